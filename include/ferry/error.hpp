@@ -1,0 +1,85 @@
+// Errors are values: nothing in ferry throws, logs or aborts on bad input.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace ferry {
+
+// One table yields both the enum and its text.
+#define FERRY_ERROR_CODES(X)                                                                   \
+  X(invalid_argument)  /* a null handle, a zero size, an index out of range */                 \
+  X(invalid_shader)    /* the SPIR-V is truncated or malformed */                              \
+  X(unsupported)       /* valid, but uses something that ferry does not handle */              \
+  X(stage_conflict)    /* two stages declare one binding in ways that can't both hold */       \
+  X(not_found)         /* no block or resource has that name, slot or C++ type */              \
+  X(ambiguous)         /* more than one has */                                                 \
+  X(missing_member)    /* the shader's block has a member that the C++ struct lacks */         \
+  X(type_mismatch)     /* a C++ member or a resource is not of the type that the shader has */ \
+  X(route_unavailable) /* a route forced by name can't serve this block on this device */      \
+  X(limit_exceeded)    /* past a limit of the device or a stated limit of ferry */             \
+  X(missing_value)     /* a draw reads a block or resource that was never given */             \
+  X(wrong_order)       /* a call was made at a time when it can't be honoured */               \
+  X(over_budget)       /* unfinished frames hold all the memory that ferry may use */          \
+  X(driver_failure)    /* the driver refused a call */
+
+/// The kind of a failure, for code to act on. Error::message has the particulars.
+enum class ErrorCode : std::uint8_t {
+#define FERRY_ENUMERATOR(name) name,
+  FERRY_ERROR_CODES(FERRY_ENUMERATOR)
+#undef FERRY_ENUMERATOR
+};
+
+/// The enumerator's name, such as "missing_member".
+[[nodiscard]] std::string_view to_string(ErrorCode code);
+
+struct Error {
+  ErrorCode code;
+  /// One line that names the block, the member, the value and the limit, where each applies.
+  std::string message;
+};
+
+/// A value, or the error that prevented it. Test it before you use either.
+template <class T>
+class [[nodiscard]] Result {
+ public:
+  Result(T value) : value_(std::move(value)) {}
+  Result(Error error) : error_(std::move(error)) {}
+
+  explicit operator bool() const { return value_.has_value(); }
+
+  /// These require success.
+  T& operator*() & { return *value_; }
+  const T& operator*() const& { return *value_; }
+  T operator*() && { return std::move(*value_); }
+  T* operator->() { return &*value_; }
+  const T* operator->() const { return &*value_; }
+
+  /// Requires failure.
+  [[nodiscard]] const Error& error() const { return *error_; }
+
+ private:
+  std::optional<T> value_;
+  std::optional<Error> error_;
+};
+
+/// Success, or the error that prevented it.
+template <>
+class [[nodiscard]] Result<void> {
+ public:
+  Result() = default;
+  Result(Error error) : error_(std::move(error)) {}
+
+  explicit operator bool() const { return !error_; }
+
+  /// Requires failure.
+  [[nodiscard]] const Error& error() const { return *error_; }
+
+ private:
+  std::optional<Error> error_;
+};
+
+}  // namespace ferry

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <ferry/shader/interface.hpp>
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace ferry {
+
+/// What the instance index selects on the batch route: one record for each draw, in an array.
+struct RecordLayout {
+  /// One block's bytes, laid out inside as the shader declared them.
+  struct Field {
+    Slot block;
+    std::uint32_t offset = 0;
+  };
+
+  /// Where the array is bound, as a read-only storage buffer.
+  Slot slot;
+  std::uint32_t stride = 0;
+  /// By rising offset.
+  std::vector<Field> fields;
+};
+
+/// Lays the blocks at `blocks` end to end, each aligned as a storage buffer needs. The array takes
+/// the lowest of their slots, or a free one if there is only a push block. Requires at least one
+/// slot, and that `all` has a block at each.
+[[nodiscard]] RecordLayout lay_out_record(const Interface& all, std::span<const Slot> blocks);
+
+}  // namespace ferry

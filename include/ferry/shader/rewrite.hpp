@@ -1,0 +1,42 @@
+// Rewrites SPIR-V so that a plain uniform block arrives on the push or the batch route.
+// Every function takes all the stages of one pipeline, in any order.
+#pragma once
+
+#include <ferry/error.hpp>
+#include <ferry/shader/record_layout.hpp>
+#include <ferry/shader/shader.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace ferry {
+
+/// Why the block at `slot` can't become push constants with the same picture, or nothing if it can
+/// (or if no stage declares it). Its size is the planner's concern.
+[[nodiscard]] std::optional<std::string> push_obstacle(std::span<const Shader> stages, Slot slot);
+
+/// Why the block at `slot` can't move into a per-draw record with the same picture, or nothing if
+/// it can (or if no stage reads it). `varying_locations` is how many locations the device has
+/// between the vertex and the fragment stage.
+[[nodiscard]] std::optional<std::string> batch_obstacle(std::span<const Shader> stages, Slot slot,
+                                                        std::uint32_t varying_locations);
+
+/// The blocks to move.
+struct Rewrite {
+  /// Becomes the push constant block, with its offsets unchanged.
+  std::optional<Slot> push;
+  /// Its fields are read from the record that the instance index selects.
+  std::optional<RecordLayout> record;
+  std::uint32_t varying_locations = 16;
+};
+
+/// One module for each stage, in the order given; those that need no change are copied. No result
+/// declares a moved block at its old slot. The records are declared only in stages that read them.
+/// Fails with route_unavailable when a block has an obstacle.
+Result<std::vector<std::vector<std::uint32_t>>> rewrite(std::span<const Shader> stages,
+                                                        const Rewrite& moves);
+
+}  // namespace ferry

@@ -1,0 +1,63 @@
+// Reads SPIR-V.
+#pragma once
+
+#include <ferry/error.hpp>
+#include <ferry/shader/interface.hpp>
+
+#include <concepts>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ferry {
+
+namespace spirv {
+class Module;
+}
+
+/// What SPIR-V was compiled from. HLSL and Slang compilers write each matrix transposed.
+enum class Language : std::uint8_t {
+  detect,  ///< From the module's source and generator; GLSL if neither tells.
+  glsl,
+  hlsl,  ///< Slang too. Name it for stripped HLSL from glslang, which looks like GLSL.
+};
+
+/// One stage's SPIR-V. It only views its arguments; whatever takes it copies what it keeps.
+struct ShaderCode {
+  /// `entry` may be empty when the module has a single entry point.
+  template <std::convertible_to<std::span<const std::uint32_t>> Words>
+  ShaderCode(const Words& code, std::string_view entry = {}, Language source = Language::detect)
+      : words(code), entry_point(entry), language(source) {}
+
+  std::span<const std::uint32_t> words;
+  std::string_view entry_point;
+  Language language;
+};
+
+/// One entry point of a SPIR-V module, parsed and reflected. Immutable, and cheap to copy.
+class Shader {
+ public:
+  /// Fails with invalid_shader on malformed words, and with not_found or ambiguous, listing the
+  /// entry points, when `code` does not single one out.
+  static Result<Shader> read(const ShaderCode& code);
+
+  [[nodiscard]] Stage stage() const;
+  [[nodiscard]] const std::string& entry_point() const;
+  /// Offsets and strides are the module's own decorations.
+  [[nodiscard]] const Interface& resources() const;
+  /// The module, as it was given.
+  [[nodiscard]] std::span<const std::uint32_t> words() const;
+  /// For ferry's rewriter.
+  [[nodiscard]] const spirv::Module& parsed() const;
+
+ private:
+  struct Data;
+  explicit Shader(std::shared_ptr<const Data> data) : data_(std::move(data)) {}
+
+  std::shared_ptr<const Data> data_;
+};
+
+}  // namespace ferry

@@ -1,0 +1,46 @@
+find_package(GTest REQUIRED)
+find_package(glm REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+set(FERRY_CONDA_PREFIX "${PROJECT_SOURCE_DIR}/build/env" CACHE PATH
+  "Where environment.yml is installed; GPU tests run on its lavapipe and layers too")
+file(GLOB current_lavapipe "${FERRY_CONDA_PREFIX}/share/vulkan/icd.d/lvp_icd*.json")
+
+# Runs a command that needs a Vulkan device: on the machine's own, then on the current lavapipe.
+function(ferry_device_test name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  add_test(NAME ${name}.current COMMAND ${ARGN})
+  if(current_lavapipe)
+    set(environment
+      "VK_ICD_FILENAMES=${current_lavapipe}"
+      "VK_DRIVER_FILES=${current_lavapipe}"
+      "VK_LAYER_PATH=${FERRY_CONDA_PREFIX}/share/vulkan/explicit_layer.d"
+      "LD_LIBRARY_PATH=${FERRY_CONDA_PREFIX}/lib")
+    set_tests_properties(${name}.current PROPERTIES ENVIRONMENT "${environment}")
+  else()
+    set_tests_properties(${name}.current PROPERTIES DISABLED ON) # ctest lists it as not run
+  endif()
+endfunction()
+
+# ferry_test(<name> [DEVICE] SOURCES <file>... [LIBRARIES <target>...]) makes the GoogleTest program
+# <name>_test. Headers of other test folders are included as "folder/file.hpp".
+function(ferry_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "DEVICE" "" "SOURCES;LIBRARIES")
+  add_executable(${name}_test ${arg_SOURCES})
+  ferry_strict(${name}_test)
+  target_include_directories(${name}_test PRIVATE "${PROJECT_SOURCE_DIR}/tests")
+  target_link_libraries(${name}_test PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
+  if(NOT MSVC)
+    target_compile_options(${name}_test PRIVATE -O1) # test bodies take longer to optimise than to run
+  endif()
+  if(arg_DEVICE)
+    ferry_device_test(${name} ${name}_test)
+  else()
+    add_test(NAME ${name} COMMAND ${name}_test)
+  endif()
+endfunction()
+
+foreach(folder support fake layout shader memory plan vulkan scene program)
+  add_subdirectory(${folder})
+endforeach()

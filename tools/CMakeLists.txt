@@ -1,0 +1,21 @@
+find_package(Vulkan REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(glm REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(TinyGLTF REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET GLOBAL stb)
+
+# One part of the program. Its headers are included as "part/file.hpp".
+function(ferry_tool_library target)
+  add_library(${target} STATIC ${ARGN})
+  ferry_strict(${target})
+  target_include_directories(${target} PUBLIC "${PROJECT_SOURCE_DIR}/tools")
+endfunction()
+
+add_subdirectory(gpu)
+add_subdirectory(scene)
+add_subdirectory(render)
+add_subdirectory(bench)
+add_subdirectory(cli)
