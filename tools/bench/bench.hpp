@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <iosfwd>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace ferry::tool::bench {
+
+/// The flags of `ferry bench`.
+struct Options {
+  /// A glTF file whose draws are measured in place of a workload.
+  std::optional<std::filesystem::path> scene;
+  /// "objects" or "meshes". Not read if there is a scene.
+  std::string workload = "objects";
+  /// Draws per frame. By default a scene's own count, else 100,000 (fewer on a CPU device).
+  std::optional<std::uint32_t> objects;
+  /// Measured frames per row. By default 100 (fewer on a CPU device).
+  std::optional<std::uint32_t> frames;
+  std::uint32_t threads = 1;
+  bool json = false;
+  /// Runs under the validation layer, and fails on any message. The times then mean little.
+  bool validate = false;
+  /// Rows to run beside hand/recipe, each as "ferry/batch", "ferry" or "batch". Empty means all.
+  std::vector<std::string> rows;
+};
+
+/// Runs the benchmark, writing the table or the JSON to `out` and its progress to `progress`.
+/// Throws std::runtime_error, with one message for the user, if an option or the scene is bad, a
+/// call fails, or the rows' pictures differ.
+void run(const Options& options, std::ostream& out, std::ostream& progress);
+
+}  // namespace ferry::tool::bench

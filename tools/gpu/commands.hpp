@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "gpu/device.hpp"
+
+namespace ferry::tool::gpu {
+
+/// A command buffer with its own pool, fence and timer. Keep one for each frame in flight.
+class Commands {
+ public:
+  /// The destructor waits for the last submit, so declare this after the resources that it uses.
+  explicit Commands(const Device& device);
+  Commands(const Commands&) = delete;
+  Commands& operator=(const Commands&) = delete;
+  ~Commands();
+
+  /// Waits for the last submit, resets the buffer and begins it.
+  VkCommandBuffer begin();
+  /// Ends the buffer and submits it. What it writes is visible to the host after wait().
+  void submit();
+  /// Waits for the last submit, if it has not been waited for.
+  void wait();
+  /// Waits for the last submit, of which there must be one, and returns the GPU's time for it.
+  /// Empty if the queue has no timestamps.
+  [[nodiscard]] std::optional<double> gpu_ms();
+
+ private:
+  const Device& device_;
+  Owned<VkCommandPool> pool_;
+  Owned<VkFence> fence_;
+  Owned<VkQueryPool> timestamps_;
+  VkCommandBuffer buffer_ = VK_NULL_HANDLE;
+  bool pending_ = false;
+};
+
+/// Records a command buffer, submits it and waits for it.
+void submit_and_wait(const Device& device, const std::function<void(VkCommandBuffer)>& record);
+
+/// Makes all later commands wait for all earlier ones and see what they wrote.
+void full_barrier(VkCommandBuffer cmd);
+
+}  // namespace ferry::tool::gpu

@@ -1,0 +1,116 @@
+#include "gpu/instance.hpp"
+
+#include <algorithm>
+#include <array>
+#include <stdexcept>
+
+#include "gpu/handle.hpp"
+
+namespace ferry::tool::gpu {
+namespace {
+
+constexpr const char* validation_layer = "VK_LAYER_KHRONOS_validation";
+
+VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/,
+                                          VkDebugUtilsMessageTypeFlagsEXT /*type*/,
+                                          const VkDebugUtilsMessengerCallbackDataEXT* data,
+                                          void* log) {
+  const std::string id = data->pMessageIdName != nullptr ? data->pMessageIdName : "";
+  // The loader reports on the machine's other drivers, which says nothing about this program.
+  if (id != "Loader Message") static_cast<ValidationLog*>(log)->add(id + ": " + data->pMessage);
+  return VK_FALSE;
+}
+
+VkDebugUtilsMessengerCreateInfoEXT messenger_info(ValidationLog* log) {
+  return {.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+          .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT |
+                             VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+          .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT |
+                         VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
+          .pfnUserCallback = on_message,
+          .pUserData = log};
+}
+
+std::uint32_t highest_version() {
+  std::uint32_t version = 0;
+  check(vkEnumerateInstanceVersion(&version), "vkEnumerateInstanceVersion");
+  return std::min(version, VK_API_VERSION_1_3);
+}
+
+template <class Function>
+Function load(VkInstance instance, const char* name) {
+  return reinterpret_cast<Function>(vkGetInstanceProcAddr(instance, name));
+}
+
+}  // namespace
+
+void ValidationLog::add(std::string message) {
+  const std::lock_guard lock(mutex_);
+  messages_.push_back(std::move(message));
+}
+
+std::vector<std::string> ValidationLog::messages() const {
+  const std::lock_guard lock(mutex_);
+  return messages_;
+}
+
+std::vector<std::string> ValidationLog::take() {
+  const std::lock_guard lock(mutex_);
+  return std::exchange(messages_, {});
+}
+
+void ValidationLog::throw_if_any() const {
+  const std::lock_guard lock(mutex_);
+  if (messages_.empty()) return;
+  throw std::runtime_error("the validation layer reported " + std::to_string(messages_.size()) +
+                           " message(s); the first: " + messages_.front());
+}
+
+Instance::Instance(std::shared_ptr<ValidationLog> log)
+    : log_(std::move(log)), api_version_(highest_version()) {
+  const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                      .pApplicationName = "ferry",
+                                      .apiVersion = api_version_};
+  VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                            .pApplicationInfo = &application};
+  if (!log_) {
+    check(vkCreateInstance(&info, nullptr, &instance_), "vkCreateInstance");
+    return;
+  }
+
+  const auto messenger = messenger_info(log_.get());
+  const auto synchronization = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
+  const VkValidationFeaturesEXT features{.sType = VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT,
+                                         .pNext = &messenger,
+                                         .enabledValidationFeatureCount = 1,
+                                         .pEnabledValidationFeatures = &synchronization};
+  const std::array extensions{VK_EXT_DEBUG_UTILS_EXTENSION_NAME,
+                              VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
+  info.pNext = &features;
+  info.enabledLayerCount = 1;
+  info.ppEnabledLayerNames = &validation_layer;
+  info.enabledExtensionCount = static_cast<std::uint32_t>(extensions.size());
+  info.ppEnabledExtensionNames = extensions.data();
+  const VkResult created = vkCreateInstance(&info, nullptr, &instance_);
+  if (created == VK_ERROR_LAYER_NOT_PRESENT) {
+    throw std::runtime_error(std::string("validation was asked for, but the layer ") +
+                             validation_layer + " is not installed");
+  }
+  check(created, "vkCreateInstance");
+
+  const char* call = "vkCreateDebugUtilsMessengerEXT";
+  const VkResult listening = load<PFN_vkCreateDebugUtilsMessengerEXT>(instance_, call)(
+      instance_, &messenger, nullptr, &messenger_);
+  if (listening != VK_SUCCESS) vkDestroyInstance(instance_, nullptr);
+  check(listening, call);
+}
+
+Instance::~Instance() {
+  if (messenger_ != VK_NULL_HANDLE) {
+    load<PFN_vkDestroyDebugUtilsMessengerEXT>(instance_, "vkDestroyDebugUtilsMessengerEXT")(
+        instance_, messenger_, nullptr);
+  }
+  vkDestroyInstance(instance_, nullptr);
+}
+
+}  // namespace ferry::tool::gpu

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "gpu/image.hpp"
+
+namespace ferry::tool::gpu {
+
+enum class Depth {
+  none,
+  test,     ///< Lives only during the pass.
+  sampled,  ///< Ends in VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL, as a shadow map.
+};
+
+struct TargetOptions {
+  VkExtent2D extent{};
+  VkFormat color = VK_FORMAT_R8G8B8A8_UNORM;  ///< VK_FORMAT_UNDEFINED for no colour.
+  Depth depth = Depth::none;
+  VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT;  ///< Colour is resolved as the pass ends.
+};
+
+/// An offscreen framebuffer and its render pass. Each pass is ordered after the commands before it
+/// and before those after it, so frames in flight may share one target.
+class Target {
+ public:
+  Target(const Device& device, const TargetOptions& options);
+
+  /// Begins the pass, clears, and sets the viewport and scissor to the whole target.
+  void begin(VkCommandBuffer cmd, VkClearColorValue clear = {}, float clear_depth = 1) const;
+  static void end(VkCommandBuffer cmd) { vkCmdEndRenderPass(cmd); }
+
+  /// Waits for the last submitted pass and returns its colour: tightly packed rows, top first.
+  /// `pixel_size` is the colour format's size in bytes.
+  [[nodiscard]] std::vector<std::uint8_t> read_pixels(std::uint32_t pixel_size = 4) const;
+
+  [[nodiscard]] const TargetOptions& options() const { return options_; }
+  [[nodiscard]] VkRenderPass render_pass() const { return render_pass_.get(); }
+  [[nodiscard]] VkImageView depth_view() const { return depth_.view(); }
+
+ private:
+  const Device& device_;
+  TargetOptions options_;
+  Image color_;
+  Image multisampled_;
+  Image depth_;
+  Owned<VkRenderPass> render_pass_;
+  Owned<VkFramebuffer> framebuffer_;
+};
+
+}  // namespace ferry::tool::gpu
