@@ -1,0 +1,23 @@
+// Where a scene is seen from, by the eye and by the sun.
+#pragma once
+
+#include "scene/scene.hpp"
+
+namespace ferry::tool::scene {
+
+struct Camera {
+  glm::vec3 eye{0};
+  glm::vec3 forward{0, 0, -1};
+  /// From the world to clip space, where +Y is up and depth runs from 0 (near) to 1.
+  glm::mat4 view_projection{1};
+};
+
+/// The scene's own viewpoint, or else one that shows all of it in a picture of this width over
+/// height: head-on for a scene that is flat like a chart, from above and aside for a solid one.
+[[nodiscard]] Camera frame_scene(const Scene& scene, float aspect);
+
+/// The parallel projection along the sunlight that just holds the scene, for a shadow map. Its clip
+/// space is the camera's.
+[[nodiscard]] glm::mat4 sun_view_projection(const Scene& scene);
+
+}  // namespace ferry::tool::scene

@@ -1,0 +1,34 @@
+// The order in which a scene's objects are drawn.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <vector>
+
+#include "scene/camera.hpp"
+#include "scene/scene.hpp"
+
+namespace ferry::tool::scene {
+
+/// Which faces are drawn and how: all that a pipeline fixes and that differs between objects.
+struct PipelineState {
+  bool blended = false;
+  Topology topology = Topology::triangles;
+  bool double_sided = false;
+  bool mirrored = false;
+
+  auto operator<=>(const PipelineState&) const = default;
+};
+
+/// Objects that are drawn one after another with one pipeline and one material.
+struct DrawRun {
+  PipelineState state;
+  std::uint32_t material = 0;
+  std::vector<std::uint32_t> objects;  ///< Indices into Scene::objects.
+};
+
+/// Every object once. Opaque and masked ones come first, grouped by state, material and primitive,
+/// so that their draws can merge. Blended ones follow, from back to front.
+[[nodiscard]] std::vector<DrawRun> draw_list(const Scene& scene, const Camera& camera);
+
+}  // namespace ferry::tool::scene

@@ -1,0 +1,18 @@
+// Reads glTF 2.0.
+#pragma once
+
+#include <filesystem>
+
+#include "scene/scene.hpp"
+
+namespace ferry::tool::scene {
+
+/// Loads the default scene of a .gltf or .glb file, at rest: skins and morph targets are applied as
+/// the nodes stand, and animations are ignored. Nothing is fetched from a network.
+///
+/// Throws std::runtime_error, with one line that names the file and the cause, if the file or one
+/// that it refers to is missing, truncated or inconsistent, if it requires an extension that is not
+/// handled, or if it is past a limit in gltf/limits.hpp.
+[[nodiscard]] Scene load_gltf(const std::filesystem::path& file);
+
+}  // namespace ferry::tool::scene

@@ -1,0 +1,138 @@
+#include "scene/gltf/meshes.hpp"
+
+#include <numeric>
+
+#include <glm/geometric.hpp>
+
+#include "scene/gltf/accessor.hpp"
+#include "scene/gltf/limits.hpp"
+
+namespace ferry::tool::scene::gltf {
+namespace {
+
+using Indices = std::vector<std::uint32_t>;
+
+Topology topology_of(int mode) {
+  if (mode > TINYGLTF_MODE_TRIANGLE_FAN) refuse("a primitive has the unknown mode {}", mode);
+  if (mode == TINYGLTF_MODE_POINTS) return Topology::points;
+  return mode < TINYGLTF_MODE_TRIANGLES ? Topology::lines : Topology::triangles;
+}
+
+Indices stored_indices(const tinygltf::Model& model, const tinygltf::Primitive& primitive,
+                       std::size_t vertex_count) {
+  if (primitive.indices < 0) {
+    Indices indices(vertex_count);
+    std::iota(indices.begin(), indices.end(), 0U);
+    return indices;
+  }
+  index_limit.check(at(model.accessors, primitive.indices).count);
+  Indices indices = read_indices(model, primitive.indices);
+  for (const std::uint32_t index : indices) {
+    if (index >= vertex_count) {
+      refuse("accessors[{}] (indices) holds {}, but its primitive has {} vertices",
+             primitive.indices, index, vertex_count);
+    }
+  }
+  return indices;
+}
+
+/// Unrolls strips, fans and loops, keeping the winding.
+Indices as_list(Indices in, int mode) {
+  const std::size_t count = in.size();
+  Indices list;
+  switch (mode) {
+    case TINYGLTF_MODE_LINE_LOOP:
+    case TINYGLTF_MODE_LINE_STRIP:
+      if (mode == TINYGLTF_MODE_LINE_LOOP && count > 1) in.push_back(in.front());
+      for (std::size_t i = 1; i < in.size(); ++i) list.insert(list.end(), {in[i - 1], in[i]});
+      return list;
+    case TINYGLTF_MODE_TRIANGLE_STRIP:
+      for (std::size_t i = 0; i + 2 < count; ++i) {
+        list.insert(list.end(), {in[i], in[i + 1 + i % 2], in[i + 2 - i % 2]});
+      }
+      return list;
+    case TINYGLTF_MODE_TRIANGLE_FAN:
+      for (std::size_t i = 2; i < count; ++i) list.insert(list.end(), {in[i - 1], in[i], in[0]});
+      return list;
+    case TINYGLTF_MODE_LINE:
+      if (count % 2 != 0) refuse("a list of lines has {} vertices, which is odd", count);
+      return in;
+    case TINYGLTF_MODE_TRIANGLES:
+      if (count % 3 != 0) refuse("a list of triangles has {} vertices, not a multiple of 3", count);
+      return in;
+    default:
+      return in;
+  }
+}
+
+}  // namespace
+
+std::vector<Part> Meshes::parts_of(const tinygltf::Node& node, std::span<const glm::mat4> joints) {
+  const tinygltf::Mesh& mesh = at(model_.meshes, node.mesh);
+  const Pose pose{node.weights.empty() ? mesh.weights : node.weights, joints};
+  if (!node.weights.empty() || !joints.empty()) return add_mesh(mesh, pose);
+  const auto [entry, is_new] = shared_meshes_.try_emplace(node.mesh);
+  if (is_new) entry->second = add_mesh(mesh, pose);
+  return entry->second;
+}
+
+std::vector<Part> Meshes::add_mesh(const tinygltf::Mesh& mesh, const Pose& pose) {
+  std::vector<Part> parts;
+  for (const tinygltf::Primitive& primitive : mesh.primitives) {
+    if (const auto added = add_primitive(primitive, pose)) {
+      parts.push_back({*added, primitive.material});
+    }
+  }
+  return parts;
+}
+
+std::optional<std::uint32_t> Meshes::add_primitive(const tinygltf::Primitive& primitive,
+                                                   const Pose& pose) {
+  const auto positions = primitive.attributes.find("POSITION");
+  if (positions == primitive.attributes.end()) return std::nullopt;  // glTF says to skip it
+  const Topology topology = topology_of(primitive.mode);
+  const std::size_t vertex_count = at(model_.accessors, positions->second).count;
+  std::uint32_t first_vertex = vertices_of(primitive, pose);
+  Indices indices = as_list(stored_indices(model_, primitive, vertex_count), primitive.mode);
+  if (indices.empty()) return std::nullopt;
+
+  index_limit.check(scene_.indices.size() + indices.size());
+  if (topology == Topology::triangles && !primitive.attributes.contains("NORMAL")) {
+    first_vertex = add_flat_shaded(first_vertex, indices);
+  }
+  return scene_.add_primitive(topology, first_vertex, indices);
+}
+
+std::uint32_t Meshes::vertices_of(const tinygltf::Primitive& primitive, const Pose& pose) {
+  const auto first = static_cast<std::uint32_t>(scene_.vertices.size());
+  if (pose.joints.empty() && pose.morph_weights.empty()) {
+    const auto [entry, is_new] = shared_vertices_.try_emplace(primitive.attributes, first);
+    if (!is_new) return entry->second;
+  }
+  vertex_limit.check(first + at(model_.accessors, primitive.attributes.at("POSITION")).count);
+  const std::vector<Vertex> vertices = read_vertices(model_, primitive, pose);
+  scene_.vertices.insert(scene_.vertices.end(), vertices.begin(), vertices.end());
+  return first;
+}
+
+/// Gives each triangle vertices of its own, with its normal, and points `indices` at those.
+std::uint32_t Meshes::add_flat_shaded(std::uint32_t first_vertex, Indices& indices) {
+  std::vector<Vertex>& vertices = scene_.vertices;
+  const auto first_flat = static_cast<std::uint32_t>(vertices.size());
+  vertex_limit.check(first_flat + indices.size());
+  for (std::size_t i = 0; i < indices.size(); i += 3) {
+    std::array<Vertex, 3> corners;
+    for (std::size_t c = 0; c < 3; ++c) corners[c] = vertices[first_vertex + indices[i + c]];
+    const glm::dvec3 across = glm::cross(glm::dvec3(corners[1].position - corners[0].position),
+                                         glm::dvec3(corners[2].position - corners[0].position));
+    const double area = glm::length(across);
+    for (Vertex& corner : corners) {
+      corner.normal = area > 0 ? across / area : glm::dvec3(0, 0, 1);
+      vertices.push_back(corner);
+    }
+  }
+  std::iota(indices.begin(), indices.end(), 0U);
+  return first_flat;
+}
+
+}  // namespace ferry::tool::scene::gltf
