@@ -1,0 +1,1 @@
+target_sources(ferry_core PRIVATE planner.cpp route.cpp schema.cpp)

@@ -1,0 +1,215 @@
+// A C++ type's layout, worked out at compile time. <ferry/layout/describe.hpp> describes your own.
+#pragma once
+
+#include <ferry/layout/scalar.hpp>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+namespace ferry {
+
+struct HostType;
+
+struct HostField {
+  /// The member's name in C++.
+  std::string_view name;
+  /// The name of the shader's member that it fills.
+  std::string_view shader_name;
+  std::uint32_t offset = 0;
+  const HostType* type = nullptr;
+};
+
+/// The elements that a std::span or std::vector holds at the moment.
+struct Items {
+  const void* data = nullptr;
+  std::size_t count = 0;
+};
+
+struct HostType {
+  /// A sequence is a std::span or std::vector, and fills a runtime array.
+  enum class Kind : std::uint8_t { scalar, vector, matrix, array, sequence, structure };
+
+  Kind kind = Kind::scalar;
+  /// sizeof.
+  std::uint32_t size = 0;
+  /// Of a scalar.
+  Scalar scalar = Scalar::f32;
+  /// An enum fills a signed or an unsigned integer alike.
+  bool is_enum = false;
+  /// Elements of a vector or an array, or columns of a matrix.
+  std::uint32_t count = 0;
+  /// These three are a matrix's: `stride` is between its columns, or its rows if `row_major`.
+  std::uint32_t rows = 0;
+  std::uint32_t stride = 0;
+  bool row_major = false;
+  /// What a vector, matrix, array or sequence is made of.
+  const HostType* element = nullptr;
+  /// Reads a sequence.
+  Items (*items)(const void* sequence) = nullptr;
+  /// These two are a structure's.
+  std::string_view name = {};
+  std::span<const HostField> fields = {};
+};
+
+/// Whether two descriptions are of one type. Addresses alone differ between shared libraries.
+[[nodiscard]] bool same_type(const HostType& first, const HostType& second);
+
+/// The type for messages, such as "vec3", "float[4]" or "Light".
+[[nodiscard]] std::string to_string(const HostType& type);
+
+/// The argument through which the describing macros' functions are found.
+template <class T>
+struct Tag {};
+
+namespace detail {
+template <class T>
+consteval HostType describe();
+}
+
+/// The description of T. Fails to compile, saying why, for a type that ferry knows nothing about.
+template <class T>
+inline constexpr HostType host_type = detail::describe<std::remove_cv_t<T>>();
+
+namespace detail {
+
+template <std::size_t N>
+struct Structure {
+  std::string_view name;
+  std::array<HostField, N> fields;
+};
+
+template <class... Fields>
+constexpr Structure<sizeof...(Fields)> structure(std::string_view name, const Fields&... fields) {
+  return {name, {fields...}};
+}
+
+template <class T>
+inline constexpr auto structure_of = ferry_fields(Tag<T>{});
+
+template <class T, class Component>
+constexpr HostType vector_type(std::uint32_t count) {
+  return {.kind = HostType::Kind::vector,
+          .size = sizeof(T),
+          .count = count,
+          .element = &host_type<Component>};
+}
+
+template <class T, class Component>
+constexpr HostType matrix_type(std::uint32_t columns, std::uint32_t rows, bool row_major) {
+  return {.kind = HostType::Kind::matrix,
+          .size = sizeof(T),
+          .count = columns,
+          .rows = rows,
+          .stride = std::uint32_t{sizeof(T)} / (row_major ? rows : columns),
+          .row_major = row_major,
+          .element = &host_type<Component>};
+}
+
+template <class T>
+constexpr Scalar scalar_of() {
+  static_assert(sizeof(T) <= 8, "ferry: no shader has a number this wide");
+  constexpr bool is_signed = std::is_signed_v<T>;
+  if (std::is_same_v<T, bool>) return Scalar::boolean;
+  if (std::is_floating_point_v<T>) {
+    if (sizeof(T) == 2) return Scalar::f16;
+    return sizeof(T) == 4 ? Scalar::f32 : Scalar::f64;
+  }
+  if (sizeof(T) == 1) return is_signed ? Scalar::i8 : Scalar::u8;
+  if (sizeof(T) == 2) return is_signed ? Scalar::i16 : Scalar::u16;
+  if (sizeof(T) == 4) return is_signed ? Scalar::i32 : Scalar::u32;
+  return is_signed ? Scalar::i64 : Scalar::u64;
+}
+
+template <class T>
+inline constexpr bool is_std_array = false;
+template <class Element, std::size_t N>
+inline constexpr bool is_std_array<std::array<Element, N>> = true;
+
+template <class T>
+inline constexpr bool is_sequence = false;
+template <class Element, std::size_t N>
+inline constexpr bool is_sequence<std::span<Element, N>> = true;
+template <class Element, class Allocator>
+inline constexpr bool is_sequence<std::vector<Element, Allocator>> = true;
+
+template <class T>
+Items items_of(const void* sequence) {
+  const T& typed = *static_cast<const T*>(sequence);
+  return {typed.data(), typed.size()};
+}
+
+// GLM's types are known by their members, so that ferry need not include GLM.
+template <class T>
+concept GlmVector = requires(T vector) {
+  typename T::length_type;
+  typename T::value_type;
+  vector.x;
+};
+
+template <class T>
+concept GlmMatrix = GlmVector<typename T::col_type> && GlmVector<typename T::row_type>;
+
+template <GlmVector T>
+constexpr std::uint32_t glm_length() {
+  return 1U + requires(T v) { v.y; }
+  +requires(T v) {
+    v.z;
+  }
+  +requires(T v) {
+    v.w;
+  };
+}
+
+template <class T>
+consteval HostType describe() {
+  using Kind = HostType::Kind;
+  static_assert(sizeof(T) <= UINT32_MAX);
+  if constexpr (requires { ferry_describe(Tag<T>{}); }) {
+    return ferry_describe(Tag<T>{});
+  } else if constexpr (requires { ferry_fields(Tag<T>{}); }) {
+    return {.kind = Kind::structure,
+            .size = sizeof(T),
+            .name = structure_of<T>.name,
+            .fields = structure_of<T>.fields};
+  } else if constexpr (std::is_arithmetic_v<T>) {
+    return {.size = sizeof(T), .scalar = scalar_of<T>()};
+  } else if constexpr (std::is_enum_v<T>) {
+    return {.size = sizeof(T), .scalar = scalar_of<std::underlying_type_t<T>>(), .is_enum = true};
+  } else if constexpr (std::is_bounded_array_v<T>) {
+    return {.kind = Kind::array,
+            .size = sizeof(T),
+            .count = std::extent_v<T>,
+            .element = &host_type<std::remove_extent_t<T>>};
+  } else if constexpr (is_std_array<T>) {
+    return {.kind = Kind::array,
+            .size = sizeof(T),
+            .count = std::tuple_size_v<T>,
+            .element = &host_type<typename T::value_type>};
+  } else if constexpr (is_sequence<T>) {
+    return {.kind = Kind::sequence,
+            .size = sizeof(T),
+            .element = &host_type<typename T::value_type>,
+            .items = items_of<T>};
+  } else if constexpr (GlmMatrix<T>) {
+    return matrix_type<T, typename T::value_type>(glm_length<typename T::row_type>(),
+                                                  glm_length<typename T::col_type>(), false);
+  } else if constexpr (GlmVector<T>) {
+    static_assert(offsetof(T, x) == 0,
+                  "ferry: this quaternion stores w first; write FERRY_FIELDS(type, x, y, z, w)");
+    return vector_type<T, typename T::value_type>(glm_length<T>());
+  } else {
+    static_assert(sizeof(T) == 0,
+                  "ferry: describe this type with FERRY_FIELDS, FERRY_VECTOR or FERRY_MATRIX, in "
+                  "its own namespace and before its first use");
+    return {};
+  }
+}
+
+}  // namespace detail
+}  // namespace ferry

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+
+namespace ferry {
+
+/// What one draw draws: a range of the geometry that is bound.
+struct Mesh {
+  /// As wide as the other members, so that meshes compare as two machine words.
+  enum class Source : std::uint32_t { indices, vertices };
+
+  /// `count` indices from `first`, with `vertex_offset` added to each.
+  static constexpr Mesh indexed(std::uint32_t count, std::uint32_t first = 0,
+                                std::int32_t vertex_offset = 0) {
+    return {count, first, vertex_offset, Source::indices};
+  }
+
+  /// `count` vertices from `first`, without an index buffer.
+  static constexpr Mesh vertices(std::uint32_t count, std::uint32_t first = 0) {
+    return {count, first, 0, Source::vertices};
+  }
+
+  friend bool operator==(const Mesh&, const Mesh&) = default;
+
+  std::uint32_t count = 0;
+  std::uint32_t first = 0;
+  std::int32_t vertex_offset = 0;
+  Source source = Source::indices;
+};
+
+}  // namespace ferry

@@ -1,0 +1,71 @@
+// Chooses routes. It is a pure function, so it can be asked about any device without having one.
+#pragma once
+
+#include <ferry/error.hpp>
+#include <ferry/plan/route.hpp>
+#include <ferry/shader/interface.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace ferry {
+
+/// What a device allows of one kind of buffer. The defaults are the least that Vulkan guarantees.
+struct BufferLimits {
+  std::uint32_t alignment = 256;
+  std::uint32_t max_range = 0;
+  /// Descriptors with dynamic offsets in one pipeline layout.
+  std::uint32_t max_dynamic = 0;
+  std::uint32_t max_per_stage = 0;
+};
+
+/// What a device allows. The defaults are the least that Vulkan 1.1 guarantees.
+struct Limits {
+  BufferLimits uniform{.max_range = 16384, .max_dynamic = 8, .max_per_stage = 12};
+  BufferLimits storage{.max_range = 1U << 27, .max_dynamic = 4, .max_per_stage = 4};
+  std::uint32_t max_push_bytes = 128;
+  std::uint32_t max_sets = 4;
+  /// Locations between the vertex and the fragment stage, beside the built-in variables.
+  std::uint32_t varying_locations = 14;
+};
+
+/// One block that needs a route.
+struct RouteRequest {
+  Slot slot;
+  Frequency frequency = Frequency::per_draw;
+  Route route = Route::automatic;
+  /// Why the shaders, or the way they are drawn, rule that route out; nothing if they don't.
+  std::optional<std::string> push_obstacle = {};
+  std::optional<std::string> batch_obstacle = {};
+};
+
+struct RouteChoice {
+  /// Never `automatic`.
+  Route route = Route::uniform;
+  /// Why this route, and why not each that would have come before it.
+  std::string reason;
+};
+
+/// Chooses a route for each request, in the requests' order. `all` holds the requested blocks and
+/// every other resource of the family, since they share the device's budgets.
+///
+/// Forced routes are served first, then blocks that change most often. The order of preference is
+/// batch, push, dynamic, uniform for per-draw blocks; dynamic, uniform for per-material ones; and
+/// uniform for per-frame ones. Fails with route_unavailable if a forced route can't serve, and
+/// with limit_exceeded if no route can.
+Result<std::vector<RouteChoice>> plan_routes(const Limits& limits, const Interface& all,
+                                             std::span<const RouteRequest> requests);
+
+/// What became of one declared block.
+struct BlockRoute {
+  /// The name that it was declared by; else the shader's, or "SET.BINDING" in stripped SPIR-V.
+  std::string name;
+  Slot slot;
+  Route route = Route::uniform;
+  std::string reason;
+};
+
+}  // namespace ferry

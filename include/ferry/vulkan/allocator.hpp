@@ -1,0 +1,38 @@
+// The seam through which ferry gets all its device memory.
+#pragma once
+
+#include <vulkan/vulkan_core.h>
+
+#include <cstddef>
+
+namespace ferry::vk {
+
+/// A buffer and the memory that is bound to it.
+struct Allocation {
+  VkBuffer buffer = VK_NULL_HANDLE;
+  /// The buffer's first byte. All of `memory` stays mapped for as long as the buffer lives.
+  std::byte* mapped = nullptr;
+  VkDeviceMemory memory = VK_NULL_HANDLE;
+  /// Where the buffer starts in `memory`, and the size of all of `memory`. ferry flushes
+  /// non-coherent memory itself, by whole atoms, and needs both for that.
+  VkDeviceSize memory_offset = 0;
+  VkDeviceSize memory_size = 0;
+  VkMemoryPropertyFlags properties = 0;
+  /// The allocator's own.
+  void* user_data = nullptr;
+};
+
+/// Implement this to have ferry use your allocator. A context makes one call at a time, from
+/// whichever thread needs a page.
+class Allocator {
+ public:
+  virtual ~Allocator() = default;
+
+  /// Creates a buffer in host-visible memory, device-local if possible, and maps it. The host
+  /// writes it in order and never reads it. On failure, leaves nothing behind.
+  virtual VkResult create(const VkBufferCreateInfo& info, Allocation& allocation) = 0;
+  /// The GPU has finished with it.
+  virtual void destroy(const Allocation& allocation) = 0;
+};
+
+}  // namespace ferry::vk

@@ -1,0 +1,178 @@
+// Records draws, and the data that they read, into the host's command buffer.
+#pragma once
+
+#include <ferry/detail/lane.hpp>
+#include <ferry/error.hpp>
+#include <ferry/mesh.hpp>
+#include <ferry/plan/declaration.hpp>
+#include <ferry/vulkan/program.hpp>
+#include <ferry/vulkan/resources.hpp>
+
+#include <vulkan/vulkan_core.h>
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+
+namespace ferry::vk {
+
+class Recording;
+class Runtime;
+
+/// What a recorder recorded.
+struct RecordCounts {
+  /// Calls of draw().
+  std::uint64_t draws = 0;
+  /// The vkCmdDraw* commands that they became.
+  std::uint64_t draw_calls = 0;
+  /// vkCmdBindDescriptorSets commands.
+  std::uint64_t set_binds = 0;
+  /// Descriptor sets that had to be written.
+  std::uint64_t set_writes = 0;
+};
+
+/// The calls that a Recorder and a Batch share.
+///
+/// None of them returns an error. The first one is kept for Recorder::finish(), and nothing is
+/// recorded after it: a draw reads the values given for it, or does not happen.
+/// Values are copied before a call returns.
+class Commands {
+ public:
+  /// Binds `pipeline`, which was created from `program`. The calls below apply to that program's
+  /// family: what you give to one of its programs holds for all of them, until the recorder ends.
+  void use(const Program& program, VkPipeline pipeline);
+
+  /// Gives a value, for all later draws, to the one block that was declared with type T.
+  /// Giving the value that it already has costs a comparison, and does not break a batch.
+  template <class T>
+  void set(const T& value) {
+    set_value(nullptr, erase(ferry::detail::canonical(value)));
+  }
+
+  /// The same for the block at `block`, for when several were declared with type T.
+  template <class T>
+  void set(Address block, const T& value) {
+    set_value(&block, erase(ferry::detail::canonical(value)));
+  }
+
+  /// Binds one of your objects for all later draws. `element` indexes an array of descriptors.
+  void bind(Address where, const Texture& texture, std::uint32_t element = 0);
+  void bind(Address where, const Sampler& sampler, std::uint32_t element = 0);
+  void bind(Address where, const Buffer& buffer, std::uint32_t element = 0);
+  void bind(Address where, const TexelBuffer& texels, std::uint32_t element = 0);
+
+  /// The Vulkan commands of these names, kept in order with a batch's draws. Outside a batch you
+  /// may as well record them yourself.
+  void vertex_buffer(std::uint32_t binding, VkBuffer buffer, VkDeviceSize offset = 0);
+  void index_buffer(VkBuffer buffer, VkIndexType type, VkDeviceSize offset = 0);
+  void scissor(const VkRect2D& rectangle);
+
+  /// Draws one instance of `mesh`. Each of `values` fills, for this draw alone, the block that was
+  /// declared with its type (of several, the one that changes most often). Other blocks have what
+  /// set() gave them. A block or resource that the program reads and nothing gave is an error.
+  template <class... Values>
+  void draw(const Mesh& mesh, const Values&... values) {
+    draw_canonical(mesh, ferry::detail::canonical(values)...);
+  }
+
+  Commands(const Commands&) = delete;
+  Commands& operator=(const Commands&) = delete;
+
+ private:
+  friend class Batch;
+  friend class Recorder;
+  using Lane = ferry::detail::Lane;
+  using Value = ferry::detail::Value;
+
+  Commands(Recording* recording, Lane* lane) : recording_(recording), lane_(lane) {}
+  ~Commands() = default;
+
+  template <class T>
+  static Value erase(const T& value) {
+    return {&host_type<T>, &value};
+  }
+
+  template <class... Values>
+  void draw_canonical(const Mesh& mesh, const Values&... values) {
+    if (!lane_->write(values...)) [[unlikely]] {
+      const std::array<Value, sizeof...(Values)> erased{erase(values)...};
+      draw_checked(mesh, erased, &ferry::detail::signature<Values...>);
+    } else if (lane_->run != nullptr) {
+      lane_->merge(mesh);
+    } else {
+      draw_written(mesh);
+    }
+  }
+
+  void set_value(const Address* block, Value value);
+  void draw_checked(const Mesh& mesh, std::span<const Value> values, const void* signature);
+  void draw_written(const Mesh& mesh);
+
+  /// Null once the recorder has finished, or if it could not start.
+  Recording* recording_;
+  Lane* lane_;
+};
+
+/// Defers draws so that they can merge. They keep their order. Made by Recorder::batch().
+class Batch : public Commands {
+ public:
+  /// Records the draws so far. Call it before you record any command of your own inside a batch.
+  void flush();
+
+ private:
+  friend class Recorder;
+  explicit Batch(Commands& recorder);
+  ~Batch();
+};
+
+/// Records into one command buffer, on one thread at a time. Made by Frame::record().
+///
+/// Outside batch(), each draw is recorded at once, so your own commands can go between them. It may
+/// span render passes. Any number of recorders can be open at once, on any threads.
+class Recorder : public Commands {
+ public:
+  Recorder(Recorder&& other) noexcept;
+  Recorder& operator=(Recorder&& other) noexcept;
+  /// Finishes, if you have not, and drops the error.
+  ~Recorder();
+
+  /// Calls `body(batch)`, and records its draws before it returns. Where a block is on the batch
+  /// route, a run of draws of one mesh becomes an instanced draw, and runs of different meshes one
+  /// indirect draw. A change of anything that is not on the batch route ends such a run.
+  template <class Body>
+  void batch(Body&& body) {
+    Batch scope(*this);
+    std::forward<Body>(body)(scope);
+  }
+
+  /// For a program that is DrawnBy::host: binds all that its next draws read, taking `values` as
+  /// draw() does. Record your draws if it returns true; if not, finish() says why.
+  template <class... Values>
+  [[nodiscard]] bool prepare(const Values&... values) {
+    return prepare_values(
+        std::array<Value, sizeof...(Values)>{erase(ferry::detail::canonical(values))...});
+  }
+
+  /// Says that you bound descriptor sets, pushed constants or executed secondary command buffers
+  /// since ferry's last draw, so that it binds its own again. Values and resources stay given.
+  void forget_bindings();
+
+  /// Makes the data visible to the GPU, and returns the first error. Call it before you submit the
+  /// command buffer, which is valid either way. The recorder ignores all later calls.
+  Result<RecordCounts> finish();
+
+ private:
+  friend class Frame;
+  Recorder(std::shared_ptr<Runtime> runtime, Recording& recording);
+  explicit Recorder(Error error);
+
+  bool prepare_values(std::span<const Value> values);
+
+  std::shared_ptr<Runtime> runtime_;
+  std::optional<Error> failure_to_start_;
+  Lane closed_lane_;
+};
+
+}  // namespace ferry::vk

@@ -1,0 +1,51 @@
+// Per-frame memory on its own, for a renderer that keeps its own descriptor sets.
+#pragma once
+
+#include <ferry/error.hpp>
+
+#include <vulkan/vulkan_core.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+namespace ferry::vk {
+
+class Runtime;
+class Workspace;
+
+/// Part of a buffer that can serve as uniform, storage or indirect data until its frame finishes.
+struct Slice {
+  /// May differ from one slice to the next, and may be destroyed once the frame has finished.
+  VkBuffer buffer = VK_NULL_HANDLE;
+  /// Aligned for uniform and for storage descriptors.
+  std::uint32_t offset = 0;
+  /// Mapped, and often very slow to read. Write it before Stream::finish().
+  std::span<std::byte> bytes;
+};
+
+/// Hands out one frame's memory, on one thread at a time. Made by Frame::stream().
+class Stream {
+ public:
+  Stream(Stream&& other) noexcept;
+  Stream& operator=(Stream&& other) noexcept;
+  /// Finishes, if you have not, and drops the error.
+  ~Stream();
+
+  /// Fails with over_budget or driver_failure when no page can be had, and with invalid_argument
+  /// or limit_exceeded when `size` is 0 or more than 2 GiB.
+  Result<Slice> allocate(std::size_t size);
+
+  /// Makes what you wrote visible to the GPU. Call it before you submit; it ends the stream.
+  Result<void> finish();
+
+ private:
+  friend class Frame;
+  Stream(std::shared_ptr<Runtime> runtime, Result<Workspace*> workspace);
+
+  std::shared_ptr<Runtime> runtime_;
+  Result<Workspace*> workspace_;
+};
+
+}  // namespace ferry::vk

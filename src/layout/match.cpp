@@ -1,0 +1,312 @@
+// Walks a C++ type and a shader's block side by side, and notes the copies between them.
+#include <ferry/layout/copy_plan.hpp>
+
+#include <algorithm>
+
+#include "align.hpp"
+#include "message.hpp"
+
+namespace ferry {
+namespace {
+
+using HostKind = HostType::Kind;
+using ShaderKind = ShaderType::Kind;
+
+/// A part of the C++ value. The path is how the user would write it, for messages.
+struct HostPart {
+  const HostType* type;
+  std::uint32_t offset;
+  std::string path;
+
+  [[nodiscard]] HostPart field(const HostField& member) const {
+    return {member.type, offset + member.offset, text(path, ".", member.name)};
+  }
+
+  /// How many parts it has when it stands for a vector, a matrix's columns or an array.
+  [[nodiscard]] std::uint32_t part_count() const {
+    if (type->kind == HostKind::structure) return static_cast<std::uint32_t>(type->fields.size());
+    return type->kind == HostKind::vector || type->kind == HostKind::array ? type->count : 0;
+  }
+
+  /// Keeps the whole's path: a mismatch in one component is a mismatch of the whole.
+  [[nodiscard]] HostPart part(std::uint32_t index) const {
+    if (type->kind == HostKind::structure) {
+      return {type->fields[index].type, offset + type->fields[index].offset, path};
+    }
+    return {type->element, offset + index * type->element->size, path};
+  }
+};
+
+struct ShaderPart {
+  const ShaderType* type;
+  std::uint32_t offset;
+  std::string path;
+
+  [[nodiscard]] ShaderPart member(std::size_t index) const {
+    const ShaderMember& inner = type->members[index];
+    const std::string name = inner.names.empty() ? text("#", index) : inner.names.front();
+    return {&inner.type, offset + inner.offset, text(path, ".", name)};
+  }
+};
+
+Error mismatch(const HostPart& host, const ShaderPart& shader, std::string_view hint = {}) {
+  return fail(ErrorCode::type_mismatch, "C++ has ", to_string(*host.type), " ", host.path,
+              ", but the shader has ", to_string(*shader.type), " ", shader.path, hint);
+}
+
+bool is_signed(Scalar scalar) {
+  return scalar == Scalar::i8 || scalar == Scalar::i16 || scalar == Scalar::i32 ||
+         scalar == Scalar::i64;
+}
+
+bool is_float(Scalar scalar) {
+  return scalar == Scalar::f16 || scalar == Scalar::f32 || scalar == Scalar::f64;
+}
+
+bool can_fill(const HostType& host, Scalar target) {
+  if (host.kind != HostKind::scalar) return false;
+  if (is_float(host.scalar) || is_float(target)) return host.scalar == target;
+  const bool any_sign = host.is_enum || host.scalar == Scalar::boolean;
+  return host.size <= size_of(target) && (any_sign || is_signed(host.scalar) == is_signed(target));
+}
+
+const HostField* field_named_like(const HostType& host, const ShaderMember& member) {
+  const auto found = std::ranges::find_if(host.fields, [&](const HostField& field) {
+    return std::ranges::find(member.names, field.shader_name) != member.names.end();
+  });
+  return found == host.fields.end() ? nullptr : &*found;
+}
+
+std::string field_names(const HostType& host) {
+  std::string names;
+  for (const HostField& field : host.fields) {
+    names += text(names.empty() ? "" : ", ", field.shader_name);
+  }
+  return names;
+}
+
+/// Element (row, column) of anything that can stand for that matrix: a matrix, its columns in a
+/// row, or all its numbers column after column.
+std::optional<HostPart> matrix_element(const HostPart& host, const ShaderType& matrix,
+                                       std::uint32_t row, std::uint32_t column) {
+  const HostType& type = *host.type;
+  if (type.kind == HostKind::matrix) {
+    if (type.count != matrix.columns || type.rows != matrix.rows) return std::nullopt;
+    const std::uint32_t major = type.row_major ? row : column;
+    const std::uint32_t minor = type.row_major ? column : row;
+    return HostPart{type.element, host.offset + major * type.stride + minor * type.element->size};
+  }
+  if (type.kind == HostKind::array && type.count == matrix.columns * matrix.rows) {
+    return host.part(column * matrix.rows + row);
+  }
+  if (host.part_count() != matrix.columns) return std::nullopt;
+  const HostPart host_column = host.part(column);
+  if (host_column.part_count() != matrix.rows) return std::nullopt;
+  return host_column.part(row);
+}
+
+}  // namespace
+
+class Matcher {
+ public:
+  Result<CopyPlan> plan(const HostType& host, const ShaderType& block) && {
+    const std::string host_name = host.kind == HostKind::structure ? text(host.name) : "value";
+    const std::string block_name = block.name.empty() ? "block" : block.name;
+    if (auto done = match({&host, 0, host_name}, {&block, 0, block_name}); !done) {
+      return done.error();
+    }
+    plan_.fixed_size_ = block.size();
+    plan_.verbatim_ = !plan_.tail_ && CopyPlan::is_one_copy(plan_.steps_) &&
+                      host.size <= align_up(plan_.fixed_size_, 16);
+    return std::move(plan_);
+  }
+
+ private:
+  using Step = CopyPlan::Step;
+
+  Result<void> match(const HostPart& host, const ShaderPart& shader) {
+    switch (shader.type->kind) {
+      case ShaderKind::structure:
+        return match_structure(host, shader);
+      case ShaderKind::array:
+        return shader.type->count == 0 ? match_runtime_array(host, shader)
+                                       : match_array(host, shader);
+      case ShaderKind::matrix:
+        return fill_matrix(host, shader) ? Result<void>() : mismatch(host, shader);
+      case ShaderKind::vector:
+        return fill_vector(host, shader) ? Result<void>() : mismatch(host, shader);
+      case ShaderKind::scalar:
+        break;
+    }
+    return fill(host, shader.type->scalar, shader.offset) ? Result<void>() : mismatch(host, shader);
+  }
+
+  Result<void> match_structure(const HostPart& host, const ShaderPart& shader) {
+    const std::vector<ShaderMember>& members = shader.type->members;
+    if (host.type->kind != HostKind::structure) {
+      return members.size() == 1 ? match(host, shader.member(0)) : mismatch(host, shader);
+    }
+    if (is_wrapper(*shader.type, *host.type)) return match(host, shader.member(0));
+    const bool named = std::ranges::none_of(
+        members, [](const ShaderMember& member) { return member.names.empty(); });
+    return named ? match_by_name(host, shader) : match_by_order(host, shader);
+  }
+
+  /// Whether `shader` only wraps the struct that `host` describes, as in `uniform U { Object o; }`.
+  static bool is_wrapper(const ShaderType& shader, const HostType& host) {
+    if (shader.members.size() != 1) return false;
+    const ShaderMember& only = shader.members.front();
+    if (only.type.kind != ShaderKind::structure) return false;
+    if (!only.names.empty()) return field_named_like(host, only) == nullptr;
+    return host.fields.size() != 1 || host.fields[0].type->kind != HostKind::structure;
+  }
+
+  Result<void> match_by_name(const HostPart& host, const ShaderPart& shader) {
+    for (std::size_t i = 0; i < shader.type->members.size(); ++i) {
+      const ShaderPart member = shader.member(i);
+      const HostField* field = field_named_like(*host.type, shader.type->members[i]);
+      if (field == nullptr) {
+        return fail(ErrorCode::missing_member, "the shader has ", to_string(*member.type), " ",
+                    member.path, ", but FERRY_FIELDS(", host.type->name, ") has only ",
+                    field_names(*host.type));
+      }
+      if (auto done = match(host.field(*field), member); !done) return done;
+    }
+    return {};
+  }
+
+  // With no names, a spare C++ member could be anywhere in the list, so none is allowed.
+  Result<void> match_by_order(const HostPart& host, const ShaderPart& shader) {
+    const std::size_t count = shader.type->members.size();
+    const std::span<const HostField> fields = host.type->fields;
+    if (fields.size() != count) {
+      return fail(fields.size() < count ? ErrorCode::missing_member : ErrorCode::ambiguous,
+                  "the shader's ", shader.path, " has no member names, so its ", count,
+                  " members are matched by order, but FERRY_FIELDS(", host.type->name, ") has ",
+                  fields.size(), ": ", field_names(*host.type));
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+      const HostField* named = field_named_like(*host.type, shader.type->members[i]);
+      if (named != nullptr && named != &fields[i]) {
+        return fail(ErrorCode::ambiguous, "a stripped stage has ", shader.path,
+                    " matched by order, but FERRY_FIELDS(", host.type->name, ") has ",
+                    fields[i].name, " in the place of ", shader.member(i).path);
+      }
+      if (auto done = match(host.field(fields[i]), shader.member(i)); !done) return done;
+    }
+    return {};
+  }
+
+  Result<void> match_array(const HostPart& host, const ShaderPart& shader) {
+    const ShaderType& array = *shader.type;
+    if (host.type->kind == HostKind::matrix) {
+      const ShaderType columns{.kind = ShaderKind::matrix,
+                               .scalar = array.element().scalar,
+                               .rows = array.element().rows,
+                               .columns = array.count,
+                               .stride = array.stride};
+      const bool filled = array.element().kind == ShaderKind::vector &&
+                          fill_matrix(host, {&columns, shader.offset});
+      return filled ? Result<void>() : mismatch(host, shader);
+    }
+    if (host.type->kind == HostKind::structure || host.part_count() != array.count) {
+      return mismatch(host, shader);
+    }
+    // The elements are alike, so only the first can fail to match.
+    HostPart element{host.type->element, 0, text(host.path, "[0]")};
+    ShaderPart target{&array.element(), 0, text(shader.path, "[0]")};
+    for (std::uint32_t i = 0; i < array.count; ++i) {
+      element.offset = host.offset + i * element.type->size;
+      target.offset = shader.offset + i * array.stride;
+      if (auto done = match(element, target); !done) return done;
+    }
+    return {};
+  }
+
+  Result<void> match_runtime_array(const HostPart& host, const ShaderPart& shader) {
+    if (host.type->kind != HostKind::sequence) {
+      return mismatch(host, shader, ", which takes a std::span or a std::vector");
+    }
+    Matcher inner;
+    if (auto done = inner.match({host.type->element, 0, text(host.path, "[0]")},
+                                {&shader.type->element(), 0, text(shader.path, "[0]")});
+        !done) {
+      return done;
+    }
+    if (plan_.tail_ || inner.plan_.tail_ || inner.end_ > shader.type->stride) {
+      return fail(ErrorCode::invalid_shader, "the runtime array ", shader.path,
+                  " overlaps another, or its own next element");
+    }
+    plan_.tail_ = CopyPlan::Tail{host.type, host.offset, shader.offset, shader.type->stride,
+                                 std::move(inner.plan_.steps_)};
+    return {};
+  }
+
+  bool fill_vector(const HostPart& host, const ShaderPart& shader) {
+    const ShaderType& vector = *shader.type;
+    if (host.part_count() != vector.rows) return false;
+    for (std::uint32_t i = 0; i < vector.rows; ++i) {
+      if (!fill(host.part(i), vector.scalar, shader.offset + i * size_of(vector.scalar))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  // In the order that the shader stores it, so that writes rise and neighbours join.
+  bool fill_matrix(const HostPart& host, const ShaderPart& shader) {
+    const ShaderType& matrix = *shader.type;
+    const std::uint32_t majors = matrix.row_major ? matrix.rows : matrix.columns;
+    const std::uint32_t minors = matrix.row_major ? matrix.columns : matrix.rows;
+    for (std::uint32_t major = 0; major < majors; ++major) {
+      for (std::uint32_t minor = 0; minor < minors; ++minor) {
+        const auto element = matrix.row_major ? matrix_element(host, matrix, major, minor)
+                                              : matrix_element(host, matrix, minor, major);
+        const std::uint32_t to =
+            shader.offset + major * matrix.stride + minor * size_of(matrix.scalar);
+        if (!element || !fill(*element, matrix.scalar, to)) return false;
+      }
+    }
+    return true;
+  }
+
+  bool fill(const HostPart& host, Scalar target, std::uint32_t to) {
+    if (!can_fill(*host.type, target)) return false;
+    const std::uint32_t size = size_of(target);
+    if (host.type->size == size) {
+      add_copy(host.offset, to, size);
+    } else {
+      const auto kind =
+          is_signed(host.type->scalar) ? Step::Kind::sign_extend : Step::Kind::zero_extend;
+      plan_.steps_.push_back(
+          {kind, static_cast<std::uint8_t>(size), host.offset, to, host.type->size});
+    }
+    end_ = std::max(end_, to + size);
+    return true;
+  }
+
+  // Two copies that shift by the same amount become one. The bytes between them are padding in the
+  // block, provided that no earlier step reached past the first.
+  void add_copy(std::uint32_t from, std::uint32_t to, std::uint32_t size) {
+    if (!plan_.steps_.empty()) {
+      Step& last = plan_.steps_.back();
+      const bool same_shift = std::int64_t{to} - from == std::int64_t{last.to} - last.from;
+      if (last.kind == Step::Kind::copy && same_shift && last.to + last.size == end_ &&
+          to >= end_) {
+        last.size = to + size - last.to;
+        return;
+      }
+    }
+    plan_.steps_.push_back({Step::Kind::copy, 0, from, to, size});
+  }
+
+  CopyPlan plan_;
+  /// The end of the highest byte written so far.
+  std::uint32_t end_ = 0;
+};
+
+Result<CopyPlan> CopyPlan::match(const HostType& host, const ShaderType& block) {
+  return Matcher().plan(host, block);
+}
+
+}  // namespace ferry

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <ferry/error.hpp>
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ferry {
+
+/// A count of the frames begun, by which idleness is measured. Frame numbers may skip.
+using Tick = std::uint64_t;
+
+/// Memory that the host writes and the GPU reads. Each graphics API derives its own.
+struct Page {
+  /// Never reused, unlike addresses and handles, and never 0.
+  std::uint64_t id = 0;
+  std::byte* bytes = nullptr;
+  std::uint32_t size = 0;
+};
+
+/// The largest page, and so the largest block: its offsets fit 32 bits with room to align.
+inline constexpr std::uint32_t max_page_bytes = 1U << 31;
+
+/// Bytes that were allocated in a page.
+struct Placement {
+  const Page* page = nullptr;
+  std::uint32_t offset = 0;
+  std::uint32_t size = 0;
+
+  [[nodiscard]] std::byte* bytes() const { return page->bytes + offset; }
+};
+
+/// Where a graphics API's pages come from.
+class PageSource {
+ public:
+  virtual Result<const Page*> acquire(std::uint32_t size) = 0;
+  virtual void release(const Page& page) = 0;
+  /// Makes the host's writes to [begin, end) visible to the GPU. Returns the first offset, not
+  /// below `end`, that the host may write while the GPU reads those.
+  virtual Result<std::uint32_t> publish(const Page& page, std::uint32_t begin,
+                                        std::uint32_t end) = 0;
+
+ protected:
+  ~PageSource() = default;
+};
+
+}  // namespace ferry

@@ -1,0 +1,90 @@
+#include "memory/page_chain.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "align.hpp"
+
+namespace ferry {
+
+PageChain::~PageChain() {
+  for (const UsedPage& used : used_) source_.release(*used.page);
+  for (const SparePage& spare : spare_) source_.release(*spare.page);
+}
+
+Result<Placement> PageChain::allocate(std::uint32_t size, std::uint32_t alignment) {
+  Placement place = in_use() ? rest_of_page(alignment) : Placement{};
+  if (place.page == nullptr || place.size < size) {
+    const auto page = next_page(size);
+    if (!page) return page.error();
+    used_.push_back({*page});
+    place = {*page};
+  }
+  place.size = size;
+  claim(place.offset + size);
+  return place;
+}
+
+Placement PageChain::rest_of_page(std::uint32_t alignment) const {
+  const UsedPage& current = used_.back();
+  const std::uint32_t start = std::min(align_up(current.end, alignment), current.page->size);
+  return {current.page, start, current.page->size - start};
+}
+
+void PageChain::claim(std::uint32_t end) { used_.back().end = end; }
+
+Result<const Page*> PageChain::next_page(std::uint32_t needed) {
+  // Powers of two, so that a large block that grows a little each frame still finds its page.
+  const std::uint32_t least =
+      needed <= options_.first_page_bytes ? options_.first_page_bytes : std::bit_ceil(needed);
+  const std::uint64_t doubled = std::uint64_t{options_.first_page_bytes}
+                                << std::min<std::size_t>(used_.size(), 31);
+  const std::uint32_t wanted = std::max(least, static_cast<std::uint32_t>(std::min<std::uint64_t>(
+                                                   doubled, options_.largest_page_bytes)));
+
+  // No page larger than wanted is taken, or a light frame would keep a spike's page alive.
+  auto best = spare_.end();
+  for (auto spare = spare_.begin(); spare != spare_.end(); ++spare) {
+    const std::uint32_t size = spare->page->size;
+    if (size >= needed && size <= wanted && (best == spare_.end() || size > best->page->size)) {
+      best = spare;
+    }
+  }
+  if (best != spare_.end()) {
+    const Page* page = best->page;
+    spare_.erase(best);
+    return page;
+  }
+
+  auto page = source_.acquire(wanted);
+  // Near the end of the budget or the heap, the room for growth is what gives way.
+  const std::uint32_t smallest = std::max(needed, options_.first_page_bytes);
+  return page || smallest == wanted ? page : source_.acquire(smallest);
+}
+
+Result<void> PageChain::publish() {
+  for (UsedPage& used : used_) {
+    if (used.published == used.end) continue;
+    const auto writable = source_.publish(*used.page, used.published, used.end);
+    if (!writable) return writable.error();
+    used.published = used.end = *writable;
+  }
+  return {};
+}
+
+void PageChain::rewind(Tick now) {
+  // In front of the pages that were idle, so that those stay idle and the order repeats.
+  spare_.insert(spare_.begin(), used_.size(), {});
+  for (std::size_t i = 0; i < used_.size(); ++i) spare_[i] = {used_[i].page, now};
+  used_.clear();
+}
+
+void PageChain::trim(Tick cutoff) {
+  std::erase_if(spare_, [&](const SparePage& spare) {
+    if (spare.since >= cutoff) return false;
+    source_.release(*spare.page);
+    return true;
+  });
+}
+
+}  // namespace ferry

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <ferry/memory/options.hpp>
+
+#include <vector>
+
+#include "memory/page.hpp"
+
+namespace ferry {
+
+/// Hands out one frame's memory front to back, and grows by pages. It never moves or reuses a byte
+/// before rewind(). Equal requests after a rewind get equal places, which lets descriptor sets
+/// last.
+class PageChain {
+ public:
+  PageChain(PageSource& source, const MemoryOptions& options)
+      : source_(source), options_(options) {}
+  PageChain(const PageChain&) = delete;
+  PageChain& operator=(const PageChain&) = delete;
+  ~PageChain();
+
+  /// `size` bytes, at most max_page_bytes, at a multiple of `alignment`, which may be any number.
+  Result<Placement> allocate(std::uint32_t size, std::uint32_t alignment);
+
+  /// What the current page has left at a multiple of `alignment`, perhaps nothing. It stays free
+  /// until claim(), which must come before any other call. Requires an allocation since rewind().
+  [[nodiscard]] Placement rest_of_page(std::uint32_t alignment) const;
+  /// Takes the current page up to `end`.
+  void claim(std::uint32_t end);
+
+  /// Makes all that was allocated visible to the GPU.
+  Result<void> publish();
+
+  /// Frees all that was allocated, once the GPU has finished with it.
+  void rewind(Tick now);
+  /// Gives back the pages that hold nothing and have not since `cutoff`.
+  void trim(Tick cutoff);
+
+  [[nodiscard]] bool in_use() const { return !used_.empty(); }
+  [[nodiscard]] bool has_pages() const { return in_use() || !spare_.empty(); }
+
+ private:
+  struct UsedPage {
+    const Page* page;
+    std::uint32_t published = 0;
+    std::uint32_t end = 0;
+  };
+  struct SparePage {
+    const Page* page;
+    Tick since;
+  };
+
+  Result<const Page*> next_page(std::uint32_t needed);
+
+  PageSource& source_;
+  const MemoryOptions& options_;
+  /// The last is the current page.
+  std::vector<UsedPage> used_;
+  std::vector<SparePage> spare_;
+};
+
+}  // namespace ferry

@@ -1,0 +1,150 @@
+#include "plan/schema.hpp"
+
+#include <algorithm>
+
+#include "message.hpp"
+
+namespace ferry {
+namespace {
+
+std::string to_string(const Address& address) {
+  if (!address.slot) return text("named '", address.name, "'");
+  if (*address.slot == push_slot) return "in push constants";
+  return text("at set ", address.slot->set, ", binding ", address.slot->binding);
+}
+
+std::string display_name(const BlockDeclaration& declaration, const Resource& resource) {
+  if (!declaration.name.empty()) return declaration.name;
+  if (!resource.names.empty()) return resource.names.front();
+  if (!resource.type_names.empty()) return resource.type_names.front();
+  if (resource.slot == push_slot) return "push";
+  return text(resource.slot.set, ".", resource.slot.binding);
+}
+
+}  // namespace
+
+Result<Schema> Schema::make(Interface all, std::span<const BlockDeclaration> declarations) {
+  Schema schema;
+  schema.all_ = std::move(all);
+  for (const BlockDeclaration& declaration : declarations) {
+    if (auto done = schema.declare(declaration); !done) return done.error();
+  }
+  return schema;
+}
+
+Result<void> Schema::declare(const BlockDeclaration& declaration) {
+  const Address address = declaration.slot ? Address(*declaration.slot) : declaration.name;
+  if (declaration.type == nullptr) {
+    return fail(ErrorCode::invalid_argument, "the block ", to_string(address), " has no C++ type");
+  }
+  const auto index = find_resource(address);
+  if (!index) return index.error();
+  const Resource& resource = all_.resources[*index];
+  if (!resource.block) {
+    return fail(ErrorCode::type_mismatch, to_string(resource),
+                " is not a block; leave it undeclared and give it with bind()");
+  }
+  if (resource.count != 1) {
+    return fail(ErrorCode::unsupported, to_string(resource),
+                " is an array of blocks; leave it undeclared and give each with bind()");
+  }
+  if (block_of(*index)) {
+    return fail(ErrorCode::invalid_argument, to_string(resource), " is declared twice");
+  }
+  auto copy = CopyPlan::match(*declaration.type, *resource.block);
+  if (!copy) return within(copy.error(), to_string(resource));
+  if (copy->has_runtime_array() && resource.kind != ResourceKind::storage_block) {
+    return fail(ErrorCode::unsupported, to_string(resource),
+                " has a runtime array, which only a storage block may");
+  }
+  blocks_.push_back({display_name(declaration, resource), *index, declaration.type,
+                     declaration.frequency, *std::move(copy)});
+  return {};
+}
+
+std::optional<std::uint32_t> Schema::block_of(std::uint32_t resource) const {
+  const auto found = std::ranges::find(blocks_, resource, &Block::resource);
+  if (found == blocks_.end()) return std::nullopt;
+  return static_cast<std::uint32_t>(found - blocks_.begin());
+}
+
+Result<std::uint32_t> Schema::find_resource(const Address& address) const {
+  const std::vector<Resource>& resources = all_.resources;
+  if (address.slot) {
+    if (const Resource* found = all_.find(*address.slot)) {
+      return static_cast<std::uint32_t>(found - resources.data());
+    }
+  } else {
+    // A variable's name wins over a type's, which several variables may share.
+    for (const auto names : {&Resource::names, &Resource::type_names}) {
+      const auto has_name = [&](const Resource& resource) {
+        return std::ranges::find(resource.*names, address.name) != (resource.*names).end();
+      };
+      const auto found = std::ranges::find_if(resources, has_name);
+      if (found == resources.end()) continue;
+      if (const auto other = std::find_if(found + 1, resources.end(), has_name);
+          other != resources.end()) {
+        return fail(ErrorCode::ambiguous, "both ", to_string(*found), " and ", to_string(*other),
+                    " are ", to_string(address), "; address one by its ferry::Slot");
+      }
+      return static_cast<std::uint32_t>(found - resources.begin());
+    }
+  }
+  return fail(ErrorCode::not_found, "the shaders have nothing ", to_string(address), "; they have ",
+              list_resources());
+}
+
+Result<std::uint32_t> Schema::find_block(const Address& address, const HostType& type) const {
+  const auto resource = find_resource(address);
+  if (!resource) return resource.error();
+  const auto block = block_of(*resource);
+  if (!block) {
+    return fail(ErrorCode::not_found, to_string(all_.resources[*resource]),
+                " was not declared with per_frame(), per_material() or per_draw()");
+  }
+  if (!same_type(type, *blocks_[*block].type)) {
+    return fail(ErrorCode::type_mismatch, to_string(all_.resources[*resource]),
+                " was declared with ", to_string(*blocks_[*block].type), ", but was given ",
+                to_string(type));
+  }
+  return *block;
+}
+
+Result<std::uint32_t> Schema::find_block(const HostType& type, Use use) const {
+  const Block* best = nullptr;
+  const Block* rival = nullptr;
+  for (const Block& block : blocks_) {
+    // The sizes spare most other blocks a call.
+    if (block.type->size != type.size || !same_type(*block.type, type)) continue;
+    const bool ranked = best != nullptr && use == Use::draw_argument;
+    if (best == nullptr || (ranked && block.frequency > best->frequency)) {
+      best = &block;
+      rival = nullptr;
+    } else if (!ranked || block.frequency == best->frequency) {
+      rival = &block;
+    }
+  }
+  if (best == nullptr) {
+    std::string declared;
+    for (const Block& block : blocks_) {
+      declared += text("; '", block.name, "' takes ", to_string(*block.type));
+    }
+    return fail(ErrorCode::not_found, "no block of this program was declared with ",
+                to_string(type), declared);
+  }
+  if (rival != nullptr) {
+    return fail(ErrorCode::ambiguous, "both '", best->name, "' and '", rival->name, "' take ",
+                to_string(type), "; give the value with set(name, value)");
+  }
+  return static_cast<std::uint32_t>(best - blocks_.data());
+}
+
+std::string Schema::list_resources() const {
+  std::string list;
+  for (const Resource& resource : all_.resources) {
+    list += text(list.empty() ? "" : ", ", to_string(resource));
+  }
+  return list.empty() ? "no blocks or resources" : list;
+}
+
+}  // namespace ferry

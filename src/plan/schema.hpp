@@ -1,0 +1,53 @@
+// Ties the host's declarations to what a family's shaders declare, on any graphics API.
+#pragma once
+
+#include <ferry/layout/copy_plan.hpp>
+#include <ferry/plan/declaration.hpp>
+#include <ferry/shader/interface.hpp>
+
+#include <span>
+#include <vector>
+
+namespace ferry {
+
+class Schema {
+ public:
+  struct Block {
+    std::string name;
+    /// Index into resources().
+    std::uint32_t resource;
+    const HostType* type;
+    Frequency frequency;
+    CopyPlan copy;
+  };
+
+  /// Finds each declared block in `all` and matches its C++ type.
+  static Result<Schema> make(Interface all, std::span<const BlockDeclaration> declarations);
+
+  [[nodiscard]] const Interface& all() const { return all_; }
+  [[nodiscard]] std::span<const Resource> resources() const { return all_.resources; }
+  /// In the order of declaration.
+  [[nodiscard]] std::span<const Block> blocks() const { return blocks_; }
+  [[nodiscard]] const Resource& resource_of(const Block& block) const {
+    return all_.resources[block.resource];
+  }
+  /// The block declared for a resource, if one was.
+  [[nodiscard]] std::optional<std::uint32_t> block_of(std::uint32_t resource) const;
+
+  /// These return an index into resources() or blocks(), or an error that lists what there is.
+  [[nodiscard]] Result<std::uint32_t> find_resource(const Address& address) const;
+  [[nodiscard]] Result<std::uint32_t> find_block(const Address& address,
+                                                 const HostType& type) const;
+  /// Of several blocks of one type, a draw's argument fills the one that changes most often.
+  enum class Use : std::uint8_t { set, draw_argument };
+  [[nodiscard]] Result<std::uint32_t> find_block(const HostType& type, Use use) const;
+
+ private:
+  Result<void> declare(const BlockDeclaration& declaration);
+  [[nodiscard]] std::string list_resources() const;
+
+  Interface all_;
+  std::vector<Block> blocks_;
+};
+
+}  // namespace ferry

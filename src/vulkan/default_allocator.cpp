@@ -1,0 +1,103 @@
+#include "vulkan/default_allocator.hpp"
+
+#include <algorithm>
+#include <vector>
+
+namespace ferry::vk {
+namespace {
+
+/// Higher is better for data that the host writes once and the GPU reads.
+int merit(VkMemoryPropertyFlags flags) {
+  return ((flags & VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT) != 0 ? 4 : 0) +
+         ((flags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT) != 0 ? 2 : 0) +
+         ((flags & VK_MEMORY_PROPERTY_HOST_CACHED_BIT) == 0 ? 1 : 0);
+}
+
+/// Other flags mark memory that needs a feature of its own, such as AMD's device-coherent types.
+bool is_plain_and_mappable(VkMemoryPropertyFlags flags) {
+  constexpr VkMemoryPropertyFlags plain =
+      VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
+      VK_MEMORY_PROPERTY_HOST_COHERENT_BIT | VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
+  return (flags & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT) != 0 && (flags & ~plain) == 0;
+}
+
+}  // namespace
+
+VkResult DefaultAllocator::create(const VkBufferCreateInfo& info, Allocation& allocation) {
+  VkBuffer buffer = VK_NULL_HANDLE;
+  VkResult result = device_.vkCreateBuffer(device_.handle, &info, nullptr, &buffer);
+  if (result != VK_SUCCESS) return result;
+
+  VkMemoryRequirements needs{};
+  device_.vkGetBufferMemoryRequirements(device_.handle, buffer, &needs);
+  result = allocate(needs, allocation);
+  if (result != VK_SUCCESS) {
+    device_.vkDestroyBuffer(device_.handle, buffer, nullptr);
+    return result;
+  }
+  allocation.buffer = buffer;
+  result = device_.vkBindBufferMemory(device_.handle, buffer, allocation.memory, 0);
+  if (result != VK_SUCCESS) destroy(allocation);
+  return result;
+}
+
+VkResult DefaultAllocator::allocate(const VkMemoryRequirements& needs, Allocation& allocation) {
+  const VkPhysicalDeviceMemoryProperties& memory = device_.memory;
+  std::vector<std::uint32_t> types;
+  for (std::uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
+    const VkMemoryType& candidate = memory.memoryTypes[type];
+    const bool allowed = (needs.memoryTypeBits >> type & 1U) != 0;
+    const bool fits =
+        held_[candidate.heapIndex] + needs.size <= memory.memoryHeaps[candidate.heapIndex].size;
+    if (allowed && fits && is_plain_and_mappable(candidate.propertyFlags)) types.push_back(type);
+  }
+
+  // Without resizable BAR, the mappable part of video memory is 256 MiB that the driver and the
+  // host need too, and some drivers page it out rather than refuse. So ferry takes half of a heap
+  // before it turns to the next.
+  std::ranges::stable_sort(types, std::greater(), [&](std::uint32_t type) {
+    const std::uint32_t heap = memory.memoryTypes[type].heapIndex;
+    const bool roomy = held_[heap] + needs.size <= memory.memoryHeaps[heap].size / 2;
+    return std::pair(roomy, merit(memory.memoryTypes[type].propertyFlags));
+  });
+
+  VkResult result = VK_ERROR_OUT_OF_DEVICE_MEMORY;
+  for (const std::uint32_t type : types) {
+    result = allocate_in(type, needs.size, allocation);
+    if (result == VK_SUCCESS || result == VK_ERROR_DEVICE_LOST) break;
+  }
+  return result;
+}
+
+VkResult DefaultAllocator::allocate_in(std::uint32_t type, VkDeviceSize size,
+                                       Allocation& allocation) {
+  const VkMemoryAllocateInfo info{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                  .allocationSize = size,
+                                  .memoryTypeIndex = type};
+  VkDeviceMemory memory = VK_NULL_HANDLE;
+  VkResult result = device_.vkAllocateMemory(device_.handle, &info, nullptr, &memory);
+  if (result != VK_SUCCESS) return result;
+
+  void* mapped = nullptr;
+  result = device_.vkMapMemory(device_.handle, memory, 0, VK_WHOLE_SIZE, 0, &mapped);
+  if (result != VK_SUCCESS) {
+    device_.vkFreeMemory(device_.handle, memory, nullptr);
+    return result;
+  }
+  VkDeviceSize& held = held_[device_.memory.memoryTypes[type].heapIndex];
+  held += size;
+  allocation = {.mapped = static_cast<std::byte*>(mapped),
+                .memory = memory,
+                .memory_size = size,
+                .properties = device_.memory.memoryTypes[type].propertyFlags,
+                .user_data = &held};
+  return VK_SUCCESS;
+}
+
+void DefaultAllocator::destroy(const Allocation& allocation) {
+  device_.vkDestroyBuffer(device_.handle, allocation.buffer, nullptr);
+  device_.vkFreeMemory(device_.handle, allocation.memory, nullptr);
+  *static_cast<VkDeviceSize*>(allocation.user_data) -= allocation.memory_size;
+}
+
+}  // namespace ferry::vk

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <ferry/vulkan/allocator.hpp>
+
+#include <array>
+
+#include "vulkan/device.hpp"
+
+namespace ferry::vk {
+
+/// One VkDeviceMemory for each buffer, in the best mappable memory that has room.
+class DefaultAllocator final : public Allocator {
+ public:
+  explicit DefaultAllocator(const Device& device) : device_(device) {}
+
+  VkResult create(const VkBufferCreateInfo& info, Allocation& allocation) override;
+  void destroy(const Allocation& allocation) override;
+
+ private:
+  VkResult allocate(const VkMemoryRequirements& needs, Allocation& allocation);
+  VkResult allocate_in(std::uint32_t type, VkDeviceSize size, Allocation& allocation);
+
+  const Device& device_;
+  /// What this allocator holds in each heap.
+  std::array<VkDeviceSize, VK_MAX_MEMORY_HEAPS> held_{};
+};
+
+}  // namespace ferry::vk

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <ferry/plan/planner.hpp>
+#include <ferry/vulkan/features.hpp>
+
+#include "vulkan/functions.hpp"
+
+namespace ferry::vk {
+
+/// What ferry knows of the host's device. It never changes.
+struct Device : Functions {
+  VkDevice handle = VK_NULL_HANDLE;
+  Features enabled;
+  VkPhysicalDeviceLimits vk_limits{};
+  Limits limits;
+  VkPhysicalDeviceMemoryProperties memory{};
+
+  static Result<Device> adopt(const DeviceInfo& info);
+};
+
+}  // namespace ferry::vk

@@ -1,0 +1,58 @@
+#include "vulkan/functions.hpp"
+
+#include <ferry/vulkan/context.hpp>
+
+#include "message.hpp"
+
+namespace ferry::vk {
+namespace {
+
+std::string to_string(VkResult result) {
+  switch (result) {
+#define FERRY_CASE(name) \
+  case name:             \
+    return #name;
+    FERRY_CASE(VK_ERROR_OUT_OF_HOST_MEMORY)
+    FERRY_CASE(VK_ERROR_OUT_OF_DEVICE_MEMORY)
+    FERRY_CASE(VK_ERROR_DEVICE_LOST)
+    FERRY_CASE(VK_ERROR_MEMORY_MAP_FAILED)
+    FERRY_CASE(VK_ERROR_TOO_MANY_OBJECTS)
+    FERRY_CASE(VK_ERROR_FRAGMENTED_POOL)
+    FERRY_CASE(VK_ERROR_OUT_OF_POOL_MEMORY)
+#undef FERRY_CASE
+    default:
+      return text("VkResult ", static_cast<int>(result));
+  }
+}
+
+}  // namespace
+
+Result<Functions> Functions::load(const DeviceInfo& info) {
+  Functions table;
+  const char* missing = nullptr;
+  const auto check = [&](PFN_vkVoidFunction function, const char* name) {
+    if (function == nullptr) missing = name;
+    return function;
+  };
+
+#define FERRY_LOAD(name)                     \
+  table.name = reinterpret_cast<PFN_##name>( \
+      check(info.get_instance_proc_addr(info.instance, #name), #name));
+  FERRY_VK_INSTANCE_FUNCTIONS(FERRY_LOAD)
+#undef FERRY_LOAD
+  if (missing == nullptr) {
+#define FERRY_LOAD(name) \
+  table.name =           \
+      reinterpret_cast<PFN_##name>(check(table.vkGetDeviceProcAddr(info.device, #name), #name));
+    FERRY_VK_DEVICE_FUNCTIONS(FERRY_LOAD)
+#undef FERRY_LOAD
+  }
+  if (missing != nullptr) return fail(ErrorCode::unsupported, "the driver has no ", missing);
+  return table;
+}
+
+Error driver_error(std::string_view call, VkResult result) {
+  return fail(ErrorCode::driver_failure, call, " failed with ", to_string(result));
+}
+
+}  // namespace ferry::vk

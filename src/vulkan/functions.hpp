@@ -1,0 +1,61 @@
+// Every Vulkan function that ferry calls. Each context has its own table.
+#pragma once
+
+#include <ferry/error.hpp>
+
+#include <vulkan/vulkan_core.h>
+
+#include <string_view>
+
+namespace ferry::vk {
+
+struct DeviceInfo;
+
+#define FERRY_VK_INSTANCE_FUNCTIONS(X) \
+  X(vkGetDeviceProcAddr)               \
+  X(vkGetPhysicalDeviceProperties)     \
+  X(vkGetPhysicalDeviceMemoryProperties)
+
+#define FERRY_VK_DEVICE_FUNCTIONS(X) \
+  X(vkCreateBuffer)                  \
+  X(vkDestroyBuffer)                 \
+  X(vkGetBufferMemoryRequirements)   \
+  X(vkAllocateMemory)                \
+  X(vkFreeMemory)                    \
+  X(vkBindBufferMemory)              \
+  X(vkMapMemory)                     \
+  X(vkFlushMappedMemoryRanges)       \
+  X(vkCreateDescriptorSetLayout)     \
+  X(vkDestroyDescriptorSetLayout)    \
+  X(vkCreatePipelineLayout)          \
+  X(vkDestroyPipelineLayout)         \
+  X(vkCreateDescriptorPool)          \
+  X(vkDestroyDescriptorPool)         \
+  X(vkResetDescriptorPool)           \
+  X(vkAllocateDescriptorSets)        \
+  X(vkUpdateDescriptorSets)          \
+  X(vkCmdBindPipeline)               \
+  X(vkCmdBindDescriptorSets)         \
+  X(vkCmdPushConstants)              \
+  X(vkCmdBindVertexBuffers)          \
+  X(vkCmdBindIndexBuffer)            \
+  X(vkCmdSetScissor)                 \
+  X(vkCmdDraw)                       \
+  X(vkCmdDrawIndexed)                \
+  X(vkCmdDrawIndirect)               \
+  X(vkCmdDrawIndexedIndirect)
+
+struct Functions {
+#define FERRY_MEMBER(name) PFN_##name name = nullptr;
+  FERRY_VK_INSTANCE_FUNCTIONS(FERRY_MEMBER)
+  FERRY_VK_DEVICE_FUNCTIONS(FERRY_MEMBER)
+#undef FERRY_MEMBER
+
+  /// Fails with unsupported, naming a function that is missing.
+  static Result<Functions> load(const DeviceInfo& info);
+};
+
+/// A driver_failure that names the call and its result.
+Error driver_error(std::string_view call, VkResult result);
+
+}  // namespace ferry::vk
