@@ -88,7 +88,8 @@ struct Interface {
 
 /// Joins two interfaces. Resources merge by slot and members by offset, whatever their names, so
 /// each side may declare any part of a block. Fails with stage_conflict, naming both sides, when
-/// they give one slot different kinds, or the same bytes different types.
+/// they give one slot different kinds, or the same bytes different types. A texture and a sampler
+/// in one slot are no conflict: they make a combined image sampler. Of two arrays the longer wins.
 Result<Interface> merge(const Interface& first, const Interface& second);
 
 /// Words for messages: "vertex", "uniform block", "uniform block 'camera' (set 0, binding 1)".

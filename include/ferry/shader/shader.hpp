@@ -16,7 +16,8 @@ namespace ferry {
 
 namespace spirv {
 class Module;
-}
+struct EntryPoint;
+}  // namespace spirv
 
 /// What SPIR-V was compiled from. HLSL and Slang compilers write each matrix transposed.
 enum class Language : std::uint8_t {
@@ -41,17 +42,23 @@ struct ShaderCode {
 class Shader {
  public:
   /// Fails with invalid_shader on malformed words, and with not_found or ambiguous, listing the
-  /// entry points, when `code` does not single one out.
+  /// entry points, when `code` does not single one out. Fails with limit_exceeded past 64 MiB,
+  /// 4,194,303 ids, 2^20 decorations, types nested 255 deep, 100,000 members in all blocks
+  /// together, or 1,024 variables in one slot. It is no validator: what it accepts may still be
+  /// invalid.
   static Result<Shader> read(const ShaderCode& code);
 
   [[nodiscard]] Stage stage() const;
   [[nodiscard]] const std::string& entry_point() const;
-  /// Offsets and strides are the module's own decorations.
+  /// Offsets and strides are the module's own decorations. Variables that only other entry points
+  /// use are left out. An array whose length is a specialization constant has its default length.
+  /// A storage buffer that is declared twice with different types has the layout of the first.
   [[nodiscard]] const Interface& resources() const;
   /// The module, as it was given.
   [[nodiscard]] std::span<const std::uint32_t> words() const;
   /// For ferry's rewriter.
   [[nodiscard]] const spirv::Module& parsed() const;
+  [[nodiscard]] const spirv::EntryPoint& parsed_entry() const;
 
  private:
   struct Data;

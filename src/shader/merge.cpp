@@ -1,0 +1,143 @@
+#include "shader/merge.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <map>
+
+#include "message.hpp"
+#include "shader/members.hpp"
+
+namespace ferry {
+namespace {
+
+using Kind = ShaderType::Kind;
+
+Result<ShaderType> merge_structures(const ShaderType& first, const ShaderType& second);
+
+/// Of two arrays' lengths, where 0 is a runtime array.
+std::uint32_t longer(std::uint32_t first, std::uint32_t second) {
+  return first == 0 || second == 0 ? 0 : std::max(first, second);
+}
+
+/// Whether they agree in all but length and members.
+bool same_shape(const ShaderType& first, const ShaderType& second) {
+  if (first.kind != second.kind || first.stride != second.stride) return false;
+  if (first.kind == Kind::array) return same_shape(first.element(), second.element());
+  return first.scalar == second.scalar && first.rows == second.rows &&
+         first.columns == second.columns && first.row_major == second.row_major;
+}
+
+/// Requires the same shape.
+Result<ShaderType> merge_types(const ShaderType& first, const ShaderType& second) {
+  if (first.kind == Kind::structure) return merge_structures(first, second);
+  if (first.kind != Kind::array) return first;
+  auto element = merge_types(first.element(), second.element());
+  if (!element) return element;
+  ShaderType array{
+      .kind = Kind::array, .stride = first.stride, .count = longer(first.count, second.count)};
+  array.members.push_back({.type = std::move(*element)});
+  return array;
+}
+
+Result<ShaderMember> merge_members(const ShaderMember& first, const ShaderMember& second) {
+  if (!same_shape(first.type, second.type))
+    return fail(ErrorCode::stage_conflict, describe(first), " against ", describe(second));
+  auto type = merge_types(first.type, second.type);
+  if (!type) return within(type.error(), "in ", describe(first));
+  if (std::uint64_t{first.offset} + type->size() > UINT32_MAX)
+    return fail(ErrorCode::stage_conflict, describe(first), " would end past 4 GiB");
+  ShaderMember merged{first.names, first.offset, std::move(*type)};
+  for (const std::string& name : second.names) add_name(merged.names, name);
+  return merged;
+}
+
+Result<ShaderType> merge_structures(const ShaderType& first, const ShaderType& second) {
+  std::vector<const ShaderMember*> both;
+  for (const ShaderType* side : {&first, &second})
+    for (const ShaderMember& member : side->members) both.push_back(&member);
+  std::stable_sort(both.begin(), both.end(),
+                   [](auto* left, auto* right) { return left->offset < right->offset; });
+
+  ShaderType merged{.kind = Kind::structure, .name = first.name.empty() ? second.name : first.name};
+  for (std::size_t next = 0; next < both.size();) {
+    const ShaderMember& member = *both[next++];
+    const bool paired = next < both.size() && both[next]->offset == member.offset;
+    auto joined = paired ? merge_members(member, *both[next++]) : member;
+    if (!joined) return joined.error();
+    merged.members.push_back(std::move(*joined));
+  }
+  if (const auto overlap = first_overlap(merged.members))
+    return fail(ErrorCode::stage_conflict, *overlap);
+  return merged;
+}
+
+/// The structure inside a block that holds nothing else, as `cbuffer b { Camera camera; }` does.
+const ShaderType* wrapped_by(const ShaderType& block) {
+  if (block.members.size() != 1) return nullptr;
+  const ShaderMember& only = block.members.front();
+  return only.offset == 0 && only.type.kind == Kind::structure ? &only.type : nullptr;
+}
+
+Result<ShaderType> merge_blocks(const ShaderType& first, const ShaderType& second) {
+  auto merged = merge_structures(first, second);
+  const ShaderType* in_first = wrapped_by(first);
+  const ShaderType* in_second = wrapped_by(second);
+  if (merged || !in_first == !in_second) return merged;
+  return merge_structures(in_first ? *in_first : first, in_second ? *in_second : second);
+}
+
+/// Whether a combined image sampler can serve it. HLSL puts a texture and a sampler in one slot.
+bool is_sampling(ResourceKind kind) {
+  return kind == ResourceKind::sampler || kind == ResourceKind::sampled_image ||
+         kind == ResourceKind::combined_image_sampler;
+}
+
+std::string declared(const Resource& resource) {
+  std::string stages;
+  for (StageMask rest = resource.declared_in; rest != 0; rest &= rest - 1)
+    stages += text(stages.empty() ? " in the " : " and ",
+                   to_string(static_cast<Stage>(std::countr_zero(rest))));
+  if (!stages.empty()) stages += std::has_single_bit(resource.declared_in) ? " stage" : " stages";
+  return to_string(resource) + stages;
+}
+
+}  // namespace
+
+Result<Resource> merge_resources(const Resource& first, const Resource& second) {
+  Resource merged = first;
+  if (first.kind != second.kind) {
+    if (!is_sampling(first.kind) || !is_sampling(second.kind))
+      return fail(ErrorCode::stage_conflict, "one binding can't be both");
+    merged.kind = ResourceKind::combined_image_sampler;
+  }
+  if (first.block && second.block) {
+    auto block = merge_blocks(*first.block, *second.block);
+    if (!block) return block.error();
+    merged.block = std::move(*block);
+  }
+  merged.count = longer(first.count, second.count);
+  merged.declared_in |= second.declared_in;
+  merged.used_in |= second.used_in;
+  for (const std::string& name : second.names) add_name(merged.names, name);
+  for (const std::string& name : second.type_names) add_name(merged.type_names, name);
+  return merged;
+}
+
+Result<Interface> merge(const Interface& first, const Interface& second) {
+  std::map<Slot, Resource> by_slot;
+  for (const Resource& resource : first.resources) by_slot[resource.slot] = resource;
+  for (const Resource& resource : second.resources) {
+    const auto [place, added] = by_slot.try_emplace(resource.slot, resource);
+    if (added) continue;
+    auto merged = merge_resources(place->second, resource);
+    if (!merged)
+      return within(merged.error(), declared(place->second), " conflicts with ",
+                    declared(resource));
+    place->second = std::move(*merged);
+  }
+  Interface all{.stages = first.stages | second.stages};
+  for (auto& entry : by_slot) all.resources.push_back(std::move(entry.second));
+  return all;
+}
+
+}  // namespace ferry

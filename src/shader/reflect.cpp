@@ -1,0 +1,135 @@
+#include "shader/reflect.hpp"
+
+#include <algorithm>
+
+#include "message.hpp"
+#include "shader/limits.hpp"
+#include "shader/members.hpp"
+#include "shader/merge.hpp"
+#include "shader/type_reader.hpp"
+
+namespace ferry::spirv {
+namespace {
+
+ResourceKind image_kind(const Instruction& image) {
+  const bool storage = image[5] == 2;  // "Sampled": 1 with a sampler, 2 without
+  if (image[1] == word(spv::Dim::SubpassData)) return ResourceKind::input_attachment;
+  if (image[1] == word(spv::Dim::Buffer))
+    return storage ? ResourceKind::storage_texel_buffer : ResourceKind::uniform_texel_buffer;
+  return storage ? ResourceKind::storage_image : ResourceKind::sampled_image;
+}
+
+std::optional<ResourceKind> kind_of(const Module& module, spv::StorageClass storage,
+                                    const Instruction& type) {
+  if (storage != spv::StorageClass::UniformConstant) {
+    if (type.op != Op::OpTypeStruct) return std::nullopt;
+    if (storage == spv::StorageClass::PushConstant) return ResourceKind::push_block;
+    const bool is_storage = storage == spv::StorageClass::StorageBuffer ||
+                            module.decoration(type.result, spv::Decoration::BufferBlock);
+    return is_storage ? ResourceKind::storage_block : ResourceKind::uniform_block;
+  }
+  switch (type.op) {
+    case Op::OpTypeSampler:
+      return ResourceKind::sampler;
+    case Op::OpTypeImage:
+      return image_kind(type);
+    case Op::OpTypeSampledImage:
+      if (image_kind(module.definition(type[0])) == ResourceKind::uniform_texel_buffer)
+        return ResourceKind::uniform_texel_buffer;
+      return ResourceKind::combined_image_sampler;
+    case Op::OpTypeAccelerationStructureKHR:
+      return ResourceKind::acceleration_structure;
+    default:
+      return std::nullopt;
+  }
+}
+
+class Reflector {
+ public:
+  Reflector(const Module& module, Stage stage, Language language)
+      : module_(module), stage_(mask_of(stage)), types_(module, language) {}
+
+  /// The variables of one slot as one resource. Requires that the used ones come first.
+  Result<Resource> read_slot(std::span<const Variable> aliases) {
+    auto joined = read(aliases.front());
+    for (const Variable& variable : aliases.subspan(1)) {
+      if (!joined) break;
+      auto alias = read(variable);
+      if (!alias) return alias;
+      auto merged = merge_resources(*joined, *alias);
+      if (!merged && !variable.used) continue;  // what is never read can't conflict
+      if (!merged && alias->kind == ResourceKind::storage_block) {
+        alias->block.reset();  // viewing one buffer as several types is a common idiom
+        merged = merge_resources(*joined, *alias);
+      }
+      if (!merged)
+        return fail(ErrorCode::unsupported, to_string(*joined), " shares its slot with ",
+                    to_string(*alias), ": ", merged.error().message);
+      joined = std::move(merged);
+    }
+    return joined;
+  }
+
+ private:
+  Result<Resource> read(const Variable& variable) {
+    const Instruction& type = module_.without_arrays(variable.type);
+    const auto kind = kind_of(module_, variable.storage, type);
+    if (!kind)
+      return fail(ErrorCode::unsupported, "variable %", variable.id, " '",
+                  module_.name(variable.id), "' is a kind of resource that ferry does not know");
+    Resource resource{.kind = *kind,
+                      .slot = *variable.slot,
+                      .declared_in = stage_,
+                      .used_in = variable.used ? stage_ : 0};
+    add_name(resource.names, module_.name(variable.id));
+    const auto count = descriptor_count(variable.type, type.result);
+    if (!count) return within(count.error(), to_string(resource));
+    resource.count = *count;
+    if (type.op != Op::OpTypeStruct) return resource;
+
+    auto block = types_.block(type);
+    if (!block) return within(block.error(), to_string(resource));
+    add_name(resource.type_names, block->name);
+    resource.block = std::move(*block);
+    return resource;
+  }
+
+  [[nodiscard]] Result<std::uint32_t> descriptor_count(Id type, Id element) const {
+    std::uint64_t count = 1;
+    for (; type != element; type = module_.definition(type)[0]) {
+      const auto length = types_.length(module_.definition(type));
+      if (!length) return length.error();
+      count *= *length;
+      if (count > UINT32_MAX)
+        return fail(ErrorCode::limit_exceeded, "it has more than ", UINT32_MAX, " descriptors");
+    }
+    return static_cast<std::uint32_t>(count);
+  }
+
+  const Module& module_;
+  StageMask stage_;
+  TypeReader types_;
+};
+
+}  // namespace
+
+Result<Interface> reflect(const Module& module, const EntryPoint& entry, Language language) {
+  std::map<Slot, std::vector<Variable>> slots;
+  for (const bool used : {true, false})
+    for (const Variable& variable : entry.variables)
+      if (variable.slot && variable.used == used) slots[*variable.slot].push_back(variable);
+
+  Reflector reflector(module, entry.stage, language);
+  Interface declared{.stages = mask_of(entry.stage)};
+  for (const auto& [slot, aliases] : slots) {
+    if (aliases.size() > max_variables_in_slot)
+      return fail(ErrorCode::limit_exceeded, aliases.size(), " variables share set ", slot.set,
+                  ", binding ", slot.binding, ", and the limit is ", max_variables_in_slot);
+    auto resource = reflector.read_slot(aliases);
+    if (!resource) return resource.error();
+    declared.resources.push_back(std::move(*resource));
+  }
+  return declared;
+}
+
+}  // namespace ferry::spirv

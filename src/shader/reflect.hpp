@@ -1,0 +1,11 @@
+#pragma once
+
+#include <ferry/shader/shader.hpp>
+
+#include "shader/entry_point.hpp"
+
+namespace ferry::spirv {
+
+Result<Interface> reflect(const Module& module, const EntryPoint& entry, Language language);
+
+}  // namespace ferry::spirv
