@@ -1,4 +1,9 @@
 ferry_tool_library(ferry_scene
+  builtin.cpp
+  builtin/landscape.cpp
+  builtin/palette.cpp
+  builtin/props.cpp
+  builtin/shapes.cpp
   camera.cpp
   draw_list.cpp
   gltf.cpp
