@@ -1,13 +1,23 @@
 target_sources(ferry_core PRIVATE
+  block_uses.cpp
   constants.cpp
+  dependence.cpp
   dialect.cpp
+  editor.cpp
   entry_point.cpp
   instruction.cpp
   interface.cpp
+  locations.cpp
   members.cpp
   merge.cpp
   module.cpp
+  move_to_record.cpp
+  obstacles.cpp
+  opcodes.cpp
   record_layout.cpp
   reflect.cpp
+  rewrite.cpp
   shader.cpp
-  type_reader.cpp)
+  stage_editor.cpp
+  type_reader.cpp
+  uniformity.cpp)

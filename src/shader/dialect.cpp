@@ -49,8 +49,8 @@ std::string Dialect::source_name(std::string_view name) const {
 }
 
 Dialect dialect_of(const Module& module, Language language) {
-  bool slang = module.generator() == slang_generator;
-  bool hlsl = module.generator() == dxc_generator;
+  bool slang = module.generator() >> 16 == slang_generator;
+  bool hlsl = module.generator() >> 16 == dxc_generator;
   for (const Instruction& global : module.globals()) {
     if (global.op != Op::OpSource) continue;
     slang = slang || global[0] == slang_source;

@@ -55,7 +55,7 @@ Result<Module> Module::parse(std::span<const std::uint32_t> words) {
   if (auto checked = check_header(words); !checked) return checked.error();
   Module module;
   module.version_ = words[1];
-  module.generator_ = words[2] >> 16;
+  module.generator_ = words[2];
   module.bound_ = words[3];
   for (std::size_t at = header_words; at < words.size();) {
     const std::size_t count = words[at] >> spv::WordCountShift;
@@ -191,8 +191,7 @@ std::string Module::extended_set(const Instruction& instruction) const {
 }
 
 bool Module::is_non_semantic(const Instruction& instruction) const {
-  const std::string set = extended_set(instruction);
-  return set.starts_with("NonSemantic.") || set == "OpenCL.DebugInfo.100";
+  return extended_set(instruction).starts_with("NonSemantic.");
 }
 
 }  // namespace ferry::spirv

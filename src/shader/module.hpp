@@ -31,6 +31,7 @@ class Module {
   static Result<Module> parse(std::span<const std::uint32_t> words);
 
   [[nodiscard]] std::uint32_t version() const { return version_; }
+  /// The tool in the upper half, and its version in the lower.
   [[nodiscard]] std::uint32_t generator() const { return generator_; }
   [[nodiscard]] Id bound() const { return bound_; }
 

@@ -19,8 +19,9 @@ namespace ferry {
 [[nodiscard]] std::optional<std::string> push_obstacle(std::span<const Shader> stages, Slot slot);
 
 /// Why the block at `slot` can't move into a per-draw record with the same picture, or nothing if
-/// it can (or if no stage reads it). `varying_locations` is how many locations the device has
-/// between the vertex and the fragment stage.
+/// it can. A block that no stage reads has an obstacle only where merging draws would itself change
+/// the picture, as when the vertex stage reads the instance index. `varying_locations` is how many
+/// locations the device has between the vertex and the fragment stage.
 [[nodiscard]] std::optional<std::string> batch_obstacle(std::span<const Shader> stages, Slot slot,
                                                         std::uint32_t varying_locations);
 
@@ -34,8 +35,10 @@ struct Rewrite {
 };
 
 /// One module for each stage, in the order given; those that need no change are copied. No result
-/// declares a moved block at its old slot. The records are declared only in stages that read them.
-/// Fails with route_unavailable when a block has an obstacle.
+/// declares a moved block at its old slot. The records and the push block are declared only in
+/// stages that read them. A changed module keeps only its stage's entry point. Fails with
+/// route_unavailable when a block has an obstacle, and with invalid_argument when the record's
+/// fields or its slot don't suit these stages.
 Result<std::vector<std::vector<std::uint32_t>>> rewrite(std::span<const Shader> stages,
                                                         const Rewrite& moves);
 
