@@ -60,7 +60,7 @@ class Frame {
   Frame(std::shared_ptr<Runtime> runtime, FrameNumber number, std::optional<Error> error)
       : runtime_(std::move(runtime)), number_(number), error_(std::move(error)) {}
 
-  Result<Workspace*> lease() const;
+  [[nodiscard]] Result<Recording*> lease() const;
 
   std::shared_ptr<Runtime> runtime_;
   FrameNumber number_;

@@ -8,12 +8,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 
 namespace ferry::vk {
 
+class Recording;
 class Runtime;
-class Workspace;
 
 /// Part of a buffer that can serve as uniform, storage or indirect data until its frame finishes.
 struct Slice {
@@ -42,10 +43,14 @@ class Stream {
 
  private:
   friend class Frame;
-  Stream(std::shared_ptr<Runtime> runtime, Result<Workspace*> workspace);
+  Stream(std::shared_ptr<Runtime> runtime, const Result<Recording*>& lease);
+
+  [[nodiscard]] Error closed() const;
 
   std::shared_ptr<Runtime> runtime_;
-  Result<Workspace*> workspace_;
+  /// Null once the stream has finished, or if it could not start.
+  Recording* lease_ = nullptr;
+  std::optional<Error> failure_to_start_;
 };
 
 }  // namespace ferry::vk

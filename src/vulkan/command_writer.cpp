@@ -1,0 +1,90 @@
+#include "vulkan/command_writer.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "vulkan/heap.hpp"
+
+namespace ferry::vk {
+namespace {
+
+using Run = CommandWriter::Run;
+
+std::uint32_t instances_of(const Run& run) { return (&run + 1)->first_record - run.first_record; }
+
+VkDrawIndexedIndirectCommand indexed_command(const Run& run) {
+  return {run.mesh.count, instances_of(run), run.mesh.first, run.mesh.vertex_offset,
+          run.first_record};
+}
+
+VkDrawIndirectCommand plain_command(const Run& run) {
+  return {run.mesh.count, instances_of(run), run.mesh.first, run.first_record};
+}
+
+template <auto Make>
+void write_commands(std::byte* to, std::span<const Run> runs) {
+  for (const Run& run : runs) {
+    const auto command = Make(run);
+    std::memcpy(to, &command, sizeof command);
+    to += sizeof command;
+  }
+}
+
+}  // namespace
+
+void CommandWriter::defer(const Mesh& mesh, std::uint32_t record) {
+  // Flushing at half keeps a lane from being lent so little room that it closes at once.
+  if (run_count_ != 0 && (record != end_record_ || run_count_ >= run_capacity / 2)) flush();
+  runs_.resize(run_capacity + 1);
+  if (run_count_ == 0 || last_run()->mesh != mesh) runs_[run_count_++] = {mesh, record};
+  end_record_ = record + 1;
+}
+
+void CommandWriter::take_back(const Run* last_run, std::uint32_t end_record) {
+  run_count_ = static_cast<std::uint32_t>(last_run - runs_.data()) + 1;
+  end_record_ = end_record;
+}
+
+void CommandWriter::flush() {
+  runs_[run_count_].first_record = end_record_;
+  std::span<const Run> rest(runs_.data(), std::exchange(run_count_, 0));
+  const std::size_t most = std::max(device_.vk_limits.maxDrawIndirectCount, 1U);
+  while (!rest.empty()) {
+    const Mesh::Source source = rest.front().mesh.source;
+    const auto other =
+        std::ranges::find_if(rest, [&](const Run& run) { return run.mesh.source != source; });
+    const std::size_t count = std::min(most, static_cast<std::size_t>(other - rest.begin()));
+    draw_runs(rest.first(count));
+    rest = rest.subspan(count);
+  }
+}
+
+void CommandWriter::draw_runs(std::span<const Run> runs) {
+  const Features& enabled = device_.enabled;
+  const bool can_merge = enabled.multi_draw_indirect && enabled.draw_indirect_first_instance;
+  if (can_merge && runs.size() > 1 && draw_indirect(runs)) return;
+  for (const Run& run : runs) draw(run.mesh, run.first_record, instances_of(run));
+}
+
+// Without memory for the commands, plain draws give the same picture.
+bool CommandWriter::draw_indirect(std::span<const Run> runs) {
+  const bool indexed = runs.front().mesh.source == Mesh::Source::indices;
+  const std::uint32_t stride =
+      indexed ? sizeof(VkDrawIndexedIndirectCommand) : sizeof(VkDrawIndirectCommand);
+  const auto count = static_cast<std::uint32_t>(runs.size());
+  const auto place = pages_.allocate(count * stride, 4);
+  if (!place) return false;
+
+  if (indexed) {
+    write_commands<indexed_command>(place->bytes(), runs);
+  } else {
+    write_commands<plain_command>(place->bytes(), runs);
+  }
+  const auto record = indexed ? device_.vkCmdDrawIndexedIndirect : device_.vkCmdDrawIndirect;
+  record(commands_, buffer_of(*place->page), place->offset, count, stride);
+  ++counts.draw_calls;
+  return true;
+}
+
+}  // namespace ferry::vk

@@ -1,0 +1,106 @@
+#include "vulkan/descriptor_limits.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "message.hpp"
+
+namespace ferry::vk {
+namespace {
+
+// The NV names of the last two are the EXT ones' values, and are in older headers.
+constexpr std::array<std::pair<Stage, VkShaderStageFlags>, 7> graphics_stages{{
+    {Stage::vertex, VK_SHADER_STAGE_VERTEX_BIT},
+    {Stage::tessellation_control, VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT},
+    {Stage::tessellation_evaluation, VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT},
+    {Stage::geometry, VK_SHADER_STAGE_GEOMETRY_BIT},
+    {Stage::fragment, VK_SHADER_STAGE_FRAGMENT_BIT},
+    {Stage::task, VK_SHADER_STAGE_TASK_BIT_NV},
+    {Stage::mesh, VK_SHADER_STAGE_MESH_BIT_NV},
+}};
+
+struct Quota {
+  std::string_view what;
+  std::vector<VkDescriptorType> types;
+  std::uint32_t per_stage;
+  std::uint32_t in_all;
+};
+
+std::vector<Quota> quotas(const VkPhysicalDeviceLimits& limits) {
+  std::vector<Quota> all{
+      {"uniform buffers",
+       {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC},
+       limits.maxPerStageDescriptorUniformBuffers,
+       limits.maxDescriptorSetUniformBuffers},
+      {"storage buffers",
+       {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC},
+       limits.maxPerStageDescriptorStorageBuffers,
+       limits.maxDescriptorSetStorageBuffers},
+      {"sampled images",
+       {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
+        VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER},
+       limits.maxPerStageDescriptorSampledImages,
+       limits.maxDescriptorSetSampledImages},
+      {"storage images",
+       {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER},
+       limits.maxPerStageDescriptorStorageImages,
+       limits.maxDescriptorSetStorageImages},
+      {"input attachments",
+       {VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT},
+       limits.maxPerStageDescriptorInputAttachments,
+       limits.maxDescriptorSetInputAttachments},
+  };
+  // All of the above count as resources. Separate samplers don't.
+  Quota resources{"resources", {}, limits.maxPerStageResources, UINT32_MAX};
+  for (const Quota& quota : all) {
+    resources.types.insert(resources.types.end(), quota.types.begin(), quota.types.end());
+  }
+  all.push_back({"samplers",
+                 {VK_DESCRIPTOR_TYPE_SAMPLER, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER},
+                 limits.maxPerStageDescriptorSamplers,
+                 limits.maxDescriptorSetSamplers});
+  all.push_back(std::move(resources));
+  return all;
+}
+
+std::uint64_t count(std::span<const SetShape> sets, const Quota& quota, VkShaderStageFlags stages) {
+  std::uint64_t total = 0;
+  for (const SetShape& set : sets) {
+    for (const SetBinding& binding : set.bindings) {
+      const bool counts = (binding.layout.stageFlags & stages) != 0 &&
+                          std::ranges::count(quota.types, binding.layout.descriptorType) != 0;
+      if (counts) total += binding.layout.descriptorCount;
+    }
+  }
+  return total;
+}
+
+}  // namespace
+
+VkShaderStageFlags stage_flags(StageMask stages) {
+  VkShaderStageFlags flags = 0;
+  for (const auto& [stage, flag] : graphics_stages) {
+    if ((stages & mask_of(stage)) != 0) flags |= flag;
+  }
+  return flags;
+}
+
+Result<void> check_descriptor_limits(std::span<const SetShape> sets,
+                                     const VkPhysicalDeviceLimits& limits) {
+  for (const Quota& quota : quotas(limits)) {
+    for (const auto& [stage, flag] : graphics_stages) {
+      if (const std::uint64_t used = count(sets, quota, flag); used > quota.per_stage) {
+        return fail(ErrorCode::limit_exceeded, "the ", to_string(stage), " stage has ", used, " ",
+                    quota.what, ", and the device allows ", quota.per_stage);
+      }
+    }
+    if (const std::uint64_t used = count(sets, quota, VK_SHADER_STAGE_ALL); used > quota.in_all) {
+      return fail(ErrorCode::limit_exceeded, "the shaders have ", used, " ", quota.what,
+                  " in all, and the device allows ", quota.in_all);
+    }
+  }
+  return {};
+}
+
+}  // namespace ferry::vk

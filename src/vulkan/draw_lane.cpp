@@ -1,0 +1,118 @@
+#include "vulkan/draw_lane.hpp"
+
+#include <algorithm>
+
+#include "align.hpp"
+
+namespace ferry::vk {
+
+void DrawLane::open(FamilyState& state, const Family::Member& program,
+                    std::span<const Value> arguments, const void* signature, bool merging) {
+  if (arguments.size() > max_arguments) return;
+  const auto block = assign_arguments(state, program, arguments);
+  if (!block) return;
+
+  route_ = state.family().deliveries[*block].route;
+  lane_.run = nullptr;
+  if (route_ == Route::batch) {
+    aim_at_records(state.family(), merging);
+  } else if (route_ == Route::push) {
+    aim_at_push(state, *block);
+  } else {
+    aim_at_buffer(state, *block);
+  }
+  first_ = lane_.next;
+  lane_.open_for = signature;
+}
+
+/// Says which arguments the lane writes and which must repeat. Returns a block that it writes, or
+/// nothing if it can't serve.
+std::optional<std::uint32_t> DrawLane::assign_arguments(const FamilyState& state,
+                                                        const Family::Member& program,
+                                                        std::span<const Value> arguments) {
+  const Family& family = state.family();
+  const auto in_record = [&](std::uint32_t block) {
+    return family.deliveries[block].route == Route::batch;
+  };
+  auto unwritten_fields = std::ranges::count_if(program.blocks, in_record);
+  std::optional<std::uint32_t> written;
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const std::uint32_t block = state.argument_blocks()[i];
+    const CopyPlan& copy = family.schema.blocks()[block].copy;
+    // A span can stay the same while what it points at changes.
+    if (copy.has_runtime_array()) return std::nullopt;
+    const bool varies =
+        program.reads_record ? in_record(block) : !written && state.is_streamed(block);
+    if (varies && std::ranges::count(program.blocks, block) != 0) {
+      lane_.arguments[i] = {.repack = copy.is_verbatim() ? nullptr : &copy,
+                            .offset = family.deliveries[block].record_offset};
+      written = block;
+      --unwritten_fields;
+    } else {
+      const auto* bytes = static_cast<const std::byte*>(arguments[i].data);
+      repeated_[i].assign(bytes, bytes + arguments[i].type->size);
+      lane_.arguments[i] = {.repeated = repeated_[i].data()};
+    }
+  }
+  return unwritten_fields > 0 ? std::nullopt : written;
+}
+
+void DrawLane::aim_at_records(const Family& family, bool merging) {
+  lane_.stride = family.record->stride;
+  const Placement rest = pages_.per_draw.rest_of_page(lane_.stride);
+  std::uint32_t room = rest.size / lane_.stride;
+  if (merging) {
+    lane_.run = writer_.last_run();
+    room = std::min(room, writer_.room());
+  }
+  page_offset_ = 0;
+  lane_.records = rest.page->bytes;
+  lane_.next = rest.offset / lane_.stride;
+  lane_.end = lane_.next + room;
+}
+
+void DrawLane::aim_at_buffer(FamilyState& state, std::uint32_t block) {
+  const Family::Delivery& delivery = state.family().deliveries[block];
+  const std::uint32_t size = BlockValue::padded_size(state.family().schema.blocks()[block].copy);
+  location_ = delivery.location;
+  set_ = &state.set_state(location_.set);
+  lane_.stride = align_up(size, delivery.alignment);
+
+  // The last value may be an old one from an earlier page, which the descriptor then still names.
+  const Placement rest = pages_.per_draw.rest_of_page(delivery.alignment);
+  page_offset_ = rest.offset;
+  lane_.records = rest.bytes();
+  lane_.next = 0;
+  lane_.end = set_->points_into(location_, *rest.page) ? rest.size / lane_.stride : 0;
+}
+
+void DrawLane::aim_at_push(FamilyState& state, std::uint32_t block) {
+  const PipelineLayout& layout = *state.family().layout;
+  push_constants_ = layout.device().vkCmdPushConstants;
+  pipeline_layout_ = layout.handle();
+  push_range_ = layout.push_range();
+  push_bytes_.resize(BlockValue::padded_size(state.family().schema.blocks()[block].copy));
+  state.forget_push();
+
+  lane_.records = push_bytes_.data();
+  lane_.stride = 0;
+  lane_.next = 0;
+  lane_.end = UINT32_MAX;
+}
+
+Result<void> DrawLane::draw_with_new_set(const Mesh& mesh) {
+  if (auto bound = set_->bind(writer_, pages_.shared); !bound) return bound;
+  writer_.draw(mesh, 0);
+  ++lane_.next;
+  return {};
+}
+
+void DrawLane::settle() {
+  lane_.open_for = nullptr;
+  if (lane_.next == first_) return;
+  writer_.counts.draws += lane_.next - first_;
+  if (route_ != Route::push) pages_.per_draw.claim(page_offset_ + lane_.next * lane_.stride);
+  if (lane_.run != nullptr) writer_.take_back(lane_.run, lane_.next);
+}
+
+}  // namespace ferry::vk

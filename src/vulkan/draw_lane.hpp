@@ -1,0 +1,81 @@
+#pragma once
+
+#include <ferry/detail/lane.hpp>
+
+#include <array>
+#include <vector>
+
+#include "vulkan/command_writer.hpp"
+#include "vulkan/family_state.hpp"
+
+namespace ferry::vk {
+
+/// The Vulkan side of the hot path: opens the lane after a draw that the general path made, and
+/// records the draws that the lane writes but does not merge.
+class DrawLane {
+ public:
+  using Value = ferry::detail::Value;
+
+  DrawLane(CommandWriter& writer, FramePages& pages) : writer_(writer), pages_(pages) {}
+
+  [[nodiscard]] ferry::detail::Lane& lane() { return lane_; }
+
+  /// Opens it for more draws like the one that `state` just delivered, if they differ only in
+  /// their records or in one per-draw block. Until close(), nothing else may use `pages.per_draw`
+  /// or the writer.
+  void open(FamilyState& state, const Family::Member& program, std::span<const Value> arguments,
+            const void* signature, bool merging);
+  void close() {
+    if (lane_.open_for != nullptr) settle();
+  }
+
+  /// Records the draw whose value the lane just wrote. Returns false if a descriptor set must be
+  /// written first; then call draw_with_new_set().
+  bool draw(const Mesh& mesh) {
+    std::uint32_t first_instance = 0;
+    if (route_ == Route::batch) {
+      first_instance = lane_.next;
+    } else if (route_ == Route::push) {
+      push_constants_(writer_.flushed(), pipeline_layout_, push_range_.stageFlags, 0,
+                      push_range_.size, lane_.records);
+    } else if (!set_->move_and_bind(location_, page_offset_ + lane_.next * lane_.stride, writer_)) {
+      return false;
+    }
+    writer_.draw(mesh, first_instance);
+    ++lane_.next;
+    return true;
+  }
+  Result<void> draw_with_new_set(const Mesh& mesh);
+
+ private:
+  static constexpr std::size_t max_arguments = ferry::detail::Lane::max_arguments;
+
+  std::optional<std::uint32_t> assign_arguments(const FamilyState& state,
+                                                const Family::Member& program,
+                                                std::span<const Value> arguments);
+  void aim_at_records(const Family& family, bool merging);
+  void aim_at_buffer(FamilyState& state, std::uint32_t block);
+  void aim_at_push(FamilyState& state, std::uint32_t block);
+  void settle();
+
+  ferry::detail::Lane lane_;
+  CommandWriter& writer_;
+  FramePages& pages_;
+
+  Route route_ = Route::batch;
+  /// Where `lane_.records` is in its page, and the first record that the lane was to write.
+  std::uint32_t page_offset_ = 0;
+  std::uint32_t first_ = 0;
+
+  SetState* set_ = nullptr;
+  Location location_;
+
+  PFN_vkCmdPushConstants push_constants_ = nullptr;
+  VkPipelineLayout pipeline_layout_ = VK_NULL_HANDLE;
+  VkPushConstantRange push_range_{};
+  std::vector<std::byte> push_bytes_;
+
+  std::array<std::vector<std::byte>, max_arguments> repeated_;
+};
+
+}  // namespace ferry::vk

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "vulkan/pipeline_layout.hpp"
+#include "vulkan/supply.hpp"
+
+namespace ferry::vk {
+
+/// Descriptor pools for sets of one layout. They can't fragment, since all their sets are alike and
+/// none is freed alone. It counts sets itself, since a driver may let a pool overflow unnoticed.
+class PoolChain {
+ public:
+  PoolChain(const Device& device, Supply& supply, VkDescriptorSetLayout layout,
+            const SetShape& shape);
+  PoolChain(const PoolChain&) = delete;
+  PoolChain& operator=(const PoolChain&) = delete;
+  ~PoolChain() { clear(); }
+
+  /// Appends at least one new set to `sets`, and more as `sets` grows.
+  Result<void> allocate(std::vector<VkDescriptorSet>& sets);
+  /// Frees all sets, and keeps the pools.
+  void reset();
+  /// Frees all sets and pools.
+  void clear();
+
+  /// Whether `sets` would leave most of the room in its pools unused.
+  [[nodiscard]] bool is_oversized_for(std::size_t sets) const;
+
+ private:
+  struct Pool {
+    DescriptorPool pool;
+    std::uint32_t capacity = 0;
+    std::uint32_t allocated = 0;
+  };
+
+  Result<void> add_pool();
+
+  const Device& device_;
+  Supply& supply_;
+  VkDescriptorSetLayout layout_;
+  const SetShape& shape_;
+  std::vector<Pool> pools_;
+  /// The pools before this one are full.
+  std::size_t current_ = 0;
+};
+
+}  // namespace ferry::vk

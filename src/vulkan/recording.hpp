@@ -1,0 +1,94 @@
+#pragma once
+
+#include <optional>
+#include <tuple>
+#include <vector>
+
+#include "vulkan/command_writer.hpp"
+#include "vulkan/draw_lane.hpp"
+#include "vulkan/workspace.hpp"
+
+namespace ferry::vk {
+
+/// What stands behind a Recorder and its batches; Commands and Recorder state the contracts.
+/// Each workspace has one, which its recorders use in turn.
+class Recording {
+ public:
+  using Value = ferry::detail::Value;
+
+  Recording(const Device& device, Workspace& workspace);
+
+  [[nodiscard]] Workspace& workspace() { return workspace_; }
+  [[nodiscard]] ferry::detail::Lane& lane() { return lane_.lane(); }
+  [[nodiscard]] bool in_batch() const { return batch_depth_ != 0; }
+
+  void begin(VkCommandBuffer commands);
+  Result<RecordCounts> finish();
+  /// Keeps `error` if it is the first, and ends the recording of commands.
+  void stop(Error error);
+
+  void use(const std::shared_ptr<const Family>& family, std::uint32_t index, VkPipeline pipeline);
+  void set(const Address* address, Value value);
+
+  template <class Object>
+  void bind(const Address& address, const Object& object, std::uint32_t element) {
+    if (!has_program("bind")) return;
+    const Schema& schema = state_->family().schema;
+    const auto resource = schema.find_resource(address);
+    if (!resource) return stop(resource.error());
+    const auto descriptor = describe(object, schema.resources()[*resource], device_.limits);
+    if (!descriptor) return stop(descriptor.error());
+    note_change(state_->bind(*resource, element, *descriptor));
+  }
+
+  void vertex_buffer(std::uint32_t binding, VkBuffer buffer, VkDeviceSize offset);
+  void index_buffer(VkBuffer buffer, VkIndexType type, VkDeviceSize offset);
+  void scissor(const VkRect2D& rectangle);
+
+  void draw(const Mesh& mesh, std::span<const Value> values, const void* signature);
+  void draw_written(const Mesh& mesh) {
+    if (!lane_.draw(mesh)) [[unlikely]] {
+      draw_with_new_set(mesh);
+    }
+  }
+  bool prepare(std::span<const Value> values);
+
+  void begin_batch();
+  void end_batch();
+  /// Records the draws held back, and hands the command buffer to the host.
+  void flush();
+  void forget_bindings();
+
+ private:
+  /// State that a batch knows to be bound, since the host records nothing between its flushes.
+  struct Bound {
+    struct VertexBuffer {
+      std::uint32_t binding;
+      VkBuffer buffer;
+      VkDeviceSize offset;
+    };
+    VkPipeline pipeline = VK_NULL_HANDLE;
+    std::optional<std::tuple<VkBuffer, VkIndexType, VkDeviceSize>> indices;
+    std::optional<std::tuple<std::int32_t, std::int32_t, std::uint32_t, std::uint32_t>> scissor;
+    std::vector<VertexBuffer> vertices;
+  };
+
+  bool has_program(std::string_view call);
+  void note_change(const Result<bool>& changed);
+  void draw_with_new_set(const Mesh& mesh);
+  /// The command buffer, ready for a command that must follow all draws so far.
+  VkCommandBuffer after_draws();
+
+  const Device& device_;
+  Workspace& workspace_;
+  CommandWriter writer_;
+  DrawLane lane_;
+
+  FamilyState* state_ = nullptr;
+  const Family::Member* program_ = nullptr;
+  std::uint32_t batch_depth_ = 0;
+  Bound bound_;
+  std::optional<Error> error_;
+};
+
+}  // namespace ferry::vk

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "vulkan/descriptor.hpp"
+#include "vulkan/pool_chain.hpp"
+
+namespace ferry::vk {
+
+/// Hands out one frame's descriptor sets of one layout, written.
+///
+/// A set that points only into ferry's pages outlives its frame. A loop that repeats from frame to
+/// frame asks for the same places in the same order, so the next set usually needs no writing.
+/// A set that holds the host's objects is freed with its frame: ferry can't know if they still
+/// live.
+class SetRing {
+ public:
+  SetRing(const Device& device, Supply& supply, VkDescriptorSetLayout layout, const SetShape& shape)
+      : device_(device), shape_(shape), pools_(device, supply, layout, shape) {}
+
+  /// The next set if it already holds `descriptors`, which is the common case; else null.
+  VkDescriptorSet reuse(std::span<const Descriptor> descriptors) {
+    const std::size_t first = next_ * descriptors.size();
+    if (first >= contents_.size()) return VK_NULL_HANDLE;
+    for (std::size_t i = 0; i < descriptors.size(); ++i) {
+      if (contents_[first + i] != content_of(descriptors[i])) return VK_NULL_HANDLE;
+    }
+    return sets_[next_++];
+  }
+
+  /// The next set, with those of `descriptors` that are given written into it.
+  Result<VkDescriptorSet> write(std::span<const Descriptor> descriptors);
+
+  /// Starts over, once the GPU has finished. Gives back pools that have been mostly empty since
+  /// `cutoff`.
+  void rewind(Tick now, Tick cutoff);
+
+ private:
+  struct Content {
+    std::uint64_t page = 0;
+    std::uint32_t offset = 0;
+    std::uint32_t range = 0;
+
+    friend bool operator==(const Content&, const Content&) = default;
+  };
+
+  static Content content_of(const Descriptor& descriptor) {
+    return {descriptor.page, static_cast<std::uint32_t>(descriptor.buffer.offset),
+            static_cast<std::uint32_t>(descriptor.buffer.range)};
+  }
+
+  const Device& device_;
+  const SetShape& shape_;
+  PoolChain pools_;
+  std::vector<VkDescriptorSet> sets_;
+  std::size_t next_ = 0;
+  /// What each lasting set holds, one after the other. Empty if the sets hold host objects.
+  std::vector<Content> contents_;
+  std::vector<VkWriteDescriptorSet> writes_;
+  Tick last_well_used_ = 0;
+};
+
+}  // namespace ferry::vk
