@@ -1,0 +1,79 @@
+// What kind of device the fake driver pretends to be. The defaults are the least forgiving.
+#pragma once
+
+#include <vulkan/vulkan_core.h>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace ferry::test::fake {
+
+/// The worst that Vulkan 1.1 allows of each limit that the driver checks. The rest are 0.
+inline constexpr VkPhysicalDeviceLimits minimum_limits{
+    .maxUniformBufferRange = 16384,
+    .maxStorageBufferRange = 1U << 27,
+    .maxPushConstantsSize = 128,
+    .maxMemoryAllocationCount = 4096,
+    .maxBoundDescriptorSets = 4,
+    .maxPerStageDescriptorSamplers = 16,
+    .maxPerStageDescriptorUniformBuffers = 12,
+    .maxPerStageDescriptorStorageBuffers = 4,
+    .maxPerStageDescriptorSampledImages = 16,
+    .maxPerStageDescriptorStorageImages = 4,
+    .maxPerStageDescriptorInputAttachments = 4,
+    .maxPerStageResources = 128,
+    .maxDescriptorSetSamplers = 96,
+    .maxDescriptorSetUniformBuffers = 72,
+    .maxDescriptorSetUniformBuffersDynamic = 8,
+    .maxDescriptorSetStorageBuffers = 24,
+    .maxDescriptorSetStorageBuffersDynamic = 4,
+    .maxDescriptorSetSampledImages = 96,
+    .maxDescriptorSetStorageImages = 24,
+    .maxDescriptorSetInputAttachments = 4,
+    .maxVertexInputBindings = 16,
+    .maxVertexOutputComponents = 64,
+    .maxFragmentInputComponents = 64,
+    .maxDrawIndirectCount = 65535,  // with multiDrawIndirect
+    .minUniformBufferOffsetAlignment = 256,
+    .minStorageBufferOffsetAlignment = 256,
+    .nonCoherentAtomSize = 256,
+};
+
+struct Heap {
+  VkDeviceSize size = VkDeviceSize{1} << 32;
+  /// Allocations fail beyond this or the size, as when other programs hold the rest.
+  VkDeviceSize available = VK_WHOLE_SIZE;
+};
+
+enum class Pools : std::uint8_t {
+  unforgiving,  ///< Return VK_ERROR_OUT_OF_POOL_MEMORY at the first descriptor too many.
+  bottomless,   ///< Always succeed, and report over-use as a violation.
+};
+
+struct Config {
+  std::uint32_t api_version = VK_API_VERSION_1_1;
+  VkPhysicalDeviceLimits limits = minimum_limits;
+  /// Those that are enabled.
+  VkPhysicalDeviceFeatures features = {};
+  std::vector<Heap> heaps = {Heap{}};
+  /// The GPU sees only the flushed bytes of a type that is not coherent.
+  std::vector<VkMemoryType> memory_types = {{VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT, 0}};
+  /// The memory types that buffers can live in.
+  std::uint32_t buffer_memory_types = UINT32_MAX;
+  Pools pools = Pools::unforgiving;
+  /// A function that the driver claims not to have.
+  std::string missing_function = {};
+};
+
+/// Makes calls fail that return a VkResult.
+struct Failure {
+  /// Empty for calls of any function.
+  std::string function = {};
+  /// How many calls succeed first, and how many then fail.
+  std::uint64_t after = 0;
+  std::uint64_t times = 1;
+  VkResult result = VK_ERROR_OUT_OF_DEVICE_MEMORY;
+};
+
+}  // namespace ferry::test::fake

@@ -1,0 +1,152 @@
+// Descriptor set layouts and pipeline layouts.
+#include <array>
+
+#include "fake/state.hpp"
+
+namespace ferry::test::fake {
+namespace {
+
+/// Descriptor types that count against the same limits.
+struct Quota {
+  std::string_view what;
+  std::set<VkDescriptorType> types;
+  std::uint32_t per_stage;
+  std::uint32_t per_layout;
+};
+
+std::vector<Quota> quotas(const VkPhysicalDeviceLimits& limits) {
+  return {
+      {"uniform buffers",
+       {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC},
+       limits.maxPerStageDescriptorUniformBuffers,
+       limits.maxDescriptorSetUniformBuffers},
+      {"storage buffers",
+       {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC},
+       limits.maxPerStageDescriptorStorageBuffers,
+       limits.maxDescriptorSetStorageBuffers},
+      {"dynamic uniform buffers",
+       {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC},
+       UINT32_MAX,
+       limits.maxDescriptorSetUniformBuffersDynamic},
+      {"dynamic storage buffers",
+       {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC},
+       UINT32_MAX,
+       limits.maxDescriptorSetStorageBuffersDynamic},
+      {"samplers",
+       {VK_DESCRIPTOR_TYPE_SAMPLER, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER},
+       limits.maxPerStageDescriptorSamplers,
+       limits.maxDescriptorSetSamplers},
+      {"sampled images",
+       {VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
+        VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER},
+       limits.maxPerStageDescriptorSampledImages,
+       limits.maxDescriptorSetSampledImages},
+      {"storage images",
+       {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER},
+       limits.maxPerStageDescriptorStorageImages,
+       limits.maxDescriptorSetStorageImages},
+      {"input attachments",
+       {VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT},
+       limits.maxPerStageDescriptorInputAttachments,
+       limits.maxDescriptorSetInputAttachments},
+  };
+}
+
+void check_quota(const std::vector<std::shared_ptr<SetLayout>>& sets, const Quota& quota) {
+  std::uint64_t total = 0;
+  std::array<std::uint64_t, 32> per_stage{};
+  for (const auto& set : sets) {
+    for (const auto& [number, binding] : set->bindings) {
+      if (!quota.types.contains(binding.type)) continue;
+      total += binding.count;
+      for (std::size_t bit = 0; bit < per_stage.size(); ++bit) {
+        if ((binding.stages >> bit & 1U) != 0) per_stage[bit] += binding.count;
+      }
+    }
+  }
+  const std::uint64_t most = *std::max_element(per_stage.begin(), per_stage.end());
+  require(total <= quota.per_layout, "{} {} exceed the limit of {}", total, quota.what,
+          quota.per_layout);
+  require(most <= quota.per_stage, "{} {} in one stage exceed the limit of {}", most, quota.what,
+          quota.per_stage);
+}
+
+std::vector<PushRange> check_push_ranges(std::span<const VkPushConstantRange> given,
+                                         std::uint32_t limit) {
+  std::vector<PushRange> ranges;
+  VkShaderStageFlags seen = 0;
+  for (const VkPushConstantRange& range : given) {
+    require(range.offset % 4 == 0 && range.size % 4 == 0 && range.size > 0,
+            "a push range is empty or not in multiples of 4 (00295 to 00297)");
+    require(std::uint64_t{range.offset} + range.size <= limit,
+            "a push range passes the limit of {} bytes (00298)", limit);
+    require(range.stageFlags != 0 && (range.stageFlags & seen) == 0,
+            "a push range has no stage, or one that another has (00292)");
+    seen |= range.stageFlags;
+    ranges.push_back({range.stageFlags, range.offset, range.offset + range.size});
+  }
+  return ranges;
+}
+
+VkResult create_set_layout(State& state, const VkDescriptorSetLayoutCreateInfo* info,
+                           const VkAllocationCallbacks*, VkDescriptorSetLayout* handle) {
+  std::map<std::uint32_t, Binding> bindings;
+  for (const VkDescriptorSetLayoutBinding& given : std::span(info->pBindings, info->bindingCount)) {
+    const Binding binding{given.descriptorType, given.descriptorCount, given.stageFlags};
+    require(bindings.emplace(given.binding, binding).second, "binding {} is given twice (00279)",
+            given.binding);
+  }
+  const auto layout = state.objects.create<SetLayout>();
+  layout->bindings = std::move(bindings);
+  *handle = handle_of<VkDescriptorSetLayout>(*layout);
+  return VK_SUCCESS;
+}
+
+VkResult create_pipeline_layout(State& state, const VkPipelineLayoutCreateInfo* info,
+                                const VkAllocationCallbacks*, VkPipelineLayout* handle) {
+  const VkPhysicalDeviceLimits& limits = state.config.limits;
+  require(info->setLayoutCount <= limits.maxBoundDescriptorSets,
+          "{} sets exceed the limit of {} (00286)", info->setLayoutCount,
+          limits.maxBoundDescriptorSets);
+  std::vector<std::shared_ptr<SetLayout>> sets;
+  for (VkDescriptorSetLayout set : std::span(info->pSetLayouts, info->setLayoutCount)) {
+    sets.push_back(state.objects.get<SetLayout>(set));
+  }
+  for (const Quota& quota : quotas(limits)) check_quota(sets, quota);
+  auto ranges = check_push_ranges({info->pPushConstantRanges, info->pushConstantRangeCount},
+                                  limits.maxPushConstantsSize);
+
+  const auto layout = state.objects.create<PipelineLayout>();
+  layout->sets = std::move(sets);
+  layout->push_ranges = std::move(ranges);
+  *handle = handle_of<VkPipelineLayout>(*layout);
+  return VK_SUCCESS;
+}
+
+void destroy_pipeline_layout(State& state, VkPipelineLayout handle, const VkAllocationCallbacks*) {
+  if (handle == VK_NULL_HANDLE) return;
+  const auto layout = state.objects.get<PipelineLayout>(handle);
+  require(layout->recording == 0, "a command buffer that is still recording uses it (02004)");
+  state.objects.destroy(*layout);
+}
+
+}  // namespace
+
+bool PipelineLayout::is_compatible(const PipelineLayout& other, std::uint32_t set) const {
+  if (set >= sets.size() || set >= other.sets.size() || push_ranges != other.push_ranges) {
+    return false;
+  }
+  return std::equal(sets.begin(), sets.begin() + set + 1, other.sets.begin(),
+                    [](const auto& a, const auto& b) { return a->bindings == b->bindings; });
+}
+
+void add_layout_functions(FunctionTable& table) {
+  table.insert({
+      FERRY_FAKE_ENTRY(vkCreateDescriptorSetLayout, create_set_layout),
+      FERRY_FAKE_ENTRY(vkDestroyDescriptorSetLayout, (destroy<SetLayout, VkDescriptorSetLayout>)),
+      FERRY_FAKE_ENTRY(vkCreatePipelineLayout, create_pipeline_layout),
+      FERRY_FAKE_ENTRY(vkDestroyPipelineLayout, destroy_pipeline_layout),
+  });
+}
+
+}  // namespace ferry::test::fake

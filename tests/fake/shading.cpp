@@ -1,0 +1,121 @@
+#include "fake/shading.hpp"
+
+#include "fake/state.hpp"
+
+namespace ferry::test::fake {
+namespace {
+
+void check_push_constants(const BoundState& bound, const Resource& resource) {
+  require(bound.push_ranges == bound.pipeline->layout->push_ranges,
+          "no push constants were given with the pipeline's ranges (08601)");
+  const VkShaderStageFlags stages = stage_flags(resource.used_in);
+  for (const ShaderMember& member : resource.block->members) {
+    for (std::uint32_t byte = member.offset; byte < member.offset + member.type.size(); ++byte) {
+      require((bound.push_stages[byte] & stages) == stages, "byte {} was never pushed", byte);
+    }
+  }
+}
+
+bool ends_in_runtime_array(const ShaderType& block) {
+  const ShaderType& last = block.members.back().type;
+  return last.kind == ShaderType::Kind::array && last.count == 0;
+}
+
+class Invocation {
+ public:
+  Invocation(CommandBuffer& commands, const BoundState& bound, Draw& draw)
+      : commands_(commands), bound_(bound), draw_(draw) {}
+
+  void read(const Resource& resource) {
+    if (resource.slot == push_slot) {
+      const std::byte* bytes = bound_.push_bytes.data();
+      draw_.blocks[resource.block->name].assign(bytes, bytes + resource.block->size());
+      return;
+    }
+    for (std::uint32_t element = 0; element < resource.count; ++element) {
+      const Descriptor descriptor = resolve(resource, element);
+      const Object* object = descriptor.buffer ? descriptor.buffer.get() : descriptor.view.get();
+      draw_.descriptors[{resource.slot, element}] = {id_of(object), id_of(descriptor.sampler.get()),
+                                                     descriptor.layout, descriptor.offset,
+                                                     descriptor.range};
+      if (resource.slot == bound_.pipeline->records) {
+        read_record(*resource.block, descriptor);
+      } else if (resource.block) {
+        const ShaderType& block = *resource.block;
+        const VkDeviceSize tail = ends_in_runtime_array(block) ? descriptor.range : 0;
+        read_block(block, descriptor, 0, std::max<VkDeviceSize>(block.size(), tail));
+      }
+    }
+  }
+
+ private:
+  /// With its dynamic offset added.
+  Descriptor resolve(const Resource& resource, std::uint32_t element) {
+    const BoundSet& set = bound_.sets.at(resource.slot.set);
+    Descriptor descriptor = set.set->descriptors.at(resource.slot.binding)[element];
+    if (!descriptor.buffer && !descriptor.view && !descriptor.sampler) {
+      throw Violation(fmt::format("{} was never written (08114)", to_string(resource)));
+    }
+    if (descriptor.view) commands_.use(descriptor.view);
+    if (descriptor.sampler) commands_.use(descriptor.sampler);
+    if (const auto offsets = set.dynamic_offsets.find(resource.slot.binding);
+        offsets != set.dynamic_offsets.end()) {
+      descriptor.offset += offsets->second[element];
+    }
+    return descriptor;
+  }
+
+  void read_record(const ShaderType& records, const Descriptor& descriptor) {
+    const ShaderMember& array = records.members.back();
+    const VkDeviceSize start = array.offset + VkDeviceSize{draw_.instance} * array.type.stride;
+    for (const ShaderMember& field : array.type.element().members) {
+      read_block(field.type, descriptor, start + field.offset, field.type.size());
+    }
+  }
+
+  /// Of an array of blocks, the draw keeps the first.
+  void read_block(const ShaderType& block, const Descriptor& descriptor, VkDeviceSize offset,
+                  VkDeviceSize size) {
+    require(offset + size <= descriptor.range, "{} ends at byte {} of a descriptor range of {}",
+            block.name, offset + size, descriptor.range);
+    draw_.blocks.emplace(block.name,
+                         commands_.read(descriptor.buffer, descriptor.offset + offset, size));
+  }
+
+  CommandBuffer& commands_;
+  const BoundState& bound_;
+  Draw& draw_;
+};
+
+}  // namespace
+
+void check_bindings(const BoundState& bound) {
+  require(bound.pipeline != nullptr, "no pipeline is bound (08606)");
+  for (const Resource& resource : bound.pipeline->resources) {
+    if (resource.slot == push_slot) {
+      check_push_constants(bound, resource);
+      continue;
+    }
+    const std::uint32_t number = resource.slot.set;
+    const auto set = bound.sets.find(number);
+    require(set != bound.sets.end(), "set {} was never bound, or was disturbed (08600)", number);
+    require(set->second.layout->is_compatible(*bound.pipeline->layout, number),
+            "set {} was bound with a layout that is incompatible with the pipeline's (08600)",
+            number);
+  }
+}
+
+Draw shade(CommandBuffer& commands, const BoundState& bound, const Mesh& mesh,
+           std::uint32_t instance) {
+  Draw draw{.pipeline = bound.pipeline->id,
+            .mesh = mesh,
+            .instance = instance,
+            .scissor = bound.scissor,
+            .index_buffer = bound.index_buffer,
+            .vertex_buffers = bound.vertex_buffers};
+  Invocation invocation(commands, bound, draw);
+  for (const Resource& resource : bound.pipeline->resources) invocation.read(resource);
+  return draw;
+}
+
+}  // namespace ferry::test::fake
