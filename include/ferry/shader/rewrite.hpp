@@ -19,8 +19,8 @@ namespace ferry {
 [[nodiscard]] std::optional<std::string> push_obstacle(std::span<const Shader> stages, Slot slot);
 
 /// Why the block at `slot` can't move into a per-draw record with the same picture, or nothing if
-/// it can. A block that no stage reads has an obstacle only where merging draws would itself change
-/// the picture, as when the vertex stage reads the instance index. `varying_locations` is how many
+/// it can. Even a block that no stage reads has an obstacle where merging draws would change the
+/// picture, as when the vertex stage reads the instance index. `varying_locations` is how many
 /// locations the device has between the vertex and the fragment stage.
 [[nodiscard]] std::optional<std::string> batch_obstacle(std::span<const Shader> stages, Slot slot,
                                                         std::uint32_t varying_locations);

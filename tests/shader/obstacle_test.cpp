@@ -1,0 +1,216 @@
+#include <gmock/gmock.h>
+
+#include "shader/helpers.hpp"
+
+namespace ferry::test {
+namespace {
+
+using testing::HasSubstr;
+using Stages = std::vector<Shader>;
+
+constexpr Slot slot{0, 0};
+
+/// The reason, or "none". Either way rewrite() must agree with it.
+std::string outcome(const Stages& stages, const Rewrite& moves,
+                    const std::optional<std::string>& obstacle) {
+  const auto result = rewrite(stages, moves);
+  if (obstacle) {
+    EXPECT_THAT(error_of(result), testing::StartsWith("route_unavailable"));
+    EXPECT_THAT(error_of(result), testing::EndsWith(*obstacle));
+    return *obstacle;
+  }
+  for (const Words& words : value_of(result)) EXPECT_EQ(spirv_val(words), "");
+  return "none";
+}
+
+std::string push(const Stages& stages) {
+  return outcome(stages, {.push = slot}, push_obstacle(stages, slot));
+}
+
+std::string batch(const Stages& stages, std::uint32_t locations = 16, Slot block = slot) {
+  const RecordLayout record = lay_out_record(merged(stages), {&block, 1});
+  return outcome(stages, {.record = record, .varying_locations = locations},
+                 batch_obstacle(stages, block, locations));
+}
+
+/// `globals`, the block b, and a main that runs `code`.
+std::string with_block(const std::string& code, const std::string& globals = "") {
+  return globals + "\nlayout(binding = 0) uniform B { int i; vec4 v; mat4 m; vec4 a[2]; } b;\n" +
+         "void main() {" + code + "}";
+}
+
+Shader plain_vertex() { return vertex(with_block("gl_Position = b.v;")); }
+Shader plain_fragment() { return fragment(with_block("gl_FragDepth = b.v.x;")); }
+Shader assembled(const Assembly& assembly) { return value_of(Shader::read(assembly.words())); }
+
+void expect_stuck(const Shader& stage, const std::string& reason) {
+  EXPECT_THAT(push({stage}), HasSubstr(reason));
+  EXPECT_THAT(batch({stage}), HasSubstr(reason));
+}
+
+TEST(Obstacle, KindsOfBlockThatStay) {
+  const std::string main = "void main() { gl_Position = b.v[0]; }";
+  expect_stuck(vertex("layout(binding = 0) readonly buffer B { vec4 v[1]; } b;" + main),
+               "storage block 'b'");
+  expect_stuck(vertex(R"(layout(constant_id = 0) const int n = 1;
+                         layout(binding = 0) uniform B { vec4 v[n]; } b;)" +
+                      main),
+               "specialization constant");
+  expect_stuck(vertex(R"(layout(binding = 0) uniform B { vec4 v; } b[1];
+                         void main() { gl_Position = b[0].v; })"),
+               "array of blocks");
+  expect_stuck(
+      vertex(with_block("gl_Position = b.v * c.i;", "layout(binding = 0) uniform C { int i; } c;")),
+      "more than one variable");
+}
+
+TEST(Obstacle, UsesThatFerryDoesNotRewrite) {
+  expect_stuck(assembled({.declarations = "%taker = OpTypeFunction %void %to_block",
+                          .code = "%call = OpFunctionCall %void %take %block",
+                          .functions = R"(
+                            %take = OpFunction %void None %taker
+                            %parameter = OpFunctionParameter %to_block
+                            %label = OpLabel
+                            OpReturn
+                            OpFunctionEnd)"}),
+               "pointer into it in a function call");
+  expect_stuck(assembled({.code = "OpBranch %next\n %next = OpLabel\n"
+                                  "%either = OpPhi %to_block %block %start"}),
+               "opcode 245");
+  expect_stuck(assembled({.code = "OpCopyMemory %block %copy"}), "opcode 63");
+  expect_stuck(assembled({.code = "%whole = OpLoad %Block %block Aligned 64"}), "opcode 61");
+  expect_stuck(assembled({.code = "OpNoLine !0x0002ffff %block"}), "opcode 65535");
+  expect_stuck(assembled({.code = "%note = OpExtInst %void %notes 7 %block"}),
+               "instruction 7 of 'NonSemantic.Notes'");
+  expect_stuck(assembled({.decorations = "%group = OpDecorationGroup"}), "decoration groups");
+}
+
+TEST(PushObstacle, AnyIndexThatIsNotAConstant) {
+  for (const std::string value : {"b.a[b.i]", "b.m[b.i]", "vec4(b.v[b.i])"}) {
+    const Stages stages{vertex(with_block("gl_Position = " + value + ";"))};
+    EXPECT_THAT(push(stages), HasSubstr("the vertex stage indexes it by a value that is not a"));
+    EXPECT_EQ(batch(stages), "none");
+  }
+  EXPECT_EQ(push({vertex(with_block("gl_Position = b.a[1] * b.m[2][3];"))}), "none");
+}
+
+TEST(PushObstacle, AnotherPushBlockInAnyStage) {
+  const Shader pushing = fragment("layout(push_constant) uniform P { int i; } p; void main() {}");
+  EXPECT_EQ(push({plain_vertex(), pushing}), "the fragment stage already has push block 'p'");
+  EXPECT_EQ(push({pushing}), "none");
+  EXPECT_EQ(push_obstacle({&pushing, 1}, push_slot), std::nullopt);
+}
+
+TEST(Obstacle, SmallMembersKeepOutOfOrInPushConstants) {
+  const auto with_half = [](const std::string& layout) {
+    return vertex("#extension GL_EXT_shader_16bit_storage : require\nlayout(" + layout +
+                  ") uniform B { float16_t h; } b; void main() { gl_PointSize = float(b.h); }");
+  };
+  EXPECT_THAT(push({with_half("binding = 0")}), HasSubstr("16-bit"));
+  EXPECT_EQ(batch({with_half("binding = 0")}), "none");
+  EXPECT_THAT(batch({with_half("push_constant")}, 16, push_slot), HasSubstr("16-bit"));
+}
+
+TEST(BatchObstacle, BuiltInsThatABatchChanges) {
+  const auto reading = [](const std::string& value) {
+    return batch({vertex(with_block("gl_Position = b.v * " + value + ";"))});
+  };
+  EXPECT_THAT(reading("gl_InstanceIndex"), HasSubstr("reads the instance index"));
+  EXPECT_THAT(reading("gl_BaseInstance"), HasSubstr("reads the base instance"));
+  EXPECT_THAT(reading("gl_DrawID"), HasSubstr("reads the draw index"));
+  EXPECT_EQ(reading("gl_VertexIndex * gl_BaseVertex"), "none");
+  // The draws would still merge, though nothing reads the block.
+  EXPECT_THAT(batch({vertex(with_block("gl_PointSize = gl_InstanceIndex;"))}),
+              HasSubstr("reads the instance index"));
+}
+
+TEST(BatchObstacle, StagesThatTheIndexCannotReach) {
+  const std::string points = "layout(points) in; layout(points, max_vertices = 1) out;";
+  const Shader idle = shader(Stage::geometry, points + "void main() {}");
+  const Shader reading = shader(Stage::geometry, with_block("gl_Position = b.v;", points));
+  EXPECT_THAT(batch({plain_fragment()}), HasSubstr("no vertex stage"));
+  EXPECT_THAT(batch({plain_vertex(), reading}), HasSubstr("the geometry stage reads it"));
+  EXPECT_THAT(batch({plain_vertex(), idle, plain_fragment()}),
+              HasSubstr("the geometry stage lies between"));
+  EXPECT_EQ(batch({plain_vertex(), idle, fragment("void main() {}")}), "none");
+}
+
+TEST(BatchObstacle, NoFreeLocation) {
+  const Shader full = vertex(with_block("gl_Position = b.v;", "layout(location = 0) out mat4 o;"));
+  EXPECT_THAT(batch({full, plain_fragment()}, 4), HasSubstr("none of the 4 locations"));
+  EXPECT_EQ(batch({full, plain_fragment()}, 5), "none");
+  EXPECT_EQ(batch({full, fragment("void main() {}")}, 4), "none");
+  const Shader growing = vertex(with_block("", R"(layout(constant_id = 0) const int n = 1;
+                                                  layout(location = 0) out vec4 o[n];)"));
+  EXPECT_THAT(batch({growing, plain_fragment()}), HasSubstr("none of the 16 locations"));
+}
+
+TEST(BatchObstacle, SubgroupOperationsAndUnknownInstructions) {
+  const Shader voting = fragment(R"(#extension GL_KHR_shader_subgroup_vote : require
+                                    void main() { if (subgroupAny(gl_FrontFacing)) discard; })");
+  EXPECT_THAT(batch({plain_vertex(), voting}), HasSubstr("the fragment stage uses subgroup"));
+  EXPECT_EQ(push({plain_vertex(), voting}), "none");
+  EXPECT_THAT(batch({assembled({.code = "OpCopyMemory %copy %block OpNoLine !0x0001ffff"})}),
+              HasSubstr("opcode 65535"));
+}
+
+constexpr const char* arrays = R"(
+  #extension GL_EXT_nonuniform_qualifier : require
+  layout(binding = 1) uniform sampler2D textures[4];
+  layout(binding = 2) buffer Data { int n; vec4 items[]; } data[4];
+  layout(binding = 3) uniform Frame { int i; } frame;
+  layout(binding = 4) uniform texture2D images[4];
+  layout(binding = 5) uniform sampler how;
+  layout(push_constant) uniform P { vec4 a[4]; } p;
+  layout(location = 0) flat in int passed;
+  layout(location = 0) out vec4 c;
+  int global;
+  vec4 look(int i) { return texture(textures[i], vec2(0)); }
+  void assign(out int to, int from) { to = from; }
+  int choose(bool which) { if (which) return 1; return 2; }
+  void set() { global = 1; }
+)";
+
+std::string batch_fragment(const std::string& code, bool optimize = false) {
+  return batch({plain_vertex(), fragment(with_block(code, arrays), {.optimize = optimize})});
+}
+
+TEST(BatchObstacle, DescriptorsPickedByWhatMayComeFromTheBlock) {
+  for (const char* code : {
+           "c = look(b.i);",
+           "c = data[b.i].items[0];",
+           "c = look(passed);",
+           "int i; assign(i, b.i); c = look(i);",
+           "int i[2]; i[frame.i] = b.i; c = look(i[0]);",
+           "float whole; modf(b.v.x, whole); c = look(int(whole));",
+           "c = look(choose(b.i > 0));",
+           "global = 0; if (b.i > 0) set(); c = look(global);",
+           "int i = 0; while (i < b.i) ++i; c = look(i);",
+           "data[0].n = b.i; c = look(data[1].n);",
+       })
+    for (const bool optimize : {false, true})
+      EXPECT_THAT(batch_fragment(code, optimize), HasSubstr("indexes a descriptor array")) << code;
+  // The index is marked, but the sampled image that is made from the texture is not.
+  EXPECT_THAT(batch_fragment("c = texture(sampler2D(images[nonuniformEXT(b.i)], how), vec2(0));"),
+              HasSubstr("indexes a descriptor array"));
+  EXPECT_THAT(batch_fragment("c = p.a[b.i];"), HasSubstr("indexes push constants"));
+}
+
+TEST(BatchObstacle, IndicesThatStayUniformOrAreMarkedAreFine) {
+  for (const char* code : {
+           "c = b.v * look(frame.i) * p.a[frame.i];",
+           "if (b.i > 0) c = texture(textures[frame.i], b.v.xy);",
+           "c = data[1].items[b.i];",
+           "c = texture(textures[nonuniformEXT(b.i)], vec2(0));",
+       })
+    EXPECT_EQ(batch_fragment(code), "none") << code;
+}
+
+TEST(BatchObstacle, AValueThatIsDeclaredUniform) {
+  EXPECT_THAT(batch({assembled({.decorations = "OpDecorate %whole Uniform",
+                                .code = "%whole = OpLoad %Block %block"})}),
+              HasSubstr("decorates as uniform"));
+}
+
+}  // namespace
+}  // namespace ferry::test

@@ -1,0 +1,246 @@
+#include <gmock/gmock.h>
+
+#include "shader/helpers.hpp"
+
+namespace ferry::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+std::string layout_of(const std::string& declaration, const CompileOptions& options = {}) {
+  return block_at(vertex(declaration + "\nvoid main() {}", options).resources(), {0, 0});
+}
+
+TEST(Reflect, TakesOffsetsAndStridesFromTheModule) {
+  EXPECT_EQ(layout_of(R"(
+    struct Inner { float x; };
+    layout(binding = 0) uniform B {
+      vec3 a; float b; mat3 c; layout(row_major) mat2x3 d[2]; Inner e; bool f; int g[2][3];
+    };)"),
+            "{a@0 vec3, b@12 float, c@16 mat3/16, d@64 [2/48]mat2x3/16r, e@160 {x@0 float}, "
+            "f@176 uint, g@192 [2/48][3/16]int}");
+}
+
+TEST(Reflect, ReadsEveryWidthAndStopsAtBufferReferences) {
+  EXPECT_EQ(layout_of(R"(
+    #extension GL_EXT_shader_explicit_arithmetic_types : require
+    #extension GL_EXT_scalar_block_layout : require
+    #extension GL_EXT_buffer_reference : require
+    layout(buffer_reference) buffer Node;
+    layout(buffer_reference) buffer Node { Node next; };
+    layout(binding = 0, scalar) buffer B {
+      int8_t a; uint8_t b; int16_t c; uint16_t d; float16_t e; int64_t f; dvec3 g; Node h; vec3 i[];
+    };)"),
+            "{a@0 int8_t, b@1 uint8_t, c@2 int16_t, d@4 uint16_t, e@6 float16_t, f@8 int64_t, "
+            "g@16 dvec3, h@40 uint64_t, i@48 [0/12]vec3}");
+}
+
+TEST(Reflect, GivesSpecializedLengthsTheirDefaults) {
+  EXPECT_EQ(layout_of(R"(
+    layout(constant_id = 0) const int n = 3;
+    layout(binding = 0) uniform B { vec4 a[n]; vec4 b[n > 2 ? n * 2 + 1 : 1]; };)"),
+            "{a@0 [3/16]vec4, b@48 [7/16]vec4}");
+}
+
+TEST(Reflect, TellsEveryKindApartInEveryVersion) {
+  for (const char* target :
+       {"vulkan1.0", "spirv1.1", "spirv1.2", "vulkan1.1", "spirv1.4", "vulkan1.2", "vulkan1.3"}) {
+    const Shader read = fragment(R"(
+      #extension GL_EXT_nonuniform_qualifier : require
+      layout(push_constant) uniform P { float p; };
+      layout(set = 1, binding = 0, input_attachment_index = 0) uniform subpassInput i;
+      layout(binding = 7, r32f) uniform imageBuffer h;
+      layout(binding = 6) uniform samplerBuffer g;
+      layout(binding = 5, r32f) uniform image2D f;
+      layout(binding = 4) uniform sampler2D e[];
+      layout(binding = 3) uniform texture2D d[5];
+      layout(binding = 2) uniform sampler c;
+      layout(binding = 1) buffer B { float x; } b;
+      layout(binding = 0) uniform A { int y; } a[2];
+      void main() { gl_FragDepth = texture(e[a[0].y], vec2(0)).x; })",
+                                 {.target = target});
+    std::vector<std::string> found;
+    for (const Resource& each : read.resources().resources)
+      found.push_back(to_string(each) + " x" + std::to_string(each.count));
+    EXPECT_THAT(
+        found,
+        ElementsAre("uniform block 'a' (set 0, binding 0) x2",
+                    "storage block 'b' (set 0, binding 1) x1", "sampler 'c' (set 0, binding 2) x1",
+                    "sampled image 'd' (set 0, binding 3) x5",
+                    "combined image sampler 'e' (set 0, binding 4) x0",
+                    "storage image 'f' (set 0, binding 5) x1",
+                    "uniform texel buffer 'g' (set 0, binding 6) x1",
+                    "storage texel buffer 'h' (set 0, binding 7) x1",
+                    "input attachment 'i' (set 1, binding 0) x1", "push block 'P' x1"))
+        << target;
+  }
+}
+
+TEST(Reflect, KnowsTheStages) {
+  const std::string rays = R"(#extension GL_EXT_ray_tracing : require
+    layout(binding = 0) uniform accelerationStructureEXT scene;)";
+  const std::string meshes = "#extension GL_EXT_mesh_shader : require\n";
+  const std::pair<Stage, std::string> sources[] = {
+      {Stage::tessellation_control, "layout(vertices = 3) out;"},
+      {Stage::tessellation_evaluation, "layout(triangles) in;"},
+      {Stage::geometry, "layout(points) in; layout(points, max_vertices = 1) out;"},
+      {Stage::compute, ""},
+      {Stage::task, meshes},
+      {Stage::mesh, meshes + "layout(points, max_vertices = 1, max_primitives = 1) out;"},
+      {Stage::ray_generation, rays},
+      {Stage::any_hit, rays},
+      {Stage::closest_hit, rays},
+      {Stage::miss, rays},
+      {Stage::intersection, rays},
+      {Stage::callable, rays}};
+  for (const auto& [stage, source] : sources) {
+    const Shader read = shader(stage, source + "void main() {}", {.target = "vulkan1.2"});
+    EXPECT_EQ(read.stage(), stage);
+    if (source != rays) continue;
+    EXPECT_EQ(read.resources().resources.at(0).kind, ResourceKind::acceleration_structure);
+  }
+}
+
+TEST(Reflect, KeepsUnusedVariablesAndSeesIntoCalls) {
+  const Shader read = vertex(R"(
+    layout(binding = 0) uniform Used { vec4 a; } used;
+    layout(binding = 1) uniform Unused { vec4 b; } unused;
+    vec4 get() { return used.a; }
+    void main() { gl_Position = get(); })",
+                             {.debug = DebugInfo::non_semantic, .target = "vulkan1.2"});
+  const auto& resources = read.resources().resources;
+  ASSERT_EQ(resources.size(), 2U);
+  EXPECT_EQ(resources[0].used_in, mask_of(Stage::vertex));
+  EXPECT_EQ(resources[1].used_in, 0U);
+  EXPECT_EQ(resources[1].declared_in, mask_of(Stage::vertex));
+  EXPECT_THAT(resources[1].type_names, ElementsAre("Unused"));
+}
+
+TEST(Reflect, StrippedModulesHaveNoNames) {
+  EXPECT_EQ(layout_of("layout(binding = 0) uniform B { vec3 a; float b; };",
+                      {.debug = DebugInfo::stripped}),
+            "{@0 vec3, @12 float}");
+}
+
+TEST(Reflect, MergesAliases) {
+  const Shader read = vertex(R"(
+    layout(binding = 0) uniform A { vec4 x; } a;
+    layout(binding = 0) uniform B { layout(offset = 16) vec4 y; } b;
+    layout(binding = 0) uniform sampler2D never_read;
+    layout(binding = 1) readonly buffer C { vec4 vectors[]; } c;
+    layout(binding = 1) readonly buffer D { float floats[]; } d;
+    layout(binding = 2) uniform texture2D image;
+    layout(binding = 2) uniform sampler how;
+    void main() {
+      gl_Position = a.x + b.y + c.vectors[0] + d.floats[0] + texture(sampler2D(image, how), vec2(0));
+    })");
+  EXPECT_EQ(block_at(read.resources(), {0, 0}), "{x@0 vec4, y@16 vec4}");
+  EXPECT_THAT(read.resources().find({0, 0})->names, ElementsAre("a", "b"));
+  EXPECT_EQ(block_at(read.resources(), {0, 1}), "{vectors@0 [0/16]vec4}");
+  EXPECT_EQ(read.resources().find({0, 2})->kind, ResourceKind::combined_image_sampler);
+}
+
+constexpr const char* hlsl_matrices = R"(
+  cbuffer B : register(b0) { float4x4 a; row_major float4x4 b; float3x4 c; row_major float3x4 d; }
+  float4 main(float4 v : POSITION) : SV_Position { return mul(a, v); })";
+
+TEST(Reflect, GivesHlslMatricesTheirSourceMeaning) {
+  // HLSL's float3x4 has 3 rows and 4 columns, which GLSL calls mat4x3.
+  EXPECT_EQ(block_at(vertex(hlsl_matrices, {.hlsl = true}).resources(), {0, 0}),
+            "{a@0 mat4/16, b@64 mat4/16r, c@128 mat4x3/16, d@192 mat4x3/16r}");
+}
+
+TEST(Reflect, TakesTheLanguageOfStrippedHlslFromTheCaller) {
+  const Words words =
+      compile(Stage::vertex, hlsl_matrices, {.hlsl = true, .debug = DebugInfo::stripped});
+  EXPECT_EQ(block_at(value_of(Shader::read({words, "", Language::hlsl})).resources(), {0, 0}),
+            "{@0 mat4/16, @64 mat4/16r, @128 mat4x3/16, @192 mat4x3/16r}");
+}
+
+/// A block at binding 1 that is named `name` and holds structures named as Slang's wrappers are.
+Words wrapped_block(const std::string& name, std::uint32_t generator) {
+  Words words = Assembly{.entry_points = "OpName %Outer \"" + name + R"("
+                           OpName %Columns "_MatrixStorage_float4x3_ColMajorstd140"
+                           OpName %Rows "_MatrixStorage_float3x4std140"
+                           OpName %Array "_Array_std140_vector<float,4>3")",
+                         .decorations = R"(
+                           OpDecorate %vectors ArrayStride 16
+                           OpMemberDecorate %Columns 0 Offset 0
+                           OpMemberDecorate %Rows 0 Offset 0
+                           OpMemberDecorate %Array 0 Offset 0
+                           OpMemberDecorate %Outer 0 Offset 0
+                           OpMemberDecorate %Outer 1 Offset 48
+                           OpMemberDecorate %Outer 2 Offset 96
+                           OpDecorate %Outer Block
+                           OpDecorate %outer DescriptorSet 0
+                           OpDecorate %outer Binding 1)",
+                         .declarations = R"(
+                           %three = OpConstant %int 3
+                           %vectors = OpTypeArray %vec4 %three
+                           %Columns = OpTypeStruct %vectors
+                           %Rows = OpTypeStruct %vectors
+                           %Array = OpTypeStruct %vectors
+                           %Outer = OpTypeStruct %Columns %Rows %Array
+                           %to_outer = OpTypePointer Uniform %Outer
+                           %outer = OpVariable %to_outer Uniform)"}
+                    .words();
+  words[2] = generator << 16;
+  return words;
+}
+
+TEST(Reflect, UndoesWhatSlangAndDxcAdd) {
+  constexpr std::uint32_t glslang = 8, dxc = 14, slang = 40;
+  const auto read = [](const char* name, std::uint32_t generator) {
+    return *value_of(Shader::read(wrapped_block(name, generator))).resources().find({0, 1});
+  };
+  EXPECT_EQ(spell(*read("Camera_std140", slang).block),
+            "{@0 mat3x4/16, @48 mat4x3/16r, @96 [3/16]vec4}");
+  EXPECT_THAT(read("Camera_std140", slang).type_names, ElementsAre("Camera"));
+  EXPECT_THAT(read("Camera_std140", glslang).type_names, ElementsAre("Camera_std140"));
+  EXPECT_THAT(read("type.Camera", dxc).type_names, ElementsAre("Camera"));
+  EXPECT_THAT(read("type.ConstantBuffer.Camera", dxc).type_names, ElementsAre("Camera"));
+}
+
+TEST(Reflect, FollowsDecorationGroups) {
+  const Words words = Assembly{.decorations = R"(
+                                 OpDecorate %group DescriptorSet 2
+                                 OpDecorate %group Binding 3
+                                 %group = OpDecorationGroup
+                                 OpGroupDecorate %group %other)",
+                               .declarations = "%other = OpVariable %to_block Uniform"}
+                          .words();
+  EXPECT_EQ(block_at(value_of(Shader::read(words)).resources(), {2, 3}), "{@0 vec4, @16 vec4}");
+}
+
+TEST(Reflect, EachEntryPointSeesItsOwnVariables) {
+  const Words words = Assembly{.entry_points = "OpEntryPoint GLCompute %second \"second\"",
+                               .decorations = R"(
+                                 OpDecorate %sampler DescriptorSet 0
+                                 OpDecorate %sampler Binding 0)",
+                               .declarations = R"(
+                                 %Sampler = OpTypeSampler
+                                 %to_sampler = OpTypePointer UniformConstant %Sampler
+                                 %sampler = OpVariable %to_sampler UniformConstant)",
+                               .code = "%whole = OpLoad %Block %block",
+                               .functions = R"(
+                                 %second = OpFunction %void None %action
+                                 %label = OpLabel
+                                 %loaded = OpLoad %Sampler %sampler
+                                 OpReturn
+                                 OpFunctionEnd)"}
+                          .words();
+  const auto kind_in = [&](const char* entry) {
+    return value_of(Shader::read({words, entry})).resources().resources.at(0).kind;
+  };
+  EXPECT_EQ(kind_in("main"), ResourceKind::uniform_block);
+  EXPECT_EQ(kind_in("second"), ResourceKind::sampler);
+  EXPECT_EQ(
+      error_of(Shader::read(words)),
+      "ambiguous: name one of the SPIR-V's entry points: 'main' (vertex), 'second' (compute)");
+  EXPECT_THAT(error_of(Shader::read({words, "third"})),
+              HasSubstr("not_found: the SPIR-V has no entry point 'third', only 'main' (vertex)"));
+}
+
+}  // namespace
+}  // namespace ferry::test
