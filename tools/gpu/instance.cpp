@@ -11,13 +11,16 @@ namespace {
 
 constexpr const char* validation_layer = "VK_LAYER_KHRONOS_validation";
 
-VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/,
-                                          VkDebugUtilsMessageTypeFlagsEXT /*type*/,
+VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
+                                          VkDebugUtilsMessageTypeFlagsEXT type,
                                           const VkDebugUtilsMessengerCallbackDataEXT* data,
                                           void* log) {
   const std::string id = data->pMessageIdName != nullptr ? data->pMessageIdName : "";
-  // The loader reports on the machine's other drivers, which says nothing about this program.
-  if (id != "Loader Message") static_cast<ValidationLog*>(log)->add(id + ": " + data->pMessage);
+  // The loader reports on the machine's other drivers, and drivers remark on valid shaders.
+  const bool chatter =
+      id == "Loader Message" || ((type & VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT) == 0 &&
+                                 severity != VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT);
+  if (!chatter) static_cast<ValidationLog*>(log)->add(id + ": " + data->pMessage);
   return VK_FALSE;
 }
 
