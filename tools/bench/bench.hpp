@@ -9,6 +9,9 @@
 
 namespace ferry::tool::bench {
 
+inline constexpr std::uint32_t max_objects = 4'000'000;
+inline constexpr std::uint32_t max_frames = 100'000;
+
 /// The flags of `ferry bench`.
 struct Options {
   /// A glTF file whose draws are measured in place of a workload.

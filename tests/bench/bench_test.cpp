@@ -1,0 +1,169 @@
+// The benchmark as its users meet it: options in, a table or JSON out.
+#include "bench/bench.hpp"
+
+#include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
+
+#include <array>
+#include <fstream>
+#include <random>
+#include <sstream>
+
+namespace ferry::test {
+namespace {
+
+using nlohmann::json;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+using tool::bench::Options;
+
+const std::vector<std::string> all_rows{
+    "hand/recipe",     "ferry/auto",   "hand/uniform", "ferry/uniform", "hand/dynamic",
+    "ferry/dynamic",   "hand/push",    "ferry/push",   "hand/batch",    "ferry/batch",
+    "hand/batch-host", "hand/storage", "hand/copy"};
+
+std::string output_of(Options options) {
+  options.frames = options.frames.value_or(1);
+  options.validate = true;
+  std::ostringstream out;
+  std::ostringstream progress;
+  tool::bench::run(options, out, progress);
+  EXPECT_THAT(progress.str(), HasSubstr("frame "));
+  return out.str();
+}
+
+json json_of(Options options) {
+  options.json = true;
+  return json::parse(output_of(std::move(options)));
+}
+
+std::string name_of(const json& row) {
+  return row.at("by").get<std::string>() + "/" + row.at("route").get<std::string>();
+}
+
+std::vector<std::string> names_in(const json& report) {
+  std::vector<std::string> names;
+  for (const json& row : report.at("rows")) names.push_back(name_of(row));
+  return names;
+}
+
+/// Every row is there, with its keys, the recipe's picture and the draw calls of its kind.
+void expect_complete(const json& report, int objects) {
+  EXPECT_NE(report.at("device"), "");
+  EXPECT_EQ(report.at("objects"), objects);
+  ASSERT_EQ(names_in(report), all_rows);
+  for (const json& row : report.at("rows")) {
+    SCOPED_TRACE(name_of(row));
+    const std::string route = row.at("route");
+    EXPECT_TRUE(row.at("cpu_ms").is_number());
+    EXPECT_TRUE(row.at("gpu_ms").is_number());
+    if (route == "copy") {
+      EXPECT_FALSE(row.contains("picture"));
+      continue;
+    }
+    EXPECT_EQ(row.at("picture"), report.at("rows").at(0).at("picture"));
+    const bool merged = route == "auto" || route.starts_with("batch");
+    EXPECT_EQ(row.at("draw_calls"), merged ? 1 : objects);
+  }
+}
+
+/// A glTF file, in a folder of its own, with a node for each of `meshes`: 0 and 1 are two
+/// triangles, and 2 is made of points.
+class SceneFile {
+ public:
+  explicit SceneFile(std::initializer_list<int> meshes) {
+    std::filesystem::create_directory(folder_);
+    const std::array<float, 18> corners{0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0, 0, 1, 0, 1, 0, 0};
+    std::ofstream(folder_ / "corners.bin", std::ios::binary)
+        .write(reinterpret_cast<const char*>(corners.data()), sizeof corners);
+    json scene = json::parse(R"({
+      "asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": []}], "nodes": [],
+      "buffers": [{"uri": "corners.bin", "byteLength": 72}],
+      "bufferViews": [{"buffer": 0, "byteLength": 72, "byteStride": 12}],
+      "accessors": [
+        {"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 3,
+         "min": [0, 0, 0], "max": [1, 1, 0]},
+        {"bufferView": 0, "byteOffset": 36, "componentType": 5126, "type": "VEC3", "count": 3,
+         "min": [0, 0, 0], "max": [1, 1, 0]}],
+      "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]},
+                 {"primitives": [{"attributes": {"POSITION": 1}}]},
+                 {"primitives": [{"attributes": {"POSITION": 0}, "mode": 0}]}]})");
+    for (const int mesh : meshes) {
+      const std::size_t node = scene["nodes"].size();
+      scene["scenes"][0]["nodes"].push_back(node);
+      scene["nodes"].push_back({{"mesh", mesh}, {"translation", {node, 0, 0}}});
+    }
+    std::ofstream(path()) << scene;
+  }
+  ~SceneFile() {
+    std::error_code ignored;
+    std::filesystem::remove_all(folder_, ignored);
+  }
+
+  [[nodiscard]] std::filesystem::path path() const { return folder_ / "scene.gltf"; }
+
+ private:
+  std::filesystem::path folder_ = std::filesystem::temp_directory_path() /
+                                  ("ferry-bench-" + std::to_string(std::random_device{}()));
+};
+
+auto fails_with(const std::string& text) {
+  return ThrowsMessage<std::runtime_error>(HasSubstr(text));
+}
+
+TEST(Bench, EveryRowDrawsTheObjectsWorkloadAlike) {
+  const json report = json_of({.objects = 50});
+  expect_complete(report, 50);
+  EXPECT_EQ(report.at("meshes"), 1);
+  EXPECT_EQ(report.at("rows").at(1).at("chosen_route"), "batch");
+}
+
+TEST(Bench, EveryRowDrawsTheMeshesWorkloadAlike) {
+  const json report = json_of({.workload = "meshes", .objects = 130});
+  expect_complete(report, 130);
+  EXPECT_EQ(report.at("meshes"), 64);
+}
+
+TEST(Bench, EveryRowDrawsARepeatedSceneAlike) {
+  const SceneFile scene{0, 1, 0, 2};
+  const json report = json_of({.scene = scene.path(), .objects = 20});
+  expect_complete(report, 20);
+  EXPECT_EQ(report.at("meshes"), 2);
+  EXPECT_THAT(report.at("notes").dump(), HasSubstr("points or lines"));
+}
+
+TEST(Bench, DrawsASceneOnceByDefault) {
+  const SceneFile scene{0, 1, 0, 2};
+  const json report = json_of({.scene = scene.path(), .rows = {"copy"}});
+  EXPECT_EQ(report.at("objects"), 3);
+  EXPECT_THAT(names_in(report), ElementsAre("hand/recipe", "hand/copy"));
+}
+
+TEST(Bench, TableHasTheRowsAndTheirRatios) {
+  const std::string table = output_of({.objects = 9, .rows = {"ferry/auto", "hand/batch"}});
+  EXPECT_THAT(table, HasSubstr("objects: 9 objects of 80 bytes, 1 mesh, 2048x2048"));
+  EXPECT_THAT(table, testing::ContainsRegex("hand/recipe( +[0-9.]+){3} +9 +1.000 +1.000 +- "));
+  EXPECT_THAT(table,
+              testing::ContainsRegex("ferry/auto( +[0-9.]+){3} +1( +[0-9.]+){3} .*chose batch"));
+}
+
+TEST(Bench, RefusesBadOptionsByName) {
+  const auto running = [](const Options& options) { return [options] { output_of(options); }; };
+  EXPECT_THAT(running({.objects = 0}), fails_with("--objects is 0"));
+  EXPECT_THAT(running({.objects = 4'000'001}), fails_with("from 1 to 4000000"));
+  EXPECT_THAT(running({.frames = 0}), fails_with("--frames is 0"));
+  EXPECT_THAT(running({.threads = 2}), fails_with("--threads is 2"));
+  EXPECT_THAT(running({.workload = "sparse"}), fails_with("'sparse' is not built yet"));
+  EXPECT_THAT(running({.workload = "cubes"}), fails_with("no workload 'cubes'"));
+  EXPECT_THAT(running({.rows = {"ferry/copy"}}), fails_with("no row 'ferry/copy'"));
+  EXPECT_THAT(running({.scene = "absent.gltf"}), fails_with("absent.gltf"));
+  const SceneFile points{2};
+  EXPECT_THAT(running({.scene = points.path()}),
+              fails_with("scene.gltf: the scene has no triangles"));
+  const SceneFile empty{};
+  EXPECT_THAT(running({.scene = empty.path()}), fails_with("scene.gltf"));
+}
+
+}  // namespace
+}  // namespace ferry::test

@@ -1,0 +1,115 @@
+// What the baselines prepare before any frame is timed.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <vector>
+
+#include "bench/rig.hpp"
+#include "bench/row.hpp"
+
+namespace ferry::tool::bench::hand {
+
+/// The driver's own entry points, so that no call in a loop goes through the loader.
+struct Functions {
+  explicit Functions(VkDevice device);
+
+  PFN_vkCmdBindDescriptorSets bind_sets;
+  PFN_vkCmdPushConstants push_constants;
+  PFN_vkCmdDrawIndexed draw;
+  PFN_vkCmdDrawIndexedIndirect draw_indirect;
+};
+
+/// A mapped buffer for each frame slot.
+class Buffers {
+ public:
+  Buffers(const gpu::Device& device, VkDeviceSize size, VkBufferUsageFlags usage,
+          gpu::Memory memory);
+
+  [[nodiscard]] VkBuffer handle(std::size_t slot) const { return buffers_[slot].handle(); }
+  [[nodiscard]] std::byte* mapped(std::size_t slot) const { return buffers_[slot].bytes().data(); }
+  [[nodiscard]] Place place() const;
+
+ private:
+  std::array<gpu::Buffer, frames_in_flight> buffers_;
+};
+
+/// `count` descriptor sets for each frame slot. Set i has one descriptor, of `range` bytes from
+/// i * `stride` in that slot's buffer.
+class Sets {
+ public:
+  struct Shape {
+    VkDescriptorType type;
+    VkDeviceSize range;
+    std::uint32_t stride = 0;
+    std::uint32_t count = 1;
+  };
+  Sets(const gpu::Device& device, const Buffers& buffers, const Shape& shape);
+
+  [[nodiscard]] VkDescriptorSetLayout layout() const { return layout_.get(); }
+  [[nodiscard]] const VkDescriptorSet* of(std::size_t slot) const { return sets_[slot].data(); }
+
+ private:
+  gpu::Owned<VkDescriptorSetLayout> layout_;
+  gpu::Owned<VkDescriptorPool> pool_;
+  std::array<std::vector<VkDescriptorSet>, frames_in_flight> sets_;
+};
+
+/// A pipeline with the camera in set 0, and the object in set 1 or in push constants.
+class Pipeline {
+ public:
+  /// A null `object_set` means push constants.
+  Pipeline(const Rig& rig, std::span<const std::uint32_t> vertex_shader,
+           VkDescriptorSetLayout object_set);
+
+  /// Binds the pipeline, and writes and binds the camera. Returns the pipeline's layout.
+  [[nodiscard]] VkPipelineLayout bind(const Frame& frame) const;
+
+  const Functions vk;
+
+ private:
+  Buffers cameras_;
+  Sets camera_sets_;
+  gpu::Owned<VkPipelineLayout> layout_;
+  gpu::Owned<VkPipeline> pipeline_;
+};
+
+/// A row whose objects lie `shape.stride` apart in a buffer, which descriptors in set 1 point into.
+class BufferRow : public Row {
+ public:
+  [[nodiscard]] Place place() const final { return objects_.place(); }
+
+ protected:
+  BufferRow(const Rig& rig, std::span<const std::uint32_t> vertex_shader, gpu::Memory memory,
+            const Sets::Shape& shape);
+
+  std::uint32_t stride_;
+  Buffers objects_;
+  Sets sets_;
+  Pipeline pipeline_;
+};
+
+/// The least distance between two objects in a uniform buffer.
+std::uint32_t uniform_stride(const gpu::Device& device);
+
+/// Copies the frame's objects to `mapped`, `stride` apart. Writing all before recording any keeps
+/// the driver's stores from breaking up the write-combined ones.
+inline void write_objects(const Frame& frame, std::byte* mapped, std::size_t stride) {
+  if (stride == sizeof(Object)) {
+    std::memcpy(mapped, frame.objects.data(), frame.objects.size_bytes());
+    return;
+  }
+  for (const Object& object : frame.objects) {
+    std::memcpy(mapped, &object, sizeof object);
+    mapped += stride;
+  }
+}
+
+/// The size of the workload's objects, `stride` apart.
+inline VkDeviceSize size_of_objects(const Rig& rig, VkDeviceSize stride = sizeof(Object)) {
+  return rig.workload().count() * stride;
+}
+
+}  // namespace ferry::tool::bench::hand

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "bench/measure.hpp"
+
+namespace ferry::tool::bench {
+
+struct Report {
+  std::string device;
+  std::string workload;
+  std::uint32_t objects = 0;
+  std::size_t meshes = 0;
+  std::uint32_t frames = 0;
+  std::vector<Measurement> rows;
+  std::vector<LeftOut> left_out;
+  std::vector<std::string> notes;
+};
+
+/// A table for people, with each row's ratios to the recipe and to the same route by hand.
+std::string to_table(const Report& report);
+
+/// One JSON object. A row that draws nothing has a `gpu_ms` of 0 and no `picture`; on a device
+/// without timestamps, the others have a `gpu_ms` of null.
+std::string to_json(const Report& report);
+
+}  // namespace ferry::tool::bench

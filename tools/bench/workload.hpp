@@ -1,0 +1,82 @@
+// What is drawn. Every row gets the same.
+#pragma once
+
+#include <glm/mat4x4.hpp>
+#include <glm/vec3.hpp>
+#include <glm/vec4.hpp>
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace ferry::tool::bench {
+
+/// The data of one draw. It has the same layout in std140 and std430, so a baseline can memcpy it.
+struct Object {
+  glm::mat4 model;
+  glm::vec4 color;
+};
+static_assert(sizeof(Object) == 80);
+
+struct Camera {
+  glm::mat4 view_projection;
+};
+
+struct Vertex {
+  glm::vec3 position;
+  float brightness;
+};
+
+/// A range of the workload's index buffer.
+struct Mesh {
+  std::uint32_t index_count;
+  std::uint32_t first_index;
+  std::int32_t vertex_offset;
+};
+
+struct Workload {
+  std::string name;
+  std::vector<Vertex> vertices;
+  std::vector<std::uint32_t> indices;
+  std::vector<Mesh> meshes;
+  /// For each object, in drawing order: its index into `meshes`, and its data before animation.
+  std::vector<std::uint32_t> mesh_of;
+  std::vector<Object> at_rest;
+  /// Whether every mesh is closed and wound counter-clockwise, so that back faces can be culled.
+  bool closed = false;
+  /// What the reader of the results should know about how it was made.
+  std::vector<std::string> notes;
+
+  [[nodiscard]] std::uint32_t count() const { return static_cast<std::uint32_t>(at_rest.size()); }
+};
+
+/// A square grid over the view, which spans -1 to 1 on each axis.
+class Grid {
+ public:
+  explicit Grid(std::uint32_t cells);
+  /// Tilts whatever is within 1 of the origin towards the viewer, and fits it into a cell.
+  [[nodiscard]] glm::mat4 place(std::uint32_t cell) const;
+
+ private:
+  std::uint32_t side_;
+};
+
+/// `objects` or `meshes`: `count` solids, none of which hides another, so that each one's data
+/// shows in the picture. Throws on any other name.
+Workload generate_workload(const std::string& name, std::uint32_t count);
+
+/// The triangles of a glTF file in its own drawing order, repeated or cut to `count` draws.
+/// Throws if the file is bad or has no triangles.
+Workload load_workload(const std::filesystem::path& file, std::optional<std::uint32_t> count);
+
+/// A colour that differs from those of nearby indices.
+glm::vec4 color_of(std::uint32_t index);
+
+/// Writes every object as it is in frame `number`, and returns that frame's camera. Pose, colour
+/// and camera all differ visibly from those of the frames just before, so stale data shows.
+Camera animate(const Workload& workload, std::int64_t number, std::span<Object> objects);
+
+}  // namespace ferry::tool::bench
