@@ -29,7 +29,7 @@ constexpr std::array hills{Hill{lighthouse, {5.5F, 5}, 4.2F}, Hill{{-27, 0}, {8,
                            Hill{{25, -11}, {15, 12}, 6.4F},   Hill{{9, -27}, {13, 9}, 5},
                            Hill{{-36, -30}, {16, 13}, 8.5F},  Hill{{-15, -42}, {12, 9}, 10},
                            Hill{{12, -45}, {13, 10}, 11.5F},  Hill{{38, -37}, {15, 13}, 12},
-                           Hill{{20, 21}, {3.6F, 3}, 3.1F}};
+                           Hill{{19, 20}, {3.6F, 3}, 3.1F}};
 
 /// Above the sea, or below it where negative.
 float elevation(const glm::vec2& point) {
@@ -48,10 +48,11 @@ float foam(const glm::vec2& point) {
   const float astern = 8.4F - local.x;
   if (astern < 0) return 0;
   const float aside = std::abs(local.z);
-  const float wave_front = std::min(astern * 0.7F, 1.9F + astern * 0.15F);
-  const float bow_wave = 1 - glm::smoothstep(0.2F, 1.2F, std::abs(aside - wave_front));
+  const float wave_front = std::min(astern * 0.7F, 2.2F + astern * 0.11F);
+  const float bow_wave = 1 - glm::smoothstep(0.45F, 1.2F, std::abs(aside - wave_front));
   const float trail = astern > 14 ? 1 - glm::smoothstep(0.6F, 2.2F, aside) : 0;
-  return std::max(bow_wave * std::exp(-astern / 20), trail * std::exp((15 - astern) / 12));
+  return std::max(bow_wave * std::exp(-astern * astern / 700),
+                  trail * std::exp((15 - astern) / 12));
 }
 
 void put_column(Kit& kit, const glm::vec3& top, std::uint32_t material) {
@@ -90,7 +91,8 @@ void add_land(Kit& kit, const glm::vec2& point, float height) {
 }  // namespace
 
 void add_landscape(Kit& kit) {
-  for (int row = -54; row <= 32; ++row) {
+  for (int row = 32; row >= -54;
+       --row) {  // from the front, so that hidden faces fail the depth test
     const float z = static_cast<float>(row) * row_spacing;
     const int reach = static_cast<int>((35 - 0.45F * z) / spacing);  // the view widens with depth
     for (int column = -reach; column <= reach; ++column) {
@@ -103,7 +105,7 @@ void add_landscape(Kit& kit) {
       }
     }
   }
-  add_lighthouse(kit, {{lighthouse.x, elevation(lighthouse) - 0.1F, lighthouse.y}, 0});
+  add_lighthouse(kit, {{lighthouse.x, elevation(lighthouse) + 0.8F, lighthouse.y}, 0});
 }
 
 }  // namespace ferry::tool::scene::builtin

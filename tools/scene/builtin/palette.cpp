@@ -86,9 +86,10 @@ Palette add_palette(Scene& scene) {
   const Material matte = paint(0xFFFFFF, 0.9F);
   Material lamp = paint(0xFFE9B0, 0.3F);
   lamp.emissive = {2.4F, 1.6F, 0.5F};
-  Material smoke = matte;
+  Material cloud = matte;
+  cloud.emissive = glm::vec3(0.3F);
+  Material smoke = cloud;
   smoke.base_color.a = 0.6F;
-  smoke.emissive = glm::vec3(0.2F);
   smoke.alpha_mode = AlphaMode::blend;
   return {
       .water = add_shades(scene, paint(0xFFFFFF, 0.3F),
@@ -110,6 +111,7 @@ Palette add_palette(Scene& scene) {
       .brass = add(scene, paint(0xF4C470, 0.3F, 1)),
       .cabin = add(scene, with_windows(scene, {6, 1}, {0.7F, 0.4F}, {0.01F, 0.02F, 0.03F})),
       .lamp = add(scene, lamp),
+      .cloud = add(scene, cloud),
       .smoke = add(scene, smoke)};
 }
 

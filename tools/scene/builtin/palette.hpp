@@ -35,6 +35,7 @@ struct Palette {
   std::uint32_t brass;
   std::uint32_t cabin;
   std::uint32_t lamp;
+  std::uint32_t cloud;
   std::uint32_t smoke;
 };
 

@@ -49,17 +49,17 @@ void add_ferry(Kit& kit, const Place& place) {
 }
 
 void add_sailing_boat(Kit& kit, const Place& place) {
-  kit.put(place, kit.shapes.hull, kit.colors.cargo.at(kit.random()), {0, -0.1F, 0},
-          {2.6F, 0.5F, 0.9F});
+  kit.put(place, kit.shapes.hull, kit.colors.navy, {0, -0.1F, 0}, {2.6F, 0.5F, 0.9F});
   kit.put(place, kit.shapes.deck, kit.colors.wood, {0, 0.4F, 0}, {2.4F, 0.04F, 0.75F});
   kit.put(place, kit.shapes.cylinder, kit.colors.wood, {0.2F, 0.4F, 0}, {0.07F, 2.8F, 0.07F});
-  kit.put(place, kit.shapes.sail, kit.colors.white, {0.15F, 0.7F, 0}, {-1.4F, 2.5F, 0.4F});
-  kit.put(place, kit.shapes.sail, kit.colors.white, {0.28F, 0.6F, 0}, {1, 2.2F, 0.4F});
+  kit.put(place, kit.shapes.sail, kit.colors.cloud, {0.15F, 0.7F, 0}, {-1.4F, 2.5F, 0.4F});
+  kit.put(place, kit.shapes.sail, kit.colors.red, {0.28F, 0.6F, 0}, {1, 2.2F, 0.4F});
 }
 
 void add_lighthouse(Kit& kit, const Place& place) {
   const Shapes& shapes = kit.shapes;
   const Palette& colors = kit.colors;
+  kit.put(place, shapes.cylinder, colors.white, {0, -1, 0}, {2.3F, 1, 2.3F});
   float height = 0;
   for (int band = 0; band < 5; ++band) {
     const float width = 1.7F - 0.12F * static_cast<float>(band);
@@ -71,6 +71,13 @@ void add_lighthouse(Kit& kit, const Place& place) {
   kit.put(place, shapes.cylinder, colors.lamp, {0, height, 0}, {0.85F, 0.9F, 0.85F});
   kit.put(place, shapes.cone, colors.red, {0, height + 0.9F, 0}, {1.35F, 0.7F, 1.35F});
   kit.put(place, shapes.ball, colors.brass, {0, height + 1.5F, 0}, glm::vec3(0.25F));
+}
+
+void add_cloud(Kit& kit, const Place& place) {
+  for (const glm::vec2 puff : {glm::vec2(-3.2F, 1.0F), {-1.3F, 1.9F}, {0.9F, 1.5F}, {2.9F, 0.8F}}) {
+    kit.put(place, kit.shapes.ball, kit.colors.cloud, {puff.x, 0, kit.random(-0.6F, 0.6F)},
+            {1.8F + puff.y, puff.y, 1 + puff.y});
+  }
 }
 
 void add_house(Kit& kit, const Place& place) {

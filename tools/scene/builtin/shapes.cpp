@@ -78,7 +78,7 @@ Shapes add_shapes(Scene& scene) {
                      {0.38F, -0.34F}, {0.22F, -0.5F}, {-0.44F, -0.5F}, {-0.5F, -0.36F}};
   return {
       .column =
-          loft(scene, polygon(6), {ring(-4, 1, 0.1F), ring(-0.04F, 1, 0.85F), ring(0, 0.93F)}),
+          loft(scene, polygon(6), {ring(-2, 1, 0.4F), ring(-0.04F, 1, 0.85F), ring(0, 0.93F)}),
       .box = loft(scene, square, {ring(0, 1, 0.8F), ring(1, 1)}),
       .roof = loft(scene, square, {ring(0, 1), {1, {0.8F, 0}}}),
       .cylinder = loft(scene, polygon(14), {ring(0, 1), ring(1, 1)}),

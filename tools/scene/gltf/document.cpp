@@ -111,7 +111,13 @@ json take(json& document, const char* name) {
   return taken;
 }
 
-tinygltf::Model parse_model(const json& document) {
+tinygltf::Model parse_model(json document) {
+  // tinygltf wrongly demands a buffer view of sparse indices, so each accessor is lent one.
+  std::vector<int> views;
+  for (json& accessor : document["accessors"]) {
+    views.push_back(accessor.value("bufferView", -1));
+    accessor["bufferView"] = 0;
+  }
   const std::string text = document.dump();
   file_limit.check(text.size());
   tinygltf::Model model;
@@ -121,6 +127,7 @@ tinygltf::Model parse_model(const json& document) {
                                                 static_cast<unsigned>(text.size()), "")) {
     refuse("{}", error.substr(0, error.find('\n')));
   }
+  for (std::size_t i = 0; i < views.size(); ++i) model.accessors[i].bufferView = views[i];
   return model;
 }
 
@@ -147,7 +154,7 @@ tinygltf::Model read_document(const std::filesystem::path& file) {
 
   const json buffers = take(document, "buffers");
   const json images = take(document, "images");
-  tinygltf::Model model = parse_model(document);
+  tinygltf::Model model = parse_model(std::move(document));
   model.buffers = read_buffers(buffers, chunks.binary, files);
   model.images = read_images(images, files);
   check_buffer_views(model);

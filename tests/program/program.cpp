@@ -1,0 +1,94 @@
+#include "program/program.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+#include <stdexcept>
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <gtest/gtest.h>
+#include <stb_image.h>
+
+namespace ferry::test {
+
+Outcome run_ferry(const Arguments& arguments, const Arguments& environment) {
+  const char* elsewhere = std::getenv("FERRY_PROGRAM");
+  Arguments words{"env"};
+  words.insert(words.end(), environment.begin(), environment.end());
+  words.emplace_back(elsewhere ? elsewhere : FERRY_PROGRAM);
+  words.insert(words.end(), arguments.begin(), arguments.end());
+  std::vector<char*> argv(words.size() + 1);
+  std::transform(words.begin(), words.end(), argv.begin(), [](auto& word) { return word.data(); });
+
+  const ScratchFolder folder;
+  const auto out = folder / "out";
+  const auto err = folder / "err";
+  posix_spawn_file_actions_t streams;
+  posix_spawn_file_actions_init(&streams);
+  posix_spawn_file_actions_addopen(&streams, STDOUT_FILENO, out.c_str(), O_WRONLY | O_CREAT, 0600);
+  posix_spawn_file_actions_addopen(&streams, STDERR_FILENO, err.c_str(), O_WRONLY | O_CREAT, 0600);
+  pid_t child = 0;
+  const int error = posix_spawnp(&child, argv[0], &streams, nullptr, argv.data(), environ);
+  posix_spawn_file_actions_destroy(&streams);
+  int status = 0;
+  if (error != 0 || waitpid(child, &status, 0) != child)
+    throw std::runtime_error("can't run ferry");
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(out), read_file(err)};
+}
+
+Picture Picture::read(const std::filesystem::path& file) {
+  Picture picture;
+  int channels = 0;
+  const std::unique_ptr<stbi_uc, void (*)(void*)> bytes(
+      stbi_load(file.c_str(), &picture.width, &picture.height, &channels, 0), stbi_image_free);
+  if (!bytes || channels != 3) throw std::runtime_error(file.string() + " is no RGB picture");
+  const stbi_uc* next = bytes.get();
+  for (int i = 0; i < picture.width * picture.height; ++i, next += 3) {
+    picture.pixels.push_back({next[0], next[1], next[2]});
+  }
+  return picture;
+}
+
+Rgb Picture::at(int x, int y) const {
+  const int index = y * width + x;
+  return pixels.at(static_cast<std::size_t>(index));
+}
+
+Rendering render(Arguments arguments) {
+  const ScratchFolder folder;
+  arguments.insert(arguments.begin(), {"render", "--validate", "--json", "-o", folder / "a.png"});
+  const Outcome outcome = run_ferry(arguments);
+  if (outcome.exit_code != 0 || !outcome.err.empty()) {
+    throw std::runtime_error("exit " + std::to_string(outcome.exit_code) + ": " + outcome.err);
+  }
+  return {Picture::read(folder / "a.png"), json::parse(outcome.out)};
+}
+
+void expect_same_on_every_route(const Arguments& arguments) {
+  Picture first;
+  for (const char* route : {"uniform", "dynamic", "push", "batch"}) {
+    SCOPED_TRACE(route);
+    Arguments with_route = arguments;
+    with_route.insert(with_route.end(), {"--route", route});
+    const Rendering rendering = render(with_route);
+    EXPECT_EQ(rendering.report.at("routes").at("object"), route);
+    if (first.pixels.empty()) first = rendering.picture;
+    EXPECT_EQ(differences(first, rendering.picture), 0U);
+  }
+  const auto alike = std::count(first.pixels.begin(), first.pixels.end(), first.at(0, 0));
+  EXPECT_LT(alike, first.width * first.height * 99 / 100) << "the picture is blank";
+}
+
+std::size_t differences(const Picture& first, const Picture& second) {
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < first.pixels.size(); ++i) {
+    if (first.pixels[i] != second.pixels.at(i)) ++count;
+  }
+  return count;
+}
+
+}  // namespace ferry::test

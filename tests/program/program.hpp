@@ -1,0 +1,51 @@
+// Runs the ferry program as a user would, and reads what it wrote.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "scene/gltf_writer.hpp"
+
+namespace ferry::test {
+
+using Arguments = std::vector<std::string>;
+using Rgb = std::array<int, 3>;
+
+struct Outcome {
+  int exit_code;  ///< -1 if a signal ended it.
+  std::string out;
+  std::string err;
+};
+
+/// Runs the program of this build, or the one that FERRY_PROGRAM names. `environment` holds further
+/// variables, each as NAME=VALUE.
+Outcome run_ferry(const Arguments& arguments, const Arguments& environment = {});
+
+struct Picture {
+  int width = 0;
+  int height = 0;
+  std::vector<Rgb> pixels;
+
+  /// Throws unless `file` is an 8-bit RGB PNG.
+  static Picture read(const std::filesystem::path& file);
+  [[nodiscard]] Rgb at(int x, int y) const;
+};
+
+struct Rendering {
+  Picture picture;
+  json report;
+};
+
+/// Runs `ferry render` with --validate and --json. Throws unless it succeeds in silence.
+Rendering render(Arguments arguments);
+
+/// Renders on each route of the per-draw block, and expects the same picture, which is not blank.
+void expect_same_on_every_route(const Arguments& arguments);
+
+/// How many pixels differ, in pictures of one size.
+[[nodiscard]] std::size_t differences(const Picture& first, const Picture& second);
+
+}  // namespace ferry::test

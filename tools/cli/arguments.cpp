@@ -1,0 +1,124 @@
+#include "cli/arguments.hpp"
+
+#include <charconv>
+#include <string_view>
+
+#include <fmt/core.h>
+#include <CLI/CLI.hpp>
+
+#include "cli/errors.hpp"
+
+namespace ferry::tool::cli {
+namespace {
+
+constexpr std::uint32_t longest_side = 8192;
+
+/// Zero for anything but a number of pixels.
+std::uint32_t parse_side(std::string_view text) {
+  std::uint32_t side = 0;
+  const char* end = text.data() + text.size();
+  return std::from_chars(text.data(), end, side).ptr == end && side <= longest_side ? side : 0;
+}
+
+void parse_size(std::string_view text, RenderOptions& options) {
+  const std::size_t cross = text.find_first_of("xX");
+  options.width = parse_side(text.substr(0, cross));
+  options.height = cross == std::string_view::npos ? 0 : parse_side(text.substr(cross + 1));
+  if (options.width == 0 || options.height == 0) {
+    throw UsageError(
+        fmt::format("--size: {} is not WIDTHxHEIGHT, each from 1 to {}", text, longest_side));
+  }
+}
+
+void add_route(CLI::App& command, const std::string& flag, Route& route, const std::string& help) {
+  const auto assign = [flag, &route](const std::string& name) {
+    const std::optional<Route> parsed = parse_route(name);
+    if (!parsed) throw Unavailable(fmt::format("{}: ferry has no {} route yet", flag, name));
+    route = *parsed;
+  };
+  command.add_option_function<std::string>(flag, assign, help)
+      ->check(CLI::IsMember(
+          {"auto", "uniform", "dynamic", "push", "batch", "inline", "push-descriptor"}))
+      ->default_str("auto");
+}
+
+void add_api(CLI::App& command) {
+  const auto require_vulkan = [](const std::string& api) {
+    if (api != "vulkan") throw Unavailable(fmt::format("--api: ferry has no {} backend yet", api));
+  };
+  command.add_option_function<std::string>("--api", require_vulkan, "The graphics API")
+      ->check(CLI::IsMember({"vulkan", "webgpu"}))
+      ->default_str("vulkan");
+}
+
+/// An option that sets `target` only if it is given.
+template <class Parsed, class Target>
+CLI::Option* add_given(CLI::App& command, const std::string& name, Target& target,
+                       const std::string& help) {
+  return command.add_option_function<Parsed>(
+      name, [&target](const Parsed& value) { target = value; }, help);
+}
+
+CLI::App* add_render(CLI::App& app, RenderOptions& options) {
+  CLI::App& command = *app.add_subcommand("render", "Render a glTF scene to a PNG");
+  add_given<std::string>(command, "scene", options.scene,
+                         "A .gltf or .glb file; without one, the built-in scene");
+  add_given<std::string>(command, "-o,--output", options.output, "The PNG to write")->required();
+  command
+      .add_option_function<std::string>(
+          "--size", [&options](const std::string& text) { parse_size(text, options); }, "In pixels")
+      ->type_name("WxH")
+      ->default_str(fmt::format("{}x{}", options.width, options.height));
+  command.add_option("--time", options.time, "Seconds into the animation; only 0 for now");
+  add_route(command, "--route", options.object_route, "The route of the per-draw block");
+  add_route(command, "--material-route", options.surface_route, "The route of the material block");
+  add_api(command);
+  command.add_flag("--validate", options.validate, "Fail on any message of the validation layers");
+  command.add_flag("--json", options.json, "Print the report as JSON");
+  return &command;
+}
+
+CLI::App* add_bench(CLI::App& app, bench::Options& options) {
+  CLI::App& command = *app.add_subcommand("bench", "Time ferry beside hand-written Vulkan");
+  const CLI::Range positive(1U, std::numeric_limits<std::uint32_t>::max(), "POSITIVE");
+  add_given<std::string>(command, "scene", options.scene,
+                         "A .gltf or .glb file to draw in place of a workload");
+  command.add_option("--workload", options.workload, "What to draw")
+      ->check(CLI::IsMember({"objects", "meshes", "sparse", "materials"}))
+      ->capture_default_str();
+  add_given<std::uint32_t>(command, "--objects", options.objects, "Draws per frame")
+      ->check(positive);
+  add_given<std::uint32_t>(command, "--frames", options.frames, "Measured frames per row")
+      ->check(positive);
+  command.add_option("--threads", options.threads, "Recording threads")->check(positive);
+  command.add_option("--rows", options.rows, "Only these rows, such as ferry/batch,hand or push")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  add_api(command);
+  command.add_flag("--validate", options.validate, "Fail on any message of the validation layers");
+  command.add_flag("--json", options.json, "Print the rows as JSON");
+  return &command;
+}
+
+}  // namespace
+
+Command parse_arguments(int argc, const char* const* argv) {
+  CLI::App app("ferry carries C++ structs to shaders. This program shows it at work.", "ferry");
+  app.require_subcommand(0, 1);
+  RenderOptions render_options;
+  bench::Options bench_options;
+  const CLI::App* render = add_render(app, render_options);
+  const CLI::App* bench = add_bench(app, bench_options);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::CallForHelp&) {
+    return Help{app.help()};
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(error.what());
+  }
+  if (render->parsed()) return render_options;
+  if (bench->parsed()) return bench_options;
+  throw UsageError("a command is needed: render or bench");
+}
+
+}  // namespace ferry::tool::cli

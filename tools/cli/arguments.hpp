@@ -1,0 +1,22 @@
+// The command line, as plain structs.
+#pragma once
+
+#include <string>
+#include <variant>
+
+#include "bench/bench.hpp"
+#include "cli/render_command.hpp"
+
+namespace ferry::tool::cli {
+
+struct Help {
+  std::string text;
+};
+
+using Command = std::variant<Help, RenderOptions, bench::Options>;
+
+/// Throws UsageError for a wrong command line, and Unavailable for one that names an API or a route
+/// that ferry does not have yet.
+[[nodiscard]] Command parse_arguments(int argc, const char* const* argv);
+
+}  // namespace ferry::tool::cli

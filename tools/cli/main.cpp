@@ -1,0 +1,47 @@
+#include <cstdint>
+#include <iostream>
+
+#include "cli/arguments.hpp"
+#include "cli/errors.hpp"
+#include "render/failure.hpp"
+
+namespace ferry::tool::cli {
+namespace {
+
+/// Scripts rely on these numbers.
+enum class Exit : std::uint8_t { done = 0, failure = 1, usage = 2, unavailable = 3 };
+
+struct Runner {
+  void operator()(const Help& help) const { std::cout << help.text; }
+  void operator()(const RenderOptions& options) const { run_render(options, std::cout); }
+  void operator()(const bench::Options& options) const {
+    bench::run(options, std::cout, std::cerr);
+  }
+};
+
+Exit fail(Exit code, const std::exception& error) {
+  std::cerr << "ferry: " << error.what() << (code == Exit::usage ? " (see --help)\n" : "\n");
+  return code;
+}
+
+Exit run(int argc, const char* const* argv) {
+  try {
+    std::visit(Runner{}, parse_arguments(argc, argv));
+    if (!std::cout.flush()) throw std::runtime_error("standard output can't be written");
+    return Exit::done;
+  } catch (const UsageError& error) {
+    return fail(Exit::usage, error);
+  } catch (const Unavailable& error) {
+    return fail(Exit::unavailable, error);
+  } catch (const render::Failure& error) {
+    const bool unavailable = error.code() == ErrorCode::route_unavailable;
+    return fail(unavailable ? Exit::unavailable : Exit::failure, error);
+  } catch (const std::exception& error) {
+    return fail(Exit::failure, error);
+  }
+}
+
+}  // namespace
+}  // namespace ferry::tool::cli
+
+int main(int argc, char** argv) { return static_cast<int>(ferry::tool::cli::run(argc, argv)); }

@@ -1,0 +1,93 @@
+#include "cli/render_command.hpp"
+
+#include <memory>
+#include <ostream>
+#include <string>
+#include <vector>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "cli/errors.hpp"
+#include "cli/png.hpp"
+#include "render/renderer.hpp"
+#include "scene/builtin.hpp"
+#include "scene/gltf.hpp"
+
+namespace ferry::tool::cli {
+namespace {
+
+struct Rendering {
+  std::string device;
+  std::size_t objects;
+  std::vector<BlockRoute> routes;
+  render::FrameCost cost;
+  std::vector<std::uint8_t> pixels;
+};
+
+Rendering render_scene(const scene::Scene& scene, const RenderOptions& options,
+                       const std::shared_ptr<gpu::ValidationLog>& log) {
+  const gpu::Device device({.validation = log});
+  render::Renderer renderer(
+      device, scene,
+      {{options.width, options.height}, options.object_route, options.surface_route});
+  const float aspect = static_cast<float>(options.width) / static_cast<float>(options.height);
+  const scene::Camera camera = scene::frame_scene(scene, aspect);
+  // Only the text has times, and those of a first frame are mostly pipelines and allocations.
+  if (!options.json) renderer.draw(camera);
+  const render::FrameCost cost = renderer.draw(camera);
+  const auto routes = renderer.routes();
+  return {
+      device.name(), scene.objects.size(), {routes.begin(), routes.end()}, cost, renderer.pixels()};
+}
+
+std::string as_json(const Rendering& rendering) {
+  nlohmann::ordered_json report{{"device", rendering.device},
+                                {"objects", rendering.objects},
+                                {"draws", rendering.cost.counts.draws},
+                                {"draw_calls", rendering.cost.counts.draw_calls}};
+  for (const BlockRoute& block : rendering.routes) {
+    report["routes"][block.name] = to_string(block.route);
+    report["reasons"][block.name] = block.reason;
+  }
+  return report.dump(2) + "\n";
+}
+
+std::string as_text(const Rendering& rendering, const RenderOptions& options) {
+  const render::FrameCost& cost = rendering.cost;
+  std::string text = fmt::format("device      {}\n", rendering.device);
+  std::string_view heading = "routes";
+  for (const BlockRoute& block : rendering.routes) {
+    text += fmt::format("{:12}{:9}{:9}{}\n", std::exchange(heading, ""), block.name,
+                        to_string(block.route), block.reason);
+  }
+  text += fmt::format("objects     {}\n", rendering.objects);
+  text += fmt::format("draw calls  {}, from {} draws in the shadow and colour passes\n",
+                      cost.counts.draw_calls, cost.counts.draws);
+  text += fmt::format("frame       CPU {:.2f} ms to record, GPU {}\n", cost.cpu_ms,
+                      cost.gpu_ms ? fmt::format("{:.2f} ms", *cost.gpu_ms) : "not timed");
+  return text + fmt::format("wrote       {} ({}x{})\n", options.output.string(), options.width,
+                            options.height);
+}
+
+}  // namespace
+
+void run_render(const RenderOptions& options, std::ostream& out) {
+  if (options.time != 0) {
+    throw std::runtime_error("--time: animation is not supported yet, so the time must be 0");
+  }
+  if (std::error_code absent;
+      options.scene && std::filesystem::equivalent(*options.scene, options.output, absent)) {
+    throw UsageError(fmt::format("--output: {} is the scene itself", options.output.string()));
+  }
+  const scene::Scene scene =
+      options.scene ? scene::load_gltf(*options.scene) : scene::builtin_scene();
+  const auto log = options.validate ? std::make_shared<gpu::ValidationLog>() : nullptr;
+  const Rendering rendering = render_scene(scene, options, log);
+  if (log) log->throw_if_any();  // the device is gone by now, so leaks count too
+
+  write_png(options.output, options.width, options.height, rendering.pixels);
+  out << (options.json ? as_json(rendering) : as_text(rendering, options));
+}
+
+}  // namespace ferry::tool::cli

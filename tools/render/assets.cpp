@@ -1,0 +1,97 @@
+#include "render/assets.hpp"
+
+#include <span>
+
+namespace ferry::tool::render {
+namespace {
+
+template <class T>
+gpu::Buffer upload(const gpu::Device& device, const std::vector<T>& data,
+                   VkBufferUsageFlags usage) {
+  const T filler{};  // Vulkan has no empty buffers
+  const auto elements = data.empty() ? std::span(&filler, 1) : std::span(data);
+  return gpu::Buffer::upload(device, std::as_bytes(elements), usage);
+}
+
+gpu::Image upload(const gpu::Device& device, const scene::Image& image) {
+  return gpu::make_texture(device, {image.width, image.height},
+                           image.srgb ? VK_FORMAT_R8G8B8A8_SRGB : VK_FORMAT_R8G8B8A8_UNORM,
+                           std::as_bytes(std::span(image.rgba)));
+}
+
+VkFilter to_vulkan(scene::Filter filter) {
+  return filter == scene::Filter::nearest ? VK_FILTER_NEAREST : VK_FILTER_LINEAR;
+}
+
+VkSamplerAddressMode to_vulkan(scene::Wrap wrap) {
+  if (wrap == scene::Wrap::repeat) return VK_SAMPLER_ADDRESS_MODE_REPEAT;
+  return wrap == scene::Wrap::mirror ? VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT
+                                     : VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
+}
+
+gpu::SamplerOptions to_vulkan(const scene::Sampler& sampler) {
+  return {.mag_filter = to_vulkan(sampler.magnify),
+          .min_filter = to_vulkan(sampler.minify),
+          .mipmap_mode = sampler.mipmap == scene::Filter::linear ? VK_SAMPLER_MIPMAP_MODE_LINEAR
+                                                                 : VK_SAMPLER_MIPMAP_MODE_NEAREST,
+          .mipmaps = sampler.mipmap.has_value(),
+          .wrap_u = to_vulkan(sampler.wrap_u),
+          .wrap_v = to_vulkan(sampler.wrap_v)};
+}
+
+Lookup lookup_of(const std::optional<scene::Texture>& texture) {
+  return texture ? Lookup{texture->uv_transform, texture->uv_set, true} : Lookup{};
+}
+
+Surface surface_of(const scene::Material& material) {
+  return {.base_color = material.base_color,
+          .emissive = material.emissive,
+          .metallic = material.metallic,
+          .roughness = material.roughness,
+          .normal_scale = material.normal_scale,
+          .occlusion_strength = material.occlusion_strength,
+          .alpha_cutoff = material.alpha_cutoff,
+          .alpha_mode = material.alpha_mode,
+          .unlit = material.unlit,
+          .base_color_lookup = lookup_of(material.base_color_texture),
+          .metallic_roughness_lookup = lookup_of(material.metallic_roughness_texture),
+          .normal_lookup = lookup_of(material.normal_texture),
+          .occlusion_lookup = lookup_of(material.occlusion_texture),
+          .emissive_lookup = lookup_of(material.emissive_texture)};
+}
+
+Thing thing_of(const scene::Object& object, const scene::Primitive& primitive) {
+  return {Mesh::indexed(primitive.index_count, primitive.first_index,
+                        static_cast<std::int32_t>(primitive.first_vertex)),
+          {glm::mat4x3(object.transform), object.normal_transform(), object.mirrored()}};
+}
+
+}  // namespace
+
+Assets::Assets(const gpu::Device& device, const scene::Scene& scene)
+    : vertices_(upload(device, scene.vertices, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT)),
+      indices_(upload(device, scene.indices, VK_BUFFER_USAGE_INDEX_BUFFER_BIT)) {
+  for (const scene::Image& image : scene.images) images_.push_back(upload(device, image));
+  images_.push_back(upload(device, {.width = 1, .height = 1, .rgba = {255, 255, 255, 255}}));
+  for (const scene::Sampler& sampler : scene.samplers) {
+    samplers_.push_back(gpu::make_sampler(device, to_vulkan(sampler)));
+  }
+  samplers_.push_back(gpu::make_sampler(device));
+
+  for (const scene::Material& material : scene.materials) {
+    materials_.push_back({surface_of(material), texture(material.base_color_texture),
+                          texture(material.metallic_roughness_texture),
+                          texture(material.normal_texture), texture(material.occlusion_texture),
+                          texture(material.emissive_texture)});
+  }
+  for (const scene::Object& object : scene.objects) {
+    things_.push_back(thing_of(object, scene.primitives[object.primitive]));
+  }
+}
+
+vk::Texture Assets::texture(const std::optional<scene::Texture>& source) const {
+  if (!source) return {images_.back().view(), samplers_.back().get()};
+  return {images_[source->image].view(), samplers_[source->sampler].get()};
+}
+
+}  // namespace ferry::tool::render

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <stdexcept>
+#include <utility>
+
+#include <ferry/error.hpp>
+
+namespace ferry::tool::render {
+
+/// One of the library's errors, as an exception.
+class Failure : public std::runtime_error {
+ public:
+  explicit Failure(const Error& error) : std::runtime_error(error.message), code_(error.code) {}
+
+  [[nodiscard]] ErrorCode code() const { return code_; }
+
+ private:
+  ErrorCode code_;
+};
+
+template <class T>
+T value_or_throw(Result<T> result) {
+  if (!result) throw Failure(result.error());
+  return *std::move(result);
+}
+
+}  // namespace ferry::tool::render

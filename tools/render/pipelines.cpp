@@ -1,0 +1,65 @@
+#include "render/pipelines.hpp"
+
+#include <array>
+#include <cstddef>
+
+#include "gpu/pipeline.hpp"
+
+namespace ferry::tool::render {
+namespace {
+
+using scene::Vertex;
+
+static_assert(offsetof(Vertex, uv1) == offsetof(Vertex, uv0) + sizeof(glm::vec2),
+              "both UV sets are read as one vec4");
+
+/// In the order of Attribute.
+constexpr std::array<VkVertexInputAttributeDescription, 5> vertex_attributes{{
+    {0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(Vertex, position)},
+    {1, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(Vertex, normal)},
+    {2, 0, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(Vertex, tangent)},
+    {3, 0, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(Vertex, uv0)},
+    {4, 0, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(Vertex, color)},
+}};
+
+VkPrimitiveTopology to_vulkan(scene::Topology topology) {
+  if (topology == scene::Topology::triangles) return VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;
+  return topology == scene::Topology::lines ? VK_PRIMITIVE_TOPOLOGY_LINE_LIST
+                                            : VK_PRIMITIVE_TOPOLOGY_POINT_LIST;
+}
+
+std::vector<gpu::ShaderStage> stages_of(const vk::Program& program) {
+  std::vector<gpu::ShaderStage> stages{{VK_SHADER_STAGE_VERTEX_BIT, program.spirv(Stage::vertex)}};
+  if (const auto fragment = program.spirv(Stage::fragment); !fragment.empty()) {
+    stages.push_back({VK_SHADER_STAGE_FRAGMENT_BIT, fragment});
+  }
+  return stages;
+}
+
+}  // namespace
+
+VkPipeline Pipelines::get(const scene::PipelineState& state) {
+  auto found = made_.find(state);
+  if (found == made_.end()) found = made_.emplace(state, make(state)).first;
+  return found->second.get();
+}
+
+gpu::Owned<VkPipeline> Pipelines::make(const scene::PipelineState& state) const {
+  const bool is_shadow_map = target_.options().depth == gpu::Depth::sampled;
+  gpu::PipelineOptions options{
+      .stages = stages_of(program_),
+      .layout = program_.layout(),
+      .bindings = {{0, sizeof(Vertex), VK_VERTEX_INPUT_RATE_VERTEX}},
+      .topology = to_vulkan(state.topology),
+      .cull = state.double_sided ? VK_CULL_MODE_NONE : VK_CULL_MODE_BACK_BIT,
+      .front_face = state.mirrored ? VK_FRONT_FACE_CLOCKWISE : VK_FRONT_FACE_COUNTER_CLOCKWISE,
+      .blend = state.blended ? gpu::Blend::alpha : gpu::Blend::none,
+      .depth_write = !state.blended,
+      .depth_bias_slope = is_shadow_map ? 1.5F : 0};
+  for (const Attribute attribute : attributes_) {
+    options.attributes.push_back(vertex_attributes[static_cast<std::size_t>(attribute)]);
+  }
+  return gpu::make_pipeline(device_, target_, options);
+}
+
+}  // namespace ferry::tool::render
