@@ -35,6 +35,7 @@ PFN_vkVoidFunction VKAPI_CALL find_function(VkInstance instance, const char* nam
 }
 
 VkResult State::injected_result(std::string_view function) {
+  if (function == "vkResetDescriptorPool") return VK_SUCCESS;  // it has no failure codes
   if (failure.times == 0 || (!failure.function.empty() && failure.function != function)) {
     return VK_SUCCESS;
   }

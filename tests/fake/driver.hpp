@@ -6,7 +6,6 @@
 
 #include <bit>
 #include <memory>
-#include <optional>
 #include <span>
 
 #include "fake/config.hpp"
@@ -23,8 +22,6 @@ struct State;
 struct PipelineInfo {
   VkPipelineLayout layout = VK_NULL_HANDLE;
   std::vector<std::span<const std::uint32_t>> stages;
-  /// The storage block whose array the shaders index by instance, if there is one.
-  std::optional<Slot> records = {};
 };
 
 struct Flush {

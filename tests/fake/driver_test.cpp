@@ -151,14 +151,14 @@ TEST_F(FakeDriver, GivesWhatTheShaderReads) {
   const Execution execution = run();
   driver.retire(commands);
   ASSERT_EQ(execution.draws.size(), 1U);
-  EXPECT_EQ(execution.draws[0].blocks.at("Block"), bytes_of({1, 2}));
-  EXPECT_EQ(execution.draws[0].blocks.at("Pushed"), bytes_of({7, 8}));
+  EXPECT_EQ(execution.draws[0].blocks.at("block"), bytes_of({1, 2}));
+  EXPECT_EQ(execution.draws[0].blocks.at("pushed"), bytes_of({7, 8}));
   EXPECT_EQ(execution.commands.size(), 4U);
   EXPECT_THAT(driver.take_violations(), IsEmpty());
 }
 
 TEST_F(FakeDriver, PoisonsFreshMemory) {
-  EXPECT_EQ(run().draws.at(0).blocks.at("Block"), bytes_of({0xCDCDCDCD, 0xCDCDCDCD}));
+  EXPECT_EQ(run().draws.at(0).blocks.at("block"), bytes_of({0xCDCDCDCD, 0xCDCDCDCD}));
 }
 
 TEST_F(FakeDriver, ChecksFlushes) {

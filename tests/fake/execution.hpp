@@ -39,7 +39,7 @@ struct Draw {
   VkRect2D scissor{};
   Bound index_buffer;
   std::map<std::uint32_t, Bound> vertex_buffers;
-  /// What the shaders read for each block that they use, by the name of its type, wherever their
+  /// What the shaders read for each block that they use, by its variable's name, wherever their
   /// SPIR-V has it: behind a descriptor, in push constants or in this instance's record. A block
   /// ends with its last member, and a runtime array with its descriptor's range.
   std::map<std::string, Bytes, std::less<>> blocks;

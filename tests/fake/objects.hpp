@@ -89,7 +89,6 @@ struct Pipeline : Object {
   std::shared_ptr<PipelineLayout> layout;
   /// Those that its shaders use.
   std::vector<Resource> resources;
-  std::optional<Slot> records;
 };
 
 /// Unwritten while it refers to nothing.

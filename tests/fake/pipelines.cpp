@@ -88,7 +88,6 @@ std::shared_ptr<Pipeline> create_pipeline(State& state, const PipelineInfo& info
   auto pipeline = state.objects.create<Pipeline>();
   pipeline->layout = layout;
   pipeline->resources = std::move(all.resources);
-  pipeline->records = info.records;
   return pipeline;
 }
 

@@ -5,6 +5,14 @@
 namespace ferry::test::fake {
 namespace {
 
+/// The storage block that ferry's rewriter adds, whose array the shaders index by instance.
+constexpr std::string_view records_name = "ferry_records";
+
+const std::string& name_of(const std::vector<std::string>& names) {
+  require(!names.empty(), "this driver needs every variable to have a name");
+  return names.front();
+}
+
 void check_push_constants(const BoundState& bound, const Resource& resource) {
   require(bound.push_ranges == bound.pipeline->layout->push_ranges,
           "no push constants were given with the pipeline's ranges (08601)");
@@ -29,7 +37,7 @@ class Invocation {
   void read(const Resource& resource) {
     if (resource.slot == push_slot) {
       const std::byte* bytes = bound_.push_bytes.data();
-      draw_.blocks[resource.block->name].assign(bytes, bytes + resource.block->size());
+      draw_.blocks[name_of(resource.names)].assign(bytes, bytes + resource.block->size());
       return;
     }
     for (std::uint32_t element = 0; element < resource.count; ++element) {
@@ -38,12 +46,13 @@ class Invocation {
       draw_.descriptors[{resource.slot, element}] = {id_of(object), id_of(descriptor.sampler.get()),
                                                      descriptor.layout, descriptor.offset,
                                                      descriptor.range};
-      if (resource.slot == bound_.pipeline->records) {
+      if (name_of(resource.names) == records_name) {
         read_record(*resource.block, descriptor);
       } else if (resource.block) {
         const ShaderType& block = *resource.block;
         const VkDeviceSize tail = ends_in_runtime_array(block) ? descriptor.range : 0;
-        read_block(block, descriptor, 0, std::max<VkDeviceSize>(block.size(), tail));
+        read_block(name_of(resource.names), descriptor, 0,
+                   std::max<VkDeviceSize>(block.size(), tail));
       }
     }
   }
@@ -69,17 +78,16 @@ class Invocation {
     const ShaderMember& array = records.members.back();
     const VkDeviceSize start = array.offset + VkDeviceSize{draw_.instance} * array.type.stride;
     for (const ShaderMember& field : array.type.element().members) {
-      read_block(field.type, descriptor, start + field.offset, field.type.size());
+      read_block(name_of(field.names), descriptor, start + field.offset, field.type.size());
     }
   }
 
   /// Of an array of blocks, the draw keeps the first.
-  void read_block(const ShaderType& block, const Descriptor& descriptor, VkDeviceSize offset,
+  void read_block(const std::string& name, const Descriptor& descriptor, VkDeviceSize offset,
                   VkDeviceSize size) {
     require(offset + size <= descriptor.range, "{} ends at byte {} of a descriptor range of {}",
-            block.name, offset + size, descriptor.range);
-    draw_.blocks.emplace(block.name,
-                         commands_.read(descriptor.buffer, descriptor.offset + offset, size));
+            name, offset + size, descriptor.range);
+    draw_.blocks.emplace(name, commands_.read(descriptor.buffer, descriptor.offset + offset, size));
   }
 
   CommandBuffer& commands_;
