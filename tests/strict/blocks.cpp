@@ -1,0 +1,95 @@
+#include "strict/blocks.hpp"
+
+#include <fmt/core.h>
+
+#include <cstring>
+#include <numeric>
+#include <stdexcept>
+
+#include "support/shader_tools.hpp"
+
+namespace ferry::test {
+namespace {
+
+Part tagged_block(std::string_view storage, const std::string& name, Slot slot,
+                  std::uint32_t size) {
+  return {slot,
+          fmt::format("{0} {1}_block {{ uint id; layout(offset = {2}) uint last; }} {1}", storage,
+                      name, size - 4),
+          fmt::format("{0}.id + {0}.last", name)};
+}
+
+std::vector<std::uint32_t> compile_stage(Stage stage, const std::vector<Part>& parts) {
+  const bool vertex = stage == Stage::vertex;
+  std::string source = "#version 450\n";
+  if (!vertex) source += "layout(location = 0) out vec4 colour;\n";
+  std::string sum = "0.0";
+  for (const Part& part : parts) {
+    source += fmt::format("layout(set = {}, binding = {}) {};\n", part.slot.set, part.slot.binding,
+                          part.declaration);
+    if (!part.read.empty()) sum += fmt::format(" + float({})", part.read);
+  }
+  source += fmt::format("void main() {{ {} = vec4({}); }}", vertex ? "gl_Position" : "colour", sum);
+  return compile(stage, source);
+}
+
+}  // namespace
+
+Ids sequence(std::uint32_t first, std::uint32_t count) {
+  Ids ids(count);
+  std::iota(ids.begin(), ids.end(), first);
+  return ids;
+}
+
+Ids words_in(const fake::Draw& draw, std::string_view block) {
+  const auto found = draw.blocks.find(block);
+  if (found == draw.blocks.end()) throw std::runtime_error(fmt::format("{} was not read", block));
+  Ids words(found->second.size() / 4);
+  if (!words.empty()) std::memcpy(words.data(), found->second.data(), 4 * words.size());
+  return words;
+}
+
+std::uint32_t id_in(const fake::Draw& draw, std::string_view block) {
+  const Ids words = words_in(draw, block);
+  if (words.back() != ~words.front()) {
+    throw std::runtime_error(fmt::format("{} starts with {:#x} but ends with {:#x}", block,
+                                         words.front(), words.back()));
+  }
+  return words.front();
+}
+
+Ids ids_in(const fake::Execution& execution, std::string_view block) {
+  Ids ids;
+  for (const fake::Draw& draw : execution.draws) ids.push_back(id_in(draw, block));
+  return ids;
+}
+
+Part uniform_block(const std::string& name, Slot slot, std::uint32_t size) {
+  return tagged_block("uniform", name, slot, size);
+}
+
+Part storage_block(const std::string& name, Slot slot, std::uint32_t size) {
+  return tagged_block("readonly buffer", name, slot, size);
+}
+
+Part id_list(const std::string& name, Slot slot) {
+  return {slot, fmt::format("readonly buffer {0}_block {{ uint ids[]; }} {0}", name),
+          name + ".ids.length()"};
+}
+
+Part sampled_texture(const std::string& name, Slot slot) {
+  return {slot, "uniform sampler2D " + name, fmt::format("textureLod({}, vec2(0), 0).x", name)};
+}
+
+Part unread(Part part) {
+  part.read.clear();
+  return part;
+}
+
+std::vector<std::vector<std::uint32_t>> compile_stages(const Shaders& shaders) {
+  std::vector<std::vector<std::uint32_t>> stages{compile_stage(Stage::vertex, shaders.vertex)};
+  if (!shaders.fragment.empty()) stages.push_back(compile_stage(Stage::fragment, shaders.fragment));
+  return stages;
+}
+
+}  // namespace ferry::test

@@ -1,0 +1,201 @@
+// Recorders, programs and contexts that overlap, move or end early, and drivers that fail.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <set>
+#include <thread>
+
+#include "strict/rig.hpp"
+
+namespace ferry::test {
+namespace {
+
+using Lifetimes = testing::TestWithParam<Route>;
+INSTANTIATE_TEST_SUITE_P(Each, Lifetimes, testing::ValuesIn(all_routes),
+                         testing::PrintToStringParamName());
+
+TEST_P(Lifetimes, RecordersMayBeOpenAtOnce) {
+  Rig rig({}, pages_of(1024));
+  const Pipeline pipeline = rig.object_program(GetParam());
+  const vk::Frame frame = rig.begin_frame();
+  const std::array commands{rig.driver.begin(), rig.driver.begin()};
+  vk::Recorder first = frame.record(commands[0]);
+  vk::Recorder second = frame.record(commands[1]);
+  pipeline.use(first);
+  pipeline.use(second);
+  first.batch([&](vk::Batch& batch) {
+    for (std::uint32_t id = 0; id < 30; ++id) {
+      batch.draw(triangle, Object{id});
+      second.draw(triangle, Object{100 + id});
+    }
+  });
+  EXPECT_EQ(ids_in(rig.submit(second, commands[1]), "object"), sequence(100, 30));
+  first.draw(triangle, Object{30});
+  EXPECT_EQ(ids_in(rig.submit(first, commands[0]), "object"), sequence(0, 31));
+}
+
+TEST_P(Lifetimes, ThreadsRecordSideBySide) {
+  Rig rig({}, {.memory = {.first_page_bytes = 1024, .idle_frames = 1}});
+  const Pipeline pipeline = rig.object_program(GetParam());
+  for (std::uint32_t round = 0; round < 10; ++round) {
+    const vk::Frame frame = rig.begin_frame();
+    const auto work = [&](std::uint32_t thread) {
+      for (std::uint32_t i = 0; i < 8; ++i) {
+        const Ids ids = sequence(100000 * round + 1000 * thread + 100 * i, 5 * i + round);
+        const Outcome seen = rig.record(frame, [&](vk::Recorder& pass) {
+          std::this_thread::yield();  // so that recorders overlap even on one core
+          draw_objects(pass, pipeline, ids);
+        });
+        EXPECT_EQ(ids_in(seen, "object"), ids);
+      }
+    };
+    std::array threads{std::thread(work, 0), std::thread(work, 1), std::thread(work, 2)};
+    for (std::thread& thread : threads) thread.join();
+  }
+}
+
+TEST_P(Lifetimes, ARecorderMayMoveAndFinishesWhenDropped) {
+  Rig rig;
+  const Pipeline pipeline = rig.object_program(GetParam());
+  VkCommandBuffer commands = rig.driver.begin();
+  {
+    vk::Recorder first = rig.begin_frame().record(commands);
+    pipeline.use(first);
+    first.draw(triangle, Object{1});
+    vk::Recorder second = std::move(first);
+    second.draw(triangle, Object{2});
+    first = std::move(second);
+    first.draw(triangle, Object{3});
+  }
+  EXPECT_EQ(ids_in(rig.driver.submit(commands), "object"), sequence(1, 3));
+  rig.driver.retire(commands);
+}
+
+// The program is gone even before its recorder ends, and a new one may take its handles.
+TEST_P(Lifetimes, AProgramMayBeDroppedWhileInFlight) {
+  Rig rig({}, {.memory = {.idle_frames = 0}});
+  for (std::uint32_t id = 0; id < 8; ++id) {
+    const Outcome seen = rig.frame([&](vk::Recorder& pass) {
+      rig.object_program(id % 3 == 0 ? Route::dynamic : GetParam()).use(pass);
+      pass.draw(triangle, Object{id});
+    });
+    EXPECT_EQ(ids_in(seen, "object"), Ids{id});
+  }
+  rig.begin_frame(0);
+  rig.begin_frame(0);
+  EXPECT_EQ(rig.driver.leaks(), std::vector<std::string>());
+}
+
+TEST_P(Lifetimes, ARecorderAndAProgramMayOutliveTheirContext) {
+  Rig rig;
+  std::optional context = must(vk::Context::adopt(device_info(rig.driver)));
+  const auto spirv = compile_stages({{uniform_block("object", object_slot)}});
+  const Pipeline pipeline = rig.pipeline(
+      must(context->program(DrawnBy::ferry, {spirv[0]}, {per_draw<Object>("object", GetParam())})));
+  VkCommandBuffer commands = rig.driver.begin();
+  const vk::Frame frame = context->begin_frame(0, -1);
+  context.reset();
+  vk::Recorder pass = frame.record(commands);
+  draw_objects(pass, pipeline, {1, 2});
+  EXPECT_EQ(ids_in(rig.submit(pass, commands), "object"), (Ids{1, 2}));
+  rig.wait_idle();
+}
+
+TEST_P(Lifetimes, TwoContextsShareNothing) {
+  fake::Config lenient{.features = indirect_features};
+  lenient.limits.minUniformBufferOffsetAlignment = 16;
+  Rig first(lenient);
+  const Pipeline first_pipeline = first.object_program(GetParam());
+  {
+    Rig second;
+    const Pipeline second_pipeline = second.object_program(GetParam());
+    for (std::uint32_t i = 0; i < 5; ++i) {
+      first.object_frame(first_pipeline, sequence(i, 4), 0);
+      second.object_frame(second_pipeline, sequence(100 + i, 4), 3);
+    }
+  }
+  first.object_frame(first_pipeline, {1, 2});
+}
+
+TEST_P(Lifetimes, AFrameMayBeBegunAgainAndNumbersMaySkip) {
+  Rig rig;
+  const Pipeline pipeline = rig.object_program(GetParam());
+  std::uint32_t id = 0;
+  for (const FrameNumber number : {-5, -5, 0, 1000, 1000}) {
+    const Outcome seen = rig.record(rig.context().begin_frame(number, -6),
+                                    [&](auto& pass) { draw_objects(pass, pipeline, {++id}); });
+    EXPECT_EQ(ids_in(seen, "object"), Ids{id});
+  }
+}
+
+/// Makes a program and draws a few frames while calls fail. Returns the calls that did.
+std::vector<std::string> run_with(const fake::Failure& failure, Route route) {
+  const auto spirv = compile_stages({{uniform_block("object", object_slot)},
+                                     {id_list("list", {0, 0}), sampled_texture("map", {2, 0})}});
+  Rig rig({.features = indirect_features}, pages_of(512));
+  const std::vector<std::string> cause{"VK_ERROR_OUT_OF_DEVICE_MEMORY"};
+  rig.driver.fail(failure);
+  const auto program =
+      rig.context().program(DrawnBy::ferry, {spirv[0], spirv[1]},
+                            {per_frame<Ids>("list"), per_draw<Object>("object", route)});
+  if (!program) {
+    expect_error(program, ErrorCode::driver_failure, {cause[0], rig.driver.failed_calls().at(0)});
+    return rig.driver.failed_calls();
+  }
+
+  const Pipeline pipeline = rig.pipeline(*program);
+  const vk::Texture texture = rig.texture();
+  for (std::uint32_t frame = 0; frame < 4; ++frame) {
+    if (frame == 3) rig.driver.fail({.times = 0});
+    const std::size_t failed_before = rig.driver.failed_calls().size();
+    const Outcome seen = rig.record(rig.begin_frame(1), [&](vk::Recorder& pass) {
+      pipeline.use(pass);
+      pass.set(sequence(frame, 128));  // fills its page, so that indirect commands need another
+      pass.bind("map", texture);
+      pass.batch([&](vk::Batch& batch) {
+        for (std::uint32_t i = 0; i < 8; ++i) batch.draw(Mesh::vertices(3, i), Object{frame + i});
+      });
+    });
+    const std::vector<std::string> failed = rig.driver.failed_calls();
+    const bool unflushed = std::count(failed.begin() + static_cast<std::ptrdiff_t>(failed_before),
+                                      failed.end(), "vkFlushMappedMemoryRanges") != 0;
+    if (seen.result) {
+      EXPECT_EQ(seen.draws.size(), 8U);
+    } else {
+      expect_error(seen.result, ErrorCode::driver_failure, cause);
+      EXPECT_GT(failed.size(), failed_before) << "an earlier frame's failure lingers";
+    }
+    if (unflushed) {
+      // Nothing can mend the draws that were already recorded.
+      EXPECT_FALSE(seen.result);
+      for (const std::string& violation : rig.driver.take_violations()) {
+        EXPECT_NE(violation.find("not flushed"), std::string::npos) << violation;
+      }
+    }
+    EXPECT_EQ(ids_in(seen, "object"),
+              sequence(frame, static_cast<std::uint32_t>(seen.draws.size())));
+  }
+  return rig.driver.failed_calls();
+}
+
+// ferry may get round a failure; if it can't, it says so. Either way nothing leaks, no draw reads
+// a wrong value, and frames work again once the driver does.
+TEST_P(Lifetimes, EachDriverCallMayFail) {
+  std::set<std::string> functions;
+  for (const std::uint64_t times : {std::uint64_t{1}, UINT64_MAX}) {
+    for (std::uint64_t after = 0; !HasFailure(); ++after) {
+      SCOPED_TRACE(testing::Message() << times << " failures after " << after << " calls");
+      const auto failed = run_with({.after = after, .times = times}, GetParam());
+      if (failed.empty()) break;
+      functions.insert(failed.front());
+    }
+  }
+  EXPECT_EQ(functions,
+            (std::set<std::string>{"vkAllocateDescriptorSets", "vkAllocateMemory",
+                                   "vkBindBufferMemory", "vkCreateBuffer", "vkCreateDescriptorPool",
+                                   "vkCreateDescriptorSetLayout", "vkCreatePipelineLayout",
+                                   "vkFlushMappedMemoryRanges", "vkMapMemory"}));
+}
+
+}  // namespace
+}  // namespace ferry::test

@@ -1,0 +1,372 @@
+// Random calls on random devices, checked against a plain model of what the header promises.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <random>
+
+#include "strict/rig.hpp"
+
+namespace ferry::test {
+namespace {
+
+/// A second per-draw block.
+struct Tint {
+  std::uint32_t id;
+  std::uint32_t last = ~id;
+};
+FERRY_FIELDS(Tint, id, last);
+
+/// All that matters about a draw, by name: its blocks, its texture and its state.
+using Facts = std::map<std::string, Ids>;
+
+class Dice {
+ public:
+  explicit Dice(std::uint32_t seed) : engine_(seed) {}
+
+  /// The standard's distributions differ between libraries, and a seed must mean the same in all.
+  std::uint32_t below(std::size_t limit) { return static_cast<std::uint32_t>(engine_() % limit); }
+  bool one_in(std::size_t chances) { return below(chances) == 0; }
+  template <class T>
+  T pick(std::initializer_list<T> choices) {
+    return choices.begin()[below(choices.size())];
+  }
+
+ private:
+  std::mt19937 engine_;
+};
+
+struct Member {
+  Pipeline pipeline;
+  std::size_t family;
+  Slot map_slot;
+  bool host_draws;
+  std::vector<std::string> reads;
+};
+
+/// The programs that a family may have, with its resources in several sets or all in one.
+struct Cast {
+  explicit Cast(bool one_set) : map_slot(one_set ? Slot{0, 1} : Slot{1, 1}) {
+    const Part camera = uniform_block("camera", {0, 4}, 8);
+    const Part list = id_list("list", {0, 0});
+    const Part material = storage_block("material", one_set ? Slot{0, 6} : Slot{1, 0}, 44);
+    const Part object = uniform_block("object", one_set ? Slot{0, 3} : Slot{3, 0});
+    const Part tint = uniform_block("tint", one_set ? Slot{0, 2} : Slot{3, 1}, 20);
+    const Part map = sampled_texture("map", map_slot);
+    add({{camera, object}, {material, map, list, object, tint}},
+        {"camera", "object", "material", "map", "list", "tint"});
+    add({{camera, object}}, {"camera", "object"});
+    add({{tint, unread(object)}, {material}}, {"tint", "material"});
+    add({{camera}, {map}}, {"camera", "map"});
+  }
+
+  void add(const Shaders& shaders, std::vector<std::string> names) {
+    spirv.push_back(compile_stages(shaders));
+    reads.push_back(std::move(names));
+  }
+
+  Slot map_slot;
+  std::vector<std::vector<std::vector<std::uint32_t>>> spirv;
+  std::vector<std::vector<std::string>> reads;
+};
+
+std::vector<BlockDeclaration> random_blocks(Dice& dice) {
+  std::vector blocks{per_frame<Camera>("camera"), per_frame<Ids>("list"),
+                     per_material<Material>("material"), per_draw<Object>("object"),
+                     per_draw<Tint>("tint")};
+  for (BlockDeclaration& block : blocks) {
+    if (dice.one_in(2)) block.route = all_routes[dice.below(all_routes.size())];
+    if (dice.one_in(6)) block.frequency = static_cast<Frequency>(dice.below(3));
+  }
+  std::rotate(blocks.begin(), blocks.begin() + dice.below(blocks.size()), blocks.end());
+  return blocks;
+}
+
+fake::Config random_device(Dice& dice) {
+  fake::Config config{.pools = dice.pick({fake::Pools::unforgiving, fake::Pools::bottomless})};
+  if (!dice.one_in(3)) config.features = indirect_features;
+  if (dice.one_in(4)) config.memory_types[0].propertyFlags |= VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+  config.limits.minUniformBufferOffsetAlignment = dice.pick({4U, 64U, 256U});
+  config.limits.minStorageBufferOffsetAlignment = dice.pick({4U, 64U, 256U});
+  config.limits.nonCoherentAtomSize = dice.pick({1U, 64U, 256U});
+  config.limits.maxDrawIndirectCount = dice.pick({3U, 65535U});
+  return config;
+}
+
+vk::Options random_options(Dice& dice) {
+  const std::uint32_t first = dice.pick({16U, 200U, 512U, 1000U, 8192U});
+  return {.memory = {.first_page_bytes = first,
+                     .largest_page_bytes = first * dice.pick({1U, 4U}),
+                     .idle_frames = dice.pick({0U, 2U, 120U})}};
+}
+
+/// A device, its programs and the host's objects.
+struct World {
+  World(Dice& dice, fake::Config config, const std::vector<Cast>& casts)
+      : rig(std::move(config), random_options(dice)) {
+    for (std::size_t family = 0; family < 3;) {
+      if (add_family(dice, casts[dice.below(casts.size())], family)) ++family;
+    }
+  }
+
+  /// Returns false if the dice chose routes that can't serve together.
+  bool add_family(Dice& dice, const Cast& cast, std::size_t family) {
+    std::vector<vk::ProgramCode> code;
+    for (const auto& stages : cast.spirv) {
+      code.push_back({dice.one_in(8) ? DrawnBy::host : DrawnBy::ferry,  //
+                      {stages.begin(), stages.end()}});
+    }
+    const auto programs = rig.context().family(code, random_blocks(dice));
+    if (!programs && programs.error().code == ErrorCode::route_unavailable) return false;
+    for (std::size_t i = 0; i < code.size(); ++i) {
+      members.push_back({rig.pipeline(must(programs)[i]), family, cast.map_slot,
+                         code[i].drawn_by == DrawnBy::host, cast.reads[i]});
+    }
+    return true;
+  }
+
+  template <class Handle>
+  [[nodiscard]] Ids identity(Handle handle) const {
+    return {static_cast<std::uint32_t>(rig.driver.id_of(handle))};
+  }
+
+  Rig rig;
+  std::vector<Member> members;
+  std::array<vk::Texture, 2> textures{rig.texture(), rig.texture()};
+  VkBuffer geometry = rig.driver.create_buffer(fake::Bytes(64));
+  std::uint32_t next_id = 100;
+};
+
+Ids describe(const Mesh& mesh) {
+  return {mesh.count, mesh.first, static_cast<std::uint32_t>(mesh.source)};
+}
+
+Facts facts_of(const fake::Draw& draw) {
+  const auto narrow = [](std::uint64_t number) { return Ids{static_cast<std::uint32_t>(number)}; };
+  Facts facts{{"pipeline", narrow(draw.pipeline)},
+              {"mesh", describe(draw.mesh)},
+              {"scissor", {draw.scissor.extent.width}},
+              {"indices", narrow(draw.index_buffer.offset)},
+              {"vertices", narrow(draw.vertex_buffers.at(0).offset)}};
+  for (const auto& [name, bytes] : draw.blocks) {
+    facts[name] = name == "list" ? words_in(draw, name) : Ids{id_in(draw, name)};
+  }
+  for (const auto& [where, bound] : draw.descriptors) {
+    if (bound.sampler != 0) facts["map"] = narrow(bound.object);
+  }
+  return facts;
+}
+
+/// One recorder. Each call goes to ferry and to the model.
+class Script {
+ public:
+  Script(World& world, Dice& dice, const vk::Frame& frame)
+      : world_(world), dice_(dice), frame_(frame), pass_(frame.record(commands_)) {
+    for (std::uint32_t part = 0; part < 3; ++part) change_state(part);
+    use(random_member());
+  }
+
+  void step(vk::Batch* batch = nullptr) {
+    const std::uint32_t roll = dice_.below(20);
+    if (roll < 7) return draw_run();
+    if (roll < 11) return give(dice_.below(6));
+    if (roll < 14) return use(random_member());
+    if (roll < 16) return change_state(dice_.below(3));
+    if (roll < 17) return intrude(batch);
+    if (batch != nullptr) return batch->flush();
+    pass_.batch([&](vk::Batch& opened) {
+      for (std::uint32_t left = dice_.below(16); left > 0; --left) step(&opened);
+    });
+  }
+
+  /// Returns how many draws it compared.
+  std::size_t submit_and_check() {
+    const Outcome seen = world_.rig.submit(pass_, commands_);
+    if (stopped_) {
+      expect_error(seen.result, ErrorCode::missing_value, {});
+    } else {
+      EXPECT_EQ(must(seen.result).draws, draw_count_);
+    }
+    EXPECT_EQ(seen.draws.size(), expected_.size());
+    for (std::size_t i = 0; i < expected_.size() && !testing::Test::HasFailure(); ++i) {
+      EXPECT_EQ(facts_of(seen.draws[i]), expected_[i]) << "draw " << i;
+    }
+    return expected_.size();
+  }
+
+  void abandon() {
+    static_cast<void>(pass_.finish());
+    world_.rig.driver.retire(commands_);
+  }
+
+ private:
+  const Member& random_member() { return world_.members[dice_.below(world_.members.size())]; }
+  /// Often one that was given before, since ferry skips work for those.
+  std::uint32_t random_id() { return dice_.one_in(2) ? dice_.below(2) : world_.next_id++; }
+  Ids random_list() {
+    const std::uint32_t first = random_id();
+    return sequence(first, dice_.pick({0U, 1U, 3U, 70U}));
+  }
+
+  static void note(Facts& facts, const Camera& value) { facts["camera"] = {value.id}; }
+  static void note(Facts& facts, const Material& value) { facts["material"] = {value.id}; }
+  static void note(Facts& facts, const Object& value) { facts["object"] = {value.id}; }
+  static void note(Facts& facts, const Tint& value) { facts["tint"] = {value.id}; }
+  static void note(Facts& facts, const Ids& value) { facts["list"] = value; }
+
+  void use(const Member& member) {
+    member_ = &member;
+    member.pipeline.use(pass_);
+    if (!given_.try_emplace(member.family).second) return;
+    for (std::uint32_t what = 0; what < 6; ++what) {
+      if (!dice_.one_in(100)) give(what);
+    }
+  }
+
+  template <class T>
+  void set(const T& value) {
+    pass_.set(value);
+    note(given_[member_->family], value);
+  }
+
+  void give(std::uint32_t what) {
+    if (what == 0) return set(Camera{random_id()});
+    if (what == 1) return set(Material{random_id()});
+    if (what == 2) return set(Object{random_id()});
+    if (what == 3) return set(Tint{random_id()});
+    if (what == 4) return set(random_list());
+    const vk::Texture& texture = world_.textures[dice_.below(2)];
+    pass_.bind(member_->map_slot, texture);
+    given_[member_->family]["map"] = world_.identity(texture.view);
+  }
+
+  void change_state(std::uint32_t part) {
+    const std::uint32_t value = 4 * dice_.below(2);
+    if (part == 0) pass_.scissor({.extent = {value, 1}});
+    if (part == 1) pass_.index_buffer(world_.geometry, VK_INDEX_TYPE_UINT32, value);
+    if (part == 2) pass_.vertex_buffer(0, world_.geometry, value);
+    state_[std::array{"scissor", "indices", "vertices"}[part]] = {value};
+  }
+
+  /// The host records commands of its own, which replace the sets, push constants and pipeline.
+  void intrude(vk::Batch* batch) {
+    if (stopped_) return;
+    if (batch != nullptr) batch->flush();
+    vk::Recorder other = frame_.record(commands_);
+    const Member& member = world_.members[4 * dice_.below(3)];
+    member.pipeline.use(other);
+    other.bind("map", world_.textures[0]);
+    other.draw(triangle, Camera{7}, Material{7}, Object{7}, Tint{7}, Ids{7});
+    must(other.finish());
+    Facts given{{"map", world_.identity(world_.textures[0].view)}};
+    for (const std::string& name : member.reads) given.try_emplace(name, Ids{7});
+    expect_draw(member, triangle, given);
+
+    pass_.forget_bindings();
+    use(*member_);
+  }
+
+  /// Draws with one list of argument types, as a loop would.
+  void draw_run() {
+    const std::uint32_t arguments = dice_.below(9);
+    const Camera camera{random_id()};
+    Material material{random_id()};
+    for (std::uint32_t left = dice_.pick({1U, 2U, 5U, 12U}); left > 0; --left) {
+      if (dice_.one_in(5)) material = Material{random_id()};
+      if (dice_.one_in(8)) give(dice_.below(6));
+      const Object object{random_id()};
+      const Tint tint{random_id()};
+      if (arguments == 0) draw();
+      if (arguments == 1 || arguments == 2) draw(object);
+      if (arguments == 3) draw(tint);
+      if (arguments == 4) draw(tint, object);
+      if (arguments == 5) draw(material, object);
+      if (arguments == 6) draw(material, tint);
+      if (arguments == 7) draw(camera, object, material, tint);
+      if (arguments == 8) draw(random_list(), object);
+    }
+  }
+
+  template <class... Values>
+  void draw(const Values&... values) {
+    if (dice_.one_in(3)) mesh_ = dice_.pick({triangle, Mesh::vertices(6, 3), Mesh::indexed(9)});
+    Facts given = given_[member_->family];
+    (note(given, values), ...);
+    if (member_->host_draws && !dice_.one_in(4)) {
+      expect_draw(*member_, triangle, given);
+      if (pass_.prepare(values...)) FERRY_FAKE(world_.rig.driver, vkCmdDraw)(commands_, 3, 1, 0, 5);
+    } else {
+      expect_draw(*member_, mesh_, given);
+      pass_.draw(mesh_, values...);
+      ++draw_count_;
+    }
+  }
+
+  void expect_draw(const Member& member, const Mesh& mesh, const Facts& given) {
+    Facts facts = state_;
+    facts["pipeline"] = world_.identity(member.pipeline.handle);
+    facts["mesh"] = describe(mesh);
+    for (const std::string& name : member.reads) {
+      stopped_ = stopped_ || !given.contains(name);
+      if (stopped_) return;
+      facts[name] = given.at(name);
+    }
+    expected_.push_back(std::move(facts));
+  }
+
+  World& world_;
+  Dice& dice_;
+  vk::Frame frame_;
+  VkCommandBuffer commands_ = world_.rig.driver.begin();
+  vk::Recorder pass_;
+  Mesh mesh_ = triangle;
+
+  const Member* member_ = nullptr;
+  /// What set() and bind() gave each family.
+  std::map<std::size_t, Facts> given_;
+  Facts state_;
+  bool stopped_ = false;
+  std::uint64_t draw_count_ = 0;
+  std::vector<Facts> expected_;
+};
+
+/// Recorders that open, take turns and end at random. Returns how many draws it compared.
+std::size_t play_frame(World& world, const vk::Frame& frame, Dice dice) {
+  std::size_t compared = 0;
+  std::vector<std::unique_ptr<Script>> open;
+  for (std::uint32_t unopened = dice.below(4); unopened > 0 || !open.empty();) {
+    if (unopened > 0 && (open.empty() || dice.one_in(20))) {
+      open.push_back(std::make_unique<Script>(world, dice, frame));
+      --unopened;
+    }
+    const auto script = open.begin() + dice.below(open.size());
+    (*script)->step();
+    if (!dice.one_in(12)) continue;
+    if (dice.one_in(10)) {
+      (*script)->abandon();
+    } else {
+      compared += (*script)->submit_and_check();
+    }
+    open.erase(script);
+  }
+  return compared;
+}
+
+TEST(Model, EveryDrawReadsWhatItWasGiven) {
+  const std::vector casts{Cast(false), Cast(true)};
+  std::size_t compared = 0;
+  for (std::uint32_t seed = 0; seed < 60 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(testing::Message() << "seed " << seed);
+    Dice dice(seed);
+    World world(dice, random_device(dice), casts);
+    std::uint32_t frame_seed = seed;
+    for (int frame = 0; frame < 12; ++frame) {
+      // A frame that repeats the last one's calls, with new values, finds its sets written.
+      if (dice.one_in(2)) frame_seed = dice.below(UINT32_MAX);
+      compared += play_frame(world, world.rig.begin_frame(dice.below(4)), Dice(frame_seed));
+    }
+  }
+  EXPECT_GT(compared, 20000U);
+}
+
+}  // namespace
+}  // namespace ferry::test
