@@ -12,6 +12,7 @@ ferry_library(ferry_vulkan vulkan
   functions.cpp
   heap.cpp
   pipeline_layout.cpp
+  placeholder_texture.cpp
   pool_chain.cpp
   program.cpp
   recorder.cpp

@@ -51,6 +51,10 @@ Result<Device> Device::adopt(const DeviceInfo& info) {
   Device device{*functions, info.device, info.enabled, properties.limits,
                 planner_limits(properties.limits)};
   device.vkGetPhysicalDeviceMemoryProperties(info.physical_device, &device.memory);
+  const auto placeholder =
+      PlaceholderTexture::create_if_needed(*functions, info.device, properties);
+  if (!placeholder) return placeholder.error();
+  device.placeholder = *placeholder;
   return device;
 }
 

@@ -4,6 +4,7 @@
 #include <ferry/vulkan/features.hpp>
 
 #include "vulkan/functions.hpp"
+#include "vulkan/placeholder_texture.hpp"
 
 namespace ferry::vk {
 
@@ -14,6 +15,8 @@ struct Device : Functions {
   VkPhysicalDeviceLimits vk_limits{};
   Limits limits;
   VkPhysicalDeviceMemoryProperties memory{};
+  /// If not null, it goes into every sampler descriptor that the host left unbound.
+  std::shared_ptr<const PlaceholderTexture> placeholder = {};
 
   static Result<Device> adopt(const DeviceInfo& info);
 };

@@ -3,6 +3,14 @@
 #include <algorithm>
 
 namespace ferry::vk {
+namespace {
+
+bool has_sampler(const SetBinding& binding) {
+  return binding.layout.descriptorType == VK_DESCRIPTOR_TYPE_SAMPLER ||
+         binding.layout.descriptorType == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+}
+
+}  // namespace
 
 Result<VkDescriptorSet> SetRing::write(std::span<const Descriptor> descriptors) {
   if (next_ == sets_.size()) {
@@ -14,16 +22,17 @@ Result<VkDescriptorSet> SetRing::write(std::span<const Descriptor> descriptors) 
   for (const SetBinding& binding : shape_.bindings) {
     for (std::uint32_t element = 0; element < binding.layout.descriptorCount; ++element) {
       const Descriptor& descriptor = descriptors[binding.first_descriptor + element];
-      if (!descriptor.given) continue;
-      writes_.push_back({.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                         .dstSet = set,
-                         .dstBinding = binding.layout.binding,
-                         .dstArrayElement = element,
-                         .descriptorCount = 1,
-                         .descriptorType = binding.layout.descriptorType,
-                         .pImageInfo = &descriptor.image,
-                         .pBufferInfo = &descriptor.buffer,
-                         .pTexelBufferView = &descriptor.texels});
+      if (!descriptor.given && !(device_.placeholder && has_sampler(binding))) continue;
+      writes_.push_back(
+          {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+           .dstSet = set,
+           .dstBinding = binding.layout.binding,
+           .dstArrayElement = element,
+           .descriptorCount = 1,
+           .descriptorType = binding.layout.descriptorType,
+           .pImageInfo = descriptor.given ? &descriptor.image : &device_.placeholder->descriptor(),
+           .pBufferInfo = &descriptor.buffer,
+           .pTexelBufferView = &descriptor.texels});
     }
   }
   device_.vkUpdateDescriptorSets(device_.handle, static_cast<std::uint32_t>(writes_.size()),

@@ -1,0 +1,1 @@
+ferry_test(plan SOURCES planner_test.cpp LIBRARIES ferry::core)

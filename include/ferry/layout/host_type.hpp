@@ -169,7 +169,6 @@ constexpr std::uint32_t glm_length() {
 template <class T>
 consteval HostType describe() {
   using Kind = HostType::Kind;
-  static_assert(sizeof(T) <= UINT32_MAX);
   if constexpr (requires { ferry_describe(Tag<T>{}); }) {
     return ferry_describe(Tag<T>{});
   } else if constexpr (requires { ferry_fields(Tag<T>{}); }) {

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+
+#include "vulkan/functions.hpp"
+
+namespace ferry::vk {
+
+/// A texture that no shader reads. Vulkan lets a descriptor stay unwritten while no pipeline uses
+/// it, but lavapipe before Mesa 24 crashes when a set with such a sampler is bound.
+class PlaceholderTexture {
+ public:
+  /// Null on a driver that needs none.
+  static Result<std::shared_ptr<const PlaceholderTexture>> create_if_needed(
+      const Functions& functions, VkDevice device, const VkPhysicalDeviceProperties& properties);
+
+  PlaceholderTexture(const Functions& functions, VkDevice device)
+      : get_function_(functions.vkGetDeviceProcAddr), device_(device) {}
+  PlaceholderTexture(const PlaceholderTexture&) = delete;
+  PlaceholderTexture& operator=(const PlaceholderTexture&) = delete;
+  ~PlaceholderTexture();
+
+  [[nodiscard]] const VkDescriptorImageInfo& descriptor() const { return descriptor_; }
+
+ private:
+  VkResult create();
+
+  PFN_vkGetDeviceProcAddr get_function_;
+  VkDevice device_;
+  VkImage image_ = VK_NULL_HANDLE;
+  VkDeviceMemory memory_ = VK_NULL_HANDLE;
+  VkDescriptorImageInfo descriptor_{.imageLayout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
+};
+
+}  // namespace ferry::vk

@@ -1,0 +1,134 @@
+// A shader that a route would change gets another route, and still draws right.
+#include "vulkan/objects.hpp"
+
+namespace ferry::test {
+namespace {
+
+using testing::HasSubstr;
+
+void draw_numbered(vk::Batch& batch) {
+  for (std::uint32_t i = 0; i < 5; ++i) batch.draw(triangle, numbered(i));
+}
+
+TEST(Choice, APlainPerDrawBlockIsBatched) {
+  Rig rig;
+  const Probe probe{object_block + surface_block, "object.row", {"object.value", "surface.tint"}};
+  const vk::Program program =
+      value_of(rig.program(probe, {per_frame<Surface>("Surface"), per_draw<Object>(Slot{1, 0})}));
+  ASSERT_EQ(program.routes().size(), 2);
+  EXPECT_EQ(program.routes()[0].name, "Surface");
+  EXPECT_EQ(program.routes()[0].route, Route::uniform);
+  EXPECT_EQ(program.routes()[1].name, "object");
+  EXPECT_EQ(program.routes()[1].route, Route::batch);
+}
+
+struct Palette {
+  int row;
+  float colours[4];
+};
+FERRY_FIELDS(Palette, row, colours);
+
+TEST(Choice, PushDeclinesADynamicallyIndexedArray) {
+  Rig rig;
+  const Probe probe{"layout(set = 0, binding = 0) uniform P { int row; float colours[4]; } p;",
+                    "p.row", std::vector<std::string>(4, "vec4(p.colours[int(gl_FragCoord.x)])"),
+                    ReadIn::fragment};
+  expect_error(rig.program(probe, {per_draw<Palette>("p", Route::push)}),
+               ErrorCode::route_unavailable, {"push", "'p'", "index"});
+
+  const Pipeline pipeline =
+      rig.pipeline(rig.program(probe, {per_draw<Palette>("p")}, DrawnBy::host));
+  EXPECT_EQ(pipeline.program.routes()[0].route, Route::dynamic);
+  EXPECT_THAT(pipeline.program.routes()[0].reason, HasSubstr("not push"));
+  const Picture picture = rig.batch(pipeline, [](auto& batch) {
+    batch.draw(triangle, Palette{0, {1, 2, 3, 4}});
+  });
+  EXPECT_EQ(picture.row(0, 4), (Row{{1, 1, 1, 1}, {2, 2, 2, 2}, {3, 3, 3, 3}, {4, 4, 4, 4}}));
+}
+
+TEST(Choice, AShaderThatReadsItsInstanceOrDrawIndexKeepsItsMeaning) {
+  Rig rig;
+  for (const std::string index : {"gl_InstanceIndex", "gl_BaseInstance", "gl_DrawID"}) {
+    const Probe probe{object_block, "object.row", {"object.value + " + index}, ReadIn::vertex};
+    expect_error(rig.program(probe, {per_draw<Object>("object", Route::batch)}),
+                 ErrorCode::route_unavailable, {"batch", "'object'"});
+    const Pipeline pipeline = rig.pipeline(rig.program(probe, {per_draw<Object>("object")}));
+    EXPECT_EQ(pipeline.program.routes()[0].route, Route::push) << index;
+    expect_numbered(rig.batch(pipeline, draw_numbered), 5);
+  }
+}
+
+TEST(Choice, AGeometryStageKeepsAFragmentBlockOutOfTheBatch) {
+  Rig rig;
+  const Probe probe{object_block, "object.row", {"object.value"}, ReadIn::fragment};
+  const auto geometry = compile(Stage::geometry, R"(#version 460
+    layout(triangles) in;
+    layout(triangle_strip, max_vertices = 3) out;
+    void main() {
+      for (int i = 0; i < 3; ++i) { gl_Position = gl_in[i].gl_Position; EmitVertex(); }
+    })");
+  const Pipeline pipeline =
+      rig.pipeline(rig.context().program(DrawnBy::ferry,
+                                         {compile(Stage::vertex, probe.vertex_source()), geometry,
+                                          compile(Stage::fragment, probe.fragment_source())},
+                                         {per_draw<Object>("object")}));
+  EXPECT_EQ(pipeline.program.routes()[0].route, Route::push);
+  EXPECT_THAT(pipeline.program.routes()[0].reason, HasSubstr("geometry"));
+  expect_numbered(rig.batch(pipeline, draw_numbered), 5);
+}
+
+TEST(Choice, TheHostDrawsItsOwnInstances) {
+  Rig rig;
+  const Probe probe{
+      object_block, "object.row + gl_InstanceIndex", {"object.value"}, ReadIn::vertex};
+  for (const Route route : {Route::automatic, Route::uniform, Route::dynamic, Route::push}) {
+    const Pipeline pipeline =
+        rig.pipeline(rig.program(probe, {per_draw<Object>("object", route)}, DrawnBy::host));
+    const Picture picture = rig.frame([&](vk::Recorder& pass, VkCommandBuffer cmd) {
+      pipeline.use_in(pass);
+      for (const std::uint32_t i : {0U, 10U}) {
+        if (pass.prepare(numbered(i))) vkCmdDraw(cmd, 3, 2, 0, 1);
+      }
+    });
+    EXPECT_EQ(picture.row(0), Row{undrawn});
+    EXPECT_EQ(picture.row(2), Row{numbered(0).value});
+    EXPECT_EQ(picture.row(11), Row{numbered(10).value});
+    EXPECT_EQ(picture.row(12), Row{numbered(10).value});
+  }
+}
+
+TEST(Choice, WhatTheHostDrawsIsNeverBatched) {
+  Rig rig;
+  const Probe probe{object_block, "object.row", {"object.value"}};
+  expect_error(rig.program(probe, {per_draw<Object>("object", Route::batch)}, DrawnBy::host),
+               ErrorCode::route_unavailable, {"the host draws"});
+}
+
+TEST(Choice, APushBlockOfTheShadersOwnIsPushedOrBatched) {
+  Rig rig;
+  const Probe probe{"layout(push_constant) uniform Object { int row; vec4 value; } object;",
+                    "object.row",
+                    {"object.value", "object.value"}};
+  for (const Route route : {Route::push, Route::batch}) {
+    const Pipeline pipeline =
+        rig.pipeline(rig.program(probe, {per_draw<Object>(push_slot, route)}));
+    expect_numbered(rig.batch(pipeline, draw_numbered), 5, 2);
+  }
+  expect_error(rig.program(probe, {per_draw<Object>("object", Route::dynamic)}),
+               ErrorCode::route_unavailable, {"push constants"});
+  expect_error(rig.program(probe, {}), ErrorCode::missing_value, {"'object'", "declare it"});
+}
+
+TEST(Choice, AWrongStructIsAnErrorThatNamesBothSides) {
+  Rig rig;
+  const Probe probe{object_block, "object.row", {"object.value"}};
+  expect_error(rig.program(probe, {per_draw<Palette>("object")}), ErrorCode::missing_member,
+               {"'object'", "vec4 Object.value", "Palette"});
+  expect_error(rig.program(probe, {per_draw<Object>("objcet")}), ErrorCode::not_found,
+               {"'objcet'", "'object'"});
+  expect_error(rig.program(probe, {per_draw<Object>("object"), per_frame<Object>("Object")}),
+               ErrorCode::invalid_argument, {"twice"});
+}
+
+}  // namespace
+}  // namespace ferry::test
