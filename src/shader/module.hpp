@@ -16,6 +16,7 @@ struct Target {
   static constexpr std::uint32_t whole = UINT32_MAX;
 
   Target(Id target, std::uint32_t index = whole) : id(target), member(index) {}
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 sees a pointer in any defaulted <=>
   friend auto operator<=>(const Target&, const Target&) = default;
 
   Id id;

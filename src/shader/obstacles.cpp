@@ -79,7 +79,7 @@ Obstacle stage_push_obstacle(const Shader& shader, Slot slot) {
 
 Obstacle read_of_draw_parameter(const Module& module, Target target) {
   const auto built_in = module.decoration(target, spv::Decoration::BuiltIn);
-  if (built_in == word(spv::BuiltIn::InstanceIndex) || built_in == word(spv::BuiltIn::InstanceId))
+  if (built_in == word(spv::BuiltIn::InstanceIndex))
     return "reads the instance index, which a batch takes over";
   if (built_in == word(spv::BuiltIn::BaseInstance))
     return "reads the base instance, which a batch takes over";

@@ -39,6 +39,7 @@ struct Slot {
   std::uint32_t set = 0;
   std::uint32_t binding = 0;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 sees a pointer in any defaulted <=>
   friend auto operator<=>(const Slot&, const Slot&) = default;
 };
 
