@@ -40,7 +40,7 @@ gpu::SamplerOptions to_vulkan(const scene::Sampler& sampler) {
 }
 
 Lookup lookup_of(const std::optional<scene::Texture>& texture) {
-  return texture ? Lookup{texture->uv_transform, texture->uv_set, true} : Lookup{};
+  return texture ? Lookup{texture->uv_transform, texture->uv_set} : Lookup{};
 }
 
 Surface surface_of(const scene::Material& material) {
@@ -48,7 +48,7 @@ Surface surface_of(const scene::Material& material) {
           .emissive = material.emissive,
           .metallic = material.metallic,
           .roughness = material.roughness,
-          .normal_scale = material.normal_scale,
+          .normal_scale = material.normal_texture ? material.normal_scale : 0,  // flattens the stand-in
           .occlusion_strength = material.occlusion_strength,
           .alpha_cutoff = material.alpha_cutoff,
           .alpha_mode = material.alpha_mode,

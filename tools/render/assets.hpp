@@ -13,7 +13,7 @@
 
 namespace ferry::tool::render {
 
-/// A texture that the material lacks is a stand-in, which the shader doesn't read.
+/// A texture that the material lacks is a white stand-in.
 struct Material {
   Surface surface;
   vk::Texture base_color;

@@ -30,9 +30,8 @@ FERRY_FIELDS(Camera, view_projection, sun_view_projection, eye, shadow_texel, to
 struct Lookup {
   glm::mat3 transform{1};
   scene::UvSet uv_set = scene::UvSet::first;
-  bool present = false;
 };
-FERRY_FIELDS(Lookup, transform, uv_set, present);
+FERRY_FIELDS(Lookup, transform, uv_set);
 
 struct Surface {
   glm::vec4 base_color;

@@ -22,7 +22,8 @@ Bounds solid_bounds(const Scene& scene) {
 glm::vec3 direction_to_eye(const glm::vec3& size) {
   const float depth = size.z / std::max({size.x, size.y, size.z});
   const float solidity = glm::smoothstep(0.15F, 0.7F, depth);
-  const float yaw = glm::radians(35.0F) * solidity;
+  const bool lengthwise = size.z > std::max(2 * size.x, size.y);  // such as an animal or a car
+  const float yaw = glm::radians(lengthwise ? 60.0F : 35.0F) * solidity;
   const float pitch = glm::radians(22.0F) * solidity;
   return {std::sin(yaw) * std::cos(pitch), std::sin(pitch), std::cos(yaw) * std::cos(pitch)};
 }

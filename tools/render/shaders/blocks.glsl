@@ -18,12 +18,19 @@ layout(set = 0, binding = 0) uniform Camera {
 const uint uv_first = 0, uv_second = 1;
 const uint alpha_opaque = 0, alpha_mask = 1, alpha_blend = 2;
 
-// How a material reads one of its textures.
+// How a material reads one of its textures. One that it lacks is white.
 struct Lookup {
   mat3 transform;
   uint uv_set;
-  bool present;
 };
+
+// `uvs` holds both sets. This is for vertex shaders: lavapipe 22 reads zeros from a storage buffer
+// just outside a triangle, so a fragment shader would get wrong derivatives on the batch route.
+vec2 uv_of(Lookup lookup, vec4 uvs) {
+  vec2 chosen = mix(uvs.xy, uvs.zw, bvec2(lookup.uv_set == uv_second));
+  precise vec3 uv = lookup.transform * vec3(chosen, 1);
+  return uv.xy;
+}
 
 layout(set = 1, binding = 0) uniform Surface {
   vec4 base_color;

@@ -1,14 +1,20 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "blocks.glsl"
-#include "base_color.glsl"
 #include "lighting.glsl"
 
 layout(location = 0) in vec3 from_eye;
 layout(location = 1) in vec3 normal;   // zero on points and lines that have none
 layout(location = 2) in vec4 tangent;  // w is zero where the mesh has none
+layout(location = 3) in vec4 color;
+layout(location = 4) in vec2 base_color_uv;
+layout(location = 5) in vec2 metallic_roughness_uv;
+layout(location = 6) in vec2 normal_uv;
+layout(location = 7) in vec2 occlusion_uv;
+layout(location = 8) in vec2 emissive_uv;
 layout(location = 0) out vec4 out_color;
 
+layout(set = 1, binding = 1) uniform sampler2D base_color_map;
 layout(set = 1, binding = 2) uniform sampler2D metallic_roughness_map;
 layout(set = 1, binding = 3) uniform sampler2D normal_map;
 layout(set = 1, binding = 4) uniform sampler2D occlusion_map;
@@ -22,8 +28,7 @@ vec3 unit(vec3 v) {
 
 // The directions in which the normal map's x and y point: rightwards and upwards in its image.
 mat3 tangent_frame(vec3 n) {
-  vec2 uv = uv_of(surface.normal_lookup);
-  vec2 uv_dx = dFdx(uv), uv_dy = dFdy(uv);
+  vec2 uv_dx = dFdx(normal_uv), uv_dy = dFdy(normal_uv);
   vec3 dx = dFdx(from_eye), dy = dFdy(from_eye);
   float orientation = sign(uv_dx.x * uv_dy.y - uv_dx.y * uv_dy.x);
   vec3 right = (dx * uv_dy.y - dy * uv_dx.y) * orientation;
@@ -36,33 +41,35 @@ mat3 tangent_frame(vec3 n) {
 }
 
 vec3 mapped_normal(vec3 n) {
-  if (!surface.normal_lookup.present) return n;
-  vec3 bent = texture(normal_map, uv_of(surface.normal_lookup)).xyz * 2 - 1;
+  vec3 bent = texture(normal_map, normal_uv).xyz * 2 - 1;
   return unit(tangent_frame(n) * vec3(bent.xy * surface.normal_scale, bent.z));
 }
 
 vec3 shade(vec3 base) {
   vec3 n = unit(normal);
   float side = gl_FrontFacing ? 1 : -1;
-  vec4 finish = texel_or_white(metallic_roughness_map, surface.metallic_roughness_lookup);
+  vec4 finish = texture(metallic_roughness_map, metallic_roughness_uv);
   float metallic = clamp(surface.metallic * finish.b, 0, 1);
+  float roughness = clamp(surface.roughness * finish.g, 0.06, 1);
   Point point = Point(mapped_normal(n) * side, -unit(from_eye), base * (1 - metallic),
-                      mix(vec3(0.04), base, metallic), clamp(surface.roughness * finish.g, 0.06, 1));
-  float occlusion = texel_or_white(occlusion_map, surface.occlusion_lookup).r;
-  vec3 emitted = surface.emissive * texel_or_white(emissive_map, surface.emissive_lookup).rgb;
-  if (n == vec3(0)) return base + emitted;
-
-  return tone_map(sunlight(point) * sun_visibility(camera.eye + from_eye, n * side) +
-                  ambient_light(point) * mix(1, occlusion, surface.occlusion_strength) + emitted);
+                      mix(vec3(0.04), base, metallic), roughness);
+  float occlusion = texture(occlusion_map, occlusion_uv).r;
+  vec3 emitted = surface.emissive * texture(emissive_map, emissive_uv).rgb;
+  vec3 light = sunlight(point) * sun_visibility(camera.eye + from_eye, n * side) +
+               ambient_light(point) * mix(1, occlusion, surface.occlusion_strength);
+  return n == vec3(0) ? base + emitted : tone_map(light + emitted);
 }
 
+// Choices that hang on the material are made with mix(), never with a branch: lavapipe 22 compiles
+// a shader that branches on a uniform again for each material, at half a second apiece.
 void main() {
-  vec4 base = base_color();
-  vec3 lit = surface.unlit ? base.rgb : shade(base.rgb);
+  vec4 base = surface.base_color * color * texture(base_color_map, base_color_uv);
+  vec3 lit = mix(shade(base.rgb), base.rgb, bvec3(surface.unlit));
   // Only now: derivatives are undefined once a neighbour has been discarded.
-  if (surface.alpha_mode == alpha_mask && base.a < surface.alpha_cutoff) discard;
+  if (mix(false, base.a < surface.alpha_cutoff, surface.alpha_mode == alpha_mask)) discard;
 
   float depth = length(from_eye * camera.haze_density);
   float clarity = exp(-depth * depth * depth * depth);
-  out_color = vec4(mix(camera.backdrop, lit, clarity), surface.alpha_mode == alpha_blend ? base.a : 1);
+  out_color.rgb = mix(camera.backdrop, lit, clarity);
+  out_color.a = mix(1, base.a, surface.alpha_mode == alpha_blend);
 }
