@@ -3,10 +3,7 @@
 
 #include <gmock/gmock.h>
 
-#include <array>
-#include <cstring>
-
-#include "support/shader_tools.hpp"
+#include "fake/host.hpp"
 
 namespace ferry::test::fake {
 namespace {
@@ -15,130 +12,13 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-#define VK(name) FERRY_FAKE(driver, name)
+void expect_violation(Host& host, const std::string& words) {
+  EXPECT_THAT(host.driver.take_violations(), ElementsAre(HasSubstr(words)));
+}
 
-constexpr VkDescriptorType dynamic_uniform = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC;
-constexpr VkShaderStageFlags vertex = VK_SHADER_STAGE_VERTEX_BIT;
-constexpr VkDeviceSize buffer_size = 32768;
-
-constexpr std::string_view shader = R"(#version 450
-layout(set = 1, binding = 0) uniform Block { uvec2 words; } block;
-layout(push_constant) uniform Pushed { uvec2 words; } pushed;
-void main() { gl_Position = vec4(block.words, pushed.words); })";
-
-/// Hand-written Vulkan that is right until a test breaks one step of it.
-struct Host {
-  explicit Host(Config config = {}) : driver(std::move(config)) {
-    const VkBufferCreateInfo buffer_info{
-        .size = buffer_size,
-        .usage = VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT};
-    const VkMemoryAllocateInfo memory_info{.allocationSize = buffer_size};
-    VK(vkCreateBuffer)(device, &buffer_info, nullptr, &buffer);
-    VK(vkAllocateMemory)(device, &memory_info, nullptr, &memory);
-    VK(vkBindBufferMemory)(device, buffer, memory, 0);
-    VK(vkMapMemory)(device, memory, 0, VK_WHOLE_SIZE, 0, &mapped);
-
-    const VkDescriptorPoolSize size{dynamic_uniform, 1};
-    const VkDescriptorPoolCreateInfo pool_info{
-        .maxSets = 2, .poolSizeCount = 1, .pPoolSizes = &size};
-    VK(vkCreateDescriptorPool)(device, &pool_info, nullptr, &pool);
-    allocate(set);
-    write(0, 8);
-    pipeline = driver.create_pipeline({layout, {spirv}});
-  }
-
-  VkDescriptorSetLayout make_set_layout(std::uint32_t count, VkShaderStageFlags stages = vertex) {
-    const VkDescriptorSetLayoutBinding binding{0, dynamic_uniform, count, stages};
-    const VkDescriptorSetLayoutCreateInfo info{.bindingCount = 1, .pBindings = &binding};
-    VkDescriptorSetLayout made = VK_NULL_HANDLE;
-    VK(vkCreateDescriptorSetLayout)(device, &info, nullptr, &made);
-    return made;
-  }
-
-  VkPipelineLayout make_layout(VkDescriptorSetLayout each, std::uint32_t push_bytes,
-                               std::uint32_t sets = 2) {
-    const std::vector<VkDescriptorSetLayout> layouts(sets, each);
-    const VkPushConstantRange range{vertex, 0, push_bytes};
-    const VkPipelineLayoutCreateInfo info{.setLayoutCount = sets,
-                                          .pSetLayouts = layouts.data(),
-                                          .pushConstantRangeCount = 1,
-                                          .pPushConstantRanges = &range};
-    VkPipelineLayout made = VK_NULL_HANDLE;
-    VK(vkCreatePipelineLayout)(device, &info, nullptr, &made);
-    return made;
-  }
-
-  VkResult allocate(VkDescriptorSet& made) {
-    const VkDescriptorSetAllocateInfo info{
-        .descriptorPool = pool, .descriptorSetCount = 1, .pSetLayouts = &set_layout};
-    return VK(vkAllocateDescriptorSets)(device, &info, &made);
-  }
-
-  void write(VkDeviceSize offset, VkDeviceSize range, VkDescriptorType type = dynamic_uniform) {
-    const VkDescriptorBufferInfo info{buffer, offset, range};
-    const VkWriteDescriptorSet update{
-        .dstSet = set, .descriptorCount = 1, .descriptorType = type, .pBufferInfo = &info};
-    VK(vkUpdateDescriptorSets)(device, 1, &update, 0, nullptr);
-  }
-
-  void store(std::size_t offset, const std::vector<std::uint32_t>& words) const {
-    std::memcpy(static_cast<std::byte*>(mapped) + offset, words.data(), 4 * words.size());
-  }
-
-  VkResult flush(VkDeviceSize offset = 0, VkDeviceSize size = VK_WHOLE_SIZE) {
-    const VkMappedMemoryRange range{.memory = memory, .offset = offset, .size = size};
-    return VK(vkFlushMappedMemoryRanges)(device, 1, &range);
-  }
-
-  void bind(const std::vector<std::uint32_t>& offsets, VkPipelineLayout with = VK_NULL_HANDLE,
-            std::uint32_t number = 1) {
-    const auto bind_sets = VK(vkCmdBindDescriptorSets);
-    bind_sets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, with != VK_NULL_HANDLE ? with : layout,
-              number, 1, &set, static_cast<std::uint32_t>(offsets.size()), offsets.data());
-  }
-
-  void push(std::uint32_t size, VkShaderStageFlags stages = vertex) {
-    const std::array<std::uint32_t, 4> words{7, 8};
-    VK(vkCmdPushConstants)(commands, layout, stages, 0, size, words.data());
-  }
-
-  void prepare(std::uint32_t push_bytes = 8) {
-    VK(vkCmdBindPipeline)(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
-    bind({256});
-    push(push_bytes);
-  }
-
-  void draw() { VK(vkCmdDraw)(commands, 3, 1, 0, 0); }
-
-  void draw_indirect(std::uint32_t count) {
-    VK(vkCmdDrawIndirect)(commands, buffer, 1024, count, sizeof(VkDrawIndirectCommand));
-  }
-
-  Execution run() {
-    prepare();
-    draw();
-    return driver.submit(commands);
-  }
-
-  void expect(std::string_view violation) {
-    EXPECT_THAT(driver.take_violations(), ElementsAre(HasSubstr(std::string(violation))));
-  }
-
-  Driver driver;
-  VkDevice device = driver.device();
-  VkCommandBuffer commands = driver.begin();
-  std::vector<std::uint32_t> spirv = compile(Stage::vertex, shader);
-  VkDescriptorSetLayout set_layout = make_set_layout(1);
-  VkPipelineLayout layout = make_layout(set_layout, 8);
-  VkBuffer buffer = VK_NULL_HANDLE;
-  VkDeviceMemory memory = VK_NULL_HANDLE;
-  void* mapped = nullptr;
-  VkDescriptorPool pool = VK_NULL_HANDLE;
-  VkDescriptorSet set = VK_NULL_HANDLE;
-  VkPipeline pipeline = VK_NULL_HANDLE;
+struct FakeDriver : testing::Test, Host {
+  void expect(const std::string& words) { expect_violation(*this, words); }
 };
-
-struct FakeDriver : testing::Test, Host {};
 
 Bytes bytes_of(std::array<std::uint32_t, 2> words) {
   const auto bytes = std::as_bytes(std::span(words));
@@ -168,7 +48,7 @@ TEST_F(FakeDriver, ChecksFlushes) {
   expect("01390");
   flush(0, 2 * buffer_size);
   expect("00685");
-  VK(vkMapMemory)(device, memory, 0, VK_WHOLE_SIZE, 0, &mapped);
+  FERRY_FAKE(driver, vkMapMemory)(device, memory, 0, VK_WHOLE_SIZE, 0, &mapped);
   expect("already mapped");
   store(256, {1, 2});
   flush(0, 256);
@@ -253,9 +133,9 @@ TEST_F(FakeDriver, ProtectsWhatARecordingUses) {
   draw();
   write(0, 8);
   expect("bound in a recording");
-  VK(vkDestroyPipelineLayout)(device, layout, nullptr);
+  FERRY_FAKE(driver, vkDestroyPipelineLayout)(device, layout, nullptr);
   expect("02004");
-  VK(vkDestroyBuffer)(device, buffer, nullptr);
+  FERRY_FAKE(driver, vkDestroyBuffer)(device, buffer, nullptr);
   driver.submit(commands);
   expect("used after it was destroyed");
 }
@@ -264,13 +144,13 @@ TEST_F(FakeDriver, ProtectsWhatAPendingSubmitUses) {
   run();
   write(0, 8);
   expect("03047");
-  VK(vkResetDescriptorPool)(device, pool, 0);
+  FERRY_FAKE(driver, vkResetDescriptorPool)(device, pool, 0);
   expect("pending");
-  VK(vkDestroyDescriptorPool)(device, pool, nullptr);
+  FERRY_FAKE(driver, vkDestroyDescriptorPool)(device, pool, nullptr);
   expect("pending");
-  VK(vkDestroyBuffer)(device, buffer, nullptr);
+  FERRY_FAKE(driver, vkDestroyBuffer)(device, buffer, nullptr);
   expect("pending");
-  VK(vkFreeMemory)(device, memory, nullptr);
+  FERRY_FAKE(driver, vkFreeMemory)(device, memory, nullptr);
   expect("pending");
   store(508, {1});  // not in the block, but in its atom
   driver.retire(commands);
@@ -294,7 +174,7 @@ TEST_F(FakeDriver, ChecksIndirectDraws) {
   able.flush();
   able.prepare();
   able.draw_indirect(3);
-  able.expect("maxDrawIndirectCount");
+  expect_violation(able, "maxDrawIndirectCount");
   able.draw_indirect(2);
   const std::vector<Draw> draws = able.driver.submit(able.commands).draws;
   ASSERT_EQ(draws.size(), 3U);
@@ -305,7 +185,7 @@ TEST_F(FakeDriver, ChecksIndirectDraws) {
 TEST_F(FakeDriver, CountsWhatPoolsHold) {
   VkDescriptorSet second = VK_NULL_HANDLE;
   EXPECT_EQ(allocate(second), VK_ERROR_OUT_OF_POOL_MEMORY);
-  VK(vkResetDescriptorPool)(device, pool, 0);
+  FERRY_FAKE(driver, vkResetDescriptorPool)(device, pool, 0);
   EXPECT_EQ(allocate(second), VK_SUCCESS);
   EXPECT_EQ(second, set);
   run();
@@ -313,7 +193,7 @@ TEST_F(FakeDriver, CountsWhatPoolsHold) {
 
   Host bottomless({.pools = Pools::bottomless});
   EXPECT_EQ(bottomless.allocate(second), VK_SUCCESS);
-  bottomless.expect("past its sizes");
+  expect_violation(bottomless, "past its sizes");
 }
 
 TEST_F(FakeDriver, ReusesHandlesButNotIdentities) {
@@ -324,17 +204,17 @@ TEST_F(FakeDriver, ReusesHandlesButNotIdentities) {
   EXPECT_NE(driver.id_of(view), first);
 
   const Host other;
-  VK(vkDestroyBuffer)(device, other.buffer, nullptr);
+  FERRY_FAKE(driver, vkDestroyBuffer)(device, other.buffer, nullptr);
   expect("another device's");
 }
 
 TEST_F(FakeDriver, ListsLeaks) {
-  VK(vkDestroyBuffer)(device, buffer, nullptr);
-  VK(vkDestroyDescriptorPool)(device, pool, nullptr);
-  VK(vkDestroyPipelineLayout)(device, layout, nullptr);
-  VK(vkDestroyDescriptorSetLayout)(device, set_layout, nullptr);
+  FERRY_FAKE(driver, vkDestroyBuffer)(device, buffer, nullptr);
+  FERRY_FAKE(driver, vkDestroyDescriptorPool)(device, pool, nullptr);
+  FERRY_FAKE(driver, vkDestroyPipelineLayout)(device, layout, nullptr);
+  FERRY_FAKE(driver, vkDestroyDescriptorSetLayout)(device, set_layout, nullptr);
   EXPECT_THAT(driver.leaks(), ElementsAre(HasSubstr("device memory")));
-  VK(vkFreeMemory)(device, memory, nullptr);
+  FERRY_FAKE(driver, vkFreeMemory)(device, memory, nullptr);
   EXPECT_THAT(driver.leaks(), IsEmpty());
 }
 

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <future>
 #include <set>
 #include <thread>
 
@@ -49,8 +50,10 @@ TEST_P(Lifetimes, ThreadsRecordSideBySide) {
         EXPECT_EQ(ids_in(seen, "object"), ids);
       }
     };
-    std::array threads{std::thread(work, 0), std::thread(work, 1), std::thread(work, 2)};
-    for (std::thread& thread : threads) thread.join();
+    const auto start = [&](std::uint32_t thread) {
+      return std::async(std::launch::async, work, thread);
+    };
+    for (std::future<void>& thread : std::array{start(0), start(1), start(2)}) thread.get();
   }
 }
 

@@ -1,140 +1,13 @@
 // Random calls on random devices, checked against a plain model of what the header promises.
 #include <gtest/gtest.h>
 
-#include <algorithm>
-#include <random>
-
-#include "strict/rig.hpp"
+#include "strict/world.hpp"
 
 namespace ferry::test {
 namespace {
 
-/// A second per-draw block.
-struct Tint {
-  std::uint32_t id;
-  std::uint32_t last = ~id;
-};
-FERRY_FIELDS(Tint, id, last);
-
 /// All that matters about a draw, by name: its blocks, its texture and its state.
 using Facts = std::map<std::string, Ids>;
-
-class Dice {
- public:
-  explicit Dice(std::uint32_t seed) : engine_(seed) {}
-
-  /// The standard's distributions differ between libraries, and a seed must mean the same in all.
-  std::uint32_t below(std::size_t limit) { return static_cast<std::uint32_t>(engine_() % limit); }
-  bool one_in(std::size_t chances) { return below(chances) == 0; }
-  template <class T>
-  T pick(std::initializer_list<T> choices) {
-    return choices.begin()[below(choices.size())];
-  }
-
- private:
-  std::mt19937 engine_;
-};
-
-struct Member {
-  Pipeline pipeline;
-  std::size_t family;
-  Slot map_slot;
-  bool host_draws;
-  std::vector<std::string> reads;
-};
-
-/// The programs that a family may have, with its resources in several sets or all in one.
-struct Cast {
-  explicit Cast(bool one_set) : map_slot(one_set ? Slot{0, 1} : Slot{1, 1}) {
-    const Part camera = uniform_block("camera", {0, 4}, 8);
-    const Part list = id_list("list", {0, 0});
-    const Part material = storage_block("material", one_set ? Slot{0, 6} : Slot{1, 0}, 44);
-    const Part object = uniform_block("object", one_set ? Slot{0, 3} : Slot{3, 0});
-    const Part tint = uniform_block("tint", one_set ? Slot{0, 2} : Slot{3, 1}, 20);
-    const Part map = sampled_texture("map", map_slot);
-    add({{camera, object}, {material, map, list, object, tint}},
-        {"camera", "object", "material", "map", "list", "tint"});
-    add({{camera, object}}, {"camera", "object"});
-    add({{tint, unread(object)}, {material}}, {"tint", "material"});
-    add({{camera}, {map}}, {"camera", "map"});
-  }
-
-  void add(const Shaders& shaders, std::vector<std::string> names) {
-    spirv.push_back(compile_stages(shaders));
-    reads.push_back(std::move(names));
-  }
-
-  Slot map_slot;
-  std::vector<std::vector<std::vector<std::uint32_t>>> spirv;
-  std::vector<std::vector<std::string>> reads;
-};
-
-std::vector<BlockDeclaration> random_blocks(Dice& dice) {
-  std::vector blocks{per_frame<Camera>("camera"), per_frame<Ids>("list"),
-                     per_material<Material>("material"), per_draw<Object>("object"),
-                     per_draw<Tint>("tint")};
-  for (BlockDeclaration& block : blocks) {
-    if (dice.one_in(2)) block.route = all_routes[dice.below(all_routes.size())];
-    if (dice.one_in(6)) block.frequency = static_cast<Frequency>(dice.below(3));
-  }
-  std::rotate(blocks.begin(), blocks.begin() + dice.below(blocks.size()), blocks.end());
-  return blocks;
-}
-
-fake::Config random_device(Dice& dice) {
-  fake::Config config{.pools = dice.pick({fake::Pools::unforgiving, fake::Pools::bottomless})};
-  if (!dice.one_in(3)) config.features = indirect_features;
-  if (dice.one_in(4)) config.memory_types[0].propertyFlags |= VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-  config.limits.minUniformBufferOffsetAlignment = dice.pick({4U, 64U, 256U});
-  config.limits.minStorageBufferOffsetAlignment = dice.pick({4U, 64U, 256U});
-  config.limits.nonCoherentAtomSize = dice.pick({1U, 64U, 256U});
-  config.limits.maxDrawIndirectCount = dice.pick({3U, 65535U});
-  return config;
-}
-
-vk::Options random_options(Dice& dice) {
-  const std::uint32_t first = dice.pick({16U, 200U, 512U, 1000U, 8192U});
-  return {.memory = {.first_page_bytes = first,
-                     .largest_page_bytes = first * dice.pick({1U, 4U}),
-                     .idle_frames = dice.pick({0U, 2U, 120U})}};
-}
-
-/// A device, its programs and the host's objects.
-struct World {
-  World(Dice& dice, fake::Config config, const std::vector<Cast>& casts)
-      : rig(std::move(config), random_options(dice)) {
-    for (std::size_t family = 0; family < 3;) {
-      if (add_family(dice, casts[dice.below(casts.size())], family)) ++family;
-    }
-  }
-
-  /// Returns false if the dice chose routes that can't serve together.
-  bool add_family(Dice& dice, const Cast& cast, std::size_t family) {
-    std::vector<vk::ProgramCode> code;
-    for (const auto& stages : cast.spirv) {
-      code.push_back({dice.one_in(8) ? DrawnBy::host : DrawnBy::ferry,  //
-                      {stages.begin(), stages.end()}});
-    }
-    const auto programs = rig.context().family(code, random_blocks(dice));
-    if (!programs && programs.error().code == ErrorCode::route_unavailable) return false;
-    for (std::size_t i = 0; i < code.size(); ++i) {
-      members.push_back({rig.pipeline(must(programs)[i]), family, cast.map_slot,
-                         code[i].drawn_by == DrawnBy::host, cast.reads[i]});
-    }
-    return true;
-  }
-
-  template <class Handle>
-  [[nodiscard]] Ids identity(Handle handle) const {
-    return {static_cast<std::uint32_t>(rig.driver.id_of(handle))};
-  }
-
-  Rig rig;
-  std::vector<Member> members;
-  std::array<vk::Texture, 2> textures{rig.texture(), rig.texture()};
-  VkBuffer geometry = rig.driver.create_buffer(fake::Bytes(64));
-  std::uint32_t next_id = 100;
-};
 
 Ids describe(const Mesh& mesh) {
   return {mesh.count, mesh.first, static_cast<std::uint32_t>(mesh.source)};
@@ -252,7 +125,7 @@ class Script {
     if (stopped_) return;
     if (batch != nullptr) batch->flush();
     vk::Recorder other = frame_.record(commands_);
-    const Member& member = world_.members[4 * dice_.below(3)];
+    const Member& member = random_member();
     member.pipeline.use(other);
     other.bind("map", world_.textures[0]);
     other.draw(triangle, Camera{7}, Material{7}, Object{7}, Tint{7}, Ids{7});
