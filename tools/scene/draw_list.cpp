@@ -16,6 +16,7 @@ struct Draw {
   std::uint32_t primitive;
   std::uint32_t object;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads a defaulted comparison
   auto operator<=>(const Draw&) const = default;
 };
 

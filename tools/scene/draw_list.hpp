@@ -17,6 +17,7 @@ struct PipelineState {
   bool double_sided = false;
   bool mirrored = false;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads a defaulted comparison
   auto operator<=>(const PipelineState&) const = default;
 };
 
