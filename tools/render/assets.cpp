@@ -43,12 +43,13 @@ Lookup lookup_of(const std::optional<scene::Texture>& texture) {
   return texture ? Lookup{texture->uv_transform, texture->uv_set} : Lookup{};
 }
 
+/// A scale of zero makes the stand-in a flat normal map.
 Surface surface_of(const scene::Material& material) {
   return {.base_color = material.base_color,
           .emissive = material.emissive,
           .metallic = material.metallic,
           .roughness = material.roughness,
-          .normal_scale = material.normal_texture ? material.normal_scale : 0,  // flattens the stand-in
+          .normal_scale = material.normal_texture ? material.normal_scale : 0,
           .occlusion_strength = material.occlusion_strength,
           .alpha_cutoff = material.alpha_cutoff,
           .alpha_mode = material.alpha_mode,
