@@ -41,6 +41,6 @@ function(ferry_test name)
   endif()
 endfunction()
 
-foreach(folder support fake layout shader memory plan vulkan scene bench program strict)
+foreach(folder support fake layout shader memory plan vulkan scene bench program strict examples)
   add_subdirectory(${folder})
 endforeach()

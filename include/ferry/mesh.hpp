@@ -6,8 +6,7 @@ namespace ferry {
 
 /// What one draw draws: a range of the geometry that is bound.
 struct Mesh {
-  /// As wide as the other members, so that meshes compare as two machine words.
-  enum class Source : std::uint32_t { indices, vertices };
+  enum class Source : std::uint8_t { indices, vertices };
 
   /// `count` indices from `first`, with `vertex_offset` added to each.
   static constexpr Mesh indexed(std::uint32_t count, std::uint32_t first = 0,

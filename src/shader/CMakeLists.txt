@@ -2,6 +2,7 @@ target_sources(ferry_core PRIVATE
   block_uses.cpp
   constants.cpp
   dependence.cpp
+  derivatives.cpp
   dialect.cpp
   editor.cpp
   entry_point.cpp

@@ -6,6 +6,7 @@ ferry_library(ferry_vulkan vulkan
   descriptor_limits.cpp
   device.cpp
   draw_lane.cpp
+  driver_faults.cpp
   family.cpp
   family_state.cpp
   features.cpp

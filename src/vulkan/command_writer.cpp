@@ -11,23 +11,32 @@ namespace {
 
 using Run = CommandWriter::Run;
 
+Mesh::Source source_of(const Run& run) { return run.mesh.unpack().source; }
+
 std::uint32_t instances_of(const Run& run) { return (&run + 1)->first_record - run.first_record; }
 
-VkDrawIndexedIndirectCommand indexed_command(const Run& run) {
-  return {run.mesh.count, instances_of(run), run.mesh.first, run.mesh.vertex_offset,
-          run.first_record};
+// Word by word from registers: a command built on the stack and then copied would stall on its own
+// stores, behind all those to mapped memory.
+template <class... Words>
+void write_words(std::byte*& to, Words... words) {
+  ((std::memcpy(to, &words, sizeof words), to += sizeof words), ...);
 }
 
-VkDrawIndirectCommand plain_command(const Run& run) {
-  return {run.mesh.count, instances_of(run), run.mesh.first, run.first_record};
+std::uint64_t join(std::uint32_t low, std::uint32_t high) {
+  return low | std::uint64_t{high} << 32;
 }
 
-template <auto Make>
+template <bool Indexed>
 void write_commands(std::byte* to, std::span<const Run> runs) {
   for (const Run& run : runs) {
-    const auto command = Make(run);
-    std::memcpy(to, &command, sizeof command);
-    to += sizeof command;
+    const Mesh mesh = run.mesh.unpack();
+    const std::uint64_t counts = join(mesh.count, instances_of(run));
+    if constexpr (Indexed) {
+      write_words(to, counts, join(mesh.first, static_cast<std::uint32_t>(mesh.vertex_offset)),
+                  run.first_record);
+    } else {
+      write_words(to, counts, join(mesh.first, run.first_record));
+    }
   }
 }
 
@@ -35,9 +44,10 @@ void write_commands(std::byte* to, std::span<const Run> runs) {
 
 void CommandWriter::defer(const Mesh& mesh, std::uint32_t record) {
   // Flushing at half keeps a lane from being lent so little room that it closes at once.
-  if (run_count_ != 0 && (record != end_record_ || run_count_ >= run_capacity / 2)) flush();
+  if (run_count_ >= run_capacity / 2) flush();
   runs_.resize(run_capacity + 1);
-  if (run_count_ == 0 || last_run()->mesh != mesh) runs_[run_count_++] = {mesh, record};
+  const ferry::detail::PackedMesh packed(mesh);
+  if (run_count_ == 0 || last_run()->mesh != packed) runs_[run_count_++] = {packed, record};
   end_record_ = record + 1;
 }
 
@@ -51,9 +61,9 @@ void CommandWriter::flush() {
   std::span<const Run> rest(runs_.data(), std::exchange(run_count_, 0));
   const std::size_t most = std::max(device_.vk_limits.maxDrawIndirectCount, 1U);
   while (!rest.empty()) {
-    const Mesh::Source source = rest.front().mesh.source;
+    const Mesh::Source source = source_of(rest.front());
     const auto other =
-        std::ranges::find_if(rest, [&](const Run& run) { return run.mesh.source != source; });
+        std::ranges::find_if(rest, [&](const Run& run) { return source_of(run) != source; });
     const std::size_t count = std::min(most, static_cast<std::size_t>(other - rest.begin()));
     draw_runs(rest.first(count));
     rest = rest.subspan(count);
@@ -64,12 +74,12 @@ void CommandWriter::draw_runs(std::span<const Run> runs) {
   const Features& enabled = device_.enabled;
   const bool can_merge = enabled.multi_draw_indirect && enabled.draw_indirect_first_instance;
   if (can_merge && runs.size() > 1 && draw_indirect(runs)) return;
-  for (const Run& run : runs) draw(run.mesh, run.first_record, instances_of(run));
+  for (const Run& run : runs) draw(run.mesh.unpack(), run.first_record, instances_of(run));
 }
 
 // Without memory for the commands, plain draws give the same picture.
 bool CommandWriter::draw_indirect(std::span<const Run> runs) {
-  const bool indexed = runs.front().mesh.source == Mesh::Source::indices;
+  const bool indexed = source_of(runs.front()) == Mesh::Source::indices;
   const std::uint32_t stride =
       indexed ? sizeof(VkDrawIndexedIndirectCommand) : sizeof(VkDrawIndirectCommand);
   const auto count = static_cast<std::uint32_t>(runs.size());
@@ -77,9 +87,9 @@ bool CommandWriter::draw_indirect(std::span<const Run> runs) {
   if (!place) return false;
 
   if (indexed) {
-    write_commands<indexed_command>(place->bytes(), runs);
+    write_commands<true>(place->bytes(), runs);
   } else {
-    write_commands<plain_command>(place->bytes(), runs);
+    write_commands<false>(place->bytes(), runs);
   }
   const auto record = indexed ? device_.vkCmdDrawIndexedIndirect : device_.vkCmdDrawIndirect;
   record(commands_, buffer_of(*place->page), place->offset, count, stride);

@@ -43,7 +43,7 @@ class CommandWriter {
     ++counts.draw_calls;
   }
 
-  /// Holds back the draw of one record.
+  /// Holds back the draw of one record, which follows the last unless a command came between.
   void defer(const Mesh& mesh, std::uint32_t record);
 
   /// After defer(), lends the last run to a lane, which may add one for each of room() records.

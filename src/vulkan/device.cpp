@@ -48,13 +48,18 @@ Result<Device> Device::adopt(const DeviceInfo& info) {
     return fail(ErrorCode::unsupported, properties.deviceName,
                 " has only Vulkan 1.0, and ferry needs 1.1");
   }
-  Device device{*functions, info.device, info.enabled, properties.limits,
-                planner_limits(properties.limits)};
+  Device device{*functions,
+                info.device,
+                info.enabled,
+                properties.limits,
+                planner_limits(properties.limits),
+                DriverFaults::of(properties)};
   device.vkGetPhysicalDeviceMemoryProperties(info.physical_device, &device.memory);
-  const auto placeholder =
-      PlaceholderTexture::create_if_needed(*functions, info.device, properties);
-  if (!placeholder) return placeholder.error();
-  device.placeholder = *placeholder;
+  if (device.faults.needs_every_sampler) {
+    const auto placeholder = PlaceholderTexture::create(*functions, info.device);
+    if (!placeholder) return placeholder.error();
+    device.placeholder = *placeholder;
+  }
   return device;
 }
 

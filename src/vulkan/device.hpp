@@ -3,6 +3,7 @@
 #include <ferry/plan/planner.hpp>
 #include <ferry/vulkan/features.hpp>
 
+#include "vulkan/driver_faults.hpp"
 #include "vulkan/functions.hpp"
 #include "vulkan/placeholder_texture.hpp"
 
@@ -14,6 +15,7 @@ struct Device : Functions {
   Features enabled;
   VkPhysicalDeviceLimits vk_limits{};
   Limits limits;
+  DriverFaults faults;
   VkPhysicalDeviceMemoryProperties memory{};
   /// If not null, it goes into every sampler descriptor that the host left unbound.
   std::shared_ptr<const PlaceholderTexture> placeholder = {};

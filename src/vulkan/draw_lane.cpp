@@ -23,6 +23,13 @@ void DrawLane::open(FamilyState& state, const Family::Member& program,
   }
   first_ = lane_.next;
   lane_.open_for = signature;
+  const auto repacks = [](const ferry::detail::Lane::Argument& each) {
+    return each.repack != nullptr;
+  };
+  if (merging &&
+      std::ranges::none_of(std::span(lane_.arguments).first(arguments.size()), repacks)) {
+    lane_.merges_verbatim_for = signature;
+  }
 }
 
 /// Says which arguments the lane writes and which must repeat. Returns a block that it writes, or
@@ -109,6 +116,7 @@ Result<void> DrawLane::draw_with_new_set(const Mesh& mesh) {
 
 void DrawLane::settle() {
   lane_.open_for = nullptr;
+  lane_.merges_verbatim_for = nullptr;
   if (lane_.next == first_) return;
   writer_.counts.draws += lane_.next - first_;
   if (route_ != Route::push) pages_.per_draw.claim(page_offset_ + lane_.next * lane_.stride);

@@ -49,31 +49,40 @@ Result<ReadProgram> read_program(const ProgramCode& code) {
   return program;
 }
 
-/// A route serves a block only if it does in every program of the family.
+std::optional<std::string> batch_obstacle(const ReadProgram& program, Slot slot,
+                                          const Device& device) {
+  if (program.drawn_by == DrawnBy::host && program.reads(slot)) {
+    return "the host draws a program that reads it, and so owns the instances";
+  }
+  const auto differentiates = [&](const Shader& shader) { return feeds_derivative(shader, slot); };
+  if (device.faults.helpers_skip_storage_reads &&
+      std::ranges::any_of(program.stages, differentiates)) {
+    return "the fragment stage may take a derivative or a mip level from it, which this driver "
+           "gets wrong for storage buffers";
+  }
+  return ferry::batch_obstacle(program.stages, slot, device.limits.varying_locations);
+}
+
+/// A route serves a block only if it does in every program that declares the block.
 RouteRequest request_route(Slot slot, const BlockDeclaration& declaration,
-                           std::span<const ReadProgram> programs, const Limits& limits) {
+                           std::span<const ReadProgram> programs, const Device& device) {
   RouteRequest request{slot, declaration.frequency, declaration.route};
   for (const ReadProgram& program : programs) {
-    if (!request.push_obstacle && slot != push_slot) {
-      request.push_obstacle = push_obstacle(program.stages, slot);
-    }
-    if (request.batch_obstacle) continue;
-    if (program.drawn_by == DrawnBy::host && program.reads(slot)) {
-      request.batch_obstacle = "the host draws a program that reads it, and so owns the instances";
-    } else {
-      request.batch_obstacle = batch_obstacle(program.stages, slot, limits.varying_locations);
-    }
+    if (program.declared.find(slot) == nullptr) continue;
+    if (!request.push_obstacle) request.push_obstacle = push_obstacle(program.stages, slot);
+    if (!request.batch_obstacle) request.batch_obstacle = batch_obstacle(program, slot, device);
   }
   return request;
 }
 
 Result<Rewrite> choose_routes(Family& family, std::span<const BlockDeclaration> declarations,
-                              std::span<const ReadProgram> programs, const Limits& limits) {
+                              std::span<const ReadProgram> programs, const Device& device) {
+  const Limits& limits = device.limits;
   const Schema& schema = family.schema;
   std::vector<RouteRequest> requests;
   for (std::size_t i = 0; i < declarations.size(); ++i) {
     const Slot slot = schema.resource_of(schema.blocks()[i]).slot;
-    requests.push_back(request_route(slot, declarations[i], programs, limits));
+    requests.push_back(request_route(slot, declarations[i], programs, device));
   }
   const auto choices = plan_routes(limits, schema.all(), requests);
   if (!choices) return choices.error();
@@ -119,7 +128,13 @@ void locate_resources(Family& family, const Limits& limits) {
 }
 
 Result<Family::Member> make_member(const Family& family, const ReadProgram& program,
-                                   const Rewrite& moves) {
+                                   Rewrite moves) {
+  if (moves.record) {
+    std::erase_if(moves.record->fields, [&](const RecordLayout::Field& field) {
+      return program.declared.find(field.block) == nullptr;
+    });
+    if (moves.record->fields.empty()) moves.record.reset();
+  }
   Family::Member member{program.drawn_by};
   auto modules = rewrite(program.stages, moves);
   if (!modules) return modules.error();
@@ -169,7 +184,7 @@ Result<std::shared_ptr<const Family>> Family::create(std::shared_ptr<const Devic
   family->schema = *std::move(schema);
 
   const Limits limits = device->limits;
-  const auto moves = choose_routes(*family, blocks, read, limits);
+  const auto moves = choose_routes(*family, blocks, read, *device);
   if (!moves) return moves.error();
   family->record = moves->record;
 

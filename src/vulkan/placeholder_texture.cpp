@@ -8,20 +8,16 @@
 
 namespace ferry::vk {
 
-Result<std::shared_ptr<const PlaceholderTexture>> PlaceholderTexture::create_if_needed(
-    const Functions& functions, VkDevice device, const VkPhysicalDeviceProperties& properties) {
-  std::shared_ptr<PlaceholderTexture> texture;
-  if (properties.vendorID == VK_VENDOR_ID_MESA &&
-      properties.driverVersion < VK_MAKE_API_VERSION(0, 24, 0, 0)) {
-    texture = std::make_shared<PlaceholderTexture>(functions, device);
-    if (const VkResult result = texture->create(); result != VK_SUCCESS) {
-      return driver_error("creating a placeholder texture", result);
-    }
+Result<std::shared_ptr<const PlaceholderTexture>> PlaceholderTexture::create(
+    const Functions& functions, VkDevice device) {
+  auto texture = std::make_shared<PlaceholderTexture>(functions, device);
+  if (const VkResult result = texture->create_objects(); result != VK_SUCCESS) {
+    return driver_error("creating a placeholder texture", result);
   }
   return std::shared_ptr<const PlaceholderTexture>(std::move(texture));
 }
 
-VkResult PlaceholderTexture::create() {
+VkResult PlaceholderTexture::create_objects() {
   const VkImageCreateInfo image{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                                 .imageType = VK_IMAGE_TYPE_2D,
                                 .format = VK_FORMAT_R8G8B8A8_UNORM,

@@ -7,12 +7,11 @@
 namespace ferry::vk {
 
 /// A texture that no shader reads. Vulkan lets a descriptor stay unwritten while no pipeline uses
-/// it, but lavapipe before Mesa 24 crashes when a set with such a sampler is bound.
+/// it, but see DriverFaults::needs_every_sampler.
 class PlaceholderTexture {
  public:
-  /// Null on a driver that needs none.
-  static Result<std::shared_ptr<const PlaceholderTexture>> create_if_needed(
-      const Functions& functions, VkDevice device, const VkPhysicalDeviceProperties& properties);
+  static Result<std::shared_ptr<const PlaceholderTexture>> create(const Functions& functions,
+                                                                  VkDevice device);
 
   PlaceholderTexture(const Functions& functions, VkDevice device)
       : get_function_(functions.vkGetDeviceProcAddr), device_(device) {}
@@ -23,7 +22,7 @@ class PlaceholderTexture {
   [[nodiscard]] const VkDescriptorImageInfo& descriptor() const { return descriptor_; }
 
  private:
-  VkResult create();
+  VkResult create_objects();
 
   PFN_vkGetDeviceProcAddr get_function_;
   VkDevice device_;

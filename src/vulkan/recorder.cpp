@@ -44,13 +44,12 @@ void Commands::scissor(const VkRect2D& rectangle) {
   if (recording_ != nullptr) recording_->scissor(rectangle);
 }
 
-void Commands::draw_checked(const Mesh& mesh, std::span<const Value> values,
-                            const void* signature) {
-  if (recording_ != nullptr) recording_->draw(mesh, values, signature);
+void Commands::draw_checked(PackedMesh mesh, std::span<const Value> values, const void* signature) {
+  if (recording_ != nullptr) recording_->draw(mesh.unpack(), values, signature);
 }
 
 // Only a recording opens its lane, so there is one.
-void Commands::draw_written(const Mesh& mesh) { recording_->draw_written(mesh); }
+void Commands::draw_written(PackedMesh mesh) { recording_->draw_written(mesh.unpack()); }
 
 Batch::Batch(Commands& recorder) : Commands(recorder.recording_, recorder.lane_) {
   if (recording_ != nullptr) recording_->begin_batch();

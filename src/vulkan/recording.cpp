@@ -129,7 +129,7 @@ void Recording::draw(const Mesh& mesh, std::span<const Value> values, const void
   lane_.open(*state_, *program_, values, signature, merging);
 }
 
-void Recording::draw_with_new_set(const Mesh& mesh) {
+void Recording::draw_with_new_set(Mesh mesh) {
   if (auto drawn = lane_.draw_with_new_set(mesh); !drawn) stop(drawn.error());
 }
 

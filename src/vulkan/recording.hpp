@@ -46,7 +46,7 @@ class Recording {
   void scissor(const VkRect2D& rectangle);
 
   void draw(const Mesh& mesh, std::span<const Value> values, const void* signature);
-  void draw_written(const Mesh& mesh) {
+  void draw_written(Mesh mesh) {
     if (!lane_.draw(mesh)) [[unlikely]] {
       draw_with_new_set(mesh);
     }
@@ -75,7 +75,7 @@ class Recording {
 
   bool has_program(std::string_view call);
   void note_change(const Result<bool>& changed);
-  void draw_with_new_set(const Mesh& mesh);
+  void draw_with_new_set(Mesh mesh);
   /// The command buffer, ready for a command that must follow all draws so far.
   VkCommandBuffer after_draws();
 

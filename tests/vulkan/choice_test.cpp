@@ -77,6 +77,46 @@ TEST(Choice, AGeometryStageKeepsAFragmentBlockOutOfTheBatch) {
   expect_numbered(rig.batch(pipeline, draw_numbered), 5);
 }
 
+// Along a triangle's edge, derivatives come from helper invocations, which read the block too.
+TEST(Choice, DerivativesOfABlocksValuesAreRightAtEdges) {
+  Rig rig;
+  const auto vertex = compile(Stage::vertex, R"(#version 460
+    void main() { gl_Position = vec4(gl_VertexIndex == 1 ? 1 : -1, gl_VertexIndex == 2 ? 1 : -1, 0, 1); })");
+  const auto fragment = compile(Stage::fragment, "#version 460\n" + object_block + R"(
+    layout(location = 0) out vec4 pixel;
+    void main() { pixel = dFdx(object.value * gl_FragCoord.x); })");
+  const Pipeline pipeline = rig.pipeline(
+      rig.context().program(DrawnBy::ferry, {vertex, fragment}, {per_draw<Object>("object")}));
+  const Picture picture =
+      rig.batch(pipeline, [](auto& batch) { batch.draw(triangle, numbered(2)); });
+  EXPECT_THAT(picture.pixels, testing::Each(testing::AnyOf(numbered(2).value, undrawn)));
+  EXPECT_EQ(picture.row(0), Row{numbered(2).value});
+}
+
+TEST(Choice, AProgramWithoutTheBlockDoesNotKeepItsFamilyFromBatching) {
+  Rig rig;
+  const Probe with{object_block, "object.row", {"object.value"}};
+  const Probe without{"", "10 + gl_InstanceIndex", {"vec4(9)"}, ReadIn::vertex};
+  const auto programs =
+      value_of(rig.context().family({{DrawnBy::ferry,
+                                      {compile(Stage::vertex, with.vertex_source()),
+                                       compile(Stage::fragment, with.fragment_source())}},
+                                     {DrawnBy::host,
+                                      {compile(Stage::vertex, without.vertex_source()),
+                                       compile(Stage::fragment, without.fragment_source())}}},
+                                    {per_draw<Object>("object", Route::batch)}));
+  const Pipeline batched = rig.pipeline(programs[0]);
+  const Pipeline instanced = rig.pipeline(programs[1]);
+  const Picture picture = rig.frame([&](vk::Recorder& pass, VkCommandBuffer cmd) {
+    batched.use_in(pass);
+    pass.batch(draw_numbered);
+    instanced.use_in(pass);
+    if (pass.prepare()) vkCmdDraw(cmd, 3, 2, 0, 0);
+  });
+  EXPECT_EQ(picture.row(4), Row{numbered(4).value});
+  EXPECT_EQ(picture.row(11), (Row{{9, 9, 9, 9}}));
+}
+
 TEST(Choice, TheHostDrawsItsOwnInstances) {
   Rig rig;
   const Probe probe{

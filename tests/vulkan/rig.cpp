@@ -9,6 +9,8 @@ namespace ferry::test {
 namespace {
 
 gpu::DeviceOptions with_log(gpu::DeviceOptions options, std::shared_ptr<gpu::ValidationLog> log) {
+  // Keeps the driver and the layer loaded between tests. NVIDIA's fails after some twenty reloads.
+  static const gpu::Instance keep_loaded(std::make_shared<gpu::ValidationLog>());
   options.validation = std::move(log);
   return options;
 }

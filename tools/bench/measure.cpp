@@ -19,6 +19,11 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
+/// Rows take turns of several frames, so that each is measured with its own memory and the driver's
+/// as warm as in a program that does nothing else. The first frames of a turn don't count.
+constexpr std::uint32_t settling_frames = frames_in_flight;
+constexpr std::uint32_t measured_frames_per_turn = 5;
+
 double median(std::vector<double> values) {
   std::sort(values.begin(), values.end());
   return std::midpoint(values[(values.size() - 1) / 2], values[values.size() / 2]);
@@ -39,7 +44,7 @@ class Runner {
         result_{.name = entry.name, .method = entry.method} {}
 
   /// Runs one frame and waits for the GPU, so that no row's work overlaps another's.
-  void run(Frame frame) {
+  void run(Frame frame, bool measured) {
     gpu::Commands& commands = slots_[frame.slot()];
     const bool draws = row_->draws();
 
@@ -56,7 +61,7 @@ class Runner {
     const std::chrono::duration<double, std::milli> cpu_time = Clock::now() - start;
 
     commands.wait();
-    if (frame.number < warm_up_frames) return;
+    if (!measured) return;
     cpu_ms_.push_back(cpu_time.count());
     if (!draws) return;
     if (const auto gpu_ms = commands.gpu_ms()) gpu_ms_.push_back(*gpu_ms);
@@ -64,15 +69,17 @@ class Runner {
 
   /// Call it straight after run(), since all rows share one target.
   void take_picture() {
-    if (row_->draws()) result_.picture = hash_of(rig_.read_pixels());
+    if (draws()) pictures_.push_back(hash_of(rig_.read_pixels()));
   }
 
   [[nodiscard]] const RowName& name() const { return result_.name; }
-  [[nodiscard]] std::optional<std::uint64_t> picture() const { return result_.picture; }
+  [[nodiscard]] bool draws() const { return row_->draws(); }
+  [[nodiscard]] const std::vector<std::uint64_t>& pictures() const { return pictures_; }
 
   [[nodiscard]] Measurement summary() const {
     Measurement result = result_;
     result.chosen_route = row_->chosen_route();
+    if (!pictures_.empty()) result.picture = pictures_.back();
     result.place = row_->place();
     result.cpu_ms = median(cpu_ms_);
     if (!gpu_ms_.empty()) result.gpu_ms = median(gpu_ms_);
@@ -86,26 +93,37 @@ class Runner {
   Measurement result_;
   std::vector<double> cpu_ms_;
   std::vector<double> gpu_ms_;
+  std::vector<std::uint64_t> pictures_;
 };
 
-void require_same_picture(const std::deque<Runner>& runners, std::uint32_t frame) {
+void require_same_pictures(const std::deque<Runner>& runners) {
   const Runner* reference = nullptr;
   std::string others;
   for (const Runner& runner : runners) {
-    if (!runner.picture()) continue;
+    if (!runner.draws()) continue;
     if (reference == nullptr) reference = &runner;
-    if (runner.picture() == reference->picture()) continue;
+    if (runner.pictures() == reference->pictures()) continue;
     others += (others.empty() ? "" : ", ") + runner.name().text();
   }
   if (others.empty()) return;
-  throw std::runtime_error(fmt::format("pictures differ in frame {}: {} did not draw what {} drew",
-                                       frame, others, reference->name().text()));
+  throw std::runtime_error(fmt::format("pictures differ: {} did not draw what {} drew", others,
+                                       reference->name().text()));
 }
 
-/// Reports each tenth of the frames on a line of its own, which reads well in a log too.
-void show_progress(std::ostream& progress, std::uint32_t done, std::uint32_t total) {
-  if (done * 10 / total == (done - 1) * 10 / total) return;
-  progress << fmt::format("frame {} of {}\n", done, total) << std::flush;
+/// Most rows leave the GPU idle most of the time, and its driver answers by lowering its clock (to
+/// a third, on an H200). Empty passes between the turns hold the clock where a game would have it.
+void keep_gpu_busy(const Rig& rig, Clock::duration time) {
+  if (rig.device().properties().deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU) return;
+  gpu::Commands commands(rig.device());
+  for (const Clock::time_point end = Clock::now() + time; Clock::now() < end;) {
+    VkCommandBuffer cmd = commands.begin();
+    for (int pass = 0; pass < 128; ++pass) {
+      rig.begin_pass(cmd);
+      gpu::Target::end(cmd);
+    }
+    commands.submit();
+    commands.wait();
+  }
 }
 
 }  // namespace
@@ -122,20 +140,30 @@ std::vector<Measurement> measure(const Rig& rig, std::span<const Entry> entries,
 
   std::vector<Object> objects(workload.count());
   std::mt19937 random(1);
-  const std::uint32_t total = warm_up_frames + frames;
-  for (std::uint32_t number = 0; number < total; ++number) {
-    // A new order each frame, so that no row always inherits the caches and clocks of one other.
+  std::int64_t first_number = 0;
+  for (std::uint32_t done = 0; done < frames;) {
+    const std::uint32_t measured = std::min(frames - done, measured_frames_per_turn);
+    const std::uint32_t settling = done == 0 ? warm_up_frames : settling_frames;
+    const std::int64_t end_number = first_number + settling + measured;
+    const bool last_round = done + measured == frames;
+    // A new order each round, so that no row always inherits the caches and clocks of one other.
     std::shuffle(order.begin(), order.end(), random);
-    const bool compared = number + frames_in_flight >= total;
     for (Runner* runner : order) {
-      // Written anew for each row, so that each finds the objects as a game's update leaves them.
-      const Camera camera = animate(workload, number, objects);
-      runner->run({VK_NULL_HANDLE, number, camera, objects, workload.mesh_of, workload.meshes});
-      if (compared) runner->take_picture();
+      const Clock::time_point start = Clock::now();
+      for (std::int64_t number = first_number; number < end_number; ++number) {
+        // Written anew for each row, so that each finds the objects as a game's update leaves them.
+        const Camera camera = animate(workload, number, objects);
+        runner->run({VK_NULL_HANDLE, number, camera, objects, workload.mesh_of, workload.meshes},
+                    number >= end_number - measured);
+        if (last_round && number + frames_in_flight >= end_number) runner->take_picture();
+      }
+      keep_gpu_busy(rig, Clock::now() - start);
     }
-    if (compared) require_same_picture(runners, number);
-    show_progress(progress, number + 1, total);
+    first_number = end_number;
+    done += measured;
+    progress << fmt::format("frame {} of {}\n", done, frames) << std::flush;
   }
+  require_same_pictures(runners);
 
   std::vector<Measurement> results;
   results.reserve(runners.size());

@@ -29,9 +29,9 @@ struct Measurement {
   std::optional<std::uint64_t> picture;
 };
 
-/// Runs every entry once a frame, for `frames` (at least 1) measured frames. Throws if a row's
-/// picture differs from that of the first row that draws, in any of the last frames, one for each
-/// frame slot.
+/// Runs the entries in turns of a few frames, for `frames` (at least 1) measured frames. Throws if
+/// a row's picture differs from that of the first row that draws, in any of the last frames, one
+/// for each frame slot.
 std::vector<Measurement> measure(const Rig& rig, std::span<const Entry> entries,
                                  std::uint32_t frames, std::ostream& progress);
 

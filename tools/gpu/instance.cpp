@@ -17,9 +17,10 @@ VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlagBitsEXT
                                           void* log) {
   const std::string id = data->pMessageIdName != nullptr ? data->pMessageIdName : "";
   // The loader reports on the machine's other drivers, and drivers remark on valid shaders.
-  const bool chatter =
-      id == "Loader Message" || ((type & VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT) == 0 &&
-                                 severity != VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT);
+  // NVIDIA's own layer asks for an instance function in the wrong way while the device is created.
+  const bool chatter = id == "Loader Message" || id == "WARNING-vkGetDeviceProcAddr-device" ||
+                       ((type & VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT) == 0 &&
+                        severity != VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT);
   if (!chatter) static_cast<ValidationLog*>(log)->add(id + ": " + data->pMessage);
   return VK_FALSE;
 }

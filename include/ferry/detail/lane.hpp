@@ -15,6 +15,12 @@
 #include <cstdint>
 #include <cstring>
 
+#if defined(_MSC_VER)
+#define FERRY_DETAIL_NOINLINE __declspec(noinline)
+#else
+#define FERRY_DETAIL_NOINLINE __attribute__((noinline))
+#endif
+
 namespace ferry::detail {
 
 /// A value with its type.
@@ -27,10 +33,30 @@ struct Value {
 template <class... Values>
 inline constexpr std::array<const HostType*, sizeof...(Values)> signature{&host_type<Values>...};
 
+/// A mesh as two machine words, which stay in registers. A Mesh that is built on the stack member
+/// by member and then loaded whole stalls until every store before it, to mapped memory too, is
+/// out.
+struct PackedMesh {
+  explicit constexpr PackedMesh(const Mesh& mesh)
+      : range(mesh.count | std::uint64_t{mesh.first} << 32),
+        base(static_cast<std::uint32_t>(mesh.vertex_offset) |
+             static_cast<std::uint64_t>(mesh.source) << 32) {}
+
+  [[nodiscard]] constexpr Mesh unpack() const {
+    return {static_cast<std::uint32_t>(range), static_cast<std::uint32_t>(range >> 32),
+            static_cast<std::int32_t>(base), static_cast<Mesh::Source>(base >> 32)};
+  }
+
+  friend bool operator==(const PackedMesh&, const PackedMesh&) = default;
+
+  std::uint64_t range;
+  std::uint64_t base;
+};
+
 /// Consecutive records that are drawn with one mesh. It ends where the next run starts.
 struct Run {
-  Mesh mesh;
-  std::uint32_t first_record;
+  PackedMesh mesh{Mesh{}};
+  std::uint32_t first_record = 0;
 };
 
 struct Lane {
@@ -44,8 +70,10 @@ struct Lane {
     std::uint32_t offset = 0;
   };
 
-  /// Null while the lane is closed.
+  /// The signature that it serves; null while it is closed.
   const void* open_for = nullptr;
+  /// The same if draws merge and no value needs repacking, so that a draw makes no call; else null.
+  const void* merges_verbatim_for = nullptr;
   /// Record `next` is at `records + next * stride`.
   std::byte* records = nullptr;
   std::uint32_t stride = 0;
@@ -56,12 +84,14 @@ struct Lane {
   std::array<Argument, max_arguments> arguments{};
 
   /// Writes the next record. Returns false, having done nothing, if the lane can't serve.
-  template <class... Values>
+  /// With `Verbatim`, it serves only what merges_verbatim_for names.
+  template <bool Verbatim, class... Values>
   bool write(const Values&... values) {
     if constexpr (sizeof...(Values) == 0 || sizeof...(Values) > max_arguments) {
       return false;
     } else {
-      if (open_for != &signature<Values...> || next == end) return false;
+      if ((Verbatim ? merges_verbatim_for : open_for) != &signature<Values...> || next == end)
+        return false;
       // A lane writes at least one argument, so a lone one is never a repeated one.
       constexpr bool several = sizeof...(Values) > 1;
       const Argument* argument = arguments.data();
@@ -69,15 +99,21 @@ struct Lane {
 
       std::byte* const record = records + std::size_t{next} * stride;
       argument = arguments.data();
-      (store<several>(*argument++, record, values), ...);
+      (store<Verbatim, several>(*argument++, record, values), ...);
       return true;
     }
   }
 
   /// Adds the record just written to the pending draws. Requires `run`.
-  void merge(const Mesh& mesh) {
-    if (std::memcmp(&run->mesh, &mesh, sizeof mesh) != 0) *++run = {mesh, next};
-    ++next;
+  void merge(PackedMesh mesh) {
+    const std::uint32_t record = next++;
+    Run* const last = run;
+    if (last->mesh == mesh) return;
+    // In this order GCC stores the words from their registers, rather than join them on the stack.
+    last[1].mesh.range = mesh.range;
+    run = last + 1;
+    last[1].first_record = record;
+    last[1].mesh.base = mesh.base;
   }
 
  private:
@@ -88,11 +124,25 @@ struct Lane {
     return argument.repeated == nullptr || std::memcmp(argument.repeated, bytes, sizeof(T)) == 0;
   }
 
-  template <bool MayRepeat, class T>
+  // Values usually come from an array, and stores to mapped memory keep the processor from running
+  // far enough ahead to fetch them in time. Where the guess is wrong, it costs a cycle or two.
+  template <std::size_t Size>
+  static void prefetch_later([[maybe_unused]] const void* value) {
+#if defined(__GNUC__)
+    constexpr std::uintptr_t distance = 2048;
+    for (std::uintptr_t line = 0; line < Size && line < 256; line += 64) {
+      __builtin_prefetch(
+          reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(value) + distance + line));
+    }
+#endif
+  }
+
+  template <bool Verbatim, bool MayRepeat, class T>
   static void store(const Argument& argument, std::byte* record, const T& value) {
     if (MayRepeat && argument.repeated != nullptr) return;
     const void* const bytes = &value;
-    if (argument.repack == nullptr) {
+    prefetch_later<sizeof(T)>(bytes);
+    if (Verbatim || argument.repack == nullptr) {
       std::memcpy(record + argument.offset, bytes, sizeof(T));
     } else {
       argument.repack->pack(record + argument.offset, bytes);

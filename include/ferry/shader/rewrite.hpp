@@ -25,6 +25,10 @@ namespace ferry {
 [[nodiscard]] std::optional<std::string> batch_obstacle(std::span<const Shader> stages, Slot slot,
                                                         std::uint32_t varying_locations);
 
+/// Whether `shader` is a fragment shader that may take a derivative, or choose a mip level, from a
+/// value of the block at `slot`. On some drivers that is one more obstacle to the batch route.
+[[nodiscard]] bool feeds_derivative(const Shader& shader, Slot slot);
+
 /// The blocks to move.
 struct Rewrite {
   /// Becomes the push constant block, with its offsets unchanged.

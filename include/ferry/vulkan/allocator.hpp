@@ -29,7 +29,8 @@ class Allocator {
   virtual ~Allocator() = default;
 
   /// Creates a buffer in host-visible memory, device-local if possible, and maps it. The host
-  /// writes it in order and never reads it. On failure, leaves nothing behind.
+  /// writes it in order and never reads it. On failure, leaves nothing behind. In non-coherent
+  /// memory, no two buffers may share an atom.
   virtual VkResult create(const VkBufferCreateInfo& info, Allocation& allocation) = 0;
   /// The GPU has finished with it.
   virtual void destroy(const Allocation& allocation) = 0;

@@ -37,7 +37,15 @@ struct RecordCounts {
 ///
 /// None of them returns an error. The first one is kept for Recorder::finish(), and nothing is
 /// recorded after it: a draw reads the values given for it, or does not happen.
-/// Values are copied before a call returns.
+/// Values are copied before a call returns. The errors are:
+/// - not_found or ambiguous, if an Address or a value's type does not single out a block or
+/// resource;
+/// - type_mismatch, if a value or an object is not of the kind that its block or resource takes;
+/// - missing_value, if a draw reads something that was never given;
+/// - invalid_argument or limit_exceeded, for a null handle or an offset, size or element out of
+/// range;
+/// - wrong_order, for a value before use(), or for a frame that was already reported finished;
+/// - over_budget or driver_failure, if there is no memory to be had.
 class Commands {
  public:
   /// Binds `pipeline`, which was created from `program`. The calls below apply to that program's
@@ -71,10 +79,11 @@ class Commands {
 
   /// Draws one instance of `mesh`. Each of `values` fills, for this draw alone, the block that was
   /// declared with its type (of several, the one that changes most often). Other blocks have what
-  /// set() gave them. A block or resource that the program reads and nothing gave is an error.
+  /// set() gave them. It serves DrawnBy::host programs too. A block or resource that the program
+  /// reads and nothing gave is an error.
   template <class... Values>
   void draw(const Mesh& mesh, const Values&... values) {
-    draw_canonical(mesh, ferry::detail::canonical(values)...);
+    draw_canonical(PackedMesh(mesh), ferry::detail::canonical(values)...);
   }
 
   Commands(const Commands&) = delete;
@@ -84,6 +93,7 @@ class Commands {
   friend class Batch;
   friend class Recorder;
   using Lane = ferry::detail::Lane;
+  using PackedMesh = ferry::detail::PackedMesh;
   using Value = ferry::detail::Value;
 
   Commands(Recording* recording, Lane* lane) : recording_(recording), lane_(lane) {}
@@ -95,8 +105,19 @@ class Commands {
   }
 
   template <class... Values>
-  void draw_canonical(const Mesh& mesh, const Values&... values) {
-    if (!lane_->write(values...)) [[unlikely]] {
+  void draw_canonical(PackedMesh mesh, const Values&... values) {
+    Lane& lane = *lane_;
+    if (lane.write<true>(values...)) [[likely]] {
+      lane.merge(mesh);
+    } else {
+      draw_otherwise(mesh, values...);
+    }
+  }
+
+  // Out of line, so that the caller's loop has a single call to keep its registers from.
+  template <class... Values>
+  FERRY_DETAIL_NOINLINE void draw_otherwise(PackedMesh mesh, const Values&... values) {
+    if (!lane_->write<false>(values...)) [[unlikely]] {
       const std::array<Value, sizeof...(Values)> erased{erase(values)...};
       draw_checked(mesh, erased, &ferry::detail::signature<Values...>);
     } else if (lane_->run != nullptr) {
@@ -107,8 +128,8 @@ class Commands {
   }
 
   void set_value(const Address* block, Value value);
-  void draw_checked(const Mesh& mesh, std::span<const Value> values, const void* signature);
-  void draw_written(const Mesh& mesh);
+  void draw_checked(PackedMesh mesh, std::span<const Value> values, const void* signature);
+  void draw_written(PackedMesh mesh);
 
   /// Null once the recorder has finished, or if it could not start.
   Recording* recording_;
@@ -157,10 +178,12 @@ class Recorder : public Commands {
 
   /// Says that you bound descriptor sets, pushed constants or executed secondary command buffers
   /// since ferry's last draw, so that it binds its own again. Values and resources stay given.
+  /// If you bound a pipeline too, call use() again.
   void forget_bindings();
 
-  /// Makes the data visible to the GPU, and returns the first error. Call it before you submit the
-  /// command buffer, which is valid either way. The recorder ignores all later calls.
+  /// Makes the data visible to the GPU, and returns the first error. Call it before you submit.
+  /// After an error the command buffer is valid and holds the draws before it; but after
+  /// driver_failure their data may not have reached the GPU. The recorder ignores all later calls.
   Result<RecordCounts> finish();
 
  private:

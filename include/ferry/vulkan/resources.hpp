@@ -25,6 +25,7 @@ struct Buffer {
   VkBuffer buffer = VK_NULL_HANDLE;
   /// A multiple of the device's offset alignment for that kind of block.
   VkDeviceSize offset = 0;
+  /// At least the block's size, and for a storage block at most maxStorageBufferRange.
   VkDeviceSize size = VK_WHOLE_SIZE;
 };
 

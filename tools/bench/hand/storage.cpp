@@ -1,6 +1,6 @@
 // A storage array that the instance index selects from, and three ways to draw from it.
 #include <algorithm>
-#include <cstring>
+#include <new>
 
 #include "bench/hand/rows.hpp"
 #include "bench/hand/setup.hpp"
@@ -84,9 +84,9 @@ class Indirect final : public StorageRow {
     for (std::uint32_t first = 0, end = 1; first < frame.count(); first = end++) {
       while (end < frame.count() && frame.mesh_of[end] == frame.mesh_of[first]) ++end;
       const Mesh& mesh = frame.mesh(first);
-      const Command command{mesh.index_count, end - first, mesh.first_index, mesh.vertex_offset,
-                            first};
-      std::memcpy(mapped + written++ * sizeof command, &command, sizeof command);
+      // Straight into place: a copy through the stack stalls behind the stores to mapped memory.
+      new (mapped + written++ * sizeof(Command))
+          Command{mesh.index_count, end - first, mesh.first_index, mesh.vertex_offset, first};
     }
     return written;
   }

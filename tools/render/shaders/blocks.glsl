@@ -24,8 +24,7 @@ struct Lookup {
   uint uv_set;
 };
 
-// `uvs` holds both sets. This is for vertex shaders: lavapipe 22 reads zeros from a storage buffer
-// just outside a triangle, so a fragment shader would get wrong derivatives on the batch route.
+// `uvs` holds both sets.
 vec2 uv_of(Lookup lookup, vec4 uvs) {
   vec2 chosen = mix(uvs.xy, uvs.zw, bvec2(lookup.uv_set == uv_second));
   precise vec3 uv = lookup.transform * vec3(chosen, 1);

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vulkan/vulkan_core.h>
+
+namespace ferry::vk {
+
+/// Ways in which a driver fails valid use, and that ferry steers around.
+struct DriverFaults {
+  /// It crashes when a set with an unwritten sampler is bound, though no pipeline reads it.
+  bool needs_every_sampler = false;
+  /// Its helper invocations read zero from storage buffers, which spoils derivatives at the edges
+  /// of triangles.
+  bool helpers_skip_storage_reads = false;
+
+  static DriverFaults of(const VkPhysicalDeviceProperties& device);
+};
+
+}  // namespace ferry::vk

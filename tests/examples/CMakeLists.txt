@@ -1,0 +1,17 @@
+set(quickstart_source "${PROJECT_SOURCE_DIR}/examples/quickstart")
+
+# In this tree, under our warnings.
+add_subdirectory("${quickstart_source}" quickstart)
+ferry_strict(quickstart)
+ferry_test(examples DEVICE SOURCES quickstart_test.cpp)
+target_compile_definitions(examples_test PRIVATE
+  "FERRY_QUICKSTART=\"$<TARGET_FILE:quickstart>\"" "FERRY_ROOT=\"${PROJECT_SOURCE_DIR}\"")
+add_dependencies(examples_test quickstart)
+
+# And on its own, as a user would build it.
+add_test(NAME quickstart_alone COMMAND "${CMAKE_CTEST_COMMAND}"
+  --build-and-test "${quickstart_source}" "${CMAKE_CURRENT_BINARY_DIR}/alone"
+  --build-generator "${CMAKE_GENERATOR}" --build-noclean
+  --build-options "-DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}"
+  --test-command quickstart)
+set_tests_properties(quickstart_alone PROPERTIES PROCESSORS 2)
