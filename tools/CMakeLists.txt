@@ -15,6 +15,7 @@ function(ferry_tool_library target)
 endfunction()
 
 add_subdirectory(gpu)
+add_subdirectory(host)
 add_subdirectory(scene)
 add_subdirectory(render)
 add_subdirectory(bench)

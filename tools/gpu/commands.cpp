@@ -16,13 +16,16 @@ void barrier(VkCommandBuffer cmd, VkPipelineStageFlags before_stage, VkAccessFla
 
 }  // namespace
 
-Commands::Commands(const Device& device) : device_(device) {
+Commands::Commands(const Device& device)
+    : Commands(device, {device.queue(), device.queue_family(), device.timestamp_bits()}) {}
+
+Commands::Commands(const Device& device, const Queue& queue) : device_(device), queue_(queue) {
   const VkCommandPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
-                                     .queueFamilyIndex = device.queue_family()};
+                                     .queueFamilyIndex = queue.family};
   pool_ = FERRY_GPU_CREATE(CommandPool, device.handle(), pool);
   const VkFenceCreateInfo fence{.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
   fence_ = FERRY_GPU_CREATE(Fence, device.handle(), fence);
-  if (device.timestamp_bits() != 0) {
+  if (queue.timestamp_bits != 0) {
     const VkQueryPoolCreateInfo queries{.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                         .queryType = VK_QUERY_TYPE_TIMESTAMP,
                                         .queryCount = 2};
@@ -61,7 +64,7 @@ void Commands::submit() {
   check(vkEndCommandBuffer(buffer_), "vkEndCommandBuffer");
   const VkSubmitInfo info{
       .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &buffer_};
-  check(vkQueueSubmit(device_.queue(), 1, &info, fence_.get()), "vkQueueSubmit");
+  check(vkQueueSubmit(queue_.handle, 1, &info, fence_.get()), "vkQueueSubmit");
   pending_ = true;
 }
 
@@ -80,8 +83,7 @@ std::optional<double> Commands::gpu_ms() {
   check(vkGetQueryPoolResults(device_.handle(), timestamps_.get(), 0, 2, sizeof ticks, ticks.data(),
                               sizeof ticks[0], VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
         "vkGetQueryPoolResults");
-  const std::uint64_t elapsed =
-      (ticks[1] - ticks[0]) & UINT64_MAX >> (64 - device_.timestamp_bits());
+  const std::uint64_t elapsed = (ticks[1] - ticks[0]) & UINT64_MAX >> (64 - queue_.timestamp_bits);
   return static_cast<double>(elapsed) * device_.limits().timestampPeriod / 1e6;
 }
 

@@ -12,6 +12,8 @@ class Commands {
  public:
   /// The destructor waits for the last submit, so declare this after the resources that it uses.
   explicit Commands(const Device& device);
+  /// Submits to `queue` instead of the device's first.
+  Commands(const Device& device, const Queue& queue);
   Commands(const Commands&) = delete;
   Commands& operator=(const Commands&) = delete;
   ~Commands();
@@ -28,6 +30,7 @@ class Commands {
 
  private:
   const Device& device_;
+  Queue queue_;
   Owned<VkCommandPool> pool_;
   Owned<VkFence> fence_;
   Owned<VkQueryPool> timestamps_;

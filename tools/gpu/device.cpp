@@ -1,6 +1,7 @@
 #include "gpu/device.hpp"
 
 #include <algorithm>
+#include <array>
 #include <stdexcept>
 #include <vector>
 
@@ -21,13 +22,36 @@ std::vector<VkQueueFamilyProperties> queue_families(VkPhysicalDevice physical) {
   return families;
 }
 
-VkPhysicalDeviceFeatures wanted(const VkPhysicalDeviceFeatures& has, const DeviceOptions& options) {
+std::optional<Queue> find_second_queue(VkPhysicalDevice physical, const Queue& first) {
+  const auto families = queue_families(physical);
+  for (std::uint32_t family = 0; family < families.size(); ++family) {
+    if (family != first.family && (families[family].queueFlags & VK_QUEUE_COMPUTE_BIT) != 0) {
+      return Queue{.family = family, .timestamp_bits = families[family].timestampValidBits};
+    }
+  }
+  return families[first.family].queueCount > 1 ? std::optional(first) : std::nullopt;
+}
+
+std::vector<VkDeviceQueueCreateInfo> queue_infos(const Queue& first,
+                                                 const std::optional<Queue>& second) {
+  static constexpr std::array priorities{1.0F, 1.0F};
+  const auto of_family = [](std::uint32_t family, std::uint32_t count) {
+    return VkDeviceQueueCreateInfo{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                   .queueFamilyIndex = family,
+                                   .queueCount = count,
+                                   .pQueuePriorities = priorities.data()};
+  };
+  if (!second) return {of_family(first.family, 1)};
+  if (second->family == first.family) return {of_family(first.family, 2)};
+  return {of_family(first.family, 1), of_family(second->family, 1)};
+}
+
+VkPhysicalDeviceFeatures wanted(const VkPhysicalDeviceFeatures& has) {
   return {.fullDrawIndexUint32 = has.fullDrawIndexUint32,
           .geometryShader = has.geometryShader,
           .tessellationShader = has.tessellationShader,
-          .multiDrawIndirect = options.multi_draw_indirect ? has.multiDrawIndirect : VK_FALSE,
-          .drawIndirectFirstInstance =
-              options.draw_indirect_first_instance ? has.drawIndirectFirstInstance : VK_FALSE,
+          .multiDrawIndirect = has.multiDrawIndirect,
+          .drawIndirectFirstInstance = has.drawIndirectFirstInstance,
           .samplerAnisotropy = has.samplerAnisotropy,
           .vertexPipelineStoresAndAtomics = has.vertexPipelineStoresAndAtomics,
           .fragmentStoresAndAtomics = has.fragmentStoresAndAtomics,
@@ -41,10 +65,16 @@ VkPhysicalDeviceFeatures wanted(const VkPhysicalDeviceFeatures& has, const Devic
 
 }  // namespace
 
-Device::Device(const DeviceOptions& options) : instance_(options.validation) {
-  choose_physical_device();
+Device::Device(const DeviceOptions& options)
+    : instance_(options.validation, options.max_api_version) {
+  choose_physical_device(options.physical_device);
+  if (options.second_queue) second_queue_ = find_second_queue(physical_, queue_);
   create_device(options);
-  vkGetDeviceQueue(device_, queue_family_, 0, &queue_);
+  vkGetDeviceQueue(device_, queue_.family, 0, &queue_.handle);
+  if (second_queue_) {
+    const std::uint32_t index = second_queue_->family == queue_.family ? 1 : 0;
+    vkGetDeviceQueue(device_, second_queue_->family, index, &second_queue_->handle);
+  }
 }
 
 Device::~Device() {
@@ -56,12 +86,14 @@ std::uint32_t Device::api_version() const {
   return std::min(instance_.api_version(), properties_.apiVersion);
 }
 
-void Device::choose_physical_device() {
-  std::uint32_t count = 0;
-  check(vkEnumeratePhysicalDevices(instance(), &count, nullptr), "vkEnumeratePhysicalDevices");
-  std::vector<VkPhysicalDevice> candidates(count);
-  check(vkEnumeratePhysicalDevices(instance(), &count, candidates.data()),
-        "vkEnumeratePhysicalDevices");
+void Device::choose_physical_device(std::optional<std::size_t> index) {
+  std::vector<VkPhysicalDevice> candidates = instance_.physical_devices();
+  if (index) {
+    if (*index >= candidates.size()) {
+      throw std::runtime_error("there is no device " + std::to_string(*index));
+    }
+    candidates = {candidates[*index]};
+  }
 
   int best = 0;
   for (VkPhysicalDevice candidate : candidates) {
@@ -76,10 +108,13 @@ void Device::choose_physical_device() {
     best = rank_of(properties.deviceType);
     physical_ = candidate;
     properties_ = properties;
-    queue_family_ = static_cast<std::uint32_t>(graphics - families.begin());
-    timestamp_bits_ = graphics->timestampValidBits;
+    queue_ = {.family = static_cast<std::uint32_t>(graphics - families.begin()),
+              .timestamp_bits = graphics->timestampValidBits};
   }
-  if (best == 0) throw std::runtime_error("no device has Vulkan 1.1 and a graphics queue");
+  if (best == 0) {
+    throw std::runtime_error(index ? "the device lacks Vulkan 1.1 or a graphics queue"
+                                   : "no device has Vulkan 1.1 and a graphics queue");
+  }
 }
 
 void Device::create_device(const DeviceOptions& options) {
@@ -91,19 +126,20 @@ void Device::create_device(const DeviceOptions& options) {
   VkPhysicalDeviceFeatures2 features{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
                                      .pNext = &draw_parameters};
   vkGetPhysicalDeviceFeatures2(physical_, &features);
-  features.features = features_ = wanted(features.features, options);
+  features.features = wanted(features.features);
   scalar_block_layout_ = scalar.scalarBlockLayout == VK_TRUE;
   shader_draw_parameters_ = draw_parameters.shaderDrawParameters == VK_TRUE;
 
-  const float priority = 1;
-  const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-                                      .queueFamilyIndex = queue_family_,
-                                      .queueCount = 1,
-                                      .pQueuePriorities = &priority};
-  const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                .pNext = &features,
-                                .queueCreateInfoCount = 1,
-                                .pQueueCreateInfos = &queue};
+  const auto queues = queue_infos(queue_, second_queue_);
+  VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                          .pNext = &features,
+                          .queueCreateInfoCount = static_cast<std::uint32_t>(queues.size()),
+                          .pQueueCreateInfos = queues.data()};
+  if (options.extend) info = options.extend(*this, info);
+  // Last, so that the hook can't turn them on again.
+  if (!options.multi_draw_indirect) features.features.multiDrawIndirect = VK_FALSE;
+  if (!options.draw_indirect_first_instance) features.features.drawIndirectFirstInstance = VK_FALSE;
+  features_ = features.features;
   check(vkCreateDevice(physical_, &info, nullptr, &device_), "vkCreateDevice");
 }
 

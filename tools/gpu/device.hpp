@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "gpu/handle.hpp"
@@ -9,12 +11,30 @@
 
 namespace ferry::tool::gpu {
 
+class Device;
+
 struct DeviceOptions {
   /// Turns on validation, and receives its messages.
   std::shared_ptr<ValidationLog> validation;
   /// Each is enabled if it is true here and the device has it.
   bool multi_draw_indirect = true;
   bool draw_indirect_first_instance = true;
+  /// Caps the instance's version, and so which of the device's features are core.
+  std::uint32_t max_api_version = VK_API_VERSION_1_3;
+  /// An index into Instance::physical_devices(). If empty, the best device is chosen.
+  std::optional<std::size_t> physical_device;
+  /// See Device::second_queue().
+  bool second_queue = false;
+  /// Returns what to create the device with, in place of `info`; it may set flags in the chain.
+  /// Of `device`, only the instance and the physical device exist yet.
+  std::function<VkDeviceCreateInfo(const Device& device, const VkDeviceCreateInfo& info)> extend;
+};
+
+struct Queue {
+  VkQueue handle = VK_NULL_HANDLE;
+  std::uint32_t family = 0;
+  /// How many bits of its timestamps count; 0 if it has none.
+  std::uint32_t timestamp_bits = 0;
 };
 
 /// An instance and its best device (discrete, then integrated, then any), with one graphics queue.
@@ -29,8 +49,12 @@ class Device {
   [[nodiscard]] VkInstance instance() const { return instance_.handle(); }
   [[nodiscard]] VkPhysicalDevice physical() const { return physical_; }
   [[nodiscard]] VkDevice handle() const { return device_; }
-  [[nodiscard]] VkQueue queue() const { return queue_; }
-  [[nodiscard]] std::uint32_t queue_family() const { return queue_family_; }
+  [[nodiscard]] VkQueue queue() const { return queue_.handle; }
+  [[nodiscard]] std::uint32_t queue_family() const { return queue_.family; }
+  /// A compute queue of another family, or else another queue of the first family. Empty if it was
+  /// not asked for, or the device has neither.
+  [[nodiscard]] const std::optional<Queue>& second_queue() const { return second_queue_; }
+  [[nodiscard]] std::uint32_t instance_version() const { return instance_.api_version(); }
   /// The version that both the instance and the device have.
   [[nodiscard]] std::uint32_t api_version() const;
 
@@ -42,7 +66,7 @@ class Device {
   [[nodiscard]] bool scalar_block_layout() const { return scalar_block_layout_; }
   [[nodiscard]] bool shader_draw_parameters() const { return shader_draw_parameters_; }
   /// How many bits of the queue's timestamps count; 0 if it has none.
-  [[nodiscard]] std::uint32_t timestamp_bits() const { return timestamp_bits_; }
+  [[nodiscard]] std::uint32_t timestamp_bits() const { return queue_.timestamp_bits; }
 
   struct Allocation {
     Owned<VkDeviceMemory> memory;
@@ -56,7 +80,7 @@ class Device {
   void wait_idle() const;
 
  private:
-  void choose_physical_device();
+  void choose_physical_device(std::optional<std::size_t> index);
   void create_device(const DeviceOptions& options);
 
   Instance instance_;
@@ -65,10 +89,9 @@ class Device {
   VkPhysicalDeviceFeatures features_{};
   bool scalar_block_layout_ = false;
   bool shader_draw_parameters_ = false;
-  std::uint32_t queue_family_ = 0;
-  std::uint32_t timestamp_bits_ = 0;
   VkDevice device_ = VK_NULL_HANDLE;
-  VkQueue queue_ = VK_NULL_HANDLE;
+  Queue queue_;
+  std::optional<Queue> second_queue_;
 };
 
 }  // namespace ferry::tool::gpu

@@ -35,10 +35,10 @@ VkDebugUtilsMessengerCreateInfoEXT messenger_info(ValidationLog* log) {
           .pUserData = log};
 }
 
-std::uint32_t highest_version() {
+std::uint32_t loader_version() {
   std::uint32_t version = 0;
   check(vkEnumerateInstanceVersion(&version), "vkEnumerateInstanceVersion");
-  return std::min(version, VK_API_VERSION_1_3);
+  return version;
 }
 
 template <class Function>
@@ -70,8 +70,8 @@ void ValidationLog::throw_if_any() const {
                            " message(s); the first: " + messages_.front());
 }
 
-Instance::Instance(std::shared_ptr<ValidationLog> log)
-    : log_(std::move(log)), api_version_(highest_version()) {
+Instance::Instance(std::shared_ptr<ValidationLog> log, std::uint32_t max_api_version)
+    : log_(std::move(log)), api_version_(std::min(loader_version(), max_api_version)) {
   const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                       .pApplicationName = "ferry",
                                       .apiVersion = api_version_};
@@ -115,6 +115,15 @@ Instance::~Instance() {
         instance_, messenger_, nullptr);
   }
   vkDestroyInstance(instance_, nullptr);
+}
+
+std::vector<VkPhysicalDevice> Instance::physical_devices() const {
+  std::uint32_t count = 0;
+  check(vkEnumeratePhysicalDevices(instance_, &count, nullptr), "vkEnumeratePhysicalDevices");
+  std::vector<VkPhysicalDevice> devices(count);
+  check(vkEnumeratePhysicalDevices(instance_, &count, devices.data()),
+        "vkEnumeratePhysicalDevices");
+  return devices;
 }
 
 }  // namespace ferry::tool::gpu

@@ -27,17 +27,19 @@ class ValidationLog {
   std::vector<std::string> messages_;
 };
 
-/// A Vulkan instance of the highest version that the loader has, from 1.1 up to 1.3.
+/// A Vulkan instance of the highest version that the loader has, from 1.1 up to a cap.
 class Instance {
  public:
   /// A log turns on validation, synchronization included. Throws if the layer is then absent.
-  explicit Instance(std::shared_ptr<ValidationLog> log);
+  explicit Instance(std::shared_ptr<ValidationLog> log,
+                    std::uint32_t max_api_version = VK_API_VERSION_1_3);
   Instance(const Instance&) = delete;
   Instance& operator=(const Instance&) = delete;
   ~Instance();
 
   [[nodiscard]] VkInstance handle() const { return instance_; }
   [[nodiscard]] std::uint32_t api_version() const { return api_version_; }
+  [[nodiscard]] std::vector<VkPhysicalDevice> physical_devices() const;
 
  private:
   std::shared_ptr<ValidationLog> log_;

@@ -5,7 +5,7 @@
 
 #include <ferry/error.hpp>
 
-namespace ferry::tool::render {
+namespace ferry::tool::host {
 
 /// One of the library's errors, as an exception.
 class Failure : public std::runtime_error {
@@ -24,4 +24,4 @@ T value_or_throw(Result<T> result) {
   return *std::move(result);
 }
 
-}  // namespace ferry::tool::render
+}  // namespace ferry::tool::host
