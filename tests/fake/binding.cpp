@@ -11,13 +11,10 @@ std::shared_ptr<T> use(CommandBuffer& commands, Handle handle) {
   return object;
 }
 
-void require_graphics(VkPipelineBindPoint point) {
-  require(point == VK_PIPELINE_BIND_POINT_GRAPHICS, "this driver has only graphics pipelines");
-}
-
-void bind_pipeline(CommandBuffer& commands, VkPipelineBindPoint point, VkPipeline pipeline) {
-  require_graphics(point);
-  commands.bound.pipeline = use<Pipeline>(commands, pipeline);
+void bind_pipeline(CommandBuffer& commands, VkPipelineBindPoint point, VkPipeline handle) {
+  const auto pipeline = use<Pipeline>(commands, handle);
+  require(pipeline->point == point, "the pipeline is for another bind point (00779, 00780)");
+  commands.bound(point).pipeline = pipeline;
 }
 
 /// Takes the set's offsets off the front of `offsets`, in the order of bindings and elements.
@@ -54,7 +51,6 @@ void disturb_sets(std::map<std::uint32_t, BoundSet>& sets, const PipelineLayout&
 void bind_sets(CommandBuffer& commands, VkPipelineBindPoint point, VkPipelineLayout layout_handle,
                std::uint32_t first, std::uint32_t count, const VkDescriptorSet* sets,
                std::uint32_t offset_count, const std::uint32_t* offset_data) {
-  require_graphics(point);
   std::span offsets(offset_data, offset_count);
   commands.command().count = count;
   commands.command().first_set = first;
@@ -65,13 +61,39 @@ void bind_sets(CommandBuffer& commands, VkPipelineBindPoint point, VkPipelineLay
           "there are no sets, or more than the layout has (00360)");
   for (std::uint32_t number = first; number < first + count; ++number) {
     BoundSet bound{use<DescriptorSet>(commands, sets[number - first]), layout};
-    require(bound.set->layout->bindings == layout->sets[number]->bindings,
+    require(bound.set->layout->is_defined_as(*layout->sets[number]),
             "set {} has another layout than the pipeline layout's (00358)", number);
     take_dynamic_offsets(commands.state.config.limits, bound, offsets);
-    disturb_sets(commands.bound.sets, *layout, number);
-    commands.bound.sets[number] = std::move(bound);
+    disturb_sets(commands.bound(point).sets, *layout, number);
+    commands.bound(point).sets[number] = std::move(bound);
   }
   require(offsets.empty(), "there are too many dynamic offsets (00359)");
+}
+
+void push_descriptors(CommandBuffer& commands, VkPipelineBindPoint point,
+                      VkPipelineLayout layout_handle, std::uint32_t number, std::uint32_t count,
+                      const VkWriteDescriptorSet* writes) {
+  commands.command().count = 1;
+  commands.command().first_set = number;
+  const auto layout = use<PipelineLayout>(commands, layout_handle);
+  require(number < layout->sets.size() && layout->sets[number]->is_pushed(),
+          "set {} is not a push descriptor set (00364, 00365)", number);
+  require(count > 0, "there is nothing to push");
+
+  // Earlier pushes hold until the set is disturbed. Recorded draws keep their own copy.
+  std::map<std::uint32_t, BoundSet>& sets = commands.bound(point).sets;
+  const auto set = std::make_shared<DescriptorSet>();
+  const auto previous = sets.find(number);
+  if (previous != sets.end() && layout->is_compatible(*previous->second.layout, number)) {
+    *set = *previous->second.set;
+  } else {
+    set->clear(layout->sets[number]);
+  }
+  for (const VkWriteDescriptorSet& write : std::span(writes, count)) {
+    write_descriptors(commands.state, *set, write);
+  }
+  disturb_sets(sets, *layout, number);
+  sets[number] = {set, layout};
 }
 
 void push_constants(CommandBuffer& commands, VkPipelineLayout layout_handle,
@@ -92,14 +114,15 @@ void push_constants(CommandBuffer& commands, VkPipelineLayout layout_handle,
             stages, covering);
   }
 
-  BoundState& bound = commands.bound;
-  if (bound.push_ranges != layout->push_ranges) {
-    bound.push_ranges = layout->push_ranges;
-    bound.push_stages.assign(limit, 0);
-    bound.push_bytes.assign(limit, std::byte{0});
+  for (BoundState* bound : {&commands.graphics, &commands.compute}) {
+    if (bound->push_ranges != layout->push_ranges) {
+      bound->push_ranges = layout->push_ranges;
+      bound->push_stages.assign(limit, 0);
+      bound->push_bytes.assign(limit, std::byte{0});
+    }
+    std::fill_n(bound->push_stages.data() + offset, size, stages);
+    std::copy_n(static_cast<const std::byte*>(values), size, bound->push_bytes.data() + offset);
   }
-  std::fill_n(bound.push_stages.data() + offset, size, stages);
-  std::copy_n(static_cast<const std::byte*>(values), size, bound.push_bytes.data() + offset);
 }
 
 Bound geometry(CommandBuffer& commands, VkBuffer handle, VkDeviceSize offset,
@@ -115,20 +138,20 @@ void bind_vertex_buffers(CommandBuffer& commands, std::uint32_t first, std::uint
   require(std::uint64_t{first} + count <= commands.state.config.limits.maxVertexInputBindings,
           "the bindings pass maxVertexInputBindings (00625)");
   for (std::uint32_t i = 0; i < count; ++i) {
-    commands.bound.vertex_buffers[first + i] =
+    commands.graphics.vertex_buffers[first + i] =
         geometry(commands, buffers[i], offsets[i], VK_BUFFER_USAGE_VERTEX_BUFFER_BIT);
   }
 }
 
 void bind_index_buffer(CommandBuffer& commands, VkBuffer buffer, VkDeviceSize offset, VkIndexType) {
-  commands.bound.index_buffer =
+  commands.graphics.index_buffer =
       geometry(commands, buffer, offset, VK_BUFFER_USAGE_INDEX_BUFFER_BIT);
 }
 
 void set_scissor(CommandBuffer& commands, std::uint32_t first, std::uint32_t count,
                  const VkRect2D* scissors) {
   require(first == 0 && count == 1, "there is only one scissor (00593, 00594)");
-  commands.bound.scissor = *scissors;
+  commands.graphics.scissor = *scissors;
 }
 
 }  // namespace
@@ -137,6 +160,7 @@ void add_binding_functions(FunctionTable& table) {
   table.insert({
       FERRY_FAKE_ENTRY(vkCmdBindPipeline, bind_pipeline),
       FERRY_FAKE_ENTRY(vkCmdBindDescriptorSets, bind_sets),
+      FERRY_FAKE_ENTRY(vkCmdPushDescriptorSetKHR, push_descriptors),
       FERRY_FAKE_ENTRY(vkCmdPushConstants, push_constants),
       FERRY_FAKE_ENTRY(vkCmdBindVertexBuffers, bind_vertex_buffers),
       FERRY_FAKE_ENTRY(vkCmdBindIndexBuffer, bind_index_buffer),

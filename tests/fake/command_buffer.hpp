@@ -18,7 +18,7 @@ struct BoundSet {
   std::map<std::uint32_t, std::vector<std::uint32_t>> dynamic_offsets;
 };
 
-/// What the commands so far leave for the next draw.
+/// What the commands so far leave for the next draw, or for the next dispatch.
 struct BoundState {
   std::shared_ptr<Pipeline> pipeline;
   /// A set that was disturbed is absent.
@@ -30,6 +30,22 @@ struct BoundState {
   VkRect2D scissor{};
   Bound index_buffer;
   std::map<std::uint32_t, Bound> vertex_buffers;
+};
+
+/// The copies since the last barrier, and what that barrier ordered.
+struct Transfers {
+  struct Range {
+    VkDeviceSize begin;
+    VkDeviceSize end;
+  };
+
+  /// Whether a copy would now wait for all earlier commands.
+  bool may_start = false;
+  /// Whether a copy is not yet visible to later commands.
+  bool unpublished = false;
+  /// By buffer.
+  std::map<Id, std::vector<Range>> read;
+  std::map<Id, std::vector<Range>> written;
 };
 
 class CommandBuffer {
@@ -47,26 +63,40 @@ class CommandBuffer {
   void use(const std::shared_ptr<Object>& object);
   /// Reads as the GPU does. From now until retire(), the host must not write there.
   Bytes read(const std::shared_ptr<Buffer>& buffer, VkDeviceSize offset, VkDeviceSize size);
+  /// Writes as the GPU does, and likewise keeps the host away.
+  void write(const std::shared_ptr<Buffer>& buffer, VkDeviceSize offset, const Bytes& bytes);
+  /// The state of one bind point.
+  BoundState& bound(VkPipelineBindPoint point);
 
   void begin() { phase_ = Phase::recording; }
   [[nodiscard]] bool is_free() const { return phase_ == Phase::free; }
-  void submit(Execution& execution);
+  void submit(std::uint32_t queue_family, Execution& execution);
+  void rewind();
   void retire();
 
   State& state;
-  BoundState bound;
+  BoundState graphics;
+  BoundState compute;
+  Transfers transfers;
 
  private:
-  enum class Phase : std::uint8_t { free, recording, pending };
+  enum class Phase : std::uint8_t { free, recording, pending, executable };
   /// A memory object, and the start and end of some bytes in it.
   using Place = std::tuple<std::shared_ptr<Memory>, VkDeviceSize, VkDeviceSize>;
 
+  /// Claims the bytes for this submit. Returns where they start in the buffer's memory.
+  VkDeviceSize claim(const std::shared_ptr<Buffer>& buffer, VkDeviceSize offset, VkDeviceSize size);
+  /// Keeps a write of the GPU's from being taken for the host's.
+  void excuse(const Place& place, const std::byte* now);
+  static void require_untouched(const std::map<Place, Bytes>& claims);
+
   Phase phase_ = Phase::free;
+  std::uint32_t queue_family_ = 0;
   std::vector<Command> commands_;
   std::vector<std::function<void(std::vector<Draw>&)>> steps_;
   std::set<std::shared_ptr<Object>> used_;
-  /// The host's side of each place, when the GPU read it.
-  std::map<Place, Bytes> read_;
+  /// The host's side of each place, when the GPU used it.
+  std::map<Place, Bytes> claims_;
 };
 
 }  // namespace ferry::test::fake

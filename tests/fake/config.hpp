@@ -3,8 +3,10 @@
 
 #include <vulkan/vulkan_core.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace ferry::test::fake {
@@ -34,10 +36,20 @@ inline constexpr VkPhysicalDeviceLimits minimum_limits{
     .maxVertexInputBindings = 16,
     .maxVertexOutputComponents = 64,
     .maxFragmentInputComponents = 64,
+    .maxComputeWorkGroupCount = {65535, 65535, 65535},
     .maxDrawIndirectCount = 65535,  // with multiDrawIndirect
     .minUniformBufferOffsetAlignment = 256,
     .minStorageBufferOffsetAlignment = 256,
     .nonCoherentAtomSize = 256,
+};
+
+/// The defaults are the least that Vulkan allows.
+struct InlineBlockLimits {
+  std::uint32_t block_bytes = 256;
+  std::uint32_t per_stage = 4;
+  std::uint32_t per_layout = 4;
+  /// Of one pipeline layout. A device before Vulkan 1.3 has no such limit.
+  std::uint32_t total_bytes = 256;
 };
 
 struct Heap {
@@ -53,9 +65,17 @@ enum class Pools : std::uint8_t {
 
 struct Config {
   std::uint32_t api_version = VK_API_VERSION_1_1;
+  std::uint32_t instance_version = VK_API_VERSION_1_1;
   VkPhysicalDeviceLimits limits = minimum_limits;
-  /// Those that are enabled.
+  InlineBlockLimits inline_limits = {};
+  std::uint32_t max_push_descriptors = 32;
+  /// The device has these features and extensions, and was created with them all.
   VkPhysicalDeviceFeatures features = {};
+  bool inline_uniform_block = false;
+  std::vector<std::string> extensions = {};
+  /// Whether the instance was created with VK_EXT_debug_utils.
+  bool debug_utils = false;
+  std::uint32_t queue_families = 3;
   std::vector<Heap> heaps = {Heap{}};
   /// The GPU sees only the flushed bytes of a type that is not coherent.
   std::vector<VkMemoryType> memory_types = {{VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT, 0}};
@@ -64,6 +84,14 @@ struct Config {
   Pools pools = Pools::unforgiving;
   /// A function that the driver claims not to have.
   std::string missing_function = {};
+
+  [[nodiscard]] bool has_extension(std::string_view name) const {
+    return std::find(extensions.begin(), extensions.end(), name) != extensions.end();
+  }
+  /// What is core in Vulkan 1.3 needs that version of both the device and the instance.
+  [[nodiscard]] bool has_vulkan_1_3() const {
+    return std::min(api_version, instance_version) >= VK_API_VERSION_1_3;
+  }
 };
 
 /// Makes calls fail that return a VkResult.

@@ -1,70 +1,10 @@
-// Descriptor pools, and the allocating and writing of sets.
+// The writing of descriptors, one by one and by templates.
+#include <cstring>
+
 #include "fake/state.hpp"
 
 namespace ferry::test::fake {
 namespace {
-
-VkResult create_pool(State& state, const VkDescriptorPoolCreateInfo* info,
-                     const VkAllocationCallbacks*, VkDescriptorPool* handle) {
-  require(info->maxSets > 0, "maxSets is 0 (00301)");
-  std::map<VkDescriptorType, std::uint64_t> capacity;
-  for (const VkDescriptorPoolSize& size : std::span(info->pPoolSizes, info->poolSizeCount)) {
-    require(size.descriptorCount > 0, "a pool size is 0 (00302)");
-    capacity[size.type] += size.descriptorCount;
-  }
-  const auto pool = state.objects.create<DescriptorPool>();
-  pool->max_sets = info->maxSets;
-  pool->capacity = std::move(capacity);
-  *handle = handle_of<VkDescriptorPool>(*pool);
-  return VK_SUCCESS;
-}
-
-VkResult reset_pool(State& state, VkDescriptorPool handle, VkDescriptorPoolResetFlags) {
-  const auto pool = state.objects.get<DescriptorPool>(handle);
-  for (; !pool->sets.empty(); pool->sets.pop_back()) state.objects.destroy(*pool->sets.back());
-  pool->used.clear();
-  return VK_SUCCESS;
-}
-
-void destroy_pool(State& state, VkDescriptorPool handle, const VkAllocationCallbacks*) {
-  if (handle == VK_NULL_HANDLE) return;
-  reset_pool(state, handle, 0);
-  state.objects.destroy(*state.objects.get<DescriptorPool>(handle));
-}
-
-VkResult allocate_sets(State& state, const VkDescriptorSetAllocateInfo* info,
-                       VkDescriptorSet* handles) {
-  const auto pool = state.objects.get<DescriptorPool>(info->descriptorPool);
-  const std::span layouts(info->pSetLayouts, info->descriptorSetCount);
-  require(!layouts.empty(), "descriptorSetCount is 0");
-  std::fill_n(handles, layouts.size(), VkDescriptorSet{});
-
-  auto used = pool->used;
-  bool fits = pool->sets.size() + layouts.size() <= pool->max_sets;
-  for (VkDescriptorSetLayout layout : layouts) {
-    for (const auto& [number, binding] : state.objects.get<SetLayout>(layout)->bindings) {
-      used[binding.type] += binding.count;
-      fits = fits && used[binding.type] <= pool->capacity[binding.type];
-    }
-  }
-  if (!fits && state.config.pools == Pools::unforgiving) return VK_ERROR_OUT_OF_POOL_MEMORY;
-
-  pool->used = std::move(used);
-  for (VkDescriptorSetLayout layout : layouts) {
-    const auto set = pool->sets.emplace_back(state.objects.create<DescriptorSet>());
-    set->can_leak = false;
-    set->layout = state.objects.get<SetLayout>(layout);
-    for (const auto& [number, binding] : set->layout->bindings) {
-      set->descriptors[number].resize(binding.count);
-    }
-    *handles++ = handle_of<VkDescriptorSet>(*set);
-  }
-  if (!fits) {
-    state.violations.push_back(
-        fmt::format("vkAllocateDescriptorSets: pool {} is used past its sizes", pool->id));
-  }
-  return VK_SUCCESS;
-}
 
 Descriptor buffer_descriptor(const State& state, const BufferRules& rules,
                              const VkDescriptorBufferInfo& info) {
@@ -112,32 +52,119 @@ Descriptor descriptor_at(const State& state, const VkWriteDescriptorSet& write,
   return image_descriptor(state, type, write.pImageInfo[index]);
 }
 
-void write_set(State& state, const VkWriteDescriptorSet& write) {
-  const auto set = state.objects.get<DescriptorSet>(write.dstSet);
+void write_inline_block(Bytes& block, const VkWriteDescriptorSet& write) {
+  const auto* given = find_in_chain<VkWriteDescriptorSetInlineUniformBlock>(
+      write.pNext, VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_INLINE_UNIFORM_BLOCK);
+  require(write.dstArrayElement % 4 == 0 && write.descriptorCount % 4 == 0,
+          "the inline offset or size is not a multiple of 4 (02219, 02220)");
+  require(given != nullptr && given->dataSize == write.descriptorCount,
+          "descriptorCount is not the size of the chained inline data (02221)");
+  std::memcpy(block.data() + write.dstArrayElement, given->pData, given->dataSize);
+}
+
+const Binding& target_of(const SetLayout& layout, std::uint32_t number, VkDescriptorType type) {
+  const auto binding = layout.bindings.find(number);
+  require(binding != layout.bindings.end(), "there is no binding {} (00315)", number);
+  require(binding->second.type == type, "binding {} has another type (00319)", number);
+  return binding->second;
+}
+
+std::shared_ptr<DescriptorSet> writable_set(const State& state, VkDescriptorSet handle) {
+  auto set = state.objects.get<DescriptorSet>(handle);
   require(set->pending == 0, "set {} is bound in a pending command buffer (03047)", set->id);
   require(set->recording == 0, "set {} is bound in a recording command buffer", set->id);
   require(set->layout->alive, "the layout of set {} was destroyed", set->id);
-  const auto binding = set->layout->bindings.find(write.dstBinding);
-  require(binding != set->layout->bindings.end(), "there is no binding {} (00315)",
-          write.dstBinding);
-  require(binding->second.type == write.descriptorType, "binding {} has another type (00319)",
-          write.dstBinding);
-  // Vulkan lets a write run on into a like binding; here that is taken for a mistake.
-  require(write.descriptorCount > 0 &&
-              std::uint64_t{write.dstArrayElement} + write.descriptorCount <= binding->second.count,
-          "the write is empty, or passes the end of binding {} (00321)", write.dstBinding);
-  for (std::uint32_t i = 0; i < write.descriptorCount; ++i) {
-    set->descriptors[write.dstBinding][write.dstArrayElement + i] = descriptor_at(state, write, i);
-  }
+  return set;
 }
 
 void update_sets(State& state, std::uint32_t count, const VkWriteDescriptorSet* writes,
                  std::uint32_t copy_count, const VkCopyDescriptorSet*) {
   require(copy_count == 0, "this driver does not copy descriptors");
-  for (const VkWriteDescriptorSet& write : std::span(writes, count)) write_set(state, write);
+  for (const VkWriteDescriptorSet& write : std::span(writes, count)) {
+    write_descriptors(state, *writable_set(state, write.dstSet), write);
+  }
+}
+
+VkResult create_template(State& state, const VkDescriptorUpdateTemplateCreateInfo* info,
+                         const VkAllocationCallbacks*, VkDescriptorUpdateTemplate* handle) {
+  require(info->templateType == VK_DESCRIPTOR_UPDATE_TEMPLATE_TYPE_DESCRIPTOR_SET,
+          "this driver has no templates for push descriptors");
+  const auto layout = state.objects.get<SetLayout>(info->descriptorSetLayout);
+  const std::span entries(info->pDescriptorUpdateEntries, info->descriptorUpdateEntryCount);
+  require(!entries.empty(), "the template has no entries");
+  for (const VkDescriptorUpdateTemplateEntry& entry : entries) {
+    const Binding& binding = target_of(*layout, entry.dstBinding, entry.descriptorType);
+    require(std::uint64_t{entry.dstArrayElement} + entry.descriptorCount <= binding.count,
+            "an entry passes the end of binding {} (00355)", entry.dstBinding);
+    require(
+        binding.type != inline_block || (entry.dstArrayElement | entry.descriptorCount) % 4 == 0,
+        "the inline offset or size is not a multiple of 4 (02226, 02227)");
+  }
+  const auto made = state.objects.create<UpdateTemplate>();
+  made->layout = layout;
+  made->entries.assign(entries.begin(), entries.end());
+  *handle = handle_of<VkDescriptorUpdateTemplate>(*made);
+  return VK_SUCCESS;
+}
+
+void apply_entry(const State& state, DescriptorSet& set,
+                 const VkDescriptorUpdateTemplateEntry& entry, const std::byte* data) {
+  if (entry.descriptorType == inline_block) {  // whose stride is ignored
+    std::copy_n(data, entry.descriptorCount,
+                set.inline_blocks.at(entry.dstBinding).data() + entry.dstArrayElement);
+    return;
+  }
+  for (std::uint32_t i = 0; i < entry.descriptorCount; ++i, data += entry.stride) {
+    require(reinterpret_cast<std::uintptr_t>(data) % alignof(VkDescriptorBufferInfo) == 0,
+            "the data for binding {} is misaligned (01685)", entry.dstBinding);
+    write_descriptors(state, set,
+                      {.dstBinding = entry.dstBinding,
+                       .dstArrayElement = entry.dstArrayElement + i,
+                       .descriptorCount = 1,
+                       .descriptorType = entry.descriptorType,
+                       .pImageInfo = reinterpret_cast<const VkDescriptorImageInfo*>(data),
+                       .pBufferInfo = reinterpret_cast<const VkDescriptorBufferInfo*>(data),
+                       .pTexelBufferView = reinterpret_cast<const VkBufferView*>(data)});
+  }
+}
+
+void update_with_template(State& state, VkDescriptorSet set_handle,
+                          VkDescriptorUpdateTemplate handle, const void* data) {
+  const auto set = writable_set(state, set_handle);
+  const auto update = state.objects.get<UpdateTemplate>(handle);
+  require(update->layout->is_defined_as(*set->layout), "the template is for another layout");
+  for (const VkDescriptorUpdateTemplateEntry& entry : update->entries) {
+    apply_entry(state, *set, entry, static_cast<const std::byte*>(data) + entry.offset);
+  }
 }
 
 }  // namespace
+
+void DescriptorSet::clear(std::shared_ptr<SetLayout> to, std::uint32_t variable_count) {
+  layout = std::move(to);
+  for (const auto& [number, binding] : layout->bindings) {
+    if (binding.type == inline_block) {
+      inline_blocks[number].assign(binding.count, poison);
+    } else {
+      descriptors[number].assign(binding.variable_count ? variable_count : binding.count, {});
+    }
+  }
+}
+
+void write_descriptors(const State& state, DescriptorSet& set, const VkWriteDescriptorSet& write) {
+  const std::uint32_t number = write.dstBinding;
+  const Binding& binding = target_of(*set.layout, number, write.descriptorType);
+  const std::size_t room =
+      binding.type == inline_block ? binding.count : set.descriptors[number].size();
+  // Vulkan lets a write run on into a like binding; here that is taken for a mistake.
+  require(write.descriptorCount > 0 &&
+              std::uint64_t{write.dstArrayElement} + write.descriptorCount <= room,
+          "the write is empty, or passes the end of binding {} (00321)", number);
+  if (binding.type == inline_block) return write_inline_block(set.inline_blocks[number], write);
+  for (std::uint32_t i = 0; i < write.descriptorCount; ++i) {
+    set.descriptors[number][write.dstArrayElement + i] = descriptor_at(state, write, i);
+  }
+}
 
 std::optional<BufferRules> buffer_rules(const VkPhysicalDeviceLimits& limits,
                                         VkDescriptorType type) {
@@ -155,12 +182,12 @@ std::optional<BufferRules> buffer_rules(const VkPhysicalDeviceLimits& limits,
   }
 }
 
-void add_descriptor_functions(FunctionTable& table) {
+void add_write_functions(FunctionTable& table) {
   table.insert({
-      FERRY_FAKE_ENTRY(vkCreateDescriptorPool, create_pool),
-      FERRY_FAKE_ENTRY(vkResetDescriptorPool, reset_pool),
-      FERRY_FAKE_ENTRY(vkDestroyDescriptorPool, destroy_pool),
-      FERRY_FAKE_ENTRY(vkAllocateDescriptorSets, allocate_sets),
+      FERRY_FAKE_ENTRY(vkCreateDescriptorUpdateTemplate, create_template),
+      FERRY_FAKE_ENTRY(vkDestroyDescriptorUpdateTemplate,
+                       (destroy<UpdateTemplate, VkDescriptorUpdateTemplate>)),
+      FERRY_FAKE_ENTRY(vkUpdateDescriptorSetWithTemplate, update_with_template),
       FERRY_FAKE_ENTRY(vkUpdateDescriptorSets, update_sets),
   });
 }

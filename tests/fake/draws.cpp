@@ -1,4 +1,4 @@
-// The draw commands, direct and indirect.
+// The draw commands, direct and indirect, and dispatches.
 #include <cstring>
 
 #include "fake/shading.hpp"
@@ -23,9 +23,16 @@ Instances instances_of(const VkDrawIndexedIndirectCommand& draw) {
           draw.instanceCount};
 }
 
-void check_draw(const BoundState& bound, bool indexed) {
+void start_shaders(CommandBuffer& commands, const BoundState& bound) {
+  require(!commands.transfers.unpublished, "no barrier follows the last copy");
+  commands.transfers.may_start = false;
   check_bindings(bound);
-  require(!indexed || bound.index_buffer.object != 0, "no index buffer is bound (07312)");
+}
+
+void check_draw(CommandBuffer& commands, bool indexed) {
+  start_shaders(commands, commands.graphics);
+  require(!indexed || commands.graphics.index_buffer.object != 0,
+          "no index buffer is bound (07312)");
 }
 
 void execute(CommandBuffer& commands, const BoundState& bound, const Instances& instances,
@@ -39,8 +46,8 @@ void execute(CommandBuffer& commands, const BoundState& bound, const Instances& 
 
 void draw_direct(CommandBuffer& commands, const Instances& instances) {
   commands.command().count = instances.count;
-  check_draw(commands.bound, instances.mesh.source == Mesh::Source::indices);
-  commands.defer([&commands, bound = commands.bound, instances](std::vector<Draw>& draws) {
+  check_draw(commands, instances.mesh.source == Mesh::Source::indices);
+  commands.defer([&commands, bound = commands.graphics, instances](std::vector<Draw>& draws) {
     execute(commands, bound, instances, draws);
   });
 }
@@ -60,7 +67,7 @@ void draw_indirect(CommandBuffer& commands, VkBuffer handle, VkDeviceSize offset
                    std::uint32_t count, std::uint32_t stride) {
   const Config& config = commands.state.config;
   commands.command().count = count;
-  check_draw(commands.bound, std::is_same_v<Arguments, VkDrawIndexedIndirectCommand>);
+  check_draw(commands, std::is_same_v<Arguments, VkDrawIndexedIndirectCommand>);
   const auto buffer = commands.state.objects.get<Buffer>(handle);
   commands.use(buffer);
   buffer->require_usable_as(VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT);
@@ -72,7 +79,7 @@ void draw_indirect(CommandBuffer& commands, VkBuffer handle, VkDeviceSize offset
   require(count <= 1 || (stride % 4 == 0 && stride >= sizeof(Arguments)),
           "stride {} is too small or not a multiple of 4 (00476, 00528)", stride);
 
-  commands.defer([=, &commands, &config, bound = commands.bound](std::vector<Draw>& draws) {
+  commands.defer([=, &commands, &config, bound = commands.graphics](std::vector<Draw>& draws) {
     for (VkDeviceSize i = 0; i < count; ++i) {
       const Bytes bytes = commands.read(buffer, offset + i * stride, sizeof(Arguments));
       Arguments arguments;
@@ -85,10 +92,21 @@ void draw_indirect(CommandBuffer& commands, VkBuffer handle, VkDeviceSize offset
   });
 }
 
+void dispatch(CommandBuffer& commands, std::uint32_t x, std::uint32_t y, std::uint32_t z) {
+  const std::uint32_t* most = commands.state.config.limits.maxComputeWorkGroupCount;
+  require(x <= most[0] && y <= most[1] && z <= most[2],
+          "the groups exceed maxComputeWorkGroupCount (00386 to 00388)");
+  start_shaders(commands, commands.compute);
+  commands.defer([=, &commands, bound = commands.compute](std::vector<Draw>& draws) {
+    draws.emplace_back(shade(commands, bound, {}, 0)).groups = {x, y, z};
+  });
+}
+
 }  // namespace
 
 void add_draw_functions(FunctionTable& table) {
   table.insert({
+      FERRY_FAKE_ENTRY(vkCmdDispatch, dispatch),
       FERRY_FAKE_ENTRY(vkCmdDraw, draw),
       FERRY_FAKE_ENTRY(vkCmdDrawIndexed, draw_indexed),
       FERRY_FAKE_ENTRY(vkCmdDrawIndirect, draw_indirect<VkDrawIndirectCommand>),

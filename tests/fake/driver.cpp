@@ -7,27 +7,32 @@ namespace {
 
 template <class T>
 std::shared_ptr<T> create_for_test(State& state) {
-  const std::lock_guard lock(state.mutex);
+  const Lock lock(state.mutex);
   auto object = state.objects.create<T>();
-  object->can_leak = false;
+  object->of_the_test = true;
   return object;
 }
 
 /// A copy of one of the state's members, made under the lock.
 template <class T>
 T copy_of(State& state, T State::*member) {
-  const std::lock_guard lock(state.mutex);
+  const Lock lock(state.mutex);
   return state.*member;
 }
 
 }  // namespace
 
 Driver::Driver(Config config) : state_(std::make_unique<State>()) {
-  for (const auto add : {add_device_functions, add_memory_functions, add_layout_functions,
-                         add_descriptor_functions, add_binding_functions, add_draw_functions}) {
+  for (const auto add : {add_device_functions, add_feature_functions, add_memory_functions,
+                         add_layout_functions, add_pool_functions, add_write_functions,
+                         add_binding_functions, add_draw_functions, add_transfer_functions}) {
     add(state_->functions);
   }
   state_->functions.erase(config.missing_function);
+  if (!config.debug_utils) state_->functions.erase("vkSetDebugUtilsObjectNameEXT");
+  if (!config.has_extension(VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME)) {
+    state_->functions.erase("vkCmdPushDescriptorSetKHR");
+  }
   state_->memory_in_use.resize(config.memory_types.size());
   state_->config = std::move(config);
 }
@@ -50,7 +55,7 @@ VkPipeline Driver::create_pipeline(const PipelineInfo& info) {
   VkPipeline handle = VK_NULL_HANDLE;
   state_->guard("create_pipeline", [&] {
     const auto pipeline = fake::create_pipeline(*state_, info);
-    pipeline->can_leak = false;
+    pipeline->of_the_test = true;
     handle = handle_of<VkPipeline>(*pipeline);
   });
   return handle;
@@ -86,12 +91,12 @@ void Driver::destroy_object(std::uint64_t handle) {
 }
 
 Id Driver::id_of_object(std::uint64_t handle) const {
-  const std::lock_guard lock(state_->mutex);
+  const Lock lock(state_->mutex);
   return fake::id_of(state_->objects.find(handle).get());
 }
 
 VkCommandBuffer Driver::begin() {
-  const std::lock_guard lock(state_->mutex);
+  const Lock lock(state_->mutex);
   std::deque<CommandBuffer>& all = state_->command_buffers;
   const auto spare = std::find_if(all.begin(), all.end(), std::mem_fn(&CommandBuffer::is_free));
   CommandBuffer& commands = spare != all.end() ? *spare : all.emplace_back(*state_);
@@ -99,10 +104,16 @@ VkCommandBuffer Driver::begin() {
   return reinterpret_cast<VkCommandBuffer>(&commands);
 }
 
-Execution Driver::submit(VkCommandBuffer commands) {
+Execution Driver::submit(VkCommandBuffer commands, std::uint32_t queue_family) {
   Execution execution;
-  state_->guard("submit", [&] { reinterpret_cast<CommandBuffer*>(commands)->submit(execution); });
+  state_->guard("submit", [&] {
+    reinterpret_cast<CommandBuffer*>(commands)->submit(queue_family, execution);
+  });
   return execution;
+}
+
+void Driver::rewind(VkCommandBuffer commands) {
+  state_->guard("rewind", [&] { reinterpret_cast<CommandBuffer*>(commands)->rewind(); });
 }
 
 void Driver::retire(VkCommandBuffer commands) {
@@ -110,7 +121,7 @@ void Driver::retire(VkCommandBuffer commands) {
 }
 
 void Driver::fail(Failure failure) {
-  const std::lock_guard lock(state_->mutex);
+  const Lock lock(state_->mutex);
   state_->failure = std::move(failure);
 }
 
@@ -119,13 +130,46 @@ std::vector<std::string> Driver::failed_calls() const {
 }
 
 std::vector<std::string> Driver::take_violations() {
-  const std::lock_guard lock(state_->mutex);
+  const Lock lock(state_->mutex);
   return std::exchange(state_->violations, {});
 }
 
 std::vector<std::string> Driver::leaks() const {
-  const std::lock_guard lock(state_->mutex);
-  return state_->objects.leaks();
+  const Lock lock(state_->mutex);
+  std::vector<std::string> leaks;
+  for (const Object* object : state_->objects.created_through_vulkan()) {
+    if (object->type == VK_OBJECT_TYPE_DESCRIPTOR_SET) continue;  // it goes with its pool
+    leaks.push_back(fmt::format("{} {}", object->kind, object->id));
+  }
+  return leaks;
+}
+
+std::vector<ObjectInfo> Driver::objects() const {
+  const Lock lock(state_->mutex);
+  std::vector<ObjectInfo> all;
+  for (const Object* object : state_->objects.created_through_vulkan()) {
+    all.push_back({object->type, object->name});
+  }
+  return all;
+}
+
+std::uint64_t Driver::count(VkObjectType type) const {
+  std::uint64_t count = 0;
+  for (const ObjectInfo& object : objects()) count += object.type == type ? 1 : 0;
+  return count;
+}
+
+PoolCapacity Driver::pool_capacity() const {
+  const Lock lock(state_->mutex);
+  PoolCapacity sum;
+  for (Object* object : state_->objects.created_through_vulkan()) {
+    if (auto* pool = dynamic_cast<DescriptorPool*>(object)) {
+      sum.sets += pool->capacity.sets;
+      sum.inline_bindings += pool->capacity.inline_bindings;
+      sum.inline_bytes += pool->capacity.descriptors[inline_block];
+    }
+  }
+  return sum;
 }
 
 std::uint64_t Driver::calls(std::string_view function) const {

@@ -31,6 +31,20 @@ struct Flush {
   friend bool operator==(const Flush&, const Flush&) = default;
 };
 
+/// A live object that was created through Vulkan.
+struct ObjectInfo {
+  VkObjectType type = VK_OBJECT_TYPE_UNKNOWN;
+  /// From vkSetDebugUtilsObjectNameEXT.
+  std::string name;
+};
+
+/// The sum of what the live descriptor pools were created with.
+struct PoolCapacity {
+  std::uint64_t sets = 0;
+  std::uint64_t inline_bindings = 0;
+  std::uint64_t inline_bytes = 0;
+};
+
 /// One device. Drivers share nothing, and every call is safe on any thread.
 class Driver {
  public:
@@ -63,7 +77,9 @@ class Driver {
   /// A command buffer in the recording state.
   VkCommandBuffer begin();
   /// Runs it at once. It stays pending, and all that it read must stay as it is, until retire().
-  Execution submit(VkCommandBuffer commands);
+  Execution submit(VkCommandBuffer commands, std::uint32_t queue_family = 0);
+  /// Lets its submit finish, and keeps it to be submitted again.
+  void rewind(VkCommandBuffer commands);
   /// Frees a command buffer, whose submit has finished or will never be made.
   void retire(VkCommandBuffer commands);
 
@@ -76,6 +92,10 @@ class Driver {
   [[nodiscard]] std::vector<std::string> take_violations();
   /// Each object that was created through Vulkan and is still alive.
   [[nodiscard]] std::vector<std::string> leaks() const;
+  /// The same, and the descriptor sets too.
+  [[nodiscard]] std::vector<ObjectInfo> objects() const;
+  [[nodiscard]] std::uint64_t count(VkObjectType type) const;
+  [[nodiscard]] PoolCapacity pool_capacity() const;
 
   [[nodiscard]] std::uint64_t calls(std::string_view function) const;
   /// The live bytes of each memory type.

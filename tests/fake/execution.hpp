@@ -6,6 +6,7 @@
 
 #include <vulkan/vulkan_core.h>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -31,17 +32,19 @@ struct Bound {
   VkDeviceSize range = 0;
 };
 
-/// One instance of one mesh, however it was recorded.
+/// One instance of one mesh, however it was recorded, or one dispatch.
 struct Draw {
   Id pipeline = 0;
   Mesh mesh;
   std::uint32_t instance = 0;
+  /// All 0 unless it is a dispatch.
+  std::array<std::uint32_t, 3> groups{};
   VkRect2D scissor{};
   Bound index_buffer;
   std::map<std::uint32_t, Bound> vertex_buffers;
   /// What the shaders read for each block that they use, by its variable's name, wherever their
-  /// SPIR-V has it: behind a descriptor, in push constants or in this instance's record. A block
-  /// ends with its last member, and a runtime array with its descriptor's range.
+  /// SPIR-V has it: in or behind a descriptor, in push constants or in this instance's record. A
+  /// block ends with its last member, and a runtime array with its descriptor's range.
   std::map<std::string, Bytes, std::less<>> blocks;
   /// Each descriptor that the shaders use, by slot and array element.
   std::map<std::pair<Slot, std::uint32_t>, Bound> descriptors;
@@ -50,7 +53,8 @@ struct Draw {
 struct Command {
   /// Such as "vkCmdDraw".
   std::string_view name;
-  /// The instances of a direct draw, the draws of an indirect one, or the sets of a bind.
+  /// The instances of a direct draw, the draws of an indirect one, the sets of a bind, or the
+  /// bytes of a copy.
   std::uint32_t count = 0;
   std::uint32_t first_set = 0;
   std::vector<std::uint32_t> dynamic_offsets = {};

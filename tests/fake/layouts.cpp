@@ -14,8 +14,13 @@ struct Quota {
   std::uint32_t per_layout;
 };
 
-std::vector<Quota> quotas(const VkPhysicalDeviceLimits& limits) {
+std::vector<Quota> quotas(const Config& config) {
+  const VkPhysicalDeviceLimits& limits = config.limits;
   return {
+      {"inline blocks",
+       {inline_block},
+       config.inline_limits.per_stage,
+       config.inline_limits.per_layout},
       {"uniform buffers",
        {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC},
        limits.maxPerStageDescriptorUniformBuffers,
@@ -58,9 +63,10 @@ void check_quota(const std::vector<std::shared_ptr<SetLayout>>& sets, const Quot
   for (const auto& set : sets) {
     for (const auto& [number, binding] : set->bindings) {
       if (!quota.types.contains(binding.type)) continue;
-      total += binding.count;
+      const std::uint32_t count = binding.type == inline_block ? 1 : binding.count;
+      total += count;
       for (std::size_t bit = 0; bit < per_stage.size(); ++bit) {
-        if ((binding.stages >> bit & 1U) != 0) per_stage[bit] += binding.count;
+        if ((binding.stages >> bit & 1U) != 0) per_stage[bit] += count;
       }
     }
   }
@@ -69,6 +75,43 @@ void check_quota(const std::vector<std::shared_ptr<SetLayout>>& sets, const Quot
           quota.per_layout);
   require(most <= quota.per_stage, "{} {} in one stage exceed the limit of {}", most, quota.what,
           quota.per_stage);
+}
+
+void check_totals(const Config& config, const std::vector<std::shared_ptr<SetLayout>>& sets) {
+  std::uint64_t inline_bytes = 0;
+  int pushed = 0;
+  for (const auto& set : sets) {
+    pushed += set->is_pushed() ? 1 : 0;
+    for (const auto& [number, binding] : set->bindings) {
+      if (binding.type == inline_block) inline_bytes += binding.count;
+    }
+  }
+  require(pushed <= 1, "{} sets are for push descriptors (00293)", pushed);
+  require(
+      config.api_version < VK_API_VERSION_1_3 || inline_bytes <= config.inline_limits.total_bytes,
+      "{} inline bytes exceed the limit of {} (06531)", inline_bytes,
+      config.inline_limits.total_bytes);
+}
+
+void check_inline_block(const Config& config, std::uint32_t bytes) {
+  require(config.inline_uniform_block, "inlineUniformBlock is not enabled (04604)");
+  require(bytes % 4 == 0, "an inline block of {} bytes is not a multiple of 4 (02209)", bytes);
+  require(bytes <= config.inline_limits.block_bytes,
+          "an inline block of {} bytes exceeds the limit of {} (08004)", bytes,
+          config.inline_limits.block_bytes);
+}
+
+void check_pushed_set(const Config& config, const SetLayout& layout) {
+  require(config.has_extension(VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME),
+          "VK_KHR_push_descriptor is not enabled");
+  std::uint64_t total = 0;
+  for (const auto& [number, binding] : layout.bindings) {
+    require(!binding.is_dynamic() && binding.type != inline_block,
+            "binding {} is dynamic or inline, and so can't be pushed (00280, 02208)", number);
+    total += binding.count;
+  }
+  require(total <= config.max_push_descriptors, "{} descriptors exceed maxPushDescriptors (00281)",
+          total);
 }
 
 std::vector<PushRange> check_push_ranges(std::span<const VkPushConstantRange> given,
@@ -90,14 +133,25 @@ std::vector<PushRange> check_push_ranges(std::span<const VkPushConstantRange> gi
 
 VkResult create_set_layout(State& state, const VkDescriptorSetLayoutCreateInfo* info,
                            const VkAllocationCallbacks*, VkDescriptorSetLayout* handle) {
-  std::map<std::uint32_t, Binding> bindings;
-  for (const VkDescriptorSetLayoutBinding& given : std::span(info->pBindings, info->bindingCount)) {
-    const Binding binding{given.descriptorType, given.descriptorCount, given.stageFlags};
-    require(bindings.emplace(given.binding, binding).second, "binding {} is given twice (00279)",
-            given.binding);
+  const auto* flags = find_in_chain<VkDescriptorSetLayoutBindingFlagsCreateInfo>(
+      info->pNext, VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO);
+  SetLayout defined;
+  defined.flags = info->flags;
+  for (std::uint32_t i = 0; i < info->bindingCount; ++i) {
+    const VkDescriptorSetLayoutBinding& given = info->pBindings[i];
+    const bool variable =
+        flags != nullptr && i < flags->bindingCount &&
+        (flags->pBindingFlags[i] & VK_DESCRIPTOR_BINDING_VARIABLE_DESCRIPTOR_COUNT_BIT) != 0;
+    const Binding binding{given.descriptorType, given.descriptorCount, given.stageFlags, variable};
+    require(defined.bindings.emplace(given.binding, binding).second,
+            "binding {} is given twice (00279)", given.binding);
+    if (binding.type == inline_block) check_inline_block(state.config, binding.count);
   }
+  if (defined.is_pushed()) check_pushed_set(state.config, defined);
+
   const auto layout = state.objects.create<SetLayout>();
-  layout->bindings = std::move(bindings);
+  layout->flags = defined.flags;
+  layout->bindings = std::move(defined.bindings);
   *handle = handle_of<VkDescriptorSetLayout>(*layout);
   return VK_SUCCESS;
 }
@@ -112,7 +166,8 @@ VkResult create_pipeline_layout(State& state, const VkPipelineLayoutCreateInfo* 
   for (VkDescriptorSetLayout set : std::span(info->pSetLayouts, info->setLayoutCount)) {
     sets.push_back(state.objects.get<SetLayout>(set));
   }
-  for (const Quota& quota : quotas(limits)) check_quota(sets, quota);
+  for (const Quota& quota : quotas(state.config)) check_quota(sets, quota);
+  check_totals(state.config, sets);
   auto ranges = check_push_ranges({info->pPushConstantRanges, info->pushConstantRangeCount},
                                   limits.maxPushConstantsSize);
 
@@ -137,7 +192,7 @@ bool PipelineLayout::is_compatible(const PipelineLayout& other, std::uint32_t se
     return false;
   }
   return std::equal(sets.begin(), sets.begin() + set + 1, other.sets.begin(),
-                    [](const auto& a, const auto& b) { return a->bindings == b->bindings; });
+                    [](const auto& a, const auto& b) { return a->is_defined_as(*b); });
 }
 
 void add_layout_functions(FunctionTable& table) {

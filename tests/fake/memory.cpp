@@ -1,10 +1,10 @@
 // Device memory and buffers.
+#include <cstring>
+
 #include "fake/state.hpp"
 
 namespace ferry::test::fake {
 namespace {
-
-constexpr std::byte poison{0xCD};
 
 VkDeviceSize buffer_alignment(const VkPhysicalDeviceLimits& limits) {
   return std::max(limits.minUniformBufferOffsetAlignment, limits.minStorageBufferOffsetAlignment);
@@ -31,11 +31,12 @@ VkResult allocate_memory(State& state, const VkMemoryAllocateInfo* info,
   if (!has_room(state, type.heapIndex, size)) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
 
   const auto memory = state.objects.create<Memory>();
-  memory->type = info->memoryTypeIndex;
-  memory->coherent = (type.propertyFlags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT) != 0;
+  memory->type_index = info->memoryTypeIndex;
+  memory->coherent = (type.propertyFlags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT) != 0 ||
+                     (type.propertyFlags & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT) == 0;
   memory->host.assign(size, poison);
-  if (!memory->coherent) memory->flushed = memory->host;
-  state.memory_in_use[memory->type] += size;
+  if (!memory->coherent) memory->device = memory->flushed = memory->host;
+  state.memory_in_use[memory->type_index] += size;
   ++state.memory_objects;
   *handle = handle_of<VkDeviceMemory>(*memory);
   return VK_SUCCESS;
@@ -45,14 +46,14 @@ void free_memory(State& state, VkDeviceMemory handle, const VkAllocationCallback
   if (handle == VK_NULL_HANDLE) return;
   const auto memory = state.objects.get<Memory>(handle);
   state.objects.destroy(*memory);
-  state.memory_in_use[memory->type] -= memory->host.size();
+  state.memory_in_use[memory->type_index] -= memory->host.size();
   --state.memory_objects;
 }
 
 VkResult map_memory(State& state, VkDeviceMemory handle, VkDeviceSize offset, VkDeviceSize size,
                     VkMemoryMapFlags, void** data) {
   const auto memory = state.objects.get<Memory>(handle);
-  const VkMemoryPropertyFlags flags = state.config.memory_types[memory->type].propertyFlags;
+  const VkMemoryPropertyFlags flags = state.config.memory_types[memory->type_index].propertyFlags;
   const VkDeviceSize end = size == VK_WHOLE_SIZE ? memory->host.size() : offset + size;
   require((flags & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT) != 0, "it is not host-visible (00682)");
   require(memory->mapped_end == 0, "it is already mapped (00678)");
@@ -61,6 +62,16 @@ VkResult map_memory(State& state, VkDeviceMemory handle, VkDeviceSize offset, Vk
   memory->mapped_end = end;
   *data = memory->host.data() + offset;
   return VK_SUCCESS;
+}
+
+/// An atom goes to the GPU whole if the host wrote any of it, and otherwise not at all.
+void flush_written_atoms(Memory& memory, VkDeviceSize begin, VkDeviceSize end, VkDeviceSize atom) {
+  for (; begin < end; begin += atom) {
+    const std::span bytes(memory.host.data() + begin, std::min(atom, end - begin));
+    if (std::memcmp(bytes.data(), memory.flushed.data() + begin, bytes.size()) == 0) continue;
+    std::copy(bytes.begin(), bytes.end(), memory.flushed.data() + begin);
+    std::copy(bytes.begin(), bytes.end(), memory.device.data() + begin);
+  }
 }
 
 VkResult flush_ranges(State& state, std::uint32_t count, const VkMappedMemoryRange* ranges) {
@@ -75,18 +86,28 @@ VkResult flush_ranges(State& state, std::uint32_t count, const VkMappedMemoryRan
     require(end % atom == 0 || end == memory->host.size(),
             "the range ends at {}, neither with an atom of {} nor with the memory (01390)", end,
             atom);
-    if (!memory->coherent) {
-      std::copy_n(memory->host.data() + begin, end - begin, memory->flushed.data() + begin);
-    }
+    if (!memory->coherent) flush_written_atoms(*memory, begin, end, atom);
     state.flushes.push_back({begin, end});
   }
   return VK_SUCCESS;
 }
 
+std::set<std::uint32_t> sharing_families(const Config& config, const VkBufferCreateInfo& info) {
+  if (info.sharingMode == VK_SHARING_MODE_EXCLUSIVE) return {};
+  require(info.queueFamilyIndexCount > 1, "concurrent sharing needs two families (00914)");
+  const std::span given(info.pQueueFamilyIndices, info.queueFamilyIndexCount);
+  std::set families(given.begin(), given.end());
+  require(families.size() == given.size() && *families.rbegin() < config.queue_families,
+          "a queue family is given twice, or does not exist (01419)");
+  return families;
+}
+
 VkResult create_buffer(State& state, const VkBufferCreateInfo* info, const VkAllocationCallbacks*,
                        VkBuffer* handle) {
   require(info->size > 0 && info->usage != 0, "the buffer has no size or no usage (00912)");
+  auto families = sharing_families(state.config, *info);
   const auto buffer = state.objects.create<Buffer>();
+  buffer->queue_families = std::move(families);
   buffer->size = info->size;
   buffer->usage = info->usage;
   *handle = handle_of<VkBuffer>(*buffer);
@@ -105,8 +126,8 @@ VkResult bind_memory(State& state, VkBuffer buffer_handle, VkDeviceMemory memory
   const auto buffer = state.objects.get<Buffer>(buffer_handle);
   const auto memory = state.objects.get<Memory>(memory_handle);
   require(buffer->memory == nullptr, "the buffer already has memory (07459)");
-  require((state.config.buffer_memory_types >> memory->type & 1U) != 0,
-          "buffers can't live in memory type {} (01035)", memory->type);
+  require((state.config.buffer_memory_types >> memory->type_index & 1U) != 0,
+          "buffers can't live in memory type {} (01035)", memory->type_index);
   require(offset % buffer_alignment(state.config.limits) == 0, "offset {} is misaligned (01036)",
           offset);
   require(offset + buffer->size <= memory->host.size(), "the buffer does not fit (01037)");

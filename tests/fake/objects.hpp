@@ -2,19 +2,27 @@
 #pragma once
 
 #include <optional>
+#include <set>
 
 #include "fake/registry.hpp"
 
 namespace ferry::test::fake {
 
+inline constexpr VkDescriptorType inline_block = VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK;
+/// Fills what Vulkan leaves undefined.
+inline constexpr std::byte poison{0xCD};
+
 struct Memory : Object {
   static constexpr std::string_view kind_name = "device memory";
+  static constexpr VkObjectType object_type = VK_OBJECT_TYPE_DEVICE_MEMORY;
 
-  std::uint32_t type = 0;
+  std::uint32_t type_index = 0;
   bool coherent = true;
-  /// What the host maps, and what the GPU sees instead if that is not coherent.
+  /// What the host maps. If that is not coherent: also how it was when it was last flushed, and
+  /// what the GPU sees instead.
   Bytes host;
   Bytes flushed;
+  Bytes device;
   /// Empty until it is mapped.
   VkDeviceSize mapped_begin = 0;
   VkDeviceSize mapped_end = 0;
@@ -22,11 +30,14 @@ struct Memory : Object {
 
 struct Buffer : Object {
   static constexpr std::string_view kind_name = "buffer";
+  static constexpr VkObjectType object_type = VK_OBJECT_TYPE_BUFFER;
 
   VkDeviceSize size = 0;
   VkBufferUsageFlags usage = 0;
   std::shared_ptr<Memory> memory;
   VkDeviceSize memory_offset = 0;
+  /// Those that may use it. An exclusive buffer has none, until the first one uses it.
+  std::set<std::uint32_t> queue_families;
 
   /// A violation unless it has memory and was created for `use`.
   void require_usable_as(VkBufferUsageFlags use) const {
@@ -37,20 +48,25 @@ struct Buffer : Object {
 
 struct ImageView : Object {
   static constexpr std::string_view kind_name = "image view";
+  static constexpr VkObjectType object_type = VK_OBJECT_TYPE_IMAGE_VIEW;
 };
 
 struct Sampler : Object {
   static constexpr std::string_view kind_name = "sampler";
+  static constexpr VkObjectType object_type = VK_OBJECT_TYPE_SAMPLER;
 };
 
 struct BufferView : Object {
   static constexpr std::string_view kind_name = "buffer view";
+  static constexpr VkObjectType object_type = VK_OBJECT_TYPE_BUFFER_VIEW;
 };
 
 struct Binding {
   VkDescriptorType type;
+  /// Bytes, for an inline block.
   std::uint32_t count;
   VkShaderStageFlags stages;
+  bool variable_count = false;
 
   [[nodiscard]] bool is_dynamic() const {
     return type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC ||
@@ -61,8 +77,17 @@ struct Binding {
 
 struct SetLayout : Object {
   static constexpr std::string_view kind_name = "descriptor set layout";
+  static constexpr VkObjectType object_type = VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT;
 
+  VkDescriptorSetLayoutCreateFlags flags = 0;
   std::map<std::uint32_t, Binding> bindings;
+
+  [[nodiscard]] bool is_pushed() const {
+    return (flags & VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR) != 0;
+  }
+  [[nodiscard]] bool is_defined_as(const SetLayout& other) const {
+    return flags == other.flags && bindings == other.bindings;
+  }
 };
 
 struct PushRange {
@@ -75,6 +100,7 @@ struct PushRange {
 
 struct PipelineLayout : Object {
   static constexpr std::string_view kind_name = "pipeline layout";
+  static constexpr VkObjectType object_type = VK_OBJECT_TYPE_PIPELINE_LAYOUT;
 
   std::vector<std::shared_ptr<SetLayout>> sets;
   std::vector<PushRange> push_ranges;
@@ -85,7 +111,9 @@ struct PipelineLayout : Object {
 
 struct Pipeline : Object {
   static constexpr std::string_view kind_name = "pipeline";
+  static constexpr VkObjectType object_type = VK_OBJECT_TYPE_PIPELINE;
 
+  VkPipelineBindPoint point = VK_PIPELINE_BIND_POINT_GRAPHICS;
   std::shared_ptr<PipelineLayout> layout;
   /// Those that its shaders use.
   std::vector<Resource> resources;
@@ -103,18 +131,38 @@ struct Descriptor {
 
 struct DescriptorSet : Object {
   static constexpr std::string_view kind_name = "descriptor set";
+  static constexpr VkObjectType object_type = VK_OBJECT_TYPE_DESCRIPTOR_SET;
 
   std::shared_ptr<SetLayout> layout;
   /// By binding, then by array element.
   std::map<std::uint32_t, std::vector<Descriptor>> descriptors;
+  std::map<std::uint32_t, Bytes> inline_blocks;
+
+  /// Makes it an unwritten set of that layout.
+  void clear(std::shared_ptr<SetLayout> to, std::uint32_t variable_count = 0);
+};
+
+struct UpdateTemplate : Object {
+  static constexpr std::string_view kind_name = "descriptor update template";
+  static constexpr VkObjectType object_type = VK_OBJECT_TYPE_DESCRIPTOR_UPDATE_TEMPLATE;
+
+  std::shared_ptr<SetLayout> layout;
+  std::vector<VkDescriptorUpdateTemplateEntry> entries;
+};
+
+struct PoolCounts {
+  std::uint64_t sets = 0;
+  std::uint64_t inline_bindings = 0;
+  std::map<VkDescriptorType, std::uint64_t> descriptors;
 };
 
 struct DescriptorPool : Object {
   static constexpr std::string_view kind_name = "descriptor pool";
+  static constexpr VkObjectType object_type = VK_OBJECT_TYPE_DESCRIPTOR_POOL;
 
-  std::uint32_t max_sets = 0;
-  std::map<VkDescriptorType, std::uint64_t> capacity;
-  std::map<VkDescriptorType, std::uint64_t> used;
+  VkDescriptorPoolCreateFlags flags = 0;
+  PoolCounts capacity;
+  PoolCounts used;
   std::vector<std::shared_ptr<DescriptorSet>> sets;
 };
 

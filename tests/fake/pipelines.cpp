@@ -10,6 +10,7 @@ bool serves(VkDescriptorType type, ResourceKind kind) {
   switch (type) {
     case VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER:
     case VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC:
+    case VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK:
       return kind == ResourceKind::uniform_block;
     case VK_DESCRIPTOR_TYPE_STORAGE_BUFFER:
     case VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC:
@@ -56,6 +57,9 @@ void check_binding(const PipelineLayout& layout, const Resource& resource) {
           "the layout hides {} from a stage that uses it (07988)", name);
   require(serves(binding.type, resource.kind), "the layout has another type for {} (07990)", name);
   require(binding.count >= resource.count, "the layout has too few of {} (07991)", name);
+  require(binding.type != inline_block ||
+              (resource.count == 1 && binding.count >= resource.block->size()),
+          "{} is an array, or larger than its inline block", name);
 }
 
 template <class T>
@@ -77,8 +81,11 @@ VkShaderStageFlags stage_flags(StageMask stages) {
 std::shared_ptr<Pipeline> create_pipeline(State& state, const PipelineInfo& info) {
   const auto layout = state.objects.get<PipelineLayout>(info.layout);
   Interface all;
+  bool computes = false;
   for (const std::span<const std::uint32_t> words : info.stages) {
-    all = value_of(merge(all, value_of(Shader::read(words)).resources()));
+    const Shader shader = value_of(Shader::read(words));
+    all = value_of(merge(all, shader.resources()));
+    computes = computes || shader.stage() == Stage::compute;
   }
   std::erase_if(all.resources, [](const Resource& resource) { return resource.used_in == 0; });
   for (const Resource& resource : all.resources) {
@@ -86,6 +93,7 @@ std::shared_ptr<Pipeline> create_pipeline(State& state, const PipelineInfo& info
   }
 
   auto pipeline = state.objects.create<Pipeline>();
+  if (computes) pipeline->point = VK_PIPELINE_BIND_POINT_COMPUTE;
   pipeline->layout = layout;
   pipeline->resources = std::move(all.resources);
   return pipeline;

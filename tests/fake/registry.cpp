@@ -26,12 +26,12 @@ void Registry::destroy(Object& object) {
   live_.erase(handle);
 }
 
-std::vector<std::string> Registry::leaks() const {
-  std::vector<std::string> leaks;
+std::vector<Object*> Registry::created_through_vulkan() const {
+  std::vector<Object*> objects;
   for (const auto& [handle, object] : live_) {
-    if (object->can_leak) leaks.push_back(fmt::format("{} {}", object->kind, object->id));
+    if (!object->of_the_test) objects.push_back(object.get());
   }
-  return leaks;
+  return objects;
 }
 
 }  // namespace ferry::test::fake

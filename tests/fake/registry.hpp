@@ -18,9 +18,11 @@ struct Object {
   Id id = 0;
   std::uint64_t handle = 0;
   std::string_view kind;
+  VkObjectType type = VK_OBJECT_TYPE_UNKNOWN;
+  std::string name;
   bool alive = true;
-  /// False for what the test made, and for what goes with its pool.
-  bool can_leak = true;
+  /// Made by one of the Driver's own functions, and not through Vulkan.
+  bool of_the_test = false;
   /// How many command buffers in each state use it.
   int recording = 0;
   int pending = 0;
@@ -31,6 +33,7 @@ class Registry {
   template <class T>
   std::shared_ptr<T> create() {
     auto object = std::make_shared<T>();
+    object->type = T::object_type;
     add(object, T::kind_name);
     return object;
   }
@@ -47,7 +50,7 @@ class Registry {
   [[nodiscard]] std::shared_ptr<Object> find(std::uint64_t handle) const;
   /// A violation if a pending command buffer uses it.
   void destroy(Object& object);
-  [[nodiscard]] std::vector<std::string> leaks() const;
+  [[nodiscard]] std::vector<Object*> created_through_vulkan() const;
 
  private:
   void add(const std::shared_ptr<Object>& object, std::string_view kind);

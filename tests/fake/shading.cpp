@@ -40,6 +40,7 @@ class Invocation {
       draw_.blocks[name_of(resource.names)].assign(bytes, bytes + resource.block->size());
       return;
     }
+    if (read_inline_block(resource)) return;
     for (std::uint32_t element = 0; element < resource.count; ++element) {
       const Descriptor descriptor = resolve(resource, element);
       const Object* object = descriptor.buffer ? descriptor.buffer.get() : descriptor.view.get();
@@ -58,10 +59,22 @@ class Invocation {
   }
 
  private:
+  /// Returns false if it is not one.
+  bool read_inline_block(const Resource& resource) {
+    const auto& blocks = bound_.sets.at(resource.slot.set).set->inline_blocks;
+    const auto found = blocks.find(resource.slot.binding);
+    if (found == blocks.end()) return false;
+    const std::byte* bytes = found->second.data();
+    draw_.blocks[name_of(resource.names)].assign(bytes, bytes + resource.block->size());
+    return true;
+  }
+
   /// With its dynamic offset added.
   Descriptor resolve(const Resource& resource, std::uint32_t element) {
     const BoundSet& set = bound_.sets.at(resource.slot.set);
-    Descriptor descriptor = set.set->descriptors.at(resource.slot.binding)[element];
+    const std::vector<Descriptor>& array = set.set->descriptors.at(resource.slot.binding);
+    require(element < array.size(), "the set was allocated with {} descriptors", array.size());
+    Descriptor descriptor = array[element];
     if (!descriptor.buffer && !descriptor.view && !descriptor.sampler) {
       throw Violation(fmt::format("{} was never written (08114)", to_string(resource)));
     }

@@ -2,11 +2,11 @@
 #pragma once
 
 #include <algorithm>
-#include <mutex>
 #include <type_traits>
 
 #include "fake/command_buffer.hpp"
 #include "fake/driver.hpp"
+#include "fake/lock.hpp"
 
 namespace ferry::test::fake {
 
@@ -35,7 +35,7 @@ struct State {
   /// Runs `body` under the lock, and records the violation that ends it, if one does.
   template <class Body>
   void guard(std::string_view call, const Body& body) {
-    const std::lock_guard lock(mutex);
+    const Lock lock(mutex);
     try {
       body();
     } catch (const Violation& violation) {
@@ -46,16 +46,29 @@ struct State {
 
 /// Each file of the driver adds the functions that it implements.
 void add_device_functions(FunctionTable& table);
+void add_feature_functions(FunctionTable& table);
 void add_memory_functions(FunctionTable& table);
 void add_layout_functions(FunctionTable& table);
-void add_descriptor_functions(FunctionTable& table);
+void add_pool_functions(FunctionTable& table);
+void add_write_functions(FunctionTable& table);
 void add_binding_functions(FunctionTable& table);
 void add_draw_functions(FunctionTable& table);
+void add_transfer_functions(FunctionTable& table);
 
 PFN_vkVoidFunction VKAPI_CALL find_function(VkInstance instance, const char* name);
 /// A violation unless the layout provides all that the shaders use.
 std::shared_ptr<Pipeline> create_pipeline(State& state, const PipelineInfo& info);
 VkShaderStageFlags stage_flags(StageMask stages);
+/// Ignores `write.dstSet`.
+void write_descriptors(const State& state, DescriptorSet& set, const VkWriteDescriptorSet& write);
+
+/// The struct of that type in a pNext chain, or null.
+template <class T>
+const T* find_in_chain(const void* chain, VkStructureType type) {
+  const auto* link = static_cast<const VkBaseInStructure*>(chain);
+  while (link != nullptr && link->sType != type) link = link->pNext;
+  return reinterpret_cast<const T*>(link);
+}
 
 template <std::size_t Size>
 struct FunctionName {
