@@ -1,4 +1,5 @@
-// What kind of device the fake driver pretends to be. The defaults are the least forgiving.
+// What kind of device the fake driver pretends to be. By default it has the extensions that
+// ferry can use, and is otherwise the least forgiving.
 #pragma once
 
 #include <vulkan/vulkan_core.h>
@@ -71,8 +72,9 @@ struct Config {
   std::uint32_t max_push_descriptors = 32;
   /// The device has these features and extensions, and was created with them all.
   VkPhysicalDeviceFeatures features = {};
-  bool inline_uniform_block = false;
-  std::vector<std::string> extensions = {};
+  bool inline_uniform_block = true;
+  std::vector<std::string> extensions = {VK_EXT_INLINE_UNIFORM_BLOCK_EXTENSION_NAME,
+                                         VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME};
   /// Whether the instance was created with VK_EXT_debug_utils.
   bool debug_utils = false;
   std::uint32_t queue_families = 3;

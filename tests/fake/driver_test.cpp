@@ -196,6 +196,117 @@ TEST_F(FakeDriver, CountsWhatPoolsHold) {
   expect_violation(bottomless, "past its sizes");
 }
 
+TEST_F(FakeDriver, CountsInlineBlocksInBytes) {
+  for (const auto& [bytes, rule] : {std::pair(6U, "02209"), {260U, "08004"}}) {
+    make_set_layout({0, inline_block, bytes, vertex});
+    expect(rule);
+  }
+  Host newer({.api_version = VK_API_VERSION_1_3});
+  newer.make_layout(newer.make_set_layout({0, inline_block, 132, vertex}), 8);
+  expect_violation(newer, "06531");
+  make_inline_pool(8, 0);
+  expect("09424");
+
+  set_layout = make_set_layout({0, inline_block, 8, vertex});
+  for (const auto& [bytes, bindings] : {std::pair(12U, 9U), {99 * 4U, 1U}}) {
+    make_inline_pool(bytes, bindings);
+    VkDescriptorSet second = VK_NULL_HANDLE;
+    EXPECT_EQ(allocate(set), VK_SUCCESS);
+    EXPECT_EQ(allocate(second), VK_ERROR_OUT_OF_POOL_MEMORY);
+  }
+  write_inline(0, 1, 0);
+  expect("02220");
+  write_inline(0, 8, 0);
+  expect("02221");
+  make_template({0, 2, 4, inline_block});
+  expect("02226");
+
+  const std::array<std::uint32_t, 3> words{0, 0, 2};
+  write_inline(0, 4, 1);
+  FERRY_FAKE(driver, vkUpdateDescriptorSetWithTemplate)
+  (device, set, make_template({0, 4, 4, inline_block, 8}), words.data());
+  layout = make_layout(set_layout, 8);
+  FERRY_FAKE(driver, vkCmdBindPipeline)
+  (commands, VK_PIPELINE_BIND_POINT_GRAPHICS, driver.create_pipeline({layout, {spirv}}));
+  bind({});
+  push(8);
+  draw();
+  EXPECT_EQ(driver.submit(commands).draws.at(0).blocks.at("block"), bytes_of({1, 2}));
+}
+
+TEST_F(FakeDriver, ChecksPushDescriptorLayouts) {
+  constexpr auto pushed = VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR;
+  make_set_layout({0, dynamic_uniform, 1, vertex}, pushed);
+  expect("00280");
+  make_set_layout({0, VK_DESCRIPTOR_TYPE_SAMPLER, 33, vertex}, pushed);
+  expect("00281");
+  set_layout = make_set_layout({0, VK_DESCRIPTOR_TYPE_SAMPLER, 1, vertex}, pushed);
+  make_layout(set_layout, 8);
+  expect("00293");
+  allocate(set);
+  expect("00308");
+  FERRY_FAKE(driver, vkCmdPushDescriptorSetKHR)
+  (commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout, 1, 0, nullptr);
+  expect("00365");
+}
+
+TEST_F(FakeDriver, WantsBarriersOnBothSidesOfACopy) {
+  store(0, {1, 2});
+  flush();
+  prepare();
+  copy(0, 256);
+  expect("no barrier orders");
+  barrier();
+  copy(0, 256);
+  copy(256, 512);
+  expect("overlap");
+  barrier(VK_PIPELINE_STAGE_TRANSFER_BIT);
+  draw();
+  expect("no barrier follows");
+  barrier();
+  draw();
+  copy(0, 256);
+  expect("no barrier orders");
+  EXPECT_EQ(driver.submit(commands).draws.at(0).blocks.at("block"), bytes_of({1, 2}));
+  driver.rewind(commands);
+  EXPECT_THAT(driver.take_violations(), IsEmpty());
+
+  store(264, {3});  // its atom takes the host's stale view of the copy with it
+  flush();
+  commands = driver.begin();
+  EXPECT_EQ(run().draws.at(0).blocks.at("block"), bytes_of({0xCDCDCDCD, 0xCDCDCDCD}));
+}
+
+TEST_F(FakeDriver, KeepsBindPointsAndQueueFamiliesApart) {
+  run();
+  driver.rewind(commands);
+  driver.submit(commands, 1);
+  expect("not shared with queue family 1");
+  commands = driver.begin();
+  prepare();
+  FERRY_FAKE(driver, vkCmdDispatch)(commands, 1, 1, 1);
+  expect("no pipeline");
+}
+
+TEST_F(FakeDriver, ChecksRequestsForADevice) {
+  VkPhysicalDeviceInlineUniformBlockFeatures blocks{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_INLINE_UNIFORM_BLOCK_FEATURES};
+  VkPhysicalDeviceVulkan13Features vulkan13{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
+                                            &blocks};
+  const VkPhysicalDeviceFeatures2 features2{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, nullptr, {.multiDrawIndirect = VK_TRUE}};
+  const auto create = [&](const VkDeviceCreateInfo& info) {
+    return FERRY_FAKE(driver, vkCreateDevice)(driver.physical_device(), &info, nullptr, &device);
+  };
+  EXPECT_EQ(create({.pNext = &features2}), VK_ERROR_FEATURE_NOT_PRESENT);
+  create({.pNext = &features2, .pEnabledFeatures = &features2.features});
+  expect("00373");
+  create({.pNext = &vulkan13});
+  expect("06532");
+  create({.pNext = &blocks});
+  expect("without their extension");
+}
+
 TEST_F(FakeDriver, ReusesHandlesButNotIdentities) {
   VkImageView view = driver.create_image_view();
   const Id first = driver.id_of(view);

@@ -10,6 +10,7 @@
 namespace ferry::test::fake {
 
 inline constexpr VkDescriptorType dynamic_uniform = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC;
+inline constexpr VkDescriptorType inline_block = VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK;
 inline constexpr VkShaderStageFlags vertex = VK_SHADER_STAGE_VERTEX_BIT;
 inline constexpr VkDeviceSize buffer_size = 32768;
 
@@ -23,7 +24,8 @@ struct Host {
   explicit Host(Config config = {}) : driver(std::move(config)) {
     const VkBufferCreateInfo buffer_info{
         .size = buffer_size,
-        .usage = VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT};
+        .usage = VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT |
+                 VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
     const VkMemoryAllocateInfo memory_info{.allocationSize = buffer_size};
     FERRY_FAKE(driver, vkCreateBuffer)(device, &buffer_info, nullptr, &buffer);
     FERRY_FAKE(driver, vkAllocateMemory)(device, &memory_info, nullptr, &memory);
@@ -40,8 +42,13 @@ struct Host {
   }
 
   VkDescriptorSetLayout make_set_layout(std::uint32_t count, VkShaderStageFlags stages = vertex) {
-    const VkDescriptorSetLayoutBinding binding{0, dynamic_uniform, count, stages};
-    const VkDescriptorSetLayoutCreateInfo info{.bindingCount = 1, .pBindings = &binding};
+    return make_set_layout({0, dynamic_uniform, count, stages});
+  }
+
+  VkDescriptorSetLayout make_set_layout(const VkDescriptorSetLayoutBinding& binding,
+                                        VkDescriptorSetLayoutCreateFlags flags = 0) {
+    const VkDescriptorSetLayoutCreateInfo info{
+        .flags = flags, .bindingCount = 1, .pBindings = &binding};
     VkDescriptorSetLayout made = VK_NULL_HANDLE;
     FERRY_FAKE(driver, vkCreateDescriptorSetLayout)(device, &info, nullptr, &made);
     return made;
@@ -105,6 +112,48 @@ struct Host {
   void draw_indirect(std::uint32_t count) {
     FERRY_FAKE(driver, vkCmdDrawIndirect)
     (commands, buffer, 1024, count, sizeof(VkDrawIndirectCommand));
+  }
+
+  void copy(VkDeviceSize from, VkDeviceSize to) {
+    const VkBufferCopy region{from, to, 8};
+    FERRY_FAKE(driver, vkCmdCopyBuffer)(commands, buffer, buffer, 1, &region);
+  }
+
+  void barrier(VkPipelineStageFlags to = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT) {
+    const VkMemoryBarrier all{
+        .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+        .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
+    const auto record = FERRY_FAKE(driver, vkCmdPipelineBarrier);
+    record(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, to, 0, 1, &all, 0, nullptr, 0, nullptr);
+  }
+
+  void make_inline_pool(std::uint32_t bytes, std::uint32_t bindings) {
+    const VkDescriptorPoolSize size{inline_block, bytes};
+    const VkDescriptorPoolInlineUniformBlockCreateInfo blocks{
+        VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_INLINE_UNIFORM_BLOCK_CREATE_INFO, nullptr, bindings};
+    const VkDescriptorPoolCreateInfo info{
+        .pNext = &blocks, .maxSets = 9, .poolSizeCount = 1, .pPoolSizes = &size};
+    FERRY_FAKE(driver, vkCreateDescriptorPool)(device, &info, nullptr, &pool);
+  }
+
+  void write_inline(std::uint32_t offset, std::uint32_t count, std::uint32_t word) {
+    const VkWriteDescriptorSetInlineUniformBlock data{
+        VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_INLINE_UNIFORM_BLOCK, nullptr, sizeof word, &word};
+    const VkWriteDescriptorSet update{.pNext = &data,
+                                      .dstSet = set,
+                                      .dstArrayElement = offset,
+                                      .descriptorCount = count,
+                                      .descriptorType = inline_block};
+    FERRY_FAKE(driver, vkUpdateDescriptorSets)(device, 1, &update, 0, nullptr);
+  }
+
+  VkDescriptorUpdateTemplate make_template(const VkDescriptorUpdateTemplateEntry& entry) {
+    const VkDescriptorUpdateTemplateCreateInfo info{.descriptorUpdateEntryCount = 1,
+                                                    .pDescriptorUpdateEntries = &entry,
+                                                    .descriptorSetLayout = set_layout};
+    VkDescriptorUpdateTemplate made = VK_NULL_HANDLE;
+    FERRY_FAKE(driver, vkCreateDescriptorUpdateTemplate)(device, &info, nullptr, &made);
+    return made;
   }
 
   Execution run() {
