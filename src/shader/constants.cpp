@@ -1,5 +1,11 @@
 #include "shader/constants.hpp"
 
+#include <algorithm>
+#include <iterator>
+
+#include "message.hpp"
+#include "shader/limits.hpp"
+
 namespace ferry::spirv {
 namespace {
 
@@ -53,50 +59,93 @@ Value binary(Op op, std::int64_t left, std::int64_t right) {
   }
 }
 
-Value operation(const Module& module, const Instruction& constant, const Constants& known) {
-  const auto value = [&](Id id) {
-    const auto found = known.find(id);
-    return found == known.end() ? Value{} : found->second;
-  };
-  const auto op = static_cast<Op>(constant[0] & spv::OpCodeMask);
-  if (op == Op::OpCompositeExtract)  // such as gl_WorkGroupSize.x
-    return value(module.definition(constant[1])[constant[2]]);
-  const Value first = value(constant[1]);
-  if (!first) return {};
-  if (op == Op::OpSelect) return value(constant[*first != 0 ? 2 : 3]);
-  const Value second = value(constant[2]);
-  return second ? binary(op, *first, *second) : Value{};
-}
+/// Evaluates a module's constants in order, each from those before it.
+class Evaluator {
+ public:
+  using Given = std::unordered_map<std::uint32_t, std::uint32_t>;
 
-Value evaluate(const Module& module, const Instruction& constant, const Constants& known) {
-  switch (constant.op) {
-    case Op::OpConstantTrue:
-    case Op::OpSpecConstantTrue:
-      return 1;
-    case Op::OpConstantFalse:
-    case Op::OpSpecConstantFalse:
-      return 0;
-    case Op::OpConstant:
-    case Op::OpSpecConstant:
-      if (module.definition(constant.type).op != Op::OpTypeInt || constant[1] != 0) return {};
-      return constant[0];
-    case Op::OpSpecConstantOp:
-      return operation(module, constant, known);
-    default:
-      return {};
+  Evaluator(const Module& module, Given given) : module_(module), given_(std::move(given)) {}
+
+  Constants run() && {
+    for (const Instruction& global : module_.globals()) {
+      assumed_.clear();
+      const Value value = evaluate(global);
+      if (value && *value >= 0 && *value <= INT32_MAX && assumed_.size() <= max_assumed_constants)
+        known_[global.result] = {static_cast<std::uint32_t>(*value), assumed_};
+    }
+    return std::move(known_);
   }
-}
+
+ private:
+  Value evaluate(const Instruction& constant) {
+    switch (constant.op) {
+      case Op::OpConstantTrue:
+      case Op::OpSpecConstantTrue:
+        return specialized(constant, 1) != 0;
+      case Op::OpConstantFalse:
+      case Op::OpSpecConstantFalse:
+        return specialized(constant, 0) != 0;
+      case Op::OpConstant:
+      case Op::OpSpecConstant:
+        if (module_.definition(constant.type).op != Op::OpTypeInt) return {};
+        return specialized(constant, constant[1] == 0 ? constant[0] : Value{});
+      case Op::OpSpecConstantOp:
+        return operation(constant);
+      default:
+        return {};
+    }
+  }
+
+  Value specialized(const Instruction& constant, Value declared) {
+    const auto id = module_.decoration(constant.result, spv::Decoration::SpecId);
+    if (!id) return declared;
+    if (const auto found = given_.find(*id); found != given_.end()) return found->second;
+    assumed_ = {*id};
+    return declared;
+  }
+
+  Value operation(const Instruction& constant) {
+    const auto op = static_cast<Op>(constant[0] & spv::OpCodeMask);
+    if (op == Op::OpCompositeExtract)  // such as gl_WorkGroupSize.x
+      return operand(module_.definition(constant[1])[constant[2]]);
+    const Value first = operand(constant[1]);
+    if (!first) return {};
+    const Value second = operand(constant[2]);
+    if (op != Op::OpSelect) return second ? binary(op, *first, *second) : Value{};
+    const Value third = operand(constant[3]);  // so that one message can list all that may matter
+    return *first != 0 ? second : third;
+  }
+
+  Value operand(Id id) {
+    const auto found = known_.find(id);
+    if (found == known_.end()) return {};
+    assumed_ = union_of(assumed_, found->second.assumed);
+    return found->second.value;
+  }
+
+  const Module& module_;
+  Given given_;
+  Constants known_;
+  /// For the constant that is being evaluated.
+  SpecIds assumed_;
+};
 
 }  // namespace
 
-Constants default_values(const Module& module) {
-  Constants known;
-  for (const Instruction& global : module.globals()) {
-    const Value value = evaluate(module, global, known);
-    if (value && *value >= 0 && *value <= INT32_MAX)
-      known[global.result] = static_cast<std::uint32_t>(*value);
-  }
-  return known;
+SpecIds union_of(const SpecIds& first, const SpecIds& second) {
+  SpecIds both;
+  std::set_union(first.begin(), first.end(), second.begin(), second.end(),
+                 std::back_inserter(both));
+  return both;
+}
+
+Result<Constants> evaluate_constants(const Module& module,
+                                     std::span<const ShaderCode::Constant> given) {
+  Evaluator::Given by_id;
+  for (const auto& [id, value] : given)
+    if (!by_id.emplace(id, value).second)
+      return fail(ErrorCode::invalid_argument, "specialization constant ", id, " is given twice");
+  return Evaluator(module, std::move(by_id)).run();
 }
 
 }  // namespace ferry::spirv

@@ -1,13 +1,27 @@
 #pragma once
 
+#include <ferry/shader/shader.hpp>
+
 #include "shader/module.hpp"
 
 namespace ferry::spirv {
 
-using Constants = std::unordered_map<Id, std::uint32_t>;
+/// Ids of specialization constants, rising, each once.
+using SpecIds = std::vector<std::uint32_t>;
+
+[[nodiscard]] SpecIds union_of(const SpecIds& first, const SpecIds& second);
+
+struct KnownValue {
+  std::uint32_t value = 0;
+  /// The specialization constants whose defaults went into it.
+  SpecIds assumed;
+};
+
+using Constants = std::unordered_map<Id, KnownValue>;
 
 /// The integer and boolean constants that could be an array's length, with specialization constants
-/// at their defaults. Those that ferry can't compute are absent.
-[[nodiscard]] Constants default_values(const Module& module);
+/// as `given` or else at their defaults. Those that ferry can't compute are absent.
+Result<Constants> evaluate_constants(const Module& module,
+                                     std::span<const ShaderCode::Constant> given);
 
 }  // namespace ferry::spirv

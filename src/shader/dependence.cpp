@@ -24,13 +24,57 @@ std::vector<Id> written_by(const Instruction& instruction) {
   }
 }
 
+/// The branches of the form `if (c) discard;`, which change no value that is computed after them.
+std::unordered_set<const Instruction*> bare_discards(std::vector<const Instruction*> code) {
+  std::erase_if(code,
+                [](auto* each) { return each->op == Op::OpLine || each->op == Op::OpNoLine; });
+  std::unordered_map<Id, std::size_t> labels;
+  for (std::size_t at = 0; at < code.size(); ++at)
+    if (code[at]->op == Op::OpLabel) labels[code[at]->result] = at;
+
+  const Instruction nothing;
+  const auto in_block = [&](Id label, std::size_t index) -> const Instruction& {
+    const auto found = labels.find(label);
+    const std::size_t at = found == labels.end() ? code.size() : found->second + 1 + index;
+    return at < code.size() ? *code[at] : nothing;
+  };
+  const auto only_discards = [&](Id side, Id merge) {
+    const Op first = in_block(side, 0).op;
+    if (first == Op::OpKill || first == Op::OpTerminateInvocation) return true;
+    const Instruction& next = in_block(side, 1);
+    return first == Op::OpDemoteToHelperInvocation && next.op == Op::OpBranch && next[0] == merge &&
+           in_block(merge, 0).op != Op::OpPhi;
+  };
+
+  std::unordered_set<const Instruction*> found;
+  for (std::size_t at = 1; at < code.size(); ++at) {
+    const Instruction& branch = *code[at];
+    if (branch.op != Op::OpBranchConditional || code[at - 1]->op != Op::OpSelectionMerge) continue;
+    const Id merge = (*code[at - 1])[0];
+    if ((branch[2] == merge && only_discards(branch[1], merge)) ||
+        (branch[1] == merge && only_discards(branch[2], merge)))
+      found.insert(&branch);
+  }
+  return found;
+}
+
 /// Which ids influence which.
 class Flow {
  public:
-  explicit Flow(const Shader& shader) : module_(shader.parsed()), control_(module_.bound()) {
+  explicit Flow(const Shader& shader)
+      : module_(shader.parsed()),
+        code_(code_of(module_, shader.parsed_entry())),
+        discards_(bare_discards(code_)),
+        control_(module_.bound()),
+        discarded_(control_ + 1) {
+    link(control_, discarded_);
+    for (const Variable& variable : shader.parsed_entry().variables) {
+      const auto built_in = module_.decoration(variable.id, spv::Decoration::BuiltIn);
+      if (built_in == word(spv::BuiltIn::HelperInvocation)) link(discarded_, variable.id);
+    }
     Id function = 0;
-    Id spare = control_;
-    for (const Instruction* instruction : code_of(module_, shader.parsed_entry())) {
+    Id spare = discarded_;
+    for (const Instruction* instruction : code_) {
       if (instruction->op == Op::OpFunction) function = instruction->result;
       add_data(*instruction, instruction->result != 0 ? instruction->result : ++spare);
       add_control(*instruction, function);
@@ -73,6 +117,9 @@ class Flow {
   void add_control(const Instruction& instruction, Id function) {
     switch (instruction.op) {
       case Op::OpBranchConditional:
+        return link(instruction[0], discards_.contains(&instruction) ? discarded_ : control_);
+      case Op::OpIsHelperInvocationEXT:
+        return link(discarded_, instruction.result);
       case Op::OpSwitch:
         return link(instruction[0], control_);
       case Op::OpPhi:
@@ -99,8 +146,12 @@ class Flow {
   }
 
   const Module& module_;
-  /// Stands for the path that an invocation takes. The ids after it stand for stores.
+  std::vector<const Instruction*> code_;
+  std::unordered_set<const Instruction*> discards_;
+  /// Stands for the path that an invocation takes.
   Id control_;
+  /// Stands for whether it has been discarded. The ids after it stand for stores.
+  Id discarded_;
   std::unordered_map<Id, std::vector<Id>> edges_;
 };
 

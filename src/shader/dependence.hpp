@@ -15,8 +15,8 @@ namespace ferry::spirv {
 [[nodiscard]] bool writes_shared_memory(const Shader& shader);
 
 /// Every id of the stage whose value may depend on `sources`, and some that don't. A pointer stands
-/// for its address and its contents. Once any branch depends on them, so does every variable.
-/// What passes through shared memory is not followed.
+/// for its address and its contents. Once any branch depends on them, so does every variable,
+/// unless that branch only discards. What passes through shared memory is not followed.
 [[nodiscard]] std::unordered_set<Id> dependents(const Shader& shader, std::vector<Id> sources);
 
 }  // namespace ferry::spirv

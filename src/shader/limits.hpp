@@ -17,5 +17,7 @@ inline constexpr std::size_t max_decorations = std::size_t{1} << 20;
 inline constexpr std::size_t max_variables_in_slot = 1024;
 /// Leaves the rewriter room to add to the list within one instruction.
 inline constexpr std::size_t max_entry_point_words = 65'000;
+/// In the expression for one length. Past it, the length counts as one that can't be computed.
+inline constexpr std::size_t max_assumed_constants = 32;
 
 }  // namespace ferry::spirv

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "message.hpp"
+#include "shader/constants.hpp"
 #include "shader/members.hpp"
 
 namespace ferry {
@@ -118,6 +119,8 @@ Result<Resource> merge_resources(const Resource& first, const Resource& second) 
   merged.count = longer(first.count, second.count);
   merged.declared_in |= second.declared_in;
   merged.used_in |= second.used_in;
+  merged.writable_in |= second.writable_in;
+  merged.assumed_constants = spirv::union_of(first.assumed_constants, second.assumed_constants);
   for (const std::string& name : second.names) add_name(merged.names, name);
   for (const std::string& name : second.type_names) add_name(merged.type_names, name);
   return merged;

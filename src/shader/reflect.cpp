@@ -46,8 +46,8 @@ std::optional<ResourceKind> kind_of(const Module& module, spv::StorageClass stor
 
 class Reflector {
  public:
-  Reflector(const Module& module, Stage stage, Language language)
-      : module_(module), stage_(mask_of(stage)), types_(module, language) {}
+  Reflector(const Module& module, Stage stage, Language language, Constants constants)
+      : module_(module), stage_(mask_of(stage)), types_(module, language, std::move(constants)) {}
 
   /// The variables of one slot as one resource. Requires that the used ones come first.
   Result<Resource> read_slot(std::span<const Variable> aliases) {
@@ -67,6 +67,7 @@ class Reflector {
                     to_string(*alias), ": ", merged.error().message);
       joined = std::move(merged);
     }
+    if (joined) joined->assumed_constants = types_.take_assumed();
     return joined;
   }
 
@@ -91,10 +92,21 @@ class Reflector {
     if (!block) return within(block.error(), to_string(resource));
     add_name(resource.type_names, block->name);
     resource.block = std::move(*block);
+    if (kind == ResourceKind::storage_block && !is_read_only(variable.id, type)) {
+      resource.writable_in = resource.used_in;
+    }
     return resource;
   }
 
-  [[nodiscard]] Result<std::uint32_t> descriptor_count(Id type, Id element) const {
+  [[nodiscard]] bool is_read_only(Id variable, const Instruction& block) const {
+    if (module_.decoration(variable, spv::Decoration::NonWritable)) return true;
+    for (std::uint32_t member = 0; member < block.operands.size(); ++member) {
+      if (!module_.decoration({block.result, member}, spv::Decoration::NonWritable)) return false;
+    }
+    return true;
+  }
+
+  Result<std::uint32_t> descriptor_count(Id type, Id element) {
     std::uint64_t count = 1;
     for (; type != element; type = module_.definition(type)[0]) {
       const auto length = types_.length(module_.definition(type));
@@ -113,13 +125,15 @@ class Reflector {
 
 }  // namespace
 
-Result<Interface> reflect(const Module& module, const EntryPoint& entry, Language language) {
+Result<Interface> reflect(const Module& module, const EntryPoint& entry, const ShaderCode& code) {
+  auto constants = evaluate_constants(module, code.constants);
+  if (!constants) return constants.error();
   std::map<Slot, std::vector<Variable>> slots;
   for (const bool used : {true, false})
     for (const Variable& variable : entry.variables)
       if (variable.slot && variable.used == used) slots[*variable.slot].push_back(variable);
 
-  Reflector reflector(module, entry.stage, language);
+  Reflector reflector(module, entry.stage, code.language, std::move(*constants));
   Interface declared{.stages = mask_of(entry.stage)};
   for (const auto& [slot, aliases] : slots) {
     if (aliases.size() > max_variables_in_slot)

@@ -6,6 +6,6 @@
 
 namespace ferry::spirv {
 
-Result<Interface> reflect(const Module& module, const EntryPoint& entry, Language language);
+Result<Interface> reflect(const Module& module, const EntryPoint& entry, const ShaderCode& code);
 
 }  // namespace ferry::spirv

@@ -17,12 +17,10 @@ Result<Shader> Shader::read(const ShaderCode& code) {
   if (!module) return module.error();
   auto entry = spirv::find_entry_point(*module, code.entry_point);
   if (!entry) return entry.error();
-  auto resources = spirv::reflect(*module, *entry, code.language);
+  auto resources = spirv::reflect(*module, *entry, code);
   if (!resources) return within(resources.error(), to_string(entry->stage), " stage");
-  return Shader(std::make_shared<const Data>(Data{{code.words.begin(), code.words.end()},
-                                                  std::move(*module),
-                                                  std::move(*entry),
-                                                  std::move(*resources)}));
+  return Shader(std::make_shared<const Data>(
+      Data{code.words, std::move(*module), std::move(*entry), std::move(*resources)}));
 }
 
 Stage Shader::stage() const { return data_->entry.stage; }

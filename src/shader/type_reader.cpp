@@ -52,17 +52,26 @@ Result<void> check_stride(std::uint32_t stride, std::uint32_t count, std::uint32
 
 }  // namespace
 
-TypeReader::TypeReader(const Module& module, Language language)
-    : module_(module), dialect_(dialect_of(module, language)), constants_(default_values(module)) {}
+TypeReader::TypeReader(const Module& module, Language language, Constants constants)
+    : module_(module), dialect_(dialect_of(module, language)), constants_(std::move(constants)) {}
 
-Result<std::uint32_t> TypeReader::length(const Instruction& array) const {
+Result<std::uint32_t> TypeReader::length(const Instruction& array) {
   if (array.op == Op::OpTypeRuntimeArray) return 0;
   const auto found = constants_.find(array[1]);
-  if (found != constants_.end() && found->second > 0) return found->second;
-  if (module_.definition(array[1]).op == Op::OpSpecConstantOp)
+  if (found != constants_.end() && found->second.value > 0) {
+    assumed_.insert(found->second.assumed.begin(), found->second.assumed.end());
+    return found->second.value;
+  }
+  if (found == constants_.end() && module_.definition(array[1]).op == Op::OpSpecConstantOp)
     return fail(ErrorCode::unsupported,
                 "its length is an expression of specialization constants that ferry can't compute");
   return fail(ErrorCode::invalid_shader, "its length is not a constant from 1 to ", INT32_MAX);
+}
+
+SpecIds TypeReader::take_assumed() {
+  SpecIds taken(assumed_.begin(), assumed_.end());
+  assumed_.clear();
+  return taken;
 }
 
 std::string TypeReader::name(Target target) {

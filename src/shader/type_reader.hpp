@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "shader/constants.hpp"
 #include "shader/dialect.hpp"
 
@@ -8,12 +10,14 @@ namespace ferry::spirv {
 /// Turns one module's types into layouts, within one budget for them all.
 class TypeReader {
  public:
-  TypeReader(const Module& module, Language language);
+  TypeReader(const Module& module, Language language, Constants constants);
 
   /// Requires an OpTypeStruct.
   Result<ShaderType> block(const Instruction& type) { return structure(type, 0); }
   /// Of an OpTypeArray; 0 for an OpTypeRuntimeArray.
-  [[nodiscard]] Result<std::uint32_t> length(const Instruction& array) const;
+  Result<std::uint32_t> length(const Instruction& array);
+  /// The constants whose defaults went into the lengths that were read since the last call.
+  SpecIds take_assumed();
 
  private:
   /// `member` is the innermost structure member that holds the type: it decorates matrices.
@@ -27,6 +31,7 @@ class TypeReader {
   const Module& module_;
   Dialect dialect_;
   Constants constants_;
+  std::set<std::uint32_t> assumed_;
   std::size_t nodes_ = 0;
 };
 

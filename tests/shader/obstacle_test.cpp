@@ -212,5 +212,38 @@ TEST(BatchObstacle, AValueThatIsDeclaredUniform) {
               HasSubstr("decorates as uniform"));
 }
 
+/// Whether the block feeds a derivative in a shader that runs `code`, and then samples at `uv`.
+bool feeds(const std::string& code, const CompileOptions& options = {}) {
+  const std::string globals = R"(#extension GL_EXT_demote_to_helper_invocation : require
+    layout(binding = 1) uniform sampler2D tex;
+    layout(location = 0) in vec2 given;
+    layout(location = 0) out vec4 color;)";
+  const std::string body = "vec2 uv = given;" + code + "color += texture(tex, uv) * b.v;";
+  return feeds_derivative(fragment(with_block(body, globals), options), slot);
+}
+
+TEST(Derivatives, FollowValuesOfTheBlock) {
+  EXPECT_FALSE(feeds(""));
+  EXPECT_FALSE(feeds("color = textureLod(tex, b.v.xy, b.v.z) + dFdx(uv.x);"));
+  EXPECT_FALSE(feeds_derivative(plain_vertex(), slot));
+  EXPECT_TRUE(feeds("uv *= b.v.xy;"));
+  EXPECT_TRUE(feeds("color.x = fwidth(uv.x * b.v.x);"));
+  EXPECT_TRUE(feeds("color.xy = textureQueryLod(tex, b.v.xy);"));
+  EXPECT_TRUE(feeds("if (b.i > 0) uv *= 2;"));
+}
+
+TEST(Derivatives, IgnoreBranchesThatOnlyDiscard) {
+  for (const CompileOptions& options : {CompileOptions{}, CompileOptions{.target = "vulkan1.3"},
+                                        CompileOptions{.debug = DebugInfo::non_semantic}}) {
+    EXPECT_FALSE(feeds("if (uv.x < b.v.x) discard;", options));
+    EXPECT_FALSE(feeds("if (uv.x < b.v.x) demote;", options));
+    EXPECT_TRUE(feeds("if (uv.x < b.v.x) uv *= 2; else discard;", options));
+    EXPECT_TRUE(feeds("if (uv.x < b.v.x) { demote; uv *= 2; }", options));
+    EXPECT_TRUE(feeds("if (uv.x < b.v.x) demote; else uv *= 2;", options));
+    EXPECT_TRUE(feeds("if (uv.x < b.v.x) demote; uv *= float(helperInvocationEXT());", options));
+    EXPECT_TRUE(feeds("if (uv.x < b.v.x) demote; uv *= float(gl_HelperInvocation);", options));
+  }
+}
+
 }  // namespace
 }  // namespace ferry::test

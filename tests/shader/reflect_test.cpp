@@ -36,11 +36,93 @@ TEST(Reflect, ReadsEveryWidthAndStopsAtBufferReferences) {
             "g@16 dvec3, h@40 uint64_t, i@48 [0/12]vec3}");
 }
 
-TEST(Reflect, GivesSpecializedLengthsTheirDefaults) {
-  EXPECT_EQ(layout_of(R"(
+TEST(ShaderCode, OutlivesItsArguments) {
+  Words words = Assembly{}.words();
+  const Words original = words;
+  std::string entry = "main";
+  const ShaderCode code(words, entry);
+  words.assign(words.size(), 0);
+  entry[0] = 'p';
+  EXPECT_EQ(code.words, original);
+  EXPECT_EQ(value_of(Shader::read(code)).entry_point(), "main");
+
+  const std::uint32_t array[] = {1, 2};
+  EXPECT_THAT(ShaderCode(array).words, ElementsAre(1, 2));
+  EXPECT_THAT(ShaderCode(std::span(array).last(1)).words, ElementsAre(2));
+}
+
+Result<Shader> with_lengths(std::vector<ShaderCode::Constant> constants) {
+  static const Words words = compile(Stage::compute, R"(#version 460
     layout(constant_id = 0) const int n = 3;
-    layout(binding = 0) uniform B { vec4 a[n]; vec4 b[n > 2 ? n * 2 + 1 : 1]; };)"),
-            "{a@0 [3/16]vec4, b@48 [7/16]vec4}");
+    layout(constant_id = 5) const bool many = true;
+    layout(constant_id = 7) const uint m = 2;
+    layout(local_size_x_id = 9) in;
+    struct Inner { vec4 v[m]; };
+    layout(binding = 0) uniform A { vec4 a[n]; vec4 b[many ? n * 2 + 1 : 1]; };
+    layout(binding = 1) uniform sampler2D textures[m + 1];
+    layout(binding = 2) uniform B { Inner inner; } blocks[gl_WorkGroupSize.x];
+    layout(binding = 3) uniform C { vec4 fixed_length[4]; };
+    void main() {})");
+  return Shader::read(ShaderCode(words).specialized(std::move(constants)));
+}
+
+std::vector<Words> assumed_in(const Interface& all) {
+  std::vector<Words> assumed;
+  for (const Resource& each : all.resources) assumed.push_back(each.assumed_constants);
+  return assumed;
+}
+
+TEST(Reflect, SaysWhichDefaultsALengthAssumes) {
+  const Interface all = value_of(with_lengths({})).resources();
+  EXPECT_EQ(block_at(all, {0, 0}), "{a@0 [3/16]vec4, b@48 [7/16]vec4}");
+  EXPECT_EQ(all.find({0, 1})->count, 3U);
+  EXPECT_THAT(assumed_in(all), ElementsAre(Words{0, 5}, Words{7}, Words{7, 9}, Words{}));
+
+  const Interface first = value_of(with_lengths({{0, 3}, {7, 2}})).resources();
+  const Interface second = value_of(with_lengths({{5, 1}, {7, 2}})).resources();
+  EXPECT_THAT(assumed_in(first), ElementsAre(Words{5}, Words{}, Words{9}, Words{}));
+  EXPECT_THAT(assumed_in(value_of(merge(first, second))),
+              ElementsAre(Words{0, 5}, Words{}, Words{9}, Words{}));
+}
+
+TEST(Reflect, ComputesLengthsFromTheGivenConstants) {
+  const Interface all =
+      value_of(with_lengths({{0, 2}, {5, 4}, {7, 10}, {9, 6}, {99, 1}})).resources();
+  EXPECT_EQ(block_at(all, {0, 0}), "{a@0 [2/16]vec4, b@48 [5/16]vec4}");
+  EXPECT_EQ(all.find({0, 1})->count, 11U);
+  EXPECT_EQ(block_at(all, {0, 2}), "{inner@0 {v@0 [10/16]vec4}}");
+  EXPECT_EQ(all.find({0, 2})->count, 6U);
+  EXPECT_THAT(assumed_in(all), testing::Each(testing::IsEmpty()));
+  EXPECT_EQ(block_at(value_of(with_lengths({{5, 0}})).resources(), {0, 0}),
+            "{a@0 [3/16]vec4, b@48 [1/16]vec4}");
+}
+
+TEST(Reflect, RefusesConstantsThatGiveNoLayout) {
+  // Offsets stay as they were compiled, so a longer `a` runs into `b`.
+  EXPECT_THAT(error_of(with_lengths({{0, 4}})), HasSubstr("overlaps"));
+  EXPECT_THAT(error_of(with_lengths({{0, 0}})), HasSubstr("its length is not a constant from 1"));
+  EXPECT_EQ(error_of(with_lengths({{7, 1}, {7, 2}})),
+            "invalid_argument: compute stage: specialization constant 7 is given twice");
+}
+
+TEST(Reflect, KnowsWhichStagesMayWriteAStorageBlock) {
+  const std::string blocks = R"(
+    layout(binding = 0) readonly buffer A { float a; };
+    layout(binding = 1) buffer B { float b; };
+    layout(binding = 2) buffer C { readonly float c; float also; };
+    layout(binding = 3) buffer D { float only_fragment; };
+    layout(binding = 4) uniform E { float e; };)";
+  const StageMask both = mask_of(Stage::vertex) | mask_of(Stage::fragment);
+  for (const char* target : {"vulkan1.0", "vulkan1.2"}) {
+    const Shader stages[] = {
+        vertex(blocks + "void main() { gl_Position = vec4(a, b, c, e); }", {.target = target}),
+        fragment(blocks + "void main() { only_fragment = a + b; }", {.target = target})};
+    std::vector<StageMask> writers;
+    const Interface all = merged(stages);
+    for (const Resource& each : all.resources) writers.push_back(each.writable_in);
+    EXPECT_THAT(writers, ElementsAre(0, both, mask_of(Stage::vertex), mask_of(Stage::fragment), 0))
+        << target;
+  }
 }
 
 TEST(Reflect, TellsEveryKindApartInEveryVersion) {

@@ -73,8 +73,13 @@ struct Resource {
   StageMask declared_in = 0;
   /// The stages whose entry point can reach it.
   StageMask used_in = 0;
+  /// The stages that use a storage block and do not declare it read-only.
+  StageMask writable_in = 0;
   /// A block's layout, as a structure. Absent for other kinds.
   std::optional<ShaderType> block;
+  /// The ids, rising, of the specialization constants that `count` or a length in `block` depends
+  /// on and that were given no value, so that their defaults were assumed.
+  std::vector<std::uint32_t> assumed_constants;
 };
 
 /// What one stage, one program or a whole family declares.

@@ -10,6 +10,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace ferry {
@@ -26,33 +27,54 @@ enum class Language : std::uint8_t {
   hlsl,  ///< Slang too. Name it for stripped HLSL from glslang, which looks like GLSL.
 };
 
-/// One stage's SPIR-V. It only views its arguments; whatever takes it copies what it keeps.
+/// One stage's SPIR-V. It owns copies of its arguments.
 struct ShaderCode {
+  /// The value of one specialization constant, by its `constant_id`. A boolean is true unless 0.
+  struct Constant {
+    std::uint32_t id = 0;
+    std::uint32_t value = 0;
+  };
+
   /// `entry` may be empty when the module has a single entry point.
   template <std::convertible_to<std::span<const std::uint32_t>> Words>
   ShaderCode(const Words& code, std::string_view entry = {}, Language source = Language::detect)
-      : words(code), entry_point(entry), language(source) {}
+      : entry_point(entry), language(source) {
+    const std::span<const std::uint32_t> view = code;
+    words.assign(view.begin(), view.end());
+  }
 
-  std::span<const std::uint32_t> words;
-  std::string_view entry_point;
+  /// A copy with `values` as its constants: `ShaderCode(words).specialized({{0, light_count}})`.
+  [[nodiscard]] ShaderCode specialized(std::vector<Constant> values) const {
+    ShaderCode copy = *this;
+    copy.constants = std::move(values);
+    return copy;
+  }
+
+  std::vector<std::uint32_t> words;
+  std::string entry_point;
   Language language;
+  /// What the host will specialize this stage with. Only those that decide the length of an array
+  /// in a block, or of descriptors, matter. The words are not changed: the host still passes the
+  /// same values when it creates the pipeline.
+  std::vector<Constant> constants;
 };
 
 /// One entry point of a SPIR-V module, parsed and reflected. Immutable, and cheap to copy.
 class Shader {
  public:
   /// Fails with invalid_shader on malformed words, and with not_found or ambiguous, listing the
-  /// entry points, when `code` does not single one out. Fails with limit_exceeded past 64 MiB,
-  /// 4,194,303 ids, 2^20 decorations, types nested 255 deep, 100,000 members in all blocks
-  /// together, or 1,024 variables in one slot. It is no validator: what it accepts may still be
-  /// invalid.
+  /// entry points, when `code` does not single one out, and with invalid_argument when it gives a
+  /// constant twice. Fails with limit_exceeded past 64 MiB, 4,194,303 ids, 2^20 decorations, types
+  /// nested 255 deep, 100,000 members in all blocks together, or 1,024 variables in one slot. It
+  /// is no validator: what it accepts may still be invalid.
   static Result<Shader> read(const ShaderCode& code);
 
   [[nodiscard]] Stage stage() const;
   [[nodiscard]] const std::string& entry_point() const;
   /// Offsets and strides are the module's own decorations. Variables that only other entry points
-  /// use are left out. An array whose length is a specialization constant has its default length.
-  /// A storage buffer that is declared twice with different types has the layout of the first.
+  /// use are left out. Lengths of arrays follow ShaderCode::constants, and the defaults of those
+  /// not given (see Resource::assumed_constants). A storage buffer that is declared twice with
+  /// different types has the layout of the first.
   [[nodiscard]] const Interface& resources() const;
   /// The module, as it was given.
   [[nodiscard]] std::span<const std::uint32_t> words() const;
