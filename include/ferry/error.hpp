@@ -23,6 +23,8 @@ namespace ferry {
   X(limit_exceeded)    /* past a limit of the device or a stated limit of ferry */             \
   X(missing_value)     /* a draw reads a block or resource that was never given */             \
   X(wrong_order)       /* a call was made at a time when it can't be honoured */               \
+  X(stale_handle)      /* a table's row was erased, or is another table's */                   \
+  X(upload_pending)    /* a draw reads a table that changed since its upload */                \
   X(over_budget)       /* unfinished frames hold all the memory that ferry may use */          \
   X(driver_failure)    /* the driver refused a call */
 

@@ -1,5 +1,6 @@
 #include <ferry/layout/copy_plan.hpp>
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 
@@ -73,6 +74,20 @@ void CopyPlan::pack(std::byte* block, const void* value) const {
   }
   for (std::size_t i = 0; i < items.count; ++i) {
     run(tail_->element_steps, to + i * tail_->stride, from + i * host_stride);
+  }
+}
+
+void CopyPlan::unpack(const std::byte* block, void* value) const {
+  auto* const host = static_cast<std::byte*>(value);
+  for (const Step& step : exact_steps_) {
+    const std::byte* const packed = block + step.to;
+    if (step.is_bool) {
+      const bool truth = std::any_of(packed, packed + step.extended_size,
+                                     [](std::byte each) { return each != std::byte{0}; });
+      std::memcpy(host + step.from, &truth, 1);
+    } else {
+      std::memcpy(host + step.from, packed, step.size);
+    }
   }
 }
 

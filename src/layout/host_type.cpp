@@ -45,6 +45,8 @@ std::string to_string(const HostType& type) {
     case HostType::Kind::sequence:
       return text("span of ", to_string(*type.element));
     case HostType::Kind::structure:
+    case HostType::Kind::material:
+    case HostType::Kind::row:
       break;
   }
   return text(type.name);

@@ -70,9 +70,11 @@ bool can_fill(const HostType& host, Scalar target) {
   return host.size <= size_of(target) && (any_sign || is_signed(host.scalar) == is_signed(target));
 }
 
-const HostField* field_named_like(const HostType& host, const ShaderMember& member) {
+const HostField* field_named_like(const HostType& host, const ShaderMember& member,
+                                  const HostField* except = nullptr) {
   const auto found = std::ranges::find_if(host.fields, [&](const HostField& field) {
-    return std::ranges::find(member.names, field.shader_name) != member.names.end();
+    return (except == nullptr || field.offset != except->offset) &&
+           std::ranges::find(member.names, field.shader_name) != member.names.end();
   });
   return found == host.fields.end() ? nullptr : &*found;
 }
@@ -169,6 +171,12 @@ class Matcher {
         return fail(ErrorCode::missing_member, "the shader has ", to_string(*member.type), " ",
                     member.path, ", but FERRY_FIELDS(", host.type->name, ") has only ",
                     field_names(*host.type));
+      }
+      if (const HostField* rival = field_named_like(*host.type, shader.type->members[i], field)) {
+        return fail(
+            ErrorCode::stage_conflict, "the shaders have both '", field->shader_name, "' and '",
+            rival->shader_name, "' at offset ", member.offset, " of ", shader.path,
+            ", and C++ has both; a shader that leaves out members must keep the others' offsets");
       }
       if (auto done = match(host.field(*field), member); !done) return done;
     }
@@ -281,8 +289,21 @@ class Matcher {
       plan_.steps_.push_back(
           {kind, static_cast<std::uint8_t>(size), host.offset, to, host.type->size});
     }
+    add_exact({Step::Kind::copy, static_cast<std::uint8_t>(size), host.offset, to, host.type->size,
+               host.type->scalar == Scalar::boolean});
     end_ = std::max(end_, to + size);
     return true;
+  }
+
+  void add_exact(const Step& step) {
+    std::vector<Step>& steps = plan_.exact_steps_;
+    if (!steps.empty() && !step.is_bool && !steps.back().is_bool &&
+        steps.back().from + steps.back().size == step.from &&
+        steps.back().to + steps.back().size == step.to) {
+      steps.back().size += step.size;
+    } else {
+      steps.push_back(step);
+    }
   }
 
   // Two copies that shift by the same amount become one. The bytes between them are padding in the

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 
 #include "message.hpp"
 
@@ -55,6 +56,20 @@ std::uint32_t ShaderType::size() const {
   for (const ShaderMember& member : members)
     end = std::max(end, member.offset + member.type.size());
   return end;
+}
+
+bool same_layout(const ShaderType& first, const ShaderType& second) {
+  const auto traits = [](const ShaderType& type) {
+    return std::tie(type.kind, type.scalar, type.rows, type.columns, type.row_major, type.stride,
+                    type.count);
+  };
+  const auto same_member = [](const ShaderMember& one, const ShaderMember& other) {
+    const bool named_apart = !one.names.empty() && !other.names.empty() &&
+                             std::ranges::find_first_of(one.names, other.names) == one.names.end();
+    return one.offset == other.offset && !named_apart && same_layout(one.type, other.type);
+  };
+  return &first == &second || (traits(first) == traits(second) &&
+                               std::ranges::equal(first.members, second.members, same_member));
 }
 
 std::string to_string(const ShaderType& type) {

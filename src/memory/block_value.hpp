@@ -2,6 +2,7 @@
 
 #include <ferry/layout/copy_plan.hpp>
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -9,8 +10,8 @@
 
 namespace ferry {
 
-/// One value of a block while a recorder runs. The packed bytes stay on the CPU, so that they can
-/// be compared, pushed or copied into a record without reading mapped memory.
+/// One value of a block in a recorder or a material. The packed bytes stay on the CPU, so that they
+/// can be compared, pushed or copied into a record without reading mapped memory.
 class BlockValue {
  public:
   /// Packs `value`, which has no runtime array. Returns whether that changed anything.
@@ -22,6 +23,12 @@ class BlockValue {
     given_ = true;
     place_ = {};
     return true;
+  }
+
+  /// Requires a value from assign(), and that the bytes fit. It then has no place.
+  void overwrite(std::uint32_t offset, std::span<const std::byte> bytes) {
+    std::ranges::copy(bytes, bytes_.begin() + offset);
+    place_ = {};
   }
 
   /// Says that the value, whether it came through assign() or not, is in a page at `place`.

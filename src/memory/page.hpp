@@ -1,7 +1,9 @@
 #pragma once
 
 #include <ferry/error.hpp>
+#include <ferry/memory/options.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -20,6 +22,13 @@ struct Page {
 
 /// The largest page, and so the largest block: its offsets fit 32 bits with room to align.
 inline constexpr std::uint32_t max_page_bytes = 1U << 31;
+
+/// The size of the page that follows `pages` others.
+inline std::uint32_t page_size_after(std::size_t pages, const MemoryOptions& options) {
+  const std::uint64_t doubled = std::uint64_t{options.first_page_bytes}
+                                << std::min<std::size_t>(pages, 31);
+  return static_cast<std::uint32_t>(std::min<std::uint64_t>(doubled, options.largest_page_bytes));
+}
 
 /// Bytes that were allocated in a page.
 struct Placement {

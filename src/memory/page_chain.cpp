@@ -21,7 +21,7 @@ Result<Placement> PageChain::allocate(std::uint32_t size, std::uint32_t alignmen
     place = {*page};
   }
   place.size = size;
-  claim(place.offset + size);
+  claim(place.offset + size, size);
   return place;
 }
 
@@ -31,16 +31,17 @@ Placement PageChain::rest_of_page(std::uint32_t alignment) const {
   return {current.page, start, current.page->size - start};
 }
 
-void PageChain::claim(std::uint32_t end) { used_.back().end = end; }
+void PageChain::claim(std::uint32_t end, std::uint32_t filled) {
+  usage_.filled += filled;
+  usage_.skipped += end - used_.back().end - filled;
+  used_.back().end = end;
+}
 
 Result<const Page*> PageChain::next_page(std::uint32_t needed) {
   // Powers of two, so that a large block that grows a little each frame still finds its page.
   const std::uint32_t least =
       needed <= options_.first_page_bytes ? options_.first_page_bytes : std::bit_ceil(needed);
-  const std::uint64_t doubled = std::uint64_t{options_.first_page_bytes}
-                                << std::min<std::size_t>(used_.size(), 31);
-  const std::uint32_t wanted = std::max(least, static_cast<std::uint32_t>(std::min<std::uint64_t>(
-                                                   doubled, options_.largest_page_bytes)));
+  const std::uint32_t wanted = std::max(least, page_size_after(used_.size(), options_));
 
   // No page larger than wanted is taken, or a light frame would keep a spike's page alive.
   auto best = spare_.end();

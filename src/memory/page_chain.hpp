@@ -2,6 +2,7 @@
 
 #include <ferry/memory/options.hpp>
 
+#include <utility>
 #include <vector>
 
 #include "memory/page.hpp"
@@ -25,8 +26,15 @@ class PageChain {
   /// What the current page has left at a multiple of `alignment`, perhaps nothing. It stays free
   /// until claim(), which must come before any other call. Requires an allocation since rewind().
   [[nodiscard]] Placement rest_of_page(std::uint32_t alignment) const;
-  /// Takes the current page up to `end`.
-  void claim(std::uint32_t end);
+  /// Takes the current page up to `end`. Of those bytes, `filled` hold data.
+  void claim(std::uint32_t end, std::uint32_t filled);
+
+  struct Usage {
+    std::uint64_t filled = 0;
+    std::uint64_t skipped = 0;
+  };
+  /// The bytes taken since the last call.
+  Usage take_usage() { return std::exchange(usage_, {}); }
 
   /// Makes all that was allocated visible to the GPU.
   Result<void> publish();
@@ -57,6 +65,7 @@ class PageChain {
   /// The last is the current page.
   std::vector<UsedPage> used_;
   std::vector<SparePage> spare_;
+  Usage usage_;
 };
 
 }  // namespace ferry

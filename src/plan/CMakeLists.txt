@@ -1,1 +1,1 @@
-target_sources(ferry_core PRIVATE planner.cpp route.cpp schema.cpp)
+target_sources(ferry_core PRIVATE budgets.cpp planner.cpp route.cpp route_rules.cpp schema.cpp)

@@ -6,8 +6,8 @@
 namespace ferry {
 namespace {
 
-constexpr std::array<std::string_view, 5> route_names{"auto", "uniform", "dynamic", "push",
-                                                      "batch"};
+constexpr std::array<std::string_view, 7> route_names{"auto",  "uniform", "dynamic",        "push",
+                                                      "batch", "inline",  "push-descriptor"};
 
 }  // namespace
 

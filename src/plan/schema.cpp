@@ -13,15 +13,15 @@ std::string to_string(const Address& address) {
   return text("at set ", address.slot->set, ", binding ", address.slot->binding);
 }
 
-std::string display_name(const BlockDeclaration& declaration, const Resource& resource) {
-  if (!declaration.name.empty()) return declaration.name;
+}  // namespace
+
+std::string display_name(const Address& address, const Resource& resource) {
+  if (!address.name.empty()) return text(address.name);
   if (!resource.names.empty()) return resource.names.front();
   if (!resource.type_names.empty()) return resource.type_names.front();
   if (resource.slot == push_slot) return "push";
   return text(resource.slot.set, ".", resource.slot.binding);
 }
-
-}  // namespace
 
 Result<Schema> Schema::make(Interface all, std::span<const BlockDeclaration> declarations) {
   Schema schema;
@@ -57,8 +57,8 @@ Result<void> Schema::declare(const BlockDeclaration& declaration) {
     return fail(ErrorCode::unsupported, to_string(resource),
                 " has a runtime array, which only a storage block may");
   }
-  blocks_.push_back({display_name(declaration, resource), *index, declaration.type,
-                     declaration.frequency, *std::move(copy)});
+  blocks_.push_back({display_name(address, resource), *index, declaration.type,
+                     declaration.frequency, declaration.route, *std::move(copy)});
   return {};
 }
 
@@ -94,33 +94,36 @@ Result<std::uint32_t> Schema::find_resource(const Address& address) const {
               list_resources());
 }
 
+Result<std::uint32_t> Schema::find_block(const Address& address) const {
+  auto resource = find_resource(address);
+  if (!resource) return resource;
+  if (const auto block = block_of(*resource)) return *block;
+  return fail(ErrorCode::not_found, to_string(all_.resources[*resource]),
+              " was not declared with per_frame(), per_material() or per_draw()");
+}
+
 Result<std::uint32_t> Schema::find_block(const Address& address, const HostType& type) const {
-  const auto resource = find_resource(address);
-  if (!resource) return resource.error();
-  const auto block = block_of(*resource);
-  if (!block) {
-    return fail(ErrorCode::not_found, to_string(all_.resources[*resource]),
-                " was not declared with per_frame(), per_material() or per_draw()");
-  }
-  if (!same_type(type, *blocks_[*block].type)) {
-    return fail(ErrorCode::type_mismatch, to_string(all_.resources[*resource]),
-                " was declared with ", to_string(*blocks_[*block].type), ", but was given ",
-                to_string(type));
-  }
-  return *block;
+  auto index = find_block(address);
+  if (!index || same_type(type, *blocks_[*index].type)) return index;
+  const Block& block = blocks_[*index];
+  return fail(ErrorCode::type_mismatch, to_string(resource_of(block)), " was declared with ",
+              to_string(*block.type), ", but was given ", to_string(type));
 }
 
 Result<std::uint32_t> Schema::find_block(const HostType& type, Use use) const {
+  const auto rank = [&](const Block& block) {
+    if (use == Use::draw_argument) return static_cast<int>(block.frequency);
+    return use == Use::material && block.frequency == Frequency::per_material ? 1 : 0;
+  };
   const Block* best = nullptr;
   const Block* rival = nullptr;
   for (const Block& block : blocks_) {
     // The sizes spare most other blocks a call.
     if (block.type->size != type.size || !same_type(*block.type, type)) continue;
-    const bool ranked = best != nullptr && use == Use::draw_argument;
-    if (best == nullptr || (ranked && block.frequency > best->frequency)) {
+    if (best == nullptr || rank(block) > rank(*best)) {
       best = &block;
       rival = nullptr;
-    } else if (!ranked || block.frequency == best->frequency) {
+    } else if (rank(block) == rank(*best)) {
       rival = &block;
     }
   }

@@ -10,6 +10,9 @@
 
 namespace ferry {
 
+/// What messages call a resource: the name that the host gave, else the shader's, else its slot.
+std::string display_name(const Address& address, const Resource& resource);
+
 class Schema {
  public:
   struct Block {
@@ -18,6 +21,8 @@ class Schema {
     std::uint32_t resource;
     const HostType* type;
     Frequency frequency;
+    /// As declared.
+    Route route;
     CopyPlan copy;
   };
 
@@ -36,10 +41,12 @@ class Schema {
 
   /// These return an index into resources() or blocks(), or an error that lists what there is.
   [[nodiscard]] Result<std::uint32_t> find_resource(const Address& address) const;
+  [[nodiscard]] Result<std::uint32_t> find_block(const Address& address) const;
   [[nodiscard]] Result<std::uint32_t> find_block(const Address& address,
                                                  const HostType& type) const;
-  /// Of several blocks of one type, a draw's argument fills the one that changes most often.
-  enum class Use : std::uint8_t { set, draw_argument };
+  /// Of several blocks of one type, a draw's argument fills the one that changes most often, and a
+  /// material's value the per-material one.
+  enum class Use : std::uint8_t { set, draw_argument, material };
   [[nodiscard]] Result<std::uint32_t> find_block(const HostType& type, Use use) const;
 
  private:

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <utility>
 
-#include "vulkan/heap.hpp"
+#include "vulkan/buffer_page.hpp"
 
 namespace ferry::vk {
 namespace {
@@ -13,7 +13,7 @@ using Run = CommandWriter::Run;
 
 Mesh::Source source_of(const Run& run) { return run.mesh.unpack().source; }
 
-std::uint32_t instances_of(const Run& run) { return (&run + 1)->first_record - run.first_record; }
+std::uint32_t instances_of(const Run& run) { return run.end_record - run.first_record; }
 
 // Word by word from registers: a command built on the stack and then copied would stall on its own
 // stores, behind all those to mapped memory.
@@ -45,19 +45,20 @@ void write_commands(std::byte* to, std::span<const Run> runs) {
 void CommandWriter::defer(const Mesh& mesh, std::uint32_t record) {
   // Flushing at half keeps a lane from being lent so little room that it closes at once.
   if (run_count_ >= run_capacity / 2) flush();
-  runs_.resize(run_capacity + 1);
+  runs_.resize(run_capacity);
   const ferry::detail::PackedMesh packed(mesh);
-  if (run_count_ == 0 || last_run()->mesh != packed) runs_[run_count_++] = {packed, record};
-  end_record_ = record + 1;
+  if (run_count_ == 0 || last_run()->mesh != packed || last_run()->end_record != record) {
+    runs_[run_count_++] = {packed, record};
+  }
+  last_run()->end_record = record + 1;
 }
 
-void CommandWriter::take_back(const Run* last_run, std::uint32_t end_record) {
+void CommandWriter::take_back(Run* last_run, std::uint32_t end_record) {
   run_count_ = static_cast<std::uint32_t>(last_run - runs_.data()) + 1;
-  end_record_ = end_record;
+  last_run->end_record = end_record;
 }
 
 void CommandWriter::flush() {
-  runs_[run_count_].first_record = end_record_;
   std::span<const Run> rest(runs_.data(), std::exchange(run_count_, 0));
   const std::size_t most = std::max(device_.vk_limits.maxDrawIndirectCount, 1U);
   while (!rest.empty()) {

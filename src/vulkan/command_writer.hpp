@@ -1,8 +1,9 @@
 #pragma once
 
 #include <ferry/detail/lane.hpp>
-#include <ferry/vulkan/recorder.hpp>
+#include <ferry/vulkan/statistics.hpp>
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -23,6 +24,7 @@ class CommandWriter {
   void begin(VkCommandBuffer commands) {
     commands_ = commands;
     counts = {};
+    sets_read_ = 0;
   }
 
   /// The command buffer, with no draw held back.
@@ -43,14 +45,24 @@ class CommandWriter {
     ++counts.draw_calls;
   }
 
-  /// Holds back the draw of one record, which follows the last unless a command came between.
+  /// Holds back the draw of one record.
   void defer(const Mesh& mesh, std::uint32_t record);
 
   /// After defer(), lends the last run to a lane, which may add one for each of room() records.
   [[nodiscard]] Run* last_run() { return &runs_[run_count_ - 1]; }
   [[nodiscard]] std::uint32_t room() const { return run_capacity - run_count_; }
   /// Takes the runs back, before any other call. `end_record` follows the last one drawn.
-  void take_back(const Run* last_run, std::uint32_t end_record);
+  void take_back(Run* last_run, std::uint32_t end_record);
+
+  /// Counts draws of a program that reads `sets` sets, or just a use of those sets.
+  void count_draws(std::uint64_t draws, std::size_t sets) {
+    counts.draws += draws;
+    count_reads(draws * sets);
+  }
+  void count_reads(std::uint64_t sets) { sets_read_ += sets; }
+  [[nodiscard]] std::uint64_t binds_saved() const {
+    return sets_read_ - std::min(sets_read_, counts.set_binds);
+  }
 
   RecordCounts counts;
 
@@ -59,7 +71,6 @@ class CommandWriter {
   static constexpr std::uint32_t run_capacity = 2048;
 
   void flush();
-  /// Each requires a run behind the last of `runs`, where that one ends.
   void draw_runs(std::span<const Run> runs);
   bool draw_indirect(std::span<const Run> runs);
 
@@ -68,7 +79,7 @@ class CommandWriter {
   VkCommandBuffer commands_ = VK_NULL_HANDLE;
   std::vector<Run> runs_;
   std::uint32_t run_count_ = 0;
-  std::uint32_t end_record_ = 0;
+  std::uint64_t sets_read_ = 0;
 };
 
 }  // namespace ferry::vk

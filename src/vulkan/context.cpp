@@ -1,6 +1,9 @@
 #include <ferry/vulkan/context.hpp>
 
+#include <cstdlib>
+
 #include "message.hpp"
+#include "vulkan/block_array_state.hpp"
 #include "vulkan/family.hpp"
 #include "vulkan/runtime.hpp"
 
@@ -22,29 +25,90 @@ Result<void> check(const MemoryOptions& memory) {
   return {};
 }
 
+Result<RouteRules> read_rules(const Options& options) {
+  const char* variable = std::getenv("FERRY_ROUTES");
+  auto rules = RouteRules::parse(options.route_rules.value_or(variable != nullptr ? variable : ""));
+  return rules
+             ? rules
+             : within(rules.error(), options.route_rules ? "Options::route_rules" : "FERRY_ROUTES");
+}
+
+Result<void> check_owner(const std::shared_ptr<const Family>& family, const Runtime& runtime) {
+  if (family && &family->layout->device() == runtime.device().get()) return {};
+  return fail(ErrorCode::invalid_argument, "the program is another context's, or was moved from");
+}
+
 }  // namespace
 
 Result<Context> Context::adopt(const DeviceInfo& device, const Options& options) {
   if (auto sane = check(options.memory); !sane) return sane.error();
+  auto rules = read_rules(options);
+  if (!rules) return rules.error();
   const auto adopted = Device::adopt(device);
   if (!adopted) return adopted.error();
-  return Context(std::make_shared<Runtime>(*adopted, options));
+  Context context(Runtime::create(*adopted, options, *std::move(rules)));
+  for (const std::string& line : adopted->report()) context.runtime_->log(line);
+  return context;
 }
 
 Result<Program> Context::program(DrawnBy drawn_by, std::vector<ShaderCode> stages,
-                                 const std::vector<BlockDeclaration>& blocks) const {
-  const auto programs = family({ProgramCode(drawn_by, std::move(stages))}, blocks);
+                                 const std::vector<BlockDeclaration>& blocks,
+                                 const FamilyOptions& options) const {
+  const auto programs = family({ProgramCode(drawn_by, std::move(stages))}, blocks, options);
   if (!programs) return programs.error();
   return programs->front();
 }
 
 Result<std::vector<Program>> Context::family(const std::vector<ProgramCode>& programs,
-                                             const std::vector<BlockDeclaration>& blocks) const {
-  const auto shared = Family::create(runtime_->device(), programs, blocks);
+                                             const std::vector<BlockDeclaration>& blocks,
+                                             const FamilyOptions& options) const {
+  const auto shared =
+      Family::create(runtime_->device(), runtime_->rules(), programs, blocks, options);
   if (!shared) return shared.error();
+  for (const BlockRoute& block : (*shared)->routes) {
+    runtime_->log(text(options.name, ": block '", block.name, "' takes the ",
+                       to_string(block.route), " route: ", block.reason));
+  }
   std::vector<Program> members;
   for (std::uint32_t i = 0; i < programs.size(); ++i) members.push_back(Program(*shared, i));
   return members;
+}
+
+Result<Material> Context::make_material(const Program& program, const std::vector<Binding>& objects,
+                                        std::span<const Material::Kept> values) const {
+  if (auto own = check_owner(program.family_, *runtime_); !own) return own.error();
+  auto version = std::make_shared<MaterialVersion>(program.family_, runtime_->store());
+  for (const auto& [where, object, element] : objects) {
+    if (auto bound = version->bind(where, object, element); !bound) return bound.error();
+  }
+  for (const Material::Kept& value : values) {
+    if (auto assigned = version->assign(nullptr, value); !assigned) return assigned.error();
+  }
+  Material material;
+  if (auto adopted = material.adopt(std::move(version)); !adopted) return adopted.error();
+  return material;
+}
+
+Result<AnyTable> Context::make_table(const Program& program, const Address& block,
+                                     const HostType& type) const {
+  if (auto own = check_owner(program.family_, *runtime_); !own) return own.error();
+  auto state = TableState::create(*program.family_, block, type, runtime_->store());
+  if (!state) return state.error();
+  return AnyTable(*std::move(state));
+}
+
+Result<AnyBlockArray> Context::make_block_array(const HostType& type,
+                                                const BlockArrayOptions& options) const {
+  auto state = BlockArrayState::create(type, options, runtime_->store());
+  if (!state) return state.error();
+  return AnyBlockArray(*std::move(state));
+}
+
+Result<SetLayout> Context::adopt_layout(VkDescriptorSetLayout layout,
+                                        const VkDescriptorSetLayoutCreateInfo& info) const {
+  auto adopted = Layout::adopt(runtime_->device(), layout, info);
+  if (!adopted) return adopted.error();
+  return SetLayout(*std::move(adopted), runtime_->store());
 }
 
 Frame Context::begin_frame(FrameNumber number, FrameNumber last_finished) const {
@@ -55,22 +119,5 @@ Frame Context::begin_frame(FrameNumber number, FrameNumber last_finished) const 
 const Limits& Context::limits() const { return runtime_->device()->limits; }
 
 Statistics Context::statistics() const { return runtime_->statistics(); }
-
-Result<Recording*> Frame::lease() const {
-  if (error_) return *error_;
-  return runtime_->lease(number_);
-}
-
-Recorder Frame::record(VkCommandBuffer commands) const {
-  if (commands == VK_NULL_HANDLE) {
-    return Recorder(fail(ErrorCode::invalid_argument, "record() was given a null command buffer"));
-  }
-  const auto recording = lease();
-  if (!recording) return Recorder(recording.error());
-  (*recording)->begin(commands);
-  return {runtime_, **recording};
-}
-
-Stream Frame::stream() const { return {runtime_, lease()}; }
 
 }  // namespace ferry::vk

@@ -6,31 +6,36 @@
 namespace ferry::vk {
 namespace {
 
-/// Higher is better for data that the host writes once and the GPU reads.
+/// Higher is better for data that the host writes and the GPU reads.
 int merit(VkMemoryPropertyFlags flags) {
   return ((flags & VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT) != 0 ? 4 : 0) +
          ((flags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT) != 0 ? 2 : 0) +
          ((flags & VK_MEMORY_PROPERTY_HOST_CACHED_BIT) == 0 ? 1 : 0);
 }
 
+bool is_mappable(VkMemoryPropertyFlags flags) {
+  return (flags & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT) != 0;
+}
+
 /// Other flags mark memory that needs a feature of its own, such as AMD's device-coherent types.
-bool is_plain_and_mappable(VkMemoryPropertyFlags flags) {
+bool suits(VkMemoryPropertyFlags flags, MemoryUse use) {
   constexpr VkMemoryPropertyFlags plain =
       VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
       VK_MEMORY_PROPERTY_HOST_COHERENT_BIT | VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
-  return (flags & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT) != 0 && (flags & ~plain) == 0;
+  return (flags & ~plain) == 0 && (use == MemoryUse::device || is_mappable(flags));
 }
 
 }  // namespace
 
-VkResult DefaultAllocator::create(const VkBufferCreateInfo& info, Allocation& allocation) {
+VkResult DefaultAllocator::create(const VkBufferCreateInfo& info, MemoryUse use,
+                                  Allocation& allocation) {
   VkBuffer buffer = VK_NULL_HANDLE;
   VkResult result = device_.vkCreateBuffer(device_.handle, &info, nullptr, &buffer);
   if (result != VK_SUCCESS) return result;
 
   VkMemoryRequirements needs{};
   device_.vkGetBufferMemoryRequirements(device_.handle, buffer, &needs);
-  result = allocate(needs, allocation);
+  result = allocate(needs, use, allocation);
   if (result != VK_SUCCESS) {
     device_.vkDestroyBuffer(device_.handle, buffer, nullptr);
     return result;
@@ -41,7 +46,8 @@ VkResult DefaultAllocator::create(const VkBufferCreateInfo& info, Allocation& al
   return result;
 }
 
-VkResult DefaultAllocator::allocate(const VkMemoryRequirements& needs, Allocation& allocation) {
+VkResult DefaultAllocator::allocate(const VkMemoryRequirements& needs, MemoryUse use,
+                                    Allocation& allocation) {
   const VkPhysicalDeviceMemoryProperties& memory = device_.memory;
   std::vector<std::uint32_t> types;
   for (std::uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
@@ -49,7 +55,7 @@ VkResult DefaultAllocator::allocate(const VkMemoryRequirements& needs, Allocatio
     const bool allowed = (needs.memoryTypeBits >> type & 1U) != 0;
     const bool fits =
         held_[candidate.heapIndex] + needs.size <= memory.memoryHeaps[candidate.heapIndex].size;
-    if (allowed && fits && is_plain_and_mappable(candidate.propertyFlags)) types.push_back(type);
+    if (allowed && fits && suits(candidate.propertyFlags, use)) types.push_back(type);
   }
 
   // Without resizable BAR, the mappable part of video memory is 256 MiB that the driver and the
@@ -79,7 +85,9 @@ VkResult DefaultAllocator::allocate_in(std::uint32_t type, VkDeviceSize size,
   if (result != VK_SUCCESS) return result;
 
   void* mapped = nullptr;
-  result = device_.vkMapMemory(device_.handle, memory, 0, VK_WHOLE_SIZE, 0, &mapped);
+  if (is_mappable(device_.memory.memoryTypes[type].propertyFlags)) {
+    result = device_.vkMapMemory(device_.handle, memory, 0, VK_WHOLE_SIZE, 0, &mapped);
+  }
   if (result != VK_SUCCESS) {
     device_.vkFreeMemory(device_.handle, memory, nullptr);
     return result;

@@ -8,16 +8,16 @@
 
 namespace ferry::vk {
 
-/// One VkDeviceMemory for each buffer, in the best mappable memory that has room.
+/// One VkDeviceMemory for each buffer, in the best memory that has room.
 class DefaultAllocator final : public Allocator {
  public:
   explicit DefaultAllocator(const Device& device) : device_(device) {}
 
-  VkResult create(const VkBufferCreateInfo& info, Allocation& allocation) override;
+  VkResult create(const VkBufferCreateInfo& info, MemoryUse use, Allocation& allocation) override;
   void destroy(const Allocation& allocation) override;
 
  private:
-  VkResult allocate(const VkMemoryRequirements& needs, Allocation& allocation);
+  VkResult allocate(const VkMemoryRequirements& needs, MemoryUse use, Allocation& allocation);
   VkResult allocate_in(std::uint32_t type, VkDeviceSize size, Allocation& allocation);
 
   const Device& device_;

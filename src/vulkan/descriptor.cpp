@@ -16,17 +16,11 @@ Error null_handle(const Resource& resource, std::string_view what) {
 }
 
 auto handles(const Descriptor& d) {
-  return std::tie(d.given, d.buffer.buffer, d.buffer.offset, d.buffer.range, d.image.sampler,
-                  d.image.imageView, d.image.imageLayout, d.texels);
+  return std::tie(d.given, d.page, d.buffer.buffer, d.buffer.offset, d.buffer.range,
+                  d.image.sampler, d.image.imageView, d.image.imageLayout, d.texels);
 }
 
-}  // namespace
-
-bool same_handles(const Descriptor& first, const Descriptor& second) {
-  return handles(first) == handles(second);
-}
-
-Result<Descriptor> describe(const Texture& texture, const Resource& resource, const Limits&) {
+Result<Descriptor> describe_one(const Texture& texture, const Resource& resource, const Limits&) {
   const bool combined = resource.kind == ResourceKind::combined_image_sampler;
   const bool storage = resource.kind == ResourceKind::storage_image;
   if (!combined && !storage && resource.kind != ResourceKind::sampled_image &&
@@ -44,13 +38,14 @@ Result<Descriptor> describe(const Texture& texture, const Resource& resource, co
                     .given = true};
 }
 
-Result<Descriptor> describe(const Sampler& sampler, const Resource& resource, const Limits&) {
+Result<Descriptor> describe_one(const Sampler& sampler, const Resource& resource, const Limits&) {
   if (resource.kind != ResourceKind::sampler) return wrong_kind(resource, "Sampler");
   if (sampler.sampler == VK_NULL_HANDLE) return null_handle(resource, "sampler");
   return Descriptor{.image = {.sampler = sampler.sampler}, .given = true};
 }
 
-Result<Descriptor> describe(const Buffer& buffer, const Resource& resource, const Limits& limits) {
+Result<Descriptor> describe_one(const Buffer& buffer, const Resource& resource,
+                                const Limits& limits) {
   const bool storage = resource.kind == ResourceKind::storage_block;
   if (!storage && resource.kind != ResourceKind::uniform_block) {
     return wrong_kind(resource, "Buffer");
@@ -76,13 +71,29 @@ Result<Descriptor> describe(const Buffer& buffer, const Resource& resource, cons
   return Descriptor{.buffer = {buffer.buffer, buffer.offset, range}, .given = true};
 }
 
-Result<Descriptor> describe(const TexelBuffer& texels, const Resource& resource, const Limits&) {
+Result<Descriptor> describe_one(const TexelBuffer& texels, const Resource& resource,
+                                const Limits&) {
   if (resource.kind != ResourceKind::uniform_texel_buffer &&
       resource.kind != ResourceKind::storage_texel_buffer) {
     return wrong_kind(resource, "TexelBuffer");
   }
   if (texels.view == VK_NULL_HANDLE) return null_handle(resource, "buffer view");
   return Descriptor{.texels = texels.view, .given = true};
+}
+
+}  // namespace
+
+bool same_handles(const Descriptor& first, const Descriptor& second) {
+  return handles(first) == handles(second);
+}
+
+Result<Descriptor> describe(const HostObject& object, const Resource& resource,
+                            std::uint32_t element, const Limits& limits) {
+  if (resource.count != 0 && element >= resource.count) {
+    return fail(ErrorCode::invalid_argument, to_string(resource), " has ", resource.count,
+                " elements, but was given element ", element);
+  }
+  return std::visit([&](const auto& each) { return describe_one(each, resource, limits); }, object);
 }
 
 }  // namespace ferry::vk

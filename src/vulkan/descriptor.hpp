@@ -7,6 +7,8 @@
 
 #include <cstdint>
 
+#include "vulkan/buffer_page.hpp"
+
 namespace ferry::vk {
 
 /// What one array element of one binding is to hold. Its type says which part counts.
@@ -23,11 +25,14 @@ struct Descriptor {
 /// recorder, during which the host may destroy nothing that it has bound.
 bool same_handles(const Descriptor& first, const Descriptor& second);
 
-/// Each checks that the host's object suits `resource`.
-Result<Descriptor> describe(const Texture& texture, const Resource& resource, const Limits& limits);
-Result<Descriptor> describe(const Sampler& sampler, const Resource& resource, const Limits& limits);
-Result<Descriptor> describe(const Buffer& buffer, const Resource& resource, const Limits& limits);
-Result<Descriptor> describe(const TexelBuffer& texels, const Resource& resource,
-                            const Limits& limits);
+/// Checks that the host's object suits that element of `resource`.
+Result<Descriptor> describe(const HostObject& object, const Resource& resource,
+                            std::uint32_t element, const Limits& limits);
+
+inline Descriptor describe(const Placement& place) {
+  return {.buffer = {buffer_of(*place.page), place.offset, place.size},
+          .page = place.page->id,
+          .given = true};
+}
 
 }  // namespace ferry::vk

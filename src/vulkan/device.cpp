@@ -29,6 +29,43 @@ Limits planner_limits(const VkPhysicalDeviceLimits& device) {
   };
 }
 
+void add_feature_limits(const Functions& functions, const DeviceInfo& info,
+                        std::uint32_t device_version, Limits& limits) {
+  VkPhysicalDeviceProperties2 all{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2};
+  const auto ask = [&](auto properties) {
+    all.pNext = &properties;
+    functions.vkGetPhysicalDeviceProperties2(info.physical_device, &all);
+    return properties;
+  };
+  if (info.enabled.push_descriptor) {
+    limits.max_push_descriptors =
+        ask(VkPhysicalDevicePushDescriptorPropertiesKHR{
+                .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PUSH_DESCRIPTOR_PROPERTIES_KHR})
+            .maxPushDescriptors;
+  }
+  if (!info.enabled.inline_uniform_block) return;
+  const auto blocks = ask(VkPhysicalDeviceInlineUniformBlockProperties{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_INLINE_UNIFORM_BLOCK_PROPERTIES});
+  // Vulkan 1.3 added a limit on the total, which only a 1.3 instance can ask for.
+  std::uint32_t total = UINT32_MAX;
+  if (device_version >= VK_API_VERSION_1_3) {
+    total = info.api_version < VK_API_VERSION_1_3
+                ? 256
+                : ask(VkPhysicalDeviceVulkan13Properties{
+                          .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_PROPERTIES})
+                      .maxInlineUniformTotalSize;
+  }
+  limits.inline_blocks = {.max_block_bytes = blocks.maxInlineUniformBlockSize,
+                          .max_per_stage = blocks.maxPerStageDescriptorInlineUniformBlocks,
+                          .max_blocks = blocks.maxDescriptorSetInlineUniformBlocks,
+                          .max_total_bytes = total};
+}
+
+std::string describe(std::string_view kind, const BufferLimits& buffers) {
+  return text(kind, " buffers: alignment ", buffers.alignment, ", range ", buffers.max_range, ", ",
+              buffers.max_dynamic, " dynamic, ", buffers.max_per_stage, " a stage");
+}
+
 }  // namespace
 
 Result<Device> Device::adopt(const DeviceInfo& info) {
@@ -55,12 +92,46 @@ Result<Device> Device::adopt(const DeviceInfo& info) {
                 planner_limits(properties.limits),
                 DriverFaults::of(properties)};
   device.vkGetPhysicalDeviceMemoryProperties(info.physical_device, &device.memory);
+  device.product = properties.deviceName;
+  add_feature_limits(*functions, info, properties.apiVersion, device.limits);
   if (device.faults.needs_every_sampler) {
-    const auto placeholder = PlaceholderTexture::create(*functions, info.device);
+    const auto placeholder = PlaceholderTexture::create(device);
     if (!placeholder) return placeholder.error();
     device.placeholder = *placeholder;
   }
   return device;
+}
+
+void Device::set_name(VkObjectType type, std::uint64_t object, std::string_view label) const {
+  const std::string full = text("ferry: ", label);
+  const VkDebugUtilsObjectNameInfoEXT info{
+      .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT,
+      .objectType = type,
+      .objectHandle = object,
+      .pObjectName = full.c_str()};
+  // An object without its name works as well.
+  static_cast<void>(vkSetDebugUtilsObjectNameEXT(handle, &info));
+}
+
+std::vector<std::string> Device::report() const {
+  const InlineLimits& blocks = limits.inline_blocks;
+  const bool merges = enabled.multi_draw_indirect && enabled.draw_indirect_first_instance;
+  std::vector<std::string> lines{
+      text("device: ", product),
+      describe("uniform", limits.uniform),
+      describe("storage", limits.storage),
+      text("push constants: ", limits.max_push_bytes, " bytes; descriptor sets: ", limits.max_sets),
+      enabled.inline_uniform_block
+          ? text("inline blocks: ", blocks.max_blocks, " of up to ", blocks.max_block_bytes,
+                 " bytes, ", blocks.max_total_bytes, " bytes in all")
+          : "inline blocks: not enabled",
+      enabled.push_descriptor ? text("push descriptors: ", limits.max_push_descriptors)
+                              : "push descriptors: not enabled",
+      merges ? text("multi-draw indirect: ", vk_limits.maxDrawIndirectCount, " draws")
+             : "multi-draw indirect: not enabled"};
+  for (const std::string_view fault : faults.descriptions())
+    lines.push_back(text("known driver fault: ", fault));
+  return lines;
 }
 
 }  // namespace ferry::vk

@@ -3,6 +3,9 @@
 #include <ferry/plan/planner.hpp>
 #include <ferry/vulkan/features.hpp>
 
+#include <string>
+#include <vector>
+
 #include "vulkan/driver_faults.hpp"
 #include "vulkan/functions.hpp"
 #include "vulkan/placeholder_texture.hpp"
@@ -20,7 +23,20 @@ struct Device : Functions {
   /// If not null, it goes into every sampler descriptor that the host left unbound.
   std::shared_ptr<const PlaceholderTexture> placeholder = {};
 
+  std::string product = {};
+
   static Result<Device> adopt(const DeviceInfo& info);
+
+  /// Gives an object its debug-utils name, if the host enabled those.
+  template <class Handle>
+  void name(VkObjectType type, Handle object, std::string_view label) const {
+    if (vkSetDebugUtilsObjectNameEXT != nullptr)
+      set_name(type, reinterpret_cast<std::uint64_t>(object), label);
+  }
+  void set_name(VkObjectType type, std::uint64_t object, std::string_view label) const;
+
+  /// The limits that matter to ferry, a line each.
+  [[nodiscard]] std::vector<std::string> report() const;
 };
 
 }  // namespace ferry::vk

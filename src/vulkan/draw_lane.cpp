@@ -22,6 +22,7 @@ void DrawLane::open(FamilyState& state, const Family::Member& program,
     aim_at_buffer(state, *block);
   }
   first_ = lane_.next;
+  sets_ = program.sets.size();
   lane_.open_for = signature;
   const auto repacks = [](const ferry::detail::Lane::Argument& each) {
     return each.repack != nullptr;
@@ -44,15 +45,13 @@ std::optional<std::uint32_t> DrawLane::assign_arguments(const FamilyState& state
   auto unwritten_fields = std::ranges::count_if(program.blocks, in_record);
   std::optional<std::uint32_t> written;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
-    const std::uint32_t block = state.argument_blocks()[i];
-    const CopyPlan& copy = family.schema.blocks()[block].copy;
-    // A span can stay the same while what it points at changes.
-    if (copy.has_runtime_array()) return std::nullopt;
-    const bool varies =
-        program.reads_record ? in_record(block) : !written && state.is_streamed(block);
-    if (varies && std::ranges::count(program.blocks, block) != 0) {
+    if (!state.values().can_repeat(i, *arguments[i].type)) return std::nullopt;
+    const std::optional<std::uint32_t> block = state.values().arguments()[i].block;
+    if (block && program.reads(*block) &&
+        (program.reads_record ? in_record(*block) : !written && state.is_streamed(*block))) {
+      const CopyPlan& copy = family.schema.blocks()[*block].copy;
       lane_.arguments[i] = {.repack = copy.is_verbatim() ? nullptr : &copy,
-                            .offset = family.deliveries[block].record_offset};
+                            .offset = family.deliveries[*block].record_offset};
       written = block;
       --unwritten_fields;
     } else {
@@ -65,7 +64,7 @@ std::optional<std::uint32_t> DrawLane::assign_arguments(const FamilyState& state
 }
 
 void DrawLane::aim_at_records(const Family& family, bool merging) {
-  lane_.stride = family.record->stride;
+  filled_ = lane_.stride = family.record->stride;
   const Placement rest = pages_.per_draw.rest_of_page(lane_.stride);
   std::uint32_t room = rest.size / lane_.stride;
   if (merging) {
@@ -81,6 +80,7 @@ void DrawLane::aim_at_records(const Family& family, bool merging) {
 void DrawLane::aim_at_buffer(FamilyState& state, std::uint32_t block) {
   const Family::Delivery& delivery = state.family().deliveries[block];
   const std::uint32_t size = BlockValue::padded_size(state.family().schema.blocks()[block].copy);
+  filled_ = delivery.size;
   location_ = delivery.location;
   set_ = &state.set_state(location_.set);
   lane_.stride = align_up(size, delivery.alignment);
@@ -118,8 +118,10 @@ void DrawLane::settle() {
   lane_.open_for = nullptr;
   lane_.merges_verbatim_for = nullptr;
   if (lane_.next == first_) return;
-  writer_.counts.draws += lane_.next - first_;
-  if (route_ != Route::push) pages_.per_draw.claim(page_offset_ + lane_.next * lane_.stride);
+  const std::uint32_t draws = lane_.next - first_;
+  writer_.count_draws(draws, sets_);
+  if (route_ != Route::push)
+    pages_.per_draw.claim(page_offset_ + lane_.next * lane_.stride, draws * filled_);
   if (lane_.run != nullptr) writer_.take_back(lane_.run, lane_.next);
 }
 

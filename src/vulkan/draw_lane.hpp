@@ -66,6 +66,9 @@ class DrawLane {
   /// Where `lane_.records` is in its page, and the first record that the lane was to write.
   std::uint32_t page_offset_ = 0;
   std::uint32_t first_ = 0;
+  /// For the counts: the bytes that a draw fills, and the sets that it reads.
+  std::uint32_t filled_ = 0;
+  std::size_t sets_ = 0;
 
   SetState* set_ = nullptr;
   Location location_;

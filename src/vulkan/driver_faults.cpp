@@ -9,15 +9,24 @@ namespace {
 struct KnownFault {
   bool DriverFaults::*fault;
   std::uint32_t vendor;
-  /// The first driver version that was seen without it.
-  std::uint32_t absent_from;
+  /// The driver versions that may have it: from `first`, and below `end`.
+  std::uint32_t first;
+  std::uint32_t end;
+  std::string_view description;
 };
 
-// VK_VENDOR_ID_MESA is lavapipe. Both faults were seen in Mesa 22.3.
-constexpr std::array<KnownFault, 2> known_faults{{
-    {&DriverFaults::needs_every_sampler, VK_VENDOR_ID_MESA, VK_MAKE_API_VERSION(0, 26, 2, 0)},
-    {&DriverFaults::helpers_skip_storage_reads, VK_VENDOR_ID_MESA,
-     VK_MAKE_API_VERSION(0, 26, 2, 0)},
+// VK_VENDOR_ID_MESA is lavapipe, which was run in these two versions. Those between get both's
+// faults.
+constexpr std::uint32_t after_mesa_22_3 = VK_MAKE_API_VERSION(0, 23, 0, 0);
+constexpr std::uint32_t mesa_26_2 = VK_MAKE_API_VERSION(0, 26, 2, 0);
+
+constexpr std::array<KnownFault, 3> known_faults{{
+    {&DriverFaults::needs_every_sampler, VK_VENDOR_ID_MESA, 0, mesa_26_2,
+     "it crashes on unwritten samplers"},
+    {&DriverFaults::helpers_skip_storage_reads, VK_VENDOR_ID_MESA, 0, mesa_26_2,
+     "its helper invocations read zero from storage buffers"},
+    {&DriverFaults::maps_each_set, VK_VENDOR_ID_MESA, after_mesa_22_3, UINT32_MAX,
+     "it crashes near 65,000 descriptor sets"},
 }};
 
 }  // namespace
@@ -25,11 +34,20 @@ constexpr std::array<KnownFault, 2> known_faults{{
 DriverFaults DriverFaults::of(const VkPhysicalDeviceProperties& device) {
   DriverFaults faults;
   for (const KnownFault& known : known_faults) {
-    if (device.vendorID == known.vendor && device.driverVersion < known.absent_from) {
+    if (device.vendorID == known.vendor && device.driverVersion >= known.first &&
+        device.driverVersion < known.end) {
       faults.*known.fault = true;
     }
   }
   return faults;
+}
+
+std::vector<std::string_view> DriverFaults::descriptions() const {
+  std::vector<std::string_view> all;
+  for (const KnownFault& known : known_faults) {
+    if (this->*known.fault) all.push_back(known.description);
+  }
+  return all;
 }
 
 }  // namespace ferry::vk

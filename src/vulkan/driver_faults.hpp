@@ -2,6 +2,9 @@
 
 #include <vulkan/vulkan_core.h>
 
+#include <string_view>
+#include <vector>
+
 namespace ferry::vk {
 
 /// Ways in which a driver fails valid use, and that ferry steers around.
@@ -11,8 +14,12 @@ struct DriverFaults {
   /// Its helper invocations read zero from storage buffers, which spoils derivatives at the edges
   /// of triangles.
   bool helpers_skip_storage_reads = false;
+  /// It maps memory for each descriptor set, and crashes when the process runs out of mappings,
+  /// near 65,000.
+  bool maps_each_set = false;
 
   static DriverFaults of(const VkPhysicalDeviceProperties& device);
+  [[nodiscard]] std::vector<std::string_view> descriptions() const;
 };
 
 }  // namespace ferry::vk

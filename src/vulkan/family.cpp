@@ -1,133 +1,41 @@
 #include "vulkan/family.hpp"
 
-#include <ferry/shader/rewrite.hpp>
-
-#include <algorithm>
-
+#include "align.hpp"
+#include "memory/block_value.hpp"
 #include "message.hpp"
-#include "vulkan/descriptor_limits.hpp"
+#include "vulkan/family_plan.hpp"
+#include "vulkan/family_source.hpp"
 
 namespace ferry::vk {
 namespace {
 
-struct ReadProgram {
-  DrawnBy drawn_by;
-  std::vector<Shader> stages = {};
-  Interface declared = {};
+Family::SetUse& use_of(Family::Member& member, std::uint32_t set) {
+  const auto found = std::ranges::find(member.sets, set, &Family::SetUse::number);
+  if (found != member.sets.end()) return *found;
+  member.sets.push_back({set});
+  return member.sets.back();
+}
 
-  [[nodiscard]] bool reads(Slot slot) const {
-    const Resource* resource = declared.find(slot);
-    return resource != nullptr && resource->used_in != 0;
-  }
-};
-
-Result<ReadProgram> read_program(const ProgramCode& code) {
-  ReadProgram program{code.drawn_by};
-  for (std::size_t i = 0; i < code.stages.size(); ++i) {
-    auto shader = Shader::read(code.stages[i]);
-    if (!shader) return within(shader.error(), "shader ", i);
-    const StageMask stage = mask_of(shader->stage());
-    if (stage_flags(stage) == 0) {
-      return fail(ErrorCode::unsupported, "shader ", i, " is a ", to_string(shader->stage()),
-                  " shader, and ferry feeds only graphics pipelines");
+void note_reads(const Family& family, const ProgramSource& program, Family::Member& member) {
+  for (std::uint32_t i = 0; i < family.schema.resources().size(); ++i) {
+    const Slot slot = family.schema.resources()[i].slot;
+    if (!program.reads(slot) || family.host.owns(slot)) continue;
+    const auto block = family.schema.block_of(i);
+    if (!block) {
+      use_of(member, slot.set).host_resources.push_back(i);
+      continue;
     }
-    if ((program.declared.stages & stage) != 0) {
-      return fail(ErrorCode::invalid_argument, "there are two ", to_string(shader->stage()),
-                  " shaders");
-    }
-    auto merged = merge(program.declared, shader->resources());
-    if (!merged) return merged.error();
-    program.declared = *std::move(merged);
-    program.stages.push_back(*std::move(shader));
-  }
-  const StageMask first_stages =
-      mask_of(Stage::vertex) | (code.drawn_by == DrawnBy::host ? mask_of(Stage::mesh) : 0);
-  if ((program.declared.stages & first_stages) == 0) {
-    return fail(ErrorCode::invalid_argument,
-                "there is no vertex shader (a mesh shader needs DrawnBy::host)");
-  }
-  return program;
-}
-
-std::optional<std::string> batch_obstacle(const ReadProgram& program, Slot slot,
-                                          const Device& device) {
-  if (program.drawn_by == DrawnBy::host && program.reads(slot)) {
-    return "the host draws a program that reads it, and so owns the instances";
-  }
-  const auto differentiates = [&](const Shader& shader) { return feeds_derivative(shader, slot); };
-  if (device.faults.helpers_skip_storage_reads &&
-      std::ranges::any_of(program.stages, differentiates)) {
-    return "the fragment stage may take a derivative or a mip level from it, which this driver "
-           "gets wrong for storage buffers";
-  }
-  return ferry::batch_obstacle(program.stages, slot, device.limits.varying_locations);
-}
-
-/// A route serves a block only if it does in every program that declares the block.
-RouteRequest request_route(Slot slot, const BlockDeclaration& declaration,
-                           std::span<const ReadProgram> programs, const Device& device) {
-  RouteRequest request{slot, declaration.frequency, declaration.route};
-  for (const ReadProgram& program : programs) {
-    if (program.declared.find(slot) == nullptr) continue;
-    if (!request.push_obstacle) request.push_obstacle = push_obstacle(program.stages, slot);
-    if (!request.batch_obstacle) request.batch_obstacle = batch_obstacle(program, slot, device);
-  }
-  return request;
-}
-
-Result<Rewrite> choose_routes(Family& family, std::span<const BlockDeclaration> declarations,
-                              std::span<const ReadProgram> programs, const Device& device) {
-  const Limits& limits = device.limits;
-  const Schema& schema = family.schema;
-  std::vector<RouteRequest> requests;
-  for (std::size_t i = 0; i < declarations.size(); ++i) {
-    const Slot slot = schema.resource_of(schema.blocks()[i]).slot;
-    requests.push_back(request_route(slot, declarations[i], programs, device));
-  }
-  const auto choices = plan_routes(limits, schema.all(), requests);
-  if (!choices) return choices.error();
-
-  Rewrite moves{.varying_locations = limits.varying_locations};
-  std::vector<Slot> batched;
-  for (std::size_t i = 0; i < requests.size(); ++i) {
-    const auto& [route, reason] = (*choices)[i];
-    const Slot slot = requests[i].slot;
-    family.routes.push_back({schema.blocks()[i].name, slot, route, reason});
-    if (route == Route::batch) batched.push_back(slot);
-    if (route == Route::push && slot != push_slot) moves.push = slot;
-  }
-  if (!batched.empty()) moves.record = lay_out_record(schema.all(), batched);
-  return moves;
-}
-
-void locate_resources(Family& family, const Limits& limits) {
-  const Schema& schema = family.schema;
-  for (std::size_t i = 0; i < family.routes.size(); ++i) {
-    const Resource& resource = schema.resource_of(schema.blocks()[i]);
-    Family::Delivery delivery{family.routes[i].route};
+    member.blocks.push_back(*block);
+    const Family::Delivery& delivery = family.deliveries[*block];
+    if (delivery.has_binding()) use_of(member, slot.set).blocks.push_back(*block);
     if (delivery.route == Route::batch) {
-      delivery.record_offset =
-          std::ranges::find(family.record->fields, resource.slot, &RecordLayout::Field::block)
-              ->offset;
-    } else if (delivery.route != Route::push) {
-      const bool storage = resource.kind == ResourceKind::storage_block;
-      const BufferLimits& buffers = storage ? limits.storage : limits.uniform;
-      delivery.location = *family.layout->locate(resource.slot);
-      delivery.alignment = std::max(buffers.alignment, 16U);
-      delivery.max_range = buffers.max_range;
+      member.reads_record = true;
+      use_of(member, family.record_location.set);
     }
-    family.deliveries.push_back(delivery);
-  }
-  for (std::uint32_t i = 0; i < schema.resources().size(); ++i) {
-    family.host_locations.push_back(
-        schema.block_of(i) ? std::nullopt : family.layout->locate(schema.resources()[i].slot));
-  }
-  if (family.record) {
-    family.record_location = family.layout->locate(family.record->slot).value_or(Location{});
   }
 }
 
-Result<Family::Member> make_member(const Family& family, const ReadProgram& program,
+Result<Family::Member> make_member(const Family& family, const ProgramSource& program,
                                    Rewrite moves) {
   if (moves.record) {
     std::erase_if(moves.record->fields, [&](const RecordLayout::Field& field) {
@@ -135,71 +43,118 @@ Result<Family::Member> make_member(const Family& family, const ReadProgram& prog
     });
     if (moves.record->fields.empty()) moves.record.reset();
   }
-  Family::Member member{program.drawn_by};
   auto modules = rewrite(program.stages, moves);
   if (!modules) return modules.error();
+
+  const bool computes = program.declared.stages == mask_of(Stage::compute);
+  Family::Member member{program.drawn_by, computes ? VK_PIPELINE_BIND_POINT_COMPUTE
+                                                   : VK_PIPELINE_BIND_POINT_GRAPHICS};
   for (std::size_t i = 0; i < program.stages.size(); ++i) {
     const Shader& shader = program.stages[i];
     member.stages.push_back({shader.stage(), shader.entry_point(), std::move((*modules)[i])});
   }
-
-  for (std::uint32_t i = 0; i < family.schema.resources().size(); ++i) {
-    const Slot slot = family.schema.resources()[i].slot;
-    if (!program.reads(slot)) continue;
-    const auto block = family.schema.block_of(i);
-    (block ? member.blocks : member.host_resources).push_back(block.value_or(i));
-    const Route route = block ? family.routes[*block].route : Route::uniform;
-    if (route == Route::push) continue;
-    if (route == Route::batch) member.reads_record = true;
-    const std::uint32_t set = route == Route::batch ? family.record_location.set : slot.set;
-    if (std::ranges::count(member.sets, set) == 0) member.sets.push_back(set);
-  }
+  note_reads(family, program, member);
   return member;
 }
 
 }  // namespace
 
 Result<std::shared_ptr<const Family>> Family::create(std::shared_ptr<const Device> device,
+                                                     const RouteRules& rules,
                                                      std::span<const ProgramCode> programs,
-                                                     std::span<const BlockDeclaration> blocks) {
-  if (programs.empty()) return fail(ErrorCode::invalid_argument, "a family needs a program");
-  const auto in_program = [&](const Error& error, std::size_t index) {
-    return programs.size() == 1 ? error : within(error, "program ", index);
-  };
-
-  std::vector<ReadProgram> read;
-  Interface all;
-  for (std::size_t i = 0; i < programs.size(); ++i) {
-    auto program = read_program(programs[i]);
-    if (!program) return in_program(program.error(), i);
-    auto merged = merge(all, program->declared);
-    if (!merged) return in_program(merged.error(), i);
-    all = *std::move(merged);
-    read.push_back(*std::move(program));
-  }
-
+                                                     std::span<const BlockDeclaration> blocks,
+                                                     const FamilyOptions& options) {
+  auto source = FamilySource::read(programs);
+  if (!source) return source.error();
   auto family = std::make_shared<Family>();
-  auto schema = Schema::make(std::move(all), blocks);
+  if (auto kept = family->keep_for_host(options, *device); !kept) return kept.error();
+  auto schema = Schema::make(std::move(source->all), blocks);
   if (!schema) return schema.error();
   family->schema = *std::move(schema);
 
-  const Limits limits = device->limits;
-  const auto moves = choose_routes(*family, blocks, read, *device);
-  if (!moves) return moves.error();
-  family->record = moves->record;
+  auto plan = plan_family(*device, rules, family->schema, source->programs, family->host);
+  if (!plan) return plan.error();
+  family->routes = std::move(plan->routes);
+  family->record = plan->moves.record;
 
-  auto layout =
-      PipelineLayout::create(std::move(device), family->schema, family->routes, family->record);
+  auto layout = PipelineLayout::create(
+      std::move(device),
+      {family->schema, family->routes, family->record, family->host, options.name});
   if (!layout) return layout.error();
   family->layout = *std::move(layout);
-  locate_resources(*family, limits);
+  family->locate_resources();
 
-  for (std::size_t i = 0; i < read.size(); ++i) {
-    auto member = make_member(*family, read[i], *moves);
-    if (!member) return in_program(member.error(), i);
+  for (std::size_t i = 0; i < programs.size(); ++i) {
+    auto member = make_member(*family, source->programs[i], plan->moves);
+    if (!member) return FamilySource::about(member.error(), i, programs.size());
     family->members.push_back(*std::move(member));
   }
   return std::shared_ptr<const Family>(std::move(family));
+}
+
+Result<void> Family::keep_for_host(const FamilyOptions& options, const Device& device) {
+  for (const HostSet& kept : options.host_sets) {
+    if (&kept.layout.layout_->device() != &device) {
+      return fail(ErrorCode::invalid_argument, "the layout of the host's set ", kept.set,
+                  " is another context's");
+    }
+    if (!host.sets.emplace(kept.set, kept.layout.layout_).second) {
+      return fail(ErrorCode::invalid_argument, "the host's set ", kept.set, " is named twice");
+    }
+  }
+  for (const VkPushConstantRange& range : options.host_push_ranges) {
+    if (std::uint64_t{range.offset} + range.size > device.limits.max_push_bytes) {
+      return fail(ErrorCode::limit_exceeded, "the host's push range of ", range.size,
+                  " bytes at offset ", range.offset, " exceeds the device's ",
+                  device.limits.max_push_bytes);
+    }
+  }
+  host.push_ranges = options.host_push_ranges;
+  return {};
+}
+
+void Family::locate_resources() {
+  const Limits& limits = layout->device().limits;
+  for (std::size_t i = 0; i < routes.size(); ++i) {
+    const Schema::Block& block = schema.blocks()[i];
+    const Resource& resource = schema.resource_of(block);
+    Delivery delivery{routes[i].route};
+    if (delivery.has_binding()) delivery.location = *layout->locate(resource.slot);
+    if (delivery.has_buffer()) {
+      const BufferLimits& buffers =
+          resource.kind == ResourceKind::storage_block ? limits.storage : limits.uniform;
+      delivery.size = std::min(BlockValue::padded_size(block.copy), buffers.max_range);
+      delivery.alignment = std::max(buffers.alignment, 16U);
+      delivery.max_range = buffers.max_range;
+    } else if (delivery.route == Route::inline_block) {
+      delivery.size = align_up(block.copy.fixed_size(), 4);
+    } else if (delivery.route == Route::batch) {
+      delivery.record_offset =
+          std::ranges::find(record->fields, resource.slot, &RecordLayout::Field::block)->offset;
+    }
+    deliveries.push_back(delivery);
+  }
+  for (std::uint32_t i = 0; i < schema.resources().size(); ++i) {
+    const Resource& resource = schema.resources()[i];
+    const bool bound = !schema.block_of(i) && resource.used_in != 0 && !host.owns(resource.slot);
+    host_locations.push_back(bound ? layout->locate(resource.slot) : std::nullopt);
+  }
+  if (record) record_location = layout->locate(record->slot).value_or(Location{});
+}
+
+Result<std::uint32_t> Family::find_bindable(const Address& where) const {
+  auto index = schema.find_resource(where);
+  if (!index) return index;
+  const Resource& resource = schema.resources()[*index];
+  if (schema.block_of(*index)) {
+    return fail(ErrorCode::type_mismatch, to_string(resource),
+                " was declared to ferry, so it takes its value from set() or draw(), not bind()");
+  }
+  if (host.owns(resource.slot)) {
+    return fail(ErrorCode::invalid_argument, to_string(resource),
+                " is in a set that FamilyOptions keeps for the host");
+  }
+  return index;
 }
 
 }  // namespace ferry::vk

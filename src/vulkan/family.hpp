@@ -1,7 +1,9 @@
 #pragma once
 
+#include <ferry/plan/route_rules.hpp>
 #include <ferry/vulkan/program.hpp>
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -17,12 +19,18 @@ class Family {
   /// How a declared block travels.
   struct Delivery {
     Route route = Route::uniform;
-    /// These three are for the routes that put it in a buffer of its own.
+    /// If it has a binding: where, and the bytes that its descriptor or inline block spans (without
+    /// a runtime array).
     Location location = {};
+    std::uint32_t size = 0;
+    /// If it has a buffer.
     std::uint32_t alignment = 0;
     std::uint32_t max_range = 0;
     /// On the batch route.
     std::uint32_t record_offset = 0;
+
+    [[nodiscard]] bool has_binding() const { return route != Route::push && route != Route::batch; }
+    [[nodiscard]] bool has_buffer() const { return has_binding() && route != Route::inline_block; }
   };
 
   struct StageCode {
@@ -31,31 +39,53 @@ class Family {
     std::vector<std::uint32_t> words;
   };
 
+  /// What a program reads of one of ferry's sets.
+  struct SetUse {
+    std::uint32_t number;
+    /// Indices of the schema's blocks, and of its resources that the host binds.
+    std::vector<std::uint32_t> blocks = {};
+    std::vector<std::uint32_t> host_resources = {};
+  };
+
   /// One program, and the part of the family's resources that it reads.
   struct Member {
     DrawnBy drawn_by;
+    VkPipelineBindPoint bind_point;
     std::vector<StageCode> stages = {};
-    /// Indices of the schema's blocks, of the schema's resources that the host binds, and of sets.
+    /// Indices of the schema's blocks, on any route.
     std::vector<std::uint32_t> blocks = {};
-    std::vector<std::uint32_t> host_resources = {};
-    std::vector<std::uint32_t> sets = {};
+    std::vector<SetUse> sets = {};
     bool reads_record = false;
+
+    [[nodiscard]] bool reads(std::uint32_t block) const {
+      return std::ranges::find(blocks, block) != blocks.end();
+    }
   };
 
   static Result<std::shared_ptr<const Family>> create(std::shared_ptr<const Device> device,
+                                                      const RouteRules& rules,
                                                       std::span<const ProgramCode> programs,
-                                                      std::span<const BlockDeclaration> blocks);
+                                                      std::span<const BlockDeclaration> blocks,
+                                                      const FamilyOptions& options);
+
+  /// The index of a resource that takes one of the host's objects.
+  [[nodiscard]] Result<std::uint32_t> find_bindable(const Address& where) const;
 
   Schema schema;
+  HostPart host;
   /// These two have an entry for each of the schema's blocks.
   std::vector<BlockRoute> routes;
   std::vector<Delivery> deliveries;
-  /// For each of the schema's resources; nothing for one that the host can't bind.
+  /// For each of the schema's resources; nothing unless the host binds it and a program reads it.
   std::vector<std::optional<Location>> host_locations;
   std::optional<RecordLayout> record;
   Location record_location;
   std::unique_ptr<PipelineLayout> layout;
   std::vector<Member> members;
+
+ private:
+  Result<void> keep_for_host(const FamilyOptions& options, const Device& device);
+  void locate_resources();
 };
 
 }  // namespace ferry::vk

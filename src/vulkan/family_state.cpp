@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "message.hpp"
+#include "vulkan/table_state.hpp"
 
 namespace ferry::vk {
 namespace {
@@ -13,192 +14,223 @@ constexpr std::uint32_t largest_streamed_block = 64U << 10;
 
 }  // namespace
 
-FamilyState::FamilyState(std::shared_ptr<const Family> family, Supply& supply, FramePages& pages)
-    : family_(std::move(family)), pages_(pages), blocks_(family_->deliveries.size()) {
-  for (std::uint32_t set = 0; set < family_->layout->sets().size(); ++set) {
-    sets_.emplace_back(*family_->layout, set, supply);
+FamilyState::FamilyState(const Family& family, Supply& supply, FramePages& pages)
+    : family_(family), pages_(pages), values_(family_, pages.shared) {
+  for (std::uint32_t set = 0; set < family_.layout->sets().size(); ++set) {
+    sets_.push_back(family_.host.sets.contains(set)
+                        ? nullptr
+                        : std::make_unique<SetState>(family_, set, supply));
   }
 }
 
-void FamilyState::clear() {
-  for (BlockState& block : blocks_) {
-    block.standing.clear();
-    block.argument.clear();
+bool FamilyState::begin(FrameNumber frame) {
+  if (frame_) return false;
+  frame_ = frame;
+  values_.begin(frame);
+  for (const auto& set : sets_) {
+    if (set) set->clear();
   }
-  for (SetState& set : sets_) set.clear();
-  pushed_ = nullptr;
-  complete_ = nullptr;
-}
-
-void FamilyState::forget_bindings() {
-  for (SetState& set : sets_) set.forget_binding();
-  pushed_ = nullptr;
-}
-
-void FamilyState::rewind(Tick now, Tick cutoff) {
-  for (SetState& set : sets_) set.rewind(now, cutoff);
-}
-
-bool FamilyState::is_streamed(std::uint32_t block) const {
-  const Schema::Block& declared = family_->schema.blocks()[block];
-  return declared.frequency == Frequency::per_draw && !declared.copy.has_runtime_array() &&
-         declared.copy.fixed_size() <= largest_streamed_block;
-}
-
-Result<bool> FamilyState::set(std::uint32_t block, const void* value) {
-  return assign(block, blocks_[block].standing, value);
-}
-
-Result<bool> FamilyState::assign(std::uint32_t block, BlockValue& held, const void* value) {
-  const Schema::Block& declared = family_->schema.blocks()[block];
-  if (!declared.copy.has_runtime_array()) {
-    const bool changed = held.assign(declared.copy, value);
-    if (changed && pushed_ == &held) pushed_ = nullptr;
-    return changed;
-  }
-
-  // It may be large, so it goes straight to its page. The range is exact, for the array's length().
-  const Family::Delivery& delivery = family_->deliveries[block];
-  const std::size_t size = std::max<std::size_t>(declared.copy.packed_size(value), 1);
-  const std::uint32_t limit = std::min(delivery.max_range, max_page_bytes);
-  if (size > limit) {
-    return fail(ErrorCode::limit_exceeded, to_string(family_->schema.resource_of(declared)),
-                " was given ", size, " bytes, and the most that it can hold is ", limit);
-  }
-  const auto place = pages_.shared.allocate(static_cast<std::uint32_t>(size), delivery.alignment);
-  if (!place) return within(place.error(), "block '", declared.name, "'");
-  declared.copy.pack(place->bytes(), value);
-  held.placed_at(*place);
   return true;
 }
 
-Result<bool> FamilyState::bind(std::uint32_t resource, std::uint32_t element,
-                               const Descriptor& object) {
-  const Resource& declared = family_->schema.resources()[resource];
-  if (family_->schema.block_of(resource)) {
-    return fail(ErrorCode::type_mismatch, to_string(declared),
-                " was declared to ferry, so it takes its value from set() or draw(), not bind()");
+void FamilyState::end() {
+  frame_.reset();
+  values_.end();
+  tables_.clear();
+}
+
+void FamilyState::forget_bindings(VkPipelineBindPoint bind_point) {
+  for (const auto& set : sets_) {
+    if (set) set->forget_binding(bind_point);
   }
-  const std::optional<Location>& location = family_->host_locations[resource];
-  if (!location) return false;  // No program reads it, and the layout left it out.
-  if (element >= declared.count) {
-    return fail(ErrorCode::invalid_argument, to_string(declared), " has ", declared.count,
-                " elements, but was given element ", element);
+  forget_push();
+}
+
+void FamilyState::rewind(Tick now, Tick cutoff) {
+  for (const auto& set : sets_) {
+    if (set) set->rewind(now, cutoff);
   }
-  return sets_[location->set].give(location->descriptor + element, object);
+}
+
+bool FamilyState::is_streamed(std::uint32_t block) const {
+  const Schema::Block& declared = family_.schema.blocks()[block];
+  return declared.frequency == Frequency::per_draw && !declared.copy.has_runtime_array() &&
+         declared.copy.fixed_size() <= largest_streamed_block &&
+         family_.deliveries[block].route != Route::inline_block;
+}
+
+Result<bool> FamilyState::set(const Address* block, const Value& value) {
+  if (value.type->kind == HostType::Kind::material && block == nullptr)
+    return values_.set(*static_cast<const Material*>(value.data));
+  const Schema& schema = family_.schema;
+  const auto index = block != nullptr ? schema.find_block(*block, *value.type)
+                                      : schema.find_block(*value.type, Schema::Use::set);
+  if (!index) return index.error();
+  const MaterialVersion* material = values_.standing_material();
+  const bool overrides = material != nullptr && material->values[*index];
+  if (overrides) dissolve_material();
+  auto changed = values_.set(*index, value.data);
+  return changed && overrides ? true : changed;
+}
+
+Result<bool> FamilyState::bind(const Address& where, const HostObject& object,
+                               std::uint32_t element) {
+  const auto resource = family_.find_bindable(where);
+  if (!resource) return resource.error();
+  const auto descriptor = describe(object, family_.schema.resources()[*resource], element,
+                                   family_.layout->device().limits);
+  if (!descriptor) return descriptor.error();
+  const std::optional<Location>& location = family_.host_locations[*resource];
+  if (!location) return false;  // No program reads it.
+  const bool overrides = make_way(*resource, element);
+  return sets_[location->set]->give(location->first + element, *descriptor) || overrides;
+}
+
+Result<bool> FamilyState::bind(const Address& where, const std::shared_ptr<TableState>& table) {
+  const auto index = family_.find_bindable(where);
+  if (!index) return index.error();
+  const auto same = [&](const BoundTable& bound) {
+    return bound.resource == *index && bound.table == table;
+  };
+  const MaterialVersion* material = values_.standing_material();
+  if (std::ranges::any_of(tables_, same) &&
+      (material == nullptr || material->find(*index, 0) == nullptr))
+    return false;
+
+  const Resource& resource = family_.schema.resources()[*index];
+  if (auto usable = table->check_usable_by(family_.layout->device()); !usable)
+    return usable.error();
+  if (auto fits = table->check_fits(resource); !fits) return fits.error();
+  if (!family_.host_locations[*index]) return false;
+  if (resource.writable_in != 0) table->written_by_shaders.store(true, std::memory_order_relaxed);
+  make_way(*index, 0);
+  tables_.push_back({*index, table});
+  return true;
+}
+
+bool FamilyState::make_way(std::uint32_t resource, std::uint32_t element) {
+  const MaterialVersion* material = values_.standing_material();
+  const bool in_material = material != nullptr && material->find(resource, element) != nullptr;
+  if (in_material) dissolve_material();
+  return std::erase_if(tables_,
+                       [&](const BoundTable& bound) { return bound.resource == resource; }) != 0 ||
+         in_material;
+}
+
+void FamilyState::dissolve_material() {
+  for (const MaterialVersion::Object& object : values_.standing_material()->objects) {
+    if (const auto& location = family_.host_locations[object.resource]) {
+      sets_[location->set]->give(location->first + object.element, object.descriptor);
+      std::erase_if(tables_,
+                    [&](const BoundTable& bound) { return bound.resource == object.resource; });
+    }
+  }
+  values_.dissolve_material();
 }
 
 Result<std::uint32_t> FamilyState::deliver(const Family::Member& program,
                                            std::span<const Value> arguments,
                                            CommandWriter& writer) {
-  if (auto chosen = choose_values(program, arguments); !chosen) return chosen.error();
-  if (complete_ != &program) {
-    if (auto complete = check_resources(program); !complete) return complete.error();
-  }
-  for (const std::uint32_t block : program.blocks) {
-    const Route route = family_->deliveries[block].route;
-    if (route == Route::push) {
-      push(*blocks_[block].chosen, writer);
-    } else if (route != Route::batch) {
-      if (auto pointed = point_at_value(block); !pointed) return pointed.error();
-    }
-  }
+  if (auto chosen = values_.choose(program, arguments); !chosen) return chosen.error();
+  if (auto current = refresh_tables(program); !current) return current.error();
   auto record = program.reads_record ? write_record(program) : Result<std::uint32_t>(0);
   if (!record) return record;
-  for (const std::uint32_t set : program.sets) {
-    if (auto bound = sets_[set].bind(writer, pages_.shared); !bound) {
-      return within(bound.error(), "set ", set);
-    }
+  for (const Family::SetUse& use : program.sets) {
+    if (auto bound = deliver_set(use, writer); !bound) return bound.error();
+  }
+  for (const std::uint32_t block : program.blocks) {
+    if (family_.deliveries[block].route == Route::push) push(values_.chosen(block).bytes(), writer);
   }
   return record;
 }
 
-Result<void> FamilyState::choose_values(const Family::Member& program,
-                                        std::span<const Value> arguments) {
-  const Schema& schema = family_->schema;
-  for (BlockState& block : blocks_) block.chosen = &block.standing;
-  argument_blocks_.clear();
-  for (const Value& argument : arguments) {
-    const auto block = schema.find_block(*argument.type, Schema::Use::draw_argument);
-    if (!block) return block.error();
-    BlockState& state = blocks_[*block];
-    if (state.chosen == &state.argument) {
-      return fail(ErrorCode::ambiguous, "one draw gave block '", schema.blocks()[*block].name,
-                  "' two values");
+// An upload since the table was bound may have moved or lengthened it.
+Result<void> FamilyState::refresh_tables(const Family::Member& program) {
+  for (const auto& [resource, table] : tables_) {
+    const Location& location = *family_.host_locations[resource];
+    const auto use = std::ranges::find(program.sets, location.set, &Family::SetUse::number);
+    if (use == program.sets.end() || std::ranges::count(use->host_resources, resource) == 0)
+      continue;
+    if (auto current = table->check_current(); !current) return current;
+    const Placement rows = table->all_rows(*frame_);
+    if (const std::uint32_t range = family_.layout->device().limits.storage.max_range;
+        rows.size > range) {
+      return fail(ErrorCode::limit_exceeded, "table '", table->rows.name(), "' has ", rows.size,
+                  " bytes, and the device's storage buffer range is ", range);
     }
-    state.chosen = &state.argument;
-    argument_blocks_.push_back(*block);
-    if (std::ranges::count(program.blocks, *block) == 0) continue;
-    if (auto assigned = assign(*block, state.argument, argument.data); !assigned) {
-      return assigned.error();
-    }
-  }
-  for (const std::uint32_t block : program.blocks) {
-    if (blocks_[block].chosen->given()) continue;
-    const Schema::Block& declared = schema.blocks()[block];
-    return fail(ErrorCode::missing_value, "a draw reads ", to_string(schema.resource_of(declared)),
-                ", which has no value; give a ", to_string(*declared.type),
-                " to set() or to the draw");
+    sets_[location.set]->give(location.first, describe(rows));
   }
   return {};
 }
 
-Result<void> FamilyState::check_resources(const Family::Member& program) {
-  for (const std::uint32_t index : program.host_resources) {
-    const Resource& resource = family_->schema.resources()[index];
-    const Location& location = *family_->host_locations[index];
-    for (std::uint32_t element = 0; element < resource.count; ++element) {
-      if (sets_[location.set].has(location.descriptor + element)) continue;
-      return fail(ErrorCode::missing_value, "a draw reads ",
-                  resource.count > 1 ? text("element ", element, " of ") : "", to_string(resource),
-                  ", which was never given to bind()",
-                  resource.block ? " nor declared when the program was made" : "");
-    }
+Result<void> FamilyState::deliver_set(const Family::SetUse& use, CommandWriter& writer) {
+  SetState& set = *sets_[use.number];
+  const MaterialVersion* material = values_.material();
+  if (material != nullptr && material->sets[use.number].pooled &&
+      std::ranges::none_of(use.blocks,
+                           [&](std::uint32_t block) { return values_.is_argument(block); })) {
+    set.bind(material->sets[use.number], writer);
+    return {};
   }
-  complete_ = &program;
-  return {};
+  if (auto complete = set.choose_objects(use, material); !complete) return complete;
+  for (const std::uint32_t block : use.blocks) {
+    if (auto pointed = point_at_value(block); !pointed) return pointed;
+  }
+  const auto bound = set.bind(writer, pages_.shared);
+  return bound ? bound : within(bound.error(), "set ", use.number);
 }
 
 Result<void> FamilyState::point_at_value(std::uint32_t block) {
-  const Family::Delivery& delivery = family_->deliveries[block];
-  BlockValue& value = *blocks_[block].chosen;
-  if (value.place().page == nullptr) {
-    const auto size =
-        static_cast<std::uint32_t>(std::min<std::size_t>(value.bytes().size(), delivery.max_range));
-    PageChain& pages = is_streamed(block) ? pages_.per_draw : pages_.shared;
-    const auto place = pages.allocate(size, delivery.alignment);
-    if (!place) return within(place.error(), "block '", family_->routes[block].name, "'");
-    std::memcpy(place->bytes(), value.bytes().data(), size);
-    value.placed_at(*place);
+  const Family::Delivery& delivery = family_.deliveries[block];
+  SetState& set = *sets_[delivery.location.set];
+  const BlockValue& value = values_.chosen(block);
+  if (delivery.route == Route::inline_block) {
+    set.put_inline(delivery.location, value.bytes().first(delivery.size));
+    return {};
   }
-  sets_[delivery.location.set].point(delivery.location, value.place());
+  if (value.place().page == nullptr) {
+    PageChain& pages = is_streamed(block) ? pages_.per_draw : pages_.shared;
+    const auto place = pages.allocate(delivery.size, delivery.alignment);
+    if (!place) return within(place.error(), "block '", family_.routes[block].name, "'");
+    std::memcpy(place->bytes(), value.bytes().data(), delivery.size);
+    values_.place(block, *place);
+  }
+  set.point(delivery.location, value.place());
   return {};
 }
 
 // The descriptor spans the page, and records lie at multiples of their stride from its start. So an
-// index is all that a draw needs, and only a new page takes a new set.
+// index is all that a draw needs, and only a new page takes a new set. A table is such a page too.
 Result<std::uint32_t> FamilyState::write_record(const Family::Member& program) {
-  const std::uint32_t stride = family_->record->stride;
-  const auto place = pages_.per_draw.allocate(stride, stride);
-  if (!place) return within(place.error(), "a per-draw record");
+  const std::uint32_t stride = family_.record->stride;
+  Placement place;
   for (const std::uint32_t block : program.blocks) {
-    const Family::Delivery& delivery = family_->deliveries[block];
+    const Family::Delivery& delivery = family_.deliveries[block];
     if (delivery.route != Route::batch) continue;
-    const std::span<const std::byte> bytes = blocks_[block].chosen->bytes();
-    std::memcpy(place->bytes() + delivery.record_offset, bytes.data(), bytes.size());
+    const BlockValue& value = values_.chosen(block);
+    if (value.place().page != nullptr) {
+      place = value.place();
+      break;
+    }
+    if (place.page == nullptr) {
+      const auto fresh = pages_.per_draw.allocate(stride, stride);
+      if (!fresh) return within(fresh.error(), "a per-draw record");
+      place = *fresh;
+    }
+    std::memcpy(place.bytes() + delivery.record_offset, value.bytes().data(), value.bytes().size());
   }
-  const Location& location = family_->record_location;
-  sets_[location.set].point(location, {place->page, 0, place->page->size});
-  return place->offset / stride;
+  const Location& location = family_.record_location;
+  sets_[location.set]->point(location, {place.page, 0, place.page->size});
+  return place.offset / stride;
 }
 
-void FamilyState::push(const BlockValue& value, CommandWriter& writer) {
-  if (pushed_ == &value) return;
-  const PipelineLayout& layout = *family_->layout;
+void FamilyState::push(std::span<const std::byte> bytes, CommandWriter& writer) {
+  if (std::ranges::equal(pushed_, bytes)) return;
+  const PipelineLayout& layout = *family_.layout;
   layout.device().vkCmdPushConstants(writer.flushed(), layout.handle(),
                                      layout.push_range().stageFlags, 0, layout.push_range().size,
-                                     value.bytes().data());
-  pushed_ = &value;
+                                     bytes.data());
+  pushed_.assign(bytes.begin(), bytes.end());
 }
 
 }  // namespace ferry::vk

@@ -1,26 +1,159 @@
 #include <ferry/vulkan/features.hpp>
 
-namespace ferry::vk {
+#include <algorithm>
+#include <span>
+#include <string_view>
+#include <vector>
 
-Features Features::of(const VkPhysicalDeviceFeatures& enabled) {
-  return {.multi_draw_indirect = enabled.multiDrawIndirect == VK_TRUE,
-          .draw_indirect_first_instance = enabled.drawIndirectFirstInstance == VK_TRUE};
+#include "message.hpp"
+#include "vulkan/chain.hpp"
+#include "vulkan/functions.hpp"
+
+namespace ferry::vk {
+namespace {
+
+const VkPhysicalDeviceFeatures* core_features_in_chain(const VkDeviceCreateInfo& info) {
+  const auto* all = find_in_chain<VkPhysicalDeviceFeatures2>(
+      info.pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2);
+  return all != nullptr ? &all->features : nullptr;
 }
+
+/// A chain may have the flag in one of two structs, never in both.
+const VkBool32* inline_flag_in_chain(const VkDeviceCreateInfo& info) {
+  if (const auto* core = find_in_chain<VkPhysicalDeviceVulkan13Features>(
+          info.pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES)) {
+    return &core->inlineUniformBlock;
+  }
+  const auto* alone = find_in_chain<VkPhysicalDeviceInlineUniformBlockFeatures>(
+      info.pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_INLINE_UNIFORM_BLOCK_FEATURES);
+  return alone != nullptr ? &alone->inlineUniformBlock : nullptr;
+}
+
+bool lists(std::span<const char* const> names, std::string_view name) {
+  return std::ranges::count(names, name) != 0;
+}
+
+/// What a physical device could enable.
+struct Support {
+  Features features;
+  bool inline_needs_extension = false;
+};
+
+Result<Support> ask(const PhysicalDeviceInfo& device) {
+  const auto find = [&](const char* name) {
+    return device.get_instance_proc_addr(device.instance, name);
+  };
+  const auto get_properties =
+      reinterpret_cast<PFN_vkGetPhysicalDeviceProperties>(find("vkGetPhysicalDeviceProperties"));
+  const auto get_features =
+      reinterpret_cast<PFN_vkGetPhysicalDeviceFeatures2>(find("vkGetPhysicalDeviceFeatures2"));
+  const auto list_extensions = reinterpret_cast<PFN_vkEnumerateDeviceExtensionProperties>(
+      find("vkEnumerateDeviceExtensionProperties"));
+  if (get_properties == nullptr || get_features == nullptr || list_extensions == nullptr) {
+    return fail(ErrorCode::unsupported, "the instance lacks the functions of Vulkan 1.1");
+  }
+
+  std::uint32_t count = 0;
+  VkResult result = list_extensions(device.physical_device, nullptr, &count, nullptr);
+  std::vector<VkExtensionProperties> extensions(result == VK_SUCCESS ? count : 0);
+  if (result == VK_SUCCESS) {
+    result = list_extensions(device.physical_device, nullptr, &count, extensions.data());
+  }
+  if (result < VK_SUCCESS) return driver_error("vkEnumerateDeviceExtensionProperties", result);
+  const auto has = [&](std::string_view name) {
+    return std::ranges::any_of(
+        extensions, [&](const VkExtensionProperties& each) { return each.extensionName == name; });
+  };
+
+  VkPhysicalDeviceProperties properties{};
+  get_properties(device.physical_device, &properties);
+  const bool inline_is_core =
+      std::min(properties.apiVersion, device.api_version) >= VK_API_VERSION_1_3;
+  VkPhysicalDeviceInlineUniformBlockFeatures blocks{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_INLINE_UNIFORM_BLOCK_FEATURES};
+  VkPhysicalDeviceFeatures2 all{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
+  if (inline_is_core || has(VK_EXT_INLINE_UNIFORM_BLOCK_EXTENSION_NAME)) all.pNext = &blocks;
+  get_features(device.physical_device, &all);
+  return Support{{.multi_draw_indirect = all.features.multiDrawIndirect == VK_TRUE,
+                  .draw_indirect_first_instance = all.features.drawIndirectFirstInstance == VK_TRUE,
+                  .inline_uniform_block = blocks.inlineUniformBlock == VK_TRUE,
+                  .push_descriptor = has(VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME)},
+                 !inline_is_core};
+}
+
+}  // namespace
 
 Features Features::of(const VkDeviceCreateInfo& info) {
-  for (const auto* link = static_cast<const VkBaseInStructure*>(info.pNext); link != nullptr;
-       link = link->pNext) {
-    if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2) {
-      return of(reinterpret_cast<const VkPhysicalDeviceFeatures2*>(link)->features);
-    }
-  }
-  return info.pEnabledFeatures != nullptr ? of(*info.pEnabledFeatures) : Features{};
+  const VkPhysicalDeviceFeatures* core = core_features_in_chain(info);
+  if (core == nullptr) core = info.pEnabledFeatures;
+  const VkBool32* inline_flag = inline_flag_in_chain(info);
+  return {
+      .multi_draw_indirect = core != nullptr && core->multiDrawIndirect == VK_TRUE,
+      .draw_indirect_first_instance = core != nullptr && core->drawIndirectFirstInstance == VK_TRUE,
+      .inline_uniform_block = inline_flag != nullptr && *inline_flag == VK_TRUE,
+      .push_descriptor = lists({info.ppEnabledExtensionNames, info.enabledExtensionCount},
+                               VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME)};
 }
 
-void request_features(const VkPhysicalDeviceFeatures& supported,
-                      VkPhysicalDeviceFeatures& enabled) {
-  enabled.multiDrawIndirect |= supported.multiDrawIndirect;
-  enabled.drawIndirectFirstInstance |= supported.drawIndirectFirstInstance;
+/// What the extended create info points at. It never moves.
+struct DeviceRequest::Storage {
+  VkDeviceCreateInfo info{};
+  VkPhysicalDeviceFeatures core{};
+  VkPhysicalDeviceInlineUniformBlockFeatures blocks{};
+  std::vector<const char*> extensions;
+
+  void add_extension(const char* name) {
+    if (!lists(extensions, name)) extensions.push_back(name);
+  }
+
+  void add_core_features(const Features& wanted) {
+    auto* features = const_cast<VkPhysicalDeviceFeatures*>(core_features_in_chain(info));
+    if (features == nullptr) {
+      if (info.pEnabledFeatures != nullptr) core = *info.pEnabledFeatures;
+      info.pEnabledFeatures = features = &core;
+    }
+    if (wanted.multi_draw_indirect) features->multiDrawIndirect = VK_TRUE;
+    if (wanted.draw_indirect_first_instance) features->drawIndirectFirstInstance = VK_TRUE;
+  }
+
+  void add_inline_blocks() {
+    if (const VkBool32* flag = inline_flag_in_chain(info)) {
+      *const_cast<VkBool32*>(flag) = VK_TRUE;
+      return;
+    }
+    blocks = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_INLINE_UNIFORM_BLOCK_FEATURES,
+              .pNext = const_cast<void*>(info.pNext),
+              .inlineUniformBlock = VK_TRUE};
+    info.pNext = &blocks;
+  }
+};
+
+Result<DeviceRequest> DeviceRequest::extend(const PhysicalDeviceInfo& device,
+                                            const VkDeviceCreateInfo& info) {
+  if (device.instance == nullptr || device.physical_device == nullptr ||
+      device.get_instance_proc_addr == nullptr) {
+    return fail(ErrorCode::invalid_argument, "PhysicalDeviceInfo has a null handle or function");
+  }
+  const auto support = ask(device);
+  if (!support) return support.error();
+
+  auto storage = std::make_shared<Storage>();
+  storage->info = info;
+  storage->extensions.assign(info.ppEnabledExtensionNames,
+                             info.ppEnabledExtensionNames + info.enabledExtensionCount);
+  storage->add_core_features(support->features);
+  if (support->features.inline_uniform_block) {
+    storage->add_inline_blocks();
+    if (support->inline_needs_extension)
+      storage->add_extension(VK_EXT_INLINE_UNIFORM_BLOCK_EXTENSION_NAME);
+  }
+  if (support->features.push_descriptor)
+    storage->add_extension(VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME);
+  storage->info.enabledExtensionCount = static_cast<std::uint32_t>(storage->extensions.size());
+  storage->info.ppEnabledExtensionNames = storage->extensions.data();
+  return DeviceRequest(std::move(storage));
 }
+
+const VkDeviceCreateInfo& DeviceRequest::create_info() const { return storage_->info; }
 
 }  // namespace ferry::vk

@@ -45,9 +45,12 @@ Result<Functions> Functions::load(const DeviceInfo& info) {
   table.name =           \
       reinterpret_cast<PFN_##name>(check(table.vkGetDeviceProcAddr(info.device, #name), #name));
     FERRY_VK_DEVICE_FUNCTIONS(FERRY_LOAD)
+    if (info.enabled.push_descriptor) FERRY_LOAD(vkCmdPushDescriptorSetKHR)
 #undef FERRY_LOAD
   }
   if (missing != nullptr) return fail(ErrorCode::unsupported, "the driver has no ", missing);
+  table.vkSetDebugUtilsObjectNameEXT = reinterpret_cast<PFN_vkSetDebugUtilsObjectNameEXT>(
+      info.get_instance_proc_addr(info.instance, "vkSetDebugUtilsObjectNameEXT"));
   return table;
 }
 

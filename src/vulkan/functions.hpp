@@ -14,35 +14,42 @@ struct DeviceInfo;
 #define FERRY_VK_INSTANCE_FUNCTIONS(X) \
   X(vkGetDeviceProcAddr)               \
   X(vkGetPhysicalDeviceProperties)     \
+  X(vkGetPhysicalDeviceProperties2)    \
   X(vkGetPhysicalDeviceMemoryProperties)
 
-#define FERRY_VK_DEVICE_FUNCTIONS(X) \
-  X(vkCreateBuffer)                  \
-  X(vkDestroyBuffer)                 \
-  X(vkGetBufferMemoryRequirements)   \
-  X(vkAllocateMemory)                \
-  X(vkFreeMemory)                    \
-  X(vkBindBufferMemory)              \
-  X(vkMapMemory)                     \
-  X(vkFlushMappedMemoryRanges)       \
-  X(vkCreateDescriptorSetLayout)     \
-  X(vkDestroyDescriptorSetLayout)    \
-  X(vkCreatePipelineLayout)          \
-  X(vkDestroyPipelineLayout)         \
-  X(vkCreateDescriptorPool)          \
-  X(vkDestroyDescriptorPool)         \
-  X(vkResetDescriptorPool)           \
-  X(vkAllocateDescriptorSets)        \
-  X(vkUpdateDescriptorSets)          \
-  X(vkCmdBindPipeline)               \
-  X(vkCmdBindDescriptorSets)         \
-  X(vkCmdPushConstants)              \
-  X(vkCmdBindVertexBuffers)          \
-  X(vkCmdBindIndexBuffer)            \
-  X(vkCmdSetScissor)                 \
-  X(vkCmdDraw)                       \
-  X(vkCmdDrawIndexed)                \
-  X(vkCmdDrawIndirect)               \
+#define FERRY_VK_DEVICE_FUNCTIONS(X)   \
+  X(vkCreateBuffer)                    \
+  X(vkDestroyBuffer)                   \
+  X(vkGetBufferMemoryRequirements)     \
+  X(vkAllocateMemory)                  \
+  X(vkFreeMemory)                      \
+  X(vkBindBufferMemory)                \
+  X(vkMapMemory)                       \
+  X(vkFlushMappedMemoryRanges)         \
+  X(vkCreateDescriptorSetLayout)       \
+  X(vkDestroyDescriptorSetLayout)      \
+  X(vkCreatePipelineLayout)            \
+  X(vkDestroyPipelineLayout)           \
+  X(vkCreateDescriptorPool)            \
+  X(vkDestroyDescriptorPool)           \
+  X(vkResetDescriptorPool)             \
+  X(vkAllocateDescriptorSets)          \
+  X(vkUpdateDescriptorSets)            \
+  X(vkCreateDescriptorUpdateTemplate)  \
+  X(vkDestroyDescriptorUpdateTemplate) \
+  X(vkUpdateDescriptorSetWithTemplate) \
+  X(vkCmdCopyBuffer)                   \
+  X(vkCmdPipelineBarrier)              \
+  X(vkCmdDispatch)                     \
+  X(vkCmdBindPipeline)                 \
+  X(vkCmdBindDescriptorSets)           \
+  X(vkCmdPushConstants)                \
+  X(vkCmdBindVertexBuffers)            \
+  X(vkCmdBindIndexBuffer)              \
+  X(vkCmdSetScissor)                   \
+  X(vkCmdDraw)                         \
+  X(vkCmdDrawIndexed)                  \
+  X(vkCmdDrawIndirect)                 \
   X(vkCmdDrawIndexedIndirect)
 
 struct Functions {
@@ -50,6 +57,9 @@ struct Functions {
   FERRY_VK_INSTANCE_FUNCTIONS(FERRY_MEMBER)
   FERRY_VK_DEVICE_FUNCTIONS(FERRY_MEMBER)
 #undef FERRY_MEMBER
+  /// These two are null unless their extension is enabled.
+  PFN_vkCmdPushDescriptorSetKHR vkCmdPushDescriptorSetKHR = nullptr;
+  PFN_vkSetDebugUtilsObjectNameEXT vkSetDebugUtilsObjectNameEXT = nullptr;
 
   /// Fails with unsupported, naming a function that is missing.
   static Result<Functions> load(const DeviceInfo& info);

@@ -38,138 +38,159 @@ std::optional<VkDescriptorType> descriptor_type(ResourceKind kind, bool dynamic)
   return std::nullopt;
 }
 
-bool is_dynamic(const SetBinding& binding) {
-  return binding.layout.descriptorType == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC ||
-         binding.layout.descriptorType == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC;
-}
+/// Sorts a family's resources into the sets that ferry makes.
+class Draft {
+ public:
+  explicit Draft(std::uint32_t max_sets) : max_sets_(max_sets) {}
+
+  Result<void> add_all(const PipelineLayout::Plan& plan) {
+    StageMask record_stages = 0;
+    for (std::uint32_t i = 0; i < plan.schema.resources().size(); ++i) {
+      const Resource& resource = plan.schema.resources()[i];
+      const auto block = plan.schema.block_of(i);
+      if (block && plan.routes[*block].route == Route::batch) {
+        record_stages |= resource.used_in;
+      } else if (!plan.host.owns(resource.slot)) {
+        const auto added =
+            block ? add_block(resource, plan.routes[*block].route) : add_hosts(resource);
+        if (!added) return within(added.error(), to_string(resource));
+      }
+    }
+    for (const auto& [number, layout] : plan.host.sets) {
+      if (auto made = make_room(number); !made)
+        return within(made.error(), "the host's set ", number);
+    }
+    if (record_stages == 0) return {};
+    return add(plan.record->slot, {.layout = {.descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                                              .descriptorCount = 1,
+                                              .stageFlags = stage_flags(record_stages)},
+                                   .filler = Filler::ferry,
+                                   .least_range = plan.record->stride});
+  }
+
+  [[nodiscard]] std::vector<SetShape> shapes(const HostPart& host) const {
+    std::vector<SetShape> all;
+    for (std::uint32_t set = 0; set < sets_.size(); ++set) {
+      const auto hosts = host.sets.find(set);
+      const VkDescriptorSetLayoutCreateFlags flags =
+          set == pushed_set_ ? VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR : 0;
+      all.push_back(hosts != host.sets.end() ? hosts->second->shape()
+                                             : SetShape(sets_[set], flags));
+    }
+    return all;
+  }
+
+  VkPushConstantRange push_range{};
+
+ private:
+  Result<void> add_block(const Resource& block, Route route) {
+    const VkShaderStageFlags stages = stage_flags(block.declared_in);
+    const std::uint32_t size = block.block->size();
+    if (route == Route::push) {
+      push_range = {.stageFlags = stages, .size = align_up(size, 4)};
+      return {};
+    }
+    if (route == Route::push_descriptor) pushed_set_ = block.slot.set;
+    const bool is_inline = route == Route::inline_block;
+    return add(block.slot,
+               {.layout = {.descriptorType =
+                               is_inline ? VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK
+                                         : *descriptor_type(block.kind, route == Route::dynamic),
+                           .descriptorCount = is_inline ? align_up(size, 4) : 1,
+                           .stageFlags = stages},
+                .filler = Filler::ferry,
+                .least_range = std::max(size, 1U)});
+  }
+
+  Result<void> add_hosts(const Resource& resource) {
+    const auto type = descriptor_type(resource.kind, false);
+    if (type && resource.count != 0) {
+      return add(resource.slot, {.layout = {.descriptorType = *type,
+                                            .descriptorCount = resource.count,
+                                            .stageFlags = stage_flags(resource.declared_in)},
+                                 .filler = resource.used_in != 0 ? Filler::host : Filler::nobody});
+    }
+    if (resource.used_in == 0) return {};
+    if (resource.kind == ResourceKind::push_block) {
+      return fail(ErrorCode::missing_value,
+                  "nothing would fill it; declare it with per_frame(), per_material() or "
+                  "per_draw(), or name it in FamilyOptions::host_push_ranges");
+    }
+    return fail(ErrorCode::unsupported, "ferry can't bind ",
+                type ? "a descriptor array of unknown length" : "an acceleration structure",
+                "; keep its set in FamilyOptions::host_sets");
+  }
+
+  Result<void> add(Slot slot, SetBinding binding) {
+    if (auto made = make_room(slot.set); !made) return made;
+    binding.layout.binding = slot.binding;
+    sets_[slot.set].push_back(binding);
+    return {};
+  }
+
+  Result<void> make_room(std::uint32_t set) {
+    if (set >= max_sets_) {
+      return fail(ErrorCode::limit_exceeded, "the device has only ", max_sets_, " descriptor sets");
+    }
+    sets_.resize(std::max<std::size_t>(sets_.size(), set + 1));
+    return {};
+  }
+
+  std::uint32_t max_sets_;
+  std::vector<std::vector<SetBinding>> sets_;
+  std::optional<std::uint32_t> pushed_set_;
+};
 
 }  // namespace
 
-Result<std::unique_ptr<PipelineLayout>> PipelineLayout::create(
-    std::shared_ptr<const Device> device, const Schema& schema, std::span<const BlockRoute> routes,
-    const std::optional<RecordLayout>& record) {
-  std::unique_ptr<PipelineLayout> layout(new PipelineLayout(std::move(device)));
-  StageMask record_stages = 0;
-  for (std::uint32_t i = 0; i < schema.resources().size(); ++i) {
-    const Resource& resource = schema.resources()[i];
-    const auto block = schema.block_of(i);
-    const auto route = block ? std::optional(routes[*block].route) : std::nullopt;
-    if (route == Route::batch) {
-      record_stages |= resource.used_in;
-    } else if (auto added = layout->add(resource, route); !added) {
-      return within(added.error(), to_string(resource));
-    }
+Result<std::unique_ptr<PipelineLayout>> PipelineLayout::create(std::shared_ptr<const Device> device,
+                                                               const Plan& plan) {
+  Draft draft(device->limits.max_sets);
+  if (auto added = draft.add_all(plan); !added) return added.error();
+  std::vector<SetShape> shapes = draft.shapes(plan.host);
+  if (auto fits = check_descriptor_limits(shapes, device->vk_limits); !fits) return fits.error();
+
+  auto layout = std::make_unique<PipelineLayout>(std::move(device));
+  layout->push_range_ = draft.push_range;
+  for (std::uint32_t set = 0; set < shapes.size(); ++set) {
+    const auto hosts = plan.host.sets.find(set);
+    const auto made = hosts != plan.host.sets.end()
+                          ? hosts->second
+                          : Layout::create(layout->device_, std::move(shapes[set]),
+                                           text(plan.name, " set ", set));
+    if (!made) return made.error();
+    layout->sets_.push_back(*made);
+    layout->set_handles_.push_back((*made)->handle());
   }
-  if (record && record_stages != 0) {
-    const SetBinding records{.layout = {.descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-                                        .descriptorCount = 1,
-                                        .stageFlags = stage_flags(record_stages)},
-                             .page_range = record->stride};
-    if (auto added = layout->add(record->slot, records); !added) {
-      return within(added.error(), "the per-draw records");
-    }
-  }
-  if (auto fits = check_descriptor_limits(layout->sets_, layout->device_->vk_limits); !fits) {
-    return fits.error();
-  }
-  layout->number_descriptors();
-  if (auto made = layout->create_handles(); !made) return made.error();
+  if (auto made = layout->create_handle(plan); !made) return made.error();
   return layout;
 }
 
 PipelineLayout::~PipelineLayout() {
   if (handle_ != VK_NULL_HANDLE)
     device_->vkDestroyPipelineLayout(device_->handle, handle_, nullptr);
-  for (VkDescriptorSetLayout set : set_layouts_) {
-    device_->vkDestroyDescriptorSetLayout(device_->handle, set, nullptr);
-  }
 }
 
-/// `route` is absent for what the host binds.
-Result<void> PipelineLayout::add(const Resource& resource, std::optional<Route> route) {
-  const VkShaderStageFlags stages = stage_flags(resource.declared_in);
-  if (route == Route::push) {
-    push_range_ = {.stageFlags = stages, .size = align_up(resource.block->size(), 4)};
-    return {};
-  }
-  const auto type = descriptor_type(resource.kind, route == Route::dynamic);
-  if (type && resource.count != 0) {
-    return add(resource.slot, {.layout = {.descriptorType = *type,
-                                          .descriptorCount = resource.count,
-                                          .stageFlags = stages},
-                               .page_range = route ? std::max(resource.block->size(), 1U) : 0});
-  }
-  if (resource.used_in == 0) return {};
-  if (resource.kind == ResourceKind::push_block) {
-    return fail(ErrorCode::missing_value,
-                "nothing would fill it; declare it with per_frame(), per_material() or per_draw()");
-  }
-  return fail(ErrorCode::unsupported, "ferry can't bind ",
-              type ? "a descriptor array of unknown length" : "an acceleration structure");
-}
-
-Result<void> PipelineLayout::add(Slot slot, const SetBinding& binding) {
-  if (slot.set >= device_->limits.max_sets) {
-    return fail(ErrorCode::limit_exceeded, "the device has only ", device_->limits.max_sets,
-                " descriptor sets");
-  }
-  sets_.resize(std::max<std::size_t>(sets_.size(), slot.set + 1));
-  sets_[slot.set].bindings.push_back(binding);
-  sets_[slot.set].bindings.back().layout.binding = slot.binding;
-  return {};
-}
-
-void PipelineLayout::number_descriptors() {
-  for (SetShape& set : sets_) {
-    std::ranges::sort(set.bindings, {}, [](const SetBinding& b) { return b.layout.binding; });
-    for (SetBinding& binding : set.bindings) {
-      binding.first_descriptor = set.descriptor_count;
-      set.descriptor_count += binding.layout.descriptorCount;
-      if (is_dynamic(binding)) ++set.dynamic_count;
-      if (binding.page_range == 0) set.has_host_objects = true;
-    }
-  }
-}
-
-Result<void> PipelineLayout::create_handles() {
-  for (const SetShape& set : sets_) {
-    std::vector<VkDescriptorSetLayoutBinding> bindings;
-    for (const SetBinding& binding : set.bindings) bindings.push_back(binding.layout);
-    const VkDescriptorSetLayoutCreateInfo info{
-        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-        .bindingCount = static_cast<std::uint32_t>(bindings.size()),
-        .pBindings = bindings.data()};
-    VkDescriptorSetLayout made = VK_NULL_HANDLE;
-    const VkResult result =
-        device_->vkCreateDescriptorSetLayout(device_->handle, &info, nullptr, &made);
-    if (result != VK_SUCCESS) return driver_error("vkCreateDescriptorSetLayout", result);
-    set_layouts_.push_back(made);
-  }
+Result<void> PipelineLayout::create_handle(const Plan& plan) {
+  std::vector<VkPushConstantRange> ranges = plan.host.push_ranges;
+  if (push_range_.size != 0) ranges.push_back(push_range_);
   const VkPipelineLayoutCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-      .setLayoutCount = static_cast<std::uint32_t>(set_layouts_.size()),
-      .pSetLayouts = set_layouts_.data(),
-      .pushConstantRangeCount = push_range_.size != 0 ? 1U : 0U,
-      .pPushConstantRanges = &push_range_};
+      .setLayoutCount = static_cast<std::uint32_t>(set_handles_.size()),
+      .pSetLayouts = set_handles_.data(),
+      .pushConstantRangeCount = static_cast<std::uint32_t>(ranges.size()),
+      .pPushConstantRanges = ranges.data()};
   VkPipelineLayout made = VK_NULL_HANDLE;
   const VkResult result = device_->vkCreatePipelineLayout(device_->handle, &info, nullptr, &made);
   if (result != VK_SUCCESS) return driver_error("vkCreatePipelineLayout", result);
   handle_ = made;
+  device_->name(VK_OBJECT_TYPE_PIPELINE_LAYOUT, handle_, plan.name);
   return {};
 }
 
 std::optional<Location> PipelineLayout::locate(Slot slot) const {
   if (slot.set >= sets_.size()) return std::nullopt;
-  // Dynamic offsets go in the order of binding numbers, whatever the order of declaration.
-  std::uint32_t dynamic_before = 0;
-  for (const SetBinding& binding : sets_[slot.set].bindings) {
-    if (binding.layout.binding == slot.binding) {
-      return Location{slot.set, binding.first_descriptor,
-                      is_dynamic(binding) ? std::optional(dynamic_before) : std::nullopt};
-    }
-    if (is_dynamic(binding)) ++dynamic_before;
-  }
-  return std::nullopt;
+  return sets_[slot.set]->shape().locate(slot.set, slot.binding);
 }
 
 }  // namespace ferry::vk

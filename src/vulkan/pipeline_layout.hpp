@@ -1,49 +1,45 @@
 // Turns a family's resources and routes into set layouts and a pipeline layout.
 #pragma once
 
+#include <ferry/plan/planner.hpp>
 #include <ferry/shader/record_layout.hpp>
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "plan/schema.hpp"
-#include "vulkan/device.hpp"
+#include "vulkan/layout.hpp"
 
 namespace ferry::vk {
 
-struct SetBinding {
-  VkDescriptorSetLayoutBinding layout{};
-  /// Its first element, among all the descriptors of its set.
-  std::uint32_t first_descriptor = 0;
-  /// If it points into ferry's pages, the least range that it can have; 0 for the host's objects.
-  std::uint32_t page_range = 0;
-};
+/// The part of a pipeline layout that the host keeps for itself.
+struct HostPart {
+  std::map<std::uint32_t, std::shared_ptr<const Layout>> sets;
+  std::vector<VkPushConstantRange> push_ranges;
 
-struct SetShape {
-  /// By rising binding number.
-  std::vector<SetBinding> bindings;
-  std::uint32_t descriptor_count = 0;
-  std::uint32_t dynamic_count = 0;
-  bool has_host_objects = false;
-};
-
-/// Where a resource's first descriptor is.
-struct Location {
-  std::uint32_t set = 0;
-  std::uint32_t descriptor = 0;
-  /// Its place among the set's dynamic offsets, if it has one.
-  std::optional<std::uint32_t> dynamic_offset = {};
+  [[nodiscard]] bool owns(Slot slot) const {
+    return slot == push_slot ? !push_ranges.empty() : sets.contains(slot.set);
+  }
 };
 
 class PipelineLayout {
  public:
-  /// `routes` has one entry for each of the schema's blocks. Checks every limit that applies.
+  struct Plan {
+    const Schema& schema;
+    /// One for each of the schema's blocks.
+    std::span<const BlockRoute> routes;
+    const std::optional<RecordLayout>& record;
+    const HostPart& host;
+    const std::string& name;
+  };
+
+  /// Checks every limit that applies.
   static Result<std::unique_ptr<PipelineLayout>> create(std::shared_ptr<const Device> device,
-                                                        const Schema& schema,
-                                                        std::span<const BlockRoute> routes,
-                                                        const std::optional<RecordLayout>& record);
+                                                        const Plan& plan);
+  explicit PipelineLayout(std::shared_ptr<const Device> device) : device_(std::move(device)) {}
   PipelineLayout(const PipelineLayout&) = delete;
   PipelineLayout& operator=(const PipelineLayout&) = delete;
   ~PipelineLayout();
@@ -51,26 +47,21 @@ class PipelineLayout {
   [[nodiscard]] const Device& device() const { return *device_; }
   [[nodiscard]] VkPipelineLayout handle() const { return handle_; }
   /// These two are indexed by set number.
-  [[nodiscard]] std::span<const VkDescriptorSetLayout> set_layouts() const { return set_layouts_; }
-  [[nodiscard]] std::span<const SetShape> sets() const { return sets_; }
-  /// Of size 0 if nothing is pushed.
+  [[nodiscard]] std::span<const std::shared_ptr<const Layout>> sets() const { return sets_; }
+  [[nodiscard]] std::span<const VkDescriptorSetLayout> set_handles() const { return set_handles_; }
+  /// Of size 0 if ferry pushes nothing.
   [[nodiscard]] const VkPushConstantRange& push_range() const { return push_range_; }
 
-  /// Nothing for a slot that has no descriptor.
+  /// Nothing for a slot that has no binding.
   [[nodiscard]] std::optional<Location> locate(Slot slot) const;
 
  private:
-  explicit PipelineLayout(std::shared_ptr<const Device> device) : device_(std::move(device)) {}
-
-  Result<void> add(Slot slot, const SetBinding& binding);
-  Result<void> add(const Resource& resource, std::optional<Route> route);
-  void number_descriptors();
-  Result<void> create_handles();
+  Result<void> create_handle(const Plan& plan);
 
   std::shared_ptr<const Device> device_;
-  std::vector<SetShape> sets_;
+  std::vector<std::shared_ptr<const Layout>> sets_;
+  std::vector<VkDescriptorSetLayout> set_handles_;
   VkPushConstantRange push_range_{};
-  std::vector<VkDescriptorSetLayout> set_layouts_;
   VkPipelineLayout handle_ = VK_NULL_HANDLE;
 };
 

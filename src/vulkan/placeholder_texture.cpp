@@ -2,18 +2,24 @@
 
 #include <bit>
 
+#include "vulkan/device.hpp"
+
 // Only this file calls these, and only on one driver, so they stay out of the table.
 #define FERRY_CALL(name, ...) \
   reinterpret_cast<PFN_##name>(get_function_(device_, #name))(device_, __VA_ARGS__)
 
 namespace ferry::vk {
 
-Result<std::shared_ptr<const PlaceholderTexture>> PlaceholderTexture::create(
-    const Functions& functions, VkDevice device) {
-  auto texture = std::make_shared<PlaceholderTexture>(functions, device);
+Result<std::shared_ptr<const PlaceholderTexture>> PlaceholderTexture::create(const Device& device) {
+  auto texture = std::make_shared<PlaceholderTexture>(device, device.handle);
   if (const VkResult result = texture->create_objects(); result != VK_SUCCESS) {
     return driver_error("creating a placeholder texture", result);
   }
+  constexpr std::string_view name = "placeholder texture";
+  device.name(VK_OBJECT_TYPE_IMAGE, texture->image_, name);
+  device.name(VK_OBJECT_TYPE_DEVICE_MEMORY, texture->memory_, name);
+  device.name(VK_OBJECT_TYPE_IMAGE_VIEW, texture->descriptor_.imageView, name);
+  device.name(VK_OBJECT_TYPE_SAMPLER, texture->descriptor_.sampler, name);
   return std::shared_ptr<const PlaceholderTexture>(std::move(texture));
 }
 

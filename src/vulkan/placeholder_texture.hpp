@@ -6,12 +6,13 @@
 
 namespace ferry::vk {
 
+struct Device;
+
 /// A texture that no shader reads. Vulkan lets a descriptor stay unwritten while no pipeline uses
 /// it, but see DriverFaults::needs_every_sampler.
 class PlaceholderTexture {
  public:
-  static Result<std::shared_ptr<const PlaceholderTexture>> create(const Functions& functions,
-                                                                  VkDevice device);
+  static Result<std::shared_ptr<const PlaceholderTexture>> create(const Device& device);
 
   PlaceholderTexture(const Functions& functions, VkDevice device)
       : get_function_(functions.vkGetDeviceProcAddr), device_(device) {}

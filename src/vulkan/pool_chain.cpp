@@ -10,17 +10,28 @@ constexpr std::uint32_t first_pool_sets = 16;
 constexpr std::uint32_t largest_pool_sets = 4096;
 /// Keeps pools modest for sets that hold large arrays.
 constexpr std::uint32_t largest_pool_descriptors = 32768;
-constexpr std::size_t most_sets_per_call = 64;
+constexpr std::uint32_t most_sets_per_call = 64;
+
+/// Exactly what `sets` sets take of each type, which for inline blocks is bytes.
+std::vector<VkDescriptorPoolSize> pool_sizes(const SetShape& shape, std::uint32_t sets) {
+  std::vector<VkDescriptorPoolSize> sizes;
+  for (const SetBinding& binding : shape.bindings) {
+    const VkDescriptorType type = binding.layout.descriptorType;
+    auto size = std::ranges::find(sizes, type, &VkDescriptorPoolSize::type);
+    if (size == sizes.end()) size = sizes.insert(size, {type, 0});
+    size->descriptorCount += binding.layout.descriptorCount * sets;
+  }
+  // Older versions of Vulkan allow no pool without a size.
+  if (sizes.empty()) sizes.push_back({VK_DESCRIPTOR_TYPE_SAMPLER, 1});
+  return sizes;
+}
 
 }  // namespace
 
-PoolChain::PoolChain(const Device& device, Supply& supply, VkDescriptorSetLayout layout,
-                     const SetShape& shape)
-    : device_(device), supply_(supply), layout_(layout), shape_(shape) {}
-
 Result<void> PoolChain::allocate(std::vector<VkDescriptorSet>& sets) {
-  std::array<VkDescriptorSetLayout, most_sets_per_call> layouts{};
-  layouts.fill(layout_);
+  if (layout_.shape().is_pushed()) {
+    return fail(ErrorCode::unsupported, "a set of a push descriptor layout can't be allocated");
+  }
   const std::size_t had = sets.size();
   bool refused = false;
   for (;; ++current_) {
@@ -29,63 +40,98 @@ Result<void> PoolChain::allocate(std::vector<VkDescriptorSet>& sets) {
       if (auto added = add_pool(); !added) return added;
     }
     Pool& pool = pools_[current_];
-    const std::uint32_t room = pool.capacity - pool.allocated;
-    if (room == 0) continue;
+    if (pool.full || pool.allocated == pool.capacity) continue;
 
-    const auto count =
-        std::min(room, static_cast<std::uint32_t>(std::clamp<std::size_t>(had, 1, layouts.size())));
-    const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                           .descriptorPool = pool.pool.handle,
-                                           .descriptorSetCount = count,
-                                           .pSetLayouts = layouts.data()};
+    const std::uint32_t count =
+        std::min(pool.capacity - pool.allocated, std::clamp(allocated_, 1U, most_sets_per_call));
+    if (auto counted = supply_.heap().add_sets(count); !counted) return counted;
     sets.resize(had + count);
-    const VkResult result = device_.vkAllocateDescriptorSets(device_.handle, &info, &sets[had]);
+    const VkResult result = allocate_from(pool, std::span(sets).subspan(had));
     if (result == VK_SUCCESS) {
       pool.allocated += count;
+      allocated_ += count;
       return {};
     }
     sets.resize(had);
+    supply_.heap().remove_sets(count);
     // A driver may call a pool full before our count does. Only a new pool's second no is final.
     const bool full = result == VK_ERROR_OUT_OF_POOL_MEMORY || result == VK_ERROR_FRAGMENTED_POOL;
     if (!full || (fresh && refused)) return driver_error("vkAllocateDescriptorSets", result);
     refused = true;
-    pool.allocated = pool.capacity;
+    pool.full = true;
   }
 }
 
-Result<void> PoolChain::add_pool() {
-  const std::uint32_t largest =
-      std::clamp(largest_pool_descriptors / shape_.descriptor_count, 1U, largest_pool_sets);
-  const std::uint32_t capacity =
-      std::min(largest, pools_.empty() ? first_pool_sets : pools_.back().capacity * 2);
+VkResult PoolChain::allocate_from(const Pool& pool, std::span<VkDescriptorSet> sets) const {
+  const SetShape& shape = layout_.shape();
+  const auto count = static_cast<std::uint32_t>(sets.size());
+  std::array<VkDescriptorSetLayout, most_sets_per_call> layouts{};
+  layouts.fill(layout_.handle());
+  std::array<std::uint32_t, most_sets_per_call> lengths{};
+  if (shape.has_variable_count) lengths.fill(shape.bindings.back().layout.descriptorCount);
+  const VkDescriptorSetVariableDescriptorCountAllocateInfo variable{
+      .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_VARIABLE_DESCRIPTOR_COUNT_ALLOCATE_INFO,
+      .descriptorSetCount = count,
+      .pDescriptorCounts = lengths.data()};
+  const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                         .pNext = shape.has_variable_count ? &variable : nullptr,
+                                         .descriptorPool = pool.pool.handle,
+                                         .descriptorSetCount = count,
+                                         .pSetLayouts = layouts.data()};
+  const Device& device = layout_.device();
+  const VkResult result = device.vkAllocateDescriptorSets(device.handle, &info, sets.data());
+  if (result != VK_SUCCESS) return result;
+  for (VkDescriptorSet set : sets) device.name(VK_OBJECT_TYPE_DESCRIPTOR_SET, set, layout_.name());
+  return VK_SUCCESS;
+}
 
-  std::vector<VkDescriptorPoolSize> sizes;
-  for (const SetBinding& binding : shape_.bindings) {
-    const VkDescriptorType type = binding.layout.descriptorType;
-    auto size = std::ranges::find(sizes, type, &VkDescriptorPoolSize::type);
-    if (size == sizes.end()) size = sizes.insert(size, {type, 0});
-    size->descriptorCount += binding.layout.descriptorCount * capacity;
+Result<void> PoolChain::add_pool() {
+  const SetShape& shape = layout_.shape();
+  const std::uint32_t weight = std::max(shape.descriptor_count + shape.inline_bytes / 64, 1U);
+  const std::uint32_t largest =
+      std::clamp(largest_pool_descriptors / weight, 1U, largest_pool_sets);
+  // As much again as is in use: the demand so far, with headroom. A pool that was refused early
+  // does not count, or each refusal would double the next.
+  const std::uint32_t capacity = std::min(largest, std::max(first_pool_sets, allocated_));
+
+  const std::vector<VkDescriptorPoolSize> sizes = pool_sizes(shape, capacity);
+  const VkDescriptorPoolInlineUniformBlockCreateInfo blocks{
+      .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_INLINE_UNIFORM_BLOCK_CREATE_INFO,
+      .maxInlineUniformBlockBindings = shape.inline_count * capacity};
+  VkDescriptorPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                  .pNext = shape.inline_count != 0 ? &blocks : nullptr,
+                                  .maxSets = capacity,
+                                  .poolSizeCount = static_cast<std::uint32_t>(sizes.size()),
+                                  .pPoolSizes = sizes.data()};
+  if ((shape.flags & VK_DESCRIPTOR_SET_LAYOUT_CREATE_UPDATE_AFTER_BIND_POOL_BIT) != 0) {
+    info.flags = VK_DESCRIPTOR_POOL_CREATE_UPDATE_AFTER_BIND_BIT;
   }
-  const auto pool = supply_.acquire({.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                     .maxSets = capacity,
-                                     .poolSizeCount = static_cast<std::uint32_t>(sizes.size()),
-                                     .pPoolSizes = sizes.data()});
+  const auto pool = supply_.acquire(info, layout_.name());
   if (!pool) return pool.error();
   pools_.push_back({*pool, capacity});
   return {};
 }
 
 void PoolChain::reset() {
+  const Device& device = layout_.device();
   for (Pool& pool : pools_) {
-    if (pool.allocated != 0) device_.vkResetDescriptorPool(device_.handle, pool.pool.handle, 0);
+    if (pool.allocated != 0 || pool.full)
+      device.vkResetDescriptorPool(device.handle, pool.pool.handle, 0);
     pool.allocated = 0;
+    pool.full = false;
   }
-  current_ = 0;
+  forget_sets();
 }
 
 void PoolChain::clear() {
-  for (const Pool& pool : pools_) supply_.release(pool.pool);
+  for (const Pool& pool : pools_) supply_.heap().destroy_pool(pool.pool);
   pools_.clear();
+  forget_sets();
+}
+
+void PoolChain::forget_sets() {
+  if (allocated_ != 0) supply_.heap().remove_sets(allocated_);
+  allocated_ = 0;
   current_ = 0;
 }
 

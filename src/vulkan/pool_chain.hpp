@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "vulkan/pipeline_layout.hpp"
+#include "vulkan/layout.hpp"
 #include "vulkan/supply.hpp"
 
 namespace ferry::vk {
@@ -12,13 +12,12 @@ namespace ferry::vk {
 /// none is freed alone. It counts sets itself, since a driver may let a pool overflow unnoticed.
 class PoolChain {
  public:
-  PoolChain(const Device& device, Supply& supply, VkDescriptorSetLayout layout,
-            const SetShape& shape);
+  PoolChain(const Layout& layout, Supply& supply) : layout_(layout), supply_(supply) {}
   PoolChain(const PoolChain&) = delete;
   PoolChain& operator=(const PoolChain&) = delete;
   ~PoolChain() { clear(); }
 
-  /// Appends at least one new set to `sets`, and more as `sets` grows.
+  /// Appends at least one new set to `sets`, and more at a time as it has handed out more.
   Result<void> allocate(std::vector<VkDescriptorSet>& sets);
   /// Frees all sets, and keeps the pools.
   void reset();
@@ -33,17 +32,20 @@ class PoolChain {
     DescriptorPool pool;
     std::uint32_t capacity = 0;
     std::uint32_t allocated = 0;
+    /// The driver said so, whatever the count says.
+    bool full = false;
   };
 
   Result<void> add_pool();
+  void forget_sets();
+  VkResult allocate_from(const Pool& pool, std::span<VkDescriptorSet> sets) const;
 
-  const Device& device_;
+  const Layout& layout_;
   Supply& supply_;
-  VkDescriptorSetLayout layout_;
-  const SetShape& shape_;
   std::vector<Pool> pools_;
   /// The pools before this one are full.
   std::size_t current_ = 0;
+  std::uint32_t allocated_ = 0;
 };
 
 }  // namespace ferry::vk

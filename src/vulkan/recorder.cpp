@@ -16,20 +16,12 @@ void Commands::set_value(const Address* block, Value value) {
   if (recording_ != nullptr) recording_->set(block, value);
 }
 
-void Commands::bind(Address where, const Texture& texture, std::uint32_t element) {
-  if (recording_ != nullptr) recording_->bind(where, texture, element);
+void Commands::bind(Address where, const HostObject& object, std::uint32_t element) {
+  if (recording_ != nullptr) recording_->bind(where, object, element);
 }
 
-void Commands::bind(Address where, const Sampler& sampler, std::uint32_t element) {
-  if (recording_ != nullptr) recording_->bind(where, sampler, element);
-}
-
-void Commands::bind(Address where, const Buffer& buffer, std::uint32_t element) {
-  if (recording_ != nullptr) recording_->bind(where, buffer, element);
-}
-
-void Commands::bind(Address where, const TexelBuffer& texels, std::uint32_t element) {
-  if (recording_ != nullptr) recording_->bind(where, texels, element);
+void Commands::bind(Address where, const AnyTable& table) {
+  if (recording_ != nullptr) recording_->bind(where, table.state_);
 }
 
 void Commands::vertex_buffer(std::uint32_t binding, VkBuffer buffer, VkDeviceSize offset) {
@@ -88,6 +80,23 @@ Recorder::~Recorder() {
   if (recording_ != nullptr) static_cast<void>(finish());
 }
 
+void Recorder::dispatch_values(const Groups& groups, std::span<const Value> values) {
+  if (recording_ != nullptr) recording_->dispatch(groups, values);
+}
+
+void Recorder::upload(AnyTable& table) {
+  if (recording_ != nullptr) recording_->upload(table.state_);
+}
+
+Result<std::string> Recorder::dump(Address block) const {
+  if (recording_ == nullptr) return closed();
+  return recording_->dump(block);
+}
+
+Error Recorder::closed() const {
+  return failure_to_start_.value_or(Error{ErrorCode::wrong_order, "the recorder has finished"});
+}
+
 bool Recorder::prepare_values(std::span<const Value> values) {
   return recording_ != nullptr && recording_->prepare(values);
 }
@@ -97,16 +106,15 @@ void Recorder::forget_bindings() {
 }
 
 Result<RecordCounts> Recorder::finish() {
-  if (recording_ == nullptr) {
-    return failure_to_start_.value_or(Error{ErrorCode::wrong_order, "the recorder has finished"});
-  }
+  if (recording_ == nullptr) return closed();
   if (recording_->in_batch()) {
     const Error error{ErrorCode::wrong_order, "finish() was called inside batch()"};
     recording_->stop(error);
     return error;
   }
   auto counts = recording_->finish();
-  const auto returned = runtime_->give_back(*std::exchange(recording_, nullptr));
+  const auto returned =
+      runtime_->give_back(*std::exchange(recording_, nullptr), counts ? *counts : RecordCounts{});
   lane_ = &closed_lane_;
   runtime_.reset();
   if (counts && !returned) return returned.error();

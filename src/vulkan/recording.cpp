@@ -1,5 +1,7 @@
 #include "vulkan/recording.hpp"
 
+#include <ferry/layout/dump.hpp>
+
 #include <algorithm>
 #include <utility>
 
@@ -11,10 +13,13 @@ Recording::Recording(const Device& device, Workspace& workspace)
     : device_(device),
       workspace_(workspace),
       writer_(device, workspace.pages().shared),
-      lane_(writer_, workspace.pages()) {}
+      lane_(writer_, workspace.pages()),
+      rows_(writer_) {}
 
-void Recording::begin(VkCommandBuffer commands) {
-  workspace_.begin_recorder();
+void Recording::begin(VkCommandBuffer commands, FrameNumber frame) {
+  frame_ = frame;
+  // What a stream took is not this recorder's.
+  workspace_.pages().shared.take_usage();
   writer_.begin(commands);
   state_ = nullptr;
   program_ = nullptr;
@@ -24,8 +29,17 @@ void Recording::begin(VkCommandBuffer commands) {
 Result<RecordCounts> Recording::finish() {
   flush();
   if (auto published = workspace_.publish(); !published) stop(published.error());
+  workspace_.end_recorder();
+
+  RecordCounts& counts = writer_.counts;
+  counts.binds_saved = writer_.binds_saved();
+  for (PageChain* chain : {&workspace_.pages().per_draw, &workspace_.pages().shared}) {
+    const PageChain::Usage usage = chain->take_usage();
+    counts.bytes_used += usage.filled;
+    counts.bytes_padded += usage.skipped;
+  }
   if (error_) return *std::move(error_);
-  return writer_.counts;
+  return counts;
 }
 
 void Recording::stop(Error error) {
@@ -40,8 +54,22 @@ bool Recording::has_program(std::string_view call) {
   return !error_;
 }
 
-VkCommandBuffer Recording::after_draws() {
+bool Recording::has_program_for(VkPipelineBindPoint bind_point, std::string_view call) {
+  if (has_program(call) && program_->bind_point != bind_point) {
+    stop(fail(ErrorCode::wrong_order, call, "() came while a ",
+              bind_point == VK_PIPELINE_BIND_POINT_COMPUTE ? "graphics" : "compute",
+              " program was in use"));
+  }
+  return !error_;
+}
+
+void Recording::close_lanes() {
   lane_.close();
+  rows_.close();
+}
+
+VkCommandBuffer Recording::after_draws() {
+  close_lanes();
   return writer_.flushed();
 }
 
@@ -52,35 +80,55 @@ void Recording::use(const std::shared_ptr<const Family>& family, std::uint32_t i
     return stop(fail(ErrorCode::invalid_argument, "use() was given a ",
                      family ? "null pipeline" : "program that was moved from"));
   }
-  if (family->layout->device().handle != device_.handle) {
-    return stop(fail(ErrorCode::invalid_argument, "use() was given a program of another device"));
+  if (&family->layout->device() != &device_) {
+    return stop(fail(ErrorCode::invalid_argument, "use() was given a program of another context"));
   }
   const Family::Member* program = &family->members[index];
   if (in_batch() && program == program_ && pipeline == bound_.pipeline) return;
 
-  device_.vkCmdBindPipeline(after_draws(), VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
+  device_.vkCmdBindPipeline(after_draws(), program->bind_point, pipeline);
   bound_.pipeline = pipeline;
   // A pipeline whose scissor is not dynamic overwrites the command buffer's.
   bound_.scissor.reset();
+  const bool same_family = state_ != nullptr && &state_->family() == family.get();
+  if (!same_family) state_ = &workspace_.state_of(family, frame_);
+  if (!same_family || program_->bind_point != program->bind_point)
+    state_->forget_bindings(program->bind_point);
   program_ = program;
-  if (state_ == nullptr || &state_->family() != family.get()) {
-    state_ = &workspace_.state_of(family);
-    state_->forget_bindings();
-  }
 }
 
 void Recording::set(const Address* address, Value value) {
-  if (!has_program("set")) return;
+  if (has_program("set")) note_change(state_->set(address, value));
+}
+
+void Recording::bind(const Address& address, const HostObject& object, std::uint32_t element) {
+  if (has_program("bind")) note_change(state_->bind(address, object, element));
+}
+
+void Recording::bind(const Address& address, const std::shared_ptr<TableState>& table) {
+  if (has_program("bind")) note_change(state_->bind(address, table));
+}
+
+Result<std::string> Recording::dump(const Address& block) const {
+  if (state_ == nullptr)
+    return fail(ErrorCode::wrong_order, "dump() came before use(), which names the program");
   const Schema& schema = state_->family().schema;
-  const auto block = address != nullptr ? schema.find_block(*address, *value.type)
-                                        : schema.find_block(*value.type, Schema::Use::set);
-  if (!block) return stop(block.error());
-  note_change(state_->set(*block, value.data));
+  const auto index = schema.find_block(block);
+  if (!index) return index.error();
+  const Resource& resource = schema.resource_of(schema.blocks()[*index]);
+  const BlockValue& value = state_->values().standing(*index);
+  if (!value.given())
+    return fail(ErrorCode::missing_value, "set() has given ", to_string(resource), " no value");
+  // A value with a runtime array is only in its page.
+  const bool in_page = schema.blocks()[*index].copy.has_runtime_array();
+  return ferry::dump(*resource.block,
+                     in_page ? std::span<const std::byte>(value.place().bytes(), value.place().size)
+                             : value.bytes());
 }
 
 void Recording::note_change(const Result<bool>& changed) {
   if (!changed) return stop(changed.error());
-  if (*changed) lane_.close();
+  if (*changed) close_lanes();
 }
 
 void Recording::vertex_buffer(std::uint32_t binding, VkBuffer buffer, VkDeviceSize offset) {
@@ -114,8 +162,9 @@ void Recording::scissor(const VkRect2D& rectangle) {
 }
 
 void Recording::draw(const Mesh& mesh, std::span<const Value> values, const void* signature) {
-  lane_.close();
-  if (!has_program("draw")) return;
+  if (rows_.draw(mesh, values, signature)) return;
+  close_lanes();
+  if (!has_program_for(VK_PIPELINE_BIND_POINT_GRAPHICS, "draw")) return;
   const auto record = state_->deliver(*program_, values, writer_);
   if (!record) return stop(record.error());
 
@@ -125,7 +174,8 @@ void Recording::draw(const Mesh& mesh, std::span<const Value> values, const void
   } else {
     writer_.draw(mesh, *record);
   }
-  ++writer_.counts.draws;
+  writer_.count_draws(1, program_->sets.size());
+  rows_.open(*state_, *program_, values, signature, merging);
   lane_.open(*state_, *program_, values, signature, merging);
 }
 
@@ -133,16 +183,44 @@ void Recording::draw_with_new_set(Mesh mesh) {
   if (auto drawn = lane_.draw_with_new_set(mesh); !drawn) stop(drawn.error());
 }
 
+bool Recording::deliver(std::span<const Value> values) {
+  const auto delivered = state_->deliver(*program_, values, writer_);
+  if (!delivered) stop(delivered.error());
+  writer_.count_reads(delivered ? program_->sets.size() : 0);
+  return !error_;
+}
+
+void Recording::dispatch(const Groups& groups, std::span<const Value> values) {
+  flush();
+  if (!has_program_for(VK_PIPELINE_BIND_POINT_COMPUTE, "dispatch")) return;
+  const auto& most = device_.vk_limits.maxComputeWorkGroupCount;
+  if (groups.x > most[0] || groups.y > most[1] || groups.z > most[2]) {
+    return stop(fail(ErrorCode::limit_exceeded, "a dispatch of ", groups.x, "x", groups.y, "x",
+                     groups.z, " workgroups exceeds the device's ", most[0], "x", most[1], "x",
+                     most[2]));
+  }
+  if (!deliver(values)) return;
+  device_.vkCmdDispatch(writer_.flushed(), groups.x, groups.y, groups.z);
+  ++writer_.counts.dispatches;
+}
+
 bool Recording::prepare(std::span<const Value> values) {
   flush();
   if (!has_program("prepare")) return false;
-  if (program_->drawn_by != DrawnBy::host) {
-    stop(fail(ErrorCode::wrong_order,
-              "prepare() needs a program made with DrawnBy::host; this one is for draw()"));
-  } else if (const auto delivered = state_->deliver(*program_, values, writer_); !delivered) {
-    stop(delivered.error());
-  }
-  return !error_;
+  if (program_->drawn_by == DrawnBy::host) return deliver(values);
+  stop(fail(
+      ErrorCode::wrong_order,
+      "prepare() needs a program made with DrawnBy::host; this one is for draw() or dispatch()"));
+  return false;
+}
+
+void Recording::upload(const std::shared_ptr<TableState>& table) {
+  flush();
+  if (error_) return;
+  if (auto usable = table->check_usable_by(device_); !usable) return stop(usable.error());
+  auto undo = table->upload(frame_, writer_, workspace_.pages().shared);
+  if (!undo) return stop(undo.error());
+  if (*undo) workspace_.uploads().push_back({table, std::move(**undo)});
 }
 
 void Recording::begin_batch() {
@@ -165,7 +243,7 @@ void Recording::flush() {
 
 void Recording::forget_bindings() {
   flush();
-  if (state_ != nullptr) state_->forget_bindings();
+  if (state_ != nullptr) state_->forget_bindings(program_->bind_point);
 }
 
 }  // namespace ferry::vk

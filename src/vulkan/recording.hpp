@@ -1,11 +1,14 @@
 #pragma once
 
+#include <ferry/vulkan/recorder.hpp>
+
 #include <optional>
 #include <tuple>
 #include <vector>
 
 #include "vulkan/command_writer.hpp"
 #include "vulkan/draw_lane.hpp"
+#include "vulkan/row_lane.hpp"
 #include "vulkan/workspace.hpp"
 
 namespace ferry::vk {
@@ -22,24 +25,16 @@ class Recording {
   [[nodiscard]] ferry::detail::Lane& lane() { return lane_.lane(); }
   [[nodiscard]] bool in_batch() const { return batch_depth_ != 0; }
 
-  void begin(VkCommandBuffer commands);
+  void begin(VkCommandBuffer commands, FrameNumber frame);
   Result<RecordCounts> finish();
   /// Keeps `error` if it is the first, and ends the recording of commands.
   void stop(Error error);
 
   void use(const std::shared_ptr<const Family>& family, std::uint32_t index, VkPipeline pipeline);
   void set(const Address* address, Value value);
-
-  template <class Object>
-  void bind(const Address& address, const Object& object, std::uint32_t element) {
-    if (!has_program("bind")) return;
-    const Schema& schema = state_->family().schema;
-    const auto resource = schema.find_resource(address);
-    if (!resource) return stop(resource.error());
-    const auto descriptor = describe(object, schema.resources()[*resource], device_.limits);
-    if (!descriptor) return stop(descriptor.error());
-    note_change(state_->bind(*resource, element, *descriptor));
-  }
+  void bind(const Address& address, const HostObject& object, std::uint32_t element);
+  void bind(const Address& address, const std::shared_ptr<TableState>& table);
+  [[nodiscard]] Result<std::string> dump(const Address& block) const;
 
   void vertex_buffer(std::uint32_t binding, VkBuffer buffer, VkDeviceSize offset);
   void index_buffer(VkBuffer buffer, VkIndexType type, VkDeviceSize offset);
@@ -51,7 +46,9 @@ class Recording {
       draw_with_new_set(mesh);
     }
   }
+  void dispatch(const Groups& groups, std::span<const Value> values);
   bool prepare(std::span<const Value> values);
+  void upload(const std::shared_ptr<TableState>& table);
 
   void begin_batch();
   void end_batch();
@@ -74,6 +71,9 @@ class Recording {
   };
 
   bool has_program(std::string_view call);
+  bool has_program_for(VkPipelineBindPoint bind_point, std::string_view call);
+  bool deliver(std::span<const Value> values);
+  void close_lanes();
   void note_change(const Result<bool>& changed);
   void draw_with_new_set(Mesh mesh);
   /// The command buffer, ready for a command that must follow all draws so far.
@@ -83,6 +83,8 @@ class Recording {
   Workspace& workspace_;
   CommandWriter writer_;
   DrawLane lane_;
+  RowLane rows_;
+  FrameNumber frame_ = 0;
 
   FamilyState* state_ = nullptr;
   const Family::Member* program_ = nullptr;

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <ferry/plan/route_rules.hpp>
 #include <ferry/vulkan/context.hpp>
 
 #include <list>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -17,17 +19,31 @@ namespace ferry::vk {
 /// the host says that a frame has finished. Safe on any thread.
 class Runtime {
  public:
-  Runtime(const Device& device, const Options& options);
+  static std::shared_ptr<Runtime> create(const Device& device, const Options& options,
+                                         RouteRules rules);
+  Runtime(const Device& device, const Options& options, RouteRules rules);
 
   [[nodiscard]] const std::shared_ptr<const Device>& device() const { return device_; }
-  [[nodiscard]] Statistics statistics() const { return heap_.statistics(); }
+  [[nodiscard]] const std::shared_ptr<LastingStore>& store() const { return store_; }
+  [[nodiscard]] const RouteRules& rules() const { return rules_; }
+  [[nodiscard]] Statistics statistics();
+  void log(std::string_view line) const {
+    if (log_) log_(line);
+  }
 
   Result<void> begin_frame(FrameNumber number, FrameNumber last_finished);
+  Result<void> abandon(FrameNumber frame);
+  /// Fails if it was reported finished.
+  Result<void> check_open(FrameNumber frame);
+
+  std::uint64_t abandoned_count();
+  /// Whether `frame` has finished, or was abandoned after abandoned_count() was `abandoned_before`.
+  bool is_over(FrameNumber frame, std::uint64_t abandoned_before);
 
   /// The caller has the recording and its workspace to itself until give_back().
   Result<Recording*> lease(FrameNumber frame);
   /// Fails if the frame was reported finished in the meantime.
-  Result<void> give_back(const Recording& recording);
+  Result<void> give_back(const Recording& recording, const RecordCounts& counts);
 
  private:
   struct Entry {
@@ -41,17 +57,25 @@ class Runtime {
   };
 
   [[nodiscard]] Result<void> check_unfinished(FrameNumber frame) const;
-  void release_spare(Workspace& asking);
+  [[nodiscard]] Tick cutoff() const { return tick_ - std::min<Tick>(tick_, options_.idle_frames); }
+  void release_spare(const Workspace* asking);
 
   std::shared_ptr<const Device> device_;
   MemoryOptions options_;
-  Heap heap_;
+  RouteRules rules_;
+  std::function<void(std::string_view)> log_;
+  std::shared_ptr<Heap> heap_;
+  std::shared_ptr<LastingStore> store_;
 
   std::mutex mutex_;
   std::list<Entry> entries_;
   std::optional<FrameNumber> newest_;
   FrameNumber finished_ = INT64_MIN;
   Tick tick_ = 0;
+  RecordCounts recorded_;
+  std::uint64_t abandoned_count_ = 0;
+  /// For each unfinished frame that was abandoned, the count after the last time.
+  std::map<FrameNumber, std::uint64_t> abandoned_;
 };
 
 }  // namespace ferry::vk

@@ -3,21 +3,20 @@
 #include <span>
 #include <vector>
 
-#include "vulkan/descriptor.hpp"
 #include "vulkan/pool_chain.hpp"
+#include "vulkan/set_contents.hpp"
 
 namespace ferry::vk {
 
-/// Hands out one frame's descriptor sets of one layout, written.
+/// Hands out one frame's descriptor sets of one layout.
 ///
 /// A set that points only into ferry's pages outlives its frame. A loop that repeats from frame to
 /// frame asks for the same places in the same order, so the next set usually needs no writing.
-/// A set that holds the host's objects is freed with its frame: ferry can't know if they still
-/// live.
+/// Any other set is freed with its frame: ferry can't know if the host's objects still live.
 class SetRing {
  public:
-  SetRing(const Device& device, Supply& supply, VkDescriptorSetLayout layout, const SetShape& shape)
-      : device_(device), shape_(shape), pools_(device, supply, layout, shape) {}
+  SetRing(const Layout& layout, Supply& supply)
+      : keeps_sets_(layout.shape().only_pages && !layout.is_hosts()), pools_(layout, supply) {}
 
   /// The next set if it already holds `descriptors`, which is the common case; else null.
   VkDescriptorSet reuse(std::span<const Descriptor> descriptors) {
@@ -29,8 +28,10 @@ class SetRing {
     return sets_[next_++];
   }
 
-  /// The next set, with those of `descriptors` that are given written into it.
-  Result<VkDescriptorSet> write(std::span<const Descriptor> descriptors);
+  /// The next set, with `contents` written into it.
+  Result<VkDescriptorSet> write(SetContents& contents);
+  /// The next set, for the host to write. Requires a layout of the host's.
+  Result<VkDescriptorSet> take();
 
   /// Starts over, once the GPU has finished. Gives back pools that have been mostly empty since
   /// `cutoff`.
@@ -50,14 +51,12 @@ class SetRing {
             static_cast<std::uint32_t>(descriptor.buffer.range)};
   }
 
-  const Device& device_;
-  const SetShape& shape_;
+  bool keeps_sets_;
   PoolChain pools_;
   std::vector<VkDescriptorSet> sets_;
   std::size_t next_ = 0;
-  /// What each lasting set holds, one after the other. Empty if the sets hold host objects.
+  /// What each set holds, one after the other. Empty unless it keeps its sets.
   std::vector<Content> contents_;
-  std::vector<VkWriteDescriptorSet> writes_;
   Tick last_well_used_ = 0;
 };
 

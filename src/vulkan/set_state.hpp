@@ -1,9 +1,9 @@
 #pragma once
 
-#include <algorithm>
 #include <vector>
 
 #include "vulkan/command_writer.hpp"
+#include "vulkan/material_version.hpp"
 #include "vulkan/set_ring.hpp"
 
 namespace ferry::vk {
@@ -12,77 +12,99 @@ namespace ferry::vk {
 /// only offsets moved or the host bound its own, or another descriptor set as well.
 class SetState {
  public:
-  SetState(const PipelineLayout& layout, std::uint32_t number, Supply& supply);
+  SetState(const Family& family, std::uint32_t number, Supply& supply);
 
   /// Empties it for a new recorder.
   void clear();
-  void forget_binding() { needs_bind_ = true; }
+  /// Says that nothing is bound at `bind_point`, where it binds from now on.
+  void forget_binding(VkPipelineBindPoint bind_point);
   void rewind(Tick now, Tick cutoff) { ring_.rewind(now, cutoff); }
 
-  [[nodiscard]] bool has(std::uint32_t descriptor) const { return descriptors_[descriptor].given; }
-  [[nodiscard]] bool points_into(const Location& location, const Page& page) const {
-    return descriptors_[location.descriptor].page == page.id;
-  }
-  /// Takes one of the host's objects. Returns whether that changed anything.
+  /// Takes one of the host's objects for all later draws. Returns whether that changed anything.
   bool give(std::uint32_t descriptor, const Descriptor& object);
+  /// Takes the objects for the next draw: those of `material` (which may be null), and else those
+  /// given. Fails with missing_value if `use` reads one that neither has.
+  Result<void> choose_objects(const Family::SetUse& use, const MaterialVersion* material);
 
-  /// Points a descriptor at bytes in a page.
+  /// These two take a block's value for the next draw.
   void point(const Location& location, const Placement& place) {
-    Descriptor& descriptor = descriptors_[location.descriptor];
-    std::uint32_t base = place.offset;
-    if (location.dynamic_offset) {
-      std::uint32_t& offset = dynamic_offsets_[*location.dynamic_offset];
-      needs_bind_ |= offset != place.offset;
-      offset = place.offset;
-      base = 0;
-    }
-    if (descriptor.page != place.page->id || descriptor.buffer.offset != base ||
-        descriptor.buffer.range != place.size) {
-      descriptor.buffer = {buffer_of(*place.page), base, place.size};
-      descriptor.page = place.page->id;
-      descriptor.given = true;
-      set_ = VK_NULL_HANDLE;
-    }
+    if (location.dynamic_offset &&
+        contents_.dynamic_offset(*location.dynamic_offset) != place.offset)
+      bound_ = false;
+    if (contents_.point(location, place)) outdate();
+  }
+  void put_inline(const Location& location, std::span<const std::byte> bytes) {
+    if (contents_.put_inline(location, bytes)) outdate();
+  }
+  [[nodiscard]] bool points_into(const Location& location, const Page& page) const {
+    return contents_.descriptors()[location.first].page == page.id;
   }
 
   /// Binds what it holds, if that is not bound yet. `pages` serves blocks that have no value.
   Result<void> bind(CommandWriter& writer, PageChain& pages);
+  /// Binds a material's own set instead.
+  void bind(const MaterialVersion::Set& lasting, CommandWriter& writer);
 
   /// A lane's short cut, after bind(): moves one descriptor within its page, and binds again.
   /// Returns false if a set must be written first, which bind() does.
   bool move_and_bind(const Location& location, std::uint32_t offset, CommandWriter& writer) {
     if (location.dynamic_offset) {
-      dynamic_offsets_[*location.dynamic_offset] = offset;
+      contents_.dynamic_offset(*location.dynamic_offset) = offset;
     } else {
-      descriptors_[location.descriptor].buffer.offset = offset;
-      set_ = ring_.reuse(descriptors_);
-      if (set_ == VK_NULL_HANDLE) return false;
+      contents_[location.first].buffer.offset = offset;
+      if (pushed_) {
+        push_one(location, writer);
+        return true;
+      }
+      set_ = ring_.reuse(contents_.descriptors());
+      bound_ = set_ != VK_NULL_HANDLE;
+      if (!bound_) return false;
     }
-    record_bind(writer);
+    record_bind(set_, contents_.dynamic_offsets(), writer);
     return true;
   }
 
  private:
+  void outdate() {
+    set_ = VK_NULL_HANDLE;
+    bound_ = false;
+  }
   Result<void> fill_unset_blocks(PageChain& pages);
+  void push(std::span<const VkWriteDescriptorSet> writes, CommandWriter& writer);
+  void push_one(const Location& location, CommandWriter& writer);
 
-  void record_bind(CommandWriter& writer) {
-    bind_sets_(writer.flushed(), VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline_layout_, number_, 1,
-               &set_, static_cast<std::uint32_t>(dynamic_offsets_.size()), dynamic_offsets_.data());
+  void record_bind(VkDescriptorSet set, std::span<const std::uint32_t> offsets,
+                   CommandWriter& writer) {
+    bind_sets_(writer.flushed(), bind_point_, pipeline_layout_, number_, 1, &set,
+               static_cast<std::uint32_t>(offsets.size()), offsets.data());
     ++writer.counts.set_binds;
-    needs_bind_ = false;
   }
 
   PFN_vkCmdBindDescriptorSets bind_sets_;
   VkPipelineLayout pipeline_layout_;
+  VkPipelineBindPoint bind_point_ = VK_PIPELINE_BIND_POINT_GRAPHICS;
   std::uint32_t number_;
-  const PipelineLayout& layout_;
+  const Family& family_;
+  const Layout& layout_;
+  bool pushed_;
   SetRing ring_;
 
-  std::vector<Descriptor> descriptors_;
-  std::vector<std::uint32_t> dynamic_offsets_;
-  /// Holds `descriptors_`; null if no set does yet.
+  SetContents contents_;
+  /// Holds `contents_`; null if no set does yet.
   VkDescriptorSet set_ = VK_NULL_HANDLE;
-  bool needs_bind_ = true;
+  /// Whether `contents_` is what the command buffer has.
+  bool bound_ = false;
+  /// What the command buffer has instead, if it is a material's set.
+  VkDescriptorSet lasting_ = VK_NULL_HANDLE;
+  std::vector<std::uint32_t> lasting_offsets_;
+
+  /// The host's objects by descriptor: as given, and with a material's laid over them.
+  std::vector<Descriptor> given_;
+  std::vector<Descriptor> chosen_;
+  /// The id of that material, or 0 for none; nothing if `chosen_` is out of date.
+  std::optional<std::uint64_t> chosen_with_;
+  /// A use for which `chosen_` is known to lack nothing.
+  const Family::SetUse* complete_for_ = nullptr;
 };
 
 }  // namespace ferry::vk

@@ -51,11 +51,19 @@ Result<Slice> Stream::allocate(std::size_t size) {
   return Slice{buffer_of(*place->page), place->offset, {place->bytes(), size}};
 }
 
+Result<VkDescriptorSet> Stream::allocate_set(const SetLayout& layout) {
+  if (lease_ == nullptr) return closed();
+  if (&layout.layout_->device() != runtime_->device().get()) {
+    return fail(ErrorCode::invalid_argument, "the layout was adopted by another context");
+  }
+  return lease_->workspace().allocate_set(layout.layout_);
+}
+
 Result<void> Stream::finish() {
   if (lease_ == nullptr) return closed();
   Recording* lease = std::exchange(lease_, nullptr);
   auto published = lease->workspace().publish();
-  auto returned = runtime_->give_back(*lease);
+  auto returned = runtime_->give_back(*lease, {});
   runtime_.reset();
   return published ? returned : published;
 }

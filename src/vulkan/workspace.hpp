@@ -6,6 +6,7 @@
 #include "vulkan/family_state.hpp"
 #include "vulkan/frame_pages.hpp"
 #include "vulkan/supply.hpp"
+#include "vulkan/table_state.hpp"
 
 namespace ferry::vk {
 
@@ -13,14 +14,23 @@ namespace ferry::vk {
 /// another, so nothing in it needs a lock.
 class Workspace {
  public:
+  /// An upload that was recorded, in case its frame is abandoned.
+  struct Upload {
+    std::shared_ptr<TableState> table;
+    TableState::Undo undo;
+  };
+
   Workspace(Heap& heap, const MemoryOptions& options, std::function<void()> release_spare)
-      : supply_(heap, std::move(release_spare)), pages_(supply_, options) {}
+      : supply_(heap, "per-frame data", std::move(release_spare)), pages_(supply_, options) {}
 
   [[nodiscard]] FramePages& pages() { return pages_; }
+  [[nodiscard]] std::vector<Upload>& uploads() { return uploads_; }
 
-  /// Starts a recorder, for which every family's state is empty.
-  void begin_recorder() { ++recorder_; }
-  FamilyState& state_of(const std::shared_ptr<const Family>& family);
+  /// A family's state is empty when a recorder first asks for it.
+  FamilyState& state_of(const std::shared_ptr<const Family>& family, FrameNumber frame);
+  void end_recorder();
+  /// A set of one of the host's layouts.
+  Result<VkDescriptorSet> allocate_set(const std::shared_ptr<const Layout>& layout);
 
   /// Makes all that was written visible to the GPU.
   Result<void> publish();
@@ -34,20 +44,26 @@ class Workspace {
   [[nodiscard]] bool holds_nothing() const;
 
  private:
-  struct KeptFamily {
-    std::unique_ptr<FamilyState> state;
-    /// The last recorder that used it.
-    std::uint64_t recorder = 0;
+  /// Pools for an owner that it keeps alive, which also keeps the owner's address from being
+  /// reused.
+  template <class Pools>
+  struct Kept {
+    std::shared_ptr<const void> owner;
+    std::unique_ptr<Pools> pools;
     /// Nothing while the frame uses it.
-    std::optional<Tick> idle_since = {};
+    std::optional<Tick> idle_since;
   };
+  template <class Pools>
+  using KeptByOwner = std::unordered_map<const void*, Kept<Pools>>;
 
   Supply supply_;
   FramePages pages_;
-  /// A state keeps its family alive, and so its layouts, and its address from being reused.
-  std::unordered_map<const Family*, KeptFamily> families_;
-  std::uint64_t recorder_ = 0;
-  bool uses_families_ = false;
+  KeptByOwner<FamilyState> families_;
+  KeptByOwner<SetRing> host_sets_;
+  /// Those that the current recorder has used.
+  std::vector<FamilyState*> begun_;
+  std::vector<Upload> uploads_;
+  bool uses_pools_ = false;
 };
 
 }  // namespace ferry::vk

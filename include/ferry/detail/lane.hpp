@@ -53,10 +53,12 @@ struct PackedMesh {
   std::uint64_t base;
 };
 
-/// Consecutive records that are drawn with one mesh. It ends where the next run starts.
+/// Consecutive records that are drawn with one mesh.
 struct Run {
   PackedMesh mesh{Mesh{}};
   std::uint32_t first_record = 0;
+  /// A lane sets it only when it starts the next run.
+  std::uint32_t end_record = 0;
 };
 
 struct Lane {
@@ -110,6 +112,7 @@ struct Lane {
     Run* const last = run;
     if (last->mesh == mesh) return;
     // In this order GCC stores the words from their registers, rather than join them on the stack.
+    last->end_record = record;
     last[1].mesh.range = mesh.range;
     run = last + 1;
     last[1].first_record = record;

@@ -33,6 +33,9 @@ class CopyPlan {
   /// holds afterwards is unspecified.
   void pack(std::byte* block, const void* value) const;
 
+  /// The inverse of pack(), without a runtime array. Members that the block lacks are left alone.
+  void unpack(const std::byte* block, void* value) const;
+
  private:
   friend class Matcher;
 
@@ -44,6 +47,7 @@ class CopyPlan {
     std::uint32_t from;
     std::uint32_t to;
     std::uint32_t size;
+    bool is_bool = false;
   };
 
   /// A sequence and the runtime array that it fills.
@@ -59,6 +63,8 @@ class CopyPlan {
   static bool is_one_copy(const std::vector<Step>& steps);
 
   std::vector<Step> steps_;
+  /// For unpacking: the same copies, not joined across gaps, since in C++ a gap may be a member.
+  std::vector<Step> exact_steps_;
   std::optional<Tail> tail_;
   std::uint32_t fixed_size_ = 0;
   bool verbatim_ = false;

@@ -32,8 +32,18 @@ struct Items {
 };
 
 struct HostType {
-  /// A sequence is a std::span or std::vector, and fills a runtime array.
-  enum class Kind : std::uint8_t { scalar, vector, matrix, array, sequence, structure };
+  /// A sequence is a std::span or std::vector, and fills a runtime array. A material and a table's
+  /// row are not values but stand for some.
+  enum class Kind : std::uint8_t {
+    scalar,
+    vector,
+    matrix,
+    array,
+    sequence,
+    structure,
+    material,
+    row
+  };
 
   Kind kind = Kind::scalar;
   /// sizeof.

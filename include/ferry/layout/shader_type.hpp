@@ -46,6 +46,10 @@ struct ShaderMember {
   ShaderType type;
 };
 
+/// Whether the same bytes mean the same in both: equal types and offsets, and a name in common
+/// wherever both members have one.
+[[nodiscard]] bool same_layout(const ShaderType& first, const ShaderType& second);
+
 /// The type as GLSL spells it, such as "vec3", "mat3x2" or "Light[4]".
 [[nodiscard]] std::string to_string(const ShaderType& type);
 

@@ -10,7 +10,7 @@ using FrameNumber = std::int64_t;
 
 /// Tunes per-frame memory. None of these is a capacity that a scene can outgrow, but the budget.
 struct MemoryOptions {
-  /// The most that ferry holds in pages and (by estimate) descriptor pools. Past it, recording
+  /// The most that ferry holds in buffers and (by estimate) descriptor pools. Past it, recording
   /// fails with over_budget, which is how a host that never reports a finished frame finds out.
   std::uint64_t budget_bytes = std::uint64_t{1} << 30;
   /// Pages double in size from the first to the largest. A larger block gets a page of its own.

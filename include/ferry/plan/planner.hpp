@@ -22,10 +22,22 @@ struct BufferLimits {
   std::uint32_t max_per_stage = 0;
 };
 
+/// What a device allows of inline uniform blocks. All are 0 unless the feature is enabled.
+struct InlineLimits {
+  std::uint32_t max_block_bytes = 0;
+  std::uint32_t max_per_stage = 0;
+  /// These two count all the blocks of a pipeline layout.
+  std::uint32_t max_blocks = 0;
+  std::uint32_t max_total_bytes = 0;
+};
+
 /// What a device allows. The defaults are the least that Vulkan 1.1 guarantees.
 struct Limits {
   BufferLimits uniform{.max_range = 16384, .max_dynamic = 8, .max_per_stage = 12};
   BufferLimits storage{.max_range = 1U << 27, .max_dynamic = 4, .max_per_stage = 4};
+  InlineLimits inline_blocks = {};
+  /// Descriptors in a pushed set; 0 unless the extension is enabled.
+  std::uint32_t max_push_descriptors = 0;
   std::uint32_t max_push_bytes = 128;
   std::uint32_t max_sets = 4;
   /// Locations between the vertex and the fragment stage, beside the built-in variables.
@@ -40,6 +52,8 @@ struct RouteRequest {
   /// Why the shaders, or the way they are drawn, rule that route out; nothing if they don't.
   std::optional<std::string> push_obstacle = {};
   std::optional<std::string> batch_obstacle = {};
+  /// Routes that it must not take.
+  std::vector<Route> forbidden = {};
 };
 
 struct RouteChoice {
@@ -52,10 +66,15 @@ struct RouteChoice {
 /// Chooses a route for each request, in the requests' order. `all` holds the requested blocks and
 /// every other resource of the family, since they share the device's budgets.
 ///
-/// Forced routes are served first, then blocks that change most often. The order of preference is
-/// batch, push, dynamic, uniform for per-draw blocks; dynamic, uniform for per-material ones; and
-/// uniform for per-frame ones. Fails with route_unavailable if a forced route can't serve, and
-/// with limit_exceeded if no route can.
+/// Forced routes are served first, then blocks that change most often. Each takes the first route
+/// that can serve it:
+/// - per draw: batch, push, push-descriptor if its set has resources of the host's, then dynamic;
+/// - per material: inline if no block of another frequency is in its set, then dynamic and uniform,
+///   on both of which a material has a slot in a shared buffer;
+/// - per frame: uniform.
+///
+/// When those are used up, any other route will do. Fails with route_unavailable if a forced route
+/// can't serve, and with limit_exceeded if no route can.
 Result<std::vector<RouteChoice>> plan_routes(const Limits& limits, const Interface& all,
                                              std::span<const RouteRequest> requests);
 

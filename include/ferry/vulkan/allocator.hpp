@@ -4,13 +4,22 @@
 #include <vulkan/vulkan_core.h>
 
 #include <cstddef>
+#include <cstdint>
 
 namespace ferry::vk {
+
+enum class MemoryUse : std::uint8_t {
+  /// Host-visible and mapped; device-local if possible. The host writes it and never reads it.
+  mapped,
+  /// Device-local; mapped too if that is free to have, which spares ferry some staging.
+  device,
+};
 
 /// A buffer and the memory that is bound to it.
 struct Allocation {
   VkBuffer buffer = VK_NULL_HANDLE;
-  /// The buffer's first byte. All of `memory` stays mapped for as long as the buffer lives.
+  /// The buffer's first byte, or null if it is not mapped. All of `memory` stays mapped for as long
+  /// as the buffer lives.
   std::byte* mapped = nullptr;
   VkDeviceMemory memory = VK_NULL_HANDLE;
   /// Where the buffer starts in `memory`, and the size of all of `memory`. ferry flushes
@@ -28,10 +37,10 @@ class Allocator {
  public:
   virtual ~Allocator() = default;
 
-  /// Creates a buffer in host-visible memory, device-local if possible, and maps it. The host
-  /// writes it in order and never reads it. On failure, leaves nothing behind. In non-coherent
+  /// Creates a buffer and binds memory to it. On failure, leaves nothing behind. In non-coherent
   /// memory, no two buffers may share an atom.
-  virtual VkResult create(const VkBufferCreateInfo& info, Allocation& allocation) = 0;
+  virtual VkResult create(const VkBufferCreateInfo& info, MemoryUse use,
+                          Allocation& allocation) = 0;
   /// The GPU has finished with it.
   virtual void destroy(const Allocation& allocation) = 0;
 };

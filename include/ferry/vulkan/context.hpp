@@ -6,19 +6,29 @@
 #include <ferry/plan/declaration.hpp>
 #include <ferry/plan/planner.hpp>
 #include <ferry/vulkan/allocator.hpp>
+#include <ferry/vulkan/block_array.hpp>
+#include <ferry/vulkan/descriptors.hpp>
 #include <ferry/vulkan/features.hpp>
+#include <ferry/vulkan/material.hpp>
 #include <ferry/vulkan/program.hpp>
 #include <ferry/vulkan/recorder.hpp>
+#include <ferry/vulkan/statistics.hpp>
 #include <ferry/vulkan/stream.hpp>
+#include <ferry/vulkan/table.hpp>
 
 #include <vulkan/vulkan_core.h>
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
+#include <string>
+#include <string_view>
 #include <vector>
 
 namespace ferry::vk {
+
+struct Device;
 
 /// The host's device, of Vulkan 1.1 or later.
 struct DeviceInfo {
@@ -29,21 +39,23 @@ struct DeviceInfo {
   PFN_vkGetInstanceProcAddr get_instance_proc_addr = nullptr;
   /// What the device was created with, not what it supports.
   Features enabled = {};
+  /// VkApplicationInfo::apiVersion of the instance. Below 1.3, ferry can't ask a 1.3 device how
+  /// many inline bytes a pipeline layout may have, and assumes the guaranteed 256.
+  std::uint32_t api_version = VK_API_VERSION_1_1;
 };
 
 struct Options {
   MemoryOptions memory = {};
   /// Must outlive the context. If null, ferry allocates a VkDeviceMemory for each page.
   Allocator* allocator = nullptr;
-};
-
-/// What a context holds at one moment.
-struct Statistics {
-  std::uint64_t pages = 0;
-  std::uint64_t page_bytes = 0;
-  /// The part of page_bytes that is in the GPU's own memory.
-  std::uint64_t device_local_bytes = 0;
-  std::uint64_t descriptor_pools = 0;
+  /// The families of all queues that use ferry's data. With more than one, its buffers are shared
+  /// concurrently, so that none needs an ownership transfer.
+  std::vector<std::uint32_t> queue_families = {};
+  /// Is told the device's limits, and each program's plan, a line at a time. It is called by the
+  /// thread that adopts the device or makes the program.
+  std::function<void(std::string_view)> log = {};
+  /// If given, these stand in for the environment variable FERRY_ROUTES; see RouteRules.
+  std::optional<std::string> route_rules = {};
 };
 
 /// One frame's right to memory. Cheap to copy, and safe to share between threads.
@@ -55,11 +67,21 @@ class Frame {
   [[nodiscard]] Recorder record(VkCommandBuffer commands) const;
   [[nodiscard]] Stream stream() const;
 
+  /// Says that nothing recorded for this frame will be submitted, as when the swap chain is out of
+  /// date. Its memory is reused at once, and the rows that it uploaded are due again. Its number
+  /// may be begun again, or skipped. Fails with wrong_order, and does nothing, unless it is the
+  /// newest frame and all its recorders and streams have finished.
+  Result<void> abandon() const;
+
  private:
+  friend class AnyBlockArray;
+  friend class AnyTable;
   friend class Context;
   Frame(std::shared_ptr<Runtime> runtime, FrameNumber number, std::optional<Error> error)
       : runtime_(std::move(runtime)), number_(number), error_(std::move(error)) {}
 
+  /// For something of `owner`'s that is to be used in this frame.
+  [[nodiscard]] Result<void> check_open(const Device& owner) const;
   [[nodiscard]] Result<Recording*> lease() const;
 
   std::shared_ptr<Runtime> runtime_;
@@ -69,8 +91,10 @@ class Frame {
 
 /// ferry's state for one device. Every call is safe on any thread.
 ///
-/// A shared handle. Its memory is freed when the last copy of it, and of its frames, recorders and
-/// streams, is gone: let that be after the GPU has finished, and before the VkDevice is destroyed.
+/// If the instance has VK_EXT_debug_utils enabled, every object that ferry creates gets a name.
+///
+/// A shared handle. Its memory is freed when the last copy of it, and of all that was made from it,
+/// is gone: let that be after the GPU has finished, and before the VkDevice is destroyed.
 class Context {
  public:
   /// Fails with invalid_argument on a null handle or senseless options, and with unsupported if
@@ -81,16 +105,57 @@ class Context {
   /// else that the shaders declare is given with Commands::bind().
   /// The error names the block or member that does not match, or the route that can't serve.
   Result<Program> program(DrawnBy drawn_by, std::vector<ShaderCode> stages,
-                          const std::vector<BlockDeclaration>& blocks) const;
+                          const std::vector<BlockDeclaration>& blocks,
+                          const FamilyOptions& options = {}) const;
 
   /// Makes programs that share one pipeline layout and one route for each block, so that a recorder
   /// changes between them without binding anything again. Each may declare and read any part of the
   /// blocks and resources. They are returned in the order given.
   Result<std::vector<Program>> family(const std::vector<ProgramCode>& programs,
-                                      const std::vector<BlockDeclaration>& blocks) const;
+                                      const std::vector<BlockDeclaration>& blocks,
+                                      const FamilyOptions& options = {}) const;
+
+  /// Makes a material for all programs of `program`'s family, from any objects and any values:
+  /// `context.material(program, {{"albedo", Texture{view, sampler}}}, surface)`.
+  /// Fails as Material::bind() and Material::set() do.
+  template <class... Values>
+  Result<Material> material(const Program& program, const std::vector<Binding>& objects,
+                            const Values&... values) const {
+    return make_material(program, objects,
+                         std::array<Material::Kept, sizeof...(Values)>{Material::keep(values)...});
+  }
+
+  /// Makes an empty table, whose rows are laid out for one of `program`'s blocks:
+  /// - a block that was declared with T, which rows then fill as arguments of draw(). The routes
+  ///   batch, dynamic, uniform and push-descriptor read a row where it lies; on the others, or when
+  ///   the record holds several blocks, the draw copies it from the CPU;
+  /// - or a storage block that is one runtime array of what T fills, for Commands::bind().
+  ///
+  /// It serves any program that lays the rows out alike. Fails as Context::program() does.
+  template <class T>
+  Result<Table<T>> table(const Program& program, Address block) const {
+    auto made = make_table(program, block, host_type<T>);
+    if (!made) return made.error();
+    return Table<T>(*std::move(made));
+  }
+
+  /// Fails with invalid_argument on a count of 0, and with limit_exceeded if a block is past the
+  /// device's range or all copies together are past 2 GiB.
+  template <class T>
+  Result<BlockArray<T>> block_array(const BlockArrayOptions& options) const {
+    auto made = make_block_array(host_type<T>, options);
+    if (!made) return made.error();
+    return BlockArray<T>(*std::move(made));
+  }
+
+  /// Tells ferry of a layout that you created from `info`, to allocate sets of it or to name it in
+  /// FamilyOptions. It stays yours, and must live for as long as you allocate from it.
+  /// Fails with unsupported for mutable descriptors. A variable-sized binding gets its full count.
+  Result<SetLayout> adopt_layout(VkDescriptorSetLayout layout,
+                                 const VkDescriptorSetLayoutCreateInfo& info) const;
 
   /// Begins frame `number`, and says that every submit of every frame up to and including
-  /// `last_finished` has finished or will never be made. Their memory is then used again.
+  /// `last_finished` has finished, or was abandoned. Their memory is then used again.
   /// `number` is greater than `last_finished`, and not less than that of the previous call.
   [[nodiscard]] Frame begin_frame(FrameNumber number, FrameNumber last_finished) const;
 
@@ -100,6 +165,14 @@ class Context {
 
  private:
   explicit Context(std::shared_ptr<Runtime> runtime) : runtime_(std::move(runtime)) {}
+
+  [[nodiscard]] Result<Material> make_material(const Program& program,
+                                               const std::vector<Binding>& objects,
+                                               std::span<const Material::Kept> values) const;
+  [[nodiscard]] Result<AnyTable> make_table(const Program& program, const Address& block,
+                                            const HostType& type) const;
+  [[nodiscard]] Result<AnyBlockArray> make_block_array(const HostType& type,
+                                                       const BlockArrayOptions& options) const;
 
   std::shared_ptr<Runtime> runtime_;
 };

@@ -5,8 +5,11 @@
 #include <ferry/error.hpp>
 #include <ferry/mesh.hpp>
 #include <ferry/plan/declaration.hpp>
+#include <ferry/vulkan/material.hpp>
 #include <ferry/vulkan/program.hpp>
 #include <ferry/vulkan/resources.hpp>
+#include <ferry/vulkan/statistics.hpp>
+#include <ferry/vulkan/table.hpp>
 
 #include <vulkan/vulkan_core.h>
 
@@ -15,22 +18,18 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 
 namespace ferry::vk {
 
 class Recording;
 class Runtime;
 
-/// What a recorder recorded.
-struct RecordCounts {
-  /// Calls of draw().
-  std::uint64_t draws = 0;
-  /// The vkCmdDraw* commands that they became.
-  std::uint64_t draw_calls = 0;
-  /// vkCmdBindDescriptorSets commands.
-  std::uint64_t set_binds = 0;
-  /// Descriptor sets that had to be written.
-  std::uint64_t set_writes = 0;
+/// How many workgroups a dispatch has.
+struct Groups {
+  std::uint32_t x = 1;
+  std::uint32_t y = 1;
+  std::uint32_t z = 1;
 };
 
 /// The calls that a Recorder and a Batch share.
@@ -38,14 +37,13 @@ struct RecordCounts {
 /// None of them returns an error. The first one is kept for Recorder::finish(), and nothing is
 /// recorded after it: a draw reads the values given for it, or does not happen.
 /// Values are copied before a call returns. The errors are:
-/// - not_found or ambiguous, if an Address or a value's type does not single out a block or
-/// resource;
-/// - type_mismatch, if a value or an object is not of the kind that its block or resource takes;
-/// - missing_value, if a draw reads something that was never given;
-/// - invalid_argument or limit_exceeded, for a null handle or an offset, size or element out of
-/// range;
-/// - wrong_order, for a value before use(), or for a frame that was already reported finished;
-/// - over_budget or driver_failure, if there is no memory to be had.
+/// - not_found, ambiguous: an Address or a value's type singles out no block or resource;
+/// - type_mismatch: a value or an object is not of the kind that its block or resource takes;
+/// - missing_value: a draw reads something that was never given;
+/// - stale_handle, upload_pending: a draw reads a row that was erased, or changed since its upload;
+/// - invalid_argument, limit_exceeded: a null handle, or an offset, size or element out of range;
+/// - wrong_order: a value came before use(), or the frame was already reported finished;
+/// - over_budget, driver_failure: there is no memory to be had.
 class Commands {
  public:
   /// Binds `pipeline`, which was created from `program`. The calls below apply to that program's
@@ -65,11 +63,17 @@ class Commands {
     set_value(&block, erase(ferry::detail::canonical(value)));
   }
 
+  /// Gives all that `material` has to all later draws, in place of the previous material. What a
+  /// later set() or bind() gives overrides that part of it.
+  void set(const Material& material) { set_value(nullptr, erase(material)); }
+  /// A row is an argument of draw() alone.
+  void set(const TableRow&) = delete;
+
   /// Binds one of your objects for all later draws. `element` indexes an array of descriptors.
-  void bind(Address where, const Texture& texture, std::uint32_t element = 0);
-  void bind(Address where, const Sampler& sampler, std::uint32_t element = 0);
-  void bind(Address where, const Buffer& buffer, std::uint32_t element = 0);
-  void bind(Address where, const TexelBuffer& texels, std::uint32_t element = 0);
+  void bind(Address where, const HostObject& object, std::uint32_t element = 0);
+  /// Binds a table to a storage block that is one runtime array, laid out as the table's rows are.
+  /// If a shader writes to it, the barrier before the next read is yours to record.
+  void bind(Address where, const AnyTable& table);
 
   /// The Vulkan commands of these names, kept in order with a batch's draws. Outside a batch you
   /// may as well record them yourself.
@@ -77,10 +81,12 @@ class Commands {
   void index_buffer(VkBuffer buffer, VkIndexType type, VkDeviceSize offset = 0);
   void scissor(const VkRect2D& rectangle);
 
-  /// Draws one instance of `mesh`. Each of `values` fills, for this draw alone, the block that was
-  /// declared with its type (of several, the one that changes most often). Other blocks have what
-  /// set() gave them. It serves DrawnBy::host programs too. A block or resource that the program
-  /// reads and nothing gave is an error.
+  /// Draws one instance of `mesh`. Each of `values` holds for this draw alone, and is one of:
+  /// - a value, for the block declared with its type (of several, the one that changes most often);
+  /// - a table's row, for the block declared with the table's type;
+  /// - a Material, in place of the one that set() gave. Values and rows override its own.
+  ///
+  /// All else has what set() and bind() gave it. It serves DrawnBy::host programs too.
   template <class... Values>
   void draw(const Mesh& mesh, const Values&... values) {
     draw_canonical(PackedMesh(mesh), ferry::detail::canonical(values)...);
@@ -148,7 +154,8 @@ class Batch : public Commands {
   ~Batch();
 };
 
-/// Records into one command buffer, on one thread at a time. Made by Frame::record().
+/// Records into one primary or secondary command buffer, on one thread at a time. Made by
+/// Frame::record().
 ///
 /// Outside batch(), each draw is recorded at once, so your own commands can go between them. It may
 /// span render passes. Any number of recorders can be open at once, on any threads.
@@ -168,8 +175,28 @@ class Recorder : public Commands {
     std::forward<Body>(body)(scope);
   }
 
-  /// For a program that is DrawnBy::host: binds all that its next draws read, taking `values` as
-  /// draw() does. Record your draws if it returns true; if not, finish() says why.
+  /// Dispatches a compute program, taking `values` as draw() does.
+  template <class... Values>
+  void dispatch(const Groups& groups, const Values&... values) {
+    dispatch_values(
+        groups, std::array<Value, sizeof...(Values)>{erase(ferry::detail::canonical(values))...});
+  }
+
+  /// Sends the rows of `table` that changed. Call it outside a render pass, in a command buffer
+  /// that you submit before those that read them.
+  ///
+  /// While no unfinished frame uses a table that is mapped, the rows are simply written. Otherwise
+  /// this records a copy from the frame's memory, between barriers that order it with all else on
+  /// its queue; order it with other queues' uses of the table by your own semaphores.
+  /// If you then do not submit it, call Frame::abandon().
+  void upload(AnyTable& table);
+
+  /// The value that set() gave a block, directly or in a material, as the shader will read it.
+  /// An error here is returned, and does not stop the recorder.
+  [[nodiscard]] Result<std::string> dump(Address block) const;
+
+  /// For a program that is DrawnBy::host: binds all that its next draws or dispatches read, taking
+  /// `values` as draw() does. Record your draws if it returns true; if not, finish() says why.
   template <class... Values>
   [[nodiscard]] bool prepare(const Values&... values) {
     return prepare_values(
@@ -191,6 +218,8 @@ class Recorder : public Commands {
   Recorder(std::shared_ptr<Runtime> runtime, Recording& recording);
   explicit Recorder(Error error);
 
+  [[nodiscard]] Error closed() const;
+  void dispatch_values(const Groups& groups, std::span<const Value> values);
   bool prepare_values(std::span<const Value> values);
 
   std::shared_ptr<Runtime> runtime_;

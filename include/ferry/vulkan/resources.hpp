@@ -1,8 +1,10 @@
-// The host's own objects, as a recorder binds them. Each must stay alive from the call to bind()
-// until that frame has finished. ferry remembers none of them past the recorder.
+// The host's own objects, as a recorder or a material binds them. One given to a recorder must stay
+// alive from the call to bind() until that frame has finished; ferry forgets it with the recorder.
 #pragma once
 
 #include <vulkan/vulkan_core.h>
+
+#include <variant>
 
 namespace ferry::vk {
 
@@ -33,5 +35,7 @@ struct Buffer {
 struct TexelBuffer {
   VkBufferView view = VK_NULL_HANDLE;
 };
+
+using HostObject = std::variant<Texture, Sampler, Buffer, TexelBuffer>;
 
 }  // namespace ferry::vk

@@ -1,7 +1,8 @@
-// Per-frame memory on its own, for a renderer that keeps its own descriptor sets.
+// Per-frame memory and descriptor sets on their own, for a renderer that does its own binding.
 #pragma once
 
 #include <ferry/error.hpp>
+#include <ferry/vulkan/descriptors.hpp>
 
 #include <vulkan/vulkan_core.h>
 
@@ -26,7 +27,8 @@ struct Slice {
   std::span<std::byte> bytes;
 };
 
-/// Hands out one frame's memory, on one thread at a time. Made by Frame::stream().
+/// Hands out one frame's memory and descriptor sets, on one thread at a time. Made by
+/// Frame::stream().
 class Stream {
  public:
   Stream(Stream&& other) noexcept;
@@ -37,6 +39,10 @@ class Stream {
   /// Fails with over_budget or driver_failure when no page can be had, and with invalid_argument
   /// or limit_exceeded when `size` is 0 or more than 2 GiB.
   Result<Slice> allocate(std::size_t size);
+
+  /// A new set, yours to write and to use until the frame finishes, when its pool is reset.
+  /// Fails with over_budget or driver_failure, and with unsupported for a push descriptor layout.
+  Result<VkDescriptorSet> allocate_set(const SetLayout& layout);
 
   /// Makes what you wrote visible to the GPU. Call it before you submit; it ends the stream.
   Result<void> finish();

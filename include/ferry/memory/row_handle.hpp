@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+namespace ferry {
+
+/// Names a row of a table for as long as the row exists, and no other row ever.
+/// The default one names none.
+struct RowHandle {
+  /// The row's place in the table, as a shader indexes it. It never changes.
+  std::uint32_t index = 0;
+  std::uint32_t generation = 0;
+  std::uint64_t table = 0;
+
+  friend bool operator==(const RowHandle&, const RowHandle&) = default;
+};
+
+namespace detail {
+
+/// Rows are kept as bytes, which need not be aligned for T.
+template <class T>
+T from_bytes(const void* bytes) {
+  std::array<std::byte, sizeof(T)> copy{};
+  std::memcpy(copy.data(), bytes, sizeof(T));
+  return std::bit_cast<T>(copy);
+}
+
+}  // namespace detail
+}  // namespace ferry

@@ -1,0 +1,55 @@
+#include "memory/row_store.hpp"
+
+#include <cstring>
+
+#include "message.hpp"
+
+namespace ferry {
+
+Result<RowHandle> RowStore::insert(const void* value) {
+  if (free_.empty()) {
+    if (extent() == most_rows_) {
+      return fail(ErrorCode::limit_exceeded, "table '", name_, "' has its limit of ", most_rows_,
+                  " rows");
+    }
+    free_.push_back(extent());
+    generations_.push_back(0);
+    values_.resize(values_.size() + value_size_);
+  }
+  const std::uint32_t index = free_.back();
+  free_.pop_back();
+  ++size_;
+  store(index, value);
+  return RowHandle{index, ++generations_[index], id_};
+}
+
+Result<void> RowStore::set(RowHandle handle, const void* value) {
+  if (!contains(handle)) return check(handle);
+  store(handle.index, value);
+  return {};
+}
+
+Result<void> RowStore::erase(RowHandle handle) {
+  if (!contains(handle)) return check(handle);
+  --size_;
+  changed.add(handle.index);
+  // A row whose count wraps is never used again, or its first handles would come back to life.
+  if (++generations_[handle.index] != 0) free_.push_back(handle.index);
+  return {};
+}
+
+Result<void> RowStore::check(RowHandle handle) const {
+  if (contains(handle)) return {};
+  if (handle.table != id_) {
+    return fail(ErrorCode::stale_handle, "table '", name_, "' was given ",
+                handle.table == 0 ? "an empty handle" : "another table's handle");
+  }
+  return fail(ErrorCode::stale_handle, "row ", handle.index, " of table '", name_, "' was erased");
+}
+
+void RowStore::store(std::uint32_t index, const void* value) {
+  std::memcpy(&values_[std::size_t{index} * value_size_], value, value_size_);
+  changed.add(index);
+}
+
+}  // namespace ferry

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <ferry/error.hpp>
+#include <ferry/memory/row_handle.hpp>
+
+#include <string>
+#include <vector>
+
+#include "memory/change_list.hpp"
+
+namespace ferry {
+
+/// The CPU's side of a table: the host's values, which rows exist, and which changed.
+class RowStore {
+ public:
+  /// `id` is not 0, and no other table has it. `name` is for messages.
+  RowStore(std::uint64_t id, std::string name, std::uint32_t value_size, std::uint32_t most_rows)
+      : id_(id), name_(std::move(name)), value_size_(value_size), most_rows_(most_rows) {}
+
+  Result<RowHandle> insert(const void* value);
+  Result<void> set(RowHandle handle, const void* value);
+  Result<void> erase(RowHandle handle);
+
+  [[nodiscard]] bool contains(RowHandle handle) const {
+    return handle.table == id_ && handle.index < generations_.size() &&
+           generations_[handle.index] == handle.generation && exists(handle.index);
+  }
+  /// Fails with stale_handle.
+  [[nodiscard]] Result<void> check(RowHandle handle) const;
+
+  /// These two require an index below extent().
+  [[nodiscard]] bool exists(std::uint32_t index) const { return generations_[index] % 2 == 1; }
+  [[nodiscard]] const std::byte* value(std::uint32_t index) const {
+    return &values_[std::size_t{index} * value_size_];
+  }
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] std::uint32_t size() const { return size_; }
+  [[nodiscard]] std::uint32_t extent() const {
+    return static_cast<std::uint32_t>(generations_.size());
+  }
+
+  ChangeList changed;
+
+ private:
+  void store(std::uint32_t index, const void* value);
+
+  std::uint64_t id_;
+  std::string name_;
+  std::uint32_t value_size_;
+  std::uint32_t most_rows_;
+  std::uint32_t size_ = 0;
+  std::vector<std::byte> values_;
+  /// Each counts the row's inserts and erases, so it is odd while the row exists.
+  std::vector<std::uint32_t> generations_;
+  std::vector<std::uint32_t> free_;
+};
+
+}  // namespace ferry

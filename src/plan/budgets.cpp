@@ -1,0 +1,169 @@
+#include "plan/budgets.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "align.hpp"
+#include "message.hpp"
+
+namespace ferry {
+namespace {
+
+using Obstacle = Budgets::Obstacle;
+
+bool is_in(const Resource& resource, Stage stage) {
+  return (resource.declared_in & mask_of(stage)) != 0;
+}
+
+std::uint64_t word_size(const Resource& block) {
+  return align_up<std::uint64_t>(block.block->size(), 4);
+}
+
+/// Names the first stage of `block` that already has `limit` of `what`, as `count(stage)` says.
+template <class Count>
+Obstacle full_stage(const Resource& block, std::uint32_t limit, std::string_view what,
+                    Count count) {
+  for (StageMask rest = block.declared_in; rest != 0; rest &= rest - 1) {
+    const auto stage = static_cast<Stage>(std::countr_zero(rest));
+    if (count(stage) >= limit) {
+      return text("all ", limit, " of the ", to_string(stage), " stage's ", what, " are taken");
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Obstacle Budgets::obstacle(Route route, const Resource& block) const {
+  if (route == Route::batch) return record_obstacle(block);
+  if (route == Route::push) return push_range_obstacle(block);
+  if (block.kind == ResourceKind::push_block) return "the shader declares it as push constants";
+  if (route == Route::inline_block) return inline_obstacle(block);
+  if (Obstacle reason = buffer_obstacle(block)) return reason;
+  if (route == Route::dynamic) return dynamic_obstacle(block);
+  return route == Route::push_descriptor ? push_descriptor_obstacle(block) : std::nullopt;
+}
+
+bool Budgets::is_hosts(const Resource& resource) const {
+  return std::ranges::count(requests_, resource.slot, &RouteRequest::slot) == 0;
+}
+
+const Resource* Budgets::first_on(Route route) const {
+  const auto found = std::ranges::find(taken_, route, &std::pair<const Resource*, Route>::second);
+  return found == taken_.end() ? nullptr : found->first;
+}
+
+Obstacle Budgets::buffer_obstacle(const Resource& block) const {
+  const bool storage = block.kind == ResourceKind::storage_block;
+  const BufferLimits& buffers = storage ? limits_.storage : limits_.uniform;
+  if (block.block->size() > buffers.max_range) {
+    return text("its ", block.block->size(), " bytes exceed the device's ",
+                storage ? "storage" : "uniform", " buffer range of ", buffers.max_range);
+  }
+  // A storage block is a storage buffer on every route, so the choice can't help it.
+  if (storage) return std::nullopt;
+  return full_stage(block, buffers.max_per_stage, "uniform buffers", [&](Stage stage) {
+    const auto counts = [&](const Resource& other) {
+      return other.kind == ResourceKind::uniform_block && is_in(other, stage) ? other.count : 0;
+    };
+    std::uint64_t count = sum(Route::uniform, counts) + sum(Route::dynamic, counts) +
+                          sum(Route::push_descriptor, counts);
+    for (const Resource& other : all_.resources) count += is_hosts(other) ? counts(other) : 0;
+    return count;
+  });
+}
+
+Obstacle Budgets::pushed_set_obstacle(const Resource& block) const {
+  const Resource* pushed = first_on(Route::push_descriptor);
+  if (pushed == nullptr || pushed->slot.set != block.slot.set) return std::nullopt;
+  return text("its set is pushed, for ", to_string(*pushed));
+}
+
+Obstacle Budgets::dynamic_obstacle(const Resource& block) const {
+  const bool storage = block.kind == ResourceKind::storage_block;
+  const std::uint32_t limit = (storage ? limits_.storage : limits_.uniform).max_dynamic;
+  if (sum(Route::dynamic, [&](const Resource& other) { return other.kind == block.kind; }) >=
+      limit) {
+    return text("all ", limit, " of the device's dynamic ", storage ? "storage" : "uniform",
+                " buffers are taken");
+  }
+  return pushed_set_obstacle(block);
+}
+
+Obstacle Budgets::inline_obstacle(const Resource& block) const {
+  const InlineLimits& limits = limits_.inline_blocks;
+  constexpr Route route = Route::inline_block;
+  if (limits.max_block_bytes == 0) return "the feature inlineUniformBlock is not enabled";
+  if (block.kind != ResourceKind::uniform_block) return "it is a storage block";
+  if (word_size(block) > limits.max_block_bytes) {
+    return text("its ", block.block->size(), " bytes exceed the device's ", limits.max_block_bytes,
+                " for an inline block");
+  }
+  if (sum(route, [](const Resource&) { return 1U; }) >= limits.max_blocks) {
+    return text("all ", limits.max_blocks, " of the device's inline blocks are taken");
+  }
+  if (const std::uint64_t used = sum(route, word_size);
+      used + word_size(block) > limits.max_total_bytes) {
+    return text("its ", block.block->size(), " bytes, on top of ", used, ", exceed the device's ",
+                limits.max_total_bytes, " inline bytes for a pipeline layout");
+  }
+  if (Obstacle reason = pushed_set_obstacle(block)) return reason;
+  return full_stage(block, limits.max_per_stage, "inline blocks", [&](Stage stage) {
+    return sum(route, [&](const Resource& other) { return is_in(other, stage); });
+  });
+}
+
+Obstacle Budgets::push_descriptor_obstacle(const Resource& block) const {
+  if (limits_.max_push_descriptors == 0) {
+    return "VK_KHR_push_descriptor is not enabled, or the host pushes a set of its own";
+  }
+  const std::uint32_t set = block.slot.set;
+  if (const Resource* pushed = first_on(Route::push_descriptor);
+      pushed != nullptr && pushed->slot.set != set) {
+    return text("only one set can be pushed, and that is the one of ", to_string(*pushed));
+  }
+  const auto in_set = [&](const Resource& other) {
+    return other.slot.set == set ? other.count : 0;
+  };
+  if (sum(Route::dynamic, in_set) + sum(Route::inline_block, in_set) != 0) {
+    return "its set has a dynamic or an inline block, which a pushed set may not";
+  }
+  std::uint64_t descriptors = 0;
+  for (const Resource& other : all_.resources) descriptors += in_set(other);
+  if (descriptors > limits_.max_push_descriptors) {
+    return text("its set has ", descriptors, " descriptors, and the device can push ",
+                limits_.max_push_descriptors);
+  }
+  return std::nullopt;
+}
+
+Obstacle Budgets::push_range_obstacle(const Resource& block) const {
+  const Resource* owner = first_on(Route::push);
+  if (owner == nullptr) owner = all_.find(push_slot);
+  if (owner != nullptr && owner != &block) {
+    return text("the push constants belong to ", to_string(*owner));
+  }
+  if (word_size(block) > limits_.max_push_bytes) {
+    return text("its ", block.block->size(), " bytes exceed the device's ", limits_.max_push_bytes,
+                " bytes of push constants");
+  }
+  return std::nullopt;
+}
+
+// However many blocks a record holds, it takes one storage buffer in each stage that reads one.
+Obstacle Budgets::record_obstacle(const Resource& block) const {
+  const auto room = [](const Resource& field) { return align_up(word_size(field), 32); };
+  if (sum(Route::batch, room) + room(block) > limits_.storage.max_range) {
+    return text("one record would exceed the device's storage buffer range of ",
+                limits_.storage.max_range);
+  }
+  return full_stage(block, limits_.storage.max_per_stage, "storage buffers", [&](Stage stage) {
+    std::uint64_t count = 0;
+    for (const Resource& other : all_.resources) {
+      if (other.kind == ResourceKind::storage_block && is_in(other, stage)) count += other.count;
+    }
+    return count;
+  });
+}
+
+}  // namespace ferry

@@ -1,0 +1,139 @@
+#include <ferry/vulkan/block_array.hpp>
+
+#include <algorithm>
+#include <cstring>
+
+#include "align.hpp"
+#include "memory/block_value.hpp"
+#include "message.hpp"
+#include "vulkan/block_array_state.hpp"
+#include "vulkan/runtime.hpp"
+
+namespace ferry::vk {
+
+Result<std::shared_ptr<BlockArrayState>> BlockArrayState::create(
+    const HostType& type, const BlockArrayOptions& options, std::shared_ptr<LastingStore> store) {
+  auto array = std::make_shared<BlockArrayState>();
+  array->name = text("array of ", to_string(type));
+  if (options.count == 0 || options.copies == 0) {
+    return fail(ErrorCode::invalid_argument, "an ", array->name,
+                " needs a count and copies of at least 1");
+  }
+  const auto block = lay_out(type, options.packing);
+  if (!block) return block.error();
+  auto packing = CopyPlan::match(type, *block);
+  if (!packing) return packing.error();
+
+  const Device& device = store->heap().device();
+  const BufferLimits& limits =
+      options.packing == Packing::std140 ? device.limits.uniform : device.limits.storage;
+  array->block_size = BlockValue::padded_size(*packing);
+  if (array->block_size > limits.max_range) {
+    return fail(ErrorCode::limit_exceeded, "a block of an ", array->name, " has ",
+                array->block_size, " bytes, and the device's range is ", limits.max_range);
+  }
+  // Either kind of descriptor may be pointed at it, and copies never share an atom.
+  const std::uint32_t alignment =
+      std::max(device.limits.uniform.alignment, device.limits.storage.alignment);
+  array->stride = align_up(array->block_size, alignment);
+  const auto copy_size =
+      align_up(std::uint64_t{array->stride} * options.count, device.vk_limits.nonCoherentAtomSize);
+  if (copy_size > max_page_bytes / options.copies) {
+    return fail(ErrorCode::limit_exceeded, options.copies, " copies of an ", array->name,
+                ", each of ", copy_size, " bytes, exceed the limit of ", max_page_bytes);
+  }
+  array->copy_size = static_cast<std::uint32_t>(copy_size);
+
+  const std::uint32_t size = array->copy_size * options.copies;
+  auto buffer = store->page(size, MemoryUse::mapped, array->name);
+  if (!buffer) return within(buffer.error(), array->name);
+  std::memset((*buffer)->page->bytes, 0, size);
+  if (auto flushed = store->heap().flush(*(*buffer)->page, 0, size); !flushed)
+    return flushed.error();
+  (*buffer)->last_use.raise(LastUse::every_frame);
+
+  array->store = std::move(store);
+  array->packing = *std::move(packing);
+  array->count = options.count;
+  array->blocks.resize(std::size_t{array->block_size} * options.count);
+  array->copies.resize(options.copies);
+  array->buffer = *std::move(buffer);
+  return array;
+}
+
+Result<void> BlockArrayState::check(std::string_view what, std::uint32_t index,
+                                    std::size_t end) const {
+  if (index < end) return {};
+  return fail(ErrorCode::limit_exceeded, what, " ", index, " is past the end of an ", name,
+              ", which has ", end);
+}
+
+Result<void> AnyBlockArray::update_block(std::uint32_t index, const void* value) {
+  BlockArrayState& array = *state_;
+  if (index >= array.count) return array.check("block", index, array.count);
+  array.packing.pack(&array.blocks[std::size_t{index} * array.block_size], value);
+  for (BlockArrayState::Copy& copy : array.copies) copy.outdated.add(index);
+  return {};
+}
+
+Result<void> AnyBlockArray::publish(const Frame& frame, std::optional<std::uint32_t> copy) {
+  BlockArrayState& array = *state_;
+  if (auto open = frame.check_open(array.store->heap().device()); !open) return open;
+  const FrameNumber count = copies();
+  const std::uint32_t chosen =
+      copy.value_or(static_cast<std::uint32_t>((frame.number_ % count + count) % count));
+  if (auto exists = array.check("copy", chosen, copies()); !exists) return exists;
+
+  auto& [outdated, readers] = array.copies[chosen];
+  Runtime& runtime = *frame.runtime_;
+  std::erase_if(readers, [&](const BlockArrayState::Reader& reader) {
+    return runtime.is_over(reader.frame, reader.abandoned_before);
+  });
+  if (!outdated.empty()) {
+    if (!readers.empty()) {
+      return fail(ErrorCode::wrong_order, "frame ", frame.number_, " would change copy ", chosen,
+                  " of an ", array.name, ", which unfinished frame ", readers.back().frame,
+                  " may be reading");
+    }
+    const Page& page = *array.buffer->page;
+    const auto place_of = [&](std::uint32_t block) {
+      return chosen * array.copy_size + block * array.stride;
+    };
+    const std::span<const std::uint32_t> changed = outdated.sorted();
+    for (const std::uint32_t block : changed) {
+      std::memcpy(page.bytes + place_of(block),
+                  &array.blocks[std::size_t{block} * array.block_size], array.block_size);
+    }
+    const auto flushed = array.store->heap().flush(page, place_of(changed.front()),
+                                                   place_of(changed.back()) + array.block_size);
+    if (!flushed) return flushed.error();
+    outdated.clear();
+  }
+  if (readers.empty() || readers.back().frame != frame.number_)
+    readers.push_back({frame.number_, runtime.abandoned_count()});
+  array.published = chosen;
+  return {};
+}
+
+Result<std::uint32_t> AnyBlockArray::offset(std::uint32_t index,
+                                            std::optional<std::uint32_t> copy) const {
+  const BlockArrayState& array = *state_;
+  const std::uint32_t chosen = copy.value_or(array.published);
+  if (index >= array.count) return array.check("block", index, array.count).error();
+  if (chosen >= copies()) return array.check("copy", chosen, copies()).error();
+  return chosen * array.copy_size + index * array.stride;
+}
+
+VkDescriptorBufferInfo AnyBlockArray::descriptor() const {
+  return {buffer_of(*state_->buffer->page), 0, state_->block_size};
+}
+
+std::uint32_t AnyBlockArray::stride() const { return state_->stride; }
+
+std::uint32_t AnyBlockArray::size() const { return state_->count; }
+
+std::uint32_t AnyBlockArray::copies() const {
+  return static_cast<std::uint32_t>(state_->copies.size());
+}
+
+}  // namespace ferry::vk

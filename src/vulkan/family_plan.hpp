@@ -1,0 +1,22 @@
+// Gathers what the planner must know of a family's shaders, its host and its driver.
+#pragma once
+
+#include <ferry/plan/route_rules.hpp>
+#include <ferry/shader/rewrite.hpp>
+
+#include "plan/schema.hpp"
+#include "vulkan/family_source.hpp"
+#include "vulkan/pipeline_layout.hpp"
+
+namespace ferry::vk {
+
+struct FamilyPlan {
+  /// For each of the schema's blocks.
+  std::vector<BlockRoute> routes;
+  Rewrite moves;
+};
+
+Result<FamilyPlan> plan_family(const Device& device, const RouteRules& rules, const Schema& schema,
+                               std::span<const ProgramSource> programs, const HostPart& host);
+
+}  // namespace ferry::vk

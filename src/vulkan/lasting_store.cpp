@@ -1,0 +1,137 @@
+#include "vulkan/lasting_store.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace ferry::vk {
+namespace {
+
+/// Slots never share an atom, so that one can be flushed while the GPU reads its neighbour.
+std::uint32_t slot_alignment(const Device& device) {
+  return std::max({device.limits.uniform.alignment, device.limits.storage.alignment,
+                   static_cast<std::uint32_t>(device.vk_limits.nonCoherentAtomSize), 16U});
+}
+
+}  // namespace
+
+// The supply releases nothing itself, since it runs under the lock that releasing takes.
+LastingStore::LastingStore(std::shared_ptr<Heap> heap, const MemoryOptions& options)
+    : heap_(std::move(heap)),
+      options_(options),
+      supply_(*heap_, "materials", nullptr),
+      slots_(supply_, options_, slot_alignment(heap_->device())) {}
+
+LastingStore::~LastingStore() {
+  for (const auto& [frame, what] : retired_) recycle(what);
+}
+
+template <class Make>
+std::invoke_result_t<Make> LastingStore::with_retry(Make make) {
+  const auto locked = [&] {
+    const std::lock_guard lock(mutex_);
+    return make();
+  };
+  if (auto made = locked()) return made;
+  release_spare_();
+  return locked();
+}
+
+template <class Object, class... Parts>
+std::shared_ptr<const Object> LastingStore::share(Retired what, Parts... parts) {
+  return {new Object{parts...}, [store = shared_from_this(), what](const Object* object) {
+            const std::unique_ptr<const Object> owned(object);
+            store->retire(what, owned->last_use.frame());
+          }};
+}
+
+Result<std::shared_ptr<const BufferSlot>> LastingStore::slot(std::span<const std::byte> bytes) {
+  const auto place =
+      with_retry([&] { return slots_.allocate(static_cast<std::uint32_t>(bytes.size())); });
+  if (!place) return place.error();
+  auto shared = share<BufferSlot>(*place, *place);
+  std::memcpy(place->bytes(), bytes.data(), bytes.size());
+  const auto flushed = heap_->flush(*place->page, place->offset, place->offset + place->size);
+  if (!flushed) return flushed.error();
+  return shared;
+}
+
+Result<std::shared_ptr<const OwnPage>> LastingStore::page(std::uint32_t size, MemoryUse use,
+                                                          std::string_view name) {
+  const auto made = with_retry([&] { return heap_->create_page(size, use, name); });
+  if (!made) return made.error();
+  return share<OwnPage>(*made, *made);
+}
+
+Result<std::shared_ptr<const PooledSet>> LastingStore::set(
+    const std::shared_ptr<const Layout>& layout, SetContents* contents) {
+  const auto handle = with_retry([&] { return take_set(layout); });
+  if (!handle) return handle.error();
+  if (contents != nullptr) {
+    contents->write(*handle);
+    ++set_writes_;
+  }
+  return share<PooledSet>(RetiredSet{layout.get(), *handle}, *handle);
+}
+
+// Sets are never freed one by one, so their pools can't fragment.
+Result<VkDescriptorSet> LastingStore::take_set(const std::shared_ptr<const Layout>& layout) {
+  Recycler& sets = recyclers_.try_emplace(layout.get(), layout, supply_).first->second;
+  if (sets.free.empty()) {
+    if (auto allocated = sets.pools.allocate(sets.free); !allocated) return allocated.error();
+  }
+  VkDescriptorSet handle = sets.free.back();
+  sets.free.pop_back();
+  ++sets.in_use;
+  return handle;
+}
+
+void LastingStore::retire(const Retired& what, FrameNumber last_use) {
+  const std::lock_guard lock(mutex_);
+  const FrameNumber frame = std::min(last_use, newest_);
+  if (frame <= finished_) {
+    recycle(what);
+  } else {
+    retired_.emplace(frame, what);
+  }
+}
+
+void LastingStore::recycle(const Retired& what) {
+  if (const auto* slot = std::get_if<Placement>(&what)) {
+    slots_.free(*slot, now_);
+  } else if (const auto* set = std::get_if<RetiredSet>(&what)) {
+    Recycler& sets = recyclers_.find(set->layout)->second;
+    sets.free.push_back(set->handle);
+    --sets.in_use;
+    sets.last_freed = now_;
+  } else {
+    heap_->destroy_page(**std::get_if<const Page*>(&what));
+  }
+}
+
+void LastingStore::begin_frame(FrameNumber number, FrameNumber finished, Tick now) {
+  const std::lock_guard lock(mutex_);
+  newest_ = number;
+  finished_ = finished;
+  now_ = now;
+  while (!retired_.empty() && retired_.begin()->first <= finished) {
+    recycle(retired_.begin()->second);
+    retired_.erase(retired_.begin());
+  }
+}
+
+void LastingStore::trim(Tick cutoff) {
+  const std::lock_guard lock(mutex_);
+  slots_.trim(cutoff);
+  std::erase_if(recyclers_, [&](const auto& entry) {
+    const Recycler& sets = entry.second;
+    // Once its layout has no other owner, nothing can ask for such a set again.
+    return sets.in_use == 0 && (sets.last_freed < cutoff || sets.layout.use_count() == 1);
+  });
+}
+
+bool LastingStore::has_finished(FrameNumber frame) const {
+  const std::lock_guard lock(mutex_);
+  return frame <= finished_;
+}
+
+}  // namespace ferry::vk

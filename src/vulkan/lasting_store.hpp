@@ -1,0 +1,98 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <unordered_map>
+#include <variant>
+
+#include "memory/slot_pool.hpp"
+#include "vulkan/lasting.hpp"
+#include "vulkan/pool_chain.hpp"
+#include "vulkan/set_contents.hpp"
+#include "vulkan/supply.hpp"
+
+namespace ferry::vk {
+
+/// Makes the slots, pages and descriptor sets of materials, tables and arrays. When the last
+/// pointer to one goes, it is recycled as soon as its last frame has finished. Each keeps the store
+/// alive. Safe on any thread.
+class LastingStore : public std::enable_shared_from_this<LastingStore> {
+ public:
+  LastingStore(std::shared_ptr<Heap> heap, const MemoryOptions& options);
+  LastingStore(const LastingStore&) = delete;
+  LastingStore& operator=(const LastingStore&) = delete;
+  ~LastingStore();
+
+  /// `release_spare` is called, with no lock held, before the store gives up on memory.
+  void on_shortage(std::function<void()> release_spare) {
+    release_spare_ = std::move(release_spare);
+  }
+
+  [[nodiscard]] const Heap& heap() const { return *heap_; }
+  /// For a table or a material's version: never 0, and never the same twice.
+  std::uint64_t next_id() { return ++last_id_; }
+  [[nodiscard]] std::uint64_t set_writes() const { return set_writes_; }
+
+  /// A slot that holds `bytes`, visible to the GPU, and aligned for any descriptor.
+  Result<std::shared_ptr<const BufferSlot>> slot(std::span<const std::byte> bytes);
+  Result<std::shared_ptr<const OwnPage>> page(std::uint32_t size, MemoryUse use,
+                                              std::string_view name);
+  /// A set that holds `contents`, or, if that is null, whatever it held before.
+  Result<std::shared_ptr<const PooledSet>> set(const std::shared_ptr<const Layout>& layout,
+                                               SetContents* contents);
+
+  /// Recycles what `finished` was the last to use.
+  void begin_frame(FrameNumber number, FrameNumber finished, Tick now);
+  /// Gives back pages and pools that have been empty since before `cutoff`.
+  void trim(Tick cutoff);
+  [[nodiscard]] bool has_finished(FrameNumber frame) const;
+
+ private:
+  /// The sets of one layout.
+  struct Recycler {
+    Recycler(std::shared_ptr<const Layout> of, Supply& supply)
+        : layout(std::move(of)), pools(*layout, supply) {}
+
+    std::shared_ptr<const Layout> layout;
+    PoolChain pools;
+    std::vector<VkDescriptorSet> free;
+    std::size_t in_use = 0;
+    Tick last_freed = 0;
+  };
+
+  struct RetiredSet {
+    const Layout* layout;
+    VkDescriptorSet handle;
+  };
+  using Retired = std::variant<Placement, const Page*, RetiredSet>;
+
+  template <class Make>
+  std::invoke_result_t<Make> with_retry(Make make);
+  /// Shares a new `Object`, and retires `what` when the last pointer to it goes.
+  template <class Object, class... Parts>
+  std::shared_ptr<const Object> share(Retired what, Parts... parts);
+  void retire(const Retired& what, FrameNumber last_use);
+  /// These two require the lock.
+  void recycle(const Retired& what);
+  Result<VkDescriptorSet> take_set(const std::shared_ptr<const Layout>& layout);
+
+  std::shared_ptr<Heap> heap_;
+  MemoryOptions options_;
+  std::function<void()> release_spare_;
+  std::atomic<std::uint64_t> last_id_ = 0;
+  std::atomic<std::uint64_t> set_writes_ = 0;
+
+  mutable std::mutex mutex_;
+  Supply supply_;
+  SlotPool slots_;
+  std::unordered_map<const Layout*, Recycler> recyclers_;
+  std::multimap<FrameNumber, Retired> retired_;
+  FrameNumber newest_ = INT64_MIN;
+  FrameNumber finished_ = INT64_MIN;
+  Tick now_ = 0;
+};
+
+}  // namespace ferry::vk

@@ -1,0 +1,94 @@
+#include "vulkan/layout.hpp"
+
+#include "message.hpp"
+#include "vulkan/chain.hpp"
+#include "vulkan/set_contents.hpp"
+
+namespace ferry::vk {
+
+Result<std::shared_ptr<const Layout>> Layout::create(std::shared_ptr<const Device> device,
+                                                     SetShape shape, std::string name) {
+  auto layout = std::make_shared<Layout>(std::move(device), std::move(shape), std::move(name));
+  if (auto made = layout->create_handle(); !made) return made.error();
+  if (auto made = layout->create_template(); !made) return made.error();
+  return std::shared_ptr<const Layout>(std::move(layout));
+}
+
+Result<std::shared_ptr<const Layout>> Layout::adopt(std::shared_ptr<const Device> device,
+                                                    VkDescriptorSetLayout handle,
+                                                    const VkDescriptorSetLayoutCreateInfo& info) {
+  if (handle == VK_NULL_HANDLE)
+    return fail(ErrorCode::invalid_argument, "adopt_layout() was given a null layout");
+  const auto* flags = find_in_chain<VkDescriptorSetLayoutBindingFlagsCreateInfo>(
+      info.pNext, VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO);
+  std::vector<SetBinding> bindings;
+  bool variable = false;
+  for (std::uint32_t i = 0; i < info.bindingCount; ++i) {
+    SetBinding binding{info.pBindings[i]};
+    binding.layout.pImmutableSamplers = nullptr;
+    if (binding.layout.descriptorCount == 0) continue;
+    if (binding.layout.descriptorType == VK_DESCRIPTOR_TYPE_MUTABLE_VALVE) {
+      return fail(ErrorCode::unsupported, "binding ", binding.layout.binding,
+                  " is a mutable descriptor");
+    }
+    if (binding.is_inline() && binding.layout.descriptorCount % 4 != 0) {
+      return fail(ErrorCode::invalid_argument, "inline binding ", binding.layout.binding, " has ",
+                  binding.layout.descriptorCount, " bytes, which is not a multiple of 4");
+    }
+    variable |=
+        flags != nullptr && i < flags->bindingCount &&
+        (flags->pBindingFlags[i] & VK_DESCRIPTOR_BINDING_VARIABLE_DESCRIPTOR_COUNT_BIT) != 0;
+    bindings.push_back(binding);
+  }
+  SetShape shape(std::move(bindings), info.flags);
+  shape.has_variable_count = variable;
+  auto layout = std::make_shared<Layout>(std::move(device), std::move(shape), "the host's layout");
+  layout->handle_ = handle;
+  layout->is_hosts_ = true;
+  return std::shared_ptr<const Layout>(std::move(layout));
+}
+
+Layout::~Layout() {
+  if (template_ != VK_NULL_HANDLE)
+    device_->vkDestroyDescriptorUpdateTemplate(device_->handle, template_, nullptr);
+  if (handle_ != VK_NULL_HANDLE && !is_hosts_)
+    device_->vkDestroyDescriptorSetLayout(device_->handle, handle_, nullptr);
+}
+
+Result<void> Layout::create_handle() {
+  std::vector<VkDescriptorSetLayoutBinding> bindings;
+  bindings.reserve(shape_.bindings.size());
+  for (const SetBinding& binding : shape_.bindings) bindings.push_back(binding.layout);
+  const VkDescriptorSetLayoutCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+      .flags = shape_.flags,
+      .bindingCount = static_cast<std::uint32_t>(bindings.size()),
+      .pBindings = bindings.data()};
+  VkDescriptorSetLayout made = VK_NULL_HANDLE;
+  const VkResult result =
+      device_->vkCreateDescriptorSetLayout(device_->handle, &info, nullptr, &made);
+  if (result != VK_SUCCESS) return driver_error("vkCreateDescriptorSetLayout", result);
+  handle_ = made;
+  device_->name(VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT, handle_, name_);
+  return {};
+}
+
+Result<void> Layout::create_template() {
+  const auto entries = SetContents::template_entries(*this);
+  if (entries.empty() || shape_.is_pushed()) return {};
+  const VkDescriptorUpdateTemplateCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_UPDATE_TEMPLATE_CREATE_INFO,
+      .descriptorUpdateEntryCount = static_cast<std::uint32_t>(entries.size()),
+      .pDescriptorUpdateEntries = entries.data(),
+      .templateType = VK_DESCRIPTOR_UPDATE_TEMPLATE_TYPE_DESCRIPTOR_SET,
+      .descriptorSetLayout = handle_};
+  VkDescriptorUpdateTemplate made = VK_NULL_HANDLE;
+  const VkResult result =
+      device_->vkCreateDescriptorUpdateTemplate(device_->handle, &info, nullptr, &made);
+  if (result != VK_SUCCESS) return driver_error("vkCreateDescriptorUpdateTemplate", result);
+  template_ = made;
+  device_->name(VK_OBJECT_TYPE_DESCRIPTOR_UPDATE_TEMPLATE, template_, name_);
+  return {};
+}
+
+}  // namespace ferry::vk

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "vulkan/device.hpp"
+#include "vulkan/set_shape.hpp"
+
+namespace ferry::vk {
+
+/// A descriptor set layout: one of ferry's, with the template that writes its sets, or the host's.
+class Layout {
+ public:
+  static Result<std::shared_ptr<const Layout>> create(std::shared_ptr<const Device> device,
+                                                      SetShape shape, std::string name);
+  static Result<std::shared_ptr<const Layout>> adopt(std::shared_ptr<const Device> device,
+                                                     VkDescriptorSetLayout handle,
+                                                     const VkDescriptorSetLayoutCreateInfo& info);
+
+  Layout(std::shared_ptr<const Device> device, SetShape shape, std::string name)
+      : device_(std::move(device)), shape_(std::move(shape)), name_(std::move(name)) {}
+  Layout(const Layout&) = delete;
+  Layout& operator=(const Layout&) = delete;
+  ~Layout();
+
+  [[nodiscard]] const Device& device() const { return *device_; }
+  [[nodiscard]] const SetShape& shape() const { return shape_; }
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] VkDescriptorSetLayout handle() const { return handle_; }
+  [[nodiscard]] bool is_hosts() const { return is_hosts_; }
+  /// Writes a whole set from SetContents. Null for a pushed set, an empty one and the host's.
+  [[nodiscard]] VkDescriptorUpdateTemplate update_template() const { return template_; }
+
+ private:
+  Result<void> create_handle();
+  Result<void> create_template();
+
+  std::shared_ptr<const Device> device_;
+  SetShape shape_;
+  std::string name_;
+  VkDescriptorSetLayout handle_ = VK_NULL_HANDLE;
+  VkDescriptorUpdateTemplate template_ = VK_NULL_HANDLE;
+  bool is_hosts_ = false;
+};
+
+}  // namespace ferry::vk

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <ferry/layout/copy_plan.hpp>
+
+#include <atomic>
+#include <memory>
+#include <vector>
+
+#include "memory/row_store.hpp"
+#include "vulkan/command_writer.hpp"
+#include "vulkan/family.hpp"
+#include "vulkan/lasting_store.hpp"
+
+namespace ferry::vk {
+
+/// What stands behind a Table: its rows on the CPU, and one buffer that holds them on the GPU.
+/// There is only one, so that what a shader writes there stays; the queue orders changes to it.
+class TableState {
+ public:
+  /// How rows are laid out on the GPU.
+  struct Format {
+    const HostType* host;
+    ShaderType row;
+    CopyPlan copy;
+    std::uint32_t stride;
+  };
+
+  /// What it takes to make a recorded upload due again.
+  struct Undo {
+    /// Orders the uploads of one context.
+    std::uint64_t sequence = 0;
+    std::vector<std::uint32_t> rows;
+    std::shared_ptr<const OwnPage> buffer;
+    std::uint32_t uploaded_extent = 0;
+  };
+
+  static Result<std::shared_ptr<TableState>> create(const Family& family, const Address& block,
+                                                    const HostType& type,
+                                                    std::shared_ptr<LastingStore> store);
+  TableState(Format format, std::string name, std::shared_ptr<LastingStore> store);
+
+  [[nodiscard]] const Format& format() const { return format_; }
+  [[nodiscard]] const Device& device() const { return store_->heap().device(); }
+  [[nodiscard]] bool pending() const { return !buffer_ || !rows.changed.empty(); }
+
+  /// The buffer, which `frame` then uses. Requires an upload, as a row that is_current() has had.
+  const Page& use_in(FrameNumber frame) const {
+    buffer_->last_use.raise(frame);
+    return *buffer_->page;
+  }
+  [[nodiscard]] const Page* page() const { return buffer_ ? buffer_->page : nullptr; }
+  /// All rows as last uploaded, which `frame` then uses. Requires a page().
+  Placement all_rows(FrameNumber frame) const;
+
+  [[nodiscard]] bool is_current(RowHandle handle) const {
+    return rows.contains(handle) && !rows.changed.contains(handle.index);
+  }
+  /// These two fail with stale_handle or upload_pending.
+  [[nodiscard]] Result<void> check_current(RowHandle handle) const;
+  [[nodiscard]] Result<void> check_current() const;
+
+  /// Fails with invalid_argument if another context made it, whose frames have other numbers.
+  [[nodiscard]] Result<void> check_usable_by(const Device& user) const;
+  /// Fails with type_mismatch unless `resource` is an array of rows that are laid out like its own.
+  [[nodiscard]] Result<void> check_fits(const Resource& resource) const;
+
+  /// Sends what changed. Returns how to undo that if it recorded commands.
+  Result<std::optional<Undo>> upload(FrameNumber frame, CommandWriter& writer, PageChain& staging);
+  void undo(const Undo& upload);
+
+  RowStore rows;
+  /// Set once it has been bound where a shader may write it: the CPU's copy may then be out of
+  /// date.
+  mutable std::atomic<bool> written_by_shaders = false;
+
+ private:
+  Result<std::shared_ptr<const OwnPage>> buffer_for_all_rows();
+  void pack(std::byte* to, std::uint32_t index) const;
+  Result<void> write_directly(const Page& page, std::span<const std::uint32_t> changed) const;
+  void record_copies(VkCommandBuffer commands, const Page& page, const Placement& staged,
+                     std::span<const std::uint32_t> changed);
+
+  Format format_;
+  std::shared_ptr<LastingStore> store_;
+  std::shared_ptr<const OwnPage> buffer_;
+  std::uint32_t uploaded_extent_ = 0;
+  std::vector<VkBufferCopy> regions_;
+};
+
+}  // namespace ferry::vk
