@@ -57,6 +57,19 @@ Result<Family::Member> make_member(const Family& family, const ProgramSource& pr
   return member;
 }
 
+/// A pipeline that is specialized otherwise would read past what ferry gives it.
+Result<void> check_lengths_are_known(const Interface& all, const HostPart& host) {
+  for (const Resource& resource : all.resources) {
+    if (resource.used_in == 0 || resource.assumed_constants.empty() || host.owns(resource.slot))
+      continue;
+    return fail(ErrorCode::missing_value, to_string(resource),
+                " has a length that depends on specialization constant ",
+                resource.assumed_constants.front(),
+                "; give the pipeline's value with ShaderCode::specialized()");
+  }
+  return {};
+}
+
 }  // namespace
 
 Result<std::shared_ptr<const Family>> Family::create(std::shared_ptr<const Device> device,
@@ -68,6 +81,7 @@ Result<std::shared_ptr<const Family>> Family::create(std::shared_ptr<const Devic
   if (!source) return source.error();
   auto family = std::make_shared<Family>();
   if (auto kept = family->keep_for_host(options, *device); !kept) return kept.error();
+  if (auto known = check_lengths_are_known(source->all, family->host); !known) return known.error();
   auto schema = Schema::make(std::move(source->all), blocks);
   if (!schema) return schema.error();
   family->schema = *std::move(schema);
