@@ -105,6 +105,21 @@ TEST_F(Files, MissingOrNotGltf) {
   expect_refused(save("a.glb", with_image("gone.png").glb()), "images[0] (gone.png) can't be read");
 }
 
+TEST_F(Files, ImagesThatNothingShowsAreNotRead) {
+  Gltf gltf = square;
+  const int texture = gltf.add("textures", {{"source", gltf.add("images", {{"uri", "gone.png"}})}});
+  gltf.add("materials", {{"emissiveTexture", {{"index", texture}}}});
+  gltf.add("images", {{"uri", "data:,text"}});
+  expect_square(save("a.glb", gltf.glb()));
+}
+
+TEST_F(Files, MessagesAreUtf8WhateverTheFileHolds) {
+  expect_refused(save("a.gltf", {"\xFF\xFE{\0}\0", 6}), "last read: '\uFFFD'");
+  expect_refused(save("a.gltf", "[\"été W\xFCrfel\"]"), "last read: '\"été W\uFFFD'");
+  EXPECT_THAT([&] { (void)load_gltf(folder / "W\xFCrfel.glb"); },
+              testing::ThrowsMessage<std::runtime_error>(HasSubstr("W\uFFFDrfel.glb: ")));
+}
+
 TEST_F(Files, UrlsAreNotFollowed) {
   expect_refused(save("a.gltf", square.text("https://example.invalid/a.bin")), "is a URL");
   expect_refused(save("a.glb", with_image("//example.invalid/a.png").glb()), "is a URL");
@@ -209,13 +224,14 @@ constexpr const char* inconsistencies = R"case([
   ["/buffers/1", {"byteLength": 4}, "buffers[1] has no uri"],
   ["/images/0", {}, "either a uri or a bufferView"],
   ["/images/0/bufferView", 0, "images[0] is not a PNG or JPEG"],
-  ["/textures/0/source", null, "textures[0] has no PNG or JPEG source"],
   ["/samplers/0/wrapS", 1, "unknown wrap mode 1"],
   ["/samplers/0/minFilter", 1, "unknown filter 1"],
   ["/materials/0/alphaMode", "blend", "unknown alphaMode"],
   ["/materials/0/doubleSided", 1, "doubleSided must be true or false"],
   ["/materials/0/normalTexture", {"index": 1}, "the file has 1 textures"],
-  ["/materials/0/normalTexture", {"index": 0, "texCoord": 2}, "TEXCOORD_2"]
+  ["/materials/0", {"normalTexture": {"index": 0, "texCoord": 2}, "emissiveTexture": {"index": 0},
+     "occlusionTexture": {"index": 0, "texCoord": 1}},
+   "materials[0] reads TEXCOORD_0, TEXCOORD_1, TEXCOORD_2, and the limit is two sets"]
 ])case";
 
 TEST_F(Files, Inconsistent) {

@@ -55,6 +55,7 @@ TEST(Gltf, AHierarchyMayBeVeryDeep) {
   for (int i = 1; i <= depth; ++i) {
     gltf.add("nodes", {{"children", {i - 1}}, {"translation", {0, 0, 1}}});
   }
+  gltf.document["nodes"][0]["scale"] = {depth, depth, 1};  // large enough to stay where it is
   gltf.document["scenes"][0]["nodes"] = {depth};
   EXPECT_EQ(load(gltf).bounds.low.z, depth);
 }
@@ -133,8 +134,8 @@ TEST(Gltf, SparseValuesReplaceStoredOnesOrZeros) {
   EXPECT_THAT(world_position(load(gltf), 0, 1), IsNear(vec3(1, -1, 0)));
   EXPECT_THAT(world_position(load(gltf), 0, 2), IsNear(vec3(7, 8, 9)));
   gltf.document["accessors"][0].erase("bufferView");
-  EXPECT_THAT(world_position(load(gltf), 0, 1), IsNear(vec3(0)));
-  EXPECT_THAT(world_position(load(gltf), 0, 2), IsNear(vec3(7, 8, 9)));
+  EXPECT_THAT(load(gltf).vertices.at(1).position, IsNear(vec3(0)));
+  EXPECT_THAT(load(gltf).vertices.at(2).position, IsNear(vec3(7, 8, 9)));
 }
 
 TEST(Gltf, IndicesMayBeSparseWithoutABufferView) {
@@ -208,6 +209,85 @@ TEST(Gltf, AnImageIsColourOrDataByItsUse) {
   EXPECT_THAT(scene.images[0].rgba, ElementsAre(0x10, 0x20, 0x30, 0x40));
   EXPECT_EQ(material.normal_scale, 2);
   EXPECT_EQ(scene.samplers.size(), 1U);
+}
+
+TEST(Gltf, ATextureWithoutASourceIsLeftOut) {
+  Gltf gltf = textured_square();
+  gltf.document["materials"][0]["occlusionTexture"]["index"] = gltf.add("textures", json::object());
+  const Material material = load(gltf).materials.at(0);
+  EXPECT_TRUE(material.base_color_texture);
+  EXPECT_FALSE(material.occlusion_texture);
+}
+
+TEST(Gltf, EachMaterialGetsTheUvSetsThatItReads) {
+  Gltf gltf = textured_square();
+  for (int set = 0; set < 4; ++set) {
+    first_primitive(gltf)["attributes"]["TEXCOORD_" + std::to_string(set)] =
+        gltf.accessor("VEC2", std::vector(8, static_cast<float>(set)));
+  }
+  const std::vector<vec2> sets{{0, 0}, {1, 1}, {1, 0}, {2, 2}, {3, 1}, {2, 3}, {0, 3}};
+  json primitives;
+  for (const vec2& pair : sets) {
+    json material{{"normalTexture", {{"index", 0}, {"texCoord", pair.x}}},
+                  {"emissiveTexture", {{"index", 0}, {"texCoord", 9}}}};
+    material["emissiveTexture"]["extensions"]["KHR_texture_transform"]["texCoord"] = pair.y;
+    primitives.push_back(first_primitive(gltf));
+    primitives.back()["material"] = gltf.add("materials", material);
+  }
+  gltf.document["meshes"][0]["primitives"] = primitives;
+  const Scene scene = load(gltf);
+  for (std::size_t i = 0; i < sets.size(); ++i) {
+    const Object& object = scene.objects.at(i);
+    const Vertex& vertex = scene.vertices.at(scene.primitives[object.primitive].first_vertex);
+    const auto read_by = [&](const std::optional<Texture>& texture) {
+      return texture.value().uv_set == UvSet::first ? vertex.uv0.x : vertex.uv1.x;
+    };
+    const Material& material = scene.materials[object.material];
+    EXPECT_THAT(vec2(read_by(material.normal_texture), read_by(material.emissive_texture)),
+                IsNear(sets[i]));
+  }
+}
+
+/// Binds the whole square to `joint`, and returns the skin.
+int skin_to(Gltf& gltf, int joint) {
+  json& attributes = first_primitive(gltf)["attributes"];
+  attributes["JOINTS_0"] = gltf.accessor("VEC4", std::vector<std::uint8_t>(16, 0));
+  attributes["WEIGHTS_0"] = gltf.accessor("VEC4", std::vector(16, 0.25F));
+  return gltf.add("skins", {{"joints", {joint}}});
+}
+
+TEST(Gltf, WhatAScaleOfZeroHidesIsLeftOut) {
+  const auto objects_with = [](const json& scale, json child, bool skinned = false) {
+    Gltf gltf = textured_square();
+    gltf.add("nodes", {{"scale", scale}, {"translation", {500, 0, 0}}, {"children", {2}}});
+    child["mesh"] = 0;
+    if (skinned) child["skin"] = skin_to(gltf, 1);
+    gltf.add("nodes", child);
+    gltf.document["scenes"][0]["nodes"].push_back(1);
+    const Scene scene = load(gltf);
+    EXPECT_EQ(scene.bounds.high.x == 1, scene.objects.size() == 1);
+    return scene.objects.size();
+  };
+  EXPECT_EQ(objects_with({0, 0, 0}, {}), 1U);
+  EXPECT_EQ(objects_with({0, 0, 0}, {}, true), 1U);
+  EXPECT_EQ(objects_with({0, 1, 1}, {}), 1U);
+  EXPECT_EQ(objects_with({1, 0, 0}, {{"rotation", {0.1, 0.2, 0.3, 0.9}}}), 1U);
+  EXPECT_EQ(objects_with({1, 1, 0}, {}), 2U);
+  EXPECT_EQ(objects_with({1e-9, 1e-9, 1e-9}, {}), 2U);
+}
+
+TEST(Gltf, AFarSceneKeepsItsShape) {
+  for (const bool skinned : {false, true}) {
+    Gltf gltf = textured_square();
+    gltf.document["nodes"] = R"([
+      {"translation": [4000000.01, 0, -5000000.02], "scale": [0.3, 0.3, 0.3], "children": [1, 2]},
+      {"mesh": 0}, {"mesh": 0, "translation": [0.2, 0, 0.1]}])"_json;
+    if (skinned) gltf.document["nodes"][2]["skin"] = skin_to(gltf, 2);
+    const Scene scene = load(gltf);
+    EXPECT_THAT(scene.bounds.centre(), IsNear(vec3(0)));
+    EXPECT_THAT(world_position(scene, 0, 0), IsNear(vec3(-0.33F, -0.3F, -0.015F)));
+    EXPECT_THAT(world_position(scene, 1, 2), IsNear(vec3(0.33F, 0.3F, 0.015F)));
+  }
 }
 
 }  // namespace

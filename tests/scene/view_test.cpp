@@ -44,6 +44,46 @@ TEST(Camera, ShowsASinglePoint) {
   EXPECT_LT(reach(scene, frame_scene(scene, 1).view_projection), 0.01F);
 }
 
+/// One triangle of `size` in the XY plane, which faces +Z until `transform` moves it.
+Scene flat_scene(const glm::mat4& transform, glm::vec2 size, bool double_sided) {
+  Scene scene;
+  scene.vertices = {{vec3(0)}, {vec3(size.x, 0, 0)}, {vec3(0, size.y, 0)}};
+  scene.materials = {{.double_sided = double_sided}};
+  scene.add_object({transform, scene.add_primitive(Topology::triangles, 0, {0, 1, 2})});
+  return scene;
+}
+
+TEST(Camera, SeesTheFrontOfAFlatSceneWhicheverWayItFaces) {
+  for (int turn = 0; turn < 8 * 8; ++turn) {
+    const int yaw = turn / 8 * 45;
+    const int pitch = turn % 8 * 45;
+    const glm::mat4 turned =
+        glm::rotate(glm::rotate(glm::mat4(1), glm::radians(static_cast<float>(yaw)), {0, 1, 0}),
+                    glm::radians(static_cast<float>(pitch)), {1, 0, 0});
+    for (const glm::vec2 size : {glm::vec2(1, 1), glm::vec2(20, 1), glm::vec2(1, 20)}) {
+      for (const float mirror : {1.0F, -1.0F}) {
+        SCOPED_TRACE(testing::Message() << yaw << " " << pitch << " " << size.x << " " << mirror);
+        const glm::mat4 transform = glm::scale(turned, {1, 1, mirror});
+        const vec3 front = transform[2];
+        const Scene scene = flat_scene(transform, size, false);
+        const Camera camera = frame_scene(scene, 1);
+        EXPECT_LT(dot(camera.forward, front), -0.24F);
+        EXPECT_LT(reach(scene, camera.view_projection), 0.91F);
+        const Camera either = frame_scene(flat_scene(transform, size, true), 1);
+        EXPECT_GT(std::abs(dot(either.forward, front)), 0.24F);
+      }
+    }
+  }
+}
+
+TEST(Camera, StaysInFrontWhereBothSidesAreDrawn) {
+  const glm::mat4 away = glm::scale(glm::mat4(1), {-1, 1, -1});
+  EXPECT_EQ(frame_scene(flat_scene(away, {1, 1}, true), 1).forward, vec3(0, 0, -1));
+  Scene back_to_back = flat_scene(away, {1.1F, 1}, false);
+  back_to_back.add_object({glm::scale(glm::mat4(1), vec3(0.9F))});
+  EXPECT_EQ(frame_scene(back_to_back, 1).forward, vec3(0, 0, -1));
+}
+
 TEST(Object, NormalsStayPerpendicularAndOutward) {
   const auto normal_after = [](const vec3& scale, const vec3& normal) {
     return glm::normalize(Object{glm::scale(glm::mat4(1), scale)}.normal_transform() * normal);

@@ -19,19 +19,50 @@ Bounds solid_bounds(const Scene& scene) {
   return {scene.bounds.low - reach, scene.bounds.high + reach};
 }
 
-glm::vec3 direction_to_eye(const glm::vec3& size) {
+glm::vec3 direction_of(float yaw, float pitch) {
+  return {std::sin(yaw) * std::cos(pitch), std::sin(pitch), std::cos(yaw) * std::cos(pitch)};
+}
+
+glm::vec3 usual_direction(const glm::vec3& size) {
   const float depth = size.z / std::max({size.x, size.y, size.z});
   const float solidity = glm::smoothstep(0.15F, 0.7F, depth);
   const bool lengthwise = size.z > std::max(2 * size.x, size.y);  // such as an animal or a car
   const float yaw = glm::radians(lengthwise ? 60.0F : 35.0F) * solidity;
-  const float pitch = glm::radians(22.0F) * solidity;
-  return {std::sin(yaw) * std::cos(pitch), std::sin(pitch), std::cos(yaw) * std::cos(pitch)};
+  return direction_of(yaw, glm::radians(22.0F) * solidity);
 }
 
-Viewpoint viewpoint_around(const Bounds& bounds, float aspect) {
+/// The way that most of the scene's surface faces, if there is one. Of two sides that are both
+/// drawn, the one nearer to `preferred` counts.
+std::optional<glm::vec3> front_of(const Scene& scene, const glm::dvec3& preferred) {
+  glm::dvec3 facing(0);
+  double area = 0;  // too large by up to the root of 3, for faces that lie askew
+  for (const Object& object : scene.objects) {
+    const Primitive& primitive = scene.primitives[object.primitive];
+    const glm::dmat3 to_world = object.area_transform();
+    const glm::dvec3 own = to_world * primitive.facing;
+    const bool turned = scene.materials[object.material].double_sided && dot(own, preferred) < 0;
+    facing += turned ? -own : own;
+    for (int axis = 0; axis < 3; ++axis) area += length(to_world[axis]) * primitive.area[axis];
+  }
+  if (length(facing) <= area / 2) return std::nullopt;
+  return normalize(facing);
+}
+
+/// The usual direction, unless that would show a flat scene from behind or nearly edge-on.
+glm::vec3 direction_to_eye(const Scene& scene, const Bounds& bounds) {
+  const glm::vec3 usual = usual_direction(bounds.size());
+  const std::optional<glm::vec3> front = front_of(scene, usual);
+  if (!front || dot(*front, usual) > 0.25F) return usual;
+  constexpr float steepest = glm::radians(60.0F);
+  const float level = std::hypot(front->x, front->z);
+  return direction_of(level < 0.01F ? 0 : std::atan2(front->x, front->z),
+                      std::clamp(std::atan2(front->y, level), -steepest, steepest));
+}
+
+Viewpoint viewpoint_around(const Scene& scene, const Bounds& bounds, float aspect) {
   constexpr float vertical_fov = glm::radians(30.0F);
   constexpr float filled = 0.9F;  // of the picture's width or height
-  const glm::vec3 to_eye = direction_to_eye(bounds.size());
+  const glm::vec3 to_eye = direction_to_eye(scene, bounds);
   const glm::mat3 to_view(glm::lookAtRH(to_eye, glm::vec3(0), up));
   const float slope = std::tan(vertical_fov / 2) * filled;
 
@@ -48,7 +79,8 @@ Viewpoint viewpoint_around(const Bounds& bounds, float aspect) {
 
 Camera frame_scene(const Scene& scene, float aspect) {
   const Bounds bounds = solid_bounds(scene);
-  const Viewpoint from = scene.viewpoint ? *scene.viewpoint : viewpoint_around(bounds, aspect);
+  const Viewpoint from =
+      scene.viewpoint ? *scene.viewpoint : viewpoint_around(scene, bounds, aspect);
   const glm::mat4 view = glm::lookAtRH(from.eye, from.target, up);
   const Bounds seen = bounds.transformed(view);
   const float farthest = -seen.low.z * 1.1F;

@@ -14,6 +14,7 @@ struct Camera {
 
 /// The scene's own viewpoint, or else one that shows all of it in a picture of this width over
 /// height: head-on for a scene that is flat like a chart, from above and aside for a solid one.
+/// A scene whose faces mostly look one way is seen from that side.
 [[nodiscard]] Camera frame_scene(const Scene& scene, float aspect);
 
 /// The parallel projection along the sunlight that just holds the scene, for a shadow map. Its clip

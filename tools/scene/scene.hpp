@@ -45,7 +45,10 @@ struct Primitive {
   std::uint32_t index_count = 0;
   std::uint32_t first_vertex = 0;
   Topology topology = Topology::triangles;
-  Bounds bounds;
+  Bounds bounds;  ///< Leaves out triangles without area, so it may be empty.
+  /// The sum of the triangles' front normals, each as long as its area. Zero for a closed surface.
+  glm::dvec3 facing{0};
+  glm::dvec3 area{0};  ///< The same sum without signs: the area as seen along each axis.
 };
 
 struct Image {
@@ -106,6 +109,8 @@ struct Object {
 
   /// Whether the transform turns the object inside out, so that its front faces wind clockwise.
   [[nodiscard]] bool mirrored() const;
+  /// Takes a front normal that is as long as its face's area to the same in the world.
+  [[nodiscard]] glm::dmat3 area_transform() const;
   /// Takes normals to the world, up to their length. It is defined for flattened objects too.
   [[nodiscard]] glm::mat3 normal_transform() const;
 };
@@ -142,7 +147,9 @@ struct Scene {
   /// Appends a primitive whose vertices are already in place, and returns its index.
   std::uint32_t add_primitive(Topology topology, std::uint32_t first_vertex,
                               const std::vector<std::uint32_t>& primitive_indices);
-  /// Appends an object and grows `bounds` around it.
+  /// Whether nothing is left of the object to see, as when a scale of zero hides it.
+  [[nodiscard]] bool is_collapsed(const Object& object) const;
+  /// Appends an object, whose primitive must have bounds, and grows `bounds` around it.
   void add_object(const Object& object);
 };
 

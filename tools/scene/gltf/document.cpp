@@ -5,7 +5,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "scene/gltf/files.hpp"
 #include "scene/gltf/limits.hpp"
 #include "scene/gltf/schema.hpp"
 
@@ -69,7 +68,8 @@ json parse_json(ByteSpan text) {
     return json::parse(text.data(), text.data() + text.size());
   } catch (const json::exception& error) {
     const std::string_view what = error.what();  // starts with "[json.exception.kind.number] "
-    refuse("it is neither GLB nor whole, valid JSON: {:.200}", what.substr(what.find(' ') + 1));
+    refuse("it is neither GLB nor whole, valid JSON in UTF-8: {:.200}",
+           what.substr(what.find(' ') + 1));
   }
 }
 
@@ -90,17 +90,15 @@ std::vector<tinygltf::Buffer> read_buffers(const json& entries, ByteSpan binary,
   return buffers;
 }
 
-std::vector<tinygltf::Image> read_images(const json& entries, Files& files) {
+std::vector<tinygltf::Image> list_images(const json& entries) {
   std::vector<tinygltf::Image> images(entries.size());
   for (std::size_t i = 0; i < images.size(); ++i) {
     const std::string owner = fmt::format("images[{}]", i);
-    const auto uri = entries[i].value("uri", std::string());
-    images[i].name = describe(owner, uri);
+    images[i].uri = entries[i].value("uri", std::string());
     images[i].bufferView = entries[i].value("bufferView", -1);
-    if (uri.empty() == (images[i].bufferView < 0)) {
+    if (images[i].uri.empty() == (images[i].bufferView < 0)) {
       refuse("{} must have either a uri or a bufferView", owner);
     }
-    if (!uri.empty()) images[i].image = files.read_uri(uri, owner);
   }
   return images;
 }
@@ -144,8 +142,7 @@ void check_buffer_views(const tinygltf::Model& model) {
 
 }  // namespace
 
-tinygltf::Model read_document(const std::filesystem::path& file) {
-  Files files(file.parent_path());
+tinygltf::Model read_document(const std::filesystem::path& file, Files& files) {
   const Bytes bytes = files.read(file, "it");
   const Chunks chunks = split_chunks(bytes);
   json document = parse_json(chunks.text);
@@ -156,9 +153,14 @@ tinygltf::Model read_document(const std::filesystem::path& file) {
   const json images = take(document, "images");
   tinygltf::Model model = parse_model(std::move(document));
   model.buffers = read_buffers(buffers, chunks.binary, files);
-  model.images = read_images(images, files);
+  model.images = list_images(images);
   check_buffer_views(model);
   return model;
+}
+
+std::string as_valid_utf8(const std::string& text) {
+  const std::string quoted = json(text).dump(-1, ' ', false, json::error_handler_t::replace);
+  return json::parse(quoted).get<std::string>();
 }
 
 }  // namespace ferry::tool::scene::gltf

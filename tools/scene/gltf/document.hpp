@@ -2,15 +2,21 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 
 #include <tiny_gltf.h>
 
+#include "scene/gltf/files.hpp"
+
 namespace ferry::tool::scene::gltf {
 
-/// Reads a .gltf or .glb file, whatever its name, and the files that it refers to. In the result,
+/// Reads a .gltf or .glb file, whatever its name, and its buffers. In the result,
 /// every index that the loader follows is in range and every buffer view lies within its buffer.
-/// Images are still encoded: an image's bytes are in its `image`, or else in its buffer view.
-[[nodiscard]] tinygltf::Model read_document(const std::filesystem::path& file);
+/// Images are not yet read: each has either a `uri` or a buffer view.
+[[nodiscard]] tinygltf::Model read_document(const std::filesystem::path& file, Files& files);
+
+/// With U+FFFD in place of whatever is not UTF-8.
+[[nodiscard]] std::string as_valid_utf8(const std::string& text);
 
 /// The element that an index in the document refers to.
 template <class T>

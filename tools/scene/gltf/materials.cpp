@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <memory>
+#include <set>
 
+#include <fmt/format.h>
 #include <stb_image.h>
 
 #include "scene/gltf/accessor.hpp"
@@ -87,18 +89,61 @@ Image decode(std::span<const unsigned char> bytes, const std::string& name, std:
   return image;
 }
 
+/// A texture may lack a source, and the material then does without it.
+template <class Info>
+bool has_image(const tinygltf::Model& model, const Info& info) {
+  return info.index >= 0 && at(model.textures, info.index).source >= 0;
+}
+
+/// Null if the texture has none.
+template <class Info>
+const tinygltf::Value* transform_of(const Info& info) {
+  const auto found = info.extensions.find("KHR_texture_transform");
+  return found == info.extensions.end() ? nullptr : &found->second;
+}
+
+template <class Info>
+int uv_set_of(const Info& info) {
+  const tinygltf::Value* transform = transform_of(info);
+  const bool overridden = transform != nullptr && transform->Has("texCoord");
+  return overridden ? transform->Get("texCoord").GetNumberAsInt() : info.texCoord;
+}
+
 }  // namespace
+
+UvSources uv_sources_of(const tinygltf::Model& model, int material) {
+  if (material < 0) return {0, 1};
+  const tinygltf::Material& source = at(model.materials, material);
+  std::set<int> used;
+  const auto add = [&](const auto& info) {
+    if (has_image(model, info)) used.insert(uv_set_of(info));
+  };
+  add(source.pbrMetallicRoughness.baseColorTexture);
+  add(source.pbrMetallicRoughness.metallicRoughnessTexture);
+  add(source.normalTexture);
+  add(source.occlusionTexture);
+  add(source.emissiveTexture);
+  if (used.size() > 2) {
+    refuse("materials[{}] reads TEXCOORD_{}, and the limit is two sets", material,
+           fmt::join(used, ", TEXCOORD_"));
+  }
+  // Spare places take the usual sets, so that most materials agree and can share vertices.
+  for (int usual = 0; used.size() < 2; ++usual) used.insert(usual);
+  return {*used.begin(), *used.rbegin()};
+}
 
 std::uint32_t Materials::index_of(int material) {
   const auto [entry, is_new] =
       materials_.try_emplace(material, static_cast<std::uint32_t>(scene_.materials.size()));
   if (is_new) {
-    scene_.materials.push_back(material < 0 ? Material{} : convert(at(model_.materials, material)));
+    scene_.materials.push_back(material < 0 ? Material{} : convert(material));
   }
   return entry->second;
 }
 
-Material Materials::convert(const tinygltf::Material& source) {
+Material Materials::convert(int material) {
+  const tinygltf::Material& source = at(model_.materials, material);
+  const UvSources uvs = uv_sources_of(model_, material);
   const tinygltf::PbrMetallicRoughness& pbr = source.pbrMetallicRoughness;
   const std::vector<double>& color = pbr.baseColorFactor;
   const std::vector<double>& glow = source.emissiveFactor;
@@ -112,30 +157,22 @@ Material Materials::convert(const tinygltf::Material& source) {
           .alpha_mode = alpha_mode_of(source.alphaMode),
           .double_sided = source.doubleSided,
           .unlit = source.extensions.contains("KHR_materials_unlit"),
-          .base_color_texture = texture(pbr.baseColorTexture, as_color),
-          .metallic_roughness_texture = texture(pbr.metallicRoughnessTexture, as_data),
-          .normal_texture = texture(source.normalTexture, as_data),
-          .occlusion_texture = texture(source.occlusionTexture, as_data),
-          .emissive_texture = texture(source.emissiveTexture, as_color)};
+          .base_color_texture = texture(pbr.baseColorTexture, as_color, uvs),
+          .metallic_roughness_texture = texture(pbr.metallicRoughnessTexture, as_data, uvs),
+          .normal_texture = texture(source.normalTexture, as_data, uvs),
+          .occlusion_texture = texture(source.occlusionTexture, as_data, uvs),
+          .emissive_texture = texture(source.emissiveTexture, as_color, uvs)};
 }
 
 template <class Info>
-std::optional<Texture> Materials::texture(const Info& info, bool srgb) {
-  if (info.index < 0) return std::nullopt;
+std::optional<Texture> Materials::texture(const Info& info, bool srgb, UvSources uvs) {
+  if (!has_image(model_, info)) return std::nullopt;
   const tinygltf::Texture& source = at(model_.textures, info.index);
-  if (source.source < 0) refuse("textures[{}] has no PNG or JPEG source", info.index);
-
-  Texture result{.image = image(source.source, srgb), .sampler = sampler(source.sampler)};
-  int uv_set = info.texCoord;
-  if (const auto found = info.extensions.find("KHR_texture_transform");
-      found != info.extensions.end()) {
-    const tinygltf::Value& extension = found->second;
-    result.uv_transform = uv_transform_of(extension);
-    if (extension.Has("texCoord")) uv_set = extension.Get("texCoord").GetNumberAsInt();
-  }
-  if (uv_set > 1) refuse("a material reads TEXCOORD_{}, and only 0 and 1 are supported", uv_set);
-  result.uv_set = uv_set == 0 ? UvSet::first : UvSet::second;
-  return result;
+  const tinygltf::Value* transform = transform_of(info);
+  return Texture{.image = image(source.source, srgb),
+                 .sampler = sampler(source.sampler),
+                 .uv_set = uv_set_of(info) == uvs.first ? UvSet::first : UvSet::second,
+                 .uv_transform = transform != nullptr ? uv_transform_of(*transform) : glm::mat3(1)};
 }
 
 std::uint32_t Materials::image(int source, bool srgb) {
@@ -143,9 +180,10 @@ std::uint32_t Materials::image(int source, bool srgb) {
       images_.try_emplace({source, srgb}, static_cast<std::uint32_t>(scene_.images.size()));
   if (is_new) {
     const tinygltf::Image& stored = at(model_.images, source);
-    const auto bytes =
-        stored.bufferView < 0 ? std::span(stored.image) : view_bytes(model_, stored.bufferView);
-    scene_.images.push_back(decode(bytes, stored.name, texels_));
+    const std::string owner = fmt::format("images[{}]", source);
+    const Bytes file = stored.uri.empty() ? Bytes() : files_.read_uri(stored.uri, owner);
+    const auto bytes = stored.uri.empty() ? view_bytes(model_, stored.bufferView) : std::span(file);
+    scene_.images.push_back(decode(bytes, describe(owner, stored.uri), texels_));
     scene_.images.back().srgb = srgb;
   }
   return entry->second;

@@ -6,6 +6,7 @@
 
 #include "scene/gltf/accessor.hpp"
 #include "scene/gltf/limits.hpp"
+#include "scene/gltf/materials.hpp"
 
 namespace ferry::tool::scene::gltf {
 namespace {
@@ -105,12 +106,13 @@ std::optional<std::uint32_t> Meshes::add_primitive(const tinygltf::Primitive& pr
 
 std::uint32_t Meshes::vertices_of(const tinygltf::Primitive& primitive, const Pose& pose) {
   const auto first = static_cast<std::uint32_t>(scene_.vertices.size());
+  const UvSources uvs = uv_sources_of(model_, primitive.material);
   if (pose.joints.empty() && pose.morph_weights.empty()) {
-    const auto [entry, is_new] = shared_vertices_.try_emplace(primitive.attributes, first);
+    const auto [entry, is_new] = shared_vertices_.try_emplace({primitive.attributes, uvs}, first);
     if (!is_new) return entry->second;
   }
   vertex_limit.check(first + at(model_.accessors, primitive.attributes.at("POSITION")).count);
-  const std::vector<Vertex> vertices = read_vertices(model_, primitive, pose);
+  const std::vector<Vertex> vertices = read_vertices(model_, primitive, pose, uvs);
   scene_.vertices.insert(scene_.vertices.end(), vertices.begin(), vertices.end());
   return first;
 }

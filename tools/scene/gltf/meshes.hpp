@@ -37,7 +37,8 @@ class Meshes {
   const tinygltf::Model& model_;
   Scene& scene_;
   std::map<int, std::vector<Part>> shared_meshes_;
-  std::map<std::map<std::string, int>, std::uint32_t> shared_vertices_;  // by their attributes
+  using Attributes = std::map<std::string, int>;
+  std::map<std::pair<Attributes, UvSources>, std::uint32_t> shared_vertices_;
 };
 
 }  // namespace ferry::tool::scene::gltf

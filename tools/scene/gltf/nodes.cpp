@@ -14,28 +14,30 @@ namespace ferry::tool::scene::gltf {
 namespace {
 
 constexpr int no_parent = -1;
-constexpr glm::vec4 no_rotation{0, 0, 0, 1};
+constexpr glm::dvec4 no_rotation{0, 0, 0, 1};
 
-glm::mat4 compose(const glm::vec3& translation, const glm::vec4& rotation, const glm::vec3& scale) {
-  const glm::quat turn = glm::normalize(glm::quat(rotation.w, rotation.x, rotation.y, rotation.z));
-  return glm::scale(glm::translate(glm::mat4(1), translation) * glm::mat4_cast(turn), scale);
+glm::dmat4 compose(const glm::dvec3& translation, const glm::dvec4& rotation,
+                   const glm::dvec3& scale) {
+  const glm::dquat turn =
+      glm::normalize(glm::dquat(rotation.w, rotation.x, rotation.y, rotation.z));
+  return glm::scale(glm::translate(glm::dmat4(1), translation) * glm::mat4_cast(turn), scale);
 }
 
-glm::vec4 vector_or(const std::vector<double>& numbers, glm::vec4 fallback) {
+glm::dvec4 vector_or(const std::vector<double>& numbers, glm::dvec4 fallback) {
   for (std::size_t i = 0; i < numbers.size(); ++i) {
-    fallback[static_cast<int>(i)] = static_cast<float>(numbers[i]);
+    fallback[static_cast<int>(i)] = numbers[i];
   }
   return fallback;
 }
 
-glm::mat4 local_transform(const tinygltf::Node& node) {
+glm::dmat4 local_transform(const tinygltf::Node& node) {
   if (!node.matrix.empty()) return glm::make_mat4(node.matrix.data());
-  return compose(vector_or(node.translation, glm::vec4(0)), vector_or(node.rotation, no_rotation),
-                 vector_or(node.scale, glm::vec4(1)));
+  return compose(vector_or(node.translation, glm::dvec4(0)), vector_or(node.rotation, no_rotation),
+                 vector_or(node.scale, glm::dvec4(1)));
 }
 
 /// EXT_mesh_gpu_instancing: each instance's transform within its node.
-std::vector<glm::mat4> instances(const tinygltf::Model& model, const tinygltf::Value& extension) {
+std::vector<glm::dmat4> instances(const tinygltf::Model& model, const tinygltf::Value& extension) {
   if (!extension.Has("attributes")) refuse("an instanced node has no attributes");
   const tinygltf::Value& attributes = extension.Get("attributes");
   const std::size_t count =
@@ -51,7 +53,7 @@ std::vector<glm::mat4> instances(const tinygltf::Model& model, const tinygltf::V
   const auto rotations = read("ROTATION", TINYGLTF_TYPE_VEC4, no_rotation);
   const auto scales = read("SCALE", TINYGLTF_TYPE_VEC3, glm::vec4(1));
 
-  std::vector<glm::mat4> transforms(count);
+  std::vector<glm::dmat4> transforms(count);
   for (std::size_t i = 0; i < count; ++i) {
     transforms[i] = compose(translations[i], rotations[i], scales[i]);
   }
@@ -82,7 +84,7 @@ Nodes::Nodes(const tinygltf::Model& model)
   std::vector<bool> rooted(world_.size());
   for (const int node : with_descendants(roots())) {
     const auto i = static_cast<std::size_t>(node);
-    const glm::mat4 local = local_transform(model.nodes[i]);
+    const glm::dmat4 local = local_transform(model.nodes[i]);
     world_[i] = parents_[i] == no_parent ? local : at(world_, parents_[i]) * local;
     rooted[i] = true;
   }
@@ -106,14 +108,18 @@ std::vector<int> Nodes::shown() const {
   return with_descendants(listed);
 }
 
-std::vector<glm::mat4> Nodes::placements(int node) const {
+std::vector<glm::dmat4> Nodes::placements(int node) const {
   const tinygltf::Node& source = at(model_.nodes, node);
-  // Joints take a skinned mesh all the way to the world.
-  const glm::mat4 world = source.skin < 0 ? at(world_, node) : glm::mat4(1);
-  const auto instancing = source.extensions.find("EXT_mesh_gpu_instancing");
-  if (instancing == source.extensions.end()) return {world};
-  std::vector<glm::mat4> transforms = instances(model_, instancing->second);
-  for (glm::mat4& transform : transforms) transform = world * transform;
+  std::vector<glm::dmat4> transforms{glm::dmat4(1)};
+  if (const auto instancing = source.extensions.find("EXT_mesh_gpu_instancing");
+      instancing != source.extensions.end()) {
+    transforms = instances(model_, instancing->second);
+  }
+  // A skinned mesh follows its joints, and not its node.
+  for (glm::dmat4& transform : transforms) {
+    transform = source.skin < 0 ? at(world_, node) * transform
+                                : glm::translate(transform, anchor_of(source.skin));
+  }
   return transforms;
 }
 
@@ -121,7 +127,7 @@ std::vector<glm::mat4> Nodes::joints(int node) const {
   const int index = at(model_.nodes, node).skin;
   if (index < 0) return {};
   const tinygltf::Skin& skin = at(model_.skins, index);
-  if (skin.joints.empty()) refuse("skins[{}] has no joints", index);
+  const glm::dmat4 to_anchor = glm::translate(glm::dmat4(1), -anchor_of(index));
   std::vector<glm::mat4> matrices(skin.joints.size(), glm::mat4(1));
   if (skin.inverseBindMatrices >= 0) {
     const std::size_t count = at(model_.accessors, skin.inverseBindMatrices).count;
@@ -133,9 +139,16 @@ std::vector<glm::mat4> Nodes::joints(int node) const {
     matrices.resize(skin.joints.size());
   }
   for (std::size_t i = 0; i < matrices.size(); ++i) {
-    matrices[i] = at(world_, skin.joints[i]) * matrices[i];
+    matrices[i] = to_anchor * at(world_, skin.joints[i]) * glm::dmat4(matrices[i]);
   }
   return matrices;
+}
+
+/// Skinned vertices are floats, so they count from a point near them: the skin's first joint.
+glm::dvec3 Nodes::anchor_of(int skin) const {
+  const std::vector<int>& joints = at(model_.skins, skin).joints;
+  if (joints.empty()) refuse("skins[{}] has no joints", skin);
+  return at(world_, joints.front())[3];
 }
 
 std::vector<int> Nodes::roots() const {

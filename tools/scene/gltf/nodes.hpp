@@ -17,17 +17,18 @@ class Nodes {
   /// The nodes of the default scene, or all of them in a file that has no scene.
   [[nodiscard]] std::vector<int> shown() const;
   /// Where a node's mesh is drawn: once, or once per instance.
-  [[nodiscard]] std::vector<glm::mat4> placements(int node) const;
-  /// The joint matrices of a node's skin, or none.
+  [[nodiscard]] std::vector<glm::dmat4> placements(int node) const;
+  /// The joint matrices of a node's skin, or none. Its placements take their results to the world.
   [[nodiscard]] std::vector<glm::mat4> joints(int node) const;
 
  private:
+  [[nodiscard]] glm::dvec3 anchor_of(int skin) const;
   [[nodiscard]] std::vector<int> roots() const;
   [[nodiscard]] std::vector<int> with_descendants(std::vector<int> nodes) const;
 
   const tinygltf::Model& model_;
   std::vector<int> parents_;
-  std::vector<glm::mat4> world_;
+  std::vector<glm::dmat4> world_;
 };
 
 }  // namespace ferry::tool::scene::gltf

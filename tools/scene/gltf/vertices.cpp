@@ -94,7 +94,8 @@ void skin(std::vector<Vertex>& vertices, const std::vector<glm::mat4>& blends) {
 }  // namespace
 
 std::vector<Vertex> read_vertices(const tinygltf::Model& model,
-                                  const tinygltf::Primitive& primitive, const Pose& pose) {
+                                  const tinygltf::Primitive& primitive, const Pose& pose,
+                                  UvSources uvs) {
   const std::size_t count = at(model.accessors, primitive.attributes.at("POSITION")).count;
   const auto weights = primitive.targets.empty() ? std::span<const double>() : pose.morph_weights;
   if (!weights.empty() && weights.size() != primitive.targets.size()) {
@@ -110,8 +111,8 @@ std::vector<Vertex> read_vertices(const tinygltf::Model& model,
     assign(vertices, &Vertex::normal, read.morphed("NORMAL", {vec3}));
     assign(vertices, &Vertex::tangent, read.morphed("TANGENT", {vec4}));
   }
-  assign(vertices, &Vertex::uv0, read.morphed("TEXCOORD_0", {vec2}));
-  assign(vertices, &Vertex::uv1, read.morphed("TEXCOORD_1", {vec2}));
+  assign(vertices, &Vertex::uv0, read.morphed(fmt::format("TEXCOORD_{}", uvs.first), {vec2}));
+  assign(vertices, &Vertex::uv1, read.morphed(fmt::format("TEXCOORD_{}", uvs.second), {vec2}));
   assign(vertices, &Vertex::color, read.morphed("COLOR_0", {vec3, vec4}));
   if (!pose.joints.empty()) skin(vertices, blend_joints(read, pose.joints));
   return vertices;
