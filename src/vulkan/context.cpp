@@ -70,6 +70,7 @@ Result<std::vector<Program>> Context::family(const std::vector<ProgramCode>& pro
                        to_string(block.route), " route: ", block.reason));
   }
   std::vector<Program> members;
+  members.reserve(programs.size());
   for (std::uint32_t i = 0; i < programs.size(); ++i) members.push_back(Program(*shared, i));
   return members;
 }

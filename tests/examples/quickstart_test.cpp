@@ -52,8 +52,8 @@ TEST(Quickstart, DrawsEachTileWithItsOwnDataInOneCall) {
   EXPECT_THAT(pixel(8, 8), ElementsAre(near(4), near(4), near(153)));
   EXPECT_THAT(pixel(16 * 31 + 8, 16 * 10 + 8), ElementsAre(near(251), near(84), near(153)));
   // The first tile is a square, and the second a disc without corners.
-  EXPECT_THAT(pixel(3, 3), ElementsAre(near(4), near(4), near(153)));
-  EXPECT_THAT(pixel(16 + 3, 3), ElementsAre(0, 0, 0));
+  EXPECT_THAT(pixel(2, 2), ElementsAre(near(4), near(4), near(153)));
+  EXPECT_THAT(pixel(16 + 2, 2), ElementsAre(0, 0, 0));
 }
 
 TEST(Quickstart, TheReadmeShowsItsLines) {

@@ -133,7 +133,8 @@ struct Lane {
   static void prefetch_later([[maybe_unused]] const void* value) {
 #if defined(__GNUC__)
     constexpr std::uintptr_t distance = 2048;
-    for (std::uintptr_t line = 0; line < Size && line < 256; line += 64) {
+    constexpr std::uintptr_t bytes = Size < 256 ? Size : 256;
+    for (std::uintptr_t line = 0; line < bytes; line += 64) {
       __builtin_prefetch(
           reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(value) + distance + line));
     }
