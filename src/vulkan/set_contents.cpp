@@ -100,6 +100,9 @@ std::span<const VkWriteDescriptorSet> SetContents::writes(VkDescriptorSet set) {
   writes_.clear();
   inline_writes_.clear();
   inline_writes_.reserve(layout_.shape().inline_count);  // so that none moves
+  images_.resize(layout_.shape().descriptor_count);
+  buffers_.resize(images_.size());
+  texels_.resize(images_.size());
   for (const SetBinding& binding : layout_.shape().bindings) {
     VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                .dstSet = set,
@@ -116,16 +119,30 @@ std::span<const VkWriteDescriptorSet> SetContents::writes(VkDescriptorSet set) {
       writes_.push_back(write);
       continue;
     }
-    for (; write.dstArrayElement < binding.layout.descriptorCount; ++write.dstArrayElement) {
-      const Descriptor& descriptor = storage_[binding.first + write.dstArrayElement];
-      if (!descriptor.given && !takes_placeholder(layout_, binding)) continue;
-      write.pImageInfo = &descriptor.image;
-      write.pBufferInfo = &descriptor.buffer;
-      write.pTexelBufferView = &descriptor.texels;
+    add_runs(write, binding);
+  }
+  return writes_;
+}
+
+// One write for each run of elements. That is fewer writes, and lavapipe 22 misplaces a pushed one
+// that starts past element 0.
+void SetContents::add_runs(VkWriteDescriptorSet write, const SetBinding& binding) {
+  bool in_run = false;
+  for (; write.dstArrayElement < binding.layout.descriptorCount; ++write.dstArrayElement) {
+    const std::uint32_t index = binding.first + write.dstArrayElement;
+    const Descriptor& descriptor = storage_[index];
+    const bool continues = in_run;
+    in_run = descriptor.given || takes_placeholder(layout_, binding);
+    if (!in_run) continue;
+    write.pImageInfo = &(images_[index] = descriptor.image);
+    write.pBufferInfo = &(buffers_[index] = descriptor.buffer);
+    write.pTexelBufferView = &(texels_[index] = descriptor.texels);
+    if (continues) {
+      ++writes_.back().descriptorCount;
+    } else {
       writes_.push_back(write);
     }
   }
-  return writes_;
 }
 
 }  // namespace ferry::vk

@@ -60,12 +60,17 @@ class SetContents {
     return reinterpret_cast<std::byte*>(storage_.data() + layout_.shape().descriptor_count);
   }
   [[nodiscard]] Descriptor unwritten() const;
+  void add_runs(VkWriteDescriptorSet write, const SetBinding& binding);
 
   const Layout& layout_;
   std::vector<Descriptor> storage_;
   std::vector<std::uint32_t> dynamic_offsets_;
   std::vector<VkWriteDescriptorSet> writes_;
   std::vector<VkWriteDescriptorSetInlineUniformBlock> inline_writes_;
+  /// The parts of the descriptors, each in an array of its own, as a write of several needs them.
+  std::vector<VkDescriptorImageInfo> images_;
+  std::vector<VkDescriptorBufferInfo> buffers_;
+  std::vector<VkBufferView> texels_;
 };
 
 }  // namespace ferry::vk
