@@ -66,11 +66,7 @@ Result<bool> FamilyState::set(const Address* block, const Value& value) {
   const auto index = block != nullptr ? schema.find_block(*block, *value.type)
                                       : schema.find_block(*value.type, Schema::Use::set);
   if (!index) return index.error();
-  const MaterialVersion* material = values_.standing_material();
-  const bool overrides = material != nullptr && material->values[*index];
-  if (overrides) dissolve_material();
-  auto changed = values_.set(*index, value.data);
-  return changed && overrides ? true : changed;
+  return values_.set(*index, value.data);
 }
 
 Result<bool> FamilyState::bind(const Address& where, const HostObject& object,
@@ -92,10 +88,7 @@ Result<bool> FamilyState::bind(const Address& where, const std::shared_ptr<Table
   const auto same = [&](const BoundTable& bound) {
     return bound.resource == *index && bound.table == table;
   };
-  const MaterialVersion* material = values_.standing_material();
-  if (std::ranges::any_of(tables_, same) &&
-      (material == nullptr || material->find(*index, 0) == nullptr))
-    return false;
+  if (std::ranges::any_of(tables_, same)) return values_.override_object({*index});
 
   const Resource& resource = family_.schema.resources()[*index];
   if (auto usable = table->check_usable_by(family_.layout->device()); !usable)
@@ -109,23 +102,10 @@ Result<bool> FamilyState::bind(const Address& where, const std::shared_ptr<Table
 }
 
 bool FamilyState::make_way(std::uint32_t resource, std::uint32_t element) {
-  const MaterialVersion* material = values_.standing_material();
-  const bool in_material = material != nullptr && material->find(resource, element) != nullptr;
-  if (in_material) dissolve_material();
+  const bool in_material = values_.override_object({resource, element});
   return std::erase_if(tables_,
                        [&](const BoundTable& bound) { return bound.resource == resource; }) != 0 ||
          in_material;
-}
-
-void FamilyState::dissolve_material() {
-  for (const MaterialVersion::Object& object : values_.standing_material()->objects) {
-    if (const auto& location = family_.host_locations[object.resource]) {
-      sets_[location->set]->give(location->first + object.element, object.descriptor);
-      std::erase_if(tables_,
-                    [&](const BoundTable& bound) { return bound.resource == object.resource; });
-    }
-  }
-  values_.dissolve_material();
 }
 
 Result<std::uint32_t> FamilyState::deliver(const Family::Member& program,
@@ -166,13 +146,18 @@ Result<void> FamilyState::refresh_tables(const Family::Member& program) {
 Result<void> FamilyState::deliver_set(const Family::SetUse& use, CommandWriter& writer) {
   SetState& set = *sets_[use.number];
   const MaterialVersion* material = values_.material();
+  const auto in_set = [&](const ResourceElement& part) {
+    return family_.schema.resources()[part.resource].slot.set == use.number;
+  };
   if (material != nullptr && material->sets[use.number].pooled &&
+      std::ranges::none_of(values_.overridden(), in_set) &&
       std::ranges::none_of(use.blocks,
                            [&](std::uint32_t block) { return values_.is_argument(block); })) {
     set.bind(material->sets[use.number], writer);
     return {};
   }
-  if (auto complete = set.choose_objects(use, material); !complete) return complete;
+  if (auto complete = set.choose_objects(use, material, values_.overridden()); !complete)
+    return complete;
   for (const std::uint32_t block : use.blocks) {
     if (auto pointed = point_at_value(block); !pointed) return pointed;
   }

@@ -49,8 +49,6 @@ class FamilyState {
     std::shared_ptr<const TableState> table;
   };
 
-  /// Makes way for something that overrides a part of the standing material.
-  void dissolve_material();
   /// Drops what else is given for that element. Returns whether there was anything.
   bool make_way(std::uint32_t resource, std::uint32_t element);
   Result<void> refresh_tables(const Family::Member& program);

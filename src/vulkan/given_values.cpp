@@ -1,5 +1,7 @@
 #include "vulkan/given_values.hpp"
 
+#include <algorithm>
+
 #include "message.hpp"
 #include "vulkan/table_state.hpp"
 
@@ -28,16 +30,21 @@ void GivenValues::begin(FrameNumber frame) {
     block.argument.clear();
   }
   standing_material_.reset();
+  overridden_.clear();
 }
 
 Result<bool> GivenValues::set(std::uint32_t block, const void* value) {
-  return assign(block, blocks_[block].standing, value);
+  const bool overrides = standing_material_ && standing_material_->values[block] &&
+                         override_part({family_.schema.blocks()[block].resource});
+  auto changed = assign(block, blocks_[block].standing, value);
+  return changed && overrides ? true : changed;
 }
 
 Result<bool> GivenValues::set(const Material& material) {
   const auto version = accept(material);
   if (!version) return version.error();
-  if (*version == standing_material_.get()) return false;
+  if (*version == standing_material_.get() && overridden_.empty()) return false;
+  overridden_.clear();
   standing_material_ = MaterialVersion::of(material);
   return true;
 }
@@ -53,17 +60,27 @@ Result<const MaterialVersion*> GivenValues::accept(const Material& material) con
   return version;
 }
 
-void GivenValues::dissolve_material() {
-  for (std::size_t block = 0; block < blocks_.size(); ++block) {
-    if (const auto& value = standing_material_->values[block])
-      blocks_[block].standing = value->packed;
-  }
-  standing_material_.reset();
+bool GivenValues::override_object(const ResourceElement& part) {
+  return standing_material_ && standing_material_->find(part.resource, part.element) != nullptr &&
+         override_part(part);
+}
+
+bool GivenValues::override_part(const ResourceElement& part) {
+  if (std::ranges::count(overridden_, part) != 0) return false;
+  overridden_.push_back(part);
+  return true;
+}
+
+const BlockValue& GivenValues::value_with(std::uint32_t block, const MaterialVersion* material,
+                                          std::span<const ResourceElement> overridden) const {
+  const bool in_material =
+      material != nullptr && material->values[block] &&
+      std::ranges::count(overridden, ResourceElement{family_.schema.blocks()[block].resource}) == 0;
+  return in_material ? material->values[block]->packed : blocks_[block].standing;
 }
 
 const BlockValue& GivenValues::standing(std::uint32_t block) const {
-  const bool in_material = standing_material_ && standing_material_->values[block];
-  return in_material ? standing_material_->values[block]->packed : blocks_[block].standing;
+  return value_with(block, standing_material_.get(), overridden_);
 }
 
 Result<bool> GivenValues::assign(std::uint32_t block, BlockValue& held, const void* value) {
@@ -105,13 +122,13 @@ Result<void> GivenValues::choose(const Family::Member& program, std::span<const 
         !taken)
       return taken;
   }
-  if (material_ == nullptr) material_ = standing_material_.get();
+  material_stands_ = material_ == nullptr;
+  if (material_stands_) material_ = standing_material_.get();
 
   for (const std::uint32_t block : program.blocks) {
     BlockState& state = blocks_[block];
     if (state.is_argument) continue;
-    const bool in_material = material_ != nullptr && material_->values[block];
-    state.chosen = in_material ? &material_->values[block]->packed : &state.standing;
+    state.chosen = &value_with(block, material_, overridden());
     if (state.chosen->given()) continue;
     const Schema::Block& declared = family_.schema.blocks()[block];
     return fail(ErrorCode::missing_value, "a draw reads ",

@@ -40,11 +40,9 @@ class GivenValues {
   Result<bool> set(std::uint32_t block, const void* value);
   Result<bool> set(const Material& material);
 
-  [[nodiscard]] const MaterialVersion* standing_material() const {
-    return standing_material_.get();
-  }
-  /// Keeps the standing material's values as if each had been set, and drops the material.
-  void dissolve_material();
+  /// Says that bind() gave one of the host's objects since the material. Returns whether that hides
+  /// another of the material's.
+  bool override_object(const ResourceElement& part);
   /// What set() gave a block, itself or in a material.
   [[nodiscard]] const BlockValue& standing(std::uint32_t block) const;
 
@@ -52,6 +50,10 @@ class GivenValues {
   Result<void> choose(const Family::Member& program, std::span<const Value> arguments);
   [[nodiscard]] std::span<const Argument> arguments() const { return arguments_; }
   [[nodiscard]] const MaterialVersion* material() const { return material_; }
+  /// The parts of material() that the draw does not take.
+  [[nodiscard]] std::span<const ResourceElement> overridden() const {
+    return material_stands_ ? overridden_ : std::span<const ResourceElement>();
+  }
   [[nodiscard]] const BlockValue& chosen(std::uint32_t block) const {
     return *blocks_[block].chosen;
   }
@@ -76,6 +78,10 @@ class GivenValues {
     bool is_argument = false;
   };
 
+  bool override_part(const ResourceElement& part);
+  /// `material` may be null.
+  [[nodiscard]] const BlockValue& value_with(std::uint32_t block, const MaterialVersion* material,
+                                             std::span<const ResourceElement> overridden) const;
   Result<bool> assign(std::uint32_t block, BlockValue& held, const void* value);
   Result<const MaterialVersion*> accept(const Material& material) const;
   Result<void> take(const Family::Member& program, const HostType& type, const void* value,
@@ -87,9 +93,12 @@ class GivenValues {
   FrameNumber frame_ = 0;
   std::vector<BlockState> blocks_;
   std::shared_ptr<const MaterialVersion> standing_material_;
+  /// Its parts that set() or bind() gave since.
+  std::vector<ResourceElement> overridden_;
 
   std::vector<Argument> arguments_;
   const MaterialVersion* material_ = nullptr;
+  bool material_stands_ = false;
 };
 
 }  // namespace ferry::vk

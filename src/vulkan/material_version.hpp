@@ -11,6 +11,14 @@
 
 namespace ferry::vk {
 
+/// A block, or one descriptor, by its index into the schema's resources.
+struct ResourceElement {
+  std::uint32_t resource;
+  std::uint32_t element = 0;
+
+  friend bool operator==(const ResourceElement&, const ResourceElement&) = default;
+};
+
 /// One state of a Material, with its slots and sets. It never changes once it is shared: an edit
 /// makes another, which shares with it whatever the edit leaves alone.
 struct MaterialVersion {

@@ -37,13 +37,16 @@ bool SetState::give(std::uint32_t descriptor, const Descriptor& object) {
   return true;
 }
 
-Result<void> SetState::choose_objects(const Family::SetUse& use, const MaterialVersion* material) {
-  if (const std::uint64_t id = material != nullptr ? material->id : 0; chosen_with_ != id) {
+Result<void> SetState::choose_objects(const Family::SetUse& use, const MaterialVersion* material,
+                                      std::span<const ResourceElement> overridden) {
+  if (const std::uint64_t id = material != nullptr ? material->id : 0;
+      chosen_with_ != id || !overridden.empty()) {
     chosen_ = given_;
     for (std::size_t i = 0; material != nullptr && i < material->objects.size(); ++i) {
       const MaterialVersion::Object& object = material->objects[i];
       const auto& location = family_.host_locations[object.resource];
-      if (location && location->set == number_)
+      if (location && location->set == number_ &&
+          std::ranges::count(overridden, ResourceElement{object.resource, object.element}) == 0)
         chosen_[location->first + object.element] = object.descriptor;
     }
     for (const SetBinding& binding : layout_.shape().bindings) {
@@ -52,7 +55,7 @@ Result<void> SetState::choose_objects(const Family::SetUse& use, const MaterialV
         if (contents_.put(binding.first + i, chosen_[binding.first + i])) outdate();
       }
     }
-    chosen_with_ = id;
+    chosen_with_ = overridden.empty() ? std::optional(id) : std::nullopt;
     complete_for_ = nullptr;
   }
   if (complete_for_ == &use) return {};

@@ -22,9 +22,11 @@ class SetState {
 
   /// Takes one of the host's objects for all later draws. Returns whether that changed anything.
   bool give(std::uint32_t descriptor, const Descriptor& object);
-  /// Takes the objects for the next draw: those of `material` (which may be null), and else those
-  /// given. Fails with missing_value if `use` reads one that neither has.
-  Result<void> choose_objects(const Family::SetUse& use, const MaterialVersion* material);
+  /// Takes the objects for the next draw: those of `material` (which may be null) that are not
+  /// overridden, and else those given.
+  /// Fails with missing_value if `use` reads one that neither has.
+  Result<void> choose_objects(const Family::SetUse& use, const MaterialVersion* material,
+                              std::span<const ResourceElement> overridden);
 
   /// These two take a block's value for the next draw.
   void point(const Location& location, const Placement& place) {
