@@ -24,6 +24,8 @@ class LastUse {
     while (seen < frame && !frame_.compare_exchange_weak(seen, frame, std::memory_order_relaxed)) {
     }
   }
+  /// For when the only frame that used it was abandoned.
+  void clear() const { frame_.store(INT64_MIN, std::memory_order_relaxed); }
   [[nodiscard]] FrameNumber frame() const { return frame_.load(std::memory_order_relaxed); }
 
  private:

@@ -165,6 +165,8 @@ Result<std::optional<TableState::Undo>> TableState::upload(FrameNumber frame, Co
 
 void TableState::undo(const Undo& upload) {
   for (const std::uint32_t row : upload.rows) rows.changed.add(row);
+  // Or a host that begins and abandons one frame again and again would pile up buffers.
+  if (buffer_ != upload.buffer) buffer_->last_use.clear();
   buffer_ = upload.buffer;
   uploaded_extent_ = upload.uploaded_extent;
 }
