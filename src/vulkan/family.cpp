@@ -33,6 +33,17 @@ void note_reads(const Family& family, const ProgramSource& program, Family::Memb
       use_of(member, family.record_location.set);
     }
   }
+  if (!family.layout->device().faults.needs_every_inline_block) return;
+  for (const Family::Delivery& delivery : family.deliveries) {
+    if (delivery.route == Route::inline_block) use_of(member, delivery.location.set);
+  }
+}
+
+/// Has the program bind every set that holds an inline block, whether it reads the set or not.
+void note_inline_sets(const Family& family, Family::Member& member) {
+  for (const Family::Delivery& delivery : family.deliveries) {
+    if (delivery.route == Route::inline_block) use_of(member, delivery.location.set);
+  }
 }
 
 Result<Family::Member> make_member(const Family& family, const ProgramSource& program,
@@ -54,6 +65,7 @@ Result<Family::Member> make_member(const Family& family, const ProgramSource& pr
     member.stages.push_back({shader.stage(), shader.entry_point(), std::move((*modules)[i])});
   }
   note_reads(family, program, member);
+  if (family.layout->device().faults.needs_every_inline_block) note_inline_sets(family, member);
   return member;
 }
 
