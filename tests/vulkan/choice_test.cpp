@@ -1,4 +1,6 @@
-// A shader that a route would change gets another route, and still draws right.
+// A block that a route can't serve, or would change, gets another route and still draws right.
+#include <fmt/core.h>
+
 #include "vulkan/objects.hpp"
 
 namespace ferry::test {
@@ -121,7 +123,8 @@ TEST(Choice, TheHostDrawsItsOwnInstances) {
   Rig rig;
   const Probe probe{
       object_block, "object.row + gl_InstanceIndex", {"object.value"}, ReadIn::vertex};
-  for (const Route route : {Route::automatic, Route::uniform, Route::dynamic, Route::push}) {
+  for (const Route route : every_route) {
+    if (route == Route::batch || !rig.has(route)) continue;
     const Pipeline pipeline =
         rig.pipeline(rig.program(probe, {per_draw<Object>("object", route)}, DrawnBy::host));
     const Picture picture = rig.frame([&](vk::Recorder& pass, VkCommandBuffer cmd) {
@@ -168,6 +171,84 @@ TEST(Choice, AWrongStructIsAnErrorThatNamesBothSides) {
                {"'objcet'", "'object'"});
   expect_error(rig.program(probe, {per_draw<Object>("object"), per_frame<Object>("Object")}),
                ErrorCode::invalid_argument, {"twice"});
+}
+
+/// Draws materials of `Count` vectors without naming a route, and returns the route that they got.
+template <std::size_t Count>
+Route draw_layers(Rig& rig) {
+  const Probe probe{
+      object_block +
+          fmt::format("layout(set = 0, binding = 0) uniform L {{ vec4 layers[{}]; }} l;", Count),
+      "object.row",
+      {"l.layers[0]", fmt::format("l.layers[{} - object.row]", Count - 1)}};
+  const Pipeline pipeline = rig.pipeline(
+      rig.program(probe, {per_material<Layers<Count>>("l"), per_draw<Object>("object")}));
+  std::vector<vk::Material> materials;
+  for (std::uint32_t i = 0; i < 160; ++i) {
+    materials.push_back(
+        value_of(rig.context().material(pipeline.program, {}, Layers<Count>::from(i))));
+  }
+  const Picture picture = rig.batch(pipeline, [&](auto& batch) {
+    for (std::uint32_t i = 0; i < 16; ++i) batch.draw(triangle, materials[i * 10], numbered(i));
+  });
+  for (std::uint32_t i = 0; i < 16; ++i) {
+    EXPECT_EQ(picture.row(i, 2), (Row{shade(i * 10), shade(i * 9 + Count - 1)}));
+  }
+  return pipeline.program.routes()[0].route;
+}
+
+TEST(Inline, ServesThroughVulkan13AndThroughTheExtension) {
+  for (const DeviceKind kind : {DeviceKind::full, DeviceKind::vulkan_1_1}) {
+    Rig rig({}, kind);
+    if (!rig.has(Route::inline_block)) GTEST_SKIP() << "the device has no inline uniform blocks";
+    EXPECT_EQ(draw_layers<16>(rig), Route::inline_block);
+  }
+}
+
+TEST(Inline, SeveralBlocksInTwoSetsChangeApartBesidePushConstants) {
+  Rig rig;
+  if (!rig.has(Route::inline_block)) GTEST_SKIP() << "the device has no inline uniform blocks";
+  const Probe probe{object_block + R"(
+    layout(set = 0, binding = 3) uniform A { vec4 tint; } a;
+    layout(set = 0, binding = 1) uniform B { vec4 tint; } b;
+    layout(set = 2, binding = 0) uniform C { vec4 tint; } c;
+    layout(set = 3, binding = 0) uniform D { vec4 tint; } unread;)",
+                    "object.row",
+                    {"a.tint", "b.tint", "c.tint", "c.tint", "object.value"}};
+  std::vector blocks{per_draw<Object>("object", Route::push)};
+  for (const char* name : {"a", "b", "c", "unread"}) {
+    blocks.push_back(per_material<Surface>(name, Route::inline_block));
+  }
+  const Picture picture = rig.batch(rig.pipeline(rig.program(probe, blocks)), [](auto& batch) {
+    for (std::uint32_t i = 0; i < 8; ++i) {
+      batch.set("a", Surface{shade(i / 4)});
+      batch.set("b", Surface{shade(10 + i / 3)});
+      batch.set("c", Surface{shade(20 + i / 2)});
+      batch.draw(triangle, numbered(i));
+    }
+  });
+  for (std::uint32_t i = 0; i < 8; ++i) {
+    const Pixel c = shade(20 + i / 2);
+    EXPECT_EQ(picture.row(i, 5), (Row{shade(i / 4), shade(10 + i / 3), c, c, numbered(i).value}));
+  }
+}
+
+TEST(Inline, FallsBackWhereTheFeatureIsOff) {
+  Rig rig({}, DeviceKind::no_extensions);
+  EXPECT_EQ(draw_layers<16>(rig), Route::dynamic);
+  expect_error(rig.program({surface_block, "0", {"surface.tint"}},
+                           {per_material<Surface>("surface", Route::inline_block)}),
+               ErrorCode::route_unavailable, {"inline", "'surface'"});
+}
+
+TEST(Inline, FallsBackForALargeBlock) {
+  // On 1.1, ferry assumes the least total, so the block is too large even for a generous device.
+  Rig rig({}, DeviceKind::vulkan_1_1);
+  const InlineLimits& limits = rig.context().limits().inline_blocks;
+  if (std::min(limits.max_block_bytes, limits.max_total_bytes) >= sizeof(Layers<257>)) {
+    GTEST_SKIP() << "the device takes a block of this size inline";
+  }
+  EXPECT_EQ(draw_layers<257>(rig), Route::dynamic);
 }
 
 }  // namespace

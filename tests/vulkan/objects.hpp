@@ -1,6 +1,7 @@
-// The blocks that most device tests draw with.
+// The blocks and textures that most device tests draw with.
 #pragma once
 
+#include "gpu/image.hpp"
 #include "vulkan/rig.hpp"
 
 namespace ferry::test {
@@ -27,6 +28,23 @@ inline Object numbered(std::uint32_t index) {
   return {static_cast<int>(index % Picture::height), {number, number + 0.5F, -number, 1}};
 }
 
+/// A value that no other index, and no small numbered(), has.
+inline Pixel shade(std::uint32_t index) { return numbered(10'000 + index).value; }
+
+template <std::size_t Count>
+struct Layers {
+  std::array<Pixel, Count> layers;
+
+  static Layers from(std::uint32_t first) {
+    Layers made{};
+    for (Pixel& layer : made.layers) layer = shade(first++);
+    return made;
+  }
+};
+FERRY_FIELDS(Layers<6>, layers);
+FERRY_FIELDS(Layers<16>, layers);
+FERRY_FIELDS(Layers<257>, layers);
+
 /// Expects each row's first `pixels` to hold the value of the last of `draws` that kept it.
 inline void expect_numbered(const Picture& picture, std::uint32_t draws, std::size_t pixels = 1) {
   std::vector<Pixel> last(Picture::height, undrawn);
@@ -35,5 +53,44 @@ inline void expect_numbered(const Picture& picture, std::uint32_t draws, std::si
     EXPECT_EQ(picture.row(y, pixels), Row(pixels, last[y])) << "row " << y;
   }
 }
+
+inline constexpr Pixel red{1, 0, 0, 1};
+inline constexpr Pixel green{0, 1, 0, 1};
+inline constexpr Pixel white{1, 1, 1, 1};
+
+inline const std::string sample_albedo = "textureLod(albedo, vec2(0.25), 0)";
+
+/// What sample_albedo reads from Textures::alternate().
+inline Pixel alternate_colour(std::uint32_t index) { return index % 2 == 0 ? red : green; }
+
+/// Each image has two texels: its colour, then white.
+struct Textures {
+  explicit Textures(const gpu::Device& device)
+      : red_image(two_texels(device, 255, 0)),
+        green_image(two_texels(device, 0, 255)),
+        repeat(nearest(device, VK_SAMPLER_ADDRESS_MODE_REPEAT)),
+        clamp(nearest(device, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE)) {}
+
+  [[nodiscard]] vk::Texture alternate(std::uint32_t index) const {
+    return {(index % 2 == 0 ? red_image : green_image).view(), repeat.get()};
+  }
+
+  gpu::Image red_image;
+  gpu::Image green_image;
+  gpu::Owned<VkSampler> repeat;
+  gpu::Owned<VkSampler> clamp;
+
+ private:
+  static gpu::Image two_texels(const gpu::Device& device, std::uint8_t r, std::uint8_t g) {
+    const std::array<std::uint8_t, 8> texels{r, g, 0, 255, 255, 255, 255, 255};
+    return gpu::make_texture(device, {2, 1}, VK_FORMAT_R8G8B8A8_UNORM,
+                             std::as_bytes(std::span(texels)), gpu::Mipmaps::none);
+  }
+
+  static gpu::Owned<VkSampler> nearest(const gpu::Device& device, VkSamplerAddressMode wrap) {
+    return gpu::make_sampler(
+        device, {.mag_filter = VK_FILTER_NEAREST, .min_filter = VK_FILTER_NEAREST, .wrap_u = wrap});
+  }
+};
 
 }  // namespace ferry::test

@@ -58,4 +58,18 @@ void main() {{
                      row_is_input ? "kept_row" : row);
 }
 
+std::string Probe::compute_source(unsigned width) const {
+  std::string body;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    body += fmt::format("canvas.pixels[({}) * {} + {}] = {};\n", row, width, i, values[i]);
+  }
+  return fmt::format(R"(#version 460
+{}
+layout(set = 3, binding = 0) writeonly buffer Canvas {{ vec4 pixels[]; }} canvas;
+void main() {{
+  {}
+}})",
+                     declarations, body);
+}
+
 }  // namespace ferry::test

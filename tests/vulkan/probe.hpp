@@ -21,6 +21,8 @@ struct Probe {
 
   [[nodiscard]] std::string vertex_source() const;
   [[nodiscard]] std::string fragment_source() const;
+  /// Writes the same pixels into the storage block `canvas`, of set 3, whose rows are `width` long.
+  [[nodiscard]] std::string compute_source(unsigned width) const;
 };
 
 }  // namespace ferry::test

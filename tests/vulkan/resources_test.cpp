@@ -1,36 +1,15 @@
 // The host's textures, samplers and buffers, and several blocks in one set.
 #include <cstring>
 
-#include "gpu/image.hpp"
 #include "vulkan/objects.hpp"
 
 namespace ferry::test {
 namespace {
 
-/// Two texels: `left`, then white.
-gpu::Image two_texels(const Rig& rig, std::array<std::uint8_t, 4> left) {
-  const std::array<std::uint8_t, 8> texels{left[0], left[1], left[2], left[3], 255, 255, 255, 255};
-  return gpu::make_texture(rig.device(), {2, 1}, VK_FORMAT_R8G8B8A8_UNORM,
-                           std::as_bytes(std::span(texels)), gpu::Mipmaps::none);
-}
-
-gpu::Owned<VkSampler> nearest(const Rig& rig, VkSamplerAddressMode wrap) {
-  return gpu::make_sampler(
-      rig.device(),
-      {.mag_filter = VK_FILTER_NEAREST, .min_filter = VK_FILTER_NEAREST, .wrap_u = wrap});
-}
-
-constexpr Pixel red{1, 0, 0, 1};
-constexpr Pixel green{0, 1, 0, 1};
-constexpr Pixel white{1, 1, 1, 1};
-
-class Resources : public testing::TestWithParam<Route> {
+class Resources : public RouteTest {
  protected:
   Rig rig;
-  gpu::Image red_image = two_texels(rig, {255, 0, 0, 255});
-  gpu::Image green_image = two_texels(rig, {0, 255, 0, 255});
-  gpu::Owned<VkSampler> repeat = nearest(rig, VK_SAMPLER_ADDRESS_MODE_REPEAT);
-  gpu::Owned<VkSampler> clamp = nearest(rig, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE);
+  Textures textures{rig.device()};
 };
 
 INSTANTIATE_TEST_SUITE_P(On, Resources, testing::ValuesIn(every_route), route_name);
@@ -51,11 +30,12 @@ TEST_P(Resources, TexturesAndSamplersAreBoundByNameInTheBlocksOwnSet) {
       rig.pipeline(rig.program(probe, {per_draw<Object>("object", GetParam())}));
   for (int frame = 0; frame < 2; ++frame) {
     const Picture picture = rig.batch(pipeline, [&](auto& batch) {
-      batch.bind("layers", vk::Texture{red_image.view()}, 0);
-      batch.bind(Slot{1, 2}, vk::Texture{green_image.view()}, 1);
+      batch.bind("layers", vk::Texture{textures.red_image.view()}, 0);
+      batch.bind(Slot{1, 2}, vk::Texture{textures.green_image.view()}, 1);
       for (std::uint32_t i = 0; i < 8; ++i) {
-        batch.bind("albedo", vk::Texture{(i < 4 ? red_image : green_image).view(), repeat.get()});
-        batch.bind("wrap", vk::Sampler{(i < 6 ? repeat : clamp).get()});
+        batch.bind("albedo", vk::Texture{(i < 4 ? textures.red_image : textures.green_image).view(),
+                                         textures.repeat.get()});
+        batch.bind("wrap", vk::Sampler{(i < 6 ? textures.repeat : textures.clamp).get()});
         batch.draw(triangle, numbered(i));
       }
     });
@@ -99,6 +79,32 @@ TEST_P(Resources, TheHostsBuffersAreBoundByName) {
   EXPECT_EQ(picture.row(2, 3), (Row{numbers[18], numbers[16], numbers[2]}));
 }
 
+TEST_P(Resources, EachElementOfAnArrayInTheBlocksOwnSetIsBound) {
+  std::array<Pixel, 32> numbers{red};
+  numbers[16] = green;
+  const gpu::Buffer buffer = gpu::Buffer::host_copy(rig.device(), std::as_bytes(std::span(numbers)),
+                                                    VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
+  const Probe probe{object_block + R"(
+    layout(set = 1, binding = 1) uniform sampler2D maps[2];
+    layout(set = 1, binding = 2) readonly buffer Part { vec4 colour; } parts[2];)",
+                    "object.row",
+                    {"parts[0].colour", "parts[1].colour", "textureLod(maps[0], vec2(0.25), 0)",
+                     "textureLod(maps[1], vec2(0.25), 0)"}};
+  const Pipeline pipeline =
+      rig.pipeline(rig.program(probe, {per_draw<Object>("object", GetParam())}));
+  const Picture picture = rig.batch(pipeline, [&](auto& batch) {
+    for (const std::uint32_t i : {1U, 0U}) {
+      batch.bind("maps", textures.alternate(i), i);
+      batch.bind("parts", vk::Buffer{buffer.handle(), i * 256, 16}, i);
+    }
+    batch.draw(triangle, numbered(0));
+    batch.bind("maps", textures.alternate(0), 1);
+    batch.draw(triangle, numbered(1));
+  });
+  EXPECT_EQ(picture.row(0, 4), (Row{red, green, red, green}));
+  EXPECT_EQ(picture.row(1, 4), (Row{red, green, red, red}));
+}
+
 // Merging would make the index differ within one draw, which a descriptor array does not allow.
 TEST_P(Resources, ABlockThatIndexesADescriptorArrayIsNotBatched) {
   const Probe probe{object_block + "layout(set = 0, binding = 0) uniform sampler2D pair[2];",
@@ -110,6 +116,35 @@ TEST_P(Resources, ABlockThatIndexesADescriptorArrayIsNotBatched) {
     expect_error(program, ErrorCode::route_unavailable, {"'object'"});
   } else {
     EXPECT_EQ(value_of(program).routes()[0].route, GetParam());
+  }
+}
+
+TEST(PushDescriptor, CarriesABlockAndATextureThatChangeWithEveryDraw) {
+  Rig rig;
+  if (!rig.has(Route::push_descriptor)) GTEST_SKIP() << "the device has no push descriptors";
+  const Textures textures(rig.device());
+  // An index that is not a constant rules out push, and the host's drawing rules out batch.
+  const Probe probe{
+      object_block + surface_block + "layout(set = 1, binding = 1) uniform sampler2D albedo;",
+      "object.row",
+      {"vec4(object.value[object.row % 4])", "surface.tint", sample_albedo}};
+  const Pipeline pipeline = rig.pipeline(rig.program(
+      probe, {per_draw<Object>("object"), per_material<Surface>("surface")}, DrawnBy::host));
+  EXPECT_EQ(pipeline.program.routes()[0].route, Route::push_descriptor);
+  const vk::Material material =
+      value_of(rig.context().material(pipeline.program, {}, Surface{red}));
+
+  const Picture picture = rig.frame([&](vk::Recorder& pass, VkCommandBuffer cmd) {
+    pipeline.use_in(pass);
+    pass.set(material);
+    for (std::uint32_t i = 0; i < Picture::height; ++i) {
+      pass.bind("albedo", textures.alternate(i));
+      if (pass.prepare(numbered(i))) vkCmdDraw(cmd, 3, 1, 0, 0);
+    }
+  });
+  for (std::uint32_t i = 0; i < Picture::height; ++i) {
+    const float part = numbered(i).value[i % 4];
+    EXPECT_EQ(picture.row(i, 3), (Row{{part, part, part, part}, red, alternate_colour(i)}));
   }
 }
 

@@ -4,7 +4,7 @@
 namespace ferry::test {
 namespace {
 
-class Routes : public testing::TestWithParam<Route> {
+class Routes : public RouteTest {
  protected:
   static Pipeline object_pipeline(const Rig& rig, ReadIn read_in = ReadIn::both) {
     const Probe probe{object_block, "object.row", {"object.value", "object.value"}, read_in};
@@ -53,10 +53,9 @@ TEST_P(Routes, OutsideABatchEachDrawIsRecordedAtOnce) {
 }
 
 TEST_P(Routes, RunsOfDifferentMeshesBecomeOneIndirectDrawWhereTheDeviceCan) {
-  for (const auto& [multi_draw, first_instance] :
-       {std::pair(true, true), {true, false}, {false, true}}) {
-    Rig rig({},
-            {.multi_draw_indirect = multi_draw, .draw_indirect_first_instance = first_instance});
+  for (const DeviceKind kind :
+       {DeviceKind::full, DeviceKind::no_multi_draw, DeviceKind::no_first_instance}) {
+    Rig rig({}, kind);
     // 30 runs of indexed meshes, then 20 of plain ones, with two draws in each run.
     const Picture picture = rig.batch(object_pipeline(rig), [](auto& batch) {
       for (std::uint32_t i = 0; i < 100; ++i) {
@@ -65,7 +64,7 @@ TEST_P(Routes, RunsOfDifferentMeshesBecomeOneIndirectDrawWhereTheDeviceCan) {
       }
     });
     expect_numbered(picture, 100, 2);
-    EXPECT_EQ(picture.counts().draw_calls, calls(multi_draw && first_instance ? 2 : 50, 100));
+    EXPECT_EQ(picture.counts().draw_calls, calls(kind == DeviceKind::full ? 2 : 50, 100));
   }
 }
 
@@ -96,7 +95,8 @@ TEST_P(Routes, DrawsOutgrowManyPagesAndFramesReuseThem) {
     });
     expect_numbered(picture, draws, 2);
   }
-  EXPECT_EQ(rig.context().statistics().pages > 10, GetParam() != Route::push);
+  const bool needs_pages = GetParam() != Route::push && GetParam() != Route::inline_block;
+  EXPECT_EQ(rig.context().statistics().pages > 10, needs_pages);
 }
 
 TEST_P(Routes, ThousandsOfDrawsKeepTheirOrderAndARepeatedFrameWritesNoSet) {
@@ -108,7 +108,8 @@ TEST_P(Routes, ThousandsOfDrawsKeepTheirOrderAndARepeatedFrameWritesNoSet) {
   expect_numbered(rig.batch(pipeline, draw_all), 2500, 2);
   const Picture again = rig.batch(pipeline, draw_all);
   expect_numbered(again, 2500, 2);
-  EXPECT_EQ(again.counts().set_writes, 0);
+  // An inline value is the set's own contents, so each takes a write.
+  EXPECT_EQ(again.counts().set_writes, GetParam() == Route::inline_block ? 2500 : 0);
 }
 
 TEST_P(Routes, AMaterialEndsARunOnlyWhenItChanges) {
@@ -203,18 +204,12 @@ TEST_P(Routes, ADrawWithoutItsValueDoesNotHappen) {
 TEST_P(Routes, AFamilySharesValuesThoughEachProgramDeclaresAPart) {
   Rig rig;
   const Probe full{object_block + surface_block, "object.row", {"object.value", "surface.tint"}};
-  const Probe part{"layout(set = 1, binding = 0) uniform Other { int first; } other;",
-                   "other.first",
+  const Probe part{"layout(set = 1, binding = 0) uniform Other { int first; } object;",
+                   "object.first",
                    {"vec4(9)"},
                    ReadIn::vertex};
-  const auto programs = value_of(rig.context().family(
-      {{DrawnBy::ferry,
-        {compile(Stage::vertex, part.vertex_source()),
-         compile(Stage::fragment, part.fragment_source())}},
-       {DrawnBy::ferry,
-        {compile(Stage::vertex, full.vertex_source()),
-         compile(Stage::fragment, full.fragment_source())}}},
-      {per_material<Surface>("surface"), per_draw<Object>("object", GetParam())}));
+  const auto programs = value_of(rig.family(
+      {part, full}, {per_material<Surface>("surface"), per_draw<Object>("object", GetParam())}));
   EXPECT_EQ(programs[0].layout(), programs[1].layout());
   const Pipeline first = rig.pipeline(programs[0]);
   const Pipeline second = rig.pipeline(programs[1]);

@@ -10,7 +10,7 @@
 namespace ferry::test {
 namespace {
 
-class Structs : public testing::TestWithParam<Route> {
+class Structs : public RouteTest {
  protected:
   /// Draws twice, since the first draw of a loop and the later ones take different paths.
   template <class T>

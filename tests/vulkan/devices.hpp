@@ -1,0 +1,31 @@
+// Real devices under validation. They are slow to create, so all tests share them.
+#pragma once
+
+#include <memory>
+
+#include "host/device.hpp"
+
+namespace ferry::test {
+
+namespace gpu = tool::gpu;
+
+enum class DeviceKind {
+  /// All that ferry asks for, and a second queue where there is one.
+  full,
+  /// On an instance of Vulkan 1.1, where inline blocks are an extension.
+  vulkan_1_1,
+  no_extensions,
+  no_multi_draw,
+  no_first_instance,
+};
+
+struct SharedDevice {
+  std::shared_ptr<gpu::ValidationLog> log;
+  std::unique_ptr<tool::host::Device> device;
+};
+
+/// Created on first use and destroyed after the last test. What is in its log by then, such as an
+/// object that was leaked, fails the run.
+const SharedDevice& shared_device(DeviceKind kind);
+
+}  // namespace ferry::test
