@@ -18,10 +18,23 @@ using testing::HasSubstr;
 using testing::ThrowsMessage;
 using tool::bench::Options;
 
-const std::vector<std::string> all_rows{
-    "hand/recipe",     "ferry/auto",   "hand/uniform", "ferry/uniform", "hand/dynamic",
-    "ferry/dynamic",   "hand/push",    "ferry/push",   "hand/batch",    "ferry/batch",
-    "hand/batch-host", "hand/storage", "hand/copy"};
+const std::vector<std::string> all_rows{"hand/recipe",
+                                        "ferry/auto",
+                                        "hand/uniform",
+                                        "ferry/uniform",
+                                        "hand/dynamic",
+                                        "ferry/dynamic",
+                                        "hand/push",
+                                        "ferry/push",
+                                        "hand/inline",
+                                        "ferry/inline",
+                                        "hand/push-descriptor",
+                                        "ferry/push-descriptor",
+                                        "hand/batch",
+                                        "ferry/batch",
+                                        "hand/batch-host",
+                                        "hand/storage",
+                                        "hand/copy"};
 
 std::string output_of(Options options) {
   options.frames = options.frames.value_or(1);
@@ -133,6 +146,34 @@ TEST(Bench, EveryRowDrawsARepeatedSceneAlike) {
   EXPECT_THAT(report.at("notes").dump(), HasSubstr("points or lines"));
 }
 
+TEST(Bench, EveryRowDrawsTheEditedMaterialsAlike) {
+  const json report = json_of({.workload = "materials", .objects = 102, .reloads = 6});
+  ASSERT_THAT(names_in(report), ElementsAre("hand/recipe", "ferry/auto", "ferry/inline",
+                                            "ferry/dynamic", "ferry/uniform"));
+  const json& recipe = report.at("rows").at(0);
+  EXPECT_EQ(recipe.at("allocations"), 102);
+  for (const json& row : report.at("rows")) {
+    SCOPED_TRACE(name_of(row));
+    EXPECT_EQ(row.at("picture"), recipe.at("picture"));
+    EXPECT_EQ(row.at("draw_calls"), 102);
+    EXPECT_DOUBLE_EQ(row.at("create_ratio"),
+                     row.at("create_ms").get<double>() / recipe.at("create_ms").get<double>());
+    EXPECT_TRUE(row == recipe || row.at("allocations") <= 8);
+  }
+  EXPECT_EQ(report.at("rows").at(1).at("chosen_route"), "inline");
+  const json& reloads = report.at("reloads");
+  EXPECT_EQ(reloads.at("loads"), 6);
+  EXPECT_GE(reloads.at("peak").at("descriptor_sets"), 2 * 102);
+  EXPECT_EQ(reloads.at("last"), reloads.at("settled"));
+}
+
+TEST(Bench, DrawsFewerMaterialsThanThereArePrograms) {
+  const json report = json_of({.workload = "materials", .objects = 1, .rows = {"dynamic"}});
+  EXPECT_THAT(names_in(report), ElementsAre("hand/recipe", "ferry/dynamic"));
+  EXPECT_EQ(report.at("rows").at(1).at("draw_calls"), 1);
+  EXPECT_FALSE(report.contains("reloads"));
+}
+
 TEST(Bench, DrawsASceneOnceByDefault) {
   const SceneFile scene{0, 1, 0, 2};
   const json report = json_of({.scene = scene.path(), .rows = {"copy"}});
@@ -153,6 +194,9 @@ TEST(Bench, RefusesBadOptionsByName) {
   EXPECT_THAT(running({.objects = 0}), fails_with("--objects is 0"));
   EXPECT_THAT(running({.objects = 4'000'001}), fails_with("from 1 to 4000000"));
   EXPECT_THAT(running({.frames = 0}), fails_with("--frames is 0"));
+  EXPECT_THAT(running({.workload = "materials", .reloads = 4}),
+              fails_with("--reloads is 4, but must be from 5"));
+  EXPECT_THAT(running({.reloads = 5}), fails_with("only for --workload materials"));
   EXPECT_THAT(running({.threads = 2}), fails_with("--threads is 2"));
   EXPECT_THAT(running({.workload = "sparse"}), fails_with("'sparse' is not built yet"));
   EXPECT_THAT(running({.workload = "cubes"}), fails_with("no workload 'cubes'"));

@@ -1,10 +1,12 @@
 // The benchmark's own checks: that a wrong row is caught, and that an impossible one is left out.
 #include <gmock/gmock.h>
+#include <glm/mat3x3.hpp>
 
 #include <sstream>
 
 #include "bench/hand/rows.hpp"
 #include "bench/report.hpp"
+#include "host/device.hpp"
 
 namespace ferry::test {
 namespace {
@@ -20,7 +22,8 @@ using Fault = std::function<void(Frame& frame, std::vector<Object>& objects)>;
 
 class FaultyRow final : public Row {
  public:
-  FaultyRow(const Rig& rig, Fault fault) : row_(hand::make_push(rig)), fault_(std::move(fault)) {}
+  FaultyRow(std::unique_ptr<Row> row, Fault fault)
+      : row_(std::move(row)), fault_(std::move(fault)) {}
 
   std::uint64_t record(Frame frame) override {
     std::vector<Object> objects(frame.objects.begin(), frame.objects.end());
@@ -37,12 +40,18 @@ class FaultyRow final : public Row {
 
 class PictureCheck : public testing::Test {
  protected:
+  explicit PictureCheck(const std::string& name = "meshes")
+      : workload(generate_workload(name, 100)) {}
+
   /// The error of a run of a right row beside one with `fault`; empty if there is none.
-  std::string error_with(const Fault& fault) {
-    const std::vector<Entry> entries{{{"hand", "right"}, "", hand::make_push},
-                                     {{"hand", "faulty"}, "", [&](const Rig& on) {
-                                        return std::make_unique<FaultyRow>(on, fault);
-                                      }}};
+  /// The faulty row takes its materials from `source`, if that is given.
+  std::string error_with(const Fault& fault, const Rig* source = nullptr) {
+    const auto make = workload.materials.empty() ? hand::make_push : hand::make_materials;
+    const auto make_faulty = [&](const Rig& on) {
+      return std::make_unique<FaultyRow>(make(source != nullptr ? *source : on), fault);
+    };
+    const std::vector<Entry> entries{{{"hand", "right"}, "", make},
+                                     {{"hand", "faulty"}, "", make_faulty}};
     std::ostringstream progress;
     try {
       measure(rig, entries, 1, progress);
@@ -52,15 +61,16 @@ class PictureCheck : public testing::Test {
     return "";
   }
 
-  void expect_caught(const Fault& fault) {
-    EXPECT_THAT(error_with(fault), HasSubstr("hand/faulty did not draw what hand/right drew"));
+  void expect_caught(const Fault& fault, const Rig* source = nullptr) {
+    EXPECT_THAT(error_with(fault, source),
+                HasSubstr("hand/faulty did not draw what hand/right drew"));
   }
 
   void TearDown() override { EXPECT_THAT(log->messages(), IsEmpty()); }
 
   std::shared_ptr<gpu::ValidationLog> log = std::make_shared<gpu::ValidationLog>();
-  gpu::Device device{{.validation = log}};
-  Workload workload = generate_workload("meshes", 100);
+  tool::host::Device device{{.validation = log}};
+  Workload workload;
   Rig rig{device, workload};
 };
 
@@ -109,6 +119,50 @@ TEST_F(PictureCheck, CatchesAFaultInOnlyOneFrameSlot) {
   }
 }
 
+class MaterialCheck : public PictureCheck {
+ protected:
+  MaterialCheck() : PictureCheck("materials") {
+    // As small as in a run of 10,000, which is quicker and the harder case.
+    for (Object& object : workload.at_rest) object.model *= glm::mat4(glm::mat3(0.1F));
+  }
+
+  static constexpr std::int64_t last_frame = warm_up_frames;
+};
+
+TEST_F(MaterialCheck, CatchesAnEditThatIsLostOrAFrameLate) {
+  EXPECT_EQ(error_with([](Frame&, auto&) {}), "");
+  expect_caught([](Frame& frame, auto&) {
+    if (frame.number == 0) frame.edits = {};
+  });
+  std::vector<Edit> late;
+  expect_caught([&](Frame& frame, auto&) {
+    if (frame.number == last_frame - 1) {
+      late.assign(frame.edits.begin(), frame.edits.end());
+      frame.edits = {};
+    } else if (frame.number == last_frame) {
+      late.insert(late.end(), frame.edits.begin(), frame.edits.end());
+      frame.edits = late;
+    }
+  });
+}
+
+TEST_F(MaterialCheck, CatchesOneWrongNumberOrTexture) {
+  Workload altered = workload;
+  const Rig source(device, altered);
+  const auto expect_caught_with = [&](const std::function<void(Material&)>& change) {
+    altered.materials = workload.materials;
+    change(altered.materials.back());
+    expect_caught([](Frame&, auto&) {}, &source);
+  };
+  const auto layers = [](Material & material) -> auto& {
+    return std::get<Surface<16>>(material.surface).layers;
+  };
+  expect_caught_with([&](Material& material) { layers(material).front().x += 1.F / 256; });
+  expect_caught_with([&](Material& material) { layers(material).back().w += 1.F / 256; });
+  expect_caught_with([](Material& material) { material.albedo ^= 1U; });
+  expect_caught_with([](Material& material) { material.glow ^= 1U; });
+}
+
 std::vector<std::string> left_out(const Capacity& capacity, const std::string& workload,
                                   const std::vector<std::string>& filter = {}) {
   std::vector<std::string> names;
@@ -120,16 +174,31 @@ std::vector<std::string> left_out(const Capacity& capacity, const std::string& w
 }
 
 TEST(Lineup, LeavesOutWhatTheDeviceCannotRun) {
-  EXPECT_THAT(left_out({8000, true, 500}, "meshes"), IsEmpty());
+  EXPECT_THAT(left_out({8000, true, 900}, "meshes"), IsEmpty());
   EXPECT_THAT(left_out({7999, true}, "objects"),
               ElementsAre("hand/batch", "hand/batch-host", "hand/storage"));
   EXPECT_THAT(left_out({8000, false}, "objects"), IsEmpty());
   EXPECT_THAT(left_out({8000, false}, "meshes"), ElementsAre("hand/batch", "hand/batch-host"));
+  EXPECT_THAT(left_out({.storage_range = 8000, .inline_blocks = false}, "objects"),
+              ElementsAre("hand/inline", "ferry/inline"));
+  EXPECT_THAT(left_out({.storage_range = 8000, .push_descriptors = false}, "objects"),
+              ElementsAre("hand/push-descriptor", "ferry/push-descriptor"));
+  EXPECT_THAT(left_out({.inline_blocks = false}, "materials"), ElementsAre("ferry/inline"));
+}
+
+TEST(Lineup, LeavesTheOtherRowsTheirAllocations) {
+  EXPECT_THAT(left_out({.allocations = 356}, "materials"), IsEmpty());
+  EXPECT_THAT(left_out({.allocations = 355}, "materials"), ElementsAre("hand/recipe"));
 }
 
 TEST(Lineup, CountsLiveSetsAcrossTheChosenRows) {
-  EXPECT_THAT(left_out({8000, true, 499}, "objects"), ElementsAre("hand/uniform", "ferry/uniform"));
-  EXPECT_THAT(left_out({8000, true, 499}, "objects", {"ferry"}), IsEmpty());
+  EXPECT_THAT(left_out({8000, true, 899}, "objects"), ElementsAre("hand/inline", "ferry/inline"));
+  EXPECT_THAT(left_out({8000, true, 499}, "objects"),
+              ElementsAre("hand/uniform", "ferry/uniform", "hand/inline", "ferry/inline"));
+  EXPECT_THAT(left_out({8000, true, 500}, "objects", {"ferry"}), IsEmpty());
+  EXPECT_THAT(left_out({8000, true, 99}, "objects", {"push-descriptor"}),
+              ElementsAre("hand/recipe", "hand/push-descriptor", "ferry/push-descriptor"));
+  EXPECT_THAT(left_out({.live_sets = 899}, "materials"), ElementsAre("ferry/uniform"));
   EXPECT_THAT(left_out({8000, true, 99}, "objects", {"dynamic", "push"}),
               ElementsAre("hand/recipe", "hand/dynamic", "ferry/dynamic"));
 }
@@ -150,6 +219,31 @@ TEST(Report, GivesRatiosAndSaysWhatIsLeftOut) {
               testing::ContainsRegex("ferry/auto +1.000 +1000.0 +2.000 +1 +0.125 +0.500 +1.250 "));
   EXPECT_THAT(table, HasSubstr("hand/uniform is left out: too many sets."));
   EXPECT_THAT(to_json(report), HasSubstr(R"("reason": "too many sets")"));
+}
+
+TEST(Report, GivesCreationAndReloads) {
+  Report report{.objects = 1000,
+                .has_materials = true,
+                .rows = {{.name = {"hand", "recipe"}, .creation = Creation{400, 1000}},
+                         {.name = {"ferry", "auto"}, .creation = Creation{5, 2}}},
+                .reloads = Reloads{9, {.pages = 3}, {.pages = 2}, {.pages = 4}}};
+  EXPECT_THAT(to_table(report), testing::ContainsRegex("ferry/auto +5.000 +0.0125 +2\n"));
+  EXPECT_THAT(to_table(report), testing::ContainsRegex("after 9 loads.*\npages +3 +2 +4\n"));
+  report.rows.erase(report.rows.begin());
+  EXPECT_THAT(to_table(report), testing::ContainsRegex("ferry/auto +5.000 +- +2\n"));
+  EXPECT_THAT(to_json(report), testing::Not(HasSubstr("create_ratio")));
+}
+
+TEST(Report, RefusesCountsThatKeepGrowing) {
+  const vk::Holdings settled{2, 1024, 1024, 3, 500};
+  EXPECT_NO_THROW(require_flat({9, settled, settled}));
+  EXPECT_THAT(
+      [&] {
+        require_flat({9, settled, {3, 2048, 2048, 4, 501}});
+      },
+      testing::ThrowsMessage<std::runtime_error>(HasSubstr(
+          "load 9: pages from 2 to 3, page_bytes from 1024 to 2048, descriptor_pools from "
+          "3 to 4, descriptor_sets from 500 to 501")));
 }
 
 }  // namespace

@@ -1,20 +1,26 @@
 ferry_tool_library(ferry_bench
   bench.cpp
+  ferry_materials.cpp
   ferry_row.cpp
   hand/copy.cpp
   hand/dynamic.cpp
+  hand/inline.cpp
+  hand/materials.cpp
   hand/push.cpp
+  hand/push_descriptor.cpp
   hand/setup.cpp
   hand/storage.cpp
   hand/uniform.cpp
   lineup.cpp
+  materials.cpp
   measure.cpp
   report.cpp
   rig.cpp
   scene_workload.cpp
   workload.cpp)
 target_link_libraries(ferry_bench
-  PUBLIC ferry_gpu glm::glm
-  PRIVATE ferry::vulkan ferry_scene fmt::fmt nlohmann_json::nlohmann_json)
+  PUBLIC ferry_host glm::glm
+  PRIVATE ferry_scene fmt::fmt nlohmann_json::nlohmann_json)
 ferry_embed_shaders(ferry_bench NAME bench_shaders SHADERS
-  shaders/color.frag shaders/plain.vert shaders/push.vert shaders/storage.vert)
+  shaders/color.frag shaders/plain.vert shaders/push.vert shaders/storage.vert
+  shaders/surface64.frag shaders/surface128.frag shaders/surface192.frag shaders/surface256.frag)

@@ -11,17 +11,22 @@ namespace ferry::tool::bench {
 
 inline constexpr std::uint32_t max_objects = 4'000'000;
 inline constexpr std::uint32_t max_frames = 100'000;
+inline constexpr std::uint32_t max_reloads = 1'000'000;
 
 /// The flags of `ferry bench`.
 struct Options {
   /// A glTF file whose draws are measured in place of a workload.
   std::optional<std::filesystem::path> scene;
-  /// "objects" or "meshes". Not read if there is a scene.
+  /// "objects", "meshes" or "materials". Not read if there is a scene.
   std::string workload = "objects";
-  /// Draws per frame. By default a scene's own count, else 100,000 (fewer on a CPU device).
+  /// Draws per frame. By default a scene's own count, 5,000 for "materials", else 100,000
+  /// (fewer on a CPU device).
   std::optional<std::uint32_t> objects;
   /// Measured frames per row. By default 100 (fewer on a CPU device).
   std::optional<std::uint32_t> frames;
+  /// How often ferry/auto loads and drops all materials: at least 5, and by default 1,000 (fewer on
+  /// a CPU device). For "materials" alone.
+  std::optional<std::uint32_t> reloads;
   std::uint32_t threads = 1;
   bool json = false;
   /// Runs under the validation layer, and fails on any message. The times then mean little.
@@ -32,7 +37,7 @@ struct Options {
 
 /// Runs the benchmark, writing the table or the JSON to `out` and its progress to `progress`.
 /// Throws std::runtime_error, with one message for the user, if an option or the scene is bad, a
-/// call fails, or the rows' pictures differ.
+/// call fails, the rows' pictures differ, or reloading makes ferry hold more and more.
 void run(const Options& options, std::ostream& out, std::ostream& progress);
 
 }  // namespace ferry::tool::bench

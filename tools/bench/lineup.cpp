@@ -6,18 +6,27 @@
 #include <stdexcept>
 #include <string_view>
 
+#include "bench/ferry_materials.hpp"
 #include "bench/ferry_row.hpp"
 #include "bench/hand/rows.hpp"
+#include "host/device.hpp"
 
 namespace ferry::tool::bench {
 namespace {
 
 using gpu::Memory;
 
-Entry by_ferry(Route route) {
+/// Room for the target, the textures, the objects' buffers and the pages of ferry's rows.
+constexpr std::uint32_t other_allocations = texture_count + 192;
+
+constexpr LiveSets set_per_slot{.kept = frames_in_flight};
+constexpr LiveSets set_per_draw{.passing = 1};
+
+Entry by_ferry(Route route, LiveSets sets = {}) {
   return {{"ferry", std::string(to_string(route))},
           "one batch.draw() per object",
-          [route](const Rig& rig) { return make_ferry_row(rig, route); }};
+          [route](const Rig& rig) { return make_ferry_row(rig, route); },
+          sets};
 }
 
 template <class Make>
@@ -25,23 +34,49 @@ auto in(Memory memory, Make make) {
   return [=](const Rig& rig) { return make(rig, memory); };
 }
 
-std::vector<Entry> all_rows(const Workload& workload) {
+std::vector<Entry> object_rows(const Workload& workload) {
   const char* offsets = "dynamic offset and draw per object";
   const char* merged = workload.meshes.size() == 1 ? "storage array, one instanced draw"
                                                    : "storage array, multi-draw indirect";
-  return {{{"hand", "recipe"}, offsets, in(Memory::host, hand::make_dynamic)},
-          by_ferry(Route::automatic),
-          {{"hand", "uniform"}, "lasting set and draw per object", hand::make_uniform},
-          by_ferry(Route::uniform),
-          {{"hand", "dynamic"}, offsets, in(Memory::mapped_device, hand::make_dynamic)},
-          by_ferry(Route::dynamic),
-          {{"hand", "push"}, "push constants and draw per object", hand::make_push},
-          by_ferry(Route::push),
-          {{"hand", "batch"}, merged, in(Memory::mapped_device, hand::make_batch)},
-          by_ferry(Route::batch),
-          {{"hand", "batch-host"}, merged, in(Memory::host, hand::make_batch)},
-          {{"hand", "storage"}, "storage array, draw per object", hand::make_storage},
-          {{"hand", "copy"}, "one memcpy, nothing drawn", hand::make_copy}};
+  return {
+      {{"hand", "recipe"}, offsets, in(Memory::host, hand::make_dynamic), set_per_draw},
+      by_ferry(Route::automatic),
+      {{"hand", "uniform"}, "lasting set and draw per object", hand::make_uniform, set_per_slot},
+      by_ferry(Route::uniform, set_per_slot),
+      {{"hand", "dynamic"}, offsets, in(Memory::mapped_device, hand::make_dynamic), set_per_draw},
+      by_ferry(Route::dynamic, set_per_draw),
+      {{"hand", "push"}, "push constants and draw per object", hand::make_push},
+      by_ferry(Route::push),
+      {{"hand", "inline"}, "set rewritten and draw per object", hand::make_inline, set_per_slot},
+      by_ferry(Route::inline_block, set_per_slot),
+      {{"hand", "push-descriptor"},
+       "descriptor pushed and draw per object",
+       hand::make_push_descriptor,
+       set_per_draw},
+      by_ferry(Route::push_descriptor, set_per_draw),
+      {{"hand", "batch"}, merged, in(Memory::mapped_device, hand::make_batch)},
+      by_ferry(Route::batch),
+      {{"hand", "batch-host"}, merged, in(Memory::host, hand::make_batch)},
+      {{"hand", "storage"}, "storage array, draw per object", hand::make_storage},
+      {{"hand", "copy"}, "one memcpy, nothing drawn", hand::make_copy}};
+}
+
+std::vector<Entry> material_rows() {
+  // The driver maps each of the recipe's allocations as it does a set.
+  std::vector<Entry> rows{{{"hand", "recipe"},
+                           "buffer, allocation and set per material",
+                           hand::make_materials,
+                           {.kept = 2, .passing = 2}}};
+  // No frame makes that many, but a reload holds the loads in flight beside its own.
+  const LiveSets sets{.kept = 1, .passing = frames_in_flight + 1};
+  for (const Route route :
+       {Route::automatic, Route::inline_block, Route::dynamic, Route::uniform}) {
+    rows.push_back({{"ferry", std::string(to_string(route))},
+                    "one batch.draw() per material",
+                    [route](const Rig& rig) { return make_ferry_materials(rig, route); },
+                    sets});
+  }
+  return rows;
 }
 
 bool matches(const RowName& name, const std::string& word) {
@@ -66,34 +101,34 @@ std::vector<Entry> filtered(const std::vector<Entry>& rows, std::span<const std:
   return kept;
 }
 
-bool binds_offsets(const RowName& name) {
-  return name.route == "recipe" || name.route == "dynamic";
-}
-
-/// How many descriptor sets lavapipe holds at once if `name` runs among `rows`. Uniform rows keep
-/// theirs side by side, and each bind with a dynamic offset copies a set until its submit ends.
-std::uint64_t live_sets(const RowName& name, const std::vector<Entry>& rows,
-                        std::uint64_t objects) {
-  if (binds_offsets(name)) return objects;
-  if (name.route != "uniform") return 0;
-  std::uint64_t sets = objects;  // The recipe's.
+/// How many descriptor sets lavapipe holds at once, for each object, if `rows` run together.
+std::uint64_t live_sets(const std::vector<Entry>& rows) {
+  LiveSets all;
   for (const Entry& row : rows) {
-    if (row.name.route == "uniform") sets += objects * frames_in_flight;
+    all.kept += row.live_sets.kept;
+    all.passing = std::max(all.passing, row.live_sets.passing);
   }
-  return sets;
+  return all.kept + all.passing;
 }
 
-/// Why the row can't run among `rows`, if it can't.
-std::optional<std::string> obstacle(const RowName& name, const std::vector<Entry>& rows,
-                                    const Capacity& capacity, const Workload& workload) {
-  const std::uint64_t sets = live_sets(name, rows, workload.count());
-  if (capacity.live_sets && sets > *capacity.live_sets) {
-    return fmt::format(
-        "this driver would hold {} descriptor sets at once, and crashes not far past {}", sets,
-        *capacity.live_sets);
+/// Why the device can't run the row, if it can't.
+std::optional<std::string> obstacle(const RowName& name, const Capacity& capacity,
+                                    const Workload& workload) {
+  if (name.route == "inline" && !capacity.inline_blocks) {
+    return "the device lacks inlineUniformBlock";
+  }
+  if (name.route == "push-descriptor" && !capacity.push_descriptors) {
+    return "the device lacks VK_KHR_push_descriptor";
   }
   // ferry splits its arrays and falls back to plain draws; the baselines have no such code.
   if (name.by == "ferry") return std::nullopt;
+  const std::size_t materials = workload.materials.size();
+  if (materials != 0 && materials + other_allocations > capacity.allocations) {
+    return fmt::format(
+        "its {} allocations, and {} for all else, are past the device's maxMemoryAllocationCount "
+        "of {}",
+        materials, other_allocations, capacity.allocations);
+  }
   const bool merged = name.route.starts_with("batch");
   const std::uint64_t bytes = workload.count() * sizeof(Object);
   if ((merged || name.route == "storage") && bytes > capacity.storage_range) {
@@ -104,6 +139,17 @@ std::optional<std::string> obstacle(const RowName& name, const std::vector<Entry
     return "the device lacks multiDrawIndirect or drawIndirectFirstInstance";
   }
   return std::nullopt;
+}
+
+/// Why `route` can't run beside `others`, if it can't.
+std::optional<std::string> crowding(std::span<const Entry> route, std::vector<Entry> others,
+                                    const Capacity& capacity, const Workload& workload) {
+  others.insert(others.end(), route.begin(), route.end());
+  const std::uint64_t sets = live_sets(others) * workload.count();
+  if (!capacity.live_sets || sets <= *capacity.live_sets) return std::nullopt;
+  return fmt::format(
+      "with it this driver would hold {} descriptor sets at once, and it crashes not far past {}",
+      sets, *capacity.live_sets);
 }
 
 /// Since it gained descriptor indexing, lavapipe maps memory for each descriptor set, and so meets
@@ -124,25 +170,37 @@ bool maps_each_set(const gpu::Device& device) {
 
 }  // namespace
 
-Capacity Capacity::of(const gpu::Device& device) {
-  const VkPhysicalDeviceFeatures& features = device.features();
+Capacity Capacity::of(const host::Device& host) {
+  const gpu::Device& device = host.gpu();
+  const vk::Features enabled = host.info().enabled;
   Capacity capacity{.storage_range = device.limits().maxStorageBufferRange,
-                    .indirect = features.multiDrawIndirect == VK_TRUE &&
-                                features.drawIndirectFirstInstance == VK_TRUE};
+                    .indirect = enabled.multi_draw_indirect && enabled.draw_indirect_first_instance,
+                    .inline_blocks = enabled.inline_uniform_block,
+                    .push_descriptors = enabled.push_descriptor,
+                    .allocations = device.limits().maxMemoryAllocationCount};
   if (maps_each_set(device)) capacity.live_sets = 60'000;
   return capacity;
 }
 
 Lineup choose_rows(const Capacity& capacity, const Workload& workload,
                    std::span<const std::string> filter) {
-  const std::vector<Entry> rows = filtered(all_rows(workload), filter);
+  const std::vector<Entry> rows =
+      filtered(workload.materials.empty() ? object_rows(workload) : material_rows(), filter);
   Lineup lineup;
-  for (const Entry& row : rows) {
-    if (auto reason = obstacle(row.name, rows, capacity, workload)) {
-      lineup.left_out.push_back({row.name, std::move(*reason)});
-    } else {
-      lineup.entries.push_back(row);
+  // A route's rows are there to be compared, so there is room for all of them or for none.
+  for (auto first = rows.begin(); first != rows.end();) {
+    const auto of_route = [&](const Entry& row) { return row.name.route == first->name.route; };
+    const std::span route(first, std::find_if_not(first, rows.end(), of_route));
+    const std::optional<std::string> crowded = crowding(route, lineup.entries, capacity, workload);
+    for (const Entry& row : route) {
+      const std::optional<std::string> reason = obstacle(row.name, capacity, workload);
+      if (reason || crowded) {
+        lineup.left_out.push_back({row.name, reason ? *reason : *crowded});
+      } else {
+        lineup.entries.push_back(row);
+      }
     }
+    first += std::ssize(route);
   }
   return lineup;
 }

@@ -21,11 +21,20 @@ struct RowName {
   friend bool operator==(const RowName&, const RowName&) = default;
 };
 
+/// How many descriptor sets a row costs lavapipe for each object.
+struct LiveSets {
+  /// For as long as the row exists, and so side by side with the other rows'.
+  std::uint32_t kept = 0;
+  /// Until a submit ends: a push, and a bind with a dynamic offset, each make a set.
+  std::uint32_t passing = 0;
+};
+
 struct Entry {
   RowName name;
   /// How it works, in a few words.
   std::string method;
   std::function<std::unique_ptr<Row>(const Rig&)> make;
+  LiveSets live_sets = {};
 };
 
 struct LeftOut {
@@ -39,8 +48,11 @@ struct Capacity {
   bool indirect = false;  ///< multiDrawIndirect and drawIndirectFirstInstance.
   /// How many descriptor sets the driver survives, if it has such a ceiling.
   std::optional<std::uint32_t> live_sets;
+  bool inline_blocks = true;
+  bool push_descriptors = true;
+  std::uint32_t allocations = UINT32_MAX;
 
-  static Capacity of(const gpu::Device& device);
+  static Capacity of(const host::Device& host);
 };
 
 struct Lineup {

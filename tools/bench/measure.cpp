@@ -6,28 +6,21 @@
 #include <array>
 #include <chrono>
 #include <deque>
-#include <numeric>
 #include <ostream>
 #include <random>
 #include <stdexcept>
 #include <string_view>
 
+#include "bench/timing.hpp"
 #include "gpu/commands.hpp"
 
 namespace ferry::tool::bench {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
 /// Rows take turns of several frames, so that each is measured with its own memory and the driver's
 /// as warm as in a program that does nothing else. The first frames of a turn don't count.
 constexpr std::uint32_t settling_frames = frames_in_flight;
 constexpr std::uint32_t measured_frames_per_turn = 5;
-
-double median(std::vector<double> values) {
-  std::sort(values.begin(), values.end());
-  return std::midpoint(values[(values.size() - 1) / 2], values[values.size() / 2]);
-}
 
 std::uint64_t hash_of(const std::vector<std::uint8_t>& pixels) {
   return std::hash<std::string_view>{}(
@@ -81,6 +74,7 @@ class Runner {
     result.chosen_route = row_->chosen_route();
     if (!pictures_.empty()) result.picture = pictures_.back();
     result.place = row_->place();
+    result.creation = row_->creation();
     result.cpu_ms = median(cpu_ms_);
     if (!gpu_ms_.empty()) result.gpu_ms = median(gpu_ms_);
     return result;
@@ -153,8 +147,10 @@ std::vector<Measurement> measure(const Rig& rig, std::span<const Entry> entries,
       for (std::int64_t number = first_number; number < end_number; ++number) {
         // Written anew for each row, so that each finds the objects as a game's update leaves them.
         const Camera camera = animate(workload, number, objects);
-        runner->run({VK_NULL_HANDLE, number, camera, objects, workload.mesh_of, workload.meshes},
-                    number >= end_number - measured);
+        const std::vector<Edit> edits = edits_of(workload.materials, number);
+        runner->run(
+            {VK_NULL_HANDLE, number, camera, objects, workload.mesh_of, workload.meshes, edits},
+            number >= end_number - measured);
         if (last_round && number + frames_in_flight >= end_number) runner->take_picture();
       }
       keep_gpu_busy(rig, Clock::now() - start);

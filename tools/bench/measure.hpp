@@ -27,6 +27,7 @@ struct Measurement {
   std::optional<double> gpu_ms;
   /// A hash of the last frame's pixels; empty if the row draws nothing.
   std::optional<std::uint64_t> picture;
+  std::optional<Creation> creation;
 };
 
 /// Runs the entries in turns of a few frames, for `frames` (at least 1) measured frames. Throws if

@@ -3,6 +3,11 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include <array>
+#include <stdexcept>
+
+#include "bench/timing.hpp"
+
 namespace ferry::tool::bench {
 namespace {
 
@@ -16,6 +21,8 @@ const char* name_of(Place place) {
       return "device";
     case Place::mixed:
       return "mixed";
+    case Place::descriptor_sets:
+      return "sets";
     case Place::command_buffer:
       break;
   }
@@ -29,19 +36,21 @@ std::string ratio(std::optional<double> value, std::optional<double> base) {
 struct Times {
   std::optional<double> cpu_ms;
   std::optional<double> gpu_ms;
+  std::optional<double> create_ms;
 };
 
 /// Empty if that row did not run.
 Times by_hand(const Report& report, const std::string& route) {
   for (const Measurement& row : report.rows) {
-    if (row.name == RowName{"hand", route}) return {row.cpu_ms, row.gpu_ms};
+    if (row.name != RowName{"hand", route}) continue;
+    return {row.cpu_ms, row.gpu_ms, row.creation ? std::optional(row.creation->ms) : std::nullopt};
   }
   return {};
 }
 
 template <class... Cells>
 std::string line(const Cells&... cells) {
-  return fmt::format("{:<15} {:>8} {:>9} {:>8} {:>7} {:>10} {:>10} {:>8}  {:<8}  {}\n", cells...);
+  return fmt::format("{:<21} {:>8} {:>9} {:>8} {:>7} {:>10} {:>10} {:>8}  {:<8}  {}\n", cells...);
 }
 
 std::string line_of(const Report& report, const Measurement& row) {
@@ -56,7 +65,60 @@ std::string line_of(const Report& report, const Measurement& row) {
               row.chosen_route.empty() ? row.method : row.method + "; chose " + row.chosen_route);
 }
 
-Json json_of(const Measurement& row) {
+/// A row's time to create its materials over the recipe's; empty if that did not run.
+std::optional<double> create_ratio(const Report& report, const Creation& creation) {
+  const std::optional<double> recipe = by_hand(report, "recipe").create_ms;
+  return recipe && *recipe > 0 ? std::optional(creation.ms / *recipe) : std::nullopt;
+}
+
+std::string creation_table(const Report& report) {
+  constexpr auto columns = "{:<21} {:>10} {:>14} {:>12}\n";
+  std::string text = fmt::format(columns, "row", "create ms", "create/recipe", "allocations");
+  for (const Measurement& row : report.rows) {
+    if (!row.creation) continue;
+    const std::optional<double> share = create_ratio(report, *row.creation);
+    text += fmt::format(columns, row.name.text(), fmt::format("{:.3f}", row.creation->ms),
+                        share ? fmt::format("{:.4f}", *share) : "-", row.creation->allocations);
+  }
+  return text + fmt::format(
+                    "\nCreation is the median of {}, and covers all but pipelines and textures: "
+                    "for ferry, a new\ncontext and its programs too. Allocations are of device "
+                    "memory, descriptor pools aside.\n",
+                    timed_creations);
+}
+
+struct Count {
+  const char* name;
+  std::uint64_t vk::Holdings::*member;
+};
+constexpr std::array<Count, 4> counts{{{"pages", &vk::Holdings::pages},
+                                       {"page_bytes", &vk::Holdings::page_bytes},
+                                       {"descriptor_pools", &vk::Holdings::descriptor_pools},
+                                       {"descriptor_sets", &vk::Holdings::descriptor_sets}}};
+
+std::string reload_table(const Reloads& reloads) {
+  constexpr auto columns = "{:<21} {:>14} {:>18} {:>12}\n";
+  std::string text =
+      fmt::format(columns, "ferry/auto holds", fmt::format("after {} loads", settling_loads),
+                  fmt::format("after {} loads", reloads.loads), "at peak");
+  for (const Count& count : counts) {
+    text += fmt::format(columns, count.name, reloads.settled.*count.member,
+                        reloads.last.*count.member, reloads.peak.*count.member);
+  }
+  return text + "\nEach load is drawn, and dropped without waiting for its frame.\n";
+}
+
+Json json_of(const Reloads& reloads) {
+  Json json{{"loads", reloads.loads}, {"settling_loads", settling_loads}};
+  for (const Count& count : counts) {
+    json["settled"][count.name] = reloads.settled.*count.member;
+    json["last"][count.name] = reloads.last.*count.member;
+    json["peak"][count.name] = reloads.peak.*count.member;
+  }
+  return json;
+}
+
+Json json_of(const Report& report, const Measurement& row) {
   Json json{{"by", row.name.by},
             {"route", row.name.route},
             {"cpu_ms", row.cpu_ms},
@@ -66,23 +128,49 @@ Json json_of(const Measurement& row) {
   if (row.gpu_ms) json["gpu_ms"] = *row.gpu_ms;
   if (row.picture) json["picture"] = fmt::format("{:016x}", *row.picture);
   if (!row.chosen_route.empty()) json["chosen_route"] = row.chosen_route;
+  if (row.creation) {
+    json["create_ms"] = row.creation->ms;
+    if (const auto share = create_ratio(report, *row.creation)) json["create_ratio"] = *share;
+    json["allocations"] = row.creation->allocations;
+  }
   return json;
 }
 
 }  // namespace
 
+void require_flat(const Reloads& reloads) {
+  std::string grown;
+  for (const Count& count : counts) {
+    const std::uint64_t settled = reloads.settled.*count.member;
+    const std::uint64_t last = reloads.last.*count.member;
+    if (last <= settled) continue;
+    grown +=
+        fmt::format("{}{} from {} to {}", grown.empty() ? "" : ", ", count.name, settled, last);
+  }
+  if (grown.empty()) return;
+  throw std::runtime_error(fmt::format("ferry/auto kept growing between load {} and load {}: {}",
+                                       settling_loads, reloads.loads, grown));
+}
+
 std::string to_table(const Report& report) {
   std::string text = fmt::format(
-      "{}\n{}: {} objects of {} bytes, {} {}, {}x{}, medians of {} frames\n\n", report.device,
+      "{}\n{}: {} objects of {} bytes, {} {}, {}x{}, medians of {} frames\n", report.device,
       report.workload, report.objects, sizeof(Object), report.meshes,
       report.meshes == 1 ? "mesh" : "meshes", Rig::extent.width, Rig::extent.height, report.frames);
-  text += line("row", "CPU ms", "ns/object", "GPU ms", "draws", "CPU/recipe", "GPU/recipe",
-               "CPU/hand", "memory", "method");
+  if (report.has_materials) {
+    text += fmt::format(
+        "each with a material of {} to {} bytes and two textures; 1 in {} is edited each frame\n",
+        sizeof(Surface<4>), sizeof(Surface<16>), edit_period);
+  }
+  text += "\n" + line("row", "CPU ms", "ns/object", "GPU ms", "draws", "CPU/recipe", "GPU/recipe",
+                      "CPU/hand", "memory", "method");
   for (const Measurement& row : report.rows) text += line_of(report, row);
   text +=
       "\nCPU time covers writing, recording and submitting. Ratios are of times: lower is "
       "faster.\nCPU/hand compares ferry with the same route by hand.\n";
   text += "All rows that draw gave the same pixels.\n";
+  if (report.has_materials) text += "\n" + creation_table(report);
+  if (report.reloads) text += "\n" + reload_table(*report.reloads);
   for (const LeftOut& row : report.left_out) {
     text += fmt::format("{} is left out: {}.\n", row.name.text(), row.reason);
   }
@@ -94,7 +182,8 @@ std::string to_json(const Report& report) {
   Json json{{"device", report.device},   {"workload", report.workload}, {"objects", report.objects},
             {"meshes", report.meshes},   {"frames", report.frames},     {"rows", Json::array()},
             {"left_out", Json::array()}, {"notes", report.notes}};
-  for (const Measurement& row : report.rows) json["rows"].push_back(json_of(row));
+  for (const Measurement& row : report.rows) json["rows"].push_back(json_of(report, row));
+  if (report.reloads) json["reloads"] = json_of(*report.reloads);
   for (const LeftOut& row : report.left_out) {
     json["left_out"].push_back(
         {{"by", row.name.by}, {"route", row.name.route}, {"reason", row.reason}});

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "bench/measure.hpp"
+#include "bench/reloads.hpp"
 
 namespace ferry::tool::bench {
 
@@ -13,11 +15,16 @@ struct Report {
   std::string workload;
   std::uint32_t objects = 0;
   std::size_t meshes = 0;
+  bool has_materials = false;
   std::uint32_t frames = 0;
   std::vector<Measurement> rows;
+  std::optional<Reloads> reloads;
   std::vector<LeftOut> left_out;
   std::vector<std::string> notes;
 };
+
+/// Throws, with the counts, if any was higher after the last load than once it had settled.
+void require_flat(const Reloads& reloads);
 
 /// A table for people, with each row's ratios to the recipe and to the same route by hand.
 std::string to_table(const Report& report);

@@ -1,19 +1,44 @@
 #include "bench/rig.hpp"
 
+#include <glm/packing.hpp>
+
+#include <array>
 #include <cstddef>
 
 #include "gpu/pipeline.hpp"
+#include "host/device.hpp"
 
 namespace ferry::tool::bench {
+namespace {
 
-Rig::Rig(const gpu::Device& device, const Workload& workload)
-    : device_(device),
+/// A chequer of two colours that no other index has.
+gpu::Image make_chequer(const gpu::Device& device, std::uint32_t index) {
+  const std::uint32_t light = glm::packUnorm4x8(color_of(index));
+  const std::uint32_t dark = glm::packUnorm4x8(0.5F * color_of(index + texture_count));
+  const std::array texels{light, dark, dark, light};
+  return gpu::make_texture(device, {2, 2}, VK_FORMAT_R8G8B8A8_UNORM,
+                           std::as_bytes(std::span(texels)), gpu::Mipmaps::none);
+}
+
+}  // namespace
+
+Rig::Rig(const host::Device& host, const Workload& workload)
+    : host_(host),
+      device_(host.gpu()),
       workload_(workload),
-      target_(device, {.extent = extent, .depth = gpu::Depth::test}),
-      vertices_(gpu::Buffer::upload(device, std::as_bytes(std::span(workload.vertices)),
+      target_(device_, {.extent = extent, .depth = gpu::Depth::test}),
+      vertices_(gpu::Buffer::upload(device_, std::as_bytes(std::span(workload.vertices)),
                                     VK_BUFFER_USAGE_VERTEX_BUFFER_BIT)),
-      indices_(gpu::Buffer::upload(device, std::as_bytes(std::span(workload.indices)),
-                                   VK_BUFFER_USAGE_INDEX_BUFFER_BIT)) {}
+      indices_(gpu::Buffer::upload(device_, std::as_bytes(std::span(workload.indices)),
+                                   VK_BUFFER_USAGE_INDEX_BUFFER_BIT)) {
+  if (workload.materials.empty()) return;
+  for (std::uint32_t index = 0; index < texture_count; ++index) {
+    textures_.push_back(make_chequer(device_, index));
+  }
+  sampler_ = gpu::make_sampler(device_, {.mag_filter = VK_FILTER_NEAREST,
+                                         .min_filter = VK_FILTER_NEAREST,
+                                         .mipmap_mode = VK_SAMPLER_MIPMAP_MODE_NEAREST});
+}
 
 gpu::Owned<VkPipeline> Rig::make_pipeline(VkPipelineLayout layout,
                                           std::span<const std::uint32_t> vertex,

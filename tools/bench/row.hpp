@@ -3,6 +3,7 @@
 #include <vulkan/vulkan.h>
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -22,6 +23,8 @@ struct Frame {
   std::span<const Object> objects;
   std::span<const std::uint32_t> mesh_of;
   std::span<const Mesh> meshes;
+  /// To be made before the draws. Object i is drawn with material i, if the workload has any.
+  std::span<const Edit> edits = {};
 
   [[nodiscard]] std::uint32_t count() const { return static_cast<std::uint32_t>(objects.size()); }
   [[nodiscard]] const Mesh& mesh(std::uint32_t object) const { return meshes[mesh_of[object]]; }
@@ -30,8 +33,16 @@ struct Frame {
   }
 };
 
-/// Where the objects are when the GPU reads them.
-enum class Place { host, device, mixed, command_buffer };
+/// Where the objects, or the materials if there are any, are when the GPU reads them.
+enum class Place { host, device, mixed, command_buffer, descriptor_sets };
+
+/// What it took to get from nothing to materials that are ready to draw, pipelines and textures
+/// aside.
+struct Creation {
+  double ms = 0;
+  /// Calls of vkAllocateMemory; what a driver allocates for descriptor pools can't be seen.
+  std::uint64_t allocations = 0;
+};
 
 /// One way to get the objects to the shader.
 class Row {
@@ -47,6 +58,8 @@ class Row {
   [[nodiscard]] virtual bool draws() const { return true; }
   /// The route that ferry's planner chose; empty if there was no choice.
   [[nodiscard]] virtual std::string chosen_route() const { return {}; }
+  /// Empty if the row has no materials.
+  [[nodiscard]] virtual std::optional<Creation> creation() const { return {}; }
 };
 
 }  // namespace ferry::tool::bench

@@ -37,17 +37,17 @@ void add_prism(Workload& workload, std::uint32_t sides, float taper) {
 
 void add_meshes(Workload& workload) {
   const std::string& name = workload.name;
-  if (name == "objects") {
+  if (name == "objects" || name == "materials") {
     add_prism(workload, 4, 1);
   } else if (name == "meshes") {
     for (std::uint32_t mesh = 0; mesh < 64; ++mesh) {
       const std::uint32_t step = mesh / 4;
       add_prism(workload, 3 + mesh % 4, 1 - static_cast<float>(step) / 18);
     }
-  } else if (name == "sparse" || name == "materials") {
-    throw std::runtime_error("the workload '" + name + "' is not built yet; use objects or meshes");
   } else {
-    throw std::runtime_error("there is no workload '" + name + "'; use objects or meshes");
+    const std::string fault = name == "sparse" ? "the workload 'sparse' is not built yet"
+                                               : "there is no workload '" + name + "'";
+    throw std::runtime_error(fault + "; use objects, meshes or materials");
   }
 }
 
@@ -77,6 +77,7 @@ glm::vec4 color_of(std::uint32_t index) {
 Workload generate_workload(const std::string& name, std::uint32_t count) {
   Workload workload{.name = name, .closed = true};
   add_meshes(workload);
+  if (name == "materials") workload.materials = generate_materials(count);
   const Grid grid(count);
   for (std::uint32_t index = 0; index < count; ++index) {
     const float turn = 6 * scatter(index, std::numbers::sqrt2);

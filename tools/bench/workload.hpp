@@ -12,6 +12,8 @@
 #include <string>
 #include <vector>
 
+#include "bench/materials.hpp"
+
 namespace ferry::tool::bench {
 
 /// The data of one draw. It has the same layout in std140 and std430, so a baseline can memcpy it.
@@ -45,6 +47,8 @@ struct Workload {
   /// For each object, in drawing order: its index into `meshes`, and its data before animation.
   std::vector<std::uint32_t> mesh_of;
   std::vector<Object> at_rest;
+  /// None, or one for each object.
+  std::vector<Material> materials;
   /// Whether every mesh is closed and wound counter-clockwise, so that back faces can be culled.
   bool closed = false;
   /// What the reader of the results should know about how it was made.
@@ -64,8 +68,8 @@ class Grid {
   std::uint32_t side_;
 };
 
-/// `objects` or `meshes`: `count` solids, none of which hides another, so that each one's data
-/// shows in the picture. Throws on any other name.
+/// `objects`, `meshes` or `materials`: `count` solids, none of which hides another, so that each
+/// one's data shows in the picture. Throws on any other name.
 Workload generate_workload(const std::string& name, std::uint32_t count);
 
 /// The triangles of a glTF file in its own drawing order, repeated or cut to `count` draws.

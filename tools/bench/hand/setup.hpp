@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -11,6 +12,11 @@
 #include "bench/row.hpp"
 
 namespace ferry::tool::bench::hand {
+
+template <class Function>
+Function load(VkDevice device, const char* name) {
+  return reinterpret_cast<Function>(vkGetDeviceProcAddr(device, name));
+}
 
 /// The driver's own entry points, so that no call in a loop goes through the loader.
 struct Functions {
@@ -22,6 +28,18 @@ struct Functions {
   PFN_vkCmdDrawIndexedIndirect draw_indirect;
 };
 
+gpu::Owned<VkDescriptorSetLayout> make_set_layout(
+    VkDevice device, const std::vector<VkDescriptorSetLayoutBinding>& bindings,
+    VkDescriptorSetLayoutCreateFlags flags = 0);
+/// `next` is chained to the create info.
+gpu::Owned<VkDescriptorPool> make_pool(VkDevice device, std::uint32_t sets,
+                                       const std::vector<VkDescriptorPoolSize>& sizes,
+                                       const void* next = nullptr);
+std::vector<VkDescriptorSet> allocate_sets(VkDevice device, VkDescriptorPool pool,
+                                           VkDescriptorSetLayout layout, std::uint32_t count);
+
+Place place_of(std::span<const gpu::Buffer> buffers);
+
 /// A mapped buffer for each frame slot.
 class Buffers {
  public:
@@ -30,7 +48,7 @@ class Buffers {
 
   [[nodiscard]] VkBuffer handle(std::size_t slot) const { return buffers_[slot].handle(); }
   [[nodiscard]] std::byte* mapped(std::size_t slot) const { return buffers_[slot].bytes().data(); }
-  [[nodiscard]] Place place() const;
+  [[nodiscard]] Place place() const { return place_of(buffers_); }
 
  private:
   std::array<gpu::Buffer, frames_in_flight> buffers_;
@@ -57,15 +75,22 @@ class Sets {
   std::array<std::vector<VkDescriptorSet>, frames_in_flight> sets_;
 };
 
+/// A fragment shader that reads a material from set 2.
+struct Shading {
+  std::span<const std::uint32_t> shader;
+  VkDescriptorSetLayout material_set;
+};
+
 /// A pipeline with the camera in set 0, and the object in set 1 or in push constants.
 class Pipeline {
  public:
   /// A null `object_set` means push constants.
   Pipeline(const Rig& rig, std::span<const std::uint32_t> vertex_shader,
-           VkDescriptorSetLayout object_set);
+           VkDescriptorSetLayout object_set, const std::optional<Shading>& shading = {});
 
   /// Binds the pipeline, and writes and binds the camera. Returns the pipeline's layout.
   [[nodiscard]] VkPipelineLayout bind(const Frame& frame) const;
+  [[nodiscard]] VkPipelineLayout layout() const { return layout_.get(); }
 
   const Functions vk;
 

@@ -1,0 +1,32 @@
+// What ferry's rows share.
+#pragma once
+
+#include <ferry/ferry.hpp>
+
+#include "bench/rig.hpp"
+#include "bench/row.hpp"
+#include "host/device.hpp"
+#include "host/failure.hpp"
+
+namespace ferry::tool::bench {
+
+FERRY_FIELDS(Camera, view_projection);
+FERRY_FIELDS(Object, model, color);
+
+inline vk::Context new_context(const Rig& rig) {
+  // The default budget is a guard against runaway hosts, which millions of objects would trip.
+  return rig.host().adopt({.memory = {.budget_bytes = std::uint64_t{16} << 30}});
+}
+
+/// The route of the block that was declared last, which is the one that a row measures.
+inline Route measured_route(const vk::Program& program) { return program.routes().back().route; }
+
+inline Place place_of(const vk::Context& context, Route route) {
+  if (route == Route::push) return Place::command_buffer;
+  if (route == Route::inline_block) return Place::descriptor_sets;
+  const vk::Statistics held = context.statistics();
+  if (held.device_local_bytes == 0) return Place::host;
+  return held.device_local_bytes == held.page_bytes ? Place::device : Place::mixed;
+}
+
+}  // namespace ferry::tool::bench
