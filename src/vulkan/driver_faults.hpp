@@ -11,8 +11,6 @@ namespace ferry::vk {
 struct DriverFaults {
   /// It crashes when a set with an unwritten sampler is bound, though no pipeline reads it.
   bool needs_every_sampler = false;
-  /// It copies every inline block of the pipeline layout, and crashes on one whose set is unbound.
-  bool needs_every_inline_block = false;
   /// It copies every inline block of the pipeline layout for a draw, and crashes on one whose set
   /// is not bound, though the pipeline does not read it.
   bool needs_every_inline_block = false;
