@@ -33,10 +33,6 @@ void note_reads(const Family& family, const ProgramSource& program, Family::Memb
       use_of(member, family.record_location.set);
     }
   }
-  if (!family.layout->device().faults.needs_every_inline_block) return;
-  for (const Family::Delivery& delivery : family.deliveries) {
-    if (delivery.route == Route::inline_block) use_of(member, delivery.location.set);
-  }
 }
 
 /// Has the program bind every set that holds an inline block, whether it reads the set or not.
