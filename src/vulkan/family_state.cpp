@@ -116,7 +116,7 @@ Result<std::uint32_t> FamilyState::deliver(const Family::Member& program,
   auto record = program.reads_record ? write_record(program) : Result<std::uint32_t>(0);
   if (!record) return record;
   for (const Family::SetUse& use : program.sets) {
-    if (auto bound = deliver_set(use, writer); !bound) return bound.error();
+    if (auto bound = deliver_set(program, use, writer); !bound) return bound.error();
   }
   for (const std::uint32_t block : program.blocks) {
     if (family_.deliveries[block].route == Route::push) push(values_.chosen(block).bytes(), writer);
@@ -143,7 +143,8 @@ Result<void> FamilyState::refresh_tables(const Family::Member& program) {
   return {};
 }
 
-Result<void> FamilyState::deliver_set(const Family::SetUse& use, CommandWriter& writer) {
+Result<void> FamilyState::deliver_set(const Family::Member& program, const Family::SetUse& use,
+                                      CommandWriter& writer) {
   SetState& set = *sets_[use.number];
   const MaterialVersion* material = values_.material();
   const auto in_set = [&](const ResourceElement& part) {
@@ -159,13 +160,13 @@ Result<void> FamilyState::deliver_set(const Family::SetUse& use, CommandWriter& 
   if (auto complete = set.choose_objects(use, material, values_.overridden()); !complete)
     return complete;
   for (const std::uint32_t block : use.blocks) {
-    if (auto pointed = point_at_value(block); !pointed) return pointed;
+    if (auto pointed = point_at_value(program, block); !pointed) return pointed;
   }
   const auto bound = set.bind(writer, pages_.shared);
   return bound ? bound : within(bound.error(), "set ", use.number);
 }
 
-Result<void> FamilyState::point_at_value(std::uint32_t block) {
+Result<void> FamilyState::point_at_value(const Family::Member& program, std::uint32_t block) {
   const Family::Delivery& delivery = family_.deliveries[block];
   SetState& set = *sets_[delivery.location.set];
   const BlockValue& value = values_.chosen(block);
@@ -174,7 +175,9 @@ Result<void> FamilyState::point_at_value(std::uint32_t block) {
     return {};
   }
   if (value.place().page == nullptr) {
-    PageChain& pages = is_streamed(block) ? pages_.per_draw : pages_.shared;
+    // A lane carries on from the record just written, so nothing may be placed behind it.
+    PageChain& pages =
+        is_streamed(block) && !program.reads_record ? pages_.per_draw : pages_.shared;
     const auto place = pages.allocate(delivery.size, delivery.alignment);
     if (!place) return within(place.error(), "block '", family_.routes[block].name, "'");
     std::memcpy(place->bytes(), value.bytes().data(), delivery.size);

@@ -52,8 +52,9 @@ class FamilyState {
   /// Drops what else is given for that element. Returns whether there was anything.
   bool make_way(std::uint32_t resource, std::uint32_t element);
   Result<void> refresh_tables(const Family::Member& program);
-  Result<void> deliver_set(const Family::SetUse& use, CommandWriter& writer);
-  Result<void> point_at_value(std::uint32_t block);
+  Result<void> deliver_set(const Family::Member& program, const Family::SetUse& use,
+                           CommandWriter& writer);
+  Result<void> point_at_value(const Family::Member& program, std::uint32_t block);
   Result<std::uint32_t> write_record(const Family::Member& program);
   void push(std::span<const std::byte> bytes, CommandWriter& writer);
 
