@@ -125,7 +125,7 @@ TEST(Batch, EndsARunAtEachChangeOfStateAndAtNoRepeat) {
   const Pipeline first =
       rig.program({{uniform_block("object", object_slot)},
                    {uniform_block("material", {2, 0}), sampled_texture("map", {2, 1})}},
-                  {per_material<Material>("material"), per_draw<Object>("object")});
+                  {per_material<Surface>("material"), per_draw<Object>("object")});
   const std::array pipelines{first, rig.pipeline(first.program)};
   const std::array buffers{geometry(rig), geometry(rig)};
   const std::array textures{rig.texture(), rig.texture()};
@@ -140,7 +140,7 @@ TEST(Batch, EndsARunAtEachChangeOfStateAndAtNoRepeat) {
         batch.scissor({.extent = {part(2, id), 1}});
         batch.vertex_buffer(0, buffers[part(3, id)]);
         batch.index_buffer(buffers[part(4, id)], VK_INDEX_TYPE_UINT16);
-        batch.set(Material{part(5, id)});
+        batch.set(Surface{part(5, id)});
         batch.bind("map", textures[part(6, id)]);
         batch.draw(cube, Object{id});
       }
@@ -161,17 +161,32 @@ TEST(Batch, EndsARunAtEachChangeOfStateAndAtNoRepeat) {
   }
 }
 
+TEST(Batch, DrawsNothingOfAPerDrawBlockBesideItsRecords) {
+  Rig rig;
+  const Pipeline pipeline = rig.program(
+      {{uniform_block("object", object_slot), uniform_block("tint", {2, 0})}},
+      {per_draw<Object>("object", Route::batch), per_draw<Tint>("tint", Route::dynamic)});
+  const Outcome seen = rig.frame([&](vk::Recorder& pass) {
+    pipeline.use(pass);
+    pass.batch([&](vk::Batch& batch) {
+      for (std::uint32_t id = 0; id < 4; ++id) batch.draw(quad, Object{id}, Tint{id / 2});
+    });
+  });
+  EXPECT_EQ(ids_in(seen, "object"), sequence(0, 4));
+  EXPECT_EQ(ids_in(seen, "tint"), (Ids{0, 0, 1, 1}));
+}
+
 TEST(Batch, MergesAcrossChangesOfEveryBlockInTheRecord) {
   Rig rig;
   const Pipeline pipeline =
       rig.program({{uniform_block("object", object_slot)}, {uniform_block("material", {2, 0})}},
-                  {per_material<Material>("material", Route::batch), per_draw<Object>("object")});
+                  {per_material<Surface>("material", Route::batch), per_draw<Object>("object")});
   const Outcome seen = rig.frame([&](vk::Recorder& pass) {
     pipeline.use(pass);
     pass.batch([&](vk::Batch& batch) {
-      for (std::uint32_t id = 0; id < 3; ++id) batch.draw(quad, Material{10 + id}, Object{id});
+      for (std::uint32_t id = 0; id < 3; ++id) batch.draw(quad, Surface{10 + id}, Object{id});
       for (std::uint32_t id = 3; id < 6; ++id) {
-        batch.set(Material{10 + id});
+        batch.set(Surface{10 + id});
         batch.draw(quad, Object{id});
       }
     });

@@ -20,16 +20,20 @@ Part tagged_block(std::string_view storage, const std::string& name, Slot slot,
 }
 
 std::vector<std::uint32_t> compile_stage(Stage stage, const std::vector<Part>& parts) {
-  const bool vertex = stage == Stage::vertex;
-  std::string source = "#version 450\n";
-  if (!vertex) source += "layout(location = 0) out vec4 colour;\n";
+  std::string source = "#version 450\nstruct Row { uint id; uint last; };\n";
+  if (stage == Stage::fragment) source += "layout(location = 0) out vec4 result;\n";
+  if (stage == Stage::compute) source += "shared vec4 result;\n";
   std::string sum = "0.0";
   for (const Part& part : parts) {
-    source += fmt::format("layout(set = {}, binding = {}) {};\n", part.slot.set, part.slot.binding,
-                          part.declaration);
+    const std::string where =
+        part.slot == push_slot
+            ? "push_constant"
+            : fmt::format("set = {}, binding = {}", part.slot.set, part.slot.binding);
+    source += fmt::format("layout({}) {};\n", where, part.declaration);
     if (!part.read.empty()) sum += fmt::format(" + float({})", part.read);
   }
-  source += fmt::format("void main() {{ {} = vec4({}); }}", vertex ? "gl_Position" : "colour", sum);
+  source += fmt::format("void main() {{ {} = vec4({}); }}",
+                        stage == Stage::vertex ? "gl_Position" : "result", sum);
   return compile(stage, source);
 }
 
@@ -64,6 +68,13 @@ Ids ids_in(const fake::Execution& execution, std::string_view block) {
   return ids;
 }
 
+std::vector<fake::Id> objects_in(const fake::Execution& execution, Slot slot) {
+  std::vector<fake::Id> objects;
+  for (const fake::Draw& draw : execution.draws)
+    objects.push_back(draw.descriptors.at({slot, 0}).object);
+  return objects;
+}
+
 Part uniform_block(const std::string& name, Slot slot, std::uint32_t size) {
   return tagged_block("uniform", name, slot, size);
 }
@@ -77,6 +88,11 @@ Part id_list(const std::string& name, Slot slot) {
           name + ".ids.length()"};
 }
 
+Part row_list(const std::string& name, Slot slot) {
+  return {slot, fmt::format("readonly buffer {0}_block {{ Row rows[]; }} {0}", name),
+          name + ".rows[0].id"};
+}
+
 Part sampled_texture(const std::string& name, Slot slot) {
   return {slot, "uniform sampler2D " + name, fmt::format("textureLod({}, vec2(0), 0).x", name)};
 }
@@ -87,6 +103,7 @@ Part unread(Part part) {
 }
 
 std::vector<std::vector<std::uint32_t>> compile_stages(const Shaders& shaders) {
+  if (!shaders.compute.empty()) return {compile_stage(Stage::compute, shaders.compute)};
   std::vector<std::vector<std::uint32_t>> stages{compile_stage(Stage::vertex, shaders.vertex)};
   if (!shaders.fragment.empty()) stages.push_back(compile_stage(Stage::fragment, shaders.fragment));
   return stages;

@@ -21,11 +21,11 @@ struct Camera {
 };
 FERRY_FIELDS(Camera, id, last);
 
-struct Material {
+struct Surface {
   std::uint32_t id;
   std::uint32_t last = ~id;
 };
-FERRY_FIELDS(Material, id, last);
+FERRY_FIELDS(Surface, id, last);
 
 struct Object {
   std::uint32_t id;
@@ -33,6 +33,13 @@ struct Object {
   std::uint32_t last = ~id;
 };
 FERRY_FIELDS(Object, id, last);
+
+/// A second per-draw block.
+struct Tint {
+  std::uint32_t id;
+  std::uint32_t last = ~id;
+};
+FERRY_FIELDS(Tint, id, last);
 
 using Ids = std::vector<std::uint32_t>;
 
@@ -46,10 +53,13 @@ std::uint32_t id_in(const fake::Draw& draw, std::string_view block);
 /// The same for each draw.
 Ids ids_in(const fake::Execution& execution, std::string_view block);
 
+/// The object that each draw found at `slot`.
+std::vector<fake::Id> objects_in(const fake::Execution& execution, Slot slot);
+
 /// One of a shader's resources.
 struct Part {
   Slot slot;
-  /// What follows `layout(set, binding)`.
+  /// What follows `layout(set, binding)`, or `layout(push_constant)` at push_slot.
   std::string declaration;
   /// An expression that reads it; empty if the shader only declares it.
   std::string read = {};
@@ -59,6 +69,8 @@ Part uniform_block(const std::string& name, Slot slot, std::uint32_t size = size
 Part storage_block(const std::string& name, Slot slot, std::uint32_t size = sizeof(Object));
 /// A storage block that holds a runtime array, and takes Ids.
 Part id_list(const std::string& name, Slot slot);
+/// A storage block that holds a runtime array of 8-byte rows, each of which any value fills.
+Part row_list(const std::string& name, Slot slot);
 Part sampled_texture(const std::string& name, Slot slot);
 Part unread(Part part);
 
@@ -66,6 +78,8 @@ Part unread(Part part);
 struct Shaders {
   std::vector<Part> vertex;
   std::vector<Part> fragment = {};
+  /// With any, it is the only stage.
+  std::vector<Part> compute = {};
 };
 
 /// The SPIR-V of each stage.

@@ -51,8 +51,7 @@ class TexturedScene {
 };
 
 using Descriptors = testing::TestWithParam<Route>;
-INSTANTIATE_TEST_SUITE_P(Each, Descriptors, testing::ValuesIn(all_routes),
-                         testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Each, Descriptors, testing::ValuesIn(all_routes), route_name);
 
 TEST(DynamicBindings, OfBothKindsShareOneSet) {
   fake::Config config;
@@ -94,7 +93,7 @@ TEST(DynamicBindings, PastTheDeviceLimitBecomePlainOnes) {
     shaders.vertex.push_back(uniform_block(name(i), {0, i}));
     blocks.push_back(per_material<Object>(name(i)));
   }
-  Rig rig;
+  Rig rig(plain_device());
   const Pipeline pipeline = rig.program(shaders, blocks);
   const Outcome seen = rig.frame([&](vk::Recorder& pass) {
     pipeline.use(pass);
@@ -146,12 +145,12 @@ TEST_P(Descriptors, AFamilyBindsItsSharedSetsOnce) {
   Rig rig;
   const std::vector<Pipeline> family =
       rig.family({{vertex, {uniform_block("material", {2, 0})}}, {vertex}},
-                 {per_frame<Camera>("camera"), per_material<Material>("material"),
+                 {per_frame<Camera>("camera"), per_material<Surface>("material"),
                   per_draw<Object>("object", GetParam())});
   const Outcome seen = rig.frame([&](vk::Recorder& pass) {
     family[1].use(pass);
     pass.set(Camera{1});
-    pass.set(Material{2});
+    pass.set(Surface{2});
     for (std::uint32_t id = 0; id < 6; ++id) {
       family[id % 2].use(pass);
       pass.draw(triangle, Object{id});
@@ -162,19 +161,26 @@ TEST_P(Descriptors, AFamilyBindsItsSharedSetsOnce) {
   EXPECT_EQ(id_in(seen.draws.at(4), "material"), 2U);
   EXPECT_EQ(binds_of_set(seen, 0), 1);
   EXPECT_EQ(binds_of_set(seen, 2), 1);
-  EXPECT_EQ(seen.result->set_binds, rig.driver.calls("vkCmdBindDescriptorSets"));
-  EXPECT_EQ(seen.result->set_writes, rig.driver.calls("vkUpdateDescriptorSets"));
+  EXPECT_EQ(seen.result->set_binds, rig.driver.calls("vkCmdBindDescriptorSets") +
+                                        rig.driver.calls("vkCmdPushDescriptorSetKHR"));
+  EXPECT_EQ(seen.result->set_writes, rig.set_writes());
 }
 
-TEST_P(Descriptors, PoolsAreNeverUsedPastTheirSizes) {
+using PooledSets = testing::TestWithParam<Route>;
+INSTANTIATE_TEST_SUITE_P(Each, PooledSets,
+                         testing::Values(Route::uniform, Route::dynamic, Route::push, Route::batch,
+                                         Route::inline_block),
+                         route_name);
+
+TEST_P(PooledSets, PoolsAreNeverUsedPastTheirSizes) {
   for (const fake::Pools pools : {fake::Pools::unforgiving, fake::Pools::bottomless}) {
     Rig rig({.pools = pools});
     TexturedScene(rig, GetParam()).draw(1000);
-    EXPECT_LE(rig.context().statistics().descriptor_pools, 6U);
+    EXPECT_LE(rig.context().statistics().descriptor_pools, 7U);
   }
 }
 
-TEST_P(Descriptors, PoolsOfTexturedSetsRecycleAndShrink) {
+TEST_P(PooledSets, PoolsOfTexturedSetsRecycleAndShrink) {
   Rig rig({}, {.memory = {.idle_frames = 5}});
   TexturedScene scene(rig, GetParam());
   for (int i = 0; i < 3; ++i) scene.draw(10);
@@ -188,7 +194,7 @@ TEST_P(Descriptors, PoolsOfTexturedSetsRecycleAndShrink) {
   EXPECT_EQ(rig.context().statistics().descriptor_pools, calm);
 }
 
-TEST_P(Descriptors, APoolThatSaysItIsFullIsPassedOver) {
+TEST_P(PooledSets, APoolThatSaysItIsFullIsPassedOver) {
   for (const VkResult full : {VK_ERROR_OUT_OF_POOL_MEMORY, VK_ERROR_FRAGMENTED_POOL}) {
     Rig rig;
     TexturedScene scene(rig, GetParam());
@@ -199,6 +205,72 @@ TEST_P(Descriptors, APoolThatSaysItIsFullIsPassedOver) {
     EXPECT_EQ(rig.driver.failed_calls().size(), 30U);
     EXPECT_LE(rig.context().statistics().descriptor_pools, 9U) << "3 for each frame in flight";
   }
+}
+
+TEST(PushDescriptors, NeedNoPoolAndSuitPerDrawDataBesideTextures) {
+  Rig rig({}, {.route_rules = "-batch,-push"});
+  TexturedScene(rig, Route::automatic).draw(100);
+  EXPECT_EQ(rig.driver.calls("vkCmdPushDescriptorSetKHR"), 100U);
+  EXPECT_EQ(rig.driver.calls("vkCreateDescriptorPool"), 0U);
+
+  Rig plain(plain_device());
+  expect_error(plain.try_program({{uniform_block("object", object_slot)}},
+                                 {per_draw<Object>("object", Route::push_descriptor)}),
+               ErrorCode::route_unavailable, {"VK_KHR_push_descriptor"});
+}
+
+// The two bind points keep their own sets, but share push constants.
+TEST_P(Descriptors, DispatchesAndDrawsMayTakeTurns) {
+  Rig rig;
+  const std::vector parts{uniform_block("camera", {0, 0}, 8), uniform_block("object", object_slot)};
+  const Shaders compute{.vertex = {}, .compute = parts};
+  const std::vector blocks{per_frame<Camera>("camera"), per_draw<Object>("object", GetParam())};
+  if (GetParam() == Route::batch) {
+    return expect_error(rig.try_program(compute, blocks), ErrorCode::route_unavailable,
+                        {"no vertex stage"});
+  }
+  const std::vector<Pipeline> apart{rig.program({parts}, blocks), rig.program(compute, blocks)};
+  for (const std::vector<Pipeline>& pipelines : {apart, rig.family({{parts}, compute}, blocks)}) {
+    const Outcome seen = rig.frame([&](vk::Recorder& pass) {
+      for (const std::uint32_t id : {1U, 1U, 2U}) {
+        pipelines[0].use(pass);
+        pass.set(Camera{7});
+        pass.draw(triangle, Object{id});
+        pipelines[1].use(pass);
+        pass.set(Camera{7});
+        pass.dispatch({id, 2, 3}, Object{2});
+      }
+    });
+    EXPECT_EQ(ids_in(seen, "object"), (Ids{1, 2, 1, 2, 2, 2}));
+    EXPECT_EQ(ids_in(seen, "camera"), Ids(6, 7));
+    EXPECT_THAT(seen.draws.at(1).groups, ElementsAre(1, 2, 3));
+    EXPECT_EQ(seen.result->dispatches, 3U);
+  }
+}
+
+TEST(Dispatches, ThatCannotHappenAreErrors) {
+  Rig rig;
+  const Pipeline graphics = rig.object_program(Route::dynamic);
+  const Pipeline compute =
+      rig.program({.vertex = {}, .compute = {uniform_block("object", object_slot)}},
+                  {per_draw<Object>("object")});
+  const auto expect = [&](const Pipeline& pipeline, ErrorCode code, std::string_view word,
+                          const Rig::Body& mistake) {
+    const Outcome seen = rig.record(rig.begin_frame(), [&](vk::Recorder& pass) {
+      pipeline.use(pass);
+      mistake(pass);
+    });
+    expect_error(seen.result, code, {word});
+    EXPECT_TRUE(seen.draws.empty());
+  };
+  expect(graphics, ErrorCode::wrong_order, "dispatch()",
+         [](auto& pass) { pass.dispatch({}, Object{1}); });
+  expect(compute, ErrorCode::wrong_order, "draw()",
+         [](auto& pass) { pass.draw(triangle, Object{1}); });
+  expect(compute, ErrorCode::missing_value, "'object'", [](auto& pass) { pass.dispatch({}); });
+  expect(compute, ErrorCode::limit_exceeded, "65536", [](auto& pass) {
+    pass.dispatch({1, 65536}, Object{1});
+  });
 }
 
 TEST(Pools, ThatAreAlwaysFullAreAnError) {

@@ -11,6 +11,8 @@ struct Stranger {
 };
 FERRY_FIELDS(Stranger, id);
 
+using Words = std::initializer_list<std::string_view>;
+
 class Misuse : public testing::TestWithParam<Route> {
  protected:
   static fake::Config config() {
@@ -31,9 +33,8 @@ class Misuse : public testing::TestWithParam<Route> {
   }
 
   /// Makes the mistake in a batch, between draws that are right. Only those before it happen.
-  void expect_refused(ErrorCode code, const std::vector<std::string>& words,
-                      const Rig::Body& mistake) {
-    SCOPED_TRACE(words.back());
+  void expect_refused(ErrorCode code, Words words, const Rig::Body& mistake) {
+    SCOPED_TRACE(*std::rbegin(words));
     const Outcome seen = rig.record(rig.begin_frame(), [&](vk::Recorder& pass) {
       give_all(pass);
       pass.batch([&](vk::Batch& batch) {
@@ -50,9 +51,9 @@ class Misuse : public testing::TestWithParam<Route> {
   }
 
   /// The same for a mistake that comes before any draw.
-  void expect_nothing_drawn(const vk::Frame& frame, ErrorCode code,
-                            const std::vector<std::string>& words, const Rig::Body& start) {
-    SCOPED_TRACE(words.back());
+  void expect_nothing_drawn(const vk::Frame& frame, ErrorCode code, Words words,
+                            const Rig::Body& start) {
+    SCOPED_TRACE(*std::rbegin(words));
     const Outcome seen = rig.record(frame, [&](vk::Recorder& pass) {
       start(pass);
       pass.draw(triangle, Object{1});
@@ -63,8 +64,7 @@ class Misuse : public testing::TestWithParam<Route> {
     EXPECT_TRUE(seen.draws.empty());
   }
 
-  void expect_dead_frame(const vk::Frame& frame, ErrorCode code,
-                         const std::vector<std::string>& words) {
+  void expect_dead_frame(const vk::Frame& frame, ErrorCode code, Words words) {
     expect_nothing_drawn(frame, code, words, [&](auto& pass) { give_all(pass); });
     expect_error(frame.stream().allocate(4), code, words);
     expect_error(frame.stream().finish(), code, words);
@@ -82,8 +82,7 @@ class Misuse : public testing::TestWithParam<Route> {
   VkBuffer buffer = rig.driver.create_buffer(fake::Bytes(1024));
 };
 
-INSTANTIATE_TEST_SUITE_P(Each, Misuse, testing::ValuesIn(all_routes),
-                         testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Each, Misuse, testing::ValuesIn(all_routes), route_name);
 
 TEST_P(Misuse, OfValues) {
   using enum ErrorCode;
@@ -94,8 +93,8 @@ TEST_P(Misuse, OfValues) {
     pass.set(Slot{3, 9}, Camera{1});
   });
   expect_refused(not_found, {"'own'"}, [](auto& pass) { pass.set("own", Camera{1}); });
-  expect_refused(type_mismatch, {"'eye'", "Camera", "Material"},
-                 [](auto& pass) { pass.set("eye", Material{1}); });
+  expect_refused(type_mismatch, {"'eye'", "Camera", "Surface"},
+                 [](auto& pass) { pass.set("eye", Surface{1}); });
   expect_refused(ambiguous, {"'eye'", "'sun'"}, [](auto& pass) { pass.set(Camera{1}); });
   expect_refused(ambiguous, {"'eye'", "'sun'"},
                  [](auto& pass) { pass.draw(triangle, Camera{1}, Object{9}); });
@@ -136,7 +135,7 @@ TEST_P(Misuse, OfPrograms) {
   using enum ErrorCode;
   Rig other;
   const Pipeline foreign = other.object_program(GetParam());
-  expect_refused(invalid_argument, {"another device"}, [&](auto& pass) { foreign.use(pass); });
+  expect_refused(invalid_argument, {"another context"}, [&](auto& pass) { foreign.use(pass); });
   expect_refused(invalid_argument, {"null pipeline"},
                  [&](auto& pass) { pass.use(pipeline.program, VK_NULL_HANDLE); });
   expect_refused(wrong_order, {"prepare()", "DrawnBy::host"},

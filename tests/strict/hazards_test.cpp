@@ -37,7 +37,7 @@ struct OffsetAllocator final : vk::Allocator {
   /// Each memory object has 1,000 bytes.
   vk::Options options() { return {pages_of(1000 - offset).memory, this}; }
 
-  VkResult create(const VkBufferCreateInfo& info, vk::Allocation& made) override {
+  VkResult create(const VkBufferCreateInfo& info, vk::MemoryUse, vk::Allocation& made) override {
     VkDevice device = driver->device();
     const VkMemoryAllocateInfo memory_info{.allocationSize = offset + info.size};
     void* mapped = nullptr;
@@ -63,8 +63,7 @@ struct OffsetAllocator final : vk::Allocator {
 };
 
 using Hazard = testing::TestWithParam<Route>;
-INSTANTIATE_TEST_SUITE_P(Each, Hazard, testing::ValuesIn(all_routes),
-                         testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Each, Hazard, testing::ValuesIn(all_routes), route_name);
 
 TEST(DynamicOffsets, GoInBindingOrderAndCountUnreadBindings) {
   Rig rig;
@@ -127,7 +126,8 @@ TEST_P(Hazard, TheRingNeverOverrunsAnUnfinishedFrame) {
 TEST_P(Hazard, OneFrameMayOutgrowTheRing) {
   Rig rig(with_large_push_constants(), pages_of(4096));
   rig.object_frame(rig.object_program(GetParam(), 256), sequence(1, 17));
-  EXPECT_EQ(rig.context().statistics().pages, GetParam() == Route::push ? 0U : 2U);
+  EXPECT_EQ(rig.context().statistics().pages,
+            GetParam() == Route::push || GetParam() == Route::inline_block ? 0U : 2U);
 }
 
 TEST(LargeBlock, MayOutgrowTheRing) {
@@ -164,7 +164,7 @@ TEST(Flushes, AreWholeAtomsOfTheMemoryAndStopAtItsEnd) {
   // Takes a slice, and writes its end, which must be bytes `first` to `last` of the memory.
   const auto write = [&](std::size_t size, std::ptrdiff_t first, std::ptrdiff_t last) {
     vk::Stream stream = frame.stream();
-    const std::span<std::byte> slice = must(stream.allocate(size)).bytes;
+    const std::span<std::byte> slice = value_of(stream.allocate(size)).bytes;
     const auto bytes = slice.last(static_cast<std::size_t>(last - first + 1));
     EXPECT_EQ(bytes.data() - allocator.last_memory, first);
     std::fill(bytes.begin(), bytes.end(), std::byte{1});

@@ -12,8 +12,7 @@ namespace ferry::test {
 namespace {
 
 using Lifetimes = testing::TestWithParam<Route>;
-INSTANTIATE_TEST_SUITE_P(Each, Lifetimes, testing::ValuesIn(all_routes),
-                         testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Each, Lifetimes, testing::ValuesIn(all_routes), route_name);
 
 TEST_P(Lifetimes, RecordersMayBeOpenAtOnce) {
   Rig rig({}, pages_of(1024));
@@ -91,10 +90,10 @@ TEST_P(Lifetimes, AProgramMayBeDroppedWhileInFlight) {
 
 TEST_P(Lifetimes, ARecorderAndAProgramMayOutliveTheirContext) {
   Rig rig;
-  std::optional context = must(vk::Context::adopt(device_info(rig.driver)));
+  std::optional context = value_of(vk::Context::adopt(device_info(rig.driver)));
   const auto spirv = compile_stages({{uniform_block("object", object_slot)}});
-  const Pipeline pipeline = rig.pipeline(
-      must(context->program(DrawnBy::ferry, {spirv[0]}, {per_draw<Object>("object", GetParam())})));
+  const Pipeline pipeline = rig.pipeline(value_of(
+      context->program(DrawnBy::ferry, {spirv[0]}, {per_draw<Object>("object", GetParam())})));
   VkCommandBuffer commands = rig.driver.begin();
   const vk::Frame frame = context->begin_frame(0, -1);
   context.reset();
@@ -131,18 +130,51 @@ TEST_P(Lifetimes, AFrameMayBeBegunAgainAndNumbersMaySkip) {
   }
 }
 
+TEST(Abandoning, IsOnlyForTheNewestFrameOnceItsRecordersHaveFinished) {
+  Rig rig;
+  const vk::Frame older = rig.begin_frame();
+  const vk::Frame newest = rig.begin_frame();
+  expect_error(older.abandon(), ErrorCode::wrong_order, {"frame 0"});
+  vk::Stream stream = newest.stream();
+  expect_error(newest.abandon(), ErrorCode::wrong_order, {"frame 1"});
+  value_of(stream.finish());
+  value_of(newest.abandon());
+}
+
+// As while a window is minimised.
+TEST(Abandoning, OneFrameAgainAndAgainTakesNoMoreMemory) {
+  Rig rig(unmappable_device());
+  const Pipeline pipeline = rig.object_program(Route::batch);
+  auto table = value_of(rig.context().table<Object>(pipeline.program, "object"));
+  const RowHandle row = value_of(table.insert(Object{1}));
+  const auto draw = [&](vk::Recorder& pass) {
+    pass.upload(table);
+    draw_objects(pass, pipeline, {2});
+    pass.draw(triangle, table[row]);
+  };
+  std::set<std::uint64_t> pages;
+  for (int attempt = 0; attempt < 5; ++attempt) {
+    const vk::Frame frame = rig.context().begin_frame(0, -1);
+    value_of(rig.discard(frame, draw));
+    pages.insert(rig.context().statistics().pages);
+    value_of(frame.abandon());
+  }
+  EXPECT_EQ(pages.size(), 1U);
+  EXPECT_EQ(ids_in(rig.frame(draw), "object"), (Ids{2, 1}));
+}
+
 /// Makes a program and draws a few frames while calls fail. Returns the calls that did.
 std::vector<std::string> run_with(const fake::Failure& failure, Route route) {
   const auto spirv = compile_stages({{uniform_block("object", object_slot)},
                                      {id_list("list", {0, 0}), sampled_texture("map", {2, 0})}});
   Rig rig({.features = indirect_features}, pages_of(512));
-  const std::vector<std::string> cause{"VK_ERROR_OUT_OF_DEVICE_MEMORY"};
+  const std::string_view cause = "VK_ERROR_OUT_OF_DEVICE_MEMORY";
   rig.driver.fail(failure);
   const auto program =
       rig.context().program(DrawnBy::ferry, {spirv[0], spirv[1]},
                             {per_frame<Ids>("list"), per_draw<Object>("object", route)});
   if (!program) {
-    expect_error(program, ErrorCode::driver_failure, {cause[0], rig.driver.failed_calls().at(0)});
+    expect_error(program, ErrorCode::driver_failure, {cause, rig.driver.failed_calls().at(0)});
     return rig.driver.failed_calls();
   }
 
@@ -165,7 +197,7 @@ std::vector<std::string> run_with(const fake::Failure& failure, Route route) {
     if (seen.result) {
       EXPECT_EQ(seen.draws.size(), 8U);
     } else {
-      expect_error(seen.result, ErrorCode::driver_failure, cause);
+      expect_error(seen.result, ErrorCode::driver_failure, {cause});
       EXPECT_GT(failed.size(), failed_before) << "an earlier frame's failure lingers";
     }
     if (unflushed) {
@@ -193,11 +225,11 @@ TEST_P(Lifetimes, EachDriverCallMayFail) {
       functions.insert(failed.front());
     }
   }
-  EXPECT_EQ(functions,
-            (std::set<std::string>{"vkAllocateDescriptorSets", "vkAllocateMemory",
-                                   "vkBindBufferMemory", "vkCreateBuffer", "vkCreateDescriptorPool",
-                                   "vkCreateDescriptorSetLayout", "vkCreatePipelineLayout",
-                                   "vkFlushMappedMemoryRanges", "vkMapMemory"}));
+  EXPECT_EQ(functions, (std::set<std::string>{
+                           "vkAllocateDescriptorSets", "vkAllocateMemory", "vkBindBufferMemory",
+                           "vkCreateBuffer", "vkCreateDescriptorPool",
+                           "vkCreateDescriptorSetLayout", "vkCreateDescriptorUpdateTemplate",
+                           "vkCreatePipelineLayout", "vkFlushMappedMemoryRanges", "vkMapMemory"}));
 }
 
 }  // namespace

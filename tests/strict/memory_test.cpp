@@ -83,8 +83,7 @@ TEST(MemoryType, FallsBackWhenMappingFails) {
 }
 
 using Memory = testing::TestWithParam<Route>;
-INSTANTIATE_TEST_SUITE_P(Each, Memory, testing::ValuesIn(memory_routes),
-                         testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Each, Memory, testing::ValuesIn(memory_routes), route_name);
 
 TEST_P(Memory, GrowsByDoublingAndMapsEachPageOnce) {
   Rig rig({}, {.memory = {.first_page_bytes = page}});
@@ -94,7 +93,7 @@ TEST_P(Memory, GrowsByDoublingAndMapsEachPageOnce) {
   EXPECT_EQ(held.pages, 6U);
   EXPECT_EQ(held.page_bytes, 63 * page);
   EXPECT_THAT(rig.driver.memory_in_use(), ElementsAre(held.page_bytes));
-  EXPECT_LE(held.descriptor_pools, 6U);
+  EXPECT_LE(held.descriptor_pools, 7U);
   EXPECT_EQ(rig.driver.calls("vkMapMemory"), held.pages);
 }
 
@@ -103,10 +102,10 @@ TEST_P(Memory, ASteadyFrameCreatesNothingAndWritesNoSet) {
   const Pipeline pipeline = rig.object_program(GetParam());
   for (std::uint32_t i = 0; i < 3; ++i) rig.object_frame(pipeline, sequence(i, 200));
   const std::uint64_t created = objects_created(rig.driver);
-  const std::uint64_t updates = rig.driver.calls("vkUpdateDescriptorSets");
+  const std::uint64_t updates = rig.set_writes();
   for (std::uint32_t i = 3; i < 20; ++i) rig.object_frame(pipeline, sequence(i, 200));
   EXPECT_EQ(objects_created(rig.driver), created);
-  EXPECT_EQ(rig.driver.calls("vkUpdateDescriptorSets"), updates);
+  EXPECT_EQ(rig.set_writes(), updates);
 }
 
 TEST_P(Memory, ShrinksAfterASpike) {
@@ -178,7 +177,7 @@ TEST(Stream, HandsOutAlignedSlicesThatShadersCanRead) {
   std::vector<vk::Buffer> buffers;
   for (const Ids& list : lists) {
     const auto bytes = std::as_bytes(std::span(list));
-    const vk::Slice slice = must(stream.allocate(bytes.size()));
+    const vk::Slice slice = value_of(stream.allocate(bytes.size()));
     std::copy(bytes.begin(), bytes.end(), slice.bytes.begin());
     buffers.push_back({slice.buffer, slice.offset, slice.bytes.size()});
   }

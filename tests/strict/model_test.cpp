@@ -6,9 +6,6 @@
 namespace ferry::test {
 namespace {
 
-/// All that matters about a draw, by name: its blocks, its texture and its state.
-using Facts = std::map<std::string, Ids>;
-
 Ids describe(const Mesh& mesh) {
   return {mesh.count, mesh.first, static_cast<std::uint32_t>(mesh.source)};
 }
@@ -39,12 +36,13 @@ class Script {
   }
 
   void step(vk::Batch* batch = nullptr) {
-    const std::uint32_t roll = dice_.below(20);
+    const std::uint32_t roll = dice_.below(22);
     if (roll < 7) return draw_run();
-    if (roll < 11) return give(dice_.below(6));
+    if (roll < 11) return give(dice_.below(8));
     if (roll < 14) return use(random_member());
     if (roll < 16) return change_state(dice_.below(3));
     if (roll < 17) return intrude(batch);
+    if (roll < 19) return world_.change_material(dice_, *member_);
     if (batch != nullptr) return batch->flush();
     pass_.batch([&](vk::Batch& opened) {
       for (std::uint32_t left = dice_.below(16); left > 0; --left) step(&opened);
@@ -57,7 +55,7 @@ class Script {
     if (stopped_) {
       expect_error(seen.result, ErrorCode::missing_value, {});
     } else {
-      EXPECT_EQ(must(seen.result).draws, draw_count_);
+      EXPECT_EQ(value_of(seen.result).draws, draw_count_);
     }
     EXPECT_EQ(seen.draws.size(), expected_.size());
     for (std::size_t i = 0; i < expected_.size() && !testing::Test::HasFailure(); ++i) {
@@ -80,11 +78,22 @@ class Script {
     return sequence(first, dice_.pick({0U, 1U, 3U, 70U}));
   }
 
+  const KnownMaterial& random_material() {
+    return stock().materials[dice_.below(stock().materials.size())];
+  }
+  Stock& stock() { return world_.stocks[member_->family]; }
+
   static void note(Facts& facts, const Camera& value) { facts["camera"] = {value.id}; }
-  static void note(Facts& facts, const Material& value) { facts["material"] = {value.id}; }
+  static void note(Facts& facts, const Surface& value) { facts["material"] = {value.id}; }
   static void note(Facts& facts, const Object& value) { facts["object"] = {value.id}; }
   static void note(Facts& facts, const Tint& value) { facts["tint"] = {value.id}; }
   static void note(Facts& facts, const Ids& value) { facts["list"] = value; }
+  static void note(Facts&, const vk::Material&) {}
+  void note(Facts& facts, const vk::TableRow& row) {
+    for (const auto& [handle, id] : stock().rows) {
+      if (handle == row.handle) facts["object"] = {id};
+    }
+  }
 
   void use(const Member& member) {
     member_ = &member;
@@ -98,18 +107,31 @@ class Script {
   template <class T>
   void set(const T& value) {
     pass_.set(value);
-    note(given_[member_->family], value);
+    Facts part;
+    note(part, value);
+    note_given(part.begin()->first, part.begin()->second);
+  }
+
+  void note_given(const std::string& name, const Ids& value) {
+    given_[member_->family].direct[name] = value;
+    given_[member_->family].material.erase(name);
   }
 
   void give(std::uint32_t what) {
     if (what == 0) return set(Camera{random_id()});
-    if (what == 1) return set(Material{random_id()});
+    if (what == 1) return set(Surface{random_id()});
     if (what == 2) return set(Object{random_id()});
     if (what == 3) return set(Tint{random_id()});
     if (what == 4) return set(random_list());
+    if (what > 5) {
+      const KnownMaterial& known = random_material();
+      pass_.set(known.material);
+      given_[member_->family].material = known.facts;
+      return;
+    }
     const vk::Texture& texture = world_.textures[dice_.below(2)];
     pass_.bind(member_->map_slot, texture);
-    given_[member_->family]["map"] = world_.identity(texture.view);
+    note_given("map", world_.identity(texture.view));
   }
 
   void change_state(std::uint32_t part) {
@@ -128,8 +150,8 @@ class Script {
     const Member& member = random_member();
     member.pipeline.use(other);
     other.bind("map", world_.textures[0]);
-    other.draw(triangle, Camera{7}, Material{7}, Object{7}, Tint{7}, Ids{7});
-    must(other.finish());
+    other.draw(triangle, Camera{7}, Surface{7}, Object{7}, Tint{7}, Ids{7});
+    value_of(other.finish());
     Facts given{{"map", world_.identity(world_.textures[0].view)}};
     for (const std::string& name : member.reads) given.try_emplace(name, Ids{7});
     expect_draw(member, triangle, given);
@@ -140,12 +162,16 @@ class Script {
 
   /// Draws with one list of argument types, as a loop would.
   void draw_run() {
-    const std::uint32_t arguments = dice_.below(9);
+    const std::uint32_t arguments = dice_.below(16);
     const Camera camera{random_id()};
-    Material material{random_id()};
+    Surface material{random_id()};
+    const KnownMaterial* known = &random_material();
     for (std::uint32_t left = dice_.pick({1U, 2U, 5U, 12U}); left > 0; --left) {
-      if (dice_.one_in(5)) material = Material{random_id()};
-      if (dice_.one_in(8)) give(dice_.below(6));
+      if (dice_.one_in(5)) material = Surface{random_id()};
+      if (dice_.one_in(8)) give(dice_.below(8));
+      if (dice_.one_in(3)) known = &random_material();
+      if (dice_.one_in(12)) world_.change_material(dice_, *member_);
+      const vk::TableRow row = stock().table[stock().rows[dice_.below(stock().rows.size())].first];
       const Object object{random_id()};
       const Tint tint{random_id()};
       if (arguments == 0) draw();
@@ -156,13 +182,25 @@ class Script {
       if (arguments == 6) draw(material, tint);
       if (arguments == 7) draw(camera, object, material, tint);
       if (arguments == 8) draw(random_list(), object);
+      if (arguments == 9 || arguments == 10) draw(row);
+      if (arguments == 11) draw(row, tint);
+      if (arguments == 12) draw_with(known, known->material);
+      if (arguments == 13) draw_with(known, known->material, object);
+      if (arguments == 14) draw_with(known, row, known->material);
+      if (arguments == 15) draw_with(known, material, known->material, object);
     }
   }
 
   template <class... Values>
   void draw(const Values&... values) {
+    draw_with(nullptr, values...);
+  }
+
+  /// `known` is the material among `values`.
+  template <class... Values>
+  void draw_with(const KnownMaterial* known, const Values&... values) {
     if (dice_.one_in(3)) mesh_ = dice_.pick({triangle, Mesh::vertices(6, 3), Mesh::indexed(9)});
-    Facts given = given_[member_->family];
+    Facts given = given_[member_->family].resolve(known);
     (note(given, values), ...);
     if (member_->host_draws && !dice_.one_in(4)) {
       expect_draw(*member_, triangle, given);
@@ -194,8 +232,7 @@ class Script {
   Mesh mesh_ = triangle;
 
   const Member* member_ = nullptr;
-  /// What set() and bind() gave each family.
-  std::map<std::size_t, Facts> given_;
+  std::map<std::size_t, Given> given_;
   Facts state_;
   bool stopped_ = false;
   std::uint64_t draw_count_ = 0;
@@ -203,10 +240,16 @@ class Script {
 };
 
 /// Recorders that open, take turns and end at random. Returns how many draws it compared.
-std::size_t play_frame(World& world, const vk::Frame& frame, Dice dice) {
+std::size_t play_frame(World& world, const vk::Frame& frame, Dice dice, bool abandoned) {
   std::size_t compared = 0;
   std::vector<std::unique_ptr<Script>> open;
   for (std::uint32_t unopened = dice.below(4); unopened > 0 || !open.empty();) {
+    if (open.empty()) {
+      // Only now, since a draw that waits for its submit would see the upload on some routes.
+      const auto upload = [&](vk::Recorder& pass) { world.change_tables(dice, pass); };
+      value_of(abandoned ? world.rig.discard(frame, upload)
+                         : world.rig.record(frame, upload).result);
+    }
     if (unopened > 0 && (open.empty() || dice.one_in(20))) {
       open.push_back(std::make_unique<Script>(world, dice, frame));
       --unopened;
@@ -214,20 +257,22 @@ std::size_t play_frame(World& world, const vk::Frame& frame, Dice dice) {
     const auto script = open.begin() + dice.below(open.size());
     (*script)->step();
     if (!dice.one_in(12)) continue;
-    if (dice.one_in(10)) {
+    if (dice.one_in(10) || abandoned) {
       (*script)->abandon();
     } else {
       compared += (*script)->submit_and_check();
     }
     open.erase(script);
   }
+  if (abandoned) value_of(frame.abandon());
   return compared;
 }
 
 TEST(Model, EveryDrawReadsWhatItWasGiven) {
-  const std::vector casts{Cast(false), Cast(true)};
+  const std::vector casts{Cast(false, false), Cast(false, true), Cast(true, false),
+                          Cast(true, true)};
   std::size_t compared = 0;
-  for (std::uint32_t seed = 0; seed < 60 && !HasFailure(); ++seed) {
+  for (std::uint32_t seed = 0; seed < 100 && !HasFailure(); ++seed) {
     SCOPED_TRACE(testing::Message() << "seed " << seed);
     Dice dice(seed);
     World world(dice, random_device(dice), casts);
@@ -235,7 +280,9 @@ TEST(Model, EveryDrawReadsWhatItWasGiven) {
     for (int frame = 0; frame < 12; ++frame) {
       // A frame that repeats the last one's calls, with new values, finds its sets written.
       if (dice.one_in(2)) frame_seed = dice.below(UINT32_MAX);
-      compared += play_frame(world, world.rig.begin_frame(dice.below(4)), Dice(frame_seed));
+      const FrameNumber in_flight = dice.below(4);
+      compared +=
+          play_frame(world, world.rig.begin_frame(in_flight), Dice(frame_seed), dice.one_in(6));
     }
   }
   EXPECT_GT(compared, 20000U);

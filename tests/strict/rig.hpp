@@ -7,10 +7,11 @@
 #include <iosfwd>
 #include <map>
 #include <mutex>
-#include <stdexcept>
+#include <optional>
 
 #include "fake/driver.hpp"
 #include "strict/blocks.hpp"
+#include "support/results.hpp"
 
 namespace ferry {
 
@@ -21,30 +22,27 @@ std::ostream& operator<<(std::ostream& out, ErrorCode code);
 
 namespace ferry::test {
 
-inline constexpr std::array all_routes{Route::uniform, Route::dynamic, Route::push, Route::batch};
+inline constexpr std::array all_routes{Route::uniform, Route::dynamic,      Route::push,
+                                       Route::batch,   Route::inline_block, Route::push_descriptor};
 /// Those that need pages and descriptors.
 inline constexpr std::array memory_routes{Route::uniform, Route::dynamic, Route::batch};
 
+inline constexpr VkShaderStageFlags vertex_stage = VK_SHADER_STAGE_VERTEX_BIT;
 inline constexpr Mesh triangle = Mesh::vertices(3);
 inline constexpr Slot object_slot{1, 0};
+inline constexpr Slot material_slot{2, 0};
+inline constexpr Slot albedo_slot{2, 1};
 inline constexpr VkPhysicalDeviceFeatures indirect_features{.multiDrawIndirect = VK_TRUE,
                                                             .drawIndirectFirstInstance = VK_TRUE};
 
-/// Throws the error's message.
-template <class T>
-T must(Result<T> result) {
-  if (!result) throw std::runtime_error(result.error().message);
-  return *std::move(result);
-}
+/// Names a test after its route.
+std::string route_name(const testing::TestParamInfo<Route>& route);
 
-/// Fails the test unless there is an error, with that code and each of `words` in its message.
-void expect_error(const Error* error, ErrorCode code, const std::vector<std::string>& words);
-
-template <class T>
-void expect_error(const Result<T>& result, ErrorCode code, const std::vector<std::string>& words) {
-  expect_error(result ? nullptr : &result.error(), code, words);
-}
-
+/// One without inline blocks and push descriptors.
+fake::Config plain_device();
+/// One whose own memory can't be mapped.
+fake::Config unmappable_device();
+fake::Config vulkan_1_3_device();
 vk::DeviceInfo device_info(const fake::Driver& driver);
 /// Options for pages that are all of one size.
 vk::Options pages_of(std::uint32_t bytes);
@@ -54,11 +52,16 @@ struct Pipeline {
   VkPipeline handle;
 
   void use(vk::Commands& commands) const { commands.use(program, handle); }
+  /// Of each block, in the order of declaration.
+  [[nodiscard]] std::vector<Route> routes() const;
 };
 
 /// What became of one recorder and its command buffer.
 struct Outcome : fake::Execution {
   Result<vk::RecordCounts> result;
+
+  /// The sum of the counts of the commands of that name.
+  [[nodiscard]] std::uint32_t total(std::string_view command) const;
 };
 
 /// One batch with a triangle for each id.
@@ -76,23 +79,42 @@ class Rig {
   [[nodiscard]] const vk::Context& context() const { return *context_; }
 
   Pipeline pipeline(const vk::Program& program);
+  Result<vk::Program> try_program(const Shaders& shaders,
+                                  const std::vector<BlockDeclaration>& blocks,
+                                  const vk::FamilyOptions& options = {},
+                                  DrawnBy drawn_by = DrawnBy::ferry) const;
   Pipeline program(const Shaders& shaders, const std::vector<BlockDeclaration>& blocks,
-                   DrawnBy drawn_by = DrawnBy::ferry);
+                   const vk::FamilyOptions& options = {}, DrawnBy drawn_by = DrawnBy::ferry);
   std::vector<Pipeline> family(const std::vector<Shaders>& programs,
                                const std::vector<BlockDeclaration>& blocks);
   /// Reads only "object", a per-draw block of `size` bytes that takes an Object.
   Pipeline object_program(Route route, std::uint32_t size = sizeof(Object));
+  /// Reads "object" too, and "material", which takes a Surface, beside the texture "albedo".
+  Pipeline material_program(Route route, std::uint32_t size = 64);
   vk::Texture texture();
+  /// A buffer of the host's that holds `value`.
+  template <class T>
+  VkBuffer buffer_of(const T& value) {
+    return driver.create_buffer(std::as_bytes(std::span(&value, 1)));
+  }
+  /// Creates and adopts a layout, which lives as long as the rig. `info` needs no bindings.
+  vk::SetLayout host_layout(const std::vector<VkDescriptorSetLayoutBinding>& bindings,
+                            VkDescriptorSetLayoutCreateInfo info = {});
+  /// By either means.
+  [[nodiscard]] std::uint64_t set_writes() const;
 
   /// Lets the GPU finish all but the last `in_flight` frames, and begins the next, from 0.
   vk::Frame begin_frame(FrameNumber in_flight = 2);
-  /// These two submit for the frame begun last, and are safe on several threads.
+  /// These three submit for the frame begun last, and are safe on several threads.
+  fake::Execution submit(VkCommandBuffer commands, std::uint32_t queue_family = 0);
   Outcome submit(vk::Recorder& pass, VkCommandBuffer commands);
   Outcome record(const vk::Frame& frame, const Body& body);
   /// A frame of one recorder, which must succeed.
   Outcome frame(const Body& body, FrameNumber in_flight = 2);
   /// A frame of draw_objects(), whose draws must read those ids.
   Outcome object_frame(const Pipeline& pipeline, const Ids& ids, FrameNumber in_flight = 2);
+  /// Records a command buffer that is never submitted.
+  Result<vk::RecordCounts> discard(const vk::Frame& frame, const Body& body);
   /// Lets the GPU finish every frame.
   void wait_idle();
 
@@ -102,6 +124,7 @@ class Rig {
   void finish_up_to(FrameNumber last);
 
   std::optional<vk::Context> context_;
+  std::vector<VkDescriptorSetLayout> host_layouts_;
   FrameNumber number_ = -1;
   FrameNumber finished_ = -1;
   std::mutex mutex_;

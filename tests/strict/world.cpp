@@ -7,7 +7,7 @@ namespace {
 
 std::vector<BlockDeclaration> random_blocks(Dice& dice) {
   std::vector blocks{per_frame<Camera>("camera"), per_frame<Ids>("list"),
-                     per_material<Material>("material"), per_draw<Object>("object"),
+                     per_material<Surface>("material"), per_draw<Object>("object"),
                      per_draw<Tint>("tint")};
   for (BlockDeclaration& block : blocks) {
     if (dice.one_in(2)) block.route = all_routes[dice.below(all_routes.size())];
@@ -26,14 +26,15 @@ vk::Options random_options(Dice& dice) {
 
 }  // namespace
 
-Cast::Cast(bool one_set) : map_slot(one_set ? Slot{0, 1} : Slot{1, 1}) {
+Cast::Cast(bool one_set, bool stored_material) : map_slot(one_set ? Slot{0, 1} : Slot{1, 1}) {
   const auto add = [&](const Shaders& shaders, std::vector<std::string> names) {
     spirv.push_back(compile_stages(shaders));
     reads.push_back(std::move(names));
   };
   const Part camera = uniform_block("camera", {0, 4}, 8);
   const Part list = id_list("list", {0, 0});
-  const Part material = storage_block("material", one_set ? Slot{0, 6} : Slot{1, 0}, 44);
+  const Part material = (stored_material ? storage_block : uniform_block)(
+      "material", one_set ? Slot{0, 6} : Slot{1, 0}, 44);
   const Part object = uniform_block("object", one_set ? Slot{0, 3} : Slot{3, 0});
   const Part tint = uniform_block("tint", one_set ? Slot{0, 2} : Slot{3, 1}, 20);
   const Part map = sampled_texture("map", map_slot);
@@ -45,9 +46,13 @@ Cast::Cast(bool one_set) : map_slot(one_set ? Slot{0, 1} : Slot{1, 1}) {
 }
 
 fake::Config random_device(Dice& dice) {
-  fake::Config config{.pools = dice.pick({fake::Pools::unforgiving, fake::Pools::bottomless})};
+  fake::Config config = dice.one_in(3) ? unmappable_device() : fake::Config{};
+  config.pools = dice.pick({fake::Pools::unforgiving, fake::Pools::bottomless});
   if (!dice.one_in(3)) config.features = indirect_features;
-  if (dice.one_in(4)) config.memory_types[0].propertyFlags |= VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+  if (dice.one_in(3)) config.api_version = config.instance_version = VK_API_VERSION_1_3;
+  if (dice.one_in(5)) config.inline_uniform_block = false;
+  if (dice.one_in(3))
+    config.memory_types.back().propertyFlags |= VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
   config.limits.minUniformBufferOffsetAlignment = dice.pick({4U, 64U, 256U});
   config.limits.minStorageBufferOffsetAlignment = dice.pick({4U, 64U, 256U});
   config.limits.nonCoherentAtomSize = dice.pick({1U, 64U, 256U});
@@ -71,10 +76,64 @@ bool World::add_family(Dice& dice, const Cast& cast, std::size_t family) {
   const auto programs = rig.context().family(code, random_blocks(dice));
   if (!programs && programs.error().code == ErrorCode::route_unavailable) return false;
   for (std::size_t i = 0; i < code.size(); ++i) {
-    members.push_back({rig.pipeline(must(programs)[i]), family, cast.map_slot,
+    members.push_back({rig.pipeline(value_of(programs)[i]), family, cast.map_slot,
                        code[i].drawn_by == DrawnBy::host, cast.reads[i]});
   }
+
+  const vk::Program& program = members.back().pipeline.program;
+  Stock& stock =
+      stocks.emplace_back(Stock{value_of(rig.context().table<Object>(program, "object"))});
+  stock.rows.emplace_back(value_of(stock.table.insert(Object{0})), 0);
+  for (KnownMaterial& known : stock.materials) {
+    known.material = value_of(rig.context().material(program, {}));
+    for (std::uint32_t part = 0; part < 2; ++part) edit(dice, known, part);
+  }
   return true;
+}
+
+void World::edit(Dice& dice, KnownMaterial& known, std::uint32_t part) {
+  const std::uint32_t id = next_id++;
+  if (part == 0) {
+    const vk::Texture& texture = textures[dice.below(textures.size())];
+    value_of(known.material.bind("map", texture));
+    known.facts["map"] = identity(texture.view);
+  } else {
+    value_of(part == 1 ? known.material.set(Surface{id}) : known.material.set(Tint{id}));
+    known.facts[part == 1 ? "material" : "tint"] = {id};
+  }
+}
+
+void World::change_material(Dice& dice, const Member& member) {
+  auto& materials = stocks[member.family].materials;
+  KnownMaterial& known = materials[dice.below(materials.size())];
+  const std::uint32_t roll = dice.below(8);
+  if (roll == 0) {
+    known = materials[dice.below(materials.size())];
+  } else if (roll == 1) {
+    known = {value_of(rig.context().material(member.pipeline.program, {})), {}};
+    edit(dice, known, dice.below(2));
+  } else {
+    edit(dice, known, dice.pick({0U, 0U, 1U, 1U, 1U, 2U}));
+  }
+}
+
+void World::change_tables(Dice& dice, vk::Recorder& pass) {
+  for (Stock& stock : stocks) {
+    for (std::uint32_t left = dice.pick({0U, 0U, 1U, 4U, 60U}); left > 0; --left) {
+      const std::uint32_t id = next_id++;
+      const auto row = stock.rows.begin() + dice.below(stock.rows.size());
+      if (dice.one_in(2)) {
+        stock.rows.emplace_back(value_of(stock.table.insert(Object{id})), id);
+      } else if (stock.rows.size() > 1 && dice.one_in(3)) {
+        value_of(stock.table.erase(row->first));
+        stock.rows.erase(row);
+      } else {
+        value_of(stock.table.set(row->first, Object{id}));
+        row->second = id;
+      }
+    }
+    pass.upload(stock.table);
+  }
 }
 
 }  // namespace ferry::test
