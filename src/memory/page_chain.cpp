@@ -13,7 +13,7 @@ PageChain::~PageChain() {
 }
 
 Result<Placement> PageChain::allocate(std::uint32_t size, std::uint32_t alignment) {
-  Placement place = in_use() ? rest_of_page(alignment) : Placement{};
+  Placement place = rest_of_page(alignment);
   if (place.page == nullptr || place.size < size) {
     const auto page = next_page(size);
     if (!page) return page.error();
@@ -26,6 +26,7 @@ Result<Placement> PageChain::allocate(std::uint32_t size, std::uint32_t alignmen
 }
 
 Placement PageChain::rest_of_page(std::uint32_t alignment) const {
+  if (!in_use()) return {};
   const UsedPage& current = used_.back();
   const std::uint32_t start = std::min(align_up(current.end, alignment), current.page->size);
   return {current.page, start, current.page->size - start};

@@ -24,7 +24,7 @@ class PageChain {
   Result<Placement> allocate(std::uint32_t size, std::uint32_t alignment);
 
   /// What the current page has left at a multiple of `alignment`, perhaps nothing. It stays free
-  /// until claim(), which must come before any other call. Requires an allocation since rewind().
+  /// until claim(), which must come before any other call. It has no page if there is none.
   [[nodiscard]] Placement rest_of_page(std::uint32_t alignment) const;
   /// Takes the current page up to `end`. Of those bytes, `filled` hold data.
   void claim(std::uint32_t end, std::uint32_t filled);

@@ -18,8 +18,10 @@ void DrawLane::open(FamilyState& state, const Family::Member& program,
     aim_at_records(state.family(), merging);
   } else if (route_ == Route::push) {
     aim_at_push(state, *block);
-  } else {
-    aim_at_buffer(state, *block);
+  } else if (route_ == Route::inline_block) {
+    aim_at_inline(state, *block);
+  } else if (!aim_at_buffer(state, *block)) {
+    return;
   }
   first_ = lane_.next;
   sets_ = program.sets.size();
@@ -77,7 +79,7 @@ void DrawLane::aim_at_records(const Family& family, bool merging) {
   lane_.end = lane_.next + room;
 }
 
-void DrawLane::aim_at_buffer(FamilyState& state, std::uint32_t block) {
+bool DrawLane::aim_at_buffer(FamilyState& state, std::uint32_t block) {
   const Family::Delivery& delivery = state.family().deliveries[block];
   const std::uint32_t size = BlockValue::padded_size(state.family().schema.blocks()[block].copy);
   filled_ = delivery.size;
@@ -85,12 +87,14 @@ void DrawLane::aim_at_buffer(FamilyState& state, std::uint32_t block) {
   set_ = &state.set_state(location_.set);
   lane_.stride = align_up(size, delivery.alignment);
 
-  // The last value may be an old one from an earlier page, which the descriptor then still names.
+  // The last value may be an old one in another page, which the descriptor then still names.
   const Placement rest = pages_.per_draw.rest_of_page(delivery.alignment);
+  if (rest.page == nullptr || !set_->points_into(location_, *rest.page)) return false;
   page_offset_ = rest.offset;
   lane_.records = rest.bytes();
   lane_.next = 0;
-  lane_.end = set_->points_into(location_, *rest.page) ? rest.size / lane_.stride : 0;
+  lane_.end = rest.size / lane_.stride;
+  return true;
 }
 
 void DrawLane::aim_at_push(FamilyState& state, std::uint32_t block) {
@@ -98,10 +102,21 @@ void DrawLane::aim_at_push(FamilyState& state, std::uint32_t block) {
   push_constants_ = layout.device().vkCmdPushConstants;
   pipeline_layout_ = layout.handle();
   push_range_ = layout.push_range();
-  push_bytes_.resize(BlockValue::padded_size(state.family().schema.blocks()[block].copy));
   state.forget_push();
+  aim_at_scratch(state.family(), block);
+}
 
-  lane_.records = push_bytes_.data();
+void DrawLane::aim_at_inline(FamilyState& state, std::uint32_t block) {
+  const Family::Delivery& delivery = state.family().deliveries[block];
+  location_ = delivery.location;
+  set_ = &state.set_state(location_.set);
+  filled_ = delivery.size;
+  aim_at_scratch(state.family(), block);
+}
+
+void DrawLane::aim_at_scratch(const Family& family, std::uint32_t block) {
+  scratch_.resize(BlockValue::padded_size(family.schema.blocks()[block].copy));
+  lane_.records = scratch_.data();
   lane_.stride = 0;
   lane_.next = 0;
   lane_.end = UINT32_MAX;
@@ -120,7 +135,7 @@ void DrawLane::settle() {
   if (lane_.next == first_) return;
   const std::uint32_t draws = lane_.next - first_;
   writer_.count_draws(draws, sets_);
-  if (route_ != Route::push)
+  if (lane_.stride != 0)
     pages_.per_draw.claim(page_offset_ + lane_.next * lane_.stride, draws * filled_);
   if (lane_.run != nullptr) writer_.take_back(lane_.run, lane_.next);
 }

@@ -38,6 +38,9 @@ class DrawLane {
     } else if (route_ == Route::push) {
       push_constants_(writer_.flushed(), pipeline_layout_, push_range_.stageFlags, 0,
                       push_range_.size, lane_.records);
+    } else if (route_ == Route::inline_block) {
+      set_->put_inline(location_, {lane_.records, filled_});
+      return false;
     } else if (!set_->move_and_bind(location_, page_offset_ + lane_.next * lane_.stride, writer_)) {
       return false;
     }
@@ -54,8 +57,11 @@ class DrawLane {
                                                 const Family::Member& program,
                                                 std::span<const Value> arguments);
   void aim_at_records(const Family& family, bool merging);
-  void aim_at_buffer(FamilyState& state, std::uint32_t block);
+  /// Returns false if there is no page to carry on in.
+  bool aim_at_buffer(FamilyState& state, std::uint32_t block);
   void aim_at_push(FamilyState& state, std::uint32_t block);
+  void aim_at_inline(FamilyState& state, std::uint32_t block);
+  void aim_at_scratch(const Family& family, std::uint32_t block);
   void settle();
 
   ferry::detail::Lane lane_;
@@ -76,7 +82,9 @@ class DrawLane {
   PFN_vkCmdPushConstants push_constants_ = nullptr;
   VkPipelineLayout pipeline_layout_ = VK_NULL_HANDLE;
   VkPushConstantRange push_range_{};
-  std::vector<std::byte> push_bytes_;
+
+  /// Where the lane writes a value that the driver then copies.
+  std::vector<std::byte> scratch_;
 
   std::array<std::vector<std::byte>, max_arguments> repeated_;
 };

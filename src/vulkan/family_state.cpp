@@ -55,8 +55,7 @@ void FamilyState::rewind(Tick now, Tick cutoff) {
 bool FamilyState::is_streamed(std::uint32_t block) const {
   const Schema::Block& declared = family_.schema.blocks()[block];
   return declared.frequency == Frequency::per_draw && !declared.copy.has_runtime_array() &&
-         declared.copy.fixed_size() <= largest_streamed_block &&
-         family_.deliveries[block].route != Route::inline_block;
+         declared.copy.fixed_size() <= largest_streamed_block;
 }
 
 Result<bool> FamilyState::set(const Address* block, const Value& value) {

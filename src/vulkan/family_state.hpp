@@ -40,7 +40,7 @@ class FamilyState {
   Result<std::uint32_t> deliver(const Family::Member& program, std::span<const Value> arguments,
                                 CommandWriter& writer);
 
-  /// Whether a block's values go into `pages.per_draw`, one after another.
+  /// Whether a lane may take a block's values. Those in buffers go into `pages.per_draw`.
   [[nodiscard]] bool is_streamed(std::uint32_t block) const;
 
  private:

@@ -17,7 +17,7 @@ Result<VkDescriptorSet> SetRing::write(SetContents& contents) {
   auto set = take();
   if (!set) return set;
   contents.write(*set);
-  if (keeps_sets_) {
+  if (remembers_contents_) {
     contents_.resize(std::max(contents_.size(), first + descriptors.size()));
     std::ranges::transform(descriptors, &contents_[first], content_of);
   }

@@ -10,13 +10,15 @@ namespace ferry::vk {
 
 /// Hands out one frame's descriptor sets of one layout.
 ///
-/// A set that points only into ferry's pages outlives its frame. A loop that repeats from frame to
+/// A set that holds only ferry's data outlives its frame. A loop that repeats from frame to
 /// frame asks for the same places in the same order, so the next set usually needs no writing.
 /// Any other set is freed with its frame: ferry can't know if the host's objects still live.
 class SetRing {
  public:
   SetRing(const Layout& layout, Supply& supply)
-      : keeps_sets_(layout.shape().only_pages && !layout.is_hosts()), pools_(layout, supply) {}
+      : keeps_sets_(!layout.shape().has_host_objects && !layout.is_hosts()),
+        remembers_contents_(keeps_sets_ && layout.shape().inline_count == 0),
+        pools_(layout, supply) {}
 
   /// The next set if it already holds `descriptors`, which is the common case; else null.
   VkDescriptorSet reuse(std::span<const Descriptor> descriptors) {
@@ -52,10 +54,12 @@ class SetRing {
   }
 
   bool keeps_sets_;
+  /// Inline bytes are new each frame, so such sets are kept but always written.
+  bool remembers_contents_;
   PoolChain pools_;
   std::vector<VkDescriptorSet> sets_;
   std::size_t next_ = 0;
-  /// What each set holds, one after the other. Empty unless it keeps its sets.
+  /// What each set holds, one after the other. Empty unless it remembers that.
   std::vector<Content> contents_;
   Tick last_well_used_ = 0;
 };

@@ -13,7 +13,7 @@ SetShape::SetShape(std::vector<SetBinding> unsorted, VkDescriptorSetLayoutCreate
     total += binding.layout.descriptorCount;
     if (binding.is_inline()) ++inline_count;
     if (binding.is_dynamic()) dynamic_count += binding.layout.descriptorCount;
-    if (binding.is_inline() || binding.filler == Filler::host) only_pages = false;
+    if (binding.filler == Filler::host) has_host_objects = true;
   }
 }
 

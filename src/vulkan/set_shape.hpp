@@ -65,8 +65,7 @@ struct SetShape {
   std::uint32_t dynamic_count = 0;
   std::uint32_t inline_count = 0;
   std::uint32_t inline_bytes = 0;
-  /// Whether all that it holds points into ferry's pages.
-  bool only_pages = true;
+  bool has_host_objects = false;
   /// Whether the last binding's count is to be given when a set is allocated.
   bool has_variable_count = false;
 };
