@@ -49,8 +49,9 @@ TEST_F(CommandLine, JsonCountsObjectsAndDrawCalls) {
   EXPECT_EQ(merged.picture.height, 20);
   EXPECT_NE(merged.report.at("device").get<std::string>(), "");
   EXPECT_EQ(merged.report.at("objects"), 5);
-  EXPECT_EQ(merged.report.at("routes"),
-            (json{{"camera", "uniform"}, {"surface", "dynamic"}, {"object", "batch"}}));
+  EXPECT_THAT(merged.report.at("routes").at("surface"), testing::AnyOf("inline", "dynamic"));
+  EXPECT_EQ(merged.report.at("routes").at("camera"), "uniform");
+  EXPECT_EQ(merged.report.at("routes").at("object"), "batch");
   EXPECT_EQ(merged.report.at("draw_calls"), 2);  // one for shadows, one for colour
   EXPECT_EQ(render({scene, "--size", "33x20", "--route", "push"}).report.at("draw_calls"), 10);
 }
@@ -116,7 +117,6 @@ TEST_F(CommandLine, WrongUsageIsExit2) {
 TEST_F(CommandLine, WhatCannotServeIsExit3) {
   expect_failure(run_ferry(render_with({"--api", "webgpu"})), 3, "webgpu");
   expect_failure(run_ferry({"bench", "--api", "webgpu"}), 3, "webgpu");
-  expect_failure(run_ferry(render_with({"--route", "inline"})), 3, "inline");
   // The two blocks can't both be push constants on any device.
   expect_failure(run_ferry(render_with({"--route", "push", "--material-route", "push"})), 3,
                  "push");

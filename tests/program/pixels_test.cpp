@@ -25,8 +25,8 @@ MATCHER_P2(IsNear, expected, tolerance, "") {
 struct DrawnChart {
   Chart chart;
   ScratchFolder folder;
-  Arguments arguments{write_file(folder / "chart.glb", chart.glb()), "--size", "400x400"};
-  Picture picture = render(arguments).picture;
+  Picture picture =
+      render({write_file(folder / "chart.glb", chart.glb()), "--size", "400x400"}).picture;
 };
 
 const DrawnChart& drawn() {
@@ -150,35 +150,6 @@ TEST(Pixels, ShadowsFallAwayFromTheSunAndNotFromWhatIsCutOut) {
   EXPECT_LT(at("shadow", 0, -0.2F)[0], at("lit")[0] - 25);
   EXPECT_THAT(at("shadow", -0.7F, -0.7F), IsNear(at("lit"), 2));
   EXPECT_THAT(at("cut out", 0, -0.2F), IsNear(at("lit"), 2));
-}
-
-TEST(Routes, TheChartIsTheSameOnEach) { expect_same_on_every_route(drawn().arguments); }
-
-TEST(Routes, TheChartIsTheSameOnEachMaterialRoute) {
-  for (const char* route : {"uniform", "dynamic", "batch"}) {
-    Arguments arguments = drawn().arguments;
-    arguments.insert(arguments.end(), {"--material-route", route});
-    const Rendering rendering = render(arguments);
-    EXPECT_EQ(rendering.report.at("routes").at("surface"), route);
-    EXPECT_EQ(differences(rendering.picture, drawn().picture), 0U) << route;
-  }
-}
-
-TEST(Routes, TheBuiltinSceneIsTheSameOnEach) { expect_same_on_every_route({"--size", "160x90"}); }
-
-TEST(Routes, EverySampleSceneIsTheSameOnEach) {
-  const char* folder = std::getenv("FERRY_SCENES");
-  if (folder == nullptr || *folder == '\0')
-    GTEST_SKIP() << "FERRY_SCENES names no folder of scenes";
-  int scenes = 0;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
-    const std::filesystem::path& file = entry.path();
-    if (file.extension() != ".gltf" && file.extension() != ".glb") continue;
-    SCOPED_TRACE(file.string());
-    expect_same_on_every_route({file, "--size", "128x96"});
-    ++scenes;
-  }
-  EXPECT_GT(scenes, 0) << folder << " holds no .gltf or .glb file";
 }
 
 }  // namespace

@@ -10,7 +10,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <gtest/gtest.h>
 #include <stb_image.h>
 
 namespace ferry::test {
@@ -66,21 +65,6 @@ Rendering render(Arguments arguments) {
     throw std::runtime_error("exit " + std::to_string(outcome.exit_code) + ": " + outcome.err);
   }
   return {Picture::read(folder / "a.png"), json::parse(outcome.out)};
-}
-
-void expect_same_on_every_route(const Arguments& arguments) {
-  Picture first;
-  for (const char* route : {"uniform", "dynamic", "push", "batch"}) {
-    SCOPED_TRACE(route);
-    Arguments with_route = arguments;
-    with_route.insert(with_route.end(), {"--route", route});
-    const Rendering rendering = render(with_route);
-    EXPECT_EQ(rendering.report.at("routes").at("object"), route);
-    if (first.pixels.empty()) first = rendering.picture;
-    EXPECT_EQ(differences(first, rendering.picture), 0U);
-  }
-  const auto alike = std::count(first.pixels.begin(), first.pixels.end(), first.at(0, 0));
-  EXPECT_LT(alike, first.width * first.height * 99 / 100) << "the picture is blank";
 }
 
 std::size_t differences(const Picture& first, const Picture& second) {

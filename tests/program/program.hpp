@@ -42,9 +42,6 @@ struct Rendering {
 /// Runs `ferry render` with --validate and --json. Throws unless it succeeds in silence.
 Rendering render(Arguments arguments);
 
-/// Renders on each route of the per-draw block, and expects the same picture, which is not blank.
-void expect_same_on_every_route(const Arguments& arguments);
-
 /// How many pixels differ, in pictures of one size.
 [[nodiscard]] std::size_t differences(const Picture& first, const Picture& second);
 

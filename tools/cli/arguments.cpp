@@ -31,11 +31,7 @@ void parse_size(std::string_view text, RenderOptions& options) {
 }
 
 void add_route(CLI::App& command, const std::string& flag, Route& route, const std::string& help) {
-  const auto assign = [flag, &route](const std::string& name) {
-    const std::optional<Route> parsed = parse_route(name);
-    if (!parsed) throw Unavailable(fmt::format("{}: ferry has no {} route yet", flag, name));
-    route = *parsed;
-  };
+  const auto assign = [&route](const std::string& name) { route = parse_route(name).value(); };
   command.add_option_function<std::string>(flag, assign, help)
       ->check(CLI::IsMember(
           {"auto", "uniform", "dynamic", "push", "batch", "inline", "push-descriptor"}))
@@ -49,6 +45,11 @@ void add_api(CLI::App& command) {
   command.add_option_function<std::string>("--api", require_vulkan, "The graphics API")
       ->check(CLI::IsMember({"vulkan", "webgpu"}))
       ->default_str("vulkan");
+}
+
+void add_report_flags(CLI::App& command, bool& validate, bool& json) {
+  command.add_flag("--validate", validate, "Fail on any message of the validation layers");
+  command.add_flag("--json", json, "Print the report as JSON");
 }
 
 /// An option that sets `target` only if it is given.
@@ -73,8 +74,7 @@ CLI::App* add_render(CLI::App& app, RenderOptions& options) {
   add_route(command, "--route", options.object_route, "The route of the per-draw block");
   add_route(command, "--material-route", options.surface_route, "The route of the material block");
   add_api(command);
-  command.add_flag("--validate", options.validate, "Fail on any message of the validation layers");
-  command.add_flag("--json", options.json, "Print the report as JSON");
+  add_report_flags(command, options.validate, options.json);
   return &command;
 }
 
@@ -90,13 +90,19 @@ CLI::App* add_bench(CLI::App& app, bench::Options& options) {
       ->check(positive);
   add_given<std::uint32_t>(command, "--frames", options.frames, "Measured frames per row")
       ->check(positive);
+  add_given<std::uint32_t>(command, "--reloads", options.reloads, "Loads of all the materials");
   command.add_option("--threads", options.threads, "Recording threads")->check(positive);
   command.add_option("--rows", options.rows, "Only these rows, such as ferry/batch,hand or push")
       ->delimiter(',')
       ->allow_extra_args(false);
   add_api(command);
-  command.add_flag("--validate", options.validate, "Fail on any message of the validation layers");
-  command.add_flag("--json", options.json, "Print the rows as JSON");
+  add_report_flags(command, options.validate, options.json);
+  return &command;
+}
+
+CLI::App* add_doctor(CLI::App& app, doctor::Options& options) {
+  CLI::App& command = *app.add_subcommand("doctor", "List the devices, and try each route on them");
+  add_report_flags(command, options.validate, options.json);
   return &command;
 }
 
@@ -107,8 +113,10 @@ Command parse_arguments(int argc, const char* const* argv) {
   app.require_subcommand(0, 1);
   RenderOptions render_options;
   bench::Options bench_options;
+  doctor::Options doctor_options;
   const CLI::App* render = add_render(app, render_options);
   const CLI::App* bench = add_bench(app, bench_options);
+  const CLI::App* doctor = add_doctor(app, doctor_options);
   try {
     app.parse(argc, argv);
   } catch (const CLI::CallForHelp&) {
@@ -118,7 +126,8 @@ Command parse_arguments(int argc, const char* const* argv) {
   }
   if (render->parsed()) return render_options;
   if (bench->parsed()) return bench_options;
-  throw UsageError("a command is needed: render or bench");
+  if (doctor->parsed()) return doctor_options;
+  throw UsageError("a command is needed: render, bench or doctor");
 }
 
 }  // namespace ferry::tool::cli

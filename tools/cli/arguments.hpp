@@ -6,6 +6,7 @@
 
 #include "bench/bench.hpp"
 #include "cli/render_command.hpp"
+#include "doctor/doctor.hpp"
 
 namespace ferry::tool::cli {
 
@@ -13,10 +14,10 @@ struct Help {
   std::string text;
 };
 
-using Command = std::variant<Help, RenderOptions, bench::Options>;
+using Command = std::variant<Help, RenderOptions, bench::Options, doctor::Options>;
 
-/// Throws UsageError for a wrong command line, and Unavailable for one that names an API or a route
-/// that ferry does not have yet.
+/// Throws UsageError for a wrong command line, and Unavailable for one that names an API that
+/// ferry does not have yet.
 [[nodiscard]] Command parse_arguments(int argc, const char* const* argv);
 
 }  // namespace ferry::tool::cli

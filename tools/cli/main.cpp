@@ -3,7 +3,7 @@
 
 #include "cli/arguments.hpp"
 #include "cli/errors.hpp"
-#include "render/failure.hpp"
+#include "host/failure.hpp"
 
 namespace ferry::tool::cli {
 namespace {
@@ -17,6 +17,7 @@ struct Runner {
   void operator()(const bench::Options& options) const {
     bench::run(options, std::cout, std::cerr);
   }
+  void operator()(const doctor::Options& options) const { doctor::run(options, std::cout); }
 };
 
 Exit fail(Exit code, const std::exception& error) {
@@ -33,7 +34,7 @@ Exit run(int argc, const char* const* argv) {
     return fail(Exit::usage, error);
   } catch (const Unavailable& error) {
     return fail(Exit::unavailable, error);
-  } catch (const render::Failure& error) {
+  } catch (const host::Failure& error) {
     const bool unavailable = error.code() == ErrorCode::route_unavailable;
     return fail(unavailable ? Exit::unavailable : Exit::failure, error);
   } catch (const std::exception& error) {

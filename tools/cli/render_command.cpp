@@ -27,18 +27,22 @@ struct Rendering {
 
 Rendering render_scene(const scene::Scene& scene, const RenderOptions& options,
                        const std::shared_ptr<gpu::ValidationLog>& log) {
-  const gpu::Device device({.validation = log});
+  const host::Device device({.validation = log});
   render::Renderer renderer(
-      device, scene,
-      {{options.width, options.height}, options.object_route, options.surface_route});
+      device, {{options.width, options.height}, options.object_route, options.surface_route});
+  const render::Assets assets(device.gpu(), scene);
+  const render::LoadedScene loaded = renderer.load(assets);
   const float aspect = static_cast<float>(options.width) / static_cast<float>(options.height);
   const scene::Camera camera = scene::frame_scene(scene, aspect);
   // Only the text has times, and those of a first frame are mostly pipelines and allocations.
-  if (!options.json) renderer.draw(camera);
-  const render::FrameCost cost = renderer.draw(camera);
+  if (!options.json) renderer.draw(loaded, camera);
+  const render::FrameCost cost = renderer.draw(loaded, camera);
   const auto routes = renderer.routes();
-  return {
-      device.name(), scene.objects.size(), {routes.begin(), routes.end()}, cost, renderer.pixels()};
+  return {device.gpu().name(),
+          scene.objects.size(),
+          {routes.begin(), routes.end()},
+          cost,
+          renderer.pixels()};
 }
 
 std::string as_json(const Rendering& rendering) {
@@ -58,7 +62,7 @@ std::string as_text(const Rendering& rendering, const RenderOptions& options) {
   std::string text = fmt::format("device      {}\n", rendering.device);
   std::string_view heading = "routes";
   for (const BlockRoute& block : rendering.routes) {
-    text += fmt::format("{:12}{:9}{:9}{}\n", std::exchange(heading, ""), block.name,
+    text += fmt::format("{:12}{:9}{:17}{}\n", std::exchange(heading, ""), block.name,
                         to_string(block.route), block.reason);
   }
   text += fmt::format("objects     {}\n", rendering.objects);

@@ -2,6 +2,8 @@
 
 #include <span>
 
+#include <glm/gtc/matrix_access.hpp>
+
 namespace ferry::tool::render {
 namespace {
 
@@ -40,7 +42,8 @@ gpu::SamplerOptions to_vulkan(const scene::Sampler& sampler) {
 }
 
 Lookup lookup_of(const std::optional<scene::Texture>& texture) {
-  return texture ? Lookup{texture->uv_transform, texture->uv_set} : Lookup{};
+  if (!texture) return {};
+  return {glm::row(texture->uv_transform, 0), glm::row(texture->uv_transform, 1), texture->uv_set};
 }
 
 /// A scale of zero makes the stand-in a flat normal map.
@@ -70,7 +73,8 @@ Thing thing_of(const scene::Object& object, const scene::Primitive& primitive) {
 }  // namespace
 
 Assets::Assets(const gpu::Device& device, const scene::Scene& scene)
-    : vertices_(upload(device, scene.vertices, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT)),
+    : scene_(scene),
+      vertices_(upload(device, scene.vertices, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT)),
       indices_(upload(device, scene.indices, VK_BUFFER_USAGE_INDEX_BUFFER_BIT)) {
   for (const scene::Image& image : scene.images) images_.push_back(upload(device, image));
   images_.push_back(upload(device, {.width = 1, .height = 1, .rgba = {255, 255, 255, 255}}));

@@ -14,7 +14,7 @@
 namespace ferry::tool::render {
 
 /// A texture that the material lacks is a white stand-in.
-struct Material {
+struct MaterialParts {
   Surface surface;
   vk::Texture base_color;
   vk::Texture metallic_roughness;
@@ -28,24 +28,28 @@ struct Thing {
   Object object;
 };
 
+/// It holds nothing of ferry's, so any number of renderers can share it.
 class Assets {
  public:
+  /// The device and the scene must outlive it.
   Assets(const gpu::Device& device, const scene::Scene& scene);
 
+  [[nodiscard]] const scene::Scene& scene() const { return scene_; }
   [[nodiscard]] VkBuffer vertices() const { return vertices_.handle(); }
   [[nodiscard]] VkBuffer indices() const { return indices_.handle(); }
-  /// These take the scene's indices of materials and objects.
-  [[nodiscard]] const Material& material(std::uint32_t index) const { return materials_[index]; }
+  /// These two follow the scene's order of materials and objects.
+  [[nodiscard]] const std::vector<MaterialParts>& materials() const { return materials_; }
   [[nodiscard]] const Thing& thing(std::uint32_t index) const { return things_[index]; }
 
  private:
   [[nodiscard]] vk::Texture texture(const std::optional<scene::Texture>& source) const;
 
+  const scene::Scene& scene_;
   gpu::Buffer vertices_;
   gpu::Buffer indices_;
   std::vector<gpu::Image> images_;               // the scene's, then the stand-in
   std::vector<gpu::Owned<VkSampler>> samplers_;  // likewise
-  std::vector<Material> materials_;
+  std::vector<MaterialParts> materials_;
   std::vector<Thing> things_;
 };
 

@@ -28,10 +28,11 @@ FERRY_FIELDS(Camera, view_projection, sun_view_projection, eye, shadow_texel, to
              horizon, ground, backdrop, haze_density);
 
 struct Lookup {
-  glm::mat3 transform{1};
+  glm::vec3 to_u{1, 0, 0};
+  glm::vec3 to_v{0, 1, 0};
   scene::UvSet uv_set = scene::UvSet::first;
 };
-FERRY_FIELDS(Lookup, transform, uv_set);
+FERRY_FIELDS(Lookup, to_u, to_v, uv_set);
 
 struct Surface {
   glm::vec4 base_color;

@@ -11,6 +11,7 @@
 
 #include "gpu/commands.hpp"
 #include "gpu/target.hpp"
+#include "host/device.hpp"
 #include "render/assets.hpp"
 #include "render/pipelines.hpp"
 #include "scene/camera.hpp"
@@ -22,6 +23,7 @@ struct Settings {
   VkExtent2D size{};
   Route object_route = Route::automatic;
   Route surface_route = Route::automatic;
+  VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_4_BIT;
 };
 
 /// Of the shadow pass and the colour pass together.
@@ -31,27 +33,37 @@ struct FrameCost {
   std::optional<double> gpu_ms;
 };
 
-/// Draws one scene offscreen. An error of ferry's is thrown as a Failure.
+/// A scene that one renderer can draw.
+struct LoadedScene {
+  const Assets& assets;
+  std::vector<vk::Material> materials;  ///< In the scene's order.
+};
+
+/// The programs for colour, for shadows and for the shadows of what is cut out.
+std::vector<vk::Program> make_family(const vk::Context& context, const Settings& settings);
+
+/// Draws scenes offscreen. An error of ferry's is thrown as a host::Failure.
 class Renderer {
  public:
-  /// The device and the scene must outlive the renderer.
-  Renderer(const gpu::Device& device, const scene::Scene& scene, const Settings& settings);
+  /// The device must outlive the renderer.
+  Renderer(const host::Device& device, const Settings& settings);
 
-  /// Draws a frame and waits for it. The first also makes the pipelines.
-  FrameCost draw(const scene::Camera& camera);
+  /// `assets` must outlive the result.
+  [[nodiscard]] LoadedScene load(const Assets& assets) const;
+  /// Draws a frame and waits for it. It makes any pipeline that no earlier frame needed.
+  FrameCost draw(const LoadedScene& loaded, const scene::Camera& camera);
   /// The last frame as sRGB-encoded RGBA, top row first.
   [[nodiscard]] std::vector<std::uint8_t> pixels() const { return picture_.read_pixels(); }
   [[nodiscard]] std::span<const BlockRoute> routes() const { return color_.program().routes(); }
 
  private:
-  void draw_shadows(vk::Batch& batch, std::span<const scene::DrawRun> runs);
-  void draw_colors(vk::Batch& batch, std::span<const scene::DrawRun> runs);
-  void draw_things(vk::Batch& batch, const scene::DrawRun& run) const;
+  using Runs = std::span<const scene::DrawRun>;
 
-  const scene::Scene& scene_;
+  void draw_shadows(vk::Batch& batch, const LoadedScene& loaded, Runs runs);
+  void draw_colors(vk::Batch& batch, const LoadedScene& loaded, Runs runs);
+
   vk::Context context_;
   std::vector<vk::Program> family_;
-  Assets assets_;
   gpu::Target picture_;
   gpu::Target shadow_map_;
   gpu::Owned<VkSampler> shadow_sampler_;

@@ -20,17 +20,20 @@ const uint alpha_opaque = 0, alpha_mask = 1, alpha_blend = 2;
 
 // How a material reads one of its textures. One that it lacks is white.
 struct Lookup {
-  mat3 transform;
+  vec3 to_u;  // the rows of an affine transform
+  vec3 to_v;
   uint uv_set;
 };
 
 // `uvs` holds both sets.
 vec2 uv_of(Lookup lookup, vec4 uvs) {
   vec2 chosen = mix(uvs.xy, uvs.zw, bvec2(lookup.uv_set == uv_second));
-  precise vec3 uv = lookup.transform * vec3(chosen, 1);
-  return uv.xy;
+  vec3 u = lookup.to_u, v = lookup.to_v;
+  precise vec2 uv = mat3x2(u.x, v.x, u.y, v.y, u.z, v.z) * vec3(chosen, 1);
+  return uv;
 }
 
+// Within 256 bytes, so that it fits an inline uniform block on every device that has them.
 layout(set = 1, binding = 0) uniform Surface {
   vec4 base_color;
   vec3 emissive;

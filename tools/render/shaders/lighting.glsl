@@ -1,6 +1,6 @@
 // Light on a metallic-roughness surface: a sun with shadows, and surroundings given by a formula.
 
-layout(set = 3, binding = 0) uniform sampler2DShadow shadow_map;
+layout(set = 0, binding = 1) uniform sampler2DShadow shadow_map;
 
 const float pi = 3.14159265;
 
