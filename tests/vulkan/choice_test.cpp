@@ -183,10 +183,9 @@ Route draw_layers(Rig& rig) {
       {"l.layers[0]", fmt::format("l.layers[{} - object.row]", Count - 1)}};
   const Pipeline pipeline = rig.pipeline(
       rig.program(probe, {per_material<Layers<Count>>("l"), per_draw<Object>("object")}));
-  std::vector<vk::Material> materials;
+  std::vector<vk::Material> materials(160);
   for (std::uint32_t i = 0; i < 160; ++i) {
-    materials.push_back(
-        value_of(rig.context().material(pipeline.program, {}, Layers<Count>::from(i))));
+    materials[i] = value_of(rig.context().material(pipeline.program, {}, Layers<Count>::from(i)));
   }
   const Picture picture = rig.batch(pipeline, [&](auto& batch) {
     for (std::uint32_t i = 0; i < 16; ++i) batch.draw(triangle, materials[i * 10], numbered(i));

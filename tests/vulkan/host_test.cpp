@@ -80,9 +80,9 @@ TEST_F(BlockArrays, FeedLastingSetsThatAreDroppedInFlight) {
 TEST_F(BlockArrays, GiveFreshDataToCommandsThatWereRecordedOnce) {
   const vk::LastingSet set = uniform.lasting(array.descriptor());
   Secondaries pool(rig);
-  std::vector<VkCommandBuffer> recorded;
+  std::vector<VkCommandBuffer> recorded(array.copies());
   for (std::uint32_t copy = 0; copy < array.copies(); ++copy) {
-    recorded.push_back(pool.record([&](auto cmd) { draw_all(cmd, set.handle(), copy); }));
+    recorded[copy] = pool.record([&](auto cmd) { draw_all(cmd, set.handle(), copy); });
   }
   expect_edits(rig.frames(10, [&](Shot& shot, std::uint32_t frame) {
     edit(shot, frame);

@@ -34,8 +34,8 @@ INSTANTIATE_TEST_SUITE_P(On, Materials, testing::ValuesIn(every_route), route_na
 
 TEST_P(Materials, EachDrawReadsItsOwn) {
   const Pipeline pipeline = rig.pipeline(rig.program(textured, blocks()));
-  std::vector<vk::Material> materials;
-  for (std::uint32_t i = 0; i < 300; ++i) materials.push_back(material(pipeline, i));
+  std::vector<vk::Material> materials(300);
+  for (std::uint32_t i = 0; i < 300; ++i) materials[i] = material(pipeline, i);
   const auto of_draw = [](std::uint32_t i) { return i / 3 * 13; };
 
   const Picture as_argument = rig.batch(pipeline, [&](auto& batch) {
@@ -107,10 +107,10 @@ TEST_P(Materials, AWriteChangesOnlyItsBytesAndNotTheNextBinding) {
       rig.program(probe, {per_material<Layers<6>>("six", GetParam()), per_draw<Object>("object")}));
   const gpu::Buffer next = gpu::Buffer::host_copy(rig.device(), std::as_bytes(std::span(green)),
                                                   VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT);
-  std::vector<vk::Material> materials;
+  std::vector<vk::Material> materials(16);
   for (std::uint32_t i = 0; i < 16; ++i) {
-    materials.push_back(value_of(rig.context().material(
-        pipeline.program, {{"next", vk::Buffer{next.handle()}}}, Layers<6>::from(i * 6))));
+    materials[i] = value_of(rig.context().material(
+        pipeline.program, {{"next", vk::Buffer{next.handle()}}}, Layers<6>::from(i * 6)));
   }
 
   const auto pictures = rig.frames(2, [&](Shot& shot, std::uint32_t) {

@@ -138,7 +138,7 @@ TEST_P(Structs, NestedStructsRoundUpTo16) {
 }
 
 enum class Mode : std::uint8_t { flat, glossy = 200 };
-enum class Side : std::int16_t { back = -1 };
+enum class Side : std::int16_t { back = -1, both };
 
 struct Untidy {
   std::string note;

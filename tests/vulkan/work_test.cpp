@@ -88,11 +88,12 @@ TEST_P(Work, ThreeHundredSecondariesAreRecordedOnFourThreads) {
                     std::vector<std::string>(5, "vec4(object.value.xy, surface.tint.xy)")};
   const Pipeline pipeline = rig.pipeline(rig.program(
       probe, {per_material<Surface>("surface"), per_draw<Object>("object", GetParam())}));
-  std::vector<vk::Material> materials;
+  std::vector<vk::Material> materials(7);
   for (std::uint32_t i = 0; i < 7; ++i) {
-    materials.push_back(value_of(rig.context().material(pipeline.program, {}, Surface{shade(i)})));
+    materials[i] = value_of(rig.context().material(pipeline.program, {}, Surface{shade(i)}));
   }
   std::vector<Secondaries> pools;
+  pools.reserve(threads);
   for (std::uint32_t thread = 0; thread < threads; ++thread) pools.emplace_back(rig);
 
   // Each secondary draws one pixel of its own.
@@ -104,14 +105,14 @@ TEST_P(Work, ThreeHundredSecondariesAreRecordedOnFourThreads) {
   };
   const auto pictures = rig.shoot([&](Shot& shot) {
     std::vector<VkCommandBuffer> secondaries(count);
-    std::vector<std::future<void>> workers;
+    std::vector<std::future<void>> workers(threads);
     for (std::uint32_t thread = 0; thread < threads; ++thread) {
-      workers.push_back(std::async(std::launch::async, [&, thread] {
+      workers[thread] = std::async(std::launch::async, [&, thread] {
         for (std::uint32_t i = thread; i < count; i += threads) {
           secondaries[i] =
               pools[thread].record([&](auto cmd) { draw(shot.frame().record(cmd), i); });
         }
-      }));
+      });
     }
     for (auto& worker : workers) worker.get();
     shot.execute(secondaries);
