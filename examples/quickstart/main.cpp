@@ -61,7 +61,7 @@ int main(int argc, char** argv) {
                        {ferry::per_frame<Camera>("camera"), ferry::per_draw<Object>("object")});
   if (!program) return fail(program.error());
   for (const ferry::BlockRoute& block : program->routes()) {
-    std::printf("%s: %s (%s)\n", block.name.c_str(), to_string(block.route).data(),
+    std::printf("%s: %s (%s)\n", block.name.c_str(), std::string(to_string(block.route)).c_str(),
                 block.reason.c_str());
   }
 

@@ -41,12 +41,13 @@ struct Host {
     pipeline = driver.create_pipeline({layout, {spirv}});
   }
 
-  VkDescriptorSetLayout make_set_layout(std::uint32_t count, VkShaderStageFlags stages = vertex) {
+  VkDescriptorSetLayout make_set_layout(std::uint32_t count,
+                                        VkShaderStageFlags stages = vertex) const {
     return make_set_layout({0, dynamic_uniform, count, stages});
   }
 
   VkDescriptorSetLayout make_set_layout(const VkDescriptorSetLayoutBinding& binding,
-                                        VkDescriptorSetLayoutCreateFlags flags = 0) {
+                                        VkDescriptorSetLayoutCreateFlags flags = 0) const {
     const VkDescriptorSetLayoutCreateInfo info{
         .flags = flags, .bindingCount = 1, .pBindings = &binding};
     VkDescriptorSetLayout made = VK_NULL_HANDLE;
@@ -55,7 +56,7 @@ struct Host {
   }
 
   VkPipelineLayout make_layout(VkDescriptorSetLayout each, std::uint32_t push_bytes,
-                               std::uint32_t sets = 2) {
+                               std::uint32_t sets = 2) const {
     const std::vector<VkDescriptorSetLayout> layouts(sets, each);
     const VkPushConstantRange range{vertex, 0, push_bytes};
     const VkPipelineLayoutCreateInfo info{.setLayoutCount = sets,
@@ -96,7 +97,7 @@ struct Host {
               number, 1, &set, static_cast<std::uint32_t>(offsets.size()), offsets.data());
   }
 
-  void push(std::uint32_t size, VkShaderStageFlags stages = vertex) {
+  void push(std::uint32_t size, VkShaderStageFlags stages = vertex) const {
     const std::array<std::uint32_t, 4> words{7, 8};
     FERRY_FAKE(driver, vkCmdPushConstants)(commands, layout, stages, 0, size, words.data());
   }
@@ -107,19 +108,19 @@ struct Host {
     push(push_bytes);
   }
 
-  void draw() { FERRY_FAKE(driver, vkCmdDraw)(commands, 3, 1, 0, 0); }
+  void draw() const { FERRY_FAKE(driver, vkCmdDraw)(commands, 3, 1, 0, 0); }
 
-  void draw_indirect(std::uint32_t count) {
+  void draw_indirect(std::uint32_t count) const {
     FERRY_FAKE(driver, vkCmdDrawIndirect)
     (commands, buffer, 1024, count, sizeof(VkDrawIndirectCommand));
   }
 
-  void copy(VkDeviceSize from, VkDeviceSize to) {
+  void copy(VkDeviceSize from, VkDeviceSize to) const {
     const VkBufferCopy region{from, to, 8};
     FERRY_FAKE(driver, vkCmdCopyBuffer)(commands, buffer, buffer, 1, &region);
   }
 
-  void barrier(VkPipelineStageFlags to = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT) {
+  void barrier(VkPipelineStageFlags to = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT) const {
     const VkMemoryBarrier all{
         .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
         .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};

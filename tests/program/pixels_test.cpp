@@ -17,7 +17,7 @@ constexpr Rgb blue{0, 0, 255};
 constexpr Rgb white{255, 255, 255};
 constexpr int half = 188;  // 0.5 as sRGB
 
-MATCHER_P2(IsNear, expected, tolerance, "") {
+MATCHER_P2(is_near, expected, tolerance, "") {
   return std::equal(arg.begin(), arg.end(), expected.begin(),
                     [&](int a, int b) { return std::abs(a - b) <= tolerance; });
 }
@@ -58,19 +58,19 @@ bool marked(const std::string& panel, float x, float y) {
 }
 
 TEST(Pixels, FactorsAreLinearAndColourTexturesSrgb) {
-  EXPECT_THAT(at("factor"), IsNear(Rgb{half, 124, 255}, 1));
-  EXPECT_THAT(at("srgb"), IsNear(Rgb{0x40, 0x80, 0xC0}, 1));
+  EXPECT_THAT(at("factor"), is_near(Rgb{half, 124, 255}, 1));
+  EXPECT_THAT(at("srgb"), is_near(Rgb{0x40, 0x80, 0xC0}, 1));
 }
 
 TEST(Pixels, VertexColoursMultiplyTheFactor) {
-  EXPECT_THAT(at("vertex colours", -0.6F), IsNear(Rgb{231, 124, half}, 6));
-  EXPECT_THAT(at("vertex colours", 0.6F), IsNear(Rgb{124, 231, half}, 6));
+  EXPECT_THAT(at("vertex colours", -0.6F), is_near(Rgb{231, 124, half}, 6));
+  EXPECT_THAT(at("vertex colours", 0.6F), is_near(Rgb{124, 231, half}, 6));
 }
 
 TEST(Pixels, AlphaModes) {
   EXPECT_EQ(at("opaque"), red);
   EXPECT_EQ(quarters("mask"), (std::vector{black, red, black, red}));
-  EXPECT_THAT(at("blend"), IsNear(Rgb{half, 137, 137}, 2));  // a half, a quarter and a quarter
+  EXPECT_THAT(at("blend"), is_near(Rgb{half, 137, 137}, 2));  // a half, a quarter and a quarter
 }
 
 TEST(Pixels, TextureCoordinates) {
@@ -86,11 +86,11 @@ TEST(Pixels, Samplers) {
   EXPECT_EQ(quarters("repeat"), (std::vector{red, green, red, green}));
   EXPECT_EQ(quarters("mirror"), (std::vector{green, red, green, red}));
   EXPECT_EQ(quarters("clamp"), (std::vector{green, green, green, green}));
-  EXPECT_THAT(at("linear"), IsNear(Rgb{half, half, half}, 10));
+  EXPECT_THAT(at("linear"), is_near(Rgb{half, half, half}, 10));
 }
 
 TEST(Pixels, MipmapsAverageInLinearLight) {
-  EXPECT_THAT(quarters("mipmaps"), testing::Each(IsNear(Rgb{half, half, half}, 2)));
+  EXPECT_THAT(quarters("mipmaps"), testing::Each(is_near(Rgb{half, half, half}, 2)));
   EXPECT_THAT(quarters("no mipmaps"), testing::Each(testing::AnyOf(black, white)));
 }
 
@@ -98,7 +98,7 @@ TEST(Pixels, Faces) {
   EXPECT_EQ(at("back"), black);
   EXPECT_EQ(at("mirrored"), green);
   EXPECT_EQ(at("mirrored back"), black);
-  EXPECT_THAT(at("double sided"), IsNear(at("lit"), 2));
+  EXPECT_THAT(at("double sided"), is_near(at("lit"), 2));
 }
 
 TEST(Pixels, InstancesAndQuantizedPositions) {
@@ -120,18 +120,18 @@ TEST(Pixels, PrimitiveModes) {
   EXPECT_THAT(quarters("strip"), testing::Each(green));
 }
 
-TEST(Pixels, Emissive) { EXPECT_THAT(at("emissive"), IsNear(Rgb{0x80, half, 0}, 3)); }
+TEST(Pixels, Emissive) { EXPECT_THAT(at("emissive"), is_near(Rgb{0x80, half, 0}, 3)); }
 
 TEST(Pixels, MetalComesFromTheBlueChannel) {
-  EXPECT_THAT(at("finish map", -0.6F), IsNear(at("lit"), 2));
-  EXPECT_THAT(at("finish map", 0.6F), IsNear(at("metal"), 2));
+  EXPECT_THAT(at("finish map", -0.6F), is_near(at("lit"), 2));
+  EXPECT_THAT(at("finish map", 0.6F), is_near(at("metal"), 2));
   EXPECT_LT(at("metal")[0], at("lit")[0] - 15);
 }
 
 TEST(Pixels, OcclusionComesFromTheRedChannelAndSparesTheSun) {
   // The sun alone: 2.1 * cos(53.3 degrees) * (0.96 * 0.5 + 0.012) / pi is 0.197.
   EXPECT_NEAR(at("occlusion", -0.6F)[0], 123, 3);
-  EXPECT_THAT(at("occlusion", 0.6F), IsNear(at("lit"), 2));
+  EXPECT_THAT(at("occlusion", 0.6F), is_near(at("lit"), 2));
   EXPECT_GT(at("half occlusion", -0.6F)[0], at("occlusion", -0.6F)[0] + 15);
   EXPECT_LT(at("half occlusion", -0.6F)[0], at("lit")[0] - 15);
 }
@@ -139,17 +139,17 @@ TEST(Pixels, OcclusionComesFromTheRedChannelAndSparesTheSun) {
 TEST(Pixels, NormalMapsAgreeWithVertexNormals) {
   EXPECT_GT(at("leaning")[0], at("lit")[0] + 15);
   EXPECT_GT(at("leaning")[0], at("mirrored leaning")[0] + 15);
-  EXPECT_THAT(at("tangents"), IsNear(at("leaning"), 2));
-  EXPECT_THAT(at("derived tangents"), IsNear(at("leaning"), 2));
-  EXPECT_THAT(at("mirrored tangents"), IsNear(at("mirrored leaning"), 2));
-  EXPECT_THAT(at("mirrored derived tangents"), IsNear(at("mirrored leaning"), 2));
-  EXPECT_THAT(at("flattened map"), IsNear(at("lit"), 2));
+  EXPECT_THAT(at("tangents"), is_near(at("leaning"), 2));
+  EXPECT_THAT(at("derived tangents"), is_near(at("leaning"), 2));
+  EXPECT_THAT(at("mirrored tangents"), is_near(at("mirrored leaning"), 2));
+  EXPECT_THAT(at("mirrored derived tangents"), is_near(at("mirrored leaning"), 2));
+  EXPECT_THAT(at("flattened map"), is_near(at("lit"), 2));
 }
 
 TEST(Pixels, ShadowsFallAwayFromTheSunAndNotFromWhatIsCutOut) {
   EXPECT_LT(at("shadow", 0, -0.2F)[0], at("lit")[0] - 25);
-  EXPECT_THAT(at("shadow", -0.7F, -0.7F), IsNear(at("lit"), 2));
-  EXPECT_THAT(at("cut out", 0, -0.2F), IsNear(at("lit"), 2));
+  EXPECT_THAT(at("shadow", -0.7F, -0.7F), is_near(at("lit"), 2));
+  EXPECT_THAT(at("cut out", 0, -0.2F), is_near(at("lit"), 2));
 }
 
 }  // namespace

@@ -78,7 +78,7 @@ TEST_F(Files, DataUrisOfAnyMediaType) {
   gltf.add("nodes", {{"mesh", gltf.mesh({{"mode", 0}, {"attributes", {{"POSITION", 0}}}})}});
   for (const std::string type : {"application/gltf-buffer", "application/x-unheard-of", ""}) {
     const auto file = save("a.gltf", gltf.text("data:" + type + ";base64,AACAPwAAAEAAAEBA"));
-    EXPECT_THAT(load_gltf(file).vertices.at(0).position, IsNear(glm::vec3(1, 2, 3)));
+    EXPECT_THAT(load_gltf(file).vertices.at(0).position, is_near(glm::vec3(1, 2, 3)));
   }
   expect_refused(save("a.gltf", gltf.text("data:,text")), "buffers[0] has a data URI that is not");
 }

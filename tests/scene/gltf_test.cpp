@@ -29,12 +29,12 @@ TEST(Gltf, NodesComposeFromTheRootDownAndShareTheirMesh) {
   const Scene scene = load(gltf);
   ASSERT_EQ(scene.objects.size(), 2U);
   EXPECT_EQ(scene.primitives.size(), 1U);
-  EXPECT_THAT(world_position(scene, 0, 2), IsNear(vec3(7, 2, 0)));
-  EXPECT_THAT(world_position(scene, 1, 2), IsNear(vec3(9, -1, 5)));
+  EXPECT_THAT(world_position(scene, 0, 2), is_near(vec3(7, 2, 0)));
+  EXPECT_THAT(world_position(scene, 1, 2), is_near(vec3(9, -1, 5)));
   EXPECT_FALSE(scene.objects[0].mirrored());
   EXPECT_TRUE(scene.objects[1].mirrored());
-  EXPECT_THAT(scene.bounds.low, IsNear(vec3(7, -2, 0)));
-  EXPECT_THAT(scene.bounds.high, IsNear(vec3(13, 2, 5)));
+  EXPECT_THAT(scene.bounds.low, is_near(vec3(7, -2, 0)));
+  EXPECT_THAT(scene.bounds.high, is_near(vec3(13, 2, 5)));
 }
 
 TEST(Gltf, ShowsTheDefaultSceneOrElseEveryNode) {
@@ -86,8 +86,8 @@ TEST(Gltf, TrianglesWithoutNormalsAreFlat) {
     return scene.vertices.at(scene.primitives[0].first_vertex + scene.indices.at(i)).normal;
   };
   for (std::size_t i = 0; i < 3; ++i) {
-    EXPECT_THAT(normal_at(i), IsNear(vec3(0, 0, 1)));
-    EXPECT_THAT(normal_at(i + 3), IsNear(vec3(1, 0, 0)));
+    EXPECT_THAT(normal_at(i), is_near(vec3(0, 0, 1)));
+    EXPECT_THAT(normal_at(i + 3), is_near(vec3(1, 0, 0)));
   }
 }
 
@@ -116,11 +116,11 @@ TEST(Gltf, ReadsQuantizedAndInterleavedAttributes) {
       {"TEXCOORD_1", gltf.accessor<std::uint16_t>("VEC2", {0, 0, 65535, 13107}, true)},
       {"COLOR_0", gltf.accessor<std::uint8_t>("VEC3", {255, 51, 0, 0, 0, 0}, true)}};
   const Scene scene = load(gltf);
-  EXPECT_THAT(scene.vertices.at(0).position, IsNear(vec3(-300, 2, 3)));
-  EXPECT_THAT(scene.vertices.at(1).position, IsNear(vec3(4, 5, 6)));
-  EXPECT_THAT(scene.vertices[0].normal, IsNear(vec3(-1, 0, 0)));
-  EXPECT_THAT(scene.vertices[1].uv1, IsNear(vec2(1, 0.2F)));
-  EXPECT_THAT(scene.vertices[0].color, IsNear(vec4(1, 0.2F, 0, 1)));
+  EXPECT_THAT(scene.vertices.at(0).position, is_near(vec3(-300, 2, 3)));
+  EXPECT_THAT(scene.vertices.at(1).position, is_near(vec3(4, 5, 6)));
+  EXPECT_THAT(scene.vertices[0].normal, is_near(vec3(-1, 0, 0)));
+  EXPECT_THAT(scene.vertices[1].uv1, is_near(vec2(1, 0.2F)));
+  EXPECT_THAT(scene.vertices[0].color, is_near(vec4(1, 0.2F, 0, 1)));
 }
 
 TEST(Gltf, SparseValuesReplaceStoredOnesOrZeros) {
@@ -131,11 +131,11 @@ TEST(Gltf, SparseValuesReplaceStoredOnesOrZeros) {
       {"count", 1},
       {"indices", {{"bufferView", indices}, {"componentType", 5121}}},
       {"values", {{"bufferView", indices + 1}}}};
-  EXPECT_THAT(world_position(load(gltf), 0, 1), IsNear(vec3(1, -1, 0)));
-  EXPECT_THAT(world_position(load(gltf), 0, 2), IsNear(vec3(7, 8, 9)));
+  EXPECT_THAT(world_position(load(gltf), 0, 1), is_near(vec3(1, -1, 0)));
+  EXPECT_THAT(world_position(load(gltf), 0, 2), is_near(vec3(7, 8, 9)));
   gltf.document["accessors"][0].erase("bufferView");
-  EXPECT_THAT(load(gltf).vertices.at(1).position, IsNear(vec3(0)));
-  EXPECT_THAT(load(gltf).vertices.at(2).position, IsNear(vec3(7, 8, 9)));
+  EXPECT_THAT(load(gltf).vertices.at(1).position, is_near(vec3(0)));
+  EXPECT_THAT(load(gltf).vertices.at(2).position, is_near(vec3(7, 8, 9)));
 }
 
 TEST(Gltf, IndicesMayBeSparseWithoutABufferView) {
@@ -158,8 +158,8 @@ TEST(Gltf, InstancesStandWithinTheirNode) {
       {"SCALE", gltf.accessor("VEC3", {1, 1, 1, 2, 1, 1})}};
   const Scene scene = load(gltf);
   ASSERT_EQ(scene.objects.size(), 2U);
-  EXPECT_THAT(world_position(scene, 0, 2), IsNear(vec3(1, 1, 100)));
-  EXPECT_THAT(world_position(scene, 1, 2), IsNear(vec3(9, 2, 100)));
+  EXPECT_THAT(world_position(scene, 0, 2), is_near(vec3(1, 1, 100)));
+  EXPECT_THAT(world_position(scene, 1, 2), is_near(vec3(9, 2, 100)));
 }
 
 TEST(Gltf, ANodesMorphWeightsOverrideItsMeshes) {
@@ -169,8 +169,8 @@ TEST(Gltf, ANodesMorphWeightsOverrideItsMeshes) {
   gltf.document["meshes"][0]["weights"] = {0.5};
   gltf.document["scenes"][0]["nodes"].push_back(gltf.add("nodes", {{"mesh", 0}, {"weights", {1}}}));
   const Scene scene = load(gltf);
-  EXPECT_THAT(world_position(scene, 0, 0), IsNear(vec3(-1, -1, 2)));
-  EXPECT_THAT(world_position(scene, 1, 0), IsNear(vec3(-1, -1, 4)));
+  EXPECT_THAT(world_position(scene, 0, 0), is_near(vec3(-1, -1, 2)));
+  EXPECT_THAT(world_position(scene, 1, 0), is_near(vec3(-1, -1, 4)));
 }
 
 TEST(Gltf, ASkinFollowsItsJointsAndNotItsNode) {
@@ -189,11 +189,11 @@ TEST(Gltf, ASkinFollowsItsJointsAndNotItsNode) {
   gltf.document["nodes"][0]["skin"] =
       gltf.add("skins", {{"joints", {1, 2}}, {"inverseBindMatrices", inverse_binds}});
   const Scene scene = load(gltf);
-  EXPECT_THAT(world_position(scene, 0, 0), IsNear(vec3(-1, -1, 0)));
-  EXPECT_THAT(world_position(scene, 0, 1), IsNear(vec3(1, -1, 8)));
-  EXPECT_THAT(world_position(scene, 0, 2), IsNear(vec3(1, 1, 4)));
+  EXPECT_THAT(world_position(scene, 0, 0), is_near(vec3(-1, -1, 0)));
+  EXPECT_THAT(world_position(scene, 0, 1), is_near(vec3(1, -1, 8)));
+  EXPECT_THAT(world_position(scene, 0, 2), is_near(vec3(1, 1, 4)));
   gltf.document["skins"][0].erase("inverseBindMatrices");
-  EXPECT_THAT(world_position(load(gltf), 0, 1), IsNear(vec3(1, -1, 10)));
+  EXPECT_THAT(world_position(load(gltf), 0, 1), is_near(vec3(1, -1, 10)));
 }
 
 TEST(Gltf, AnImageIsColourOrDataByItsUse) {
@@ -244,7 +244,7 @@ TEST(Gltf, EachMaterialGetsTheUvSetsThatItReads) {
     };
     const Material& material = scene.materials[object.material];
     EXPECT_THAT(vec2(read_by(material.normal_texture), read_by(material.emissive_texture)),
-                IsNear(sets[i]));
+                is_near(sets[i]));
   }
 }
 
@@ -284,9 +284,9 @@ TEST(Gltf, AFarSceneKeepsItsShape) {
       {"mesh": 0}, {"mesh": 0, "translation": [0.2, 0, 0.1]}])"_json;
     if (skinned) gltf.document["nodes"][2]["skin"] = skin_to(gltf, 2);
     const Scene scene = load(gltf);
-    EXPECT_THAT(scene.bounds.centre(), IsNear(vec3(0)));
-    EXPECT_THAT(world_position(scene, 0, 0), IsNear(vec3(-0.33F, -0.3F, -0.015F)));
-    EXPECT_THAT(world_position(scene, 1, 2), IsNear(vec3(0.33F, 0.3F, 0.015F)));
+    EXPECT_THAT(scene.bounds.centre(), is_near(vec3(0)));
+    EXPECT_THAT(world_position(scene, 0, 0), is_near(vec3(-0.33F, -0.3F, -0.015F)));
+    EXPECT_THAT(world_position(scene, 1, 2), is_near(vec3(0.33F, 0.3F, 0.015F)));
   }
 }
 

@@ -28,7 +28,7 @@ inline Gltf textured_square() {
 }
 
 /// Matches a GLM vector.
-MATCHER_P(IsNear, expected, "") {
+MATCHER_P(is_near, expected, "") {
   for (int i = 0; i < arg.length(); ++i) *result_listener << arg[i] << " ";
   return glm::distance(arg, expected) < 1e-4F;
 }

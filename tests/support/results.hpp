@@ -8,7 +8,6 @@
 #include <initializer_list>
 #include <stdexcept>
 #include <string_view>
-#include <type_traits>
 
 namespace ferry::test {
 
@@ -16,7 +15,10 @@ namespace ferry::test {
 template <class T>
 T value_of(Result<T> result) {
   if (!result) throw std::runtime_error(result.error().message);
-  if constexpr (!std::is_void_v<T>) return *std::move(result);
+  return *std::move(result);
+}
+inline void value_of(const Result<void>& result) {
+  if (!result) throw std::runtime_error(result.error().message);
 }
 
 /// Expects an error with that code, whose message has each of `words`.

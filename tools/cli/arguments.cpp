@@ -16,8 +16,8 @@ constexpr std::uint32_t longest_side = 8192;
 /// Zero for anything but a number of pixels.
 std::uint32_t parse_side(std::string_view text) {
   std::uint32_t side = 0;
-  const char* end = text.data() + text.size();
-  return std::from_chars(text.data(), end, side).ptr == end && side <= longest_side ? side : 0;
+  const char* stop = std::from_chars(text.data(), text.data() + text.size(), side).ptr;
+  return stop == text.data() + text.size() && side <= longest_side ? side : 0;
 }
 
 void parse_size(std::string_view text, RenderOptions& options) {
