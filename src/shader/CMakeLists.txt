@@ -1,6 +1,7 @@
 target_sources(ferry_core PRIVATE
   block_uses.cpp
   constants.cpp
+  contents.cpp
   dependence.cpp
   derivatives.cpp
   dialect.cpp

@@ -35,6 +35,7 @@ std::optional<ShaderType> stored_matrix(std::string_view name, const ShaderType&
 }  // namespace
 
 std::string Dialect::source_name(std::string_view name) const {
+  if (as_written) return std::string(name);
   if (remove_prefix(name, "type.")) {
     const std::size_t dot = name.find('.');
     const std::string_view wrapper = name.substr(0, dot);

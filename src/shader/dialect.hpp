@@ -11,6 +11,8 @@ struct Dialect {
   /// Each SPIR-V matrix is the transpose of the source's.
   bool transposed = false;
   bool slang = false;
+  /// Nothing is undone, for ModuleContents.
+  bool as_written = false;
 
   /// A structure's name without what DXC or Slang added to it.
   [[nodiscard]] std::string source_name(std::string_view name) const;

@@ -43,13 +43,14 @@ std::vector<Id> listed_by(const Instruction& entry) {
 }
 
 Result<const Instruction*> choose(std::span<const Instruction* const> entries,
-                                  std::string_view name) {
+                                  std::string_view name, std::optional<Stage> wanted) {
   if (entries.empty()) return fail(ErrorCode::invalid_shader, "the SPIR-V has no entry point");
   std::vector<const Instruction*> matches;
   std::string list;
   for (const Instruction* entry : entries) {
-    if (name.empty() || name_of(*entry) == name) matches.push_back(entry);
     const auto stage = stage_of(*entry);
+    if ((name.empty() || name_of(*entry) == name) && (!wanted || stage == wanted))
+      matches.push_back(entry);
     list += text(list.empty() ? "'" : ", '", name_of(*entry), "' (",
                  stage ? to_string(*stage) : "not for Vulkan", ")");
   }
@@ -126,13 +127,19 @@ Result<void> sort_variables(const Module& module, const Ids& used, const Ids& fo
   return {};
 }
 
-}  // namespace
-
-Result<EntryPoint> find_entry_point(const Module& module, std::string_view name) {
+std::vector<const Instruction*> entries_of(const Module& module) {
   std::vector<const Instruction*> entries;
   for (const Instruction& global : module.globals())
     if (global.op == Op::OpEntryPoint) entries.push_back(&global);
-  const auto choice = choose(entries, name);
+  return entries;
+}
+
+}  // namespace
+
+Result<EntryPoint> find_entry_point(const Module& module, std::string_view name,
+                                    std::optional<Stage> wanted) {
+  std::vector<const Instruction*> entries = entries_of(module);
+  const auto choice = choose(entries, name, wanted);
   if (!choice) return choice.error();
   const Instruction& chosen = **choice;
   const auto stage = stage_of(chosen);
@@ -161,6 +168,21 @@ Result<EntryPoint> find_entry_point(const Module& module, std::string_view name)
   if (auto sorted = sort_variables(module, own->mentioned, others->mentioned, entry); !sorted)
     return sorted.error();
   return entry;
+}
+
+Result<std::vector<EntryPoint>> find_entry_points(const Module& module) {
+  const std::vector<const Instruction*> entries = entries_of(module);
+  if (entries.empty()) return choose(entries, {}, {}).error();
+  if (entries.size() > max_entry_points)
+    return fail(ErrorCode::limit_exceeded, "the SPIR-V has ", entries.size(),
+                " entry points, and the limit is ", max_entry_points);
+  std::vector<EntryPoint> all;
+  for (const Instruction* entry : entries) {
+    auto found = find_entry_point(module, name_of(*entry), stage_of(*entry));
+    if (!found) return found.error();
+    all.push_back(*std::move(found));
+  }
+  return all;
 }
 
 std::vector<const Instruction*> code_of(const Module& module, const EntryPoint& entry) {

@@ -35,7 +35,10 @@ struct EntryPoint {
 };
 
 /// `name` may be empty when the module has a single entry point.
-Result<EntryPoint> find_entry_point(const Module& module, std::string_view name);
+Result<EntryPoint> find_entry_point(const Module& module, std::string_view name,
+                                    std::optional<Stage> wanted);
+/// All of them, in the module's order.
+Result<std::vector<EntryPoint>> find_entry_points(const Module& module);
 
 /// The instructions of the entry point's functions, without debug information.
 [[nodiscard]] std::vector<const Instruction*> code_of(const Module& module,

@@ -15,6 +15,7 @@ inline constexpr std::size_t max_members = 16'383;
 inline constexpr std::size_t max_type_nodes = 100'000;
 inline constexpr std::size_t max_decorations = std::size_t{1} << 20;
 inline constexpr std::size_t max_variables_in_slot = 1024;
+inline constexpr std::size_t max_entry_points = 256;
 /// Leaves the rewriter room to add to the list within one instruction.
 inline constexpr std::size_t max_entry_point_words = 65'000;
 /// In the expression for one length. Past it, the length counts as one that can't be computed.

@@ -46,8 +46,8 @@ std::optional<ResourceKind> kind_of(const Module& module, spv::StorageClass stor
 
 class Reflector {
  public:
-  Reflector(const Module& module, Stage stage, Language language, Constants constants)
-      : module_(module), stage_(mask_of(stage)), types_(module, language, std::move(constants)) {}
+  Reflector(const Module& module, Stage stage, Dialect dialect, Constants constants)
+      : module_(module), stage_(mask_of(stage)), types_(module, dialect, std::move(constants)) {}
 
   /// The variables of one slot as one resource. Requires that the used ones come first.
   Result<Resource> read_slot(std::span<const Variable> aliases) {
@@ -133,7 +133,8 @@ Result<Interface> reflect(const Module& module, const EntryPoint& entry, const S
     for (const Variable& variable : entry.variables)
       if (variable.slot && variable.used == used) slots[*variable.slot].push_back(variable);
 
-  Reflector reflector(module, entry.stage, code.language, std::move(*constants));
+  Reflector reflector(module, entry.stage, dialect_of(module, code.language),
+                      std::move(*constants));
   Interface declared{.stages = mask_of(entry.stage)};
   for (const auto& [slot, aliases] : slots) {
     if (aliases.size() > max_variables_in_slot)
@@ -144,6 +145,20 @@ Result<Interface> reflect(const Module& module, const EntryPoint& entry, const S
     declared.resources.push_back(std::move(*resource));
   }
   return declared;
+}
+
+Result<std::vector<Resource>> reflect_as_written(const Module& module,
+                                                 std::span<const Variable> variables) {
+  auto constants = evaluate_constants(module, {});
+  if (!constants) return constants.error();
+  Reflector reflector(module, Stage::vertex, {.as_written = true}, std::move(*constants));
+  std::vector<Resource> resources;
+  for (const Variable& variable : variables) {
+    auto resource = reflector.read_slot({&variable, 1});
+    if (!resource) return resource.error();
+    resources.push_back(std::move(*resource));
+  }
+  return resources;
 }
 
 }  // namespace ferry::spirv

@@ -15,7 +15,7 @@ struct Shader::Data {
 Result<Shader> Shader::read(const ShaderCode& code) {
   auto module = spirv::Module::parse(code.words);
   if (!module) return module.error();
-  auto entry = spirv::find_entry_point(*module, code.entry_point);
+  auto entry = spirv::find_entry_point(*module, code.entry_point, code.stage);
   if (!entry) return entry.error();
   auto resources = spirv::reflect(*module, *entry, code);
   if (!resources) return within(resources.error(), to_string(entry->stage), " stage");

@@ -52,8 +52,8 @@ Result<void> check_stride(std::uint32_t stride, std::uint32_t count, std::uint32
 
 }  // namespace
 
-TypeReader::TypeReader(const Module& module, Language language, Constants constants)
-    : module_(module), dialect_(dialect_of(module, language)), constants_(std::move(constants)) {}
+TypeReader::TypeReader(const Module& module, Dialect dialect, Constants constants)
+    : module_(module), dialect_(dialect), constants_(std::move(constants)) {}
 
 Result<std::uint32_t> TypeReader::length(const Instruction& array) {
   if (array.op == Op::OpTypeRuntimeArray) return 0;
@@ -90,7 +90,7 @@ Result<ShaderType> TypeReader::read(Id id, Target member, std::uint32_t depth) {
   switch (type.op) {
     case Op::OpTypeStruct: {
       auto result = structure(type, depth);
-      if (!result) return result;
+      if (!result || dialect_.as_written) return result;
       return unwrapped(std::move(*result));
     }
     case Op::OpTypeArray:
@@ -101,9 +101,12 @@ Result<ShaderType> TypeReader::read(Id id, Target member, std::uint32_t depth) {
     case Op::OpTypeVector:
       return vector(type);
     default:
-      if (const auto scalar = scalar_of(type)) return ShaderType{.scalar = *scalar};
-      return unknown_type(id);
+      break;
   }
+  const auto scalar = scalar_of(type);
+  if (!scalar) return unknown_type(id);
+  const auto stride = module_.decoration(id, spv::Decoration::ArrayStride);
+  return ShaderType{.scalar = *scalar, .stride = dialect_.as_written ? stride.value_or(0) : 0};
 }
 
 Result<ShaderType> TypeReader::vector(const Instruction& type) const {
@@ -164,11 +167,13 @@ Result<ShaderType> TypeReader::structure(const Instruction& type, std::uint32_t 
     const auto checked = part ? check_size(std::uint64_t{*offset} + part->size()) : part.error();
     if (!checked && checked.error().code == ErrorCode::limit_exceeded) return checked.error();
     if (!checked) return within(checked.error(), "member ", label(member.names, index));
-    if (part->kind == Kind::structure && part->members.empty()) continue;  // holds no data
+    const bool holds_no_data = part->kind == Kind::structure && part->members.empty();
+    if (holds_no_data && !dialect_.as_written) continue;
     member.offset = *offset;
     member.type = std::move(*part);
     result.members.push_back(std::move(member));
   }
+  if (dialect_.as_written) return result;
   sort_by_offset(result.members);
   if (const auto overlap = first_overlap(result.members))
     return fail(ErrorCode::invalid_shader, *overlap);

@@ -10,7 +10,7 @@ namespace ferry::spirv {
 /// Turns one module's types into layouts, within one budget for them all.
 class TypeReader {
  public:
-  TypeReader(const Module& module, Language language, Constants constants);
+  TypeReader(const Module& module, Dialect dialect, Constants constants);
 
   /// Requires an OpTypeStruct.
   Result<ShaderType> block(const Instruction& type) { return structure(type, 0); }

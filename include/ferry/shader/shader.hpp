@@ -7,6 +7,7 @@
 #include <concepts>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -53,6 +54,8 @@ struct ShaderCode {
   std::vector<std::uint32_t> words;
   std::string entry_point;
   Language language;
+  /// Needed only where entry points of several stages share the name.
+  std::optional<Stage> stage;
   /// What the host will specialize this stage with. Only those that decide the length of an array
   /// in a block, or of descriptors, matter. The words are not changed: the host still passes the
   /// same values when it creates the pipeline.
