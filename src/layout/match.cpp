@@ -67,7 +67,8 @@ bool can_fill(const HostType& host, Scalar target) {
   if (host.kind != HostKind::scalar) return false;
   if (is_float(host.scalar) || is_float(target)) return host.scalar == target;
   const bool any_sign = host.is_enum || host.scalar == Scalar::boolean;
-  return host.size <= size_of(target) && (any_sign || is_signed(host.scalar) == is_signed(target));
+  return size_of(host.scalar) <= size_of(target) &&
+         (any_sign || is_signed(host.scalar) == is_signed(target));
 }
 
 const HostField* field_named_like(const HostType& host, const ShaderMember& member,
@@ -281,15 +282,15 @@ class Matcher {
   bool fill(const HostPart& host, Scalar target, std::uint32_t to) {
     if (!can_fill(*host.type, target)) return false;
     const std::uint32_t size = size_of(target);
-    if (host.type->size == size) {
+    const std::uint32_t host_size = size_of(host.type->scalar);  // its type may end in padding
+    if (host_size == size) {
       add_copy(host.offset, to, size);
     } else {
       const auto kind =
           is_signed(host.type->scalar) ? Step::Kind::sign_extend : Step::Kind::zero_extend;
-      plan_.steps_.push_back(
-          {kind, static_cast<std::uint8_t>(size), host.offset, to, host.type->size});
+      plan_.steps_.push_back({kind, static_cast<std::uint8_t>(size), host.offset, to, host_size});
     }
-    add_exact({Step::Kind::copy, static_cast<std::uint8_t>(size), host.offset, to, host.type->size,
+    add_exact({Step::Kind::copy, static_cast<std::uint8_t>(size), host.offset, to, host_size,
                host.type->scalar == Scalar::boolean});
     end_ = std::max(end_, to + size);
     return true;
