@@ -60,7 +60,8 @@ VkPhysicalDeviceFeatures wanted(const VkPhysicalDeviceFeatures& has) {
           .shaderStorageBufferArrayDynamicIndexing = has.shaderStorageBufferArrayDynamicIndexing,
           .shaderStorageImageArrayDynamicIndexing = has.shaderStorageImageArrayDynamicIndexing,
           .shaderFloat64 = has.shaderFloat64,
-          .shaderInt64 = has.shaderInt64};
+          .shaderInt64 = has.shaderInt64,
+          .shaderInt16 = has.shaderInt16};
 }
 
 }  // namespace
@@ -118,8 +119,16 @@ void Device::choose_physical_device(std::optional<std::size_t> index) {
 }
 
 void Device::create_device(const DeviceOptions& options) {
+  VkPhysicalDevice8BitStorageFeatures storage_8{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_8BIT_STORAGE_FEATURES};
+  VkPhysicalDevice16BitStorageFeatures storage_16{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES, .pNext = &storage_8};
+  VkPhysicalDeviceShaderFloat16Int8Features arithmetic{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FLOAT16_INT8_FEATURES,
+      .pNext = &storage_16};
   VkPhysicalDeviceScalarBlockLayoutFeatures scalar{
-      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SCALAR_BLOCK_LAYOUT_FEATURES};
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SCALAR_BLOCK_LAYOUT_FEATURES,
+      .pNext = &arithmetic};
   VkPhysicalDeviceShaderDrawParametersFeatures draw_parameters{
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_DRAW_PARAMETERS_FEATURES,
       .pNext = api_version() >= VK_API_VERSION_1_2 ? &scalar : nullptr};
@@ -128,6 +137,9 @@ void Device::create_device(const DeviceOptions& options) {
   vkGetPhysicalDeviceFeatures2(physical_, &features);
   features.features = wanted(features.features);
   scalar_block_layout_ = scalar.scalarBlockLayout == VK_TRUE;
+  small_numbers_ = storage_8.uniformAndStorageBuffer8BitAccess &&
+                   storage_16.uniformAndStorageBuffer16BitAccess && arithmetic.shaderFloat16 &&
+                   arithmetic.shaderInt8 && features.features.shaderInt16;
   shader_draw_parameters_ = draw_parameters.shaderDrawParameters == VK_TRUE;
 
   const auto queues = queue_infos(queue_, second_queue_);

@@ -64,6 +64,8 @@ class Device {
   /// The features that were enabled.
   [[nodiscard]] const VkPhysicalDeviceFeatures& features() const { return features_; }
   [[nodiscard]] bool scalar_block_layout() const { return scalar_block_layout_; }
+  /// Whether shaders may have 8- and 16-bit numbers, in uniform and storage blocks too.
+  [[nodiscard]] bool small_numbers() const { return small_numbers_; }
   [[nodiscard]] bool shader_draw_parameters() const { return shader_draw_parameters_; }
   /// How many bits of the queue's timestamps count; 0 if it has none.
   [[nodiscard]] std::uint32_t timestamp_bits() const { return queue_.timestamp_bits; }
@@ -88,6 +90,7 @@ class Device {
   VkPhysicalDeviceProperties properties_{};
   VkPhysicalDeviceFeatures features_{};
   bool scalar_block_layout_ = false;
+  bool small_numbers_ = false;
   bool shader_draw_parameters_ = false;
   VkDevice device_ = VK_NULL_HANDLE;
   Queue queue_;
