@@ -41,6 +41,6 @@ function(ferry_test name)
   endif()
 endfunction()
 
-foreach(folder support fake layout shader memory plan vulkan scene bench program corpus strict examples)
+foreach(folder support fake random layout shader memory plan vulkan scene bench program corpus strict examples)
   add_subdirectory(${folder})
 endforeach()

@@ -1,2 +1,2 @@
 target_sources(ferry_core PRIVATE
-  copy_plan.cpp dump.cpp host_type.cpp match.cpp packing.cpp shader_type.cpp)
+  copy_plan.cpp dump.cpp host_type.cpp match.cpp packing.cpp shader_type.cpp step_list.cpp)

@@ -9,24 +9,16 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "extensions below keep the low bytes");
 
-// Most steps are a scalar or a vector, for which a call of memcpy costs more than the copy.
-void copy(std::byte* to, const std::byte* from, std::uint32_t size) {
-  switch (size) {
-    case 4:
-      std::memcpy(to, from, 4);
-      break;
-    case 8:
-      std::memcpy(to, from, 8);
-      break;
-    case 12:
-      std::memcpy(to, from, 12);
-      break;
-    case 16:
-      std::memcpy(to, from, 16);
-      break;
-    default:
-      std::memcpy(to, from, size);
-  }
+template <std::size_t Size>
+void copy(std::byte* to, const std::byte* from) {
+  std::memcpy(to, from, Size);
+}
+
+// Up to 128 bytes, a call of memcpy costs more than the copy. The last piece may overlap.
+void copy_in_pieces(std::byte* to, const std::byte* from, std::uint32_t size) {
+  const std::uint32_t last = size - 16;
+  for (std::uint32_t at = 0; at < 112 && at < last; at += 16) copy<16>(to + at, from + at);
+  copy<16>(to + last, from + last);
 }
 
 void extend(std::byte* to, std::uint32_t to_size, const std::byte* from, std::uint32_t from_size,
@@ -41,13 +33,71 @@ void extend(std::byte* to, std::uint32_t to_size, const std::byte* from, std::ui
 
 }  // namespace
 
-void CopyPlan::run(const std::vector<Step>& steps, std::byte* to, const std::byte* from) {
+inline void CopyPlan::run(const Steps& steps, std::byte* to, const std::byte* from) const {
   for (const Step& step : steps) {
-    if (step.kind == Step::Kind::copy) {
-      copy(to + step.to, from + step.from, step.size);
+    std::byte* const target = to + step.to;
+    const std::byte* const source = from + step.from;
+    switch (step.kind) {
+      case Step::Kind::copy_4:
+        copy<4>(target, source);
+        break;
+      case Step::Kind::copy_8:
+        copy<8>(target, source);
+        break;
+      case Step::Kind::copy_12:
+        copy<12>(target, source);
+        break;
+      case Step::Kind::copy_16_to_128:
+        copy_in_pieces(target, source, step.size);
+        break;
+      case Step::Kind::mat3:  // the first two columns spill into their padding
+        copy<16>(target, source);
+        copy<16>(target + 16, source + 12);
+        copy<12>(target + 32, source + 24);
+        break;
+      case Step::Kind::byte_to_32: {
+        const auto number = std::to_integer<std::uint32_t>(*source);
+        std::memcpy(target, &number, sizeof number);
+        break;
+      }
+      default:
+        run_rare(step, target, source);
+    }
+  }
+}
+
+void CopyPlan::run_rare(const Step& step, std::byte* to, const std::byte* from) const {
+  if (step.kind == Step::Kind::copy) {
+    std::memcpy(to, from, step.size);
+  } else if (step.kind == Step::Kind::loop) {
+    run_loop(loops_[step.size], loops_[step.size].count, to, from);
+  } else {
+    extend(to, step.extended_size, from, step.size, step.kind == Step::Kind::sign_extend);
+  }
+}
+
+void CopyPlan::run_loop(const Loop& loop, std::size_t count, std::byte* to,
+                        const std::byte* from) const {
+  for (std::size_t i = 0; i < count; ++i) {
+    run(loop.steps, to + i * loop.to_stride, from + i * loop.from_stride);
+  }
+}
+
+void CopyPlan::run_backwards(const Steps& steps, const std::byte* block, std::byte* value) const {
+  for (const Step& step : steps) {
+    const std::byte* const packed = block + step.to;
+    std::byte* const host = value + step.from;
+    if (step.kind == Step::Kind::loop) {
+      const Loop& loop = loops_[step.size];
+      for (std::size_t i = 0; i < loop.count; ++i) {
+        run_backwards(loop.steps, packed + i * loop.to_stride, host + i * loop.from_stride);
+      }
+    } else if (step.kind == Step::Kind::boolean) {
+      const bool truth = std::any_of(packed, packed + step.extended_size,
+                                     [](std::byte each) { return each != std::byte{0}; });
+      std::memcpy(host, &truth, 1);
     } else {
-      extend(to + step.to, step.extended_size, from + step.from, step.size,
-             step.kind == Step::Kind::sign_extend);
+      std::memcpy(host, packed, step.size);
     }
   }
 }
@@ -55,7 +105,7 @@ void CopyPlan::run(const std::vector<Step>& steps, std::byte* to, const std::byt
 std::size_t CopyPlan::packed_size(const void* value) const {
   if (!tail_) return fixed_size_;
   const Items items = tail_->sequence->items(static_cast<const std::byte*>(value) + tail_->from);
-  return tail_->to + items.count * tail_->stride;
+  return tail_->to + items.count * tail_->loop.to_stride;
 }
 
 void CopyPlan::pack(std::byte* block, const void* value) const {
@@ -64,35 +114,16 @@ void CopyPlan::pack(std::byte* block, const void* value) const {
   if (!tail_) return;
 
   const Items items = tail_->sequence->items(source + tail_->from);
-  if (items.count == 0) return;
-  const auto* from = static_cast<const std::byte*>(items.data);
-  std::byte* to = block + tail_->to;
-  const std::uint32_t host_stride = tail_->sequence->element->size;
-  if (host_stride == tail_->stride && is_one_copy(tail_->element_steps)) {
-    std::memcpy(to, from, items.count * host_stride);
-    return;
-  }
-  for (std::size_t i = 0; i < items.count; ++i) {
-    run(tail_->element_steps, to + i * tail_->stride, from + i * host_stride);
+  const auto* elements = static_cast<const std::byte*>(items.data);
+  if (tail_->verbatim && items.count != 0) {
+    std::memcpy(block + tail_->to, elements, items.count * tail_->loop.to_stride);
+  } else {
+    run_loop(tail_->loop, items.count, block + tail_->to, elements);
   }
 }
 
 void CopyPlan::unpack(const std::byte* block, void* value) const {
-  auto* const host = static_cast<std::byte*>(value);
-  for (const Step& step : exact_steps_) {
-    const std::byte* const packed = block + step.to;
-    if (step.is_bool) {
-      const bool truth = std::any_of(packed, packed + step.extended_size,
-                                     [](std::byte each) { return each != std::byte{0}; });
-      std::memcpy(host + step.from, &truth, 1);
-    } else {
-      std::memcpy(host + step.from, packed, step.size);
-    }
-  }
-}
-
-bool CopyPlan::is_one_copy(const std::vector<Step>& steps) {
-  return steps.size() == 1 && steps[0].kind == Step::Kind::copy && steps[0].from == steps[0].to;
+  run_backwards(exact_steps_, block, static_cast<std::byte*>(value));
 }
 
 }  // namespace ferry

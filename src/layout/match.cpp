@@ -2,8 +2,10 @@
 #include <ferry/layout/copy_plan.hpp>
 
 #include <algorithm>
+#include <utility>
 
 #include "align.hpp"
+#include "layout/step_list.hpp"
 #include "message.hpp"
 
 namespace ferry {
@@ -119,13 +121,21 @@ class Matcher {
       return done.error();
     }
     plan_.fixed_size_ = block.size();
-    plan_.verbatim_ = !plan_.tail_ && CopyPlan::is_one_copy(plan_.steps_) &&
-                      host.size <= align_up(plan_.fixed_size_, 16);
+    plan_.verbatim_ = !plan_.tail_ && notes_.packing.is_one_copy() &&
+                      host.size <= align_up(std::uint64_t{plan_.fixed_size_}, 16);
+    plan_.steps_ = notes_.packing.tuned();
+    plan_.exact_steps_ = notes_.unpacking.steps();
     return std::move(plan_);
   }
 
  private:
   using Step = CopyPlan::Step;
+
+  /// The steps for the whole value, or for one element of an array.
+  struct Notes {
+    StepList packing{StepList::Gaps::copied};
+    StepList unpacking{StepList::Gaps::kept};
+  };
 
   Result<void> match(const HostPart& host, const ShaderPart& shader) {
     switch (shader.type->kind) {
@@ -141,7 +151,10 @@ class Matcher {
       case ShaderKind::scalar:
         break;
     }
-    return fill(host, shader.type->scalar, shader.offset) ? Result<void>() : mismatch(host, shader);
+    const bool is_vec1 = host.type->kind == HostKind::vector && host.type->count == 1;
+    return fill(is_vec1 ? host.part(0) : host, shader.type->scalar, shader.offset)
+               ? Result<void>()
+               : mismatch(host, shader);
   }
 
   Result<void> match_structure(const HostPart& host, const ShaderPart& shader) {
@@ -221,14 +234,12 @@ class Matcher {
     if (host.type->kind == HostKind::structure || host.part_count() != array.count) {
       return mismatch(host, shader);
     }
-    // The elements are alike, so only the first can fail to match.
-    HostPart element{host.type->element, 0, text(host.path, "[0]")};
-    ShaderPart target{&array.element(), 0, text(shader.path, "[0]")};
-    for (std::uint32_t i = 0; i < array.count; ++i) {
-      element.offset = host.offset + i * element.type->size;
-      target.offset = shader.offset + i * array.stride;
-      if (auto done = match(element, target); !done) return done;
-    }
+    const auto element = match_element(host, shader);
+    if (!element) return element.error();
+    const StepList::Array place{host.offset, shader.offset, array.count, host.type->element->size,
+                                array.stride};
+    notes_.packing.add_array(element->packing, place, plan_.loops_);
+    notes_.unpacking.add_array(element->unpacking, place, plan_.loops_);
     return {};
   }
 
@@ -236,19 +247,31 @@ class Matcher {
     if (host.type->kind != HostKind::sequence) {
       return mismatch(host, shader, ", which takes a std::span or a std::vector");
     }
-    Matcher inner;
-    if (auto done = inner.match({host.type->element, 0, text(host.path, "[0]")},
-                                {&shader.type->element(), 0, text(shader.path, "[0]")});
-        !done) {
-      return done;
-    }
-    if (plan_.tail_ || inner.plan_.tail_ || inner.end_ > shader.type->stride) {
-      return fail(ErrorCode::invalid_shader, "the runtime array ", shader.path,
-                  " overlaps another, or its own next element");
-    }
-    plan_.tail_ = CopyPlan::Tail{host.type, host.offset, shader.offset, shader.type->stride,
-                                 std::move(inner.plan_.steps_)};
+    const auto element = match_element(host, shader);
+    if (!element) return element.error();
+    const std::uint32_t host_stride = host.type->element->size;
+    const std::uint32_t stride = shader.type->stride;
+    plan_.tail_ = CopyPlan::Tail{host.type,
+                                 host.offset,
+                                 shader.offset,
+                                 {0, host_stride, stride, element->packing.tuned()},
+                                 host_stride == stride && element->packing.is_one_copy()};
     return {};
+  }
+
+  /// The elements of an array are alike, so the first stands for all.
+  Result<Notes> match_element(const HostPart& host, const ShaderPart& shader) {
+    Notes outer = std::exchange(notes_, {});
+    if (auto done = match({host.type->element, 0, text(host.path, "[0]")},
+                          {&shader.type->element(), 0, text(shader.path, "[0]")});
+        !done) {
+      return done.error();
+    }
+    if (plan_.tail_ || notes_.packing.end() > shader.type->stride) {
+      return fail(ErrorCode::invalid_shader, "the array ", shader.path,
+                  " overlaps a runtime array, or its own next element");
+    }
+    return std::exchange(notes_, std::move(outer));
   }
 
   bool fill_vector(const HostPart& host, const ShaderPart& shader) {
@@ -281,50 +304,20 @@ class Matcher {
 
   bool fill(const HostPart& host, Scalar target, std::uint32_t to) {
     if (!can_fill(*host.type, target)) return false;
-    const std::uint32_t size = size_of(target);
-    const std::uint32_t host_size = size_of(host.type->scalar);  // its type may end in padding
-    if (host_size == size) {
-      add_copy(host.offset, to, size);
-    } else {
-      const auto kind =
-          is_signed(host.type->scalar) ? Step::Kind::sign_extend : Step::Kind::zero_extend;
-      plan_.steps_.push_back({kind, static_cast<std::uint8_t>(size), host.offset, to, host_size});
+    Step step{Step::Kind::copy, static_cast<std::uint8_t>(size_of(target)), host.offset, to,
+              size_of(host.type->scalar)};  // its type may end in padding
+    Step back = step;
+    if (host.type->scalar == Scalar::boolean) back.kind = Step::Kind::boolean;
+    if (step.size != step.extended_size) {
+      step.kind = is_signed(host.type->scalar) ? Step::Kind::sign_extend : Step::Kind::zero_extend;
     }
-    add_exact({Step::Kind::copy, static_cast<std::uint8_t>(size), host.offset, to, host_size,
-               host.type->scalar == Scalar::boolean});
-    end_ = std::max(end_, to + size);
+    notes_.packing.add(step);
+    notes_.unpacking.add(back);
     return true;
   }
 
-  void add_exact(const Step& step) {
-    std::vector<Step>& steps = plan_.exact_steps_;
-    if (!steps.empty() && !step.is_bool && !steps.back().is_bool &&
-        steps.back().from + steps.back().size == step.from &&
-        steps.back().to + steps.back().size == step.to) {
-      steps.back().size += step.size;
-    } else {
-      steps.push_back(step);
-    }
-  }
-
-  // Two copies that shift by the same amount become one. The bytes between them are padding in the
-  // block, provided that no earlier step reached past the first.
-  void add_copy(std::uint32_t from, std::uint32_t to, std::uint32_t size) {
-    if (!plan_.steps_.empty()) {
-      Step& last = plan_.steps_.back();
-      const bool same_shift = std::int64_t{to} - from == std::int64_t{last.to} - last.from;
-      if (last.kind == Step::Kind::copy && same_shift && last.to + last.size == end_ &&
-          to >= end_) {
-        last.size = to + size - last.to;
-        return;
-      }
-    }
-    plan_.steps_.push_back({Step::Kind::copy, 0, from, to, size});
-  }
-
   CopyPlan plan_;
-  /// The end of the highest byte written so far.
-  std::uint32_t end_ = 0;
+  Notes notes_;
 };
 
 Result<CopyPlan> CopyPlan::match(const HostType& host, const ShaderType& block) {

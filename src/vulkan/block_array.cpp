@@ -1,5 +1,7 @@
 #include <ferry/vulkan/block_array.hpp>
 
+#include <ferry/layout/packing_rules.hpp>
+
 #include <algorithm>
 #include <cstring>
 
@@ -23,10 +25,14 @@ Result<std::shared_ptr<BlockArrayState>> BlockArrayState::create(
   if (!block) return block.error();
   auto packing = CopyPlan::match(type, *block);
   if (!packing) return packing.error();
+  if (packing->has_runtime_array()) {
+    return fail(ErrorCode::unsupported, "the blocks of an ", array->name,
+                " must have a fixed size, which a std::span or std::vector has not");
+  }
 
   const Device& device = store->heap().device();
   const BufferLimits& limits =
-      options.packing == Packing::std140 ? device.limits.uniform : device.limits.storage;
+      is_for_uniforms(options.packing) ? device.limits.uniform : device.limits.storage;
   array->block_size = BlockValue::padded_size(*packing);
   if (array->block_size > limits.max_range) {
     return fail(ErrorCode::limit_exceeded, "a block of an ", array->name, " has ",

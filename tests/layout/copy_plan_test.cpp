@@ -3,6 +3,7 @@
 #include <ferry/layout/describe.hpp>
 #include <ferry/shader/shader.hpp>
 
+#include <glm/ext/vector_float1.hpp>
 #include <glm/matrix.hpp>
 
 #include <algorithm>
@@ -222,6 +223,46 @@ TEST(CopyPlan, ASequenceIsRepackedElementByElement) {
   EXPECT_EQ(bytes.size(), 32);
   expect_at<float>(bytes, {{0, 1}, {16, 4}, {24, 6}});
   EXPECT_EQ(pack(points, block("vec3 points[];", "scalar")).size(), 24);
+}
+
+struct Lamp {
+  glm::vec3 position;
+  bool on;
+  float spare;
+};
+FERRY_FIELDS(Lamp, position, on, spare);
+
+TEST(CopyPlan, AMillionElementsAreRepackedAndUnpacked) {
+  constexpr std::uint32_t count = 1'000'000;
+  const ShaderType lamps{.kind = ShaderType::Kind::array,
+                         .stride = 16,
+                         .count = count,
+                         .members = {{.type = block("vec3 position; bool on;")}}};
+  const CopyPlan plan = value_of(CopyPlan::match(host_type<Lamp[1000 * 1000]>, lamps));
+  std::vector<Lamp> values(count, {{1, 2, 3}, false, 4});
+  values.back() = {{5, 6, 7}, true, 8};
+  std::vector<std::byte> bytes(plan.fixed_size(), std::byte{0xFF});
+  plan.pack(bytes.data(), values.data());
+  expect_at<float>(bytes, {{16, 1}, {15'999'984, 5}, {15'999'992, 7}});
+  expect_at<std::uint32_t>(bytes, {{12, 0}, {15'999'996, 1}});
+
+  values.back() = {{}, false, 9};
+  plan.unpack(bytes.data(), values.data());
+  EXPECT_EQ(values.back().position, glm::vec3(5, 6, 7));
+  EXPECT_TRUE(values.back().on);
+  EXPECT_EQ(values.back().spare, 9);
+}
+
+// A step for each element would take 16 GB.
+TEST(CopyPlan, APlanDoesNotGrowWithItsArrays) {
+  const ShaderType huge = block("bool flags[1000][1000][500];", "std430");
+  EXPECT_EQ(value_of(CopyPlan::match(host_type<bool[1000][1000][500]>, huge)).fixed_size(),
+            2'000'000'000);
+  expect_refused<bool[1000][1000][4]>(huge, ErrorCode::type_mismatch, {"bool[4]", "uint[500]"});
+}
+
+TEST(CopyPlan, AVectorOfOneFillsANumber) {
+  expect_at<float>(pack(glm::vec<1, float>(3), block("float x;")), {{0, 3}});
 }
 
 TEST(CopyPlan, AMissingMemberIsNamedOnBothSides) {

@@ -19,6 +19,7 @@ class CopyPlan {
   /// struct fills a block with one member, and so does a struct if that member is one too.
   /// Numbers must be of the same type, but bool, enums and narrower integers are widened.
   /// Fails with missing_member or type_mismatch, naming the member on both sides.
+  /// Its time and the plan's size do not grow with the lengths of arrays.
   static Result<CopyPlan> match(const HostType& host, const ShaderType& block);
 
   /// The block's size, without its runtime array.
@@ -38,33 +39,60 @@ class CopyPlan {
 
  private:
   friend class Matcher;
+  friend class StepList;
 
   struct Step {
-    enum class Kind : std::uint8_t { copy, zero_extend, sign_extend };
+    /// The matcher notes the first five. The rest are their commonest cases, which it picks last.
+    enum class Kind : std::uint8_t {
+      copy,
+      zero_extend,
+      sign_extend,
+      boolean,
+      loop,
+      copy_4,
+      copy_8,
+      copy_12,
+      copy_16_to_128,
+      mat3,
+      byte_to_32,
+    };
     Kind kind;
     /// Of the integer that an extension writes.
     std::uint8_t extended_size;
     std::uint32_t from;
     std::uint32_t to;
+    /// The bytes to read; for a loop, its index in loops_.
     std::uint32_t size;
-    bool is_bool = false;
+  };
+  using Steps = std::vector<Step>;
+
+  /// The same steps for each element of an array, so that a plan's size is not the array's.
+  struct Loop {
+    std::uint32_t count;
+    std::uint32_t from_stride;
+    std::uint32_t to_stride;
+    Steps steps;
   };
 
-  /// A sequence and the runtime array that it fills.
+  /// A sequence and the runtime array that it fills. The sequence gives the loop's count.
   struct Tail {
     const HostType* sequence;
     std::uint32_t from;
     std::uint32_t to;
-    std::uint32_t stride;
-    std::vector<Step> element_steps;
+    Loop loop;
+    /// Whether one memcpy packs all its elements.
+    bool verbatim;
   };
 
-  static void run(const std::vector<Step>& steps, std::byte* to, const std::byte* from);
-  static bool is_one_copy(const std::vector<Step>& steps);
+  void run(const Steps& steps, std::byte* to, const std::byte* from) const;
+  void run_rare(const Step& step, std::byte* to, const std::byte* from) const;
+  void run_loop(const Loop& loop, std::size_t count, std::byte* to, const std::byte* from) const;
+  void run_backwards(const Steps& steps, const std::byte* block, std::byte* value) const;
 
-  std::vector<Step> steps_;
+  Steps steps_;
   /// For unpacking: the same copies, not joined across gaps, since in C++ a gap may be a member.
-  std::vector<Step> exact_steps_;
+  Steps exact_steps_;
+  std::vector<Loop> loops_;
   std::optional<Tail> tail_;
   std::uint32_t fixed_size_ = 0;
   bool verbatim_ = false;

@@ -19,7 +19,7 @@ struct BlockArrayOptions {
   std::uint32_t count = 0;
   /// The most frames that are ever unfinished at once, the one being recorded included.
   std::uint32_t copies = 2;
-  /// std140 for a uniform block; std430 for a storage block.
+  /// std140 for a uniform block; std430 or scalar for a storage block.
   Packing packing = Packing::std140;
 };
 

@@ -1,0 +1,7 @@
+add_library(ferry_test_random STATIC random_type.cpp random_value.cpp)
+ferry_strict(ferry_test_random)
+target_include_directories(ferry_test_random PUBLIC "${PROJECT_SOURCE_DIR}/tests")
+target_link_libraries(ferry_test_random PUBLIC ferry::core)
+if(NOT MSVC)
+  target_compile_options(ferry_test_random PRIVATE -O1)
+endif()
