@@ -41,6 +41,7 @@ function(ferry_test name)
   endif()
 endfunction()
 
-foreach(folder support fake random layout shader memory plan vulkan scene bench program corpus strict examples)
+foreach(folder support fake random layout shader memory plan vulkan property
+    scene bench program corpus strict examples)
   add_subdirectory(${folder})
 endforeach()

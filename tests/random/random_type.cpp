@@ -93,6 +93,7 @@ const HostType* RandomType::matrix(std::uint32_t& budget) {
   HostType type{.kind = Kind::matrix, .element = floating()};
   type.count = dice_.between(2, std::min(budget / 2, 4U));
   type.rows = dice_.between(2, std::min(budget / type.count, 4U));
+  if (budget >= 9 && dice_.one_in(3)) type.count = type.rows = 3;  // the one most often repacked
   budget -= type.count * type.rows;
   if (options_.padded_for) {
     type.stride = static_cast<std::uint32_t>(footprint(type, *options_.padded_for).stride);

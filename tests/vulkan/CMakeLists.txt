@@ -1,5 +1,13 @@
+add_library(ferry_test_rig STATIC devices.cpp probe.cpp rig.cpp)
+ferry_strict(ferry_test_rig)
+target_link_libraries(ferry_test_rig PUBLIC
+  ferry::vulkan ferry_host ferry_test_support fmt::fmt GTest::gmock)
+if(NOT MSVC)
+  target_compile_options(ferry_test_rig PRIVATE -O1)
+endif()
+
 find_package(Threads REQUIRED)
 ferry_test(vulkan DEVICE
-  SOURCES choice_test.cpp devices.cpp host_test.cpp materials_test.cpp probe.cpp resources_test.cpp
-    rig.cpp routes_test.cpp structs_test.cpp tables_test.cpp work_test.cpp
-  LIBRARIES ferry::vulkan ferry_host ferry_test_support fmt::fmt glm::glm Threads::Threads)
+  SOURCES choice_test.cpp host_test.cpp materials_test.cpp resources_test.cpp
+    routes_test.cpp structs_test.cpp tables_test.cpp work_test.cpp
+  LIBRARIES ferry_test_rig glm::glm Threads::Threads)
