@@ -165,6 +165,13 @@ TEST(Packings, AgreeWithGlsl) {
   EXPECT_EQ(received(value, Packing::std430), expected);
 }
 
+TEST(Packings, AnArrayOfBlocksRefusesARuntimeArray) {
+  const Rig rig;
+  expect_error(
+      rig.context().block_array<std::span<float>>({.count = 1, .packing = Packing::std430}),
+      ErrorCode::unsupported, {"fixed size"});
+}
+
 class Beside : public RouteTest {
  protected:
   Rig rig;
