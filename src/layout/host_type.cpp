@@ -40,8 +40,13 @@ std::string to_string(const HostType& type) {
                                   .scalar = type.element->scalar,
                                   .rows = type.rows,
                                   .columns = type.count});
-    case HostType::Kind::array:
-      return text(to_string(*type.element), "[", type.count, "]");
+    case HostType::Kind::array: {
+      std::string lengths;
+      const HostType* inner = &type;
+      for (; inner->kind == HostType::Kind::array; inner = inner->element)
+        lengths += text("[", inner->count, "]");
+      return to_string(*inner) + lengths;
+    }
     case HostType::Kind::sequence:
       return text("span of ", to_string(*type.element));
     case HostType::Kind::structure:

@@ -82,8 +82,14 @@ std::string to_string(const ShaderType& type) {
     case ShaderType::Kind::matrix:
       return text(prefix, "mat", type.columns,
                   type.rows == type.columns ? "" : text("x", type.rows));
-    case ShaderType::Kind::array:
-      return text(to_string(type.element()), "[", type.count == 0 ? "" : text(type.count), "]");
+    case ShaderType::Kind::array: {
+      // The outermost length comes first.
+      std::string lengths;
+      const ShaderType* inner = &type;
+      for (; inner->kind == ShaderType::Kind::array; inner = &inner->element())
+        lengths += text("[", inner->count == 0 ? "" : text(inner->count), "]");
+      return to_string(*inner) + lengths;
+    }
     case ShaderType::Kind::structure:
       break;
   }
