@@ -13,6 +13,7 @@ include(cmake/FerryWarnings.cmake)
 include(cmake/FerryShaders.cmake)
 
 add_subdirectory(src)
+add_subdirectory(tools/shader/generator EXCLUDE_FROM_ALL)
 if(FERRY_BUILD_PROGRAM)
   add_subdirectory(tools)
 endif()

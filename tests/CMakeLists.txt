@@ -42,6 +42,6 @@ function(ferry_test name)
 endfunction()
 
 foreach(folder support fake random layout shader memory plan vulkan property
-    scene bench program corpus strict examples)
+    scene bench program corpus commands strict examples)
   add_subdirectory(${folder})
 endforeach()

@@ -15,3 +15,11 @@ add_test(NAME quickstart_alone COMMAND "${CMAKE_CTEST_COMMAND}"
   --build-options "-DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}"
   --test-command quickstart)
 set_tests_properties(quickstart_alone PROPERTIES PROCESSORS 2)
+
+# That build has the library and none of the program's dependencies, as a user's has.
+add_test(NAME embed_shaders COMMAND "${CMAKE_COMMAND}"
+  "-DFERRY=${PROJECT_SOURCE_DIR}" "-DALONE=${CMAKE_CURRENT_BINARY_DIR}/alone"
+  "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/embed shaders" "-DGENERATOR=${CMAKE_GENERATOR}"
+  "-DCOMPILER=${CMAKE_CXX_COMPILER}" -P "${CMAKE_CURRENT_SOURCE_DIR}/embed_shaders_test.cmake")
+set_tests_properties(quickstart_alone PROPERTIES FIXTURES_SETUP alone)
+set_tests_properties(embed_shaders PROPERTIES FIXTURES_REQUIRED alone PROCESSORS 2)

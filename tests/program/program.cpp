@@ -1,14 +1,8 @@
 #include "program/program.hpp"
 
-#include <algorithm>
 #include <cstdlib>
 #include <memory>
 #include <stdexcept>
-
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <stb_image.h>
 
@@ -20,23 +14,7 @@ Outcome run_ferry(const Arguments& arguments, const Arguments& environment) {
   words.insert(words.end(), environment.begin(), environment.end());
   words.emplace_back(elsewhere ? elsewhere : FERRY_PROGRAM);
   words.insert(words.end(), arguments.begin(), arguments.end());
-  std::vector<char*> argv(words.size() + 1);
-  std::transform(words.begin(), words.end(), argv.begin(), [](auto& word) { return word.data(); });
-
-  const ScratchFolder folder;
-  const auto out = folder / "out";
-  const auto err = folder / "err";
-  posix_spawn_file_actions_t streams;
-  posix_spawn_file_actions_init(&streams);
-  posix_spawn_file_actions_addopen(&streams, STDOUT_FILENO, out.c_str(), O_WRONLY | O_CREAT, 0600);
-  posix_spawn_file_actions_addopen(&streams, STDERR_FILENO, err.c_str(), O_WRONLY | O_CREAT, 0600);
-  pid_t child = 0;
-  const int error = posix_spawnp(&child, argv[0], &streams, nullptr, argv.data(), environ);
-  posix_spawn_file_actions_destroy(&streams);
-  int status = 0;
-  if (error != 0 || waitpid(child, &status, 0) != child)
-    throw std::runtime_error("can't run ferry");
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(out), read_file(err)};
+  return run_process(std::move(words));
 }
 
 Picture Picture::read(const std::filesystem::path& file) {

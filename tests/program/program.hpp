@@ -8,17 +8,11 @@
 #include <vector>
 
 #include "scene/gltf_writer.hpp"
+#include "support/process.hpp"
 
 namespace ferry::test {
 
-using Arguments = std::vector<std::string>;
 using Rgb = std::array<int, 3>;
-
-struct Outcome {
-  int exit_code;  ///< -1 if a signal ended it.
-  std::string out;
-  std::string err;
-};
 
 /// Runs the program of this build, or the one that FERRY_PROGRAM names. `environment` holds further
 /// variables, each as NAME=VALUE.

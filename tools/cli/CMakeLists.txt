@@ -3,7 +3,8 @@ ferry_strict(ferry_program)
 set_target_properties(ferry_program PROPERTIES
   OUTPUT_NAME ferry RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 target_link_libraries(ferry_program PRIVATE
-  ferry_bench ferry_doctor ferry_render CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json PkgConfig::stb)
+  ferry_bench ferry_doctor ferry_render ferry_shader_commands
+  CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json PkgConfig::stb)
 if(NOT MSVC)
   # Optimising CLI11 takes longer than it could ever save.
   set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O0)

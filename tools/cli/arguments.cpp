@@ -7,6 +7,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/errors.hpp"
+#include "shader/glsl.hpp"
 
 namespace ferry::tool::cli {
 namespace {
@@ -106,6 +107,84 @@ CLI::App* add_doctor(CLI::App& app, doctor::Options& options) {
   return &command;
 }
 
+Slot parse_slot(const std::string& text) {
+  if (text == "push") return push_slot;
+  Slot slot;
+  const char* end = text.data() + text.size();
+  const auto set = std::from_chars(text.data(), end, slot.set);
+  if (set.ec == std::errc() && set.ptr != end && *set.ptr == '.' && slot.set != push_slot.set) {
+    const auto binding = std::from_chars(set.ptr + 1, end, slot.binding);
+    if (binding.ec == std::errc() && binding.ptr == end) return slot;
+  }
+  throw UsageError(fmt::format("--block: {} is neither SET.BINDING nor push", text));
+}
+
+CLI::Option* add_paths(CLI::App& command, const std::string& name,
+                       std::vector<std::filesystem::path>& paths, const std::string& help) {
+  const auto assign = [&paths](const std::vector<std::string>& texts) {
+    paths.assign(texts.begin(), texts.end());
+  };
+  return command.add_option_function<std::vector<std::string>>(name, assign, help);
+}
+
+void add_glsl_flags(CLI::App& command, shader::GlslOptions& options) {
+  const auto assign_stage = [&options](const std::string& name) {
+    options.stage = shader::stage_with_extension(name);
+    if (!options.stage)
+      throw UsageError(fmt::format("--stage: {} is not vert, frag or the like", name));
+  };
+  command.add_option_function<std::string>(
+      "--stage", assign_stage, "The stage of GLSL whose name does not tell, such as frag");
+  add_paths(command, "-I", options.include_folders, "A folder that #include searches")
+      ->allow_extra_args(false);
+  command.add_option("-D", options.defines, "A macro for GLSL: NAME or NAME=VALUE")
+      ->allow_extra_args(false);
+}
+
+CLI::App* add_reflect(CLI::App& app, shader::ReflectOptions& options) {
+  CLI::App& command = *app.add_subcommand("reflect", "Map a shader's blocks and bindings");
+  add_given<std::string>(command, "shader", options.shader, "SPIR-V or GLSL")->required();
+  command.add_flag("--json", options.json, "Print the report as JSON");
+  add_glsl_flags(command, options.glsl);
+  return &command;
+}
+
+CLI::App* add_header(CLI::App& app, shader::HeaderOptions& options) {
+  CLI::App& command = *app.add_subcommand("header", "Write C++ structs for shaders' blocks");
+  add_paths(command, "shaders", options.shaders, "SPIR-V or GLSL")->required();
+  add_given<std::string>(command, "-o,--output", options.output, "The header to write")->required();
+  command.add_option("--namespace", options.space, "Of the structs")->capture_default_str();
+  add_glsl_flags(command, options.glsl);
+  return &command;
+}
+
+CLI::App* add_rewrite(CLI::App& app, shader::RewriteOptions& options) {
+  CLI::App& command =
+      *app.add_subcommand("rewrite", "Write the SPIR-V that a route gives the driver");
+  add_paths(command, "shaders", options.shaders, "One pipeline's stages, as SPIR-V or GLSL")
+      ->required();
+  const auto assign_block = [&options](const std::string& text) {
+    options.block = parse_slot(text);
+  };
+  command.add_option_function<std::string>("--block", assign_block, "The block to move")
+      ->type_name("SET.BINDING|push")
+      ->required();
+  const auto assign_route = [&options](const std::string& name) {
+    options.route = parse_route(name).value();
+  };
+  command.add_option_function<std::string>("--route", assign_route, "Its route")
+      ->check(CLI::IsMember({"push", "batch"}))
+      ->required();
+  add_given<std::string>(command, "-o,--output", options.folder, "The folder to write to")
+      ->required();
+  command
+      .add_option("--entry", options.entry_points,
+                  "An entry point to take, where a module has several")
+      ->allow_extra_args(false);
+  add_glsl_flags(command, options.glsl);
+  return &command;
+}
+
 }  // namespace
 
 Command parse_arguments(int argc, const char* const* argv) {
@@ -114,9 +193,15 @@ Command parse_arguments(int argc, const char* const* argv) {
   RenderOptions render_options;
   bench::Options bench_options;
   doctor::Options doctor_options;
+  shader::ReflectOptions reflect_options;
+  shader::HeaderOptions header_options;
+  shader::RewriteOptions rewrite_options;
   const CLI::App* render = add_render(app, render_options);
   const CLI::App* bench = add_bench(app, bench_options);
   const CLI::App* doctor = add_doctor(app, doctor_options);
+  const CLI::App* reflect = add_reflect(app, reflect_options);
+  const CLI::App* header = add_header(app, header_options);
+  const CLI::App* rewrite = add_rewrite(app, rewrite_options);
   try {
     app.parse(argc, argv);
   } catch (const CLI::CallForHelp&) {
@@ -127,7 +212,10 @@ Command parse_arguments(int argc, const char* const* argv) {
   if (render->parsed()) return render_options;
   if (bench->parsed()) return bench_options;
   if (doctor->parsed()) return doctor_options;
-  throw UsageError("a command is needed: render, bench or doctor");
+  if (reflect->parsed()) return reflect_options;
+  if (header->parsed()) return header_options;
+  if (rewrite->parsed()) return rewrite_options;
+  throw UsageError("a command is needed: render, bench, doctor, reflect, header or rewrite");
 }
 
 }  // namespace ferry::tool::cli

@@ -7,6 +7,7 @@
 #include "bench/bench.hpp"
 #include "cli/render_command.hpp"
 #include "doctor/doctor.hpp"
+#include "shader/commands.hpp"
 
 namespace ferry::tool::cli {
 
@@ -14,7 +15,8 @@ struct Help {
   std::string text;
 };
 
-using Command = std::variant<Help, RenderOptions, bench::Options, doctor::Options>;
+using Command = std::variant<Help, RenderOptions, bench::Options, doctor::Options,
+                             shader::ReflectOptions, shader::HeaderOptions, shader::RewriteOptions>;
 
 /// Throws UsageError for a wrong command line, and Unavailable for one that names an API that
 /// ferry does not have yet.

@@ -18,6 +18,9 @@ struct Runner {
     bench::run(options, std::cout, std::cerr);
   }
   void operator()(const doctor::Options& options) const { doctor::run(options, std::cout); }
+  void operator()(const shader::ReflectOptions& options) const { shader::run(options, std::cout); }
+  void operator()(const shader::HeaderOptions& options) const { shader::run(options); }
+  void operator()(const shader::RewriteOptions& options) const { shader::run(options, std::cout); }
 };
 
 Exit fail(Exit code, const std::exception& error) {

@@ -1,13 +1,11 @@
 #include "cli/png.hpp"
 
-#include <cerrno>
-#include <fstream>
-#include <random>
 #include <string>
 #include <vector>
 
-#include <fmt/core.h>
 #include <stb_image_write.h>
+
+#include "shader/generator/files.hpp"
 
 namespace ferry::tool::cli {
 namespace {
@@ -30,38 +28,12 @@ std::string encode(int width, int height, std::span<const std::uint8_t> rgba) {
   return png;
 }
 
-void write_file(const fs::path& file, const std::string& bytes) {
-  std::ofstream stream(file, std::ios::binary);
-  stream << bytes;
-  stream.close();
-  if (!stream) throw std::system_error(errno, std::generic_category());
-}
-
-void replace_file(const fs::path& file, const std::string& bytes) {
-  const fs::path draft = file.parent_path() / fmt::format(".ferry-{:x}", std::random_device()());
-  try {
-    write_file(draft, bytes);
-    fs::rename(draft, file);
-  } catch (const std::system_error&) {
-    std::error_code ignored;
-    fs::remove(draft, ignored);
-    throw;
-  }
-}
-
 }  // namespace
 
 void write_png(const fs::path& file, std::uint32_t width, std::uint32_t height,
                std::span<const std::uint8_t> rgba) {
-  const std::string png = encode(static_cast<int>(width), static_cast<int>(height), rgba);
-  try {
-    // A device or a pipe, such as /dev/null, must be written to and never replaced.
-    if (fs::is_other(file)) return write_file(file, png);
-    replace_file(fs::weakly_canonical(file), png);
-  } catch (const std::system_error& error) {
-    throw std::runtime_error(
-        fmt::format("{}: it can't be written: {}", file.string(), error.code().message()));
-  }
+  const shader::Output png{file, encode(static_cast<int>(width), static_cast<int>(height), rgba)};
+  shader::write_files({&png, 1});
 }
 
 }  // namespace ferry::tool::cli

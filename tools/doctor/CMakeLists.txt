@@ -1,4 +1,4 @@
 ferry_tool_library(ferry_doctor doctor.cpp facts.cpp report.cpp trial.cpp)
 target_link_libraries(ferry_doctor PUBLIC ferry_host PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
-ferry_embed_shaders(ferry_doctor NAME doctor_shaders SHADERS
+ferry_embed_shaders(ferry_doctor NAME doctor_shaders STRUCTS SHADERS
   shaders/fullscreen.vert shaders/quarters.frag)

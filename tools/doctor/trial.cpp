@@ -10,6 +10,7 @@
 
 #include "bench/timing.hpp"
 #include "doctor_shaders.hpp"
+#include "doctor_shaders_structs.hpp"
 #include "gpu/commands.hpp"
 #include "gpu/pipeline.hpp"
 #include "host/failure.hpp"
@@ -19,12 +20,8 @@ namespace {
 
 constexpr std::uint32_t side = 8;
 
-using Color = std::array<float, 4>;
-
-struct Quarters {
-  std::array<Color, 4> colors;
-};
-FERRY_FIELDS(Quarters, colors);
+using doctor_shaders::Quarters;
+using Color = generated::Vector<float, 4>;
 
 /// No number is 0, as the cleared picture is, and none occurs twice in a trial.
 Quarters quarters_of(std::uint32_t frame) {
@@ -45,7 +42,7 @@ std::optional<std::string> find_wrong(const gpu::Target& picture, std::uint32_t 
     const std::uint32_t y = pixel / side;
     const Color& expected = given.colors[2 * (2 * y / side) + 2 * x / side];
     Color seen{};
-    std::memcpy(seen.data(), &bytes[pixel * sizeof seen], sizeof seen);
+    std::memcpy(&seen, &bytes[pixel * sizeof seen], sizeof seen);
     if (seen == expected) continue;
     return fmt::format("pixel ({}, {}) of frame {} is ({}), not ({})", x, y, frame,
                        fmt::join(seen, ", "), fmt::join(expected, ", "));

@@ -1,0 +1,60 @@
+# Builds a project that uses ferry_embed_shaders(), edits its shaders, and looks at what is rebuilt.
+cmake_minimum_required(VERSION 3.22)
+
+function(run)
+  execute_process(COMMAND ${ARGN} RESULT_VARIABLE failed OUTPUT_VARIABLE log ERROR_VARIABLE log)
+  if(failed)
+    message(FATAL_ERROR "${ARGN} failed:\n${log}")
+  endif()
+  set(log "${log}" PARENT_SCOPE)
+endfunction()
+
+# The program prints the size of the generated struct, and whether the words hold the constant 1234.
+function(expect_build compiled printed)
+  run("${CMAKE_COMMAND}" --build "${WORK}/build")
+  string(REGEX MATCHALL "Compiling [a-z.]+" steps "${log}")
+  run("${WORK}/build/game")
+  if(NOT steps STREQUAL compiled OR NOT log STREQUAL printed)
+    message(FATAL_ERROR "expected '${compiled}' and '${printed}', but got '${steps}' and '${log}'")
+  endif()
+endfunction()
+
+run("${CMAKE_COMMAND}" --build "${ALONE}" --target ferry_header)
+
+file(REMOVE_RECURSE "${WORK}")
+file(WRITE "${WORK}/CMakeLists.txt" [[
+cmake_minimum_required(VERSION 3.22)
+project(game LANGUAGES CXX)
+include("${FERRY}/cmake/FerryShaders.cmake")
+add_executable(game main.cpp)
+target_compile_features(game PRIVATE cxx_std_20)
+ferry_embed_shaders(game NAME shaders STRUCTS SHADERS a.comp
+  INCLUDE_DIRECTORIES "my lib" DEFINITIONS TYPE=uint)
+]])
+file(WRITE "${WORK}/main.cpp" [[
+#include <cstdio>
+#include "shaders.hpp"
+#include "shaders_structs.hpp"
+int main() {
+  int found = 0;
+  for (const auto word : shaders::a_comp) found |= word == 1234;
+  std::printf("%zu %d", sizeof(shaders::Data), found);
+}
+]])
+file(WRITE "${WORK}/a.comp" [[
+#version 450
+#extension GL_GOOGLE_include_directive : require
+#include "outer.glsl"
+layout(binding = 0) buffer Data { TYPE numbers[count]; };
+void main() { numbers[0] = value; }
+]])
+file(WRITE "${WORK}/my lib/outer.glsl" "#include \"inner.glsl\"\n")
+file(WRITE "${WORK}/my lib/inner.glsl" "const uint count = 2, value = 1;\n")
+run("${CMAKE_COMMAND}" -S "${WORK}" -B "${WORK}/build" -G "${GENERATOR}"
+  "-DCMAKE_CXX_COMPILER=${COMPILER}" "-DFERRY=${FERRY}"
+  "-DFERRY_HEADER_GENERATOR=${ALONE}/ferry/tools/shader/generator/ferry_header")
+
+expect_build("Compiling a.comp" "8 0")
+expect_build("" "8 0")
+file(WRITE "${WORK}/my lib/inner.glsl" "const uint count = 3, value = 1234;\n")
+expect_build("Compiling a.comp" "12 1")

@@ -1,0 +1,10 @@
+# The header generator needs only the library, so a project that builds nothing else of ferry has it
+# too. ferry_embed_shaders() builds it on demand.
+add_library(ferry_generator STATIC files.cpp header.cpp module.cpp names.cpp prelude.cpp structs.cpp)
+ferry_strict(ferry_generator)
+target_include_directories(ferry_generator PUBLIC "${PROJECT_SOURCE_DIR}/tools")
+target_link_libraries(ferry_generator PUBLIC ferry::core)
+
+add_executable(ferry_header main.cpp)
+ferry_strict(ferry_header)
+target_link_libraries(ferry_header PRIVATE ferry_generator)

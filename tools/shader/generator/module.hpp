@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string_view>
+#include <vector>
+
+#include <ferry/shader/contents.hpp>
+#include <ferry/shader/shader.hpp>
+
+namespace ferry::tool::shader {
+
+inline constexpr std::size_t max_module_mebibytes = 64;
+
+/// Whether `bytes` start as SPIR-V does, in either byte order.
+[[nodiscard]] bool is_spirv(std::string_view bytes);
+/// In this CPU's byte order. Throws, naming `file`, unless they are whole words of SPIR-V.
+[[nodiscard]] std::vector<std::uint32_t> words_of(const std::filesystem::path& file,
+                                                  std::string_view bytes);
+
+/// A shader that the user named. Its functions throw std::runtime_error, naming the file.
+struct Module {
+  std::filesystem::path file;
+  std::vector<std::uint32_t> words;
+  /// Whether the file is GLSL, and what it includes.
+  bool compiled = false;
+  std::vector<std::filesystem::path> included = {};
+
+  [[nodiscard]] ModuleContents contents() const;
+  /// One for each entry point.
+  [[nodiscard]] std::vector<Shader> shaders() const;
+};
+
+}  // namespace ferry::tool::shader
