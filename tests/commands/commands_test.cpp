@@ -167,7 +167,11 @@ TEST_F(Commands, BadInputIsNamedAndLosesNothing) {
   const std::string bytes = read_file(vertex);
   fs::resize_file(write_file(folder / "huge.spv", bytes), std::uint64_t{1} << 34);
   write_file(folder / "self.glsl", "#include \"self.glsl\"\n");
+  std::string sum = "a";
+  while (sum.size() < 1'000'000) sum += "+" + sum;
   const std::pair<fs::path, const char*> cases[] = {
+      {glsl("deep.vert", "layout(location = 0) in vec4 a;", "gl_Position = " + sum + ";"),
+       "too complex"},
       {folder / "absent.spv", "No such file"},
       {folder / ".", "Is a directory"},
       {"/dev/zero", "limit of 64 MiB"},
