@@ -26,6 +26,12 @@ void sort_by_offset(std::vector<ShaderMember>& members);
 
 [[nodiscard]] bool is_runtime_array(const ShaderType& type);
 
+/// Whether it is made of numbers of that many bits.
+template <std::uint32_t Bits>
+[[nodiscard]] bool has_width(const ShaderType& type) {
+  return size_of(type.scalar) * 8 == Bits;
+}
+
 /// What a block's offset in a storage buffer must be a multiple of, to keep its members aligned.
 [[nodiscard]] std::uint32_t storage_alignment(const ShaderType& block);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "message.hpp"
+#include "shader/members.hpp"
 #include "vulkan/descriptor_limits.hpp"
 
 namespace ferry::vk {
@@ -13,6 +14,13 @@ using Obstacle = std::optional<std::string>;
 Obstacle batch_obstacle(const ProgramSource& program, Slot slot, const Device& device) {
   if (program.drawn_by == DrawnBy::host && program.reads(slot)) {
     return "the host draws a program that reads it, and so owns the instances";
+  }
+  const Resource& block = *program.declared.find(slot);
+  if (block.kind == ResourceKind::uniform_block && block.used_in != 0) {
+    if (!device.enabled.storage_8_bit && any_part(*block.block, has_width<8>))
+      return "it has 8-bit members, and storageBuffer8BitAccess is not enabled";
+    if (!device.enabled.storage_16_bit && any_part(*block.block, has_width<16>))
+      return "it has 16-bit members, and storageBuffer16BitAccess is not enabled";
   }
   const auto differentiates = [&](const Shader& shader) { return feeds_derivative(shader, slot); };
   if (device.faults.helpers_skip_storage_reads &&

@@ -29,6 +29,26 @@ const VkBool32* inline_flag_in_chain(const VkDeviceCreateInfo& info) {
   return alone != nullptr ? &alone->inlineUniformBlock : nullptr;
 }
 
+template <class Struct>
+bool has_flag(const VkDeviceCreateInfo& info, VkStructureType type, VkBool32 Struct::*flag) {
+  const auto* found = find_in_chain<Struct>(info.pNext, type);
+  return found != nullptr && found->*flag == VK_TRUE;
+}
+
+bool has_8_bit_storage(const VkDeviceCreateInfo& info) {
+  return has_flag(info, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
+                  &VkPhysicalDeviceVulkan12Features::storageBuffer8BitAccess) ||
+         has_flag(info, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_8BIT_STORAGE_FEATURES,
+                  &VkPhysicalDevice8BitStorageFeatures::storageBuffer8BitAccess);
+}
+
+bool has_16_bit_storage(const VkDeviceCreateInfo& info) {
+  return has_flag(info, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES,
+                  &VkPhysicalDeviceVulkan11Features::storageBuffer16BitAccess) ||
+         has_flag(info, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES,
+                  &VkPhysicalDevice16BitStorageFeatures::storageBuffer16BitAccess);
+}
+
 bool lists(std::span<const char* const> names, std::string_view name) {
   return std::ranges::count(names, name) != 0;
 }
@@ -92,7 +112,9 @@ Features Features::of(const VkDeviceCreateInfo& info) {
       .draw_indirect_first_instance = core != nullptr && core->drawIndirectFirstInstance == VK_TRUE,
       .inline_uniform_block = inline_flag != nullptr && *inline_flag == VK_TRUE,
       .push_descriptor = lists({info.ppEnabledExtensionNames, info.enabledExtensionCount},
-                               VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME)};
+                               VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME),
+      .storage_8_bit = has_8_bit_storage(info),
+      .storage_16_bit = has_16_bit_storage(info)};
 }
 
 /// What the extended create info points at. It never moves.

@@ -20,6 +20,10 @@ struct Features {
   bool inline_uniform_block = false;
   /// VK_KHR_push_descriptor: the push-descriptor route.
   bool push_descriptor = false;
+  /// storageBuffer8BitAccess and storageBuffer16BitAccess: the batch route for uniform blocks with
+  /// such members. DeviceRequest does not add them.
+  bool storage_8_bit = false;
+  bool storage_16_bit = false;
 
   /// Those that a device made with `info` has.
   [[nodiscard]] static Features of(const VkDeviceCreateInfo& info);
