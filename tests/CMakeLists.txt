@@ -41,7 +41,7 @@ function(ferry_test name)
   endif()
 endfunction()
 
-foreach(folder support fake random layout shader memory plan vulkan property
+foreach(folder support fake fuzz random layout shader memory plan vulkan property
     scene bench program corpus commands strict examples)
   add_subdirectory(${folder})
 endforeach()

@@ -9,51 +9,91 @@
 namespace ferry::spirv {
 namespace {
 
-using Value = std::optional<std::int64_t>;
+using Value = std::optional<std::uint64_t>;
 
-// Only values from 0 to 2^31 - 1 are kept, where signed and unsigned operations agree.
-Value binary(Op op, std::int64_t left, std::int64_t right) {
+/// An integer or a boolean, read both ways.
+struct Number {
+  std::uint64_t bits;
+  std::int64_t with_sign;
+};
+
+Value unary(Op op, Number only) {
+  switch (op) {
+    case Op::OpSConvert:
+      return only.with_sign;
+    case Op::OpUConvert:
+      return only.bits;
+    case Op::OpSNegate:
+      return 0 - only.bits;
+    case Op::OpNot:
+    case Op::OpLogicalNot:
+      return ~only.bits;
+    default:
+      return {};
+  }
+}
+
+Value division(Op op, Number left, Number right) {
+  if (right.bits == 0) return {};
+  if (op == Op::OpUDiv) return left.bits / right.bits;
+  if (op == Op::OpUMod) return left.bits % right.bits;
+  if (right.with_sign == -1) return op == Op::OpSDiv ? 0 - left.bits : 0;  // which may overflow
+  if (op == Op::OpSDiv) return left.with_sign / right.with_sign;
+  const std::int64_t rest = left.with_sign % right.with_sign;
+  const bool other_sign = rest != 0 && (rest < 0) != (right.with_sign < 0);
+  return op == Op::OpSMod && other_sign ? rest + right.with_sign : rest;
+}
+
+Value binary(Op op, Number left, Number right) {
   switch (op) {
     case Op::OpIAdd:
-      return left + right;
+      return left.bits + right.bits;
     case Op::OpISub:
-      return left - right;
+      return left.bits - right.bits;
     case Op::OpIMul:
-      return left * right;
+      return left.bits * right.bits;
     case Op::OpUDiv:
     case Op::OpSDiv:
-      return right == 0 ? Value{} : left / right;
     case Op::OpUMod:
     case Op::OpSMod:
     case Op::OpSRem:
-      return right == 0 ? Value{} : left % right;
+      return division(op, left, right);
     case Op::OpShiftLeftLogical:
-      return right > 31 ? Value{} : left << right;
+      return right.bits > 63 ? Value{} : left.bits << right.bits;
     case Op::OpShiftRightLogical:
+      return right.bits > 63 ? Value{} : left.bits >> right.bits;
     case Op::OpShiftRightArithmetic:
-      return right > 31 ? Value{} : left >> right;
+      return right.bits > 63 ? Value{} : left.with_sign >> right.bits;
     case Op::OpBitwiseAnd:
     case Op::OpLogicalAnd:
-      return left & right;
+      return left.bits & right.bits;
     case Op::OpBitwiseOr:
     case Op::OpLogicalOr:
-      return left | right;
+      return left.bits | right.bits;
+    case Op::OpBitwiseXor:
+      return left.bits ^ right.bits;
     case Op::OpIEqual:
-      return left == right;
+    case Op::OpLogicalEqual:
+      return left.bits == right.bits;
     case Op::OpINotEqual:
-      return left != right;
+    case Op::OpLogicalNotEqual:
+      return left.bits != right.bits;
     case Op::OpUGreaterThan:
+      return left.bits > right.bits;
     case Op::OpSGreaterThan:
-      return left > right;
+      return left.with_sign > right.with_sign;
     case Op::OpUGreaterThanEqual:
+      return left.bits >= right.bits;
     case Op::OpSGreaterThanEqual:
-      return left >= right;
+      return left.with_sign >= right.with_sign;
     case Op::OpULessThan:
+      return left.bits < right.bits;
     case Op::OpSLessThan:
-      return left < right;
+      return left.with_sign < right.with_sign;
     case Op::OpULessThanEqual:
+      return left.bits <= right.bits;
     case Op::OpSLessThanEqual:
-      return left <= right;
+      return left.with_sign <= right.with_sign;
     default:
       return {};
   }
@@ -68,10 +108,12 @@ class Evaluator {
 
   Constants run() && {
     for (const Instruction& global : module_.globals()) {
+      const std::uint32_t width = width_of(global.result);
+      if (width == 0) continue;
       assumed_.clear();
       const Value value = evaluate(global);
-      if (value && *value >= 0 && *value <= INT32_MAX && assumed_.size() <= max_assumed_constants)
-        known_[global.result] = {static_cast<std::uint32_t>(*value), assumed_};
+      if (value && assumed_.size() <= max_assumed_constants)
+        known_[global.result] = {*value & (UINT64_MAX >> (64 - width)), assumed_};
     }
     return std::move(known_);
   }
@@ -82,13 +124,13 @@ class Evaluator {
       case Op::OpConstantTrue:
       case Op::OpSpecConstantTrue:
         return specialized(constant, 1) != 0;
+      case Op::OpConstantNull:
       case Op::OpConstantFalse:
       case Op::OpSpecConstantFalse:
         return specialized(constant, 0) != 0;
       case Op::OpConstant:
       case Op::OpSpecConstant:
-        if (module_.definition(constant.type).op != Op::OpTypeInt) return {};
-        return specialized(constant, constant[1] == 0 ? constant[0] : Value{});
+        return specialized(constant, std::uint64_t{constant[1]} << 32 | constant[0]);
       case Op::OpSpecConstantOp:
         return operation(constant);
       default:
@@ -106,21 +148,36 @@ class Evaluator {
 
   Value operation(const Instruction& constant) {
     const auto op = static_cast<Op>(constant[0] & spv::OpCodeMask);
-    if (op == Op::OpCompositeExtract)  // such as gl_WorkGroupSize.x
-      return operand(module_.definition(constant[1])[constant[2]]);
-    const Value first = operand(constant[1]);
+    if (op == Op::OpCompositeExtract) {  // such as gl_WorkGroupSize.x
+      const Instruction& whole = module_.definition(constant[1]);
+      if (whole.op != Op::OpConstantComposite && whole.op != Op::OpSpecConstantComposite) return {};
+      return bits_of(operand(whole[constant[2]]));
+    }
+    const auto first = operand(constant[1]);
     if (!first) return {};
-    const Value second = operand(constant[2]);
+    if (constant.operands.size() == 2) return unary(op, *first);
+    const auto second = operand(constant[2]);
     if (op != Op::OpSelect) return second ? binary(op, *first, *second) : Value{};
-    const Value third = operand(constant[3]);  // so that one message can list all that may matter
-    return *first != 0 ? second : third;
+    const auto third = operand(constant[3]);  // so that one message can list all that may matter
+    return bits_of(first->bits != 0 ? second : third);
   }
 
-  Value operand(Id id) {
+  static Value bits_of(std::optional<Number> number) { return number ? number->bits : Value{}; }
+
+  std::optional<Number> operand(Id id) {
     const auto found = known_.find(id);
     if (found == known_.end()) return {};
     assumed_ = union_of(assumed_, found->second.assumed);
-    return found->second.value;
+    const std::uint32_t spare = 64 - width_of(id);
+    const std::uint64_t bits = found->second.value;
+    return Number{bits, static_cast<std::int64_t>(bits << spare) >> spare};
+  }
+
+  /// 0 unless it is an integer or a boolean.
+  [[nodiscard]] std::uint32_t width_of(Id constant) const {
+    const Instruction& type = module_.type_of(constant);
+    if (type.op == Op::OpTypeBool) return 1;
+    return type.op == Op::OpTypeInt && type[0] <= 64 ? type[0] : 0;
   }
 
   const Module& module_;

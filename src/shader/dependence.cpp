@@ -76,6 +76,11 @@ class Flow {
     Id spare = discarded_;
     for (const Instruction* instruction : code_) {
       if (instruction->op == Op::OpFunction) function = instruction->result;
+      if (instruction->op == Op::OpFunctionParameter)
+        parameters_[function].push_back(instruction->result);
+    }
+    for (const Instruction* instruction : code_) {
+      if (instruction->op == Op::OpFunction) function = instruction->result;
       add_data(*instruction, instruction->result != 0 ? instruction->result : ++spare);
       add_control(*instruction, function);
     }
@@ -136,12 +141,11 @@ class Flow {
 
   void add_arguments(const Instruction& call) {
     std::size_t next = 1;
-    for (const Instruction& parameter : module_.function(call[0])) {
-      if (parameter.op == Op::OpLabel || next == call.operands.size()) return;
-      if (parameter.op != Op::OpFunctionParameter) continue;
+    for (const Id parameter : parameters_[call[0]]) {
+      if (next >= call.operands.size()) return;
       const Id argument = call[next++];
-      link(argument, parameter.result);
-      if (is_local(argument)) link(parameter.result, argument);
+      link(argument, parameter);
+      if (is_local(argument)) link(parameter, argument);
     }
   }
 
@@ -153,6 +157,8 @@ class Flow {
   /// Stands for whether it has been discarded. The ids after it stand for stores.
   Id discarded_;
   std::unordered_map<Id, std::vector<Id>> edges_;
+  /// Of each function.
+  std::unordered_map<Id, std::vector<Id>> parameters_;
 };
 
 }  // namespace

@@ -56,10 +56,13 @@ Result<const Instruction*> choose(std::span<const Instruction* const> entries,
   }
   if (matches.size() == 1) return matches.front();
   if (matches.empty())
-    return fail(ErrorCode::not_found, "the SPIR-V has no entry point '", name, "', only ", list);
+    return fail(ErrorCode::not_found, "the SPIR-V has no entry point",
+                name.empty() ? "" : text(" '", name, "'"),
+                wanted ? text(" for the ", to_string(*wanted), " stage") : "", ", only ", list);
   if (name.empty())
     return fail(ErrorCode::ambiguous, "name one of the SPIR-V's entry points: ", list);
-  return fail(ErrorCode::ambiguous, "several entry points are named '", name, "': ", list);
+  return fail(ErrorCode::ambiguous, "several entry points are named '", name,
+              "', so give the stage: ", list);
 }
 
 /// What some functions can get to.
@@ -103,25 +106,37 @@ std::optional<Slot> slot_of(const Module& module, const Variable& variable) {
   return Slot{*set, *binding};
 }
 
+Result<Variable> read_variable(const Module& module, const Instruction& global, bool used) {
+  const Id id = global.result;
+  Variable variable{.id = id,
+                    .storage = static_cast<spv::StorageClass>(global[0] & INT32_MAX),
+                    .type = global.op == op_untyped_variable ? global[1] : module.pointee_of(id),
+                    .used = used};
+  if (global.op == Op::OpVariable && module.storage_of(id) != variable.storage)
+    return fail(ErrorCode::invalid_shader, "variable %", id, " has the wrong pointer type");
+  variable.slot = slot_of(module, variable);
+  const bool is_heap = module.decoration(id, spv::Decoration::BuiltIn).has_value();
+  if (used && is_resource(variable.storage) && !variable.slot && !is_heap)
+    return fail(ErrorCode::invalid_shader, "variable %", id, " '", module.name(id),
+                "' lacks a set or a binding");
+  return variable;
+}
+
 Result<void> sort_variables(const Module& module, const Ids& used, const Ids& foreign,
                             EntryPoint& entry) {
   const Ids listed(entry.listed.begin(), entry.listed.end());
+  std::size_t count = 0;
   for (const Instruction& global : module.globals()) {
-    if (global.op == op_untyped_variable)
-      return fail(ErrorCode::unsupported, "ferry does not read SPIR-V with untyped variables");
-    if (global.op != Op::OpVariable) continue;
+    if (global.op != Op::OpVariable && global.op != op_untyped_variable) continue;
+    if (++count > max_global_variables)
+      return fail(ErrorCode::limit_exceeded, "the SPIR-V has more than ", max_global_variables,
+                  " global variables");
     const Id id = global.result;
-    const auto storage = module.storage_of(id);
-    if (!storage || word(*storage) != global[0])
-      return fail(ErrorCode::invalid_shader, "variable %", id, " has the wrong pointer type");
-    Variable variable{id, *storage, module.pointee_of(id), std::nullopt, used.contains(id)};
-    variable.slot = slot_of(module, variable);
-    if (variable.used && is_resource(*storage) && !variable.slot)
-      return fail(ErrorCode::invalid_shader, "variable %", id, " '", module.name(id),
-                  "' lacks a set or a binding");
-    if (variable.used || listed.contains(id) || !foreign.contains(id))
-      entry.variables.push_back(variable);
-    else if (variable.slot)
+    const auto variable = read_variable(module, global, used.contains(id));
+    if (!variable) return variable.error();
+    if (variable->used || listed.contains(id) || !foreign.contains(id))
+      entry.variables.push_back(*variable);
+    else if (variable->slot)
       entry.foreign_resources.push_back(id);
   }
   return {};

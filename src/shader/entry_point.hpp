@@ -10,7 +10,7 @@ namespace ferry::spirv {
 struct Variable {
   Id id = 0;
   spv::StorageClass storage = spv::StorageClass::Private;
-  /// What it points to.
+  /// What it points to; for an untyped variable, its data type or 0.
   Id type = 0;
   /// Absent unless the host supplies the variable.
   std::optional<Slot> slot;

@@ -1,6 +1,7 @@
 #include "shader/locations.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "shader/entry_point.hpp"
 
@@ -9,6 +10,8 @@ namespace {
 
 /// The size of whatever we can't count, such as an array that specialization may lengthen.
 constexpr std::uint64_t all_locations = INT32_MAX;
+/// What the limit already leaves for built-in variables.
+constexpr std::uint64_t reserved_locations = 2;
 
 /// How many locations each type of a module takes.
 class Sizes {
@@ -51,44 +54,67 @@ class Sizes {
 /// From `first` up to `second`.
 using Range = std::pair<std::uint64_t, std::uint64_t>;
 
-void add_ranges(const Module& module, const Sizes& sizes, const Variable& variable,
-                std::vector<Range>& taken) {
-  const auto location_of = [&](Target target, std::uint64_t otherwise) {
-    const auto own = module.decoration(target, spv::Decoration::Location);
-    return own ? *own : otherwise;
-  };
-  // What has no location, such as a built-in, is put past all the others.
-  std::uint64_t next = location_of(variable.id, all_locations);
-  taken.emplace_back(next, next + sizes.of(variable.type));
-  const Instruction& block = module.without_arrays(variable.type);
-  if (block.op != Op::OpTypeStruct) return;
-
-  // A block's members may have locations of their own, and those without follow on.
-  const bool arrayed = block.result != variable.type;
-  next = all_locations;
-  for (std::uint32_t member = 0; member < block.operands.size(); ++member) {
-    const std::uint64_t first = location_of({block.result, member}, next);
-    next = first + (arrayed ? all_locations : sizes.of(block[member]));
-    taken.emplace_back(first, next);
+/// What one stage's variables take of the interface between the vertex and the fragment stage.
+class Side {
+ public:
+  explicit Side(const Shader& shader) : module_(shader.parsed()), sizes_(module_) {
+    const auto storage =
+        shader.stage() == Stage::fragment ? spv::StorageClass::Input : spv::StorageClass::Output;
+    std::set<std::pair<Id, bool>> blocks;
+    for (const Variable& variable : shader.parsed_entry().variables) {
+      if (variable.storage != storage) continue;
+      add(variable.id, variable.type, all_locations, sizes_.of(variable.type));
+      const Instruction& block = module_.without_arrays(variable.type);
+      if (block.op == Op::OpTypeStruct) blocks.emplace(block.result, block.result != variable.type);
+    }
+    // A block's members may have locations of their own, and those without follow on.
+    for (const auto& [block, arrayed] : blocks) {
+      std::uint64_t next = all_locations;
+      std::uint32_t member = 0;
+      for (const Id type : module_.definition(block).operands)
+        next = add({block, member++}, type, next, arrayed ? all_locations : sizes_.of(type));
+    }
   }
-}
+
+  [[nodiscard]] const std::vector<Range>& taken() const { return taken_; }
+  /// Built-in variables have no location, but count against the same limit.
+  [[nodiscard]] std::uint64_t built_in_locations() const { return (built_in_components_ + 3) / 4; }
+
+ private:
+  /// Returns the location that follows it.
+  std::uint64_t add(Target target, Id type, std::uint64_t otherwise, std::uint64_t size) {
+    if (module_.decoration(target, spv::Decoration::BuiltIn)) {
+      // Each is a scalar, a vector of up to four, or an array of scalars.
+      const bool is_vector = module_.definition(type).op == Op::OpTypeVector;
+      built_in_components_ += is_vector ? 4 : sizes_.of(type);
+    }
+    const auto own = module_.decoration(target, spv::Decoration::Location);
+    const std::uint64_t first = own ? *own : otherwise;
+    taken_.emplace_back(first, first + size);
+    return first + size;
+  }
+
+  const Module& module_;
+  Sizes sizes_;
+  std::vector<Range> taken_;
+  std::uint64_t built_in_components_ = 0;
+};
 
 }  // namespace
 
 std::optional<std::uint32_t> free_location(std::span<const Shader> stages, std::uint32_t limit) {
   std::vector<Range> taken;
+  std::uint64_t built_in = reserved_locations;
   for (const Shader& shader : stages) {
-    const Sizes sizes(shader.parsed());
-    const auto side =
-        shader.stage() == Stage::fragment ? spv::StorageClass::Input : spv::StorageClass::Output;
-    for (const Variable& variable : shader.parsed_entry().variables)
-      if (variable.storage == side) add_ranges(shader.parsed(), sizes, variable, taken);
+    const Side side(shader);
+    taken.insert(taken.end(), side.taken().begin(), side.taken().end());
+    built_in = std::max(built_in, side.built_in_locations());
   }
   std::sort(taken.begin(), taken.end());
   std::uint64_t location = 0;
   for (const auto& [first, end] : taken)
     if (first <= location) location = std::max(location, end);
-  if (location >= limit) return std::nullopt;
+  if (location + (built_in - reserved_locations) >= limit) return std::nullopt;
   return static_cast<std::uint32_t>(location);
 }
 

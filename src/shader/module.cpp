@@ -34,7 +34,8 @@ std::optional<Instruction> decode(std::span<const std::uint32_t> words, Id bound
   Instruction instruction{.op = static_cast<Op>(words[0] & spv::OpCodeMask)};
   bool has_result = true;
   bool has_type = true;
-  if (!instruction.is_extended()) spv::HasResultAndType(instruction.op, &has_result, &has_type);
+  if (!instruction.is_extended() && instruction.op != op_untyped_variable)
+    spv::HasResultAndType(instruction.op, &has_result, &has_type);
 
   words = words.subspan(1);
   const auto take = [&](Id& id) {
@@ -64,6 +65,9 @@ Result<Module> Module::parse(std::span<const std::uint32_t> words) {
     auto instruction = count == 0 ? std::nullopt : decode(words.subspan(at, count), module.bound_);
     if (!instruction || instruction->op == Op::OpNop)
       return fail(ErrorCode::invalid_shader, "the SPIR-V has a malformed instruction at word ", at);
+    if (module.instructions_.size() == max_instructions)
+      return fail(ErrorCode::limit_exceeded, "the SPIR-V has more than ", max_instructions,
+                  " instructions");
     module.instructions_.push_back(std::move(*instruction));
     at += count;
   }

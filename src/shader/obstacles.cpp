@@ -2,9 +2,11 @@
 #include <ferry/shader/rewrite.hpp>
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "message.hpp"
 #include "shader/block_uses.hpp"
+#include "shader/limits.hpp"
 #include "shader/locations.hpp"
 #include "shader/members.hpp"
 #include "shader/opcodes.hpp"
@@ -26,7 +28,32 @@ Obstacle in_any(std::span<const Shader> stages, Check check) {
   return std::nullopt;
 }
 
-bool is_small(const ShaderType& type) { return size_of(type.scalar) < 4; }
+/// Each storage class has a capability and a device feature of its own for small numbers.
+Obstacle width_obstacle(const Shader& shader, Slot slot, spv::Capability for_8,
+                        spv::Capability for_16, std::string_view place) {
+  const auto lacks = [&](spv::Capability capability) {
+    return std::ranges::none_of(shader.parsed().globals(), [&](const Instruction& global) {
+      return global.op == Op::OpCapability && global[0] == word(capability);
+    });
+  };
+  const ShaderType& block = *shader.resources().find(slot)->block;
+  if ((any_part(block, has_width<8>) && lacks(for_8)) ||
+      (any_part(block, has_width<16>) && lacks(for_16)))
+    return text("gives it 8- or 16-bit members, which need other device features in ", place);
+  return std::nullopt;
+}
+
+/// At most how many ids a move adds, on either route.
+std::size_t added_ids(const Module& module, const BlockUses& uses) {
+  constexpr std::size_t for_declarations = 32;
+  constexpr std::size_t for_each_load = 4;
+  std::size_t loads = uses.instructions.size();
+  for (const Instruction* use : uses.instructions)
+    if (module.pointee_of((*use)[pointer_operand(*use)]) == uses.variable->type &&
+        !makes_pointer(*use))
+      loads += module.definition(uses.variable->type).operands.size();
+  return for_declarations + for_each_load * loads;
+}
 
 /// Requires a type that has been reflected, which bounds the walk.
 bool has_specialized_length(const Module& module, Id id) {
@@ -49,12 +76,18 @@ Obstacle move_obstacle(const Shader& shader, Slot slot) {
   const Module& module = shader.parsed();
   for (const Variable& variable : shader.parsed_entry().variables) {
     if (variable.slot != slot) continue;
+    if (module.definition(variable.id).op == op_untyped_variable)
+      return "declares it as an untyped variable, which ferry does not rewrite";
     if (module.without_arrays(variable.type).result != variable.type)
       return "declares it as an array of blocks";
     if (has_specialized_length(module, variable.type))
       return "gives it an array whose length is a specialization constant";
   }
-  if (Obstacle reason = find_uses(shader, slot).obstacle) return reason;
+  const BlockUses uses = find_uses(shader, slot);
+  if (uses.obstacle) return uses.obstacle;
+  const std::size_t room = std::min<std::size_t>(max_added_ids, max_bound - module.bound());
+  if (added_ids(module, uses) > room)
+    return text("would need more than ", room, " new ids to read it elsewhere");
   return removal_obstacle(shader, slot);
 }
 
@@ -68,8 +101,9 @@ Obstacle stage_push_obstacle(const Shader& shader, Slot slot) {
     return text("already has ", to_string(*other));
   const BlockUses uses = find_uses(shader, slot);
   if (!uses.variable) return std::nullopt;
-  if (any_part(*shader.resources().find(slot)->block, is_small))
-    return "gives it 8- or 16-bit members, which need other device features in push constants";
+  if (Obstacle reason = width_obstacle(shader, slot, spv::Capability::StoragePushConstant8,
+                                       spv::Capability::StoragePushConstant16, "push constants"))
+    return reason;
   for (const Instruction* use : uses.instructions)
     for (std::size_t index = 1; use->is_access_chain() && index < use->operands.size(); ++index)
       if (!is_constant(shader.parsed().definition((*use)[index])))
@@ -91,13 +125,14 @@ Obstacle read_of_draw_parameter(const Module& module, Target target) {
 /// What keeps draws from merging, whichever the block.
 Obstacle merge_obstacle(const Shader& shader) {
   const Module& module = shader.parsed();
+  std::unordered_set<Id> seen;
   for (const Variable& variable : shader.parsed_entry().variables) {
     if (variable.storage != spv::StorageClass::Input) continue;
     if (Obstacle reason = read_of_draw_parameter(module, variable.id); reason && variable.used)
       return reason;
     const Instruction& type = module.definition(variable.type);
-    for (std::uint32_t member = 0; type.op == Op::OpTypeStruct && member < type.operands.size();
-         ++member)
+    if (type.op != Op::OpTypeStruct || !seen.insert(type.result).second) continue;
+    for (std::uint32_t member = 0; member < type.operands.size(); ++member)
       if (Obstacle reason = read_of_draw_parameter(module, {type.result, member})) return reason;
   }
   for (const Instruction* instruction : code_of(module, shader.parsed_entry())) {
@@ -113,9 +148,10 @@ Obstacle merge_obstacle(const Shader& shader) {
 Obstacle stage_batch_obstacle(const Shader& shader, Slot slot) {
   if (Obstacle reason = move_obstacle(shader, slot)) return reason;
   const Resource* block = shader.resources().find(slot);
-  if (slot == push_slot && block && block->used_in != 0 && any_part(*block->block, is_small))
-    return "gives it 8- or 16-bit members, which need other device features in a storage buffer";
-  return std::nullopt;
+  // The capabilities for uniform blocks imply those for storage buffers.
+  if (slot != push_slot || !block || block->used_in == 0) return std::nullopt;
+  return width_obstacle(shader, slot, spv::Capability::StorageBuffer8BitAccess,
+                        spv::Capability::StorageBuffer16BitAccess, "a storage buffer");
 }
 
 /// Why the record's index can't get from the vertex stage to the `readers`.

@@ -44,6 +44,24 @@ std::optional<ResourceKind> kind_of(const Module& module, spv::StorageClass stor
   }
 }
 
+/// What a copy costs, in members.
+std::size_t weight(std::span<const std::string> names) {
+  std::size_t bytes = 0;
+  for (const std::string& name : names) bytes += sizeof(std::string) + name.size();
+  return bytes / sizeof(ShaderMember);
+}
+
+std::size_t weight(const ShaderType& type) {
+  std::size_t sum = 1 + weight({&type.name, 1});
+  for (const ShaderMember& member : type.members) sum += weight(member.names) + weight(member.type);
+  return sum;
+}
+
+std::size_t weight(const Resource& resource) {
+  return weight(resource.names) + weight(resource.type_names) +
+         (resource.block ? weight(*resource.block) : 0);
+}
+
 class Reflector {
  public:
   Reflector(const Module& module, Stage stage, Dialect dialect, Constants constants)
@@ -56,6 +74,10 @@ class Reflector {
       if (!joined) break;
       auto alias = read(variable);
       if (!alias) return alias;
+      merged_weight_ += weight(*joined);
+      if (merged_weight_ > max_merged_nodes)
+        return fail(ErrorCode::limit_exceeded, "merging the variables that share a slot with ",
+                    to_string(*alias), " would visit more than ", max_merged_nodes, " members");
       auto merged = merge_resources(*joined, *alias);
       if (!merged && !variable.used) continue;  // what is never read can't conflict
       if (!merged && alias->kind == ResourceKind::storage_block) {
@@ -121,6 +143,7 @@ class Reflector {
   const Module& module_;
   StageMask stage_;
   TypeReader types_;
+  std::size_t merged_weight_ = 0;
 };
 
 }  // namespace

@@ -58,9 +58,9 @@ TypeReader::TypeReader(const Module& module, Dialect dialect, Constants constant
 Result<std::uint32_t> TypeReader::length(const Instruction& array) {
   if (array.op == Op::OpTypeRuntimeArray) return 0;
   const auto found = constants_.find(array[1]);
-  if (found != constants_.end() && found->second.value > 0) {
+  if (found != constants_.end() && found->second.value > 0 && found->second.value <= INT32_MAX) {
     assumed_.insert(found->second.assumed.begin(), found->second.assumed.end());
-    return found->second.value;
+    return static_cast<std::uint32_t>(found->second.value);
   }
   if (found == constants_.end() && module_.definition(array[1]).op == Op::OpSpecConstantOp)
     return fail(ErrorCode::unsupported,

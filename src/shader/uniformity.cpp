@@ -47,6 +47,7 @@ bool picks_descriptor(const Module& module, const Instruction& chain, const Ids&
   const Instruction& element = module.without_arrays(type);
   const auto storage = module.storage_of(chain[0]);
   const bool is_buffer = (storage == Class::Uniform || storage == Class::StorageBuffer) &&
+                         element.op == Op::OpTypeStruct &&
                          (module.decoration(element.result, spv::Decoration::Block) ||
                           module.decoration(element.result, spv::Decoration::BufferBlock));
   if (!is_buffer && !is_opaque(element)) return false;

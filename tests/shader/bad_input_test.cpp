@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "fuzz/exercise.hpp"
 #include "shader/helpers.hpp"
 
 namespace ferry::test {
@@ -87,46 +88,100 @@ TEST(BadInput, ATypeThatDoublesFortyTimesIsNotExpanded) {
   EXPECT_THAT(error_for(decorations, types), HasSubstr("more than 100000 members"));
 }
 
-/// Changes a few words, mostly to small numbers: those pass for ids and so get past the parser.
-Words mutated(Words words, std::mt19937& random) {
-  const auto below = [&](std::size_t limit) {
-    return static_cast<std::uint32_t>(random() % limit);
-  };
-  const std::uint32_t bound = words[3];
-  for (std::uint32_t left = 1 + below(3); left > 0; --left) {
-    std::uint32_t& word = words[below(words.size())];
-    const std::uint32_t choices[] = {below(bound), (word & 0xffff0000) | below(90),
-                                     word ^ (1U << below(32)), words[below(words.size())]};
-    word = choices[below(4)];
+/// `pattern` for each number below `count`, which takes the place of each #.
+std::string times(int count, const std::string& pattern) {
+  std::string all;
+  for (int number = 0; number < count; ++number) {
+    for (const char letter : pattern)
+      all += letter == '#' ? std::to_string(number) : std::string(1, letter);
+    all += '\n';
   }
-  return words;
+  return all;
 }
 
-TEST(BadInput, MutatedModulesGetAnErrorOrAResultThatReadsAgain) {
-  const Shader originals[] = {
-      busy_shader(Stage::vertex, {.debug = DebugInfo::non_semantic}),
-      busy_shader(Stage::fragment, {.target = "vulkan1.2", .optimize = true})};
-  constexpr Slot slot{0, 0};
-  std::mt19937 random(1);
-  int refused = 0;
-  int rewritten = 0;
-  for (std::size_t round = 0; round < 4000; ++round) {
-    const auto read = Shader::read(mutated(words_of(originals[round % 2]), random));
-    const std::vector<Shader> stages{read ? *read : originals[0], originals[1 - round % 2]};
-    const auto all = merge(stages[0].resources(), stages[1].resources());
-    refused += !read;
-    if (!read || !all || !all->find(slot) || !all->find(slot)->block) continue;
-    for (const Rewrite& moves :
-         {Rewrite{.push = slot}, {.record = lay_out_record(*all, {&slot, 1})}}) {
-      const auto modules = rewrite(stages, moves);
-      if (!modules) continue;
-      ++rewritten;
-      // The sound stage must come out sound, whatever its partner was.
-      ASSERT_EQ(error_of(Shader::read(modules->at(1))), "no error") << round;
-    }
+TEST(BadInput, CountsPastTheLimitsAreRefused) {
+  constexpr std::uint32_t no_line = 0x1013d;
+  Words words = Assembly{}.words();
+  words.resize(words.size() + (1 << 21), no_line);
+  EXPECT_THAT(error_of(Shader::read(words)), HasSubstr("more than 2097152 instructions"));
+  EXPECT_THAT(
+      error_of(Shader::read(
+          Assembly{.declarations = times(65'535, "%v# = OpVariable %to_output Output")}.words())),
+      HasSubstr("more than 65535 global variables"));
+}
+
+/// A structure %Bad of 16,000 integers, and their offsets.
+std::string wide_type() { return "%Bad = OpTypeStruct " + times(16'000, "%int"); }
+std::string wide_offsets() { return times(16'000, "OpMemberDecorate %Bad # Offset #0"); }
+
+// In each of these, two counts that are within their limits would multiply.
+TEST(BadInput, ManyVariablesInTheSlotOfAWideBlockAreRefused) {
+  const Assembly crowded{.decorations = wide_offsets() + R"(OpMemberDecorate %Small 0 Offset 0
+        OpDecorate %first DescriptorSet 0 OpDecorate %first Binding 1
+        )" + times(1000, "OpDecorate %v# DescriptorSet 0 OpDecorate %v# Binding 1"),
+                         .declarations = wide_type() + R"(
+        %Small = OpTypeStruct %int
+        %to_small = OpTypePointer Uniform %Small
+        %to_bad = OpTypePointer Uniform %Bad
+        %first = OpVariable %to_bad Uniform)" +
+                                         times(1000, " %v# = OpVariable %to_small Uniform")};
+  EXPECT_THAT(error_of(Shader::read(crowded.words())), HasSubstr("more than 2000000 members"));
+}
+
+TEST(BadInput, ManyWholeLoadsOfAWideBlockAreNotExpanded) {
+  const Assembly loading{
+      .decorations = wide_offsets() + "OpDecorate %bad DescriptorSet 0 OpDecorate %bad Binding 1",
+      .declarations =
+          wide_type() + "%to_bad = OpTypePointer Uniform %Bad %bad = OpVariable %to_bad Uniform",
+      .code = times(10'000, "%v# = OpLoad %Bad %bad")};
+  const Shader stage = value_of(Shader::read(loading.words()));
+  EXPECT_THAT(batch_obstacle({&stage, 1}, {0, 1}, 16).value_or(""), HasSubstr("262144 new ids"));
+}
+
+TEST(BadInput, ManyVaryingsOfAWideTypeAreCountedOnce) {
+  const Assembly passing{
+      .declarations = wide_type() +
+                      "%out = OpTypePointer Output %Bad %in = OpTypePointer Input %Bad\n" +
+                      times(30'000, "%o# = OpVariable %out Output %i# = OpVariable %in Input")};
+  const Shader stages[] = {value_of(Shader::read(passing.words())), busy_shader(Stage::fragment)};
+  EXPECT_EQ(batch_obstacle(stages, {0, 0}, 16), std::nullopt);
+}
+
+TEST(BadInput, AModuleWithNoIdsToSpareIsNotRewritten) {
+  Words words = Assembly{.code = "%whole = OpLoad %Block %block"}.words();
+  words[3] = 4'194'300;
+  const Shader stage = value_of(Shader::read(words));
+  EXPECT_THAT(push_obstacle({&stage, 1}, {0, 0}).value_or(""), HasSubstr("more than 3 new ids"));
+}
+
+TEST(BadInput, AnArrayOfItselfIsNotFollowedForever) {
+  const Assembly looping{.decorations = "OpDecorate !0 !2",  // Block, on no id at all
+                         .declarations = R"(%Loop = OpTypeRuntimeArray %Loop
+                                            %to_loop = OpTypePointer Uniform %Loop
+                                            %loop = OpUndef %to_loop)",
+                         .code = R"(%whole = OpLoad %Block %block
+                                    %part = OpAccessChain %to_loop %loop %zero)"};
+  EXPECT_EQ(exercise(looping.words()).batched, 1);
+}
+
+TEST(BadInput, TheFuzzTargetSurvivesMutatedPipelines) {
+  Words original = words_of(busy_shader(Stage::vertex, {.debug = DebugInfo::non_semantic}));
+  const Shader second = busy_shader(Stage::fragment, {.target = "vulkan1.2", .optimize = true});
+  original.insert(original.end(), second.words().begin(), second.words().end());
+  std::minstd_rand random(1);
+  constexpr int rounds = 1000;
+  Exercised total;
+  for (int round = 0; round < rounds; ++round) {
+    Words words = original;
+    for (int change = 0; change <= round % 6; ++change) mutate(words, random);
+    Exercised done;
+    ASSERT_NO_THROW(done = exercise(words)) << round;
+    total = {total.read + done.read, total.pushed + done.pushed, total.batched + done.batched};
   }
-  EXPECT_GT(refused, 500);
-  EXPECT_GT(rewritten, 500);
+  // The changes must be neither harmless nor always fatal.
+  EXPECT_LT(total.read, 2 * rounds * 9 / 10);
+  EXPECT_GT(total.pushed, rounds / 4);
+  EXPECT_GT(total.batched, rounds / 4);
 }
 
 }  // namespace

@@ -101,14 +101,17 @@ TEST(PushObstacle, AnotherPushBlockInAnyStage) {
   EXPECT_EQ(push_obstacle({&pushing, 1}, push_slot), std::nullopt);
 }
 
-TEST(Obstacle, SmallMembersKeepOutOfOrInPushConstants) {
-  const auto with_half = [](const std::string& layout) {
-    return vertex("#extension GL_EXT_shader_16bit_storage : require\nlayout(" + layout +
+TEST(Obstacle, SmallMembersMoveOnlyWhereTheModuleHasTheCapability) {
+  const auto with_half = [](const std::string& layout, const std::string& others = "") {
+    return vertex("#extension GL_EXT_shader_16bit_storage : require\n" + others + "layout(" +
+                  layout +
                   ") uniform B { float16_t h; } b; void main() { gl_PointSize = float(b.h); }");
   };
+  const std::string storage = "layout(binding = 1) readonly buffer S { float16_t s; };";
   EXPECT_THAT(push({with_half("binding = 0")}), HasSubstr("16-bit"));
   EXPECT_EQ(batch({with_half("binding = 0")}), "none");
   EXPECT_THAT(batch({with_half("push_constant")}, 16, push_slot), HasSubstr("16-bit"));
+  EXPECT_EQ(batch({with_half("push_constant", storage)}, 16, push_slot), "none");
 }
 
 TEST(BatchObstacle, BuiltInsThatABatchChanges) {
@@ -143,6 +146,21 @@ TEST(BatchObstacle, NoFreeLocation) {
   const Shader growing = vertex(with_block("", R"(layout(constant_id = 0) const int n = 1;
                                                   layout(location = 0) out vec4 o[n];)"));
   EXPECT_THAT(batch({growing, plain_fragment()}), HasSubstr("none of the 16 locations"));
+}
+
+TEST(BatchObstacle, ClipDistancesTakeLocationsToo) {
+  const Shader clipping =
+      vertex(with_block("gl_ClipDistance[7] = b.v.x;", "layout(location = 0) out mat4 o;"));
+  // With the position, the point size and one cull distance, that is two more than are reserved.
+  EXPECT_THAT(batch({clipping, plain_fragment()}, 6), HasSubstr("none of the 6 locations"));
+  EXPECT_EQ(batch({clipping, plain_fragment()}, 7), "none");
+}
+
+TEST(BatchObstacle, NoneForTransformFeedbackOrTheVulkanMemoryModel) {
+  const Shader capturing = vertex(with_block("o = b.v;", R"(#pragma use_vulkan_memory_model
+    #extension GL_KHR_memory_scope_semantics : require
+    layout(location = 0, xfb_buffer = 0, xfb_offset = 0) out vec4 o;)"));
+  EXPECT_EQ(batch({capturing, plain_fragment()}), "none");
 }
 
 TEST(BatchObstacle, SubgroupOperationsAndUnknownInstructions) {

@@ -97,6 +97,32 @@ TEST(Reflect, ComputesLengthsFromTheGivenConstants) {
             "{a@0 [3/16]vec4, b@48 [1/16]vec4}");
 }
 
+TEST(Reflect, ComputesLengthsThroughNegativeAndWideNumbers) {
+  const Words words = compile(Stage::compute, R"(#version 460
+    #extension GL_EXT_shader_explicit_arithmetic_types : require
+    layout(constant_id = 0) const int n = -7;
+    layout(constant_id = 1) const int64_t wide = 5l << 32;
+    layout(constant_id = 2) const uint8_t narrow = uint8_t(200);
+    layout(binding = 0) uniform sampler a[-n];
+    layout(binding = 1) uniform sampler c[(n >> 1) + 10];
+    layout(binding = 2) uniform sampler d[uint(n) >> 29];
+    layout(binding = 3) uniform sampler e[n < 0 ? (!(uint(n) < 9) ? ~n ^ 3 : 1) : 2];
+    layout(binding = 4) uniform sampler f[int(wide >> 31)];
+    layout(binding = 5) uniform sampler g[uint(narrow + narrow)];
+    layout(binding = 6) uniform sampler h[n % 4];
+    layout(binding = 7) uniform sampler i[-(n / 2)];
+    void main() {})");
+  const auto counts = [](const ShaderCode& code) {
+    const Shader read = value_of(Shader::read(code));
+    Words found;
+    for (const Resource& each : read.resources().resources) found.push_back(each.count);
+    return found;
+  };
+  EXPECT_THAT(counts(words), ElementsAre(7, 6, 7, 5, 10, 144, 1, 3));
+  EXPECT_THAT(counts(ShaderCode(words).specialized({{0, 0 - 9U}})),
+              ElementsAre(9, 5, 7, 11, 10, 144, 3, 4));
+}
+
 TEST(Reflect, RefusesConstantsThatGiveNoLayout) {
   // Offsets stay as they were compiled, so a longer `a` runs into `b`.
   EXPECT_THAT(error_of(with_lengths({{0, 4}})), HasSubstr("overlaps"));
@@ -293,6 +319,33 @@ TEST(Reflect, FollowsDecorationGroups) {
                                .declarations = "%other = OpVariable %to_block Uniform"}
                           .words();
   EXPECT_EQ(block_at(value_of(Shader::read(words)).resources(), {2, 3}), "{@0 vec4, @16 vec4}");
+}
+
+TEST(Reflect, TellsEntryPointsOfOneNameApartByStage) {
+  const ShaderCode code(Assembly{.entry_points = "OpEntryPoint GLCompute %main \"main\""}.words(),
+                        "main");
+  EXPECT_THAT(error_of(Shader::read(code)), HasSubstr("so give the stage"));
+  for (const Stage stage : {Stage::vertex, Stage::compute})
+    EXPECT_EQ(value_of(Shader::read(code.for_stage(stage))).stage(), stage);
+  EXPECT_THAT(error_of(Shader::read(code.for_stage(Stage::mesh))),
+              HasSubstr("no entry point 'main' for the mesh stage"));
+}
+
+TEST(Reflect, ReadsUntypedVariablesAndLeavesHeapsOut) {
+  // In numbers, which any assembler takes: OpTypeUntypedPointerKHR and OpUntypedVariableKHR.
+  const Words words = Assembly{.decorations = R"(
+                                 OpDecorate %heap BuiltIn !5123
+                                 OpDecorate %untyped DescriptorSet 0
+                                 OpDecorate %untyped Binding 1)",
+                               .declarations = R"(OpNoLine
+                                 !0x31141 %to_heap !0  !0x41142 %to_heap %heap !0
+                                 !0x31141 %to_any !2  !0x51142 %to_any %untyped !2 %Block)",
+                               .code = "%a = OpLoad %vec4 %heap %b = OpLoad %vec4 %untyped"}
+                          .words();
+  const Shader read = value_of(Shader::read(words));
+  EXPECT_EQ(read.resources().resources.size(), 2U);
+  EXPECT_EQ(block_at(read.resources(), {0, 1}), "{@0 vec4, @16 vec4}");
+  EXPECT_THAT(push_obstacle({&read, 1}, {0, 1}).value_or(""), HasSubstr("untyped variable"));
 }
 
 TEST(Reflect, EachEntryPointSeesItsOwnVariables) {

@@ -21,7 +21,9 @@ namespace ferry {
 /// Why the block at `slot` can't move into a per-draw record with the same picture, or nothing if
 /// it can. Even a block that no stage reads has an obstacle where merging draws would change the
 /// picture, as when the vertex stage reads the instance index. `varying_locations` is how many
-/// locations the device has between the vertex and the fragment stage.
+/// locations the device has between the vertex and the fragment stage, beside two for built-ins.
+/// A uniform block's 8- or 16-bit members need the device's features for storage buffers too, which
+/// is the caller's concern.
 [[nodiscard]] std::optional<std::string> batch_obstacle(std::span<const Shader> stages, Slot slot,
                                                         std::uint32_t varying_locations);
 

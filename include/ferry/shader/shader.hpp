@@ -51,6 +51,14 @@ struct ShaderCode {
     return copy;
   }
 
+  /// A copy that considers only the entry points of one stage, for a module that has several of one
+  /// name: `ShaderCode(words).for_stage(Stage::vertex)`.
+  [[nodiscard]] ShaderCode for_stage(Stage wanted) const {
+    ShaderCode copy = *this;
+    copy.stage = wanted;
+    return copy;
+  }
+
   std::vector<std::uint32_t> words;
   std::string entry_point;
   Language language;
@@ -67,9 +75,10 @@ class Shader {
  public:
   /// Fails with invalid_shader on malformed words, and with not_found or ambiguous, listing the
   /// entry points, when `code` does not single one out, and with invalid_argument when it gives a
-  /// constant twice. Fails with limit_exceeded past 64 MiB, 4,194,303 ids, 2^20 decorations, types
-  /// nested 255 deep, 100,000 members in all blocks together, or 1,024 variables in one slot. It
-  /// is no validator: what it accepts may still be invalid.
+  /// constant twice. Fails with limit_exceeded past 64 MiB, 4,194,303 ids, 2^21 instructions, 2^20
+  /// decorations, 65,535 global variables, 1,024 variables in one slot, types nested 255 deep,
+  /// 100,000 members in all blocks together, or 2,000,000 visited to merge variables that share
+  /// slots. It is no validator: what it accepts may still be invalid.
   static Result<Shader> read(const ShaderCode& code);
 
   [[nodiscard]] Stage stage() const;
@@ -77,7 +86,7 @@ class Shader {
   /// Offsets and strides are the module's own decorations. Variables that only other entry points
   /// use are left out. Lengths of arrays follow ShaderCode::constants, and the defaults of those
   /// not given (see Resource::assumed_constants). A storage buffer that is declared twice with
-  /// different types has the layout of the first.
+  /// different types has the layout of the first. Descriptor heaps have no slot, and are left out.
   [[nodiscard]] const Interface& resources() const;
   /// The module, as it was given.
   [[nodiscard]] std::span<const std::uint32_t> words() const;
