@@ -115,10 +115,14 @@ Pipeline Rig::pipeline(const Result<vk::Program>& program) const {
   const vk::Program made = value_of(program);
   if (!made.spirv(Stage::compute).empty()) return {made, compute_pipeline(device().handle(), made)};
   gpu::PipelineOptions options{.layout = made.layout()};
-  for (const auto& [stage, flag] : {std::pair(Stage::vertex, VK_SHADER_STAGE_VERTEX_BIT),
-                                    {Stage::geometry, VK_SHADER_STAGE_GEOMETRY_BIT},
-                                    {Stage::fragment, VK_SHADER_STAGE_FRAGMENT_BIT}}) {
+  for (const auto& [stage, flag] :
+       {std::pair(Stage::vertex, VK_SHADER_STAGE_VERTEX_BIT),
+        {Stage::tessellation_control, VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT},
+        {Stage::tessellation_evaluation, VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT},
+        {Stage::geometry, VK_SHADER_STAGE_GEOMETRY_BIT},
+        {Stage::fragment, VK_SHADER_STAGE_FRAGMENT_BIT}}) {
     if (made.spirv(stage).empty()) continue;
+    if (stage == Stage::tessellation_control) options.topology = VK_PRIMITIVE_TOPOLOGY_PATCH_LIST;
     options.stages.push_back({flag, made.spirv(stage), made.entry_point(stage)});
   }
   return {made, gpu::make_pipeline(device(), target_, options)};
