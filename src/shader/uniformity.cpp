@@ -36,6 +36,22 @@ std::vector<Id> sources_of(std::span<const Shader> stages, const Shader& shader,
   return sources;
 }
 
+/// What may differ between the invocations of merged draws, though it is the same within each.
+Ids varying_between_draws(std::span<const Shader> stages, const Shader& shader, Slot slot,
+                          std::span<const Instruction* const> code) {
+  std::vector<Id> sources = sources_of(stages, shader, slot);
+  Ids varying = dependents(shader, sources);
+  const auto branches = [&](const Instruction* each) {
+    return (each->op == Op::OpBranchConditional || each->op == Op::OpSwitch) &&
+           varying.contains((*each)[0]);
+  };
+  if (std::ranges::none_of(code, branches)) return varying;
+  // After `if (layer != block.layer) discard;`, the input is uniform only because the block is.
+  for (const Variable& variable : shader.parsed_entry().variables)
+    if (variable.storage == Class::Input) sources.push_back(variable.id);
+  return dependents(shader, std::move(sources));
+}
+
 bool is_opaque(const Instruction& type) {
   return among(type.op, Op::OpTypeImage, Op::OpTypeSampledImage) ||
          type.op == Op::OpTypeAccelerationStructureKHR;
@@ -98,7 +114,7 @@ std::optional<std::string> uniformity_obstacle(std::span<const Shader> stages, c
                                                Slot slot) {
   const Module& module = shader.parsed();
   const auto code = code_of(module, shader.parsed_entry());
-  const Ids varying = dependents(shader, sources_of(stages, shader, slot));
+  const Ids varying = varying_between_draws(stages, shader, slot, code);
   if (has_unmarked_descriptor(module, code, varying))
     return "indexes a descriptor array by a value that may come from the block, without marking "
            "the resource as nonuniform";

@@ -214,6 +214,15 @@ TEST(BatchObstacle, DescriptorsPickedByWhatMayComeFromTheBlock) {
   EXPECT_THAT(batch_fragment("c = p.a[b.i];"), HasSubstr("indexes push constants"));
 }
 
+TEST(BatchObstacle, AnInputThatIsUniformOnlyBecauseTheBlockFiltersIt) {
+  const auto with = [](const std::string& code) {
+    return batch({vertex("void main() {}"), fragment(with_block(code, arrays))});
+  };
+  EXPECT_EQ(with("c = texture(textures[passed], b.v.xy);"), "none");
+  EXPECT_THAT(with("if (passed != b.i) discard; c = texture(textures[passed], vec2(0));"),
+              HasSubstr("indexes a descriptor array"));
+}
+
 TEST(BatchObstacle, IndicesThatStayUniformOrAreMarkedAreFine) {
   for (const char* code : {
            "c = b.v * look(frame.i) * p.a[frame.i];",
