@@ -9,6 +9,8 @@
 #include <array>
 #include <stdexcept>
 
+#include "shader/generator/header.hpp"
+
 namespace ferry::test {
 namespace {
 
@@ -43,6 +45,16 @@ void check_layout(const ShaderType& type) {
     end = std::uint64_t{member.offset} + member.type.size();
     require(end <= UINT32_MAX, "a type is below 4 GiB");
     check_layout(member.type);
+  }
+}
+
+/// What `ferry header` does. A module that it can't serve gets a std::runtime_error.
+bool makes_header(std::span<const std::uint32_t> words) {
+  const tool::shader::Module module{"input.spv", {words.begin(), words.end()}};
+  try {
+    return !tool::shader::cpp_header({&module, 1}, "fuzzed").empty();
+  } catch (const std::runtime_error&) {
+    return false;
   }
 }
 
@@ -90,6 +102,7 @@ void plan(const Interface& all, std::span<const Slot> blocks) {
 Exercised exercise(std::span<const std::uint32_t> words) {
   std::vector<Shader> stages = read_stages(words);
   Exercised done{.read = static_cast<int>(stages.size())};
+  if (!stages.empty()) done.headers = makes_header(stages[0].words());
   if (stages.size() == 1 && stages[0].stage() != Stage::vertex)
     stages.push_back(*Shader::read(idle_vertex));
 

@@ -13,6 +13,7 @@ struct Exercised {
   int read = 0;
   int pushed = 0;
   int batched = 0;
+  int headers = 0;
 };
 
 /// Reads the modules that lie end to end in `words` as the stages of a pipeline, merges them, and

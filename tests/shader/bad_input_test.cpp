@@ -176,12 +176,14 @@ TEST(BadInput, TheFuzzTargetSurvivesMutatedPipelines) {
     for (int change = 0; change <= round % 6; ++change) mutate(words, random);
     Exercised done;
     ASSERT_NO_THROW(done = exercise(words)) << round;
-    total = {total.read + done.read, total.pushed + done.pushed, total.batched + done.batched};
+    total = {total.read + done.read, total.pushed + done.pushed, total.batched + done.batched,
+             total.headers + done.headers};
   }
   // The changes must be neither harmless nor always fatal.
   EXPECT_LT(total.read, 2 * rounds * 9 / 10);
   EXPECT_GT(total.pushed, rounds / 4);
   EXPECT_GT(total.batched, rounds / 4);
+  EXPECT_GT(total.headers, rounds / 4);
 }
 
 }  // namespace
