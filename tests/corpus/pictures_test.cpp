@@ -54,6 +54,12 @@ std::string expect_same_pictures(StandIns& stand_ins, const ShaderCode& vertex,
   return routes;
 }
 
+ShaderCode passing_vertex() {
+  return compile(Stage::vertex, R"(#version 460
+    layout(location = 0) in vec4 position;
+    void main() { gl_Position = position; })");
+}
+
 TEST(Pictures, OfTheQuickstartSurviveRewriting) {
   StandIns stand_ins;
   EXPECT_EQ(expect_same_pictures(stand_ins, quickstart::tile_vert, quickstart::tile_frag),
@@ -61,9 +67,6 @@ TEST(Pictures, OfTheQuickstartSurviveRewriting) {
 }
 
 TEST(Pictures, OfDescriptorsThatAreMarkedNonuniformSurviveMerging) {
-  const auto vertex = compile(Stage::vertex, R"(#version 460
-    layout(location = 0) in vec4 position;
-    void main() { gl_Position = position; })");
   const auto fragment = compile(Stage::fragment, R"(#version 460
     #extension GL_EXT_nonuniform_qualifier : require
     layout(binding = 0) uniform Object { int map; } object;
@@ -72,7 +75,24 @@ TEST(Pictures, OfDescriptorsThatAreMarkedNonuniformSurviveMerging) {
     void main() { colour = texture(maps[nonuniformEXT(object.map)], gl_FragCoord.xy / 48); })");
   StandIns stand_ins;
   if (!stand_ins.has_nonuniform_textures()) GTEST_SKIP() << "the device has no nonuniform indexing";
-  EXPECT_EQ(expect_same_pictures(stand_ins, vertex, fragment), "batch push");
+  EXPECT_EQ(expect_same_pictures(stand_ins, passing_vertex(), fragment), "batch push");
+}
+
+// Unlike a discarded fragment, a demoted one still has to read the block for its neighbours.
+TEST(Pictures, OfDerivativesBesideDemotedFragmentsSurviveRewriting) {
+  const auto fragment = compile(Stage::fragment, R"(#version 460
+    #extension GL_EXT_demote_to_helper_invocation : require
+    layout(binding = 0) uniform Object { vec4 slope; } object;
+    layout(location = 0) out vec4 colour;
+    void main() {
+      if (int(gl_FragCoord.x + gl_FragCoord.y) % 3 == 0) demote;
+      colour = fwidth(object.slope * gl_FragCoord.x);
+    })");
+  StandIns stand_ins;
+  if (stand_ins.device().api_version() < VK_API_VERSION_1_3)
+    GTEST_SKIP() << "the device can't demote";
+  EXPECT_THAT(expect_same_pictures(stand_ins, passing_vertex(), fragment),
+              testing::EndsWith("push"));
 }
 
 // Full of what the rewriter could disturb, and of what could tell instances from draws.

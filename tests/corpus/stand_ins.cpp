@@ -32,6 +32,12 @@ VkImageViewType view_type(std::span<const Shader> stages, Slot slot) {
   throw Undrawable("it needs an integer, multisampled or 1D texture");
 }
 
+bool discards(const Shader& shader) {
+  return std::ranges::any_of(shader.parsed().instructions(), [](const spirv::Instruction& each) {
+    return each.op == Op::OpKill || each.op == Op::OpTerminateInvocation;
+  });
+}
+
 /// Every attribute has four components, of which a shader takes those that it wants.
 VkFormat attribute_format(const spirv::Module& module, spirv::Id type) {
   const auto& whole = module.definition(type);
@@ -44,11 +50,15 @@ VkFormat attribute_format(const spirv::Module& module, spirv::Id type) {
 
 }  // namespace
 
-StandIns::StandIns() : device_(device_options()), sampler_(gpu::make_sampler(device_)) {}
+StandIns::StandIns()
+    : device_(device_options()),
+      sampler_(gpu::make_sampler(device_)),
+      first_level_sampler_(gpu::make_sampler(device_, {.mipmaps = false})) {}
 
 gpu::DeviceOptions StandIns::device_options() {
   const auto with_all_features = [this](const gpu::Device& device, VkDeviceCreateInfo info) {
     if (device.api_version() >= VK_API_VERSION_1_2) multiview_.pNext = &indexing_;
+    if (device.api_version() >= VK_API_VERSION_1_3) indexing_.pNext = &demote_;
     auto* features = static_cast<VkPhysicalDeviceFeatures2*>(const_cast<void*>(info.pNext));
     auto* last = reinterpret_cast<VkBaseOutStructure*>(features);
     while (last->pNext != nullptr) last = last->pNext;
@@ -96,6 +106,7 @@ void StandIns::require_features_for(const Shader& shader) const {
       {C::CullDistance, has.shaderCullDistance},
       {C::SampleRateShading, has.sampleRateShading},
       {C::SampledCubeArray, has.imageCubeArray},
+      {C::DemoteToHelperInvocation, demote_.shaderDemoteToHelperInvocation},
       {C::MultiView, multiview_.multiview},
       {C::ShaderNonUniform, has_nonuniform_textures()},
       {C::SampledImageArrayNonUniformIndexing, has_nonuniform_textures()}};
@@ -136,13 +147,16 @@ Geometry StandIns::geometry_for(const Shader& vertex) const {
 
 vk::HostObject StandIns::object_for(std::span<const Shader> stages, const Resource& resource,
                                     std::uint32_t variant) {
-  if (resource.kind == ResourceKind::sampler) return vk::Sampler{sampler_.get()};
+  // Beside a discarded fragment the mip level is undefined, and so may differ for no fault of ours.
+  VkSampler sampler =
+      (std::ranges::any_of(stages, discards) ? first_level_sampler_ : sampler_).get();
+  if (resource.kind == ResourceKind::sampler) return vk::Sampler{sampler};
   if (resource.kind != ResourceKind::sampled_image &&
       resource.kind != ResourceKind::combined_image_sampler)
     throw Undrawable("it needs a resource of kind " + std::string(to_string(resource.kind)));
   const std::pair key(view_type(stages, resource.slot), variant % 4);
   if (!textures_.contains(key)) textures_.emplace(key, make_texture(key.first, key.second + 1));
-  return vk::Texture{textures_.at(key).view.get(), sampler_.get(), VK_IMAGE_LAYOUT_GENERAL};
+  return vk::Texture{textures_.at(key).view.get(), sampler, VK_IMAGE_LAYOUT_GENERAL};
 }
 
 StandIns::Texture StandIns::make_texture(VkImageViewType type, std::uint32_t seed) const {

@@ -64,8 +64,11 @@ class StandIns {
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_INDEXING_FEATURES};
   VkPhysicalDeviceMultiviewFeatures multiview_{
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MULTIVIEW_FEATURES};
+  VkPhysicalDeviceShaderDemoteToHelperInvocationFeatures demote_{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_DEMOTE_TO_HELPER_INVOCATION_FEATURES};
   gpu::Device device_;
   gpu::Owned<VkSampler> sampler_;
+  gpu::Owned<VkSampler> first_level_sampler_;
   std::map<std::pair<VkImageViewType, std::uint32_t>, Texture> textures_;
 };
 
