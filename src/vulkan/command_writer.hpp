@@ -53,6 +53,12 @@ class CommandWriter {
   [[nodiscard]] std::uint32_t room() const { return run_capacity - run_count_; }
   /// Takes the runs back, before any other call. `end_record` follows the last one drawn.
   void take_back(Run* last_run, std::uint32_t end_record);
+  /// After take_back(), lends the last run again. If the runs were recorded since, it starts one
+  /// at `record`, to which the lane must then add a draw.
+  Run* lend_run(const Mesh& mesh, std::uint32_t record) {
+    if (run_count_ == 0) runs_[run_count_++] = {ferry::detail::PackedMesh(mesh), record};
+    return last_run();
+  }
 
   /// Counts draws of a program that reads `sets` sets, or just a use of those sets.
   void count_draws(std::uint64_t draws, std::size_t sets) {

@@ -1,6 +1,7 @@
 #include "vulkan/draw_lane.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "align.hpp"
 
@@ -19,10 +20,11 @@ void DrawLane::open(FamilyState& state, const Family::Member& program,
   } else if (route_ == Route::push) {
     aim_at_push(state, *block);
   } else if (route_ == Route::inline_block) {
-    aim_at_inline(state, *block);
+    if (!aim_at_inline(state, *block)) return;
   } else if (!aim_at_buffer(state, *block)) {
     return;
   }
+  note_material(state, program, arguments);
   first_ = lane_.next;
   sets_ = program.sets.size();
   lane_.open_for = signature;
@@ -106,12 +108,13 @@ void DrawLane::aim_at_push(FamilyState& state, std::uint32_t block) {
   aim_at_scratch(state.family(), block);
 }
 
-void DrawLane::aim_at_inline(FamilyState& state, std::uint32_t block) {
+bool DrawLane::aim_at_inline(FamilyState& state, std::uint32_t block) {
   const Family::Delivery& delivery = state.family().deliveries[block];
   location_ = delivery.location;
   set_ = &state.set_state(location_.set);
   filled_ = delivery.size;
   aim_at_scratch(state.family(), block);
+  return set_->is_complete();
 }
 
 void DrawLane::aim_at_scratch(const Family& family, std::uint32_t block) {
@@ -120,6 +123,57 @@ void DrawLane::aim_at_scratch(const Family& family, std::uint32_t block) {
   lane_.stride = 0;
   lane_.next = 0;
   lane_.end = UINT32_MAX;
+}
+
+void DrawLane::note_material(FamilyState& state, const Family::Member& program,
+                             std::span<const Value> arguments) {
+  material_.reset();
+  const auto argument = std::ranges::find(arguments, HostType::Kind::material,
+                                          [](const Value& each) { return each.type->kind; });
+  if (argument == arguments.end()) return;
+  const MaterialVersion::WholeSet& whole = state.values().material()->whole_set;
+  if (whole.handle == VK_NULL_HANDLE) return;
+  const bool is_read = std::ranges::count(program.sets, whole.number, &Family::SetUse::number) != 0;
+  SetState* set = is_read ? &state.set_state(whole.number) : nullptr;
+  if (is_read && !set->has_lasting()) return;  // Another argument overrides a part of it.
+  material_ = {static_cast<std::size_t>(argument - arguments.begin()), &state.family(),
+               whole.number, set};
+}
+
+bool DrawLane::write_with_new_material(const Mesh& mesh, std::span<const Value> arguments,
+                                       const void* signature) {
+  if (signature != lane_.open_for || !material_ || lane_.next == lane_.end) return false;
+  const auto& material = *static_cast<const Material*>(arguments[material_->index].data);
+  const MaterialVersion* version = MaterialVersion::of(material).get();
+  if (version == nullptr || version->family.get() != material_->family) return false;
+  const MaterialVersion::WholeSet& whole = version->whole_set;
+  if (whole.handle == VK_NULL_HANDLE || whole.number != material_->set_number) return false;
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const std::byte* repeated = lane_.arguments[i].repeated;
+    if (i != material_->index && repeated != nullptr &&
+        std::memcmp(repeated, arguments[i].data, arguments[i].type->size) != 0)
+      return false;
+  }
+
+  version->mark_drawn();
+  std::memcpy(repeated_[material_->index].data(), arguments[material_->index].data,
+              sizeof(Material));
+  if (material_->set != nullptr) {
+    if (lane_.run != nullptr) writer_.take_back(lane_.run, lane_.next);
+    material_->set->bind(whole.handle, whole.dynamic_offsets, writer_);
+    if (lane_.run != nullptr) lane_.run = writer_.lend_run(mesh, lane_.next);
+  }
+  std::byte* const record = lane_.records + std::size_t{lane_.next} * lane_.stride;
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const auto& [repeated, repack, offset] = lane_.arguments[i];
+    if (repeated != nullptr) continue;
+    if (repack != nullptr) {
+      repack->pack(record + offset, arguments[i].data);
+    } else {
+      std::memcpy(record + offset, arguments[i].data, arguments[i].type->size);
+    }
+  }
+  return true;
 }
 
 Result<void> DrawLane::draw_with_new_set(const Mesh& mesh) {

@@ -39,8 +39,7 @@ class DrawLane {
       push_constants_(writer_.flushed(), pipeline_layout_, push_range_.stageFlags, 0,
                       push_range_.size, lane_.records);
     } else if (route_ == Route::inline_block) {
-      set_->put_inline(location_, {lane_.records, filled_});
-      return false;
+      if (!set_->rewrite_and_bind(location_, {lane_.records, filled_}, writer_)) return false;
     } else if (!set_->move_and_bind(location_, page_offset_ + lane_.next * lane_.stride, writer_)) {
       return false;
     }
@@ -49,6 +48,11 @@ class DrawLane {
     return true;
   }
   Result<void> draw_with_new_set(const Mesh& mesh);
+
+  /// For a draw that the lane refused only for its material: binds that material's set, and writes
+  /// the values. Returns false, having done nothing, if the general path must make the draw.
+  bool write_with_new_material(const Mesh& mesh, std::span<const Value> arguments,
+                               const void* signature);
 
  private:
   static constexpr std::size_t max_arguments = ferry::detail::Lane::max_arguments;
@@ -60,8 +64,11 @@ class DrawLane {
   /// Returns false if there is no page to carry on in.
   bool aim_at_buffer(FamilyState& state, std::uint32_t block);
   void aim_at_push(FamilyState& state, std::uint32_t block);
-  void aim_at_inline(FamilyState& state, std::uint32_t block);
+  /// Returns false if the set can't be written through its template.
+  bool aim_at_inline(FamilyState& state, std::uint32_t block);
   void aim_at_scratch(const Family& family, std::uint32_t block);
+  void note_material(FamilyState& state, const Family::Member& program,
+                     std::span<const Value> arguments);
   void settle();
 
   ferry::detail::Lane lane_;
@@ -78,6 +85,16 @@ class DrawLane {
 
   SetState* set_ = nullptr;
   Location location_;
+
+  /// The argument that is a material, if all that a draw takes from it is one set.
+  struct MaterialArgument {
+    std::size_t index;
+    const Family* family;
+    std::uint32_t set_number;
+    /// Null if the program does not read that set.
+    SetState* set;
+  };
+  std::optional<MaterialArgument> material_;
 
   PFN_vkCmdPushConstants push_constants_ = nullptr;
   VkPipelineLayout pipeline_layout_ = VK_NULL_HANDLE;

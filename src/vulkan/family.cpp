@@ -73,7 +73,8 @@ Result<void> check_lengths_are_known(const Interface& all, const HostPart& host)
     return fail(ErrorCode::missing_value, to_string(resource),
                 " has a length that depends on specialization constant ",
                 resource.assumed_constants.front(),
-                "; give the pipeline's value with ShaderCode::specialized()");
+                "; give the pipeline's value with ShaderCode::specialized(), in each stage that "
+                "declares it");
   }
   return {};
 }

@@ -153,7 +153,8 @@ Result<void> FamilyState::deliver_set(const Family::Member& program, const Famil
       std::ranges::none_of(values_.overridden(), in_set) &&
       std::ranges::none_of(use.blocks,
                            [&](std::uint32_t block) { return values_.is_argument(block); })) {
-    set.bind(material->sets[use.number], writer);
+    const MaterialVersion::Set& own = material->sets[use.number];
+    set.bind(own.pooled->handle, own.dynamic_offsets, writer);
     return {};
   }
   if (auto complete = set.choose_objects(use, material, values_.overridden()); !complete)

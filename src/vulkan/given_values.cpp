@@ -56,7 +56,7 @@ Result<const MaterialVersion*> GivenValues::accept(const Material& material) con
     return fail(ErrorCode::invalid_argument,
                 "the material was made for another family than that of the program in use");
   }
-  version->last_use.raise(frame_);
+  version->mark_drawn();
   return version;
 }
 

@@ -115,7 +115,22 @@ Result<void> MaterialVersion::write_sets() {
     if (sets[number].pooled || layout.update_template() == VK_NULL_HANDLE) continue;
     if (auto written = write_set(number); !written) return within(written.error(), "set ", number);
   }
+  for (std::uint32_t number = 0; number < sets.size(); ++number) {
+    if (sets[number].pooled && is_all_in(number))
+      whole_set = {sets[number].pooled->handle, number, sets[number].dynamic_offsets};
+  }
   return {};
+}
+
+bool MaterialVersion::is_all_in(std::uint32_t set) const {
+  for (std::size_t block = 0; block < values.size(); ++block) {
+    const Family::Delivery& delivery = family->deliveries[block];
+    if (values[block] && !(delivery.has_binding() && delivery.location.set == set)) return false;
+  }
+  return std::ranges::all_of(objects, [&](const Object& object) {
+    const auto& location = family->host_locations[object.resource];
+    return !location || location->set == set;
+  });
 }
 
 /// Does nothing unless the material has all that the set needs.

@@ -43,6 +43,13 @@ struct MaterialVersion {
     std::vector<std::uint32_t> dynamic_offsets;
   };
 
+  /// A set that holds all of the material, so that a draw needs nothing else of it.
+  struct WholeSet {
+    VkDescriptorSet handle = VK_NULL_HANDLE;
+    std::uint32_t number = 0;
+    std::span<const std::uint32_t> dynamic_offsets = {};
+  };
+
   MaterialVersion(std::shared_ptr<const Family> of, std::shared_ptr<LastingStore> from);
   /// Starts the next version.
   MaterialVersion(const MaterialVersion& previous);
@@ -65,7 +72,16 @@ struct MaterialVersion {
   [[nodiscard]] Result<HostObject> bound(const Address& where, std::uint32_t element) const;
   [[nodiscard]] const Object* find(std::uint32_t resource, std::uint32_t element) const;
 
+  /// Keeps its parts until every frame begun when they are dropped has finished. Noting the exact
+  /// frame would take a locked instruction each frame, which waits for all stores to mapped memory.
+  void mark_drawn() const { last_use.raise(LastUse::every_frame); }
+
+  // What a lane reads comes first, in one cache line.
   std::shared_ptr<const Family> family;
+  LastUse last_use;
+  /// Its handle is null if there is none.
+  WholeSet whole_set;
+
   std::shared_ptr<LastingStore> store;
   std::uint64_t id;
   /// For each of the family's blocks; null where it has no value.
@@ -73,11 +89,11 @@ struct MaterialVersion {
   std::vector<Object> objects;
   /// By set number.
   std::vector<Set> sets;
-  LastUse last_use;
 
  private:
   Result<void> store_value(std::uint32_t block, Value value);
   Result<void> write_set(std::uint32_t number);
+  [[nodiscard]] bool is_all_in(std::uint32_t set) const;
 };
 
 }  // namespace ferry::vk

@@ -163,6 +163,10 @@ void Recording::scissor(const VkRect2D& rectangle) {
 
 void Recording::draw(const Mesh& mesh, std::span<const Value> values, const void* signature) {
   if (rows_.draw(mesh, values, signature)) return;
+  if (lane_.write_with_new_material(mesh, values, signature)) {
+    return lane().run != nullptr ? lane().merge(ferry::detail::PackedMesh(mesh))
+                                 : draw_written(mesh);
+  }
   close_lanes();
   if (!has_program_for(VK_PIPELINE_BIND_POINT_GRAPHICS, "draw")) return;
   const auto record = state_->deliver(*program_, values, writer_);

@@ -70,9 +70,8 @@ bool SetContents::put(std::uint32_t index, const Descriptor& object) {
 }
 
 bool SetContents::put_inline(const Location& location, std::span<const std::byte> bytes) {
-  std::byte* const held = inline_bytes() + location.first;
-  if (std::memcmp(held, bytes.data(), bytes.size()) == 0) return false;
-  std::memcpy(held, bytes.data(), bytes.size());
+  if (std::memcmp(inline_bytes() + location.first, bytes.data(), bytes.size()) == 0) return false;
+  overwrite_inline(location, bytes);
   return true;
 }
 
@@ -85,15 +84,11 @@ bool SetContents::is_complete() const {
 }
 
 void SetContents::write(VkDescriptorSet set) {
+  if (is_complete()) return write_complete(set);
   const Device& device = layout_.device();
-  if (is_complete()) {
-    device.vkUpdateDescriptorSetWithTemplate(device.handle, set, layout_.update_template(),
-                                             storage_.data());
-  } else {
-    const auto given = writes(set);
-    device.vkUpdateDescriptorSets(device.handle, static_cast<std::uint32_t>(given.size()),
-                                  given.data(), 0, nullptr);
-  }
+  const auto given = writes(set);
+  device.vkUpdateDescriptorSets(device.handle, static_cast<std::uint32_t>(given.size()),
+                                given.data(), 0, nullptr);
 }
 
 std::span<const VkWriteDescriptorSet> SetContents::writes(VkDescriptorSet set) {

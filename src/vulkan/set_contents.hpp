@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstring>
 #include <span>
 #include <utility>
 #include <vector>
@@ -47,11 +48,21 @@ class SetContents {
     return true;
   }
 
+  void overwrite_inline(const Location& location, std::span<const std::byte> bytes) {
+    std::memcpy(inline_bytes() + location.first, bytes.data(), bytes.size());
+  }
+
   /// Whether every descriptor that a program may read is given.
   [[nodiscard]] bool is_complete() const;
 
   /// Writes what is given into `set`: through the template, unless something is missing.
   void write(VkDescriptorSet set);
+  /// The same, if it is known to be complete.
+  void write_complete(VkDescriptorSet set) const {
+    const Device& device = layout_.device();
+    device.vkUpdateDescriptorSetWithTemplate(device.handle, set, layout_.update_template(),
+                                             storage_.data());
+  }
   /// What is given, as writes that are valid until the next call.
   std::span<const VkWriteDescriptorSet> writes(VkDescriptorSet set);
 

@@ -32,6 +32,11 @@ class SetRing {
 
   /// The next set, with `contents` written into it.
   Result<VkDescriptorSet> write(SetContents& contents);
+  /// The next set, or null if one must be allocated first. Requires a layout with an inline block,
+  /// whose contents the ring does not remember.
+  VkDescriptorSet take_allocated() {
+    return next_ < sets_.size() ? sets_[next_++] : VK_NULL_HANDLE;
+  }
   /// The next set, for the host to write. Requires a layout of the host's.
   Result<VkDescriptorSet> take();
 

@@ -98,10 +98,11 @@ Result<void> SetState::bind(CommandWriter& writer, PageChain& pages) {
 
 // A set that this frame has used is not recycled before it ends, so an equal handle is the same
 // set.
-void SetState::bind(const MaterialVersion::Set& lasting, CommandWriter& writer) {
-  if (lasting_ == lasting.pooled->handle && lasting_offsets_ == lasting.dynamic_offsets) return;
-  lasting_ = lasting.pooled->handle;
-  lasting_offsets_ = lasting.dynamic_offsets;
+void SetState::bind(VkDescriptorSet lasting, std::span<const std::uint32_t> offsets,
+                    CommandWriter& writer) {
+  if (lasting_ == lasting && std::ranges::equal(lasting_offsets_, offsets)) return;
+  lasting_ = lasting;
+  lasting_offsets_.assign(offsets.begin(), offsets.end());
   bound_ = false;
   record_bind(lasting_, lasting_offsets_, writer);
 }

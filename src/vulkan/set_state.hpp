@@ -45,7 +45,9 @@ class SetState {
   /// Binds what it holds, if that is not bound yet. `pages` serves blocks that have no value.
   Result<void> bind(CommandWriter& writer, PageChain& pages);
   /// Binds a material's own set instead.
-  void bind(const MaterialVersion::Set& lasting, CommandWriter& writer);
+  void bind(VkDescriptorSet lasting, std::span<const std::uint32_t> offsets, CommandWriter& writer);
+  /// Whether the command buffer has a material's own set.
+  [[nodiscard]] bool has_lasting() const { return lasting_ != VK_NULL_HANDLE; }
 
   /// A lane's short cut, after bind(): moves one descriptor within its page, and binds again.
   /// Returns false if a set must be written first, which bind() does.
@@ -65,6 +67,20 @@ class SetState {
     record_bind(set_, contents_.dynamic_offsets(), writer);
     return true;
   }
+
+  /// The same for an inline block's bytes, in a set that is_complete().
+  bool rewrite_and_bind(const Location& location, std::span<const std::byte> bytes,
+                        CommandWriter& writer) {
+    contents_.overwrite_inline(location, bytes);
+    set_ = ring_.take_allocated();
+    bound_ = set_ != VK_NULL_HANDLE;
+    if (!bound_) return false;
+    contents_.write_complete(set_);
+    ++writer.counts.set_writes;
+    record_bind(set_, contents_.dynamic_offsets(), writer);
+    return true;
+  }
+  [[nodiscard]] bool is_complete() const { return contents_.is_complete(); }
 
  private:
   void outdate() {

@@ -107,6 +107,24 @@ TEST_P(Materials, LeaveNothingToTheNextWhenAPartWasOverridden) {
   EXPECT_THAT(ids_in(seen, "material"), ElementsAre(2));
 }
 
+// A loop changes between materials that each have a whole set without the general path.
+TEST_P(Materials, OneThatLacksAPartTakesNothingFromTheWholeOneBefore) {
+  const Outcome seen = rig.frame([&](vk::Recorder& pass) {
+    const vk::Material untextured =
+        value_of(rig.context().material(pipeline.program, {}, Surface{3}));
+    const std::array materials{make(1), make(2), untextured, make(4), make(5)};
+    pipeline.use(pass);
+    pass.bind("albedo", blue);
+    pass.batch([&](vk::Batch& batch) {
+      std::uint32_t id = 10;
+      for (const vk::Material& material : materials) batch.draw(triangle, material, Object{id++});
+    });
+  });
+  EXPECT_EQ(ids_in(seen, "material"), sequence(1, 5));
+  EXPECT_EQ(ids_in(seen, "object"), sequence(10, 5));
+  EXPECT_THAT(objects_in(seen, albedo_slot), ElementsAre(red_id, red_id, blue_id, red_id, red_id));
+}
+
 TEST_P(Materials, AreWrittenOnceAndByTemplates) {
   const auto materials = materials_of(rig, pipeline, sequence(1, 20));
   const std::uint64_t sets = GetParam() == Route::push_descriptor ? 0 : 20;

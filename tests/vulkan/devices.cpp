@@ -2,7 +2,6 @@
 
 #include <gtest/gtest.h>
 
-#include <cstdlib>
 #include <map>
 
 namespace ferry::test {
@@ -13,11 +12,6 @@ class Devices : public testing::Environment {
   const SharedDevice& get(DeviceKind kind) {
     if (!made_.contains(kind)) made_.emplace(kind, create(kind));
     return made_.at(kind);
-  }
-
-  // Without this, current layers ignore what shaders read and write, and so miss absent barriers.
-  void SetUp() override {
-    setenv("VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC", "1", 0);
   }
 
   void TearDown() override {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <stdexcept>
 
 #include "gpu/handle.hpp"
@@ -82,6 +83,8 @@ Instance::Instance(std::shared_ptr<ValidationLog> log, std::uint32_t max_api_ver
     return;
   }
 
+  // Without this, current layers ignore what shaders read and write, and so miss absent barriers.
+  setenv("VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC", "1", 0);
   const auto messenger = messenger_info(log_.get());
   const auto synchronization = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
   const VkValidationFeaturesEXT features{.sType = VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT,
