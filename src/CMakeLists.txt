@@ -21,5 +21,6 @@ add_subdirectory(layout)
 add_subdirectory(shader)
 add_subdirectory(memory)
 add_subdirectory(plan)
+add_subdirectory(record)
 
 add_subdirectory(vulkan)

@@ -27,4 +27,11 @@ struct Mesh {
   Source source = Source::indices;
 };
 
+/// How many workgroups a dispatch has.
+struct Groups {
+  std::uint32_t x = 1;
+  std::uint32_t y = 1;
+  std::uint32_t z = 1;
+};
+
 }  // namespace ferry

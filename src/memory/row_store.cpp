@@ -1,5 +1,7 @@
 #include "memory/row_store.hpp"
 
+#include <ferry/memory/typed_rows.hpp>
+
 #include <cstring>
 
 #include "message.hpp"
@@ -47,9 +49,34 @@ Result<void> RowStore::check(RowHandle handle) const {
   return fail(ErrorCode::stale_handle, "row ", handle.index, " of table '", name_, "' was erased");
 }
 
+Result<void> RowStore::check_unchanged(RowHandle handle) const {
+  if (!contains(handle) || !changed.contains(handle.index)) return check(handle);
+  return fail(ErrorCode::upload_pending, "row ", handle.index, " of table '", name_,
+              "' changed since the table was given to upload()");
+}
+
 void RowStore::store(std::uint32_t index, const void* value) {
   std::memcpy(&values_[std::size_t{index} * value_size_], value, value_size_);
   changed.add(index);
 }
+
+Result<RowHandle> AnyRows::insert_row(const void* value) { return rows_->insert(value); }
+
+Result<void> AnyRows::set_row(RowHandle handle, const void* value) {
+  return rows_->set(handle, value);
+}
+
+Result<const void*> AnyRows::row(RowHandle handle) const {
+  if (auto exists = rows_->check(handle); !exists) return exists.error();
+  return rows_->value(handle.index);
+}
+
+Result<void> AnyRows::erase(RowHandle handle) { return rows_->erase(handle); }
+
+bool AnyRows::contains(RowHandle handle) const { return rows_->contains(handle); }
+
+std::uint32_t AnyRows::size() const { return rows_->size(); }
+
+std::uint32_t AnyRows::extent() const { return rows_->extent(); }
 
 }  // namespace ferry

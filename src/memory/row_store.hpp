@@ -27,6 +27,8 @@ class RowStore {
   }
   /// Fails with stale_handle.
   [[nodiscard]] Result<void> check(RowHandle handle) const;
+  /// The same, and with upload_pending if the row is among the changed.
+  [[nodiscard]] Result<void> check_unchanged(RowHandle handle) const;
 
   /// These two require an index below extent().
   [[nodiscard]] bool exists(std::uint32_t index) const { return generations_[index] % 2 == 1; }

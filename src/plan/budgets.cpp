@@ -61,13 +61,20 @@ Obstacle Budgets::buffer_obstacle(const Resource& block) const {
                 storage ? "storage" : "uniform", " buffer range of ", buffers.max_range);
   }
   // A storage block is a storage buffer on every route, so the choice can't help it.
-  if (storage) return std::nullopt;
-  return full_stage(block, buffers.max_per_stage, "uniform buffers", [&](Stage stage) {
+  return storage ? std::nullopt : uniform_count_obstacle(block);
+}
+
+bool Budgets::has_uniform_records() const {
+  return limits_.records_are_uniform && first_on(Route::batch) != nullptr;
+}
+
+Obstacle Budgets::uniform_count_obstacle(const Resource& block) const {
+  return full_stage(block, limits_.uniform.max_per_stage, "uniform buffers", [&](Stage stage) {
     const auto counts = [&](const Resource& other) {
       return other.kind == ResourceKind::uniform_block && is_in(other, stage) ? other.count : 0;
     };
     std::uint64_t count = sum(Route::uniform, counts) + sum(Route::dynamic, counts) +
-                          sum(Route::push_descriptor, counts);
+                          sum(Route::push_descriptor, counts) + (has_uniform_records() ? 1 : 0);
     for (const Resource& other : all_.resources) count += is_hosts(other) ? counts(other) : 0;
     return count;
   });
@@ -82,8 +89,8 @@ Obstacle Budgets::pushed_set_obstacle(const Resource& block) const {
 Obstacle Budgets::dynamic_obstacle(const Resource& block) const {
   const bool storage = block.kind == ResourceKind::storage_block;
   const std::uint32_t limit = (storage ? limits_.storage : limits_.uniform).max_dynamic;
-  if (sum(Route::dynamic, [&](const Resource& other) { return other.kind == block.kind; }) >=
-      limit) {
+  const auto same_kind = [&](const Resource& other) { return other.kind == block.kind; };
+  if (sum(Route::dynamic, same_kind) + (!storage && has_uniform_records() ? 1 : 0) >= limit) {
     return text("all ", limit, " of the device's dynamic ", storage ? "storage" : "uniform",
                 " buffers are taken");
   }
@@ -153,9 +160,16 @@ Obstacle Budgets::push_range_obstacle(const Resource& block) const {
 // However many blocks a record holds, it takes one storage buffer in each stage that reads one.
 Obstacle Budgets::record_obstacle(const Resource& block) const {
   const auto room = [](const Resource& field) { return align_up(word_size(field), 32); };
-  if (sum(Route::batch, room) + room(block) > limits_.storage.max_range) {
-    return text("one record would exceed the device's storage buffer range of ",
-                limits_.storage.max_range);
+  const bool uniform = limits_.records_are_uniform;
+  if (const std::uint32_t range = (uniform ? limits_.uniform : limits_.storage).max_range;
+      sum(Route::batch, room) + room(block) > range) {
+    return text("one record would exceed the device's ", uniform ? "uniform" : "storage",
+                " buffer range of ", range);
+  }
+  if (uniform) {
+    if (has_uniform_records()) return std::nullopt;
+    const Obstacle reason = uniform_count_obstacle(block);
+    return reason ? reason : dynamic_obstacle(block);
   }
   return full_stage(block, limits_.storage.max_per_stage, "storage buffers", [&](Stage stage) {
     std::uint64_t count = 0;

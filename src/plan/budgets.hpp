@@ -23,6 +23,8 @@ class Budgets {
 
  private:
   [[nodiscard]] Obstacle buffer_obstacle(const Resource& block) const;
+  [[nodiscard]] bool has_uniform_records() const;
+  [[nodiscard]] Obstacle uniform_count_obstacle(const Resource& block) const;
   [[nodiscard]] Obstacle dynamic_obstacle(const Resource& block) const;
   [[nodiscard]] Obstacle inline_obstacle(const Resource& block) const;
   [[nodiscard]] Obstacle push_descriptor_obstacle(const Resource& block) const;

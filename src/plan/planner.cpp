@@ -34,7 +34,7 @@ std::string_view merit(Route route) {
 class Planner {
  public:
   Planner(const Limits& limits, const Interface& all, std::span<const RouteRequest> requests)
-      : all_(all), requests_(requests), budgets_(limits, all, requests) {}
+      : limits_(limits), all_(all), requests_(requests), budgets_(limits, all, requests) {}
 
   Result<RouteChoice> choose(const RouteRequest& request) {
     const Resource& block = *all_.find(request.slot);
@@ -56,6 +56,10 @@ class Planner {
   }
 
  private:
+  [[nodiscard]] bool is_absent(Route route) const {
+    return std::ranges::count(limits_.absent_routes, route) != 0;
+  }
+
   [[nodiscard]] std::vector<Route> candidates(const RouteRequest& request,
                                               const Resource& block) const {
     std::vector<Route> routes = preferences(request, block);
@@ -66,6 +70,7 @@ class Planner {
     for (const Route route : last_resorts) {
       if (std::ranges::count(routes, route) == 0) routes.push_back(route);
     }
+    std::erase_if(routes, [&](Route route) { return is_absent(route); });
     return routes;
   }
 
@@ -92,12 +97,14 @@ class Planner {
 
   [[nodiscard]] std::optional<std::string> obstacle(Route route, const RouteRequest& request,
                                                     const Resource& block) const {
+    if (is_absent(route)) return "it is unavailable on this graphics API";
     if (std::ranges::count(request.forbidden, route) != 0) return "a route rule forbids it";
     if (route == Route::batch && request.batch_obstacle) return request.batch_obstacle;
     if (route == Route::push && request.push_obstacle) return request.push_obstacle;
     return budgets_.obstacle(route, block);
   }
 
+  const Limits& limits_;
   const Interface& all_;
   std::span<const RouteRequest> requests_;
   Budgets budgets_;

@@ -23,6 +23,11 @@ std::string display_name(const Address& address, const Resource& resource) {
   return text(resource.slot.set, ".", resource.slot.binding);
 }
 
+std::string to_string(const BlockRoute& block) {
+  return text("block '", block.name, "' takes the ", to_string(block.route),
+              " route: ", block.reason);
+}
+
 Result<Schema> Schema::make(Interface all, std::span<const BlockDeclaration> declarations) {
   Schema schema;
   schema.all_ = std::move(all);
@@ -140,6 +145,41 @@ Result<std::uint32_t> Schema::find_block(const HostType& type, Use use) const {
                 to_string(type), "; give the value with set(name, value)");
   }
   return static_cast<std::uint32_t>(best - blocks_.data());
+}
+
+Result<std::uint32_t> Schema::find_material_block(const Address* address,
+                                                  const HostType& type) const {
+  auto index = address != nullptr ? find_block(*address, type) : find_block(type, Use::material);
+  if (!index || !blocks_[*index].copy.has_runtime_array()) return index;
+  return fail(ErrorCode::unsupported, to_string(resource_of(blocks_[*index])),
+              " has a runtime array, which a material can't hold; use a table");
+}
+
+Result<std::uint32_t> Schema::find_undeclared(const Address& address) const {
+  auto index = find_resource(address);
+  if (!index || !block_of(*index)) return index;
+  return fail(ErrorCode::type_mismatch, to_string(all_.resources[*index]),
+              " was declared to ferry, so it takes its value from set() or draw(), not bind()");
+}
+
+RouteRequest Schema::request(const Block& block, const RouteRules& rules) const {
+  return {.slot = resource_of(block).slot,
+          .frequency = block.frequency,
+          .route = rules.forced(block.name, block.frequency).value_or(block.route),
+          .forbidden = rules.forbidden()};
+}
+
+std::vector<BlockRoute> Schema::routes(std::span<const RouteChoice> choices,
+                                       const RouteRules& rules) const {
+  std::vector<BlockRoute> routes;
+  for (std::size_t i = 0; i < blocks_.size(); ++i) {
+    const Block& block = blocks_[i];
+    const auto& [route, reason] = choices[i];
+    const bool by_rule = rules.forced(block.name, block.frequency) == route;
+    routes.push_back(
+        {block.name, resource_of(block).slot, route, by_rule ? "a route rule forces it" : reason});
+  }
+  return routes;
 }
 
 std::string Schema::list_resources() const {

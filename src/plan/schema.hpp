@@ -3,6 +3,8 @@
 
 #include <ferry/layout/copy_plan.hpp>
 #include <ferry/plan/declaration.hpp>
+#include <ferry/plan/planner.hpp>
+#include <ferry/plan/route_rules.hpp>
 #include <ferry/shader/interface.hpp>
 
 #include <span>
@@ -12,6 +14,17 @@ namespace ferry {
 
 /// What messages call a resource: the name that the host gave, else the shader's, else its slot.
 std::string display_name(const Address& address, const Resource& resource);
+
+/// For the log.
+std::string to_string(const BlockRoute& block);
+
+/// A block, or one descriptor, by its index into the schema's resources.
+struct ResourceElement {
+  std::uint32_t resource;
+  std::uint32_t element = 0;
+
+  friend bool operator==(const ResourceElement&, const ResourceElement&) = default;
+};
 
 class Schema {
  public:
@@ -44,10 +57,22 @@ class Schema {
   [[nodiscard]] Result<std::uint32_t> find_block(const Address& address) const;
   [[nodiscard]] Result<std::uint32_t> find_block(const Address& address,
                                                  const HostType& type) const;
+  /// A resource that is no declared block, and so takes one of the host's objects.
+  [[nodiscard]] Result<std::uint32_t> find_undeclared(const Address& address) const;
   /// Of several blocks of one type, a draw's argument fills the one that changes most often, and a
   /// material's value the per-material one.
   enum class Use : std::uint8_t { set, draw_argument, material };
   [[nodiscard]] Result<std::uint32_t> find_block(const HostType& type, Use use) const;
+  /// The block for a material's value, at `address` unless that is null. Fails with unsupported if
+  /// it has a runtime array.
+  [[nodiscard]] Result<std::uint32_t> find_material_block(const Address* address,
+                                                          const HostType& type) const;
+
+  /// What the planner is asked for `block`, before any obstacle is known.
+  [[nodiscard]] RouteRequest request(const Block& block, const RouteRules& rules) const;
+  /// Its answers, one for each block, with the blocks' names.
+  [[nodiscard]] std::vector<BlockRoute> routes(std::span<const RouteChoice> choices,
+                                               const RouteRules& rules) const;
 
  private:
   Result<void> declare(const BlockDeclaration& declaration);

@@ -2,6 +2,7 @@ ferry_library(ferry_vulkan vulkan
   block_array.cpp
   command_writer.cpp
   context.cpp
+  conversions.cpp
   default_allocator.cpp
   descriptor.cpp
   descriptor_limits.cpp
@@ -20,6 +21,7 @@ ferry_library(ferry_vulkan vulkan
   heap.cpp
   lasting_store.cpp
   layout.cpp
+  lineage.cpp
   material.cpp
   material_version.cpp
   pipeline_layout.cpp
@@ -34,7 +36,6 @@ ferry_library(ferry_vulkan vulkan
   set_ring.cpp
   set_shape.cpp
   set_state.cpp
-  statistics.cpp
   stream.cpp
   table.cpp
   table_state.cpp

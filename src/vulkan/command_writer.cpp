@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <utility>
 
 #include "vulkan/buffer_page.hpp"
 
@@ -42,24 +41,8 @@ void write_commands(std::byte* to, std::span<const Run> runs) {
 
 }  // namespace
 
-void CommandWriter::defer(const Mesh& mesh, std::uint32_t record) {
-  // Flushing at half keeps a lane from being lent so little room that it closes at once.
-  if (run_count_ >= run_capacity / 2) flush();
-  runs_.resize(run_capacity);
-  const ferry::detail::PackedMesh packed(mesh);
-  if (run_count_ == 0 || last_run()->mesh != packed || last_run()->end_record != record) {
-    runs_[run_count_++] = {packed, record};
-  }
-  last_run()->end_record = record + 1;
-}
-
-void CommandWriter::take_back(Run* last_run, std::uint32_t end_record) {
-  run_count_ = static_cast<std::uint32_t>(last_run - runs_.data()) + 1;
-  last_run->end_record = end_record;
-}
-
 void CommandWriter::flush() {
-  std::span<const Run> rest(runs_.data(), std::exchange(run_count_, 0));
+  std::span<const Run> rest = runs_.take();
   const std::size_t most = std::max(device_.vk_limits.maxDrawIndirectCount, 1U);
   while (!rest.empty()) {
     const Mesh::Source source = source_of(rest.front());

@@ -5,9 +5,9 @@
 
 #include <algorithm>
 #include <span>
-#include <vector>
 
 #include "memory/page_chain.hpp"
+#include "record/run_list.hpp"
 #include "vulkan/device.hpp"
 
 namespace ferry::vk {
@@ -29,7 +29,7 @@ class CommandWriter {
 
   /// The command buffer, with no draw held back.
   VkCommandBuffer flushed() {
-    if (run_count_ != 0) flush();
+    if (!runs_.empty()) flush();
     return commands_;
   }
 
@@ -46,19 +46,13 @@ class CommandWriter {
   }
 
   /// Holds back the draw of one record.
-  void defer(const Mesh& mesh, std::uint32_t record);
-
-  /// After defer(), lends the last run to a lane, which may add one for each of room() records.
-  [[nodiscard]] Run* last_run() { return &runs_[run_count_ - 1]; }
-  [[nodiscard]] std::uint32_t room() const { return run_capacity - run_count_; }
-  /// Takes the runs back, before any other call. `end_record` follows the last one drawn.
-  void take_back(Run* last_run, std::uint32_t end_record);
-  /// After take_back(), lends the last run again. If the runs were recorded since, it starts one
-  /// at `record`, to which the lane must then add a draw.
-  Run* lend_run(const Mesh& mesh, std::uint32_t record) {
-    if (run_count_ == 0) runs_[run_count_++] = {ferry::detail::PackedMesh(mesh), record};
-    return last_run();
+  void defer(const Mesh& mesh, std::uint32_t record) {
+    if (runs_.is_due()) flush();
+    runs_.add(mesh, record);
   }
+
+  /// For a lane to extend.
+  [[nodiscard]] RunList& runs() { return runs_; }
 
   /// Counts draws of a program that reads `sets` sets, or just a use of those sets.
   void count_draws(std::uint64_t draws, std::size_t sets) {
@@ -73,9 +67,6 @@ class CommandWriter {
   RecordCounts counts;
 
  private:
-  /// Small enough to stay in the CPU's caches between being written and being recorded.
-  static constexpr std::uint32_t run_capacity = 2048;
-
   void flush();
   void draw_runs(std::span<const Run> runs);
   bool draw_indirect(std::span<const Run> runs);
@@ -83,8 +74,7 @@ class CommandWriter {
   const Device& device_;
   PageChain& pages_;
   VkCommandBuffer commands_ = VK_NULL_HANDLE;
-  std::vector<Run> runs_;
-  std::uint32_t run_count_ = 0;
+  RunList runs_;
   std::uint64_t sets_read_ = 0;
 };
 

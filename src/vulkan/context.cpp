@@ -1,37 +1,14 @@
 #include <ferry/vulkan/context.hpp>
 
-#include <cstdlib>
-
 #include "message.hpp"
+#include "record/options.hpp"
 #include "vulkan/block_array_state.hpp"
 #include "vulkan/family.hpp"
+#include "vulkan/lineage.hpp"
 #include "vulkan/runtime.hpp"
 
 namespace ferry::vk {
 namespace {
-
-Result<void> check(const MemoryOptions& memory) {
-  // One descriptor spans a page of records, and every device allows this much.
-  constexpr std::uint32_t largest = Limits{}.storage.max_range;
-  if (memory.first_page_bytes == 0 || memory.first_page_bytes > memory.largest_page_bytes ||
-      memory.largest_page_bytes > largest) {
-    return fail(ErrorCode::invalid_argument, "pages of ", memory.first_page_bytes, " to ",
-                memory.largest_page_bytes, " bytes are not a range within 1 to ", largest);
-  }
-  if (memory.budget_bytes < memory.first_page_bytes) {
-    return fail(ErrorCode::invalid_argument, "a budget of ", memory.budget_bytes,
-                " bytes has no room for a first page of ", memory.first_page_bytes);
-  }
-  return {};
-}
-
-Result<RouteRules> read_rules(const Options& options) {
-  const char* variable = std::getenv("FERRY_ROUTES");
-  auto rules = RouteRules::parse(options.route_rules.value_or(variable != nullptr ? variable : ""));
-  return rules
-             ? rules
-             : within(rules.error(), options.route_rules ? "Options::route_rules" : "FERRY_ROUTES");
-}
 
 Result<void> check_owner(const std::shared_ptr<const Family>& family, const Runtime& runtime) {
   if (family && &family->layout->device() == runtime.device().get()) return {};
@@ -42,7 +19,7 @@ Result<void> check_owner(const std::shared_ptr<const Family>& family, const Runt
 
 Result<Context> Context::adopt(const DeviceInfo& device, const Options& options) {
   if (auto sane = check(options.memory); !sane) return sane.error();
-  auto rules = read_rules(options);
+  auto rules = read_rules(options.route_rules);
   if (!rules) return rules.error();
   const auto adopted = Device::adopt(device);
   if (!adopted) return adopted.error();
@@ -62,12 +39,34 @@ Result<Program> Context::program(DrawnBy drawn_by, std::vector<ShaderCode> stage
 Result<std::vector<Program>> Context::family(const std::vector<ProgramCode>& programs,
                                              const std::vector<BlockDeclaration>& blocks,
                                              const FamilyOptions& options) const {
-  const auto shared =
-      Family::create(runtime_->device(), runtime_->rules(), programs, blocks, options);
+  return make_family(programs, std::make_shared<Lineage>(blocks, options));
+}
+
+Result<Program> Context::reload(const Program& program, std::vector<ShaderCode> stages) const {
+  if (auto own = check_owner(program.family_, *runtime_); !own) return own.error();
+  const std::vector<Family::Member>& members = program.family_->members;
+  if (members.size() != 1) {
+    return fail(ErrorCode::invalid_argument, "the program is one of ", members.size(),
+                " that share a layout; give all of them to reload_family()");
+  }
+  const auto programs =
+      make_family({ProgramCode(members[0].drawn_by, std::move(stages))}, program.family_->lineage);
+  if (!programs) return programs.error();
+  return programs->front();
+}
+
+Result<std::vector<Program>> Context::reload_family(
+    const Program& member, const std::vector<ProgramCode>& programs) const {
+  if (auto own = check_owner(member.family_, *runtime_); !own) return own.error();
+  return make_family(programs, member.family_->lineage);
+}
+
+Result<std::vector<Program>> Context::make_family(const std::vector<ProgramCode>& programs,
+                                                  const std::shared_ptr<Lineage>& lineage) const {
+  const auto shared = Family::create(runtime_->device(), runtime_->rules(), programs, lineage);
   if (!shared) return shared.error();
   for (const BlockRoute& block : (*shared)->routes) {
-    runtime_->log(text(options.name, ": block '", block.name, "' takes the ",
-                       to_string(block.route), " route: ", block.reason));
+    runtime_->log(text(lineage->options.name, ": ", to_string(block)));
   }
   std::vector<Program> members;
   members.reserve(programs.size());
@@ -78,7 +77,8 @@ Result<std::vector<Program>> Context::family(const std::vector<ProgramCode>& pro
 Result<Material> Context::make_material(const Program& program, const std::vector<Binding>& objects,
                                         std::span<const Material::Kept> values) const {
   if (auto own = check_owner(program.family_, *runtime_); !own) return own.error();
-  auto version = std::make_shared<MaterialVersion>(program.family_, runtime_->store());
+  auto version =
+      std::make_shared<MaterialVersion>(program.family_->shared_from_this(), runtime_->store());
   for (const auto& [where, object, element] : objects) {
     if (auto bound = version->bind(where, object, element); !bound) return bound.error();
   }

@@ -5,6 +5,7 @@
 #include "message.hpp"
 #include "vulkan/family_plan.hpp"
 #include "vulkan/family_source.hpp"
+#include "vulkan/lineage.hpp"
 
 namespace ferry::vk {
 namespace {
@@ -84,14 +85,14 @@ Result<void> check_lengths_are_known(const Interface& all, const HostPart& host)
 Result<std::shared_ptr<const Family>> Family::create(std::shared_ptr<const Device> device,
                                                      const RouteRules& rules,
                                                      std::span<const ProgramCode> programs,
-                                                     std::span<const BlockDeclaration> blocks,
-                                                     const FamilyOptions& options) {
+                                                     const std::shared_ptr<Lineage>& lineage) {
+  const FamilyOptions& options = lineage->options;
   auto source = FamilySource::read(programs);
   if (!source) return source.error();
   auto family = std::make_shared<Family>();
   if (auto kept = family->keep_for_host(options, *device); !kept) return kept.error();
   if (auto known = check_lengths_are_known(source->all, family->host); !known) return known.error();
-  auto schema = Schema::make(std::move(source->all), blocks);
+  auto schema = Schema::make(std::move(source->all), lineage->blocks);
   if (!schema) return schema.error();
   family->schema = *std::move(schema);
 
@@ -112,7 +113,9 @@ Result<std::shared_ptr<const Family>> Family::create(std::shared_ptr<const Devic
     if (!member) return FamilySource::about(member.error(), i, programs.size());
     family->members.push_back(*std::move(member));
   }
-  return std::shared_ptr<const Family>(std::move(family));
+  if (auto filled = lineage->check_tables(*family); !filled) return filled.error();
+  family->lineage = lineage;
+  return lineage->publish(std::move(family));
 }
 
 Result<void> Family::keep_for_host(const FamilyOptions& options, const Device& device) {
@@ -166,13 +169,9 @@ void Family::locate_resources() {
 }
 
 Result<std::uint32_t> Family::find_bindable(const Address& where) const {
-  auto index = schema.find_resource(where);
+  auto index = schema.find_undeclared(where);
   if (!index) return index;
   const Resource& resource = schema.resources()[*index];
-  if (schema.block_of(*index)) {
-    return fail(ErrorCode::type_mismatch, to_string(resource),
-                " was declared to ferry, so it takes its value from set() or draw(), not bind()");
-  }
   if (host.owns(resource.slot)) {
     return fail(ErrorCode::invalid_argument, to_string(resource),
                 " is in a set that FamilyOptions keeps for the host");

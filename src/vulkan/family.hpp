@@ -13,8 +13,10 @@
 
 namespace ferry::vk {
 
+class Lineage;
+
 /// Programs that share a pipeline layout, with all that a recorder needs worked out. Immutable.
-class Family {
+class Family : public std::enable_shared_from_this<Family> {
  public:
   /// How a declared block travels.
   struct Delivery {
@@ -62,15 +64,18 @@ class Family {
     }
   };
 
+  /// Makes the lineage's newest, or fails and changes nothing. See Lineage::publish().
   static Result<std::shared_ptr<const Family>> create(std::shared_ptr<const Device> device,
                                                       const RouteRules& rules,
                                                       std::span<const ProgramCode> programs,
-                                                      std::span<const BlockDeclaration> blocks,
-                                                      const FamilyOptions& options);
+                                                      const std::shared_ptr<Lineage>& lineage);
 
   /// The index of a resource that takes one of the host's objects.
   [[nodiscard]] Result<std::uint32_t> find_bindable(const Address& where) const;
 
+  std::shared_ptr<Lineage> lineage;
+  /// Its number in the lineage, from 1.
+  std::uint64_t generation = 0;
   Schema schema;
   HostPart host;
   /// These two have an entry for each of the schema's blocks.

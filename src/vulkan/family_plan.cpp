@@ -65,9 +65,7 @@ Result<FamilyPlan> plan_family(const Device& device, const RouteRules& rules, co
       return fail(ErrorCode::invalid_argument, to_string(resource),
                   " is declared to ferry, but FamilyOptions keeps it for the host");
     }
-    RouteRequest request{resource.slot, block.frequency,
-                         rules.forced(block.name, block.frequency).value_or(block.route)};
-    request.forbidden = rules.forbidden();
+    RouteRequest request = schema.request(block, rules);
     if (!host.push_ranges.empty()) request.push_obstacle = "the host keeps the push constants";
     if (resource.slot == push_slot &&
         host.owns(lay_out_beside(host, schema.all(), {&push_slot, 1}).slot)) {
@@ -84,14 +82,9 @@ Result<FamilyPlan> plan_family(const Device& device, const RouteRules& rules, co
   const auto choices = plan_routes(limits, ours, requests);
   if (!choices) return choices.error();
 
-  FamilyPlan plan{.moves = {.varying_locations = limits.varying_locations}};
+  FamilyPlan plan{schema.routes(*choices, rules), {.varying_locations = limits.varying_locations}};
   std::vector<Slot> batched;
-  for (std::size_t i = 0; i < requests.size(); ++i) {
-    const Schema::Block& block = schema.blocks()[i];
-    const auto& [route, reason] = (*choices)[i];
-    const Slot slot = requests[i].slot;
-    const bool by_rule = rules.forced(block.name, block.frequency) == route;
-    plan.routes.push_back({block.name, slot, route, by_rule ? "a route rule forces it" : reason});
+  for (const auto& [name, slot, route, reason] : plan.routes) {
     if (route == Route::batch) batched.push_back(slot);
     if (route == Route::push && slot != push_slot) plan.moves.push = slot;
   }

@@ -1,21 +1,14 @@
 #include "vulkan/family_state.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "message.hpp"
 #include "vulkan/table_state.hpp"
 
 namespace ferry::vk {
-namespace {
-
-/// Larger values would get pages larger than the records' descriptor may span.
-constexpr std::uint32_t largest_streamed_block = 64U << 10;
-
-}  // namespace
 
 FamilyState::FamilyState(const Family& family, Supply& supply, FramePages& pages)
-    : family_(family), pages_(pages), values_(family_, pages.shared) {
+    : family_(family), pages_(pages), values_(family_, pages) {
   for (std::uint32_t set = 0; set < family_.layout->sets().size(); ++set) {
     sets_.push_back(family_.host.sets.contains(set)
                         ? nullptr
@@ -52,22 +45,6 @@ void FamilyState::rewind(Tick now, Tick cutoff) {
   }
 }
 
-bool FamilyState::is_streamed(std::uint32_t block) const {
-  const Schema::Block& declared = family_.schema.blocks()[block];
-  return declared.frequency == Frequency::per_draw && !declared.copy.has_runtime_array() &&
-         declared.copy.fixed_size() <= largest_streamed_block;
-}
-
-Result<bool> FamilyState::set(const Address* block, const Value& value) {
-  if (value.type->kind == HostType::Kind::material && block == nullptr)
-    return values_.set(*static_cast<const Material*>(value.data));
-  const Schema& schema = family_.schema;
-  const auto index = block != nullptr ? schema.find_block(*block, *value.type)
-                                      : schema.find_block(*value.type, Schema::Use::set);
-  if (!index) return index.error();
-  return values_.set(*index, value.data);
-}
-
 Result<bool> FamilyState::bind(const Address& where, const HostObject& object,
                                std::uint32_t element) {
   const auto resource = family_.find_bindable(where);
@@ -92,7 +69,9 @@ Result<bool> FamilyState::bind(const Address& where, const std::shared_ptr<Table
   const Resource& resource = family_.schema.resources()[*index];
   if (auto usable = table->check_usable_by(family_.layout->device()); !usable)
     return usable.error();
-  if (auto fits = table->check_fits(resource); !fits) return fits.error();
+  if (auto fits = table->check_fits(resource);
+      !fits && fits.error().code != ErrorCode::upload_pending)
+    return fits.error();
   if (!family_.host_locations[*index]) return false;
   if (resource.writable_in != 0) table->written_by_shaders.store(true, std::memory_order_relaxed);
   make_way(*index, 0);
@@ -123,15 +102,18 @@ Result<std::uint32_t> FamilyState::deliver(const Family::Member& program,
   return record;
 }
 
-// An upload since the table was bound may have moved or lengthened it.
+// An upload since the table was bound may have moved it, lengthened it or laid it out anew.
 Result<void> FamilyState::refresh_tables(const Family::Member& program) {
-  for (const auto& [resource, table] : tables_) {
+  for (auto& [resource, table, fitting_page] : tables_) {
     const Location& location = *family_.host_locations[resource];
     const auto use = std::ranges::find(program.sets, location.set, &Family::SetUse::number);
     if (use == program.sets.end() || std::ranges::count(use->host_resources, resource) == 0)
       continue;
     if (auto current = table->check_current(); !current) return current;
     const Placement rows = table->all_rows(*frame_);
+    if (std::exchange(fitting_page, rows.page->id) != rows.page->id) {
+      if (auto fits = table->check_fits(family_.schema.resources()[resource]); !fits) return fits;
+    }
     if (const std::uint32_t range = family_.layout->device().limits.storage.max_range;
         rows.size > range) {
       return fail(ErrorCode::limit_exceeded, "table '", table->rows.name(), "' has ", rows.size,
@@ -169,47 +151,23 @@ Result<void> FamilyState::deliver_set(const Family::Member& program, const Famil
 Result<void> FamilyState::point_at_value(const Family::Member& program, std::uint32_t block) {
   const Family::Delivery& delivery = family_.deliveries[block];
   SetState& set = *sets_[delivery.location.set];
-  const BlockValue& value = values_.chosen(block);
   if (delivery.route == Route::inline_block) {
-    set.put_inline(delivery.location, value.bytes().first(delivery.size));
+    set.put_inline(delivery.location, values_.chosen(block).bytes().first(delivery.size));
     return {};
   }
-  if (value.place().page == nullptr) {
-    // A lane carries on from the record just written, so nothing may be placed behind it.
-    PageChain& pages =
-        is_streamed(block) && !program.reads_record ? pages_.per_draw : pages_.shared;
-    const auto place = pages.allocate(delivery.size, delivery.alignment);
-    if (!place) return within(place.error(), "block '", family_.routes[block].name, "'");
-    std::memcpy(place->bytes(), value.bytes().data(), delivery.size);
-    values_.place(block, *place);
-  }
-  set.point(delivery.location, value.place());
+  const auto place = values_.place(block, program);
+  if (!place) return place.error();
+  set.point(delivery.location, *place);
   return {};
 }
 
-// The descriptor spans the page, and records lie at multiples of their stride from its start. So an
-// index is all that a draw needs, and only a new page takes a new set. A table is such a page too.
+// The descriptor spans the page, so only a new page takes a new set.
 Result<std::uint32_t> FamilyState::write_record(const Family::Member& program) {
-  const std::uint32_t stride = family_.record->stride;
-  Placement place;
-  for (const std::uint32_t block : program.blocks) {
-    const Family::Delivery& delivery = family_.deliveries[block];
-    if (delivery.route != Route::batch) continue;
-    const BlockValue& value = values_.chosen(block);
-    if (value.place().page != nullptr) {
-      place = value.place();
-      break;
-    }
-    if (place.page == nullptr) {
-      const auto fresh = pages_.per_draw.allocate(stride, stride);
-      if (!fresh) return within(fresh.error(), "a per-draw record");
-      place = *fresh;
-    }
-    std::memcpy(place.bytes() + delivery.record_offset, value.bytes().data(), value.bytes().size());
-  }
+  const auto place = values_.place_record(program);
+  if (!place) return place.error();
   const Location& location = family_.record_location;
-  sets_[location.set]->point(location, {place.page, 0, place.page->size});
-  return place.offset / stride;
+  sets_[location.set]->point(location, {place->page, 0, place->page->size});
+  return place->offset / family_.record->stride;
 }
 
 void FamilyState::push(std::span<const std::byte> bytes, CommandWriter& writer) {

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "vulkan/frame_pages.hpp"
+#include "memory/frame_pages.hpp"
 #include "vulkan/given_values.hpp"
 #include "vulkan/set_state.hpp"
 
@@ -31,7 +31,7 @@ class FamilyState {
   void rewind(Tick now, Tick cutoff);
 
   /// These return whether anything changed. They record nothing and leave `pages.per_draw` be.
-  Result<bool> set(const Address* block, const Value& value);
+  Result<bool> set(const Address* block, const Value& value) { return values_.set(block, value); }
   Result<bool> bind(const Address& where, const HostObject& object, std::uint32_t element);
   Result<bool> bind(const Address& where, const std::shared_ptr<TableState>& table);
 
@@ -40,13 +40,12 @@ class FamilyState {
   Result<std::uint32_t> deliver(const Family::Member& program, std::span<const Value> arguments,
                                 CommandWriter& writer);
 
-  /// Whether a lane may take a block's values. Those in buffers go into `pages.per_draw`.
-  [[nodiscard]] bool is_streamed(std::uint32_t block) const;
-
  private:
   struct BoundTable {
     std::uint32_t resource;
     std::shared_ptr<const TableState> table;
+    /// The id of its page when it was last seen to fit the resource.
+    std::uint64_t fitting_page = 0;
   };
 
   /// Drops what else is given for that element. Returns whether there was anything.

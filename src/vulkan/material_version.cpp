@@ -21,6 +21,7 @@ MaterialVersion::MaterialVersion(const MaterialVersion& previous)
       id(store->next_id()),
       values(previous.values),
       objects(previous.objects),
+      unplaced(previous.unplaced),
       sets(previous.sets) {}
 
 // Draws mark only the version. Its parts may be other versions' too, and outlive it.
@@ -34,17 +35,10 @@ MaterialVersion::~MaterialVersion() {
 }
 
 Result<void> MaterialVersion::assign(const Address* block, const Material::Kept& value) {
-  const Schema& schema = family->schema;
-  const auto index = block != nullptr ? schema.find_block(*block, *value.type)
-                                      : schema.find_block(*value.type, Schema::Use::material);
+  const auto index = family->schema.find_material_block(block, *value.type);
   if (!index) return index.error();
-  const Schema::Block& declared = schema.blocks()[*index];
-  if (declared.copy.has_runtime_array()) {
-    return fail(ErrorCode::unsupported, to_string(schema.resource_of(declared)),
-                " has a runtime array, which a material can't hold; use a table");
-  }
-  Value made{.host = value.value};
-  made.packed.assign(declared.copy, value.value.get());
+  Value made{.host = value};
+  made.packed.assign(family->schema.blocks()[*index].copy, value.value.get());
   return store_value(*index, std::move(made));
 }
 
@@ -104,8 +98,30 @@ Result<void> MaterialVersion::bind(const Address& where, const HostObject& objec
   std::erase_if(objects, [&](const Object& each) {
     return each.resource == *resource && each.element == element;
   });
-  objects.push_back({*resource, element, object, *descriptor});
+  objects.push_back({*resource, element, {KeptAddress(where), element, object}, *descriptor});
   if (const auto& location = family->host_locations[*resource]) sets[location->set].pooled.reset();
+  return {};
+}
+
+// A lineage's families declare the same blocks in the same order.
+Result<void> MaterialVersion::take_parts(const MaterialVersion& other) {
+  for (std::uint32_t block = 0; block < values.size(); ++block) {
+    if (!other.values[block]) continue;
+    Material::Kept host = other.values[block]->host;
+    // Through the C++ value, so that what write() changed moves too.
+    auto current = host.copy(host.value.get());
+    other.family->schema.blocks()[block].copy.unpack(other.values[block]->packed.bytes().data(),
+                                                     current.get());
+    host.value = std::move(current);
+    const Address address = family->routes[block].slot;
+    if (auto assigned = assign(&address, host); !assigned) return assigned;
+  }
+  const auto take = [&](const Given& given) {
+    if (!bind(given.where.view(), given.object, given.element)) unplaced.push_back(given);
+  };
+  // The older first, since a later one for the same place replaces it.
+  std::ranges::for_each(other.unplaced, take);
+  std::ranges::for_each(other.objects, take, &Object::given);
   return {};
 }
 
@@ -125,7 +141,7 @@ Result<void> MaterialVersion::write_sets() {
 bool MaterialVersion::is_all_in(std::uint32_t set) const {
   for (std::size_t block = 0; block < values.size(); ++block) {
     const Family::Delivery& delivery = family->deliveries[block];
-    if (values[block] && !(delivery.has_binding() && delivery.location.set == set)) return false;
+    if (values[block] && (!delivery.has_binding() || delivery.location.set != set)) return false;
   }
   return std::ranges::all_of(objects, [&](const Object& object) {
     const auto& location = family->host_locations[object.resource];
@@ -183,7 +199,7 @@ Result<std::uint32_t> MaterialVersion::valued(const Result<std::uint32_t>& block
 Result<HostObject> MaterialVersion::bound(const Address& where, std::uint32_t element) const {
   const auto resource = family->find_bindable(where);
   if (!resource) return resource.error();
-  if (const Object* object = find(*resource, element)) return object->given;
+  if (const Object* object = find(*resource, element)) return object->given.object;
   return fail(ErrorCode::missing_value, "the material has nothing for element ", element, " of ",
               to_string(family->schema.resources()[*resource]));
 }

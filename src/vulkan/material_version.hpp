@@ -6,34 +6,34 @@
 #include <vector>
 
 #include "memory/block_value.hpp"
+#include "plan/kept_address.hpp"
+#include "vulkan/conversions.hpp"
 #include "vulkan/family.hpp"
 #include "vulkan/lasting_store.hpp"
 
 namespace ferry::vk {
 
-/// A block, or one descriptor, by its index into the schema's resources.
-struct ResourceElement {
-  std::uint32_t resource;
-  std::uint32_t element = 0;
-
-  friend bool operator==(const ResourceElement&, const ResourceElement&) = default;
-};
-
 /// One state of a Material, with its slots and sets. It never changes once it is shared: an edit
 /// makes another, which shares with it whatever the edit leaves alone.
 struct MaterialVersion {
   struct Value {
-    std::shared_ptr<const void> host;
+    Material::Kept host;
     /// Placed in `slot`, on the routes that need a buffer.
     BlockValue packed;
     std::shared_ptr<const BufferSlot> slot;
+  };
+
+  struct Given {
+    KeptAddress where;
+    std::uint32_t element;
+    HostObject object;
   };
 
   struct Object {
     /// Index into the schema's resources.
     std::uint32_t resource;
     std::uint32_t element;
-    HostObject given;
+    Given given;
     Descriptor descriptor;
   };
 
@@ -65,7 +65,19 @@ struct MaterialVersion {
   Result<void> overwrite(const Address& block, std::uint32_t offset,
                          std::span<const std::byte> bytes);
   Result<void> bind(const Address& where, const HostObject& object, std::uint32_t element);
+  /// For an empty version: takes all that `other`, of any family of the lineage, holds.
+  Result<void> take_parts(const MaterialVersion& other);
   Result<void> write_sets();
+
+  /// Itself, or its conversion for another family of the lineage, which the caller holds.
+  [[nodiscard]] Result<const MaterialVersion*> as_read_by(const Family& reader) const {
+    return family.get() == &reader ? this : conversions_.find_or_make(*this, reader);
+  }
+  /// The same for any family; null if it would have to be converted first, or can't be.
+  [[nodiscard]] const MaterialVersion* if_ready_for(const Family& reader) const {
+    if (family.get() == &reader) return this;
+    return family->lineage == reader.lineage ? conversions_.find(reader.generation) : nullptr;
+  }
 
   /// These two fail with missing_value.
   [[nodiscard]] Result<std::uint32_t> valued(const Result<std::uint32_t>& block) const;
@@ -87,6 +99,8 @@ struct MaterialVersion {
   /// For each of the family's blocks; null where it has no value.
   std::vector<std::shared_ptr<const Value>> values;
   std::vector<Object> objects;
+  /// Objects that an earlier family took and this one has no place for. A later one may again.
+  std::vector<Given> unplaced;
   /// By set number.
   std::vector<Set> sets;
 
@@ -94,6 +108,8 @@ struct MaterialVersion {
   Result<void> store_value(std::uint32_t block, Value value);
   Result<void> write_set(std::uint32_t number);
   [[nodiscard]] bool is_all_in(std::uint32_t set) const;
+
+  mutable Conversions conversions_;
 };
 
 }  // namespace ferry::vk

@@ -1,7 +1,5 @@
 #include "vulkan/recording.hpp"
 
-#include <ferry/layout/dump.hpp>
-
 #include <algorithm>
 #include <utility>
 
@@ -33,11 +31,7 @@ Result<RecordCounts> Recording::finish() {
 
   RecordCounts& counts = writer_.counts;
   counts.binds_saved = writer_.binds_saved();
-  for (PageChain* chain : {&workspace_.pages().per_draw, &workspace_.pages().shared}) {
-    const PageChain::Usage usage = chain->take_usage();
-    counts.bytes_used += usage.filled;
-    counts.bytes_padded += usage.skipped;
-  }
+  workspace_.pages().take_usage(counts);
   if (error_) return *std::move(error_);
   return counts;
 }
@@ -112,18 +106,7 @@ void Recording::bind(const Address& address, const std::shared_ptr<TableState>& 
 Result<std::string> Recording::dump(const Address& block) const {
   if (state_ == nullptr)
     return fail(ErrorCode::wrong_order, "dump() came before use(), which names the program");
-  const Schema& schema = state_->family().schema;
-  const auto index = schema.find_block(block);
-  if (!index) return index.error();
-  const Resource& resource = schema.resource_of(schema.blocks()[*index]);
-  const BlockValue& value = state_->values().standing(*index);
-  if (!value.given())
-    return fail(ErrorCode::missing_value, "set() has given ", to_string(resource), " no value");
-  // A value with a runtime array is only in its page.
-  const bool in_page = schema.blocks()[*index].copy.has_runtime_array();
-  return ferry::dump(*resource.block,
-                     in_page ? std::span<const std::byte>(value.place().bytes(), value.place().size)
-                             : value.bytes());
+  return state_->values().dump(block);
 }
 
 void Recording::note_change(const Result<bool>& changed) {

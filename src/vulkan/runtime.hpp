@@ -3,20 +3,19 @@
 #include <ferry/plan/route_rules.hpp>
 #include <ferry/vulkan/context.hpp>
 
-#include <list>
 #include <map>
 #include <memory>
 #include <mutex>
-#include <optional>
 
+#include "memory/leases.hpp"
 #include "vulkan/heap.hpp"
 #include "vulkan/recording.hpp"
 #include "vulkan/workspace.hpp"
 
 namespace ferry::vk {
 
-/// What stands behind a Context: it leases workspaces to frames, and takes them back for reuse when
-/// the host says that a frame has finished. Safe on any thread.
+/// What stands behind a Context: its device, its memory, and its frames' workspaces. Safe on any
+/// thread.
 class Runtime {
  public:
   static std::shared_ptr<Runtime> create(const Device& device, const Options& options,
@@ -43,21 +42,16 @@ class Runtime {
   /// The caller has the recording and its workspace to itself until give_back().
   Result<Recording*> lease(FrameNumber frame);
   /// Fails if the frame was reported finished in the meantime.
-  Result<void> give_back(const Recording& recording, const RecordCounts& counts);
+  Result<void> give_back(Recording& recording, const RecordCounts& counts);
 
  private:
-  struct Entry {
-    explicit Entry(Runtime& runtime);
+  struct Tenant {
+    explicit Tenant(Runtime& runtime);
 
     Workspace workspace;
     Recording recording;
-    /// The frame that it serves; nothing if it is free.
-    std::optional<FrameNumber> frame;
-    bool leased = false;
   };
 
-  [[nodiscard]] Result<void> check_unfinished(FrameNumber frame) const;
-  [[nodiscard]] Tick cutoff() const { return tick_ - std::min<Tick>(tick_, options_.idle_frames); }
   void release_spare(const Workspace* asking);
 
   std::shared_ptr<const Device> device_;
@@ -68,10 +62,7 @@ class Runtime {
   std::shared_ptr<LastingStore> store_;
 
   std::mutex mutex_;
-  std::list<Entry> entries_;
-  std::optional<FrameNumber> newest_;
-  FrameNumber finished_ = INT64_MIN;
-  Tick tick_ = 0;
+  Leases<Tenant> leases_;
   RecordCounts recorded_;
   std::uint64_t abandoned_count_ = 0;
   /// For each unfinished frame that was abandoned, the count after the last time.

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <ferry/layout/copy_plan.hpp>
-
 #include <atomic>
 #include <memory>
 #include <vector>
 
 #include "memory/row_store.hpp"
+#include "record/table_format.hpp"
 #include "vulkan/command_writer.hpp"
 #include "vulkan/family.hpp"
 #include "vulkan/lasting_store.hpp"
@@ -17,12 +16,10 @@ namespace ferry::vk {
 /// There is only one, so that what a shader writes there stays; the queue orders changes to it.
 class TableState {
  public:
-  /// How rows are laid out on the GPU.
-  struct Format {
-    const HostType* host;
-    ShaderType row;
-    CopyPlan copy;
-    std::uint32_t stride;
+  /// A format, and the family of the lineage that it serves.
+  struct Wanted {
+    std::uint64_t generation;
+    std::shared_ptr<const TableFormat> format;
   };
 
   /// What it takes to make a recorded upload due again.
@@ -32,16 +29,19 @@ class TableState {
     std::vector<std::uint32_t> rows;
     std::shared_ptr<const OwnPage> buffer;
     std::uint32_t uploaded_extent = 0;
+    Wanted layout;
   };
 
   static Result<std::shared_ptr<TableState>> create(const Family& family, const Address& block,
                                                     const HostType& type,
                                                     std::shared_ptr<LastingStore> store);
-  TableState(Format format, std::string name, std::shared_ptr<LastingStore> store);
+  TableState(const Family& family, std::shared_ptr<const TableSource> source, TableFormat format,
+             std::string name, std::shared_ptr<LastingStore> store);
 
-  [[nodiscard]] const Format& format() const { return format_; }
+  /// As of the last upload. A new format comes with a new page().
+  [[nodiscard]] const TableFormat& format() const { return *format_; }
   [[nodiscard]] const Device& device() const { return store_->heap().device(); }
-  [[nodiscard]] bool pending() const { return !buffer_ || !rows.changed.empty(); }
+  [[nodiscard]] bool pending() const { return has_unsent_rows() || wanted().format != format_; }
 
   /// The buffer, which `frame` then uses. Requires an upload, as a row that is_current() has had.
   const Page& use_in(FrameNumber frame) const {
@@ -55,13 +55,13 @@ class TableState {
   [[nodiscard]] bool is_current(RowHandle handle) const {
     return rows.contains(handle) && !rows.changed.contains(handle.index);
   }
-  /// These two fail with stale_handle or upload_pending.
-  [[nodiscard]] Result<void> check_current(RowHandle handle) const;
+  /// Fails with upload_pending.
   [[nodiscard]] Result<void> check_current() const;
 
   /// Fails with invalid_argument if another context made it, whose frames have other numbers.
   [[nodiscard]] Result<void> check_usable_by(const Device& user) const;
-  /// Fails with type_mismatch unless `resource` is an array of rows that are laid out like its own.
+  /// Fails unless `resource` is an array of rows that are laid out like its own: with
+  /// upload_pending if an upload would see to that, and else with type_mismatch.
   [[nodiscard]] Result<void> check_fits(const Resource& resource) const;
 
   /// Sends what changed. Returns how to undo that if it recorded commands.
@@ -72,15 +72,28 @@ class TableState {
   /// Set once it has been bound where a shader may write it: the CPU's copy may then be out of
   /// date.
   mutable std::atomic<bool> written_by_shaders = false;
+  /// Set once the host has had the buffer, which its own commands may write.
+  mutable std::atomic<bool> lent_to_host = false;
 
  private:
-  Result<std::shared_ptr<const OwnPage>> buffer_for_all_rows();
-  void pack(std::byte* to, std::uint32_t index) const;
+  [[nodiscard]] bool has_unsent_rows() const { return !buffer_ || !rows.changed.empty(); }
+  /// The format of the newest shaders; `format_` itself if they lay the rows out alike.
+  [[nodiscard]] Wanted wanted() const;
+  Result<std::shared_ptr<const OwnPage>> new_buffer(std::uint32_t stride);
+  /// Uploads every row into a new buffer, in another format.
+  Result<std::optional<Undo>> move_rows(const Wanted& next, FrameNumber frame,
+                                        CommandWriter& writer, PageChain& staging);
+  void record_moves(VkCommandBuffer commands, const TableFormat& format, const Page& page);
+  Undo note_copies(const OwnPage& target, FrameNumber frame);
+  void finish_upload(std::shared_ptr<const OwnPage> target);
   Result<void> write_directly(const Page& page, std::span<const std::uint32_t> changed) const;
   void record_copies(VkCommandBuffer commands, const Page& page, const Placement& staged,
                      std::span<const std::uint32_t> changed);
 
-  Format format_;
+  std::shared_ptr<const TableSource> source_;
+  std::shared_ptr<const Lineage> lineage_;
+  std::uint64_t generation_;
+  std::shared_ptr<const TableFormat> format_;
   std::shared_ptr<LastingStore> store_;
   std::shared_ptr<const OwnPage> buffer_;
   std::uint32_t uploaded_extent_ = 0;

@@ -4,15 +4,16 @@ namespace ferry::vk {
 
 FamilyState& Workspace::state_of(const std::shared_ptr<const Family>& family, FrameNumber frame) {
   Kept<FamilyState>& kept = families_[family.get()];
-  if (!kept.pools) kept = {family, std::make_unique<FamilyState>(*family, supply_, pages_)};
+  if (!kept.pools)
+    kept = {family->shared_from_this(), std::make_unique<FamilyState>(*family, supply_, pages_)};
   kept.idle_since.reset();
   uses_pools_ = true;
-  if (kept.pools->begin(frame)) begun_.push_back(kept.pools.get());
+  if (kept.pools->begin(frame)) begun_.push_back({kept.pools.get(), family});
   return *kept.pools;
 }
 
 void Workspace::end_recorder() {
-  for (FamilyState* state : begun_) state->end();
+  for (const Begun& begun : begun_) begun.state->end();
   begun_.clear();
 }
 
@@ -22,12 +23,6 @@ Result<VkDescriptorSet> Workspace::allocate_set(const std::shared_ptr<const Layo
   kept.idle_since.reset();
   uses_pools_ = true;
   return kept.pools->take();
-}
-
-Result<void> Workspace::publish() {
-  auto per_draw = pages_.per_draw.publish();
-  auto shared = pages_.shared.publish();
-  return per_draw ? shared : per_draw;
 }
 
 void Workspace::rewind(Tick now, Tick cutoff) {
@@ -40,8 +35,7 @@ void Workspace::rewind(Tick now, Tick cutoff) {
   };
   rewind_all(families_);
   rewind_all(host_sets_);
-  pages_.per_draw.rewind(now);
-  pages_.shared.rewind(now);
+  pages_.rewind(now);
   uploads_.clear();
   uses_pools_ = false;
 }
@@ -52,17 +46,13 @@ void Workspace::trim(Tick cutoff) {
   };
   std::erase_if(families_, is_stale);
   std::erase_if(host_sets_, is_stale);
-  pages_.per_draw.trim(cutoff);
-  pages_.shared.trim(cutoff);
+  pages_.trim(cutoff);
 }
 
-bool Workspace::in_use() const {
-  return uses_pools_ || pages_.per_draw.in_use() || pages_.shared.in_use();
-}
+bool Workspace::in_use() const { return uses_pools_ || pages_.in_use(); }
 
 bool Workspace::holds_nothing() const {
-  return families_.empty() && host_sets_.empty() && !pages_.per_draw.has_pages() &&
-         !pages_.shared.has_pages();
+  return families_.empty() && host_sets_.empty() && !pages_.has_pages();
 }
 
 }  // namespace ferry::vk

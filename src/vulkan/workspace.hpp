@@ -3,8 +3,8 @@
 #include <memory>
 #include <unordered_map>
 
+#include "memory/frame_pages.hpp"
 #include "vulkan/family_state.hpp"
-#include "vulkan/frame_pages.hpp"
 #include "vulkan/supply.hpp"
 #include "vulkan/table_state.hpp"
 
@@ -33,7 +33,7 @@ class Workspace {
   Result<VkDescriptorSet> allocate_set(const std::shared_ptr<const Layout>& layout);
 
   /// Makes all that was written visible to the GPU.
-  Result<void> publish();
+  Result<void> publish() { return pages_.publish(); }
   /// Frees what the frame used, once the GPU has finished with it.
   void rewind(Tick now, Tick cutoff);
   /// Gives back what holds nothing, and has not since `cutoff`.
@@ -56,12 +56,18 @@ class Workspace {
   template <class Pools>
   using KeptByOwner = std::unordered_map<const void*, Kept<Pools>>;
 
+  struct Begun {
+    FamilyState* state;
+    /// Keeps the materials' conversions for it, should the host drop its programs.
+    std::shared_ptr<const Family> held;
+  };
+
   Supply supply_;
   FramePages pages_;
   KeptByOwner<FamilyState> families_;
   KeptByOwner<SetRing> host_sets_;
   /// Those that the current recorder has used.
-  std::vector<FamilyState*> begun_;
+  std::vector<Begun> begun_;
   std::vector<Upload> uploads_;
   bool uses_pools_ = false;
 };

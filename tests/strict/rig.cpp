@@ -180,7 +180,7 @@ Outcome Rig::object_frame(const Pipeline& pipeline, const Ids& ids, FrameNumber 
   return outcome;
 }
 
-Result<vk::RecordCounts> Rig::discard(const vk::Frame& frame, const Body& body) {
+Result<RecordCounts> Rig::discard(const vk::Frame& frame, const Body& body) {
   VkCommandBuffer commands = driver.begin();
   vk::Recorder pass = frame.record(commands);
   body(pass);

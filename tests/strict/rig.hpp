@@ -58,7 +58,7 @@ struct Pipeline {
 
 /// What became of one recorder and its command buffer.
 struct Outcome : fake::Execution {
-  Result<vk::RecordCounts> result;
+  Result<RecordCounts> result;
 
   /// The sum of the counts of the commands of that name.
   [[nodiscard]] std::uint32_t total(std::string_view command) const;
@@ -114,7 +114,7 @@ class Rig {
   /// A frame of draw_objects(), whose draws must read those ids.
   Outcome object_frame(const Pipeline& pipeline, const Ids& ids, FrameNumber in_flight = 2);
   /// Records a command buffer that is never submitted.
-  Result<vk::RecordCounts> discard(const vk::Frame& frame, const Body& body);
+  Result<RecordCounts> discard(const vk::Frame& frame, const Body& body);
   /// Lets the GPU finish every frame.
   void wait_idle();
 

@@ -45,12 +45,12 @@ struct Picture {
   static constexpr std::uint32_t height = 64;
 
   std::vector<Pixel> pixels;
-  Result<vk::RecordCounts> finished;
+  Result<RecordCounts> finished;
 
   /// The first `count` pixels of row `y`.
   [[nodiscard]] Row row(std::size_t y, std::size_t count = 1) const;
   /// Fails the test if the recorder failed.
-  [[nodiscard]] vk::RecordCounts counts() const { return value_of(finished); }
+  [[nodiscard]] RecordCounts counts() const { return value_of(finished); }
 };
 
 class Shot;
@@ -146,7 +146,7 @@ class Shot {
   gpu::Commands commands_;
   VkCommandBuffer cmd_;
   vk::Recorder pass_;
-  Result<vk::RecordCounts> finished_ = vk::RecordCounts{};
+  Result<RecordCounts> finished_ = RecordCounts{};
 };
 
 /// Secondary command buffers for the rig's render pass, for one thread. They live as long as it

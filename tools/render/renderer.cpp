@@ -124,7 +124,7 @@ FrameCost Renderer::draw(const LoadedScene& loaded, const scene::Camera& camera)
   recorder.batch([&](vk::Batch& batch) { draw_colors(batch, loaded, runs); });
   gpu::Target::end(cmd);
 
-  const vk::RecordCounts counts = value_or_throw(recorder.finish());
+  const RecordCounts counts = value_or_throw(recorder.finish());
   const std::chrono::duration<double, std::milli> cpu = std::chrono::steady_clock::now() - start;
   commands_.submit();
   return {counts, cpu.count(), commands_.gpu_ms()};

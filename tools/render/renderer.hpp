@@ -28,7 +28,7 @@ struct Settings {
 
 /// Of the shadow pass and the colour pass together.
 struct FrameCost {
-  vk::RecordCounts counts;
+  RecordCounts counts;
   double cpu_ms = 0;  ///< Writing the blocks and recording the draws.
   std::optional<double> gpu_ms;
 };

@@ -37,6 +37,15 @@ class CopyPlan {
   /// The inverse of pack(), without a runtime array. Members that the block lacks are left alone.
   void unpack(const std::byte* block, void* value) const;
 
+  struct Move {
+    std::uint32_t from;
+    std::uint32_t to;
+    std::uint32_t size;
+  };
+  /// The copies that carry each member that both have from this plan's block into that of `other`,
+  /// a plan for the same C++ type. Runtime arrays are left out.
+  [[nodiscard]] std::vector<Move> moves_to(const CopyPlan& other) const;
+
  private:
   friend class Matcher;
   friend class StepList;
@@ -88,6 +97,9 @@ class CopyPlan {
   void run_rare(const Step& step, std::byte* to, const std::byte* from) const;
   void run_loop(const Loop& loop, std::size_t count, std::byte* to, const std::byte* from) const;
   void run_backwards(const Steps& steps, const std::byte* block, std::byte* value) const;
+  struct Piece;
+  void add_pieces(const Steps& steps, std::uint32_t from, std::uint32_t to,
+                  std::vector<Piece>& pieces) const;
 
   Steps steps_;
   /// For unpacking: the same copies, not joined across gaps, since in C++ a gap may be a member.

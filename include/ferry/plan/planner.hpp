@@ -42,6 +42,10 @@ struct Limits {
   std::uint32_t max_sets = 4;
   /// Locations between the vertex and the fragment stage, beside the built-in variables.
   std::uint32_t varying_locations = 14;
+  /// Routes that the graphics API has no mechanism for.
+  std::vector<Route> absent_routes = {};
+  /// Whether the batch route's records take a dynamic uniform buffer, not a storage buffer.
+  bool records_are_uniform = false;
 };
 
 /// One block that needs a route.

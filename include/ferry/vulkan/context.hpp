@@ -29,6 +29,7 @@
 namespace ferry::vk {
 
 struct Device;
+class Lineage;
 
 /// The host's device, of Vulkan 1.1 or later.
 struct DeviceInfo {
@@ -115,14 +116,30 @@ class Context {
                                       const std::vector<BlockDeclaration>& blocks,
                                       const FamilyOptions& options = {}) const;
 
+  /// Makes `program` again from other shaders, with the same declarations and options, at any time.
+  /// Create a pipeline from the result, as its layout and routes may differ. `program` and its
+  /// frames in flight are not disturbed, and an error changes nothing.
+  ///
+  /// The materials and tables of either serve both, and keep their values wherever members and
+  /// bindings moved. Material edits and table uploads follow the newest program that you still
+  /// hold, so drop one that you will not use.
+  ///
+  /// Fails as program() does, also if the type of a table no longer fills its block; and with
+  /// invalid_argument if the program's family has others.
+  Result<Program> reload(const Program& program, std::vector<ShaderCode> stages) const;
+  /// The same for the whole family of `member`. It may gain or lose programs.
+  Result<std::vector<Program>> reload_family(const Program& member,
+                                             const std::vector<ProgramCode>& programs) const;
+
   /// Makes a material for all programs of `program`'s family, from any objects and any values:
   /// `context.material(program, {{"albedo", Texture{view, sampler}}}, surface)`.
   /// Fails as Material::bind() and Material::set() do.
   template <class... Values>
   Result<Material> material(const Program& program, const std::vector<Binding>& objects,
                             const Values&... values) const {
-    return make_material(program, objects,
-                         std::array<Material::Kept, sizeof...(Values)>{Material::keep(values)...});
+    return make_material(
+        program, objects,
+        std::array<Material::Kept, sizeof...(Values)>{ferry::detail::keep(values)...});
   }
 
   /// Makes an empty table, whose rows are laid out for one of `program`'s blocks:
@@ -166,6 +183,8 @@ class Context {
  private:
   explicit Context(std::shared_ptr<Runtime> runtime) : runtime_(std::move(runtime)) {}
 
+  [[nodiscard]] Result<std::vector<Program>> make_family(
+      const std::vector<ProgramCode>& programs, const std::shared_ptr<Lineage>& lineage) const;
   [[nodiscard]] Result<Material> make_material(const Program& program,
                                                const std::vector<Binding>& objects,
                                                std::span<const Material::Kept> values) const;

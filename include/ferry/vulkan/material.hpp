@@ -1,6 +1,7 @@
 // Values and textures that last, and that many draws share.
 #pragma once
 
+#include <ferry/detail/kept_value.hpp>
 #include <ferry/error.hpp>
 #include <ferry/plan/declaration.hpp>
 #include <ferry/vulkan/resources.hpp>
@@ -46,11 +47,11 @@ class Material {
   /// A block with a runtime array is unsupported: use a Table.
   template <class T>
   Result<void> set(const T& value) {
-    return assign(nullptr, keep(value));
+    return assign(nullptr, ferry::detail::keep(value));
   }
   template <class T>
   Result<void> set(Address block, const T& value) {
-    return assign(&block, keep(value));
+    return assign(&block, ferry::detail::keep(value));
   }
 
   /// Overwrites part of a block that has a value, in the shader's layout. Fails with
@@ -80,16 +81,7 @@ class Material {
   friend class Context;
   friend struct MaterialVersion;
 
-  /// A copy of the host's value, with its type.
-  struct Kept {
-    const HostType* type;
-    std::shared_ptr<const void> value;
-  };
-
-  template <class T>
-  static Kept keep(const T& value) {
-    return {&host_type<T>, std::make_shared<const T>(value)};
-  }
+  using Kept = ferry::detail::KeptValue;
 
   template <class T>
   Result<T> read(const Address* block) const {

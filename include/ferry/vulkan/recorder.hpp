@@ -1,7 +1,7 @@
 // Records draws, and the data that they read, into the host's command buffer.
 #pragma once
 
-#include <ferry/detail/lane.hpp>
+#include <ferry/detail/draws.hpp>
 #include <ferry/error.hpp>
 #include <ferry/mesh.hpp>
 #include <ferry/plan/declaration.hpp>
@@ -25,13 +25,6 @@ namespace ferry::vk {
 class Recording;
 class Runtime;
 
-/// How many workgroups a dispatch has.
-struct Groups {
-  std::uint32_t x = 1;
-  std::uint32_t y = 1;
-  std::uint32_t z = 1;
-};
-
 /// The calls that a Recorder and a Batch share.
 ///
 /// None of them returns an error. The first one is kept for Recorder::finish(), and nothing is
@@ -54,18 +47,18 @@ class Commands {
   /// Giving the value that it already has costs a comparison, and does not break a batch.
   template <class T>
   void set(const T& value) {
-    set_value(nullptr, erase(ferry::detail::canonical(value)));
+    set_value(nullptr, ferry::detail::erase(ferry::detail::canonical(value)));
   }
 
   /// The same for the block at `block`, for when several were declared with type T.
   template <class T>
   void set(Address block, const T& value) {
-    set_value(&block, erase(ferry::detail::canonical(value)));
+    set_value(&block, ferry::detail::erase(ferry::detail::canonical(value)));
   }
 
   /// Gives all that `material` has to all later draws, in place of the previous material. What a
   /// later set() or bind() gives overrides that part of it.
-  void set(const Material& material) { set_value(nullptr, erase(material)); }
+  void set(const Material& material) { set_value(nullptr, ferry::detail::erase(material)); }
   /// A row is an argument of draw() alone.
   void set(const TableRow&) = delete;
 
@@ -89,7 +82,7 @@ class Commands {
   /// All else has what set() and bind() gave it. It serves DrawnBy::host programs too.
   template <class... Values>
   void draw(const Mesh& mesh, const Values&... values) {
-    draw_canonical(PackedMesh(mesh), ferry::detail::canonical(values)...);
+    ferry::detail::Draws::draw(*this, PackedMesh(mesh), ferry::detail::canonical(values)...);
   }
 
   Commands(const Commands&) = delete;
@@ -98,40 +91,13 @@ class Commands {
  private:
   friend class Batch;
   friend class Recorder;
+  friend struct ferry::detail::Draws;
   using Lane = ferry::detail::Lane;
   using PackedMesh = ferry::detail::PackedMesh;
   using Value = ferry::detail::Value;
 
   Commands(Recording* recording, Lane* lane) : recording_(recording), lane_(lane) {}
   ~Commands() = default;
-
-  template <class T>
-  static Value erase(const T& value) {
-    return {&host_type<T>, &value};
-  }
-
-  template <class... Values>
-  void draw_canonical(PackedMesh mesh, const Values&... values) {
-    Lane& lane = *lane_;
-    if (lane.write<true>(values...)) [[likely]] {
-      lane.merge(mesh);
-    } else {
-      draw_otherwise(mesh, values...);
-    }
-  }
-
-  // Out of line, so that the caller's loop has a single call to keep its registers from.
-  template <class... Values>
-  FERRY_DETAIL_NOINLINE void draw_otherwise(PackedMesh mesh, const Values&... values) {
-    if (!lane_->write<false>(values...)) [[unlikely]] {
-      const std::array<Value, sizeof...(Values)> erased{erase(values)...};
-      draw_checked(mesh, erased, &ferry::detail::signature<Values...>);
-    } else if (lane_->run != nullptr) {
-      lane_->merge(mesh);
-    } else {
-      draw_written(mesh);
-    }
-  }
 
   void set_value(const Address* block, Value value);
   void draw_checked(PackedMesh mesh, std::span<const Value> values, const void* signature);
@@ -178,8 +144,8 @@ class Recorder : public Commands {
   /// Dispatches a compute program, taking `values` as draw() does.
   template <class... Values>
   void dispatch(const Groups& groups, const Values&... values) {
-    dispatch_values(
-        groups, std::array<Value, sizeof...(Values)>{erase(ferry::detail::canonical(values))...});
+    dispatch_values(groups, std::array<Value, sizeof...(Values)>{
+                                ferry::detail::erase(ferry::detail::canonical(values))...});
   }
 
   /// Sends the rows of `table` that changed. Call it outside a render pass, in a command buffer
@@ -199,8 +165,8 @@ class Recorder : public Commands {
   /// `values` as draw() does. Record your draws if it returns true; if not, finish() says why.
   template <class... Values>
   [[nodiscard]] bool prepare(const Values&... values) {
-    return prepare_values(
-        std::array<Value, sizeof...(Values)>{erase(ferry::detail::canonical(values))...});
+    return prepare_values(std::array<Value, sizeof...(Values)>{
+        ferry::detail::erase(ferry::detail::canonical(values))...});
   }
 
   /// Says that you bound descriptor sets, pushed constants or executed secondary command buffers

@@ -1,8 +1,8 @@
-#include <ferry/vulkan/statistics.hpp>
+#include <ferry/counts.hpp>
 
 #include <initializer_list>
 
-namespace ferry::vk {
+namespace ferry {
 
 RecordCounts& RecordCounts::operator+=(const RecordCounts& other) {
   using Counts = RecordCounts;
@@ -14,4 +14,4 @@ RecordCounts& RecordCounts::operator+=(const RecordCounts& other) {
   return *this;
 }
 
-}  // namespace ferry::vk
+}  // namespace ferry

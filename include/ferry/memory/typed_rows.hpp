@@ -1,0 +1,63 @@
+// The CPU's side of a table, which is the same on every graphics API.
+#pragma once
+
+#include <ferry/error.hpp>
+#include <ferry/layout/host_type.hpp>
+#include <ferry/memory/row_handle.hpp>
+
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+namespace ferry {
+
+class RowStore;
+
+/// Every call that takes a handle fails with stale_handle if the row was erased or is another
+/// table's.
+class AnyRows {
+ public:
+  /// Frees the row for a later insert(). Until then, a shader that reads it there finds zeros.
+  Result<void> erase(RowHandle handle);
+  [[nodiscard]] bool contains(RowHandle handle) const;
+
+  /// Rows that exist.
+  [[nodiscard]] std::uint32_t size() const;
+  /// One more than the highest index that a row ever had: the storage array's length.
+  [[nodiscard]] std::uint32_t extent() const;
+
+ protected:
+  /// The derived class keeps `rows` alive.
+  explicit AnyRows(RowStore& rows) : rows_(&rows) {}
+
+  Result<RowHandle> insert_row(const void* value);
+  Result<void> set_row(RowHandle handle, const void* value);
+  [[nodiscard]] Result<const void*> row(RowHandle handle) const;
+
+ private:
+  RowStore* rows_;
+};
+
+/// An API's table, with rows of T.
+template <class AnyTable, class T>
+class TypedRows : public AnyTable {
+  static_assert(std::is_trivially_copyable_v<T>, "ferry: a table's rows are copied as bytes");
+
+ public:
+  /// Fails with limit_exceeded if the table would pass 2 GiB.
+  Result<RowHandle> insert(const T& value) { return this->insert_row(&value); }
+  Result<void> set(RowHandle handle, const T& value) { return this->set_row(handle, &value); }
+
+  /// What the host gave; not what a shader may have written since.
+  [[nodiscard]] Result<T> get(RowHandle handle) const {
+    const auto bytes = this->row(handle);
+    if (!bytes) return bytes.error();
+    return detail::from_bytes<T>(*bytes);
+  }
+
+ private:
+  friend typename AnyTable::Maker;
+  explicit TypedRows(AnyTable table) : AnyTable(std::move(table)) {}
+};
+
+}  // namespace ferry

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <ferry/detail/lane.hpp>
+#include <ferry/plan/route.hpp>
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "memory/page_chain.hpp"
+#include "record/run_list.hpp"
+
+namespace ferry {
+
+/// Opens and closes a lane, for any API: says what becomes of each argument, and lends it memory
+/// and runs. While it is open, nothing else may use either.
+class LaneDriver {
+ public:
+  using Value = detail::Value;
+
+  LaneDriver(PageChain& pages, RunList& runs) : pages_(pages), runs_(runs) {}
+
+  [[nodiscard]] detail::Lane& lane() { return lane_; }
+  [[nodiscard]] bool is_open() const { return lane_.open_for != nullptr; }
+
+  /// The first step of opening, after a draw that `values` (a GivenValues) chose for: says which
+  /// arguments the lane writes and which must repeat. Returns a block that it writes, or nothing
+  /// if it can't serve.
+  template <class Values, class Member>
+  std::optional<std::uint32_t> assign(const Values& values, const Member& program,
+                                      std::span<const Value> arguments);
+
+  /// The second step is one of these three. With `merging`, draws extend the last run.
+  void aim_at_records(std::uint32_t stride, bool merging);
+  /// At `rest`, which is the rest of the current page, with `filled` bytes of each `stride`.
+  void aim_at_buffer(const Placement& rest, std::uint32_t stride, std::uint32_t filled);
+  /// At one place on the CPU, for a value that the driver then copies.
+  void aim_at_scratch(std::uint32_t size);
+
+  void open(const void* signature);
+  /// Takes what the lane used. Returns how many draws it served.
+  std::uint32_t close();
+
+  /// Where the record just written is in its page.
+  [[nodiscard]] std::uint32_t offset_of_next() const {
+    return page_offset_ + lane_.next * lane_.stride;
+  }
+
+  /// Whether the lane would serve this draw, were the argument `changed` not another.
+  [[nodiscard]] bool serves_but_for(std::size_t changed, std::span<const Value> arguments,
+                                    const void* signature) const;
+  /// Writes such a draw as the lane would, and has `changed` repeat from now on. Before that it
+  /// calls `bind()`, which may record the runs so far.
+  template <class Bind>
+  void write_after(Bind bind, std::size_t changed, const Mesh& mesh,
+                   std::span<const Value> arguments) {
+    if (lane_.run != nullptr) runs_.take_back(lane_.run, lane_.next);
+    bind();
+    if (lane_.run != nullptr) lane_.run = runs_.lend_again(mesh, lane_.next);
+    repeat(changed, arguments[changed]);
+    write(arguments);
+  }
+
+ private:
+  void repeat(std::size_t index, const Value& value);
+  void write(std::span<const Value> arguments);
+
+  detail::Lane lane_;
+  PageChain& pages_;
+  RunList& runs_;
+  std::size_t argument_count_ = 0;
+  /// Where `lane_.records` is in its page, and the first record that the lane was to write.
+  std::uint32_t page_offset_ = 0;
+  std::uint32_t first_ = 0;
+  std::uint32_t filled_ = 0;
+  std::vector<std::byte> scratch_;
+  std::array<std::vector<std::byte>, detail::Lane::max_arguments> repeated_;
+};
+
+template <class Values, class Member>
+std::optional<std::uint32_t> LaneDriver::assign(const Values& values, const Member& program,
+                                                std::span<const Value> arguments) {
+  if (arguments.size() > detail::Lane::max_arguments) return std::nullopt;
+  argument_count_ = arguments.size();
+  const auto& family = values.family();
+  const auto in_record = [&](std::uint32_t block) {
+    return family.deliveries[block].route == Route::batch;
+  };
+  auto unwritten_fields = std::ranges::count_if(program.blocks, in_record);
+  std::optional<std::uint32_t> written;
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    if (!values.can_repeat(i, *arguments[i].type)) return std::nullopt;
+    const std::optional<std::uint32_t> block = values.arguments()[i].block;
+    if (block && program.reads(*block) &&
+        (program.reads_record ? in_record(*block) : !written && values.is_streamed(*block))) {
+      const CopyPlan& copy = family.schema.blocks()[*block].copy;
+      lane_.arguments[i] = {.repack = copy.is_verbatim() ? nullptr : &copy,
+                            .offset = family.deliveries[*block].record_offset};
+      written = block;
+      --unwritten_fields;
+    } else {
+      repeat(i, arguments[i]);
+    }
+  }
+  return unwritten_fields > 0 ? std::nullopt : written;
+}
+
+}  // namespace ferry
