@@ -14,6 +14,9 @@ struct DriverFaults {
   /// It copies every inline block of the pipeline layout for a draw, and crashes on one whose set
   /// is not bound, though the pipeline does not read it.
   bool needs_every_inline_block = false;
+  /// It lays an inline block over the set's descriptors if the block's binding number is not below
+  /// the layout's count of bindings.
+  bool misplaces_inline_after_gaps = false;
   /// Its helper invocations read zero from storage buffers, which spoils derivatives at the edges
   /// of triangles.
   bool helpers_skip_storage_reads = false;

@@ -59,6 +59,12 @@ Result<void> Layout::create_handle() {
   std::vector<VkDescriptorSetLayoutBinding> bindings;
   bindings.reserve(shape_.bindings.size());
   for (const SetBinding& binding : shape_.bindings) bindings.push_back(binding.layout);
+  if (device_->faults.misplaces_inline_after_gaps && shape_.inline_count != 0) {
+    // A binding with no descriptors only reserves its number.
+    for (std::uint32_t number = 0; number < shape_.bindings.back().layout.binding; ++number) {
+      if (!shape_.locate(0, number)) bindings.push_back({.binding = number});
+    }
+  }
   const VkDescriptorSetLayoutCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
       .flags = shape_.flags,

@@ -21,7 +21,8 @@ const Probe before{object_block + R"(
   layout(set = 0, binding = 1) uniform sampler2D albedo;)",
                    "object.row", painted};
 
-/// Every member, binding and set is somewhere else.
+/// Every member, binding and set is somewhere else. The gaps between the bindings are what
+/// current lavapipe gets wrong for an inline block.
 const Probe after{R"(
   layout(set = 0, binding = 2) uniform Object { vec4 value; layout(offset = 40) int row; } object;
   layout(set = 2, binding = 4) uniform Paint { bool wet; vec4 tint; float gloss; } paint;
