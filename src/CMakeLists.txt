@@ -1,6 +1,3 @@
-find_path(FERRY_VULKAN_HEADERS vulkan/vulkan_core.h HINTS ENV VULKAN_SDK PATH_SUFFIXES include REQUIRED)
-find_path(FERRY_SPIRV_HEADERS spirv/unified1/spirv.hpp11 HINTS ENV VULKAN_SDK PATH_SUFFIXES include REQUIRED)
-
 function(ferry_library target alias)
   add_library(${target} STATIC ${ARGN})
   add_library(ferry::${alias} ALIAS ${target})
@@ -16,11 +13,20 @@ endfunction()
 
 # The parts that include no graphics API header.
 ferry_library(ferry_core core error.cpp)
-target_include_directories(ferry_core SYSTEM PRIVATE "${FERRY_SPIRV_HEADERS}")
 add_subdirectory(layout)
-add_subdirectory(shader)
 add_subdirectory(memory)
 add_subdirectory(plan)
 add_subdirectory(record)
+add_subdirectory(wgsl)
 
-add_subdirectory(vulkan)
+if(FERRY_VULKAN)
+  target_include_directories(ferry_core SYSTEM PRIVATE "${FERRY_SPIRV_HEADERS}")
+  add_subdirectory(shader)
+  add_subdirectory(vulkan)
+else()
+  # What describes a program without reading SPIR-V.
+  target_sources(ferry_core PRIVATE shader/interface.cpp shader/members.cpp shader/record_layout.cpp)
+endif()
+if(FERRY_WEBGPU)
+  add_subdirectory(webgpu)
+endif()

@@ -3,8 +3,6 @@ find_package(glm REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-set(FERRY_CONDA_PREFIX "${PROJECT_SOURCE_DIR}/build/env" CACHE PATH
-  "Where environment.yml is installed; GPU tests run on its lavapipe and layers too")
 file(GLOB current_lavapipe "${FERRY_CONDA_PREFIX}/share/vulkan/icd.d/lvp_icd*.json")
 
 # Runs a command that needs a Vulkan device: on the machine's own, then on the current lavapipe.
@@ -45,3 +43,6 @@ foreach(folder support fake fuzz random layout shader memory plan vulkan propert
     scene bench program corpus commands strict examples)
   add_subdirectory(${folder})
 endforeach()
+if(TARGET ferry_wgpu)
+  add_subdirectory(webgpu)
+endif()

@@ -1,0 +1,76 @@
+// On WebGPU the C++ declarations are the interface: ferry appends their WGSL to yours.
+//
+//     per_frame<Camera>("camera")         fn camera() -> Camera
+//     per_material<Surface>("surface")    fn surface(draw: u32) -> Surface
+//     per_draw<Object>("object")          fn object(draw: u32) -> Object
+//     any of them, with a span or vector  var<storage, read> lights: array<Light>
+//
+// `draw` is the vertex stage's @builtin(instance_index). Hand it to the fragment stage in an
+// @interpolate(flat, either) location; a compute shader passes 0. Your WGSL is then the same on
+// every route. The structs have their C++ names, with `_` for what WGSL does not allow in one, and
+// after a name that it reserves. Names that start with `ferry_` are ferry's.
+#pragma once
+
+#include <ferry/plan/declaration.hpp>
+#include <ferry/plan/planner.hpp>
+#include <ferry/webgpu/resources.hpp>
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace ferry::webgpu {
+
+class Family;
+
+/// The WGSL of one render or compute pipeline, and who will draw with it.
+struct ProgramCode {
+  ProgramCode(DrawnBy drawer, std::string source, std::vector<std::string> entries = {})
+      : drawn_by(drawer), wgsl(std::move(source)), entry_points(std::move(entries)) {}
+
+  DrawnBy drawn_by;
+  std::string wgsl;
+  /// The pipeline's; if none, all that `wgsl` has. Only what they can reach is bound.
+  std::vector<std::string> entry_points;
+};
+
+/// A bind group that your WGSL declares, and that you make and set yourself.
+struct HostGroup {
+  std::uint32_t group;
+  WGPUBindGroupLayout layout;
+};
+
+struct FamilyOptions {
+  /// For labels and the log.
+  std::string name = "program";
+  /// ferry takes the lowest other numbers: one for each frequency while they last.
+  std::vector<HostGroup> host_groups = {};
+};
+
+/// What you need to create a pipeline, and what a recorder needs to feed it.
+///
+/// A shared handle: cheap to copy, immutable, and safe on any thread. What it returns lives as long
+/// as it does.
+class Program {
+ public:
+  [[nodiscard]] WGPUPipelineLayout layout() const;
+  /// Your WGSL, with its lines where they were, and ferry's after it. See create_shader_module().
+  [[nodiscard]] const std::string& wgsl() const;
+  /// Null if the program has no such stage.
+  [[nodiscard]] const char* entry_point(Stage stage) const;
+
+  /// The route of each declared block and the reason for it, in the order of declaration.
+  [[nodiscard]] std::span<const BlockRoute> routes() const;
+
+ private:
+  friend class Context;
+  friend class Commands;
+  Program(std::shared_ptr<const Family> family, std::uint32_t index)
+      : family_(std::move(family)), index_(index) {}
+
+  std::shared_ptr<const Family> family_;
+  std::uint32_t index_;
+};
+
+}  // namespace ferry::webgpu

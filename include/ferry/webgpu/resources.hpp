@@ -1,0 +1,69 @@
+// Declares a program's textures, samplers and storage buffers, and names the objects that fill
+// them. ferry writes their WGSL variables, as it does the blocks'.
+#pragma once
+
+#include <ferry/layout/host_type.hpp>
+#include <ferry/plan/route.hpp>
+#include <ferry/webgpu/header.hpp>
+
+#include <cstdint>
+#include <string>
+#include <variant>
+
+namespace ferry::webgpu {
+
+/// Made by the functions below. Its frequency says which blocks it shares a bind group with.
+struct ResourceDeclaration {
+  std::string name;
+  Frequency frequency = Frequency::per_material;
+  /// ferry fills in `binding` and `visibility`.
+  WGPUBindGroupLayoutEntry layout{};
+  /// A storage buffer has one of these two.
+  const HostType* element = nullptr;
+  std::string wgsl_type = {};
+};
+
+/// `var name: texture_2d<f32>`, or the texture of another sample type and dimension.
+ResourceDeclaration texture(std::string name, Frequency frequency,
+                            WGPUTextureSampleType sample_type = WGPUTextureSampleType_Float,
+                            WGPUTextureViewDimension dimension = WGPUTextureViewDimension_2D,
+                            bool multisampled = false);
+
+/// `var name: sampler`, or `sampler_comparison`.
+ResourceDeclaration sampler(std::string name, Frequency frequency,
+                            WGPUSamplerBindingType type = WGPUSamplerBindingType_Filtering);
+
+/// `var name: texture_storage_2d<format, write>`, or that of another access and dimension.
+ResourceDeclaration storage_texture(
+    std::string name, Frequency frequency, WGPUTextureFormat format,
+    WGPUStorageTextureAccess access = WGPUStorageTextureAccess_WriteOnly,
+    WGPUTextureViewDimension dimension = WGPUTextureViewDimension_2D);
+
+/// A program whose vertex stage uses a storage buffer gets it as `read`, as WebGPU demands.
+enum class Access : std::uint8_t { read, read_write };
+
+/// `var<storage, access> name: wgsl_type`, for a Buffer of yours. The type may be one that your
+/// WGSL declares.
+ResourceDeclaration storage_buffer(std::string name, Frequency frequency, std::string wgsl_type,
+                                   Access access = Access::read);
+
+/// `var<storage, access> name: array<T>`, for a Table or a Buffer of yours. A bool in T is a u32.
+template <class T>
+ResourceDeclaration storage_array(std::string name, Frequency frequency,
+                                  Access access = Access::read) {
+  ResourceDeclaration declaration = storage_buffer(std::move(name), frequency, {}, access);
+  declaration.element = &host_type<T>;
+  return declaration;
+}
+
+/// A range of one of your buffers.
+struct Buffer {
+  WGPUBuffer buffer = nullptr;
+  std::uint64_t offset = 0;
+  std::uint64_t size = WGPU_WHOLE_SIZE;
+};
+
+/// ferry holds a reference to each for as long as it needs it.
+using HostObject = std::variant<WGPUTextureView, WGPUSampler, Buffer>;
+
+}  // namespace ferry::webgpu

@@ -1,0 +1,166 @@
+#include <ferry/webgpu/block_array.hpp>
+
+#include <deque>
+
+#include "align.hpp"
+#include "message.hpp"
+#include "webgpu/family_wgsl.hpp"
+#include "webgpu/runtime.hpp"
+#include "wgsl/names.hpp"
+
+namespace ferry::webgpu {
+
+/// What stands behind a BlockArray: buffers of slots, and the slot that each block is in.
+class BlockArrayState {
+ public:
+  struct Place {
+    std::uint32_t buffer;
+    std::uint32_t offset;
+  };
+  struct Block {
+    Place place;
+    /// The newest frame that was told its place.
+    FrameNumber last_use = INT64_MIN;
+  };
+  struct SlotBuffer {
+    std::shared_ptr<const Page> page;
+    Ref<WGPUBindGroup> group;
+    std::vector<Span> changed = {};
+  };
+
+  /// Adds a buffer of up to `wanted` slots, which are then spare.
+  Result<void> add_buffer(std::uint32_t wanted) {
+    const Device& device = runtime->heap->device();
+    const std::uint32_t slots = std::clamp(device.largest_page / stride, 1U, wanted);
+    auto page = runtime->heap->create((slots - 1) * stride + binding_size, Heap::CpuCopy::yes,
+                                      "block array");
+    if (!page) return page.error();
+    const WGPUBindGroupEntry entry{
+        .binding = binding, .buffer = buffer_of(**page), .size = binding_size};
+    const WGPUBindGroupDescriptor descriptor{.label = string_of("ferry: block array"),
+                                             .layout = layout.get(),
+                                             .entryCount = 1,
+                                             .entries = &entry};
+    for (std::uint32_t slot = 0; slot < slots; ++slot)
+      spare.push_back({static_cast<std::uint32_t>(buffers.size()), slot * stride});
+    buffers.push_back(
+        {*std::move(page), Ref(wgpuDeviceCreateBindGroup(device.handle.get(), &descriptor))});
+    return {};
+  }
+
+  Result<Place> take_spare(std::uint32_t wanted) {
+    for (; !left.empty() && left.front().last_use <= runtime->submitted; left.pop_front())
+      spare.push_back(left.front().place);
+    if (spare.empty()) {
+      if (auto added = add_buffer(wanted); !added) return added.error();
+    }
+    const Place place = spare.front();
+    spare.pop_front();
+    return place;
+  }
+
+  [[nodiscard]] Error past_the_end(std::uint32_t index) const {
+    return fail(ErrorCode::limit_exceeded, "block ", index, " is past the end of an array of ",
+                blocks.size(), " ", to_string(*type));
+  }
+
+  std::shared_ptr<Runtime> runtime;
+  const HostType* type = nullptr;
+  CopyPlan copy;
+  std::uint32_t binding = 0;
+  std::uint32_t binding_size = 0;
+  std::uint32_t stride = 0;
+  Ref<WGPUBindGroupLayout> layout;
+  std::vector<SlotBuffer> buffers;
+  std::vector<Block> blocks;
+  std::deque<Place> spare;
+  /// Slots that blocks moved out of, which draws may still read.
+  std::deque<Block> left;
+};
+
+Result<AnyBlockArray> Context::make_block_array(const HostType& type,
+                                                const BlockArrayOptions& options) const {
+  if (options.count == 0) return fail(ErrorCode::invalid_argument, "a block array needs a block");
+  const auto block = block_of(type, Packing::wgsl_uniform);
+  if (!block) return block.error();
+  auto copy = CopyPlan::match(type, *block);
+  if (!copy) return copy.error();
+  const Device& device = runtime_->heap->device();
+  const std::uint32_t size = BlockValue::padded_size(*copy);
+  if (size > device.limits.uniform.max_range) {
+    return fail(ErrorCode::limit_exceeded, to_string(type), " takes ", size,
+                " bytes, and the device's uniform binding size is ",
+                device.limits.uniform.max_range);
+  }
+  const WGPUBindGroupLayoutEntry entry{
+      .binding = options.binding,
+      .visibility = options.visibility,
+      .buffer = {
+          .type = WGPUBufferBindingType_Uniform, .hasDynamicOffset = true, .minBindingSize = size}};
+  const WGPUBindGroupLayoutDescriptor descriptor{
+      .label = string_of("ferry: block array"), .entryCount = 1, .entries = &entry};
+  auto state = std::make_shared<BlockArrayState>(
+      BlockArrayState{runtime_, &type, *std::move(copy), options.binding, size,
+                      align_up(size, device.limits.uniform.alignment),
+                      Ref(wgpuDeviceCreateBindGroupLayout(device.handle.get(), &descriptor))});
+  for (std::uint32_t rest = options.count; rest != 0; --rest) {
+    const auto place = state->take_spare(rest);
+    if (!place) return within(place.error(), "an array of ", options.count, " ", to_string(type));
+    state->blocks.push_back({*place});
+  }
+  return AnyBlockArray(std::move(state));
+}
+
+Result<void> AnyBlockArray::update_block(std::uint32_t index, const void* value) {
+  BlockArrayState& state = *state_;
+  if (index >= size()) return state.past_the_end(index);
+  BlockArrayState::Block& block = state.blocks[index];
+  if (block.last_use > state.runtime->submitted) {
+    const auto moved = static_cast<std::uint32_t>(state.left.size());
+    const auto place = state.take_spare(std::max(moved, 64U));
+    if (!place) return within(place.error(), "a spare slot for block ", index);
+    state.left.push_back(std::exchange(block, {*place}));
+  }
+  const std::uint32_t offset = block.place.offset;
+  auto& [page, group, changed] = state.buffers[block.place.buffer];
+  state.copy.pack(page->bytes + offset, value);
+  if (!changed.empty() && offset >= changed.back().begin &&
+      offset < changed.back().end + state.stride) {
+    changed.back().end = std::max(changed.back().end, offset + state.binding_size);
+  } else {
+    changed.push_back({offset, offset + state.binding_size});
+  }
+  return {};
+}
+
+Result<BlockOffset> AnyBlockArray::offset(std::uint32_t index) const {
+  if (index >= size()) return state_->past_the_end(index);
+  BlockArrayState::Block& block = state_->blocks[index];
+  block.last_use = state_->runtime->newest.load(std::memory_order_relaxed);
+  const BlockArrayState::SlotBuffer& buffer = state_->buffers[block.place.buffer];
+  return BlockOffset{buffer.group.get(), block.place.offset, buffer_of(*buffer.page)};
+}
+
+void AnyBlockArray::upload() {
+  for (auto& [page, group, changed] : state_->buffers) state_->runtime->heap->write(*page, changed);
+}
+
+WGPUBindGroupLayout AnyBlockArray::layout() const { return state_->layout.get(); }
+
+Result<std::string> AnyBlockArray::wgsl(const std::string& name, std::uint32_t group) const {
+  if (auto named = wgsl::check_name(name); !named) return named.error();
+  wgsl::Types types({name});
+  const std::string code =
+      uniform_block_wgsl(types, name, *state_->type, {group, state_->binding}, "");
+  return text("\n", types.declarations(), code);
+}
+
+std::uint32_t AnyBlockArray::binding_size() const { return state_->binding_size; }
+
+std::uint32_t AnyBlockArray::stride() const { return state_->stride; }
+
+std::uint32_t AnyBlockArray::size() const {
+  return static_cast<std::uint32_t>(state_->blocks.size());
+}
+
+}  // namespace ferry::webgpu

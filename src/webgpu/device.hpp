@@ -1,0 +1,26 @@
+#pragma once
+
+#include <ferry/plan/planner.hpp>
+#include <ferry/webgpu/context.hpp>
+
+#include "webgpu/handle.hpp"
+
+namespace ferry::webgpu {
+
+/// The host's device, and what it allows.
+struct Device {
+  static Result<Device> adopt(const DeviceInfo& info);
+
+  Ref<WGPUDevice> handle;
+  Ref<WGPUQueue> queue;
+  WGPULimits created{};
+  Limits limits = {};
+  std::uint32_t vertex_storage_buffers = 0;
+  /// The most bytes of a chunk, if records are uniform; else 0. Every buffer has this much room
+  /// past its page, so that the last chunk can be bound whole.
+  std::uint32_t chunk_bytes = 0;
+  /// One storage binding can span a page of this size.
+  std::uint32_t largest_page = 0;
+};
+
+}  // namespace ferry::webgpu

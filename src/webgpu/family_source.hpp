@@ -1,0 +1,51 @@
+// What a family's C++ declarations and its WGSL add up to.
+#pragma once
+
+#include <ferry/layout/packing.hpp>
+#include <ferry/webgpu/program.hpp>
+
+#include <span>
+#include <vector>
+
+#include "webgpu/device.hpp"
+#include "wgsl/source.hpp"
+
+namespace ferry::webgpu {
+
+/// One declaration: a block, or else a resource of the host's.
+struct Declared {
+  std::string name;
+  Frequency frequency;
+  /// A block's, or a storage array's element.
+  const HostType* type = nullptr;
+  std::optional<ResourceDeclaration> resource = {};
+};
+
+struct ProgramSource {
+  DrawnBy drawn_by;
+  wgsl::Source wgsl;
+  std::vector<wgsl::Source::EntryPoint> entry_points = {};
+  StageMask stages = 0;
+  /// For each of the family's resources, the stages that can reach it.
+  std::vector<StageMask> uses = {};
+  bool has_subgroup_operations = false;
+};
+
+struct FamilySource {
+  /// Gives each declaration its slot. Fails on one that WGSL can't express, and on entry points
+  /// that make no pipeline.
+  static Result<FamilySource> read(const Device& device, std::span<const ProgramCode> programs,
+                                   std::span<const BlockDeclaration> blocks,
+                                   std::span<const ResourceDeclaration> resources,
+                                   const FamilyOptions& options);
+
+  Interface all;
+  /// For each of `all`'s resources.
+  std::vector<Declared> declared;
+  std::vector<ProgramSource> programs;
+};
+
+/// A block of `type` in that packing, which is one of WGSL's.
+Result<ShaderType> block_of(const HostType& type, Packing packing);
+
+}  // namespace ferry::webgpu

@@ -1,0 +1,183 @@
+#include "webgpu/family_wgsl.hpp"
+
+#include "message.hpp"
+
+namespace ferry::webgpu {
+namespace {
+
+/// Named so that it hides no type of the host's.
+constexpr std::string_view draw_parameter = "ferry_draw: u32";
+
+std::string variable(Slot slot, std::string_view space, std::string_view name,
+                     std::string_view type) {
+  return text("@group(", slot.set, ") @binding(", slot.binding, ") var", space, " ", name, ": ",
+              type, ";\n");
+}
+
+std::string accessor(wgsl::Types& types, const std::string& name, const HostType& type,
+                     std::string_view parameters, const std::string& stored) {
+  return text("fn ", name, "(", parameters, ") -> ", types.plain(type), " { return ",
+              types.load(type, Packing::wgsl_uniform, stored), "; }\n");
+}
+
+std::string_view name_of(WGPUTextureViewDimension dimension) {
+  switch (dimension) {
+    case WGPUTextureViewDimension_1D:
+      return "1d";
+    case WGPUTextureViewDimension_2DArray:
+      return "2d_array";
+    case WGPUTextureViewDimension_Cube:
+      return "cube";
+    case WGPUTextureViewDimension_CubeArray:
+      return "cube_array";
+    case WGPUTextureViewDimension_3D:
+      return "3d";
+    default:
+      return "2d";
+  }
+}
+
+std::string type_of(const WGPUTextureBindingLayout& texture) {
+  const std::string shape =
+      text(texture.multisampled ? "multisampled_" : "", name_of(texture.viewDimension));
+  if (texture.sampleType == WGPUTextureSampleType_Depth) return "texture_depth_" + shape;
+  if (texture.sampleType == WGPUTextureSampleType_Sint) return text("texture_", shape, "<i32>");
+  return text("texture_", shape,
+              texture.sampleType == WGPUTextureSampleType_Uint ? "<u32>" : "<f32>");
+}
+
+Result<std::string> type_of(const WGPUStorageTextureBindingLayout& texture) {
+  constexpr std::pair<WGPUTextureFormat, std::string_view> formats[]{
+      {WGPUTextureFormat_RGBA8Unorm, "rgba8unorm"},
+      {WGPUTextureFormat_RGBA8Snorm, "rgba8snorm"},
+      {WGPUTextureFormat_RGBA8Uint, "rgba8uint"},
+      {WGPUTextureFormat_RGBA8Sint, "rgba8sint"},
+      {WGPUTextureFormat_RGBA16Uint, "rgba16uint"},
+      {WGPUTextureFormat_RGBA16Sint, "rgba16sint"},
+      {WGPUTextureFormat_RGBA16Float, "rgba16float"},
+      {WGPUTextureFormat_R32Uint, "r32uint"},
+      {WGPUTextureFormat_R32Sint, "r32sint"},
+      {WGPUTextureFormat_R32Float, "r32float"},
+      {WGPUTextureFormat_RG32Uint, "rg32uint"},
+      {WGPUTextureFormat_RG32Sint, "rg32sint"},
+      {WGPUTextureFormat_RG32Float, "rg32float"},
+      {WGPUTextureFormat_RGBA32Uint, "rgba32uint"},
+      {WGPUTextureFormat_RGBA32Sint, "rgba32sint"},
+      {WGPUTextureFormat_RGBA32Float, "rgba32float"},
+      {WGPUTextureFormat_BGRA8Unorm, "bgra8unorm"}};
+  for (const auto& [format, name] : formats) {
+    if (format != texture.format) continue;
+    const bool reads = texture.access != WGPUStorageTextureAccess_WriteOnly;
+    const bool writes = texture.access != WGPUStorageTextureAccess_ReadOnly;
+    return text("texture_storage_", name_of(texture.viewDimension), "<", name, ", ",
+                reads ? "read" : "", reads && writes ? "_" : "", writes ? "write" : "", ">");
+  }
+  return fail(ErrorCode::unsupported, "format ", static_cast<std::uint32_t>(texture.format),
+              " is not one of WebGPU's core formats for storage textures");
+}
+
+class Writer {
+ public:
+  Writer(const Family& family, const ProgramSource& program)
+      : family_(family), program_(program), types_(names_of(family)) {}
+
+  Result<std::string> write() {
+    std::string code = family_.record ? records() : "";
+    for (std::uint32_t index = 0; index < family_.declared.size(); ++index) {
+      const auto part = family_.declared[index].resource ? resource(index) : block(index);
+      if (!part) return within(part.error(), "'", family_.declared[index].name, "'");
+      code += *part;
+    }
+    if (types_.needs_f16() &&
+        !wgpuDeviceHasFeature(family_.device().handle.get(), WGPUFeatureName_ShaderF16)) {
+      return fail(ErrorCode::unsupported, "a block has an f16, and the device lacks shader-f16");
+    }
+    // A record is the same for all of a primitive, so a derivative under a branch on it is sound.
+    // The analysis can't know that, as the index arrives in a varying.
+    const bool waives = family_.record && !program_.wgsl.sets_uniformity_rule();
+    // Directives come first, and share the host's first line so that its numbers stay true.
+    return text(types_.needs_f16() ? "enable f16; " : "",
+                waives ? "diagnostic(off, derivative_uniformity); " : "", program_.wgsl.text(),
+                "\n\n// Written by ferry, from the C++ declarations.\n", types_.declarations(),
+                code);
+  }
+
+ private:
+  static std::set<std::string> names_of(const Family& family) {
+    std::set<std::string> names;
+    for (const Declared& declared : family.declared) names.insert(declared.name);
+    return names;
+  }
+
+  std::string records() {
+    const RecordLayout& record = *family_.record;
+    std::string fields;
+    for (std::size_t i = 0; i < record.fields.size(); ++i) {
+      const Declared& declared =
+          family_.declared[*family_.schema.find_resource(record.fields[i].block)];
+      const std::uint32_t end =
+          i + 1 < record.fields.size() ? record.fields[i + 1].offset : record.stride;
+      fields += text("  @size(", end - record.fields[i].offset, ") ", declared.name, ": ",
+                     types_.stored(*declared.type, Packing::wgsl_uniform), ",\n");
+    }
+    const std::uint32_t chunk = family_.chunk_records;
+    return text("struct ferry_Record {\n", fields, "}\n",
+                variable(record.slot, chunk != 0 ? "<uniform>" : "<storage, read>", "ferry_records",
+                         text("array<ferry_Record", chunk != 0 ? text(", ", chunk) : "", ">")));
+  }
+
+  Result<std::string> block(std::uint32_t index) {
+    const auto& [name, frequency, type, unused] = family_.declared[index];
+    const Resource& resource = family_.schema.resources()[index];
+    if (resource.kind == ResourceKind::storage_block) {
+      return variable(resource.slot, "<storage, read>", name,
+                      types_.stored(*type, Packing::wgsl_storage));
+    }
+    if (family_.deliveries[*family_.schema.block_of(index)].route == Route::batch)
+      return accessor(types_, name, *type, draw_parameter, "ferry_records[ferry_draw]." + name);
+    return uniform_block_wgsl(types_, name, *type, resource.slot,
+                              frequency == Frequency::per_frame ? "" : draw_parameter);
+  }
+
+  Result<std::string> resource(std::uint32_t index) {
+    const ResourceDeclaration& declared = *family_.declared[index].resource;
+    const Resource& resource = family_.schema.resources()[index];
+    const auto of_type = [&](const std::string& type, std::string_view space = "") {
+      return variable(resource.slot, space, declared.name, type);
+    };
+    if (resource.kind == ResourceKind::storage_block) {
+      return of_type(
+          declared.element != nullptr
+              ? text("array<", types_.stored(*declared.element, Packing::wgsl_storage), ">")
+              : declared.wgsl_type,
+          writes(family_, program_, index) ? "<storage, read_write>" : "<storage, read>");
+    }
+    if (resource.kind == ResourceKind::sampler) {
+      const bool compares = declared.layout.sampler.type == WGPUSamplerBindingType_Comparison;
+      return of_type(compares ? "sampler_comparison" : "sampler");
+    }
+    if (resource.kind == ResourceKind::sampled_image)
+      return of_type(type_of(declared.layout.texture));
+    auto type = type_of(declared.layout.storageTexture);
+    return type ? of_type(*type) : type;
+  }
+
+  const Family& family_;
+  const ProgramSource& program_;
+  wgsl::Types types_;
+};
+
+}  // namespace
+
+std::string uniform_block_wgsl(wgsl::Types& types, const std::string& name, const HostType& type,
+                               Slot slot, std::string_view parameters) {
+  const std::string stored = "ferry_block_" + name;
+  return variable(slot, "<uniform>", stored, types.stored(type, Packing::wgsl_uniform)) +
+         accessor(types, name, type, parameters, stored);
+}
+
+Result<std::string> write_wgsl(const Family& family, const ProgramSource& program) {
+  return Writer(family, program).write();
+}
+
+}  // namespace ferry::webgpu

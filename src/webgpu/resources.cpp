@@ -1,0 +1,34 @@
+#include <ferry/webgpu/resources.hpp>
+
+namespace ferry::webgpu {
+
+ResourceDeclaration texture(std::string name, Frequency frequency,
+                            WGPUTextureSampleType sample_type, WGPUTextureViewDimension dimension,
+                            bool multisampled) {
+  return {
+      std::move(name),
+      frequency,
+      {.texture = {
+           .sampleType = sample_type, .viewDimension = dimension, .multisampled = multisampled}}};
+}
+
+ResourceDeclaration sampler(std::string name, Frequency frequency, WGPUSamplerBindingType type) {
+  return {std::move(name), frequency, {.sampler = {.type = type}}};
+}
+
+ResourceDeclaration storage_texture(std::string name, Frequency frequency, WGPUTextureFormat format,
+                                    WGPUStorageTextureAccess access,
+                                    WGPUTextureViewDimension dimension) {
+  return {std::move(name),
+          frequency,
+          {.storageTexture = {.access = access, .format = format, .viewDimension = dimension}}};
+}
+
+ResourceDeclaration storage_buffer(std::string name, Frequency frequency, std::string wgsl_type,
+                                   Access access) {
+  const WGPUBufferBindingType type = access == Access::read ? WGPUBufferBindingType_ReadOnlyStorage
+                                                            : WGPUBufferBindingType_Storage;
+  return {std::move(name), frequency, {.buffer = {.type = type}}, nullptr, std::move(wgsl_type)};
+}
+
+}  // namespace ferry::webgpu

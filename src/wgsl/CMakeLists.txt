@@ -1,0 +1,1 @@
+target_sources(ferry_core PRIVATE names.cpp source.cpp types.cpp)

@@ -1,0 +1,173 @@
+#include "wgsl/types.hpp"
+
+#include <ferry/layout/packing_rules.hpp>
+
+#include <algorithm>
+
+#include "message.hpp"
+#include "wgsl/names.hpp"
+
+namespace ferry::wgsl {
+namespace {
+
+using Kind = HostType::Kind;
+
+bool is_array(const HostType& type) {
+  return type.kind == Kind::array || type.kind == Kind::sequence;
+}
+
+bool has_natural_stride(const HostType& array, Packing packing) {
+  return footprint(array, packing).stride == footprint(array, Packing::wgsl_storage).stride;
+}
+
+bool is_stored_plain(const HostType& type, Packing packing) {
+  if (type.kind == Kind::scalar) return type.scalar != Scalar::boolean;
+  if (type.kind != Kind::structure) {
+    return is_stored_plain(*type.element, packing) && has_natural_stride(type, packing);
+  }
+  detail::MemberPlacer wanted(packing);
+  detail::MemberPlacer natural(Packing::wgsl_storage);
+  return std::ranges::all_of(type.fields, [&](const HostField& field) {
+    return wanted.place(*field.type) == natural.place(*field.type) &&
+           is_stored_plain(*field.type, packing);
+  });
+}
+
+/// A stored struct spells out its own trailing padding. Other elements need a struct to hold it.
+bool wraps_elements(const HostType& array, Packing packing) {
+  const HostType& element = *array.element;
+  const bool pads_itself =
+      (element.kind == Kind::structure || is_array(element)) && !is_stored_plain(element, packing);
+  return !pads_itself && !has_natural_stride(array, packing);
+}
+
+std::string array_of(const std::string& element, const HostType& array) {
+  return array.kind == Kind::sequence ? text("array<", element, ">")
+                                      : text("array<", element, ", ", array.count, ">");
+}
+
+/// Names that become alike are told apart by more underscores.
+std::vector<std::string> member_names(const HostType& structure) {
+  std::vector<std::string> names;
+  for (const HostField& field : structure.fields) {
+    std::string name = identifier_for(field.shader_name);
+    while (std::ranges::count(names, name) != 0) name += '_';
+    names.push_back(std::move(name));
+  }
+  return names;
+}
+
+}  // namespace
+
+template <class Write>
+std::string Types::once(const HostType& type, Role role, const std::string& wanted, Write write) {
+  for (const Declared& each : declared_) {
+    if (each.role == role && same_type(*each.type, type)) return each.name;
+  }
+  std::string name = wanted;
+  for (std::uint32_t n = 2; !taken_.insert(name).second; ++n) name = text(wanted, "_", n);
+  declared_.push_back({&type, role, name});
+  const std::string declaration = write(name);  // which may add others
+  declarations_ += declaration;
+  return name;
+}
+
+std::string Types::number(const HostType& type, bool keeps_bool) {
+  if (type.kind == Kind::matrix)
+    return text("mat", type.count, "x", type.rows, "<", number(*type.element, keeps_bool), ">");
+  if (type.kind == Kind::vector) {
+    std::string component = number(*type.element, keeps_bool);
+    return type.count == 1 ? component : text("vec", type.count, "<", component, ">");
+  }
+  if (keeps_bool && type.scalar == Scalar::boolean) return "bool";
+  switch (detail::widened(type.scalar)) {
+    case Scalar::f16:
+      needs_f16_ = true;
+      return "f16";
+    case Scalar::i32:
+      return "i32";
+    case Scalar::u32:
+      return "u32";
+    default:
+      return "f32";
+  }
+}
+
+std::string Types::plain(const HostType& type) {
+  if (is_array(type)) return array_of(plain(*type.element), type);
+  if (type.kind != Kind::structure) return number(type, true);
+  return once(type, Role::plain, identifier_for(type.name), [&](const std::string& name) {
+    const std::vector<std::string> names = member_names(type);
+    std::string members;
+    for (std::size_t i = 0; i < names.size(); ++i)
+      members += text("  ", names[i], ": ", plain(*type.fields[i].type), ",\n");
+    return text("struct ", name, " {\n", members, "}\n");
+  });
+}
+
+std::string Types::stored(const HostType& type, Packing packing) {
+  if (is_stored_plain(type, packing)) return plain(type);
+  if (is_array(type)) return array_of(stored_element(type, packing), type);
+  if (type.kind != Kind::structure) return number(type, false);
+  const bool uniform = packing == Packing::wgsl_uniform;
+  return once(type, uniform ? Role::uniform : Role::storage,
+              text(uniform ? "ferry_uniform_" : "ferry_stored_", identifier_for(type.name)),
+              [&](const std::string& name) {
+                return text("struct ", name, " {\n", stored_members(type, packing), "}\n");
+              });
+}
+
+std::string Types::stored_element(const HostType& array, Packing packing) {
+  if (!wraps_elements(array, packing)) return stored(*array.element, packing);
+  return once(array, Role::uniform, "ferry_padded", [&](const std::string& name) {
+    return text("struct ", name, " { @size(", footprint(array, packing).stride,
+                ") value: ", stored(*array.element, packing), " }\n");
+  });
+}
+
+// Each member's size reaches to the next, so every offset is as lay_out() has it.
+std::string Types::stored_members(const HostType& structure, Packing packing) {
+  detail::MemberPlacer placer(packing);
+  std::vector<std::uint64_t> offsets;
+  offsets.reserve(structure.fields.size() + 1);
+  for (const HostField& field : structure.fields) offsets.push_back(placer.place(*field.type));
+  offsets.push_back(placer.whole().size);
+
+  const std::vector<std::string> names = member_names(structure);
+  std::string members;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const bool sized = packing == Packing::wgsl_uniform;
+    members += text("  ", sized ? text("@size(", offsets[i + 1] - offsets[i], ") ") : "", names[i],
+                    ": ", stored(*structure.fields[i].type, packing), ",\n");
+  }
+  return members;
+}
+
+std::string Types::load(const HostType& type, Packing packing, const std::string& value) {
+  if (is_stored_plain(type, packing)) return value;
+  if (!is_array(type) && type.kind != Kind::structure) return text(plain(type), "(", value, ")");
+  const Role role = packing == Packing::wgsl_uniform ? Role::uniform_loader : Role::storage_loader;
+  const std::string loader = once(type, role, "ferry_load", [&](const std::string& name) {
+    return text("fn ", name, "(ferry_value: ", stored(type, packing), ") -> ", plain(type), " {\n",
+                loader_body(type, packing), "}\n");
+  });
+  return text(loader, "(", value, ")");
+}
+
+std::string Types::loader_body(const HostType& type, Packing packing) {
+  if (is_array(type)) {
+    const std::string element =
+        text("ferry_in[ferry_i]", wraps_elements(type, packing) ? ".value" : "");
+    return text("  var ferry_in = ferry_value;\n  var ferry_out: ", plain(type),
+                ";\n  for (var ferry_i = 0u; ferry_i < ", type.count,
+                "u; ferry_i++) { ferry_out[ferry_i] = ", load(*type.element, packing, element),
+                "; }\n  return ferry_out;\n");
+  }
+  const std::vector<std::string> names = member_names(type);
+  std::string members;
+  for (std::size_t i = 0; i < names.size(); ++i)
+    members += text("    ", load(*type.fields[i].type, packing, "ferry_value." + names[i]), ",\n");
+  return text("  return ", plain(type), "(\n", members, "  );\n");
+}
+
+}  // namespace ferry::wgsl

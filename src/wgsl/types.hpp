@@ -1,0 +1,54 @@
+#pragma once
+
+#include <ferry/layout/host_type.hpp>
+#include <ferry/layout/packing.hpp>
+
+#include <set>
+#include <string>
+#include <vector>
+
+namespace ferry::wgsl {
+
+/// Writes C++ types as WGSL, each once. A type has a plain form, which shaders compute with, and
+/// a stored form for each packing, with the offsets of lay_out(). They are one where WGSL's own
+/// layout of the plain form is that; a bool, or an array that a uniform must pad, sets them apart.
+///
+/// It requires types that lay_out() accepts for that packing, which is one of WGSL's.
+class Types {
+ public:
+  /// No type gets one of these names.
+  explicit Types(std::set<std::string> taken) : taken_(std::move(taken)) {}
+
+  /// These two return the type as code spells it.
+  std::string plain(const HostType& type);
+  std::string stored(const HostType& type, Packing packing);
+  /// An expression that makes the plain form of `value`, which has the stored form.
+  std::string load(const HostType& type, Packing packing, const std::string& value);
+
+  /// All that the results so far refer to.
+  [[nodiscard]] const std::string& declarations() const { return declarations_; }
+  [[nodiscard]] bool needs_f16() const { return needs_f16_; }
+
+ private:
+  enum class Role : std::uint8_t { plain, uniform, storage, uniform_loader, storage_loader };
+  struct Declared {
+    const HostType* type;
+    Role role;
+    std::string name;
+  };
+
+  /// The name of what `write(name)` declares, the first time that it is asked for.
+  template <class Write>
+  std::string once(const HostType& type, Role role, const std::string& wanted, Write write);
+  std::string number(const HostType& type, bool keeps_bool);
+  std::string stored_element(const HostType& array, Packing packing);
+  std::string stored_members(const HostType& structure, Packing packing);
+  std::string loader_body(const HostType& type, Packing packing);
+
+  std::set<std::string> taken_;
+  std::vector<Declared> declared_;
+  std::string declarations_;
+  bool needs_f16_ = false;
+};
+
+}  // namespace ferry::wgsl

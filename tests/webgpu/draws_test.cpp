@@ -1,0 +1,232 @@
+// Each draw reads the values given for it, on every route and at the device's limits.
+#include <thread>
+
+#include "webgpu/rig.hpp"
+
+namespace ferry::test {
+namespace {
+
+using enum ErrorCode;
+
+struct Camera {
+  std::uint32_t id;
+};
+FERRY_FIELDS(Camera, id);
+
+/// Its record does not divide a chunk's alignment.
+struct Large {
+  Object object;
+  std::array<std::uint32_t, 4> padded{};
+};
+FERRY_FIELDS(Large, object, padded);
+
+class Draws : public testing::TestWithParam<Way> {
+ protected:
+  [[nodiscard]] BlockDeclaration object() const {
+    return per_draw<Object>("object", GetParam().route);
+  }
+
+  Rig rig{GetParam()};
+};
+INSTANTIATE_TEST_SUITE_P(On, Draws, testing::ValuesIn(every_way), way_name);
+
+TEST_P(Draws, ValuesSetBeforeOneSubmitReachTheirOwnDraws) {
+  const Pipeline pipeline = rig.pipeline({"object(draw).row", {"object(draw).id", "camera().id"}},
+                                         {object(), per_frame<Camera>("camera")});
+  Shot shot(rig);
+  for (const std::uint32_t first : {0U, 2U}) {
+    value_of(shot.pass([&](webgpu::Recorder& pass) {
+      pipeline.use_in(pass);
+      for (const std::uint32_t row : {first, first + 1}) {
+        pass.set(Camera{20 + row});
+        pass.set(Object{row, 10 + row});
+        pass.draw(points(2));
+      }
+    }));
+  }
+  const Picture picture = shot.submit();
+  for (std::uint32_t row = 0; row < 4; ++row)
+    EXPECT_EQ(picture.row(row, 2), (Words{10 + row, 20 + row}));
+}
+
+TEST_P(Draws, ASteadyFrameMergesAndTakesOneWriteAndNoNewGroup) {
+  const Pipeline pipeline = rig.pipeline(object_probe, {object()});
+  RecordCounts counts;
+  for (std::uint32_t frame = 1; frame <= 3; ++frame) {
+    Shot shot(rig);
+    counts = shot.batch(pipeline, [&](auto& batch) {
+      for (std::uint32_t i = 0; i < 1000; ++i) batch.draw(points(1), Object{i, frame * 1000 + i});
+    });
+    EXPECT_EQ(shot.submit().column(1000), sequence(frame * 1000, 1000));
+    EXPECT_EQ(rig.context.statistics().writes, frame);
+  }
+  EXPECT_EQ(counts.draws, 1000);
+  EXPECT_EQ(counts.draw_calls, GetParam().route == Route::batch ? 1 : 1000);
+  EXPECT_EQ(counts.set_writes, 0);
+}
+
+TEST_P(Draws, DataPastABufferOrABindingIsSplitAndKeepsItsOrder) {
+  Rig small(GetParam(), DeviceKind::small);
+  const Pipeline pipeline = small.pipeline({"b(draw).object.row", {"b(draw).object.id"}},
+                                           {per_draw<Large>("b", GetParam().route)});
+  constexpr std::uint32_t draws = 8 * Picture::height;
+  Shot shot(small);
+  shot.batch(pipeline, [&](auto& batch) {
+    for (std::uint32_t i = 0; i < draws; ++i)
+      batch.draw(points(1 + i / 700 % 2), Large{{i % Picture::height, i}});
+  });
+  EXPECT_EQ(shot.submit().column(Picture::height),
+            sequence(draws - Picture::height, Picture::height));
+  EXPECT_GT(small.context.statistics().buffer_bytes, small.device.limits().maxBufferSize);
+}
+
+TEST_P(Draws, AFamilysProgramsShareValuesAndNeedOnlyWhatTheyRead) {
+  const Probe textured{"object(draw).row", {"textureLoad(map, vec2u(), 0).x + camera().id"}};
+  const auto family = value_of(rig.context.family(
+      {{DrawnBy::ferry, object_probe.wgsl()},
+       {DrawnBy::ferry, textured.wgsl()},
+       {DrawnBy::ferry, Probe{"9", {"camera().id"}}.wgsl()}},
+      {object(), per_frame<Camera>("camera")},
+      {webgpu::texture("map", Frequency::per_frame, WGPUTextureSampleType_Uint)}));
+  const std::array pipelines{rig.pipeline(family[0]), rig.pipeline(family[1]),
+                             rig.pipeline(family[2])};
+  Shot shot(rig);
+  shot.batch(pipelines[0], [&](webgpu::Batch& batch) {
+    batch.draw(points(1), Object{0, 1});
+    batch.set(Camera{100});
+    for (std::uint32_t row = 1; row < 9; ++row) {
+      pipelines[row % 2].use_in(batch);
+      batch.bind("map", rig.texture(row).get());  // dropped at once, so its handle may come again
+      batch.draw(points(1), Object{row, row});
+      pipelines[2].use_in(batch);
+      batch.draw(points(1));
+    }
+  });
+  EXPECT_EQ(shot.submit().column(10), (Words{1, 101, 2, 103, 4, 105, 6, 107, 8, 100}));
+}
+
+TEST_P(Draws, GeometryAndScissorKeepTheirPlaceInABatch) {
+  const Pipeline pipeline =
+      rig.pipeline({"object(draw).row", {"object(draw).id", "object(draw).id"}}, {object()});
+  const Words indices{1, 0};
+  const auto buffer =
+      rig.device.buffer(WGPUBufferUsage_Index, 8, std::as_bytes(std::span(indices)));
+  Shot shot(rig);
+  shot.batch(pipeline, [&](webgpu::Batch& batch) {
+    for (std::uint32_t row = 0; row < 6; ++row) {
+      batch.index_buffer({buffer.get(), row < 2 ? 0U : 4U}, WGPUIndexFormat_Uint32);
+      batch.scissor(0, 0, 2, row == 4 ? 1 : 6);
+      batch.draw(Mesh::indexed(1), Object{row, 1 + row});
+    }
+  });
+  const Picture picture = shot.submit();
+  EXPECT_EQ(picture.column(6), (Words{0, 0, 3, 4, 0, 6}));
+  EXPECT_EQ(picture.row(1, 2), (Words{0, 2}));
+}
+
+TEST_P(Draws, AMistakeIsNamedAndNoDrawFollowsIt) {
+  const Pipeline pipeline = rig.pipeline(
+      {"object(draw).row", {"object(draw).id + camera().id + textureLoad(map, vec2u(), 0).x"}},
+      {object(), per_frame<Camera>("camera")},
+      {webgpu::texture("map", Frequency::per_material, WGPUTextureSampleType_Uint)});
+  const auto map = rig.texture(1);
+  Shot shot(rig);
+  const auto outcome = [&](bool camera, const std::function<void(webgpu::Recorder&)>& mistake) {
+    return shot.pass([&](webgpu::Recorder& pass) {
+      pipeline.use_in(pass);
+      if (camera) pass.set(Camera{1});
+      mistake(pass);
+      pass.batch([&](auto& batch) { batch.draw(points(1), Object{0, 1}); });
+    });
+  };
+  expect_error(outcome(false, [&](auto& pass) { pass.bind("map", map.get()); }), missing_value,
+               {"'camera'"});
+  expect_error(outcome(true, [](auto&) {}), missing_value, {"'map'"});
+  expect_error(outcome(true, [](auto& pass) { pass.bind("map", WGPUSampler{}); }), type_mismatch,
+               {"'map'", "sampler"});
+  expect_error(outcome(true, [](auto& pass) { pass.bind("map", WGPUTextureView{}); }),
+               invalid_argument, {"'map'", "null"});
+  expect_error(outcome(true, [](auto& pass) { pass.set(1.0F); }), not_found, {"float"});
+  expect_error(outcome(true, [](auto& pass) { pass.dispatch({}); }), wrong_order, {"render pass"});
+  expect_error(shot.pass([](auto& pass) { pass.draw(points(1)); }), wrong_order, {"use()"});
+  EXPECT_EQ(shot.submit().row(0), Words{0});
+}
+
+TEST(Host, DrawsItsOwnInstancesBesideItsOwnGroup) {
+  Rig rig;
+  auto array = value_of(rig.context.block_array<Camera>({.count = 1}));
+  value_of(array.update(0, {100}));
+  array.upload();
+  const Probe probe{"object(0).row + draw", {"object(0).id + own().id"}};
+  const Pipeline pipeline = rig.pipeline(rig.context.program(
+      DrawnBy::host, probe.wgsl() + value_of(array.wgsl("own", 2)), {per_draw<Object>("object")},
+      {}, {.host_groups = {{2, array.layout()}}}));
+  Shot shot(rig);
+  shot.raw_pass([&](WGPURenderPassEncoder raw) {
+    const webgpu::BlockOffset own = value_of(array.offset(0));
+    wgpuRenderPassEncoderSetBindGroup(raw, 2, own.group, 1, &own.offset);
+    webgpu::Recorder pass = shot.frame().record(raw);
+    pipeline.use_in(pass);
+    for (const std::uint32_t row : {0U, 2U}) {
+      ASSERT_TRUE(pass.prepare(Object{row, row}));
+      wgpuRenderPassEncoderDraw(raw, 1, 2, 0, 0);
+    }
+    value_of(pass.finish());
+  });
+  EXPECT_EQ(shot.submit().column(4), (Words{100, 100, 102, 102}));
+}
+
+TEST(RuntimeArrays, HaveTheirLengthAndAreNeverEmpty) {
+  Rig rig;
+  const Pipeline pipeline =
+      rig.pipeline({"ids[0]", {"arrayLength(&ids)"}}, {per_draw<Words>("ids")});
+  Shot shot(rig);
+  const auto outcome = shot.pass([&](webgpu::Recorder& pass) {
+    pipeline.use_in(pass);
+    for (const Words& ids : {Words{0, 0, 0}, Words{1}, Words{}}) pass.draw(points(1), ids);
+  });
+  expect_error(outcome, invalid_argument, {"'ids'", "too short"});
+  EXPECT_EQ(shot.submit().column(2), (Words{3, 1}));
+
+  expect_error(
+      Rig({Route::batch, true})
+          .context.program(DrawnBy::ferry, Probe{"ids[0]"}.wgsl(), {per_draw<Words>("ids")}),
+      limit_exceeded, {"'ids'", "vertex stage"});
+}
+
+TEST(Frames, ThatAreNotSubmittedYetKeepTheirDataAndThreadsRecordSideBySide) {
+  Rig rig;
+  const Pipeline pipeline = rig.pipeline(object_probe, {per_draw<Object>("object")});
+  std::array shots{Shot(rig), Shot(rig), Shot(rig)};
+  {
+    std::vector<std::jthread> threads;
+    for (std::uint32_t n = 0; n < shots.size(); ++n) {
+      threads.emplace_back([&, n, frame = rig.context.begin_frame(10 + n, 9)] {
+        shots[n].raw_pass([&](WGPURenderPassEncoder raw) {
+          webgpu::Recorder pass = frame.record(raw);
+          pipeline.use_in(pass);
+          for (std::uint32_t i = 0; i < 500; ++i) pass.draw(points(1), Object{i, n * 1000 + i});
+          EXPECT_TRUE(pass.finish());
+        });
+      });
+    }
+  }
+  for (std::uint32_t n = 0; n < shots.size(); ++n)
+    EXPECT_EQ(shots[n].submit().column(500), sequence(n * 1000, 500));
+}
+
+TEST(Frames, GiveIdleMemoryBackAndStopAtTheBudget) {
+  Rig rig({}, DeviceKind::plain, {.memory = {1 << 16, 1 << 14, 1 << 14, 2}});
+  const Pipeline pipeline = rig.pipeline(object_probe, {per_draw<Object>("object")});
+  expect_error(Shot(rig).pass([&](webgpu::Recorder& pass) {
+    pipeline.use_in(pass);
+    for (std::uint32_t i = 0; i < 5000; ++i) pass.draw(points(1), Object{0, i});
+  }),
+               over_budget, {"65536"});
+  EXPECT_EQ(rig.context.statistics().buffers, 4);
+  for (int frame = 0; frame < 5; ++frame) Shot(rig).submit();
+  EXPECT_EQ(rig.context.statistics().buffers, 0);
+}
+
+}  // namespace
+}  // namespace ferry::test

@@ -1,0 +1,208 @@
+#include "webgpu/rig.hpp"
+
+#include <cstring>
+#include <map>
+#include <numeric>
+
+namespace ferry::test {
+namespace {
+
+using wgpu::own;
+
+constexpr WGPUTextureFormat target_format = WGPUTextureFormat_RG32Uint;
+
+class Devices : public testing::Environment {
+ public:
+  const wgpu::Device& get(DeviceKind kind) {
+    const auto limits = [kind](WGPULimits& wanted, const WGPULimits& adapter) {
+      if (kind == DeviceKind::tight) {
+        wanted.minUniformBufferOffsetAlignment = adapter.minUniformBufferOffsetAlignment;
+      } else if (kind == DeviceKind::small) {
+        wanted.maxBufferSize = 1 << 20;
+        wanted.maxStorageBufferBindingSize = 32 << 10;
+        wanted.maxUniformBufferBindingSize = 16 << 10;
+      }
+    };
+    return made_.try_emplace(kind, wgpu::DeviceOptions{limits, {WGPUFeatureName_ShaderF16}})
+        .first->second;
+  }
+  void TearDown() override { made_.clear(); }
+
+ private:
+  std::map<DeviceKind, wgpu::Device> made_;
+};
+
+// GoogleTest owns it.
+Devices* const devices = static_cast<Devices*>(testing::AddGlobalTestEnvironment(new Devices));
+
+wgpu::Owned<WGPUTexture> make_texture(const wgpu::Device& device, WGPUExtent3D size,
+                                      WGPUTextureFormat format, WGPUTextureUsage usage) {
+  const WGPUTextureDescriptor descriptor{.usage = usage,
+                                         .dimension = WGPUTextureDimension_2D,
+                                         .size = size,
+                                         .format = format,
+                                         .mipLevelCount = 1,
+                                         .sampleCount = 1};
+  return own(wgpuDeviceCreateTexture(device.handle(), &descriptor));
+}
+
+}  // namespace
+
+std::string way_name(const testing::TestParamInfo<Way>& way) {
+  return way.param.chunks ? "chunks" : std::string(to_string(way.param.route));
+}
+
+Words sequence(std::uint32_t first, std::uint32_t count) {
+  Words words(count);
+  std::iota(words.begin(), words.end(), first);
+  return words;
+}
+
+std::string Probe::wgsl() const {
+  std::string cases;
+  for (std::size_t i = 0; i < values.size(); ++i)
+    cases += "    case " + std::to_string(i) + "u: { return " + values[i] + "; }\n";
+  return functions + "\nfn value_at(x: u32, draw: u32) -> u32 {\n  switch x {\n" + cases +
+         R"(    default: { return 0u; }
+  }
+}
+struct Varyings {
+  @builtin(position) position: vec4f,
+  @location(0) @interpolate(flat, either) draw: u32,
+  @location(1) @interpolate(flat, either) value: u32,
+}
+@vertex fn vertex(@builtin(vertex_index) x: u32, @builtin(instance_index) draw: u32) -> Varyings {
+  let texel = vec2f(f32(x), f32()" +
+         row + R"()) + 0.5;
+  return Varyings(vec4f(texel.x / 32 - 1, 1 - texel.y / 1024, 0, 1), draw, value_at(x, draw));
+}
+@fragment fn fragment(in: Varyings) -> @location(0) vec2u {
+  return vec2u(in.value, value_at(u32(in.position.x), in.draw));
+})";
+}
+
+Words Picture::row(std::size_t y, std::size_t count) const {
+  Words values;
+  for (std::size_t x = 0; x < count; ++x) {
+    const auto& [vertex, fragment] = texels.at(y * width + x);
+    EXPECT_EQ(vertex, fragment) << "the stages disagree on value " << x << " of row " << y;
+    values.push_back(vertex);
+  }
+  return values;
+}
+
+Words Picture::column(std::size_t count) const {
+  Words values;
+  for (std::size_t y = 0; y < count; ++y) values.push_back(row(y).front());
+  return values;
+}
+
+Shot::Shot(Rig& rig)
+    : rig_(rig),
+      frame_(rig.context.begin_frame(rig.next_frame_, rig.next_frame_ - 1)),
+      encoder_(rig.device.encoder()) {
+  ++rig.next_frame_;
+}
+
+void Shot::raw_pass(const std::function<void(WGPURenderPassEncoder)>& body) {
+  const auto view = own(wgpuTextureCreateView(rig_.target_.get(), nullptr));
+  const WGPURenderPassColorAttachment color{
+      .view = view.get(),
+      .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
+      .loadOp = std::exchange(cleared_, true) ? WGPULoadOp_Load : WGPULoadOp_Clear,
+      .storeOp = WGPUStoreOp_Store};
+  const WGPURenderPassDescriptor descriptor{.colorAttachmentCount = 1, .colorAttachments = &color};
+  const auto pass = own(wgpuCommandEncoderBeginRenderPass(encoder(), &descriptor));
+  body(pass.get());
+  wgpuRenderPassEncoderEnd(pass.get());
+}
+
+Result<RecordCounts> Shot::pass(const std::function<void(webgpu::Recorder&)>& body) {
+  Result<RecordCounts> finished = RecordCounts{};
+  raw_pass([&](WGPURenderPassEncoder pass) {
+    webgpu::Recorder recorder = frame_.record(pass);
+    body(recorder);
+    finished = recorder.finish();
+  });
+  return finished;
+}
+
+RecordCounts Shot::batch(const Pipeline& pipeline,
+                         const std::function<void(webgpu::Batch&)>& body) {
+  return value_of(pass([&](webgpu::Recorder& recorder) {
+    pipeline.use_in(recorder);
+    recorder.batch(body);
+  }));
+}
+
+RecordCounts Shot::compute(const Pipeline& pipeline,
+                           const std::function<void(webgpu::Recorder&)>& body) {
+  const auto pass = own(wgpuCommandEncoderBeginComputePass(encoder(), nullptr));
+  webgpu::Recorder recorder = frame_.record(pass.get());
+  pipeline.use_in(recorder);
+  body(recorder);
+  wgpuComputePassEncoderEnd(pass.get());
+  return value_of(recorder.finish());
+}
+
+Picture Shot::submit() {
+  rig_.device.submit(encoder());
+  const std::vector<std::byte> bytes = rig_.device.read(rig_.target_.get(), 8);
+  Picture picture{decltype(Picture::texels)(bytes.size() / 8)};
+  std::memcpy(picture.texels.data(), bytes.data(), bytes.size());
+  return picture;
+}
+
+// No adapter is named, so that the batch route takes storage buffers on every driver.
+Rig::Rig(Way way, DeviceKind kind, const webgpu::Options& options)
+    : device(devices->get(kind)),
+      context(value_of(webgpu::Context::adopt({device.handle(), nullptr, !way.chunks}, options))),
+      target_(make_texture(device, {Picture::width, Picture::height, 1}, target_format,
+                           WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_CopySrc)) {}
+
+Rig::~Rig() { EXPECT_NO_THROW(device.check()); }
+
+wgpu::Owned<WGPURenderPipeline> Rig::render_pipeline(const std::string& wgsl,
+                                                     WGPUPipelineLayout layout) const {
+  const auto module = device.shader(wgsl);
+  const WGPUColorTargetState target{.format = target_format, .writeMask = WGPUColorWriteMask_All};
+  const WGPUFragmentState fragment{.module = module.get(),
+                                   .entryPoint = wgpu::view_of("fragment"),
+                                   .targetCount = 1,
+                                   .targets = &target};
+  const WGPURenderPipelineDescriptor descriptor{
+      .layout = layout,
+      .vertex = {.module = module.get(), .entryPoint = wgpu::view_of("vertex")},
+      .primitive = {.topology = WGPUPrimitiveTopology_PointList},
+      .multisample = {.count = 1, .mask = ~0U},
+      .fragment = &fragment};
+  auto made = own(wgpuDeviceCreateRenderPipeline(device.handle(), &descriptor));
+  device.check();
+  return made;
+}
+
+Pipeline Rig::pipeline(const Result<webgpu::Program>& made) const {
+  const webgpu::Program program = value_of(made);
+  const char* kernel = program.entry_point(Stage::compute);
+  if (kernel == nullptr) return {program, render_pipeline(program.wgsl(), program.layout())};
+  const auto module = own(webgpu::create_shader_module(device.handle(), program.wgsl()));
+  const WGPUComputePipelineDescriptor descriptor{
+      .layout = program.layout(),
+      .compute = {.module = module.get(), .entryPoint = webgpu::string_of(kernel)}};
+  auto compute = own(wgpuDeviceCreateComputePipeline(device.handle(), &descriptor));
+  device.check();
+  return {program, nullptr, std::move(compute)};
+}
+
+wgpu::Owned<WGPUTextureView> Rig::texture(std::uint32_t texel) const {
+  const WGPUExtent3D size{1, 1, 1};
+  const auto made = make_texture(
+      device, size, WGPUTextureFormat_R32Uint,
+      WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopyDst | WGPUTextureUsage_StorageBinding);
+  const WGPUTexelCopyTextureInfo to{.texture = made.get(), .aspect = WGPUTextureAspect_All};
+  const WGPUTexelCopyBufferLayout layout{0, sizeof texel, 1};
+  wgpuQueueWriteTexture(device.queue(), &to, &texel, sizeof texel, &layout, &size);
+  return own(wgpuTextureCreateView(made.get(), nullptr));
+}
+
+}  // namespace ferry::test

@@ -1,0 +1,185 @@
+#include "wgpu/device.hpp"
+
+#include <cstring>
+#include <stdexcept>
+#include <utility>
+
+#include <wgpu.h>
+
+namespace ferry::tool::wgpu {
+namespace {
+
+std::string text_of(WGPUStringView text) {
+  return text.data != nullptr ? std::string(text.data, text.length) : "";
+}
+
+/// wgpu-native answers a request before it returns.
+template <class Handle>
+struct Answer {
+  template <class Status>
+  static void take(Status, Handle handle, WGPUStringView message, void* answer, void*) {
+    *static_cast<Answer*>(answer) = {handle, text_of(message)};
+  }
+  Owned<Handle> value(const std::string& what) const {
+    if (handle == nullptr) throw std::runtime_error("WebGPU has no " + what + ": " + message);
+    return own(handle);
+  }
+
+  Handle handle = nullptr;
+  std::string message;
+};
+
+/// Not OpenGL, whose loader prints complaints on a machine without a display.
+Owned<WGPUInstance> create_instance() {
+  const WGPUInstanceExtras extras{
+      .chain = {.sType = static_cast<WGPUSType>(WGPUSType_InstanceExtras)},
+      .backends = WGPUInstanceBackend_Primary};
+  const WGPUInstanceDescriptor descriptor{.nextInChain = &extras.chain};
+  return own(wgpuCreateInstance(&descriptor));
+}
+
+Owned<WGPUAdapter> request_adapter(WGPUInstance instance) {
+  const WGPURequestAdapterOptions options{.powerPreference = WGPUPowerPreference_HighPerformance};
+  Answer<WGPUAdapter> answer;
+  wgpuInstanceRequestAdapter(instance, &options,
+                             {.mode = WGPUCallbackMode_AllowSpontaneous,
+                              .callback = Answer<WGPUAdapter>::take,
+                              .userdata1 = &answer});
+  return answer.value("adapter");
+}
+
+/// With every bit set, each limit is undefined, and so takes its default.
+WGPULimits default_limits() {
+  WGPULimits limits;
+  std::memset(&limits, 0xFF, sizeof limits);
+  limits.nextInChain = nullptr;
+  return limits;
+}
+
+}  // namespace
+
+Device::Device(const DeviceOptions& options)
+    : instance_(create_instance()), adapter_(request_adapter(instance_.get())) {
+  WGPUAdapterInfo info{};
+  wgpuAdapterGetInfo(adapter(), &info);
+  name_ = text_of(info.device);
+  is_cpu_ = info.adapterType == WGPUAdapterType_CPU;
+  wgpuAdapterInfoFreeMembers(info);
+
+  WGPULimits best{};
+  wgpuAdapterGetLimits(adapter(), &best);
+  WGPULimits wanted = default_limits();
+  if (options.limits) options.limits(wanted, best);
+  std::vector<WGPUFeatureName> features = options.features;
+  std::erase_if(features, [&](auto feature) { return !wgpuAdapterHasFeature(adapter(), feature); });
+
+  const auto on_error = [](const WGPUDevice*, WGPUErrorType, WGPUStringView message, void* self,
+                           void*) {
+    const auto& device = *static_cast<const Device*>(self);
+    const std::lock_guard lock(device.mutex_);
+    device.errors_.push_back(text_of(message));
+  };
+  const WGPUDeviceDescriptor descriptor{
+      .requiredFeatureCount = features.size(),
+      .requiredFeatures = features.data(),
+      .requiredLimits = &wanted,
+      .uncapturedErrorCallbackInfo = {.callback = on_error, .userdata1 = this}};
+  Answer<WGPUDevice> answer;
+  wgpuAdapterRequestDevice(adapter(), &descriptor,
+                           {.mode = WGPUCallbackMode_AllowSpontaneous,
+                            .callback = Answer<WGPUDevice>::take,
+                            .userdata1 = &answer});
+  device_ = answer.value("device");
+  queue_ = own(wgpuDeviceGetQueue(handle()));
+}
+
+WGPULimits Device::limits() const {
+  WGPULimits limits{};
+  wgpuDeviceGetLimits(handle(), &limits);
+  return limits;
+}
+
+void Device::check() const {
+  const std::lock_guard lock(mutex_);
+  const std::vector<std::string> errors = std::exchange(errors_, {});
+  if (!errors.empty()) throw std::runtime_error("WebGPU reported: " + errors.front());
+}
+
+Owned<WGPUShaderModule> Device::shader(std::string_view wgsl) const {
+  const WGPUShaderSourceWGSL source{{.sType = WGPUSType_ShaderSourceWGSL}, view_of(wgsl)};
+  const WGPUShaderModuleDescriptor descriptor{.nextInChain = &source.chain};
+  auto module = own(wgpuDeviceCreateShaderModule(handle(), &descriptor));
+  check();
+  return module;
+}
+
+Owned<WGPUBuffer> Device::buffer(WGPUBufferUsage usage, std::uint64_t size,
+                                 std::span<const std::byte> contents) const {
+  const WGPUBufferDescriptor descriptor{.usage = usage | WGPUBufferUsage_CopyDst, .size = size};
+  auto made = own(wgpuDeviceCreateBuffer(handle(), &descriptor));
+  check();
+  if (!contents.empty())
+    wgpuQueueWriteBuffer(queue(), made.get(), 0, contents.data(), contents.size());
+  return made;
+}
+
+Owned<WGPUCommandEncoder> Device::encoder() const {
+  return own(wgpuDeviceCreateCommandEncoder(handle(), nullptr));
+}
+
+// wgpu-native aborts the process if it is given invalid commands.
+void Device::submit(WGPUCommandEncoder encoder) const {
+  const auto commands = own(wgpuCommandEncoderFinish(encoder, nullptr));
+  check();
+  WGPUCommandBuffer list = commands.get();
+  wgpuQueueSubmit(queue(), 1, &list);
+}
+
+void Device::wait() const {
+  wgpuDevicePoll(handle(), true, nullptr);
+  check();
+}
+
+std::vector<std::byte> Device::map(WGPUBuffer staging, std::uint64_t size) const {
+  WGPUMapAsyncStatus status = WGPUMapAsyncStatus_Unknown;
+  const auto on_mapped = [](WGPUMapAsyncStatus result, WGPUStringView, void* target, void*) {
+    *static_cast<WGPUMapAsyncStatus*>(target) = result;
+  };
+  wgpuBufferMapAsync(
+      staging, WGPUMapMode_Read, 0, size,
+      {.mode = WGPUCallbackMode_AllowSpontaneous, .callback = on_mapped, .userdata1 = &status});
+  wait();
+  if (status != WGPUMapAsyncStatus_Success) throw std::runtime_error("wgpuBufferMapAsync failed");
+  const auto* bytes =
+      static_cast<const std::byte*>(wgpuBufferGetConstMappedRange(staging, 0, size));
+  return {bytes, bytes + size};
+}
+
+std::vector<std::byte> Device::read(WGPUBuffer source, std::uint64_t size) const {
+  const auto staging = buffer(WGPUBufferUsage_MapRead, size);
+  const auto commands = encoder();
+  wgpuCommandEncoderCopyBufferToBuffer(commands.get(), source, 0, staging.get(), 0, size);
+  submit(commands.get());
+  return map(staging.get(), size);
+}
+
+std::vector<std::byte> Device::read(WGPUTexture source, std::uint32_t texel_bytes) const {
+  const WGPUExtent3D extent{wgpuTextureGetWidth(source), wgpuTextureGetHeight(source), 1};
+  const std::size_t row = std::size_t{extent.width} * texel_bytes;
+  const std::size_t pitch = (row + 255) / 256 * 256;
+  const auto staging = buffer(WGPUBufferUsage_MapRead, pitch * extent.height);
+  const WGPUTexelCopyTextureInfo from{.texture = source, .aspect = WGPUTextureAspect_All};
+  const WGPUTexelCopyBufferInfo to{{0, static_cast<std::uint32_t>(pitch), extent.height},
+                                   staging.get()};
+  const auto commands = encoder();
+  wgpuCommandEncoderCopyTextureToBuffer(commands.get(), &from, &to, &extent);
+  submit(commands.get());
+
+  std::vector<std::byte> texels = map(staging.get(), pitch * extent.height);
+  for (std::size_t y = 1; y < extent.height; ++y)
+    std::memmove(&texels[y * row], &texels[y * pitch], row);
+  texels.resize(row * extent.height);
+  return texels;
+}
+
+}  // namespace ferry::tool::wgpu
