@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "bench/hand/rows.hpp"
+#include "bench/measure.hpp"
 #include "bench/report.hpp"
 #include "host/device.hpp"
 

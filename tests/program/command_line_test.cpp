@@ -116,7 +116,6 @@ TEST_F(CommandLine, WrongUsageIsExit2) {
 
 TEST_F(CommandLine, WhatCannotServeIsExit3) {
   expect_failure(run_ferry(render_with({"--api", "webgpu"})), 3, "webgpu");
-  expect_failure(run_ferry({"bench", "--api", "webgpu"}), 3, "webgpu");
   // The two blocks can't both be push constants on any device.
   expect_failure(run_ferry(render_with({"--route", "push", "--material-route", "push"})), 3,
                  "push");

@@ -14,9 +14,12 @@ ferry_tool_library(ferry_bench
   lineup.cpp
   materials.cpp
   measure.cpp
+  plan.cpp
   report.cpp
   rig.cpp
   scene_workload.cpp
+  selection.cpp
+  turns.cpp
   workload.cpp)
 target_link_libraries(ferry_bench
   PUBLIC ferry_host glm::glm
@@ -24,3 +27,9 @@ target_link_libraries(ferry_bench
 ferry_embed_shaders(ferry_bench NAME bench_shaders SHADERS
   shaders/color.frag shaders/plain.vert shaders/push.vert shaders/storage.vert
   shaders/surface64.frag shaders/surface128.frag shaders/surface192.frag shaders/surface256.frag)
+
+if(TARGET ferry_wgpu)
+  ferry_tool_library(ferry_bench_webgpu
+    webgpu/bench.cpp webgpu/ferry_rows.cpp webgpu/hand.cpp webgpu/rig.cpp)
+  target_link_libraries(ferry_bench_webgpu PRIVATE ferry_bench ferry::webgpu ferry_wgpu fmt::fmt)
+endif()

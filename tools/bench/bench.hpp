@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "host/api.hpp"
+
 namespace ferry::tool::bench {
 
 inline constexpr std::uint32_t max_objects = 4'000'000;
@@ -33,9 +35,11 @@ struct Options {
   bool validate = false;
   /// Rows to run beside hand/recipe, each as "ferry/batch", "ferry" or "batch". Empty means all.
   std::vector<std::string> rows;
+  /// Says which run() to call; neither reads it.
+  host::Api api = host::Api::vulkan;
 };
 
-/// Runs the benchmark, writing the table or the JSON to `out` and its progress to `progress`.
+/// Runs Vulkan's rows, writing the table or the JSON to `out` and its progress to `progress`.
 /// Throws std::runtime_error, with one message for the user, if an option or the scene is bad, a
 /// call fails, the rows' pictures differ, or reloading makes ferry hold more and more.
 void run(const Options& options, std::ostream& out, std::ostream& progress);

@@ -147,7 +147,7 @@ Reloads reload_materials(const Rig& rig, std::uint32_t loads) {
     gpu::Commands& commands = slots[load % frames_in_flight];
     VkCommandBuffer cmd = commands.begin();  // Waits for this slot's frame, and no later one.
     rig.begin_pass(cmd);
-    scene.record({cmd, load, camera, objects, workload.mesh_of, workload.meshes}, pipelines);
+    scene.record({{load, camera, objects, workload.mesh_of, workload.meshes}, cmd}, pipelines);
     gpu::Target::end(cmd);
     commands.submit();
     scene.drop();

@@ -24,14 +24,7 @@ class FerryRow final : public Row {
     auto pass =
         context_.begin_frame(frame.number, frame.number - frames_in_flight).record(frame.cmd);
     pass.use(program_, pipeline_.get());
-    pass.set(frame.camera);
-    pass.batch([frame](auto& batch) {
-      for (std::uint32_t index = 0; index < frame.count(); ++index) {
-        const Mesh& mesh = frame.mesh(index);
-        batch.draw(ferry::Mesh::indexed(mesh.index_count, mesh.first_index, mesh.vertex_offset),
-                   frame.objects[index]);
-      }
-    });
+    draw_objects(pass, frame);
     return value_or_throw(pass.finish()).draw_calls;
   }
 

@@ -3,6 +3,7 @@
 
 #include <ferry/ferry.hpp>
 
+#include "bench/ferry_loop.hpp"
 #include "bench/rig.hpp"
 #include "bench/row.hpp"
 #include "host/device.hpp"
@@ -10,12 +11,8 @@
 
 namespace ferry::tool::bench {
 
-FERRY_FIELDS(Camera, view_projection);
-FERRY_FIELDS(Object, model, color);
-
 inline vk::Context new_context(const Rig& rig) {
-  // The default budget is a guard against runaway hosts, which millions of objects would trip.
-  return rig.host().adopt({.memory = {.budget_bytes = std::uint64_t{16} << 30}});
+  return rig.host().adopt({.memory = {.budget_bytes = memory_budget}});
 }
 
 /// The route of the block that was declared last, which is the one that a row measures.

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <stdexcept>
 #include <string_view>
 
 #include "bench/ferry_materials.hpp"
@@ -79,38 +78,6 @@ std::vector<Entry> material_rows() {
   return rows;
 }
 
-bool matches(const RowName& name, const std::string& word) {
-  return word == name.by || word == name.route || word == name.text();
-}
-
-std::vector<Entry> filtered(const std::vector<Entry>& rows, std::span<const std::string> filter) {
-  for (const std::string& word : filter) {
-    const auto named = [&](const Entry& row) { return matches(row.name, word); };
-    if (std::any_of(rows.begin(), rows.end(), named)) continue;
-    std::string names;
-    for (const Entry& row : rows) names += " " + row.name.text();
-    throw std::runtime_error(fmt::format("there is no row '{}'; the rows are{}", word, names));
-  }
-  std::vector<Entry> kept;
-  for (const Entry& row : rows) {
-    const auto names_it = [&](const std::string& word) { return matches(row.name, word); };
-    if (kept.empty() || filter.empty() || std::any_of(filter.begin(), filter.end(), names_it)) {
-      kept.push_back(row);
-    }
-  }
-  return kept;
-}
-
-/// How many descriptor sets lavapipe holds at once, for each object, if `rows` run together.
-std::uint64_t live_sets(const std::vector<Entry>& rows) {
-  LiveSets all;
-  for (const Entry& row : rows) {
-    all.kept += row.live_sets.kept;
-    all.passing = std::max(all.passing, row.live_sets.passing);
-  }
-  return all.kept + all.passing;
-}
-
 /// Why the device can't run the row, if it can't.
 std::optional<std::string> obstacle(const RowName& name, const Capacity& capacity,
                                     const Workload& workload) {
@@ -141,19 +108,7 @@ std::optional<std::string> obstacle(const RowName& name, const Capacity& capacit
   return std::nullopt;
 }
 
-/// Why `route` can't run beside `others`, if it can't.
-std::optional<std::string> crowding(std::span<const Entry> route, std::vector<Entry> others,
-                                    const Capacity& capacity, const Workload& workload) {
-  others.insert(others.end(), route.begin(), route.end());
-  const std::uint64_t sets = live_sets(others) * workload.count();
-  if (!capacity.live_sets || sets <= *capacity.live_sets) return std::nullopt;
-  return fmt::format(
-      "with it this driver would hold {} descriptor sets at once, and it crashes not far past {}",
-      sets, *capacity.live_sets);
-}
-
-/// Since it gained descriptor indexing, lavapipe maps memory for each descriptor set, and so meets
-/// Linux's default limit of 65,530 mappings in a process.
+/// See lavapipe_live_sets.
 bool maps_each_set(const gpu::Device& device) {
   if (!device.name().starts_with("llvmpipe")) return false;
   std::uint32_t count = 0;
@@ -178,30 +133,22 @@ Capacity Capacity::of(const host::Device& host) {
                     .inline_blocks = enabled.inline_uniform_block,
                     .push_descriptors = enabled.push_descriptor,
                     .allocations = device.limits().maxMemoryAllocationCount};
-  if (maps_each_set(device)) capacity.live_sets = 60'000;
+  if (maps_each_set(device)) capacity.live_sets = lavapipe_live_sets;
   return capacity;
 }
 
 Lineup choose_rows(const Capacity& capacity, const Workload& workload,
                    std::span<const std::string> filter) {
   const std::vector<Entry> rows =
-      filtered(workload.materials.empty() ? object_rows(workload) : material_rows(), filter);
-  Lineup lineup;
-  // A route's rows are there to be compared, so there is room for all of them or for none.
-  for (auto first = rows.begin(); first != rows.end();) {
-    const auto of_route = [&](const Entry& row) { return row.name.route == first->name.route; };
-    const std::span route(first, std::find_if_not(first, rows.end(), of_route));
-    const std::optional<std::string> crowded = crowding(route, lineup.entries, capacity, workload);
-    for (const Entry& row : route) {
-      const std::optional<std::string> reason = obstacle(row.name, capacity, workload);
-      if (reason || crowded) {
-        lineup.left_out.push_back({row.name, reason ? *reason : *crowded});
-      } else {
-        lineup.entries.push_back(row);
-      }
-    }
-    first += std::ssize(route);
+      workload.materials.empty() ? object_rows(workload) : material_rows();
+  std::vector<Candidate> candidates;
+  candidates.reserve(rows.size());
+  for (const Entry& row : rows) {
+    candidates.push_back({row.name, row.live_sets, obstacle(row.name, capacity, workload)});
   }
+  const Selection selection = select_rows(candidates, filter, workload.count(), capacity.live_sets);
+  Lineup lineup{.left_out = selection.left_out};
+  for (const std::size_t row : selection.chosen) lineup.entries.push_back(rows[row]);
   return lineup;
 }
 

@@ -1,4 +1,4 @@
-// Which rows there are, and which of them a device can run.
+// Which rows Vulkan has, and which of them a device can run.
 #pragma once
 
 #include <functional>
@@ -10,24 +10,9 @@
 
 #include "bench/rig.hpp"
 #include "bench/row.hpp"
+#include "bench/selection.hpp"
 
 namespace ferry::tool::bench {
-
-struct RowName {
-  std::string by;  ///< "ferry" or "hand".
-  std::string route;
-
-  [[nodiscard]] std::string text() const { return by + "/" + route; }
-  friend bool operator==(const RowName&, const RowName&) = default;
-};
-
-/// How many descriptor sets a row costs lavapipe for each object.
-struct LiveSets {
-  /// For as long as the row exists, and so side by side with the other rows'.
-  std::uint32_t kept = 0;
-  /// Until a submit ends: a push, and a bind with a dynamic offset, each make a set.
-  std::uint32_t passing = 0;
-};
 
 struct Entry {
   RowName name;
@@ -35,11 +20,6 @@ struct Entry {
   std::string method;
   std::function<std::unique_ptr<Row>(const Rig&)> make;
   LiveSets live_sets = {};
-};
-
-struct LeftOut {
-  RowName name;
-  std::string reason;
 };
 
 /// What a device allows, as far as it can rule a row out.

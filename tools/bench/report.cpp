@@ -156,7 +156,7 @@ std::string to_table(const Report& report) {
   std::string text = fmt::format(
       "{}\n{}: {} objects of {} bytes, {} {}, {}x{}, medians of {} frames\n", report.device,
       report.workload, report.objects, sizeof(Object), report.meshes,
-      report.meshes == 1 ? "mesh" : "meshes", Rig::extent.width, Rig::extent.height, report.frames);
+      report.meshes == 1 ? "mesh" : "meshes", picture_side, picture_side, report.frames);
   if (report.has_materials) {
     text += fmt::format(
         "each with a material of {} to {} bytes and two textures; 1 in {} is edited each frame\n",

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "bench/measure.hpp"
 #include "bench/reloads.hpp"
+#include "bench/turns.hpp"
 
 namespace ferry::tool::bench {
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "bench/workload.hpp"
+#include "bench/frame.hpp"
 #include "gpu/buffer.hpp"
 #include "gpu/target.hpp"
 
@@ -19,7 +19,7 @@ namespace ferry::tool::bench {
 /// pipeline state.
 class Rig {
  public:
-  static constexpr VkExtent2D extent{2048, 2048};
+  static constexpr VkExtent2D extent{picture_side, picture_side};
 
   /// Both must outlive the rig.
   Rig(const host::Device& host, const Workload& workload);

@@ -10,6 +10,10 @@ namespace ferry::tool::bench {
 
 using Clock = std::chrono::steady_clock;
 
+inline double ms_since(Clock::time_point start) {
+  return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
+}
+
 inline double median(std::vector<double> values) {
   std::sort(values.begin(), values.end());
   return std::midpoint(values[(values.size() - 1) / 2], values[values.size() / 2]);
@@ -28,7 +32,7 @@ class Timed {
       value_.reset();
       const Clock::time_point start = Clock::now();
       value_ = std::make_unique<T>(arguments...);
-      times.push_back(std::chrono::duration<double, std::milli>(Clock::now() - start).count());
+      times.push_back(ms_since(start));
     }
     ms_ = median(std::move(times));
   }

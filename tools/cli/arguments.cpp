@@ -39,17 +39,18 @@ void add_route(CLI::App& command, const std::string& flag, Route& route, const s
       ->default_str("auto");
 }
 
-void add_api(CLI::App& command) {
-  const auto require_vulkan = [](const std::string& api) {
-    if (api != "vulkan") throw Unavailable(fmt::format("--api: ferry has no {} backend yet", api));
+void add_api(CLI::App& command, host::Api& api) {
+  const auto assign = [&api](const std::string& name) {
+    api = name == "webgpu" ? host::Api::webgpu : host::Api::vulkan;
   };
-  command.add_option_function<std::string>("--api", require_vulkan, "The graphics API")
+  command.add_option_function<std::string>("--api", assign, "The graphics API")
       ->check(CLI::IsMember({"vulkan", "webgpu"}))
       ->default_str("vulkan");
 }
 
 void add_report_flags(CLI::App& command, bool& validate, bool& json) {
-  command.add_flag("--validate", validate, "Fail on any message of the validation layers");
+  command.add_flag("--validate", validate,
+                   "Fail on any message of Vulkan's validation layers (WebGPU always validates)");
   command.add_flag("--json", json, "Print the report as JSON");
 }
 
@@ -74,13 +75,14 @@ CLI::App* add_render(CLI::App& app, RenderOptions& options) {
   command.add_option("--time", options.time, "Seconds into the animation; only 0 for now");
   add_route(command, "--route", options.object_route, "The route of the per-draw block");
   add_route(command, "--material-route", options.surface_route, "The route of the material block");
-  add_api(command);
+  add_api(command, options.api);
   add_report_flags(command, options.validate, options.json);
   return &command;
 }
 
 CLI::App* add_bench(CLI::App& app, bench::Options& options) {
-  CLI::App& command = *app.add_subcommand("bench", "Time ferry beside hand-written Vulkan");
+  CLI::App& command =
+      *app.add_subcommand("bench", "Time ferry beside hand-written Vulkan or WebGPU");
   const CLI::Range positive(1U, std::numeric_limits<std::uint32_t>::max(), "POSITIVE");
   add_given<std::string>(command, "scene", options.scene,
                          "A .gltf or .glb file to draw in place of a workload");
@@ -96,7 +98,7 @@ CLI::App* add_bench(CLI::App& app, bench::Options& options) {
   command.add_option("--rows", options.rows, "Only these rows, such as ferry/batch,hand or push")
       ->delimiter(',')
       ->allow_extra_args(false);
-  add_api(command);
+  add_api(command, options.api);
   add_report_flags(command, options.validate, options.json);
   return &command;
 }

@@ -1,6 +1,7 @@
 #include <cstdint>
 #include <iostream>
 
+#include "bench/webgpu/bench.hpp"
 #include "cli/arguments.hpp"
 #include "cli/errors.hpp"
 #include "host/failure.hpp"
@@ -15,7 +16,8 @@ struct Runner {
   void operator()(const Help& help) const { std::cout << help.text; }
   void operator()(const RenderOptions& options) const { run_render(options, std::cout); }
   void operator()(const bench::Options& options) const {
-    bench::run(options, std::cout, std::cerr);
+    const auto run = options.api == host::Api::webgpu ? bench::on_webgpu::run : bench::run;
+    run(options, std::cout, std::cerr);
   }
   void operator()(const doctor::Options& options) const { doctor::run(options, std::cout); }
   void operator()(const shader::ReflectOptions& options) const { shader::run(options, std::cout); }

@@ -10,6 +10,7 @@
 
 #include "cli/errors.hpp"
 #include "cli/png.hpp"
+#include "host/failure.hpp"
 #include "render/renderer.hpp"
 #include "scene/builtin.hpp"
 #include "scene/gltf.hpp"
@@ -77,6 +78,7 @@ std::string as_text(const Rendering& rendering, const RenderOptions& options) {
 }  // namespace
 
 void run_render(const RenderOptions& options, std::ostream& out) {
+  if (options.api == host::Api::webgpu) throw Unavailable("render has no webgpu backend yet");
   if (options.time != 0) {
     throw std::runtime_error("--time: animation is not supported yet, so the time must be 0");
   }

@@ -8,6 +8,8 @@
 
 #include <ferry/plan/route.hpp>
 
+#include "host/api.hpp"
+
 namespace ferry::tool::cli {
 
 struct RenderOptions {
@@ -18,6 +20,7 @@ struct RenderOptions {
   double time = 0;
   Route object_route = Route::automatic;
   Route surface_route = Route::automatic;
+  host::Api api = host::Api::vulkan;
   bool validate = false;
   bool json = false;
 };

@@ -58,12 +58,24 @@ WGPULimits default_limits() {
 
 }  // namespace
 
+DeviceOptions DeviceOptions::most() {
+  const auto limits = [](WGPULimits& wanted, const WGPULimits& adapter) {
+    wanted.maxBufferSize = adapter.maxBufferSize;
+    wanted.maxStorageBufferBindingSize = adapter.maxStorageBufferBindingSize;
+    wanted.maxTextureDimension2D = adapter.maxTextureDimension2D;
+    wanted.minUniformBufferOffsetAlignment = adapter.minUniformBufferOffsetAlignment;
+  };
+  return {limits, {WGPUFeatureName_TimestampQuery}};
+}
+
 Device::Device(const DeviceOptions& options)
     : instance_(create_instance()), adapter_(request_adapter(instance_.get())) {
   WGPUAdapterInfo info{};
   wgpuAdapterGetInfo(adapter(), &info);
   name_ = text_of(info.device);
-  is_cpu_ = info.adapterType == WGPUAdapterType_CPU;
+  driver_ = text_of(info.description);
+  type_ = info.adapterType;
+  backend_ = info.backendType;
   wgpuAdapterInfoFreeMembers(info);
 
   WGPULimits best{};

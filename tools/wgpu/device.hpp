@@ -18,6 +18,9 @@ struct DeviceOptions {
   std::function<void(WGPULimits& wanted, const WGPULimits& adapter)> limits = {};
   /// Each is enabled if the adapter has it.
   std::vector<WGPUFeatureName> features = {};
+
+  /// The adapter's largest buffers and textures, its least uniform alignment, and timestamps.
+  static DeviceOptions most();
 };
 
 /// The fastest adapter's device. Its calls throw std::runtime_error with any error that WebGPU has
@@ -32,7 +35,11 @@ class Device {
   [[nodiscard]] WGPUAdapter adapter() const { return adapter_.get(); }
   [[nodiscard]] WGPUQueue queue() const { return queue_.get(); }
   [[nodiscard]] const std::string& name() const { return name_; }
-  [[nodiscard]] bool is_cpu() const { return is_cpu_; }
+  /// Its version, as the driver words it; may be empty.
+  [[nodiscard]] const std::string& driver() const { return driver_; }
+  [[nodiscard]] WGPUAdapterType type() const { return type_; }
+  [[nodiscard]] WGPUBackendType backend() const { return backend_; }
+  [[nodiscard]] bool is_cpu() const { return type_ == WGPUAdapterType_CPU; }
   /// Those that it was created with.
   [[nodiscard]] WGPULimits limits() const;
 
@@ -42,6 +49,11 @@ class Device {
   /// Holds `contents`, then zeros. It can be written to as well.
   [[nodiscard]] Owned<WGPUBuffer> buffer(WGPUBufferUsage usage, std::uint64_t size,
                                          std::span<const std::byte> contents = {}) const;
+  /// Holds `contents`, whose size is a multiple of 4. It is never empty, so that it can be bound.
+  [[nodiscard]] Owned<WGPUBuffer> upload(WGPUBufferUsage usage,
+                                         std::span<const std::byte> contents) const {
+    return buffer(usage, contents.empty() ? 4 : contents.size(), contents);
+  }
   [[nodiscard]] Owned<WGPUCommandEncoder> encoder() const;
   /// Requires that its passes have ended.
   void submit(WGPUCommandEncoder encoder) const;
@@ -62,7 +74,9 @@ class Device {
   Owned<WGPUDevice> device_;
   Owned<WGPUQueue> queue_;
   std::string name_;
-  bool is_cpu_ = false;
+  std::string driver_;
+  WGPUAdapterType type_ = WGPUAdapterType_Unknown;
+  WGPUBackendType backend_ = WGPUBackendType_Undefined;
 };
 
 }  // namespace ferry::tool::wgpu

@@ -1,0 +1,77 @@
+#include "bench/selection.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace ferry::tool::bench {
+namespace {
+
+bool matches(const RowName& name, const std::string& word) {
+  return word == name.by || word == name.route || word == name.text();
+}
+
+std::vector<std::size_t> filtered(std::span<const Candidate> rows,
+                                  std::span<const std::string> filter) {
+  for (const std::string& word : filter) {
+    const auto named = [&](const Candidate& row) { return matches(row.name, word); };
+    if (std::any_of(rows.begin(), rows.end(), named)) continue;
+    std::string names;
+    for (const Candidate& row : rows) names += " " + row.name.text();
+    throw std::runtime_error(fmt::format("there is no row '{}'; the rows are{}", word, names));
+  }
+  std::vector<std::size_t> kept;
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    const auto names_it = [&](const std::string& word) { return matches(rows[row].name, word); };
+    if (kept.empty() || filter.empty() || std::any_of(filter.begin(), filter.end(), names_it)) {
+      kept.push_back(row);
+    }
+  }
+  return kept;
+}
+
+/// Why the rows `together` can't run side by side, if they can't.
+std::optional<std::string> crowding(std::span<const Candidate> rows,
+                                    std::span<const std::size_t> together, std::uint32_t objects,
+                                    std::optional<std::uint32_t> most_sets) {
+  LiveSets all;
+  for (const std::size_t row : together) {
+    all.kept += rows[row].live_sets.kept;
+    all.passing = std::max(all.passing, rows[row].live_sets.passing);
+  }
+  const std::uint64_t sets = std::uint64_t{all.kept + all.passing} * objects;
+  if (!most_sets || sets <= *most_sets) return std::nullopt;
+  return fmt::format(
+      "with it this driver would hold {} descriptor sets at once, and it crashes not far past {}",
+      sets, *most_sets);
+}
+
+}  // namespace
+
+Selection select_rows(std::span<const Candidate> rows, std::span<const std::string> filter,
+                      std::uint32_t objects, std::optional<std::uint32_t> most_sets) {
+  const std::vector<std::size_t> wanted = filtered(rows, filter);
+  Selection selection;
+  // A route's rows are there to be compared, so there is room for all of them or for none.
+  for (auto first = wanted.begin(); first != wanted.end();) {
+    const auto of_route = [&](std::size_t row) {
+      return rows[row].name.route == rows[*first].name.route;
+    };
+    const std::span route(first, std::find_if_not(first, wanted.end(), of_route));
+    std::vector<std::size_t> together = selection.chosen;
+    together.insert(together.end(), route.begin(), route.end());
+    const std::optional<std::string> crowded = crowding(rows, together, objects, most_sets);
+    for (const std::size_t row : route) {
+      if (const auto& reason = rows[row].obstacle ? rows[row].obstacle : crowded) {
+        selection.left_out.push_back({rows[row].name, *reason});
+      } else {
+        selection.chosen.push_back(row);
+      }
+    }
+    first += std::ssize(route);
+  }
+  return selection;
+}
+
+}  // namespace ferry::tool::bench

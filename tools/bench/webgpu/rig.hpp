@@ -1,0 +1,51 @@
+#pragma once
+
+#include <string_view>
+
+#include "bench/frame.hpp"
+#include "wgpu/target.hpp"
+
+namespace ferry::tool::bench::on_webgpu {
+
+/// Every row's shader. It needs `fn camera()` and `fn object(draw: u32)`, and the rows differ only
+/// in those.
+extern const std::string_view place_wgsl;
+
+/// What all rows share: the device, the workload's geometry, the target and the pipeline state.
+class Rig {
+ public:
+  /// Both must outlive the rig.
+  Rig(const wgpu::Device& device, const Workload& workload);
+
+  [[nodiscard]] const wgpu::Device& device() const { return device_; }
+  [[nodiscard]] const Workload& workload() const { return workload_; }
+
+  [[nodiscard]] wgpu::Owned<WGPURenderPipeline> make_pipeline(WGPUPipelineLayout layout,
+                                                              std::string_view wgsl) const;
+
+  /// Begins a render pass, which clears, and binds the geometry.
+  [[nodiscard]] wgpu::Owned<WGPURenderPassEncoder> begin_pass(
+      WGPUCommandEncoder encoder, const wgpu::Stopwatch* stopwatch = nullptr) const;
+  /// The RGBA pixels of the last pass.
+  [[nodiscard]] std::vector<std::uint8_t> read_pixels() const { return target_.read_pixels(); }
+
+ private:
+  const wgpu::Device& device_;
+  const Workload& workload_;
+  wgpu::Target target_;
+  wgpu::Owned<WGPUBuffer> vertices_;
+  wgpu::Owned<WGPUBuffer> indices_;
+};
+
+/// One way to get the objects to the shader.
+class Row : public RowFacts {
+ public:
+  /// Writes the frame's data to the queue, and encodes its draws. Returns how many those are.
+  /// The frame comes by value, so that the loops need not reload it after each call.
+  virtual std::uint64_t record(WGPURenderPassEncoder pass, FrameData frame) = 0;
+
+  /// A buffer that can't be mapped is in the device's memory, and the queue copies to it.
+  [[nodiscard]] Place place() const final { return Place::device; }
+};
+
+}  // namespace ferry::tool::bench::on_webgpu

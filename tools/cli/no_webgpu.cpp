@@ -1,0 +1,17 @@
+// `--api webgpu` in a program that was built without wgpu-native.
+#include "bench/webgpu/bench.hpp"
+#include "cli/errors.hpp"
+
+namespace ferry::tool {
+namespace {
+
+[[noreturn]] void refuse() {
+  throw cli::Unavailable(
+      "--api webgpu: this program was built without wgpu-native (see environment.yml)");
+}
+
+}  // namespace
+
+void bench::on_webgpu::run(const Options&, std::ostream&, std::ostream&) { refuse(); }
+
+}  // namespace ferry::tool
