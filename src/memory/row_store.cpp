@@ -34,6 +34,7 @@ Result<void> RowStore::set(RowHandle handle, const void* value) {
 Result<void> RowStore::erase(RowHandle handle) {
   if (!contains(handle)) return check(handle);
   --size_;
+  ++revision;
   changed.add(handle.index);
   // A row whose count wraps is never used again, or its first handles would come back to life.
   if (++generations_[handle.index] != 0) free_.push_back(handle.index);
@@ -58,6 +59,7 @@ Result<void> RowStore::check_unchanged(RowHandle handle) const {
 void RowStore::store(std::uint32_t index, const void* value) {
   std::memcpy(&values_[std::size_t{index} * value_size_], value, value_size_);
   changed.add(index);
+  ++revision;
 }
 
 Result<RowHandle> AnyRows::insert_row(const void* value) { return rows_->insert(value); }

@@ -43,6 +43,8 @@ class RowStore {
   }
 
   ChangeList changed;
+  /// Rises with each edit. The table raises it too, when the rows on the GPU change.
+  std::uint64_t revision = 0;
 
  private:
   void store(std::uint32_t index, const void* value);

@@ -9,6 +9,7 @@
 #include "memory/block_value.hpp"
 #include "memory/frame_pages.hpp"
 #include "plan/schema.hpp"
+#include "record/table_watch.hpp"
 
 namespace ferry {
 
@@ -70,6 +71,9 @@ class GivenValues {
     return *blocks_[block].chosen;
   }
   [[nodiscard]] bool is_argument(std::uint32_t block) const { return blocks_[block].is_argument; }
+  /// For the API to note the bound tables that the draw reads.
+  [[nodiscard]] TableWatch& tables() { return tables_; }
+  [[nodiscard]] const TableWatch& tables() const { return tables_; }
   /// Whether an argument gives the same again as long as its own bytes are the same. A span or a
   /// row can stay the same while what it names changes.
   [[nodiscard]] bool can_repeat(std::size_t argument, const HostType& type) const {
@@ -125,6 +129,7 @@ class GivenValues {
   std::vector<ResourceElement> overridden_;
 
   std::vector<Argument> arguments_;
+  TableWatch tables_;
   const MaterialVersion* material_ = nullptr;
   bool material_stands_ = false;
 };

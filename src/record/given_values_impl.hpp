@@ -124,6 +124,7 @@ template <class Lasting>
 Result<void> GivenValues<Lasting>::choose(const Member& program, std::span<const Value> arguments) {
   for (BlockState& block : blocks_) block.is_argument = false;
   arguments_.clear();
+  tables_.clear();
   material_ = nullptr;
   for (const auto& [type, data] : arguments) {
     if (type->kind == HostType::Kind::material) {

@@ -36,6 +36,8 @@ void LaneDriver::aim_at_scratch(std::uint32_t size) {
 
 void LaneDriver::open(const void* signature) {
   first_ = lane_.next;
+  signature_ = signature;
+  if (!tables_->empty()) return;
   lane_.open_for = signature;
   const auto repacks = [](const detail::Lane::Argument& each) { return each.repack != nullptr; };
   if (lane_.run != nullptr &&
@@ -45,6 +47,7 @@ void LaneDriver::open(const void* signature) {
 }
 
 std::uint32_t LaneDriver::close() {
+  signature_ = nullptr;
   lane_.open_for = nullptr;
   lane_.merges_verbatim_for = nullptr;
   const std::uint32_t draws = lane_.next - first_;
@@ -56,7 +59,7 @@ std::uint32_t LaneDriver::close() {
 
 bool LaneDriver::serves_but_for(std::size_t changed, std::span<const Value> arguments,
                                 const void* signature) const {
-  if (signature != lane_.open_for || lane_.next == lane_.end) return false;
+  if (signature != signature_ || lane_.next == lane_.end || !tables_->all_unchanged()) return false;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const std::byte* repeated = lane_.arguments[i].repeated;
     if (i != changed && repeated != nullptr &&

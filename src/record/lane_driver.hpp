@@ -11,6 +11,7 @@
 
 #include "memory/page_chain.hpp"
 #include "record/run_list.hpp"
+#include "record/table_watch.hpp"
 
 namespace ferry {
 
@@ -23,7 +24,7 @@ class LaneDriver {
   LaneDriver(PageChain& pages, RunList& runs) : pages_(pages), runs_(runs) {}
 
   [[nodiscard]] detail::Lane& lane() { return lane_; }
-  [[nodiscard]] bool is_open() const { return lane_.open_for != nullptr; }
+  [[nodiscard]] bool is_open() const { return signature_ != nullptr; }
 
   /// The first step of opening, after a draw that `values` (a GivenValues) chose for: says which
   /// arguments the lane writes and which must repeat. Returns a block that it writes, or nothing
@@ -39,6 +40,7 @@ class LaneDriver {
   /// At one place on the CPU, for a value that the driver then copies.
   void aim_at_scratch(std::uint32_t size);
 
+  /// If the draw read bound tables, the inlined lane stays shut, and try_write() serves instead.
   void open(const void* signature);
   /// Takes what the lane used. Returns how many draws it served.
   std::uint32_t close();
@@ -48,6 +50,12 @@ class LaneDriver {
     return page_offset_ + lane_.next * lane_.stride;
   }
 
+  /// Writes a draw as the lane would. Returns false, having done nothing, if it can't serve.
+  bool try_write(std::span<const Value> arguments, const void* signature) {
+    if (!serves_but_for(arguments.size(), arguments, signature)) return false;
+    write(arguments);
+    return true;
+  }
   /// Whether the lane would serve this draw, were the argument `changed` not another.
   [[nodiscard]] bool serves_but_for(std::size_t changed, std::span<const Value> arguments,
                                     const void* signature) const;
@@ -70,6 +78,8 @@ class LaneDriver {
   detail::Lane lane_;
   PageChain& pages_;
   RunList& runs_;
+  const void* signature_ = nullptr;
+  const TableWatch* tables_ = nullptr;
   std::size_t argument_count_ = 0;
   /// Where `lane_.records` is in its page, and the first record that the lane was to write.
   std::uint32_t page_offset_ = 0;
@@ -84,6 +94,7 @@ std::optional<std::uint32_t> LaneDriver::assign(const Values& values, const Memb
                                                 std::span<const Value> arguments) {
   if (arguments.size() > detail::Lane::max_arguments) return std::nullopt;
   argument_count_ = arguments.size();
+  tables_ = &values.tables();
   const auto& family = values.family();
   const auto in_record = [&](std::uint32_t block) {
     return family.deliveries[block].route == Route::batch;

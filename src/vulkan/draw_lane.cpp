@@ -76,8 +76,8 @@ void DrawLane::note_material(FamilyState& state, const Family::Member& program,
                whole.number, set};
 }
 
-bool DrawLane::write_with_new_material(const Mesh& mesh, std::span<const Value> arguments,
-                                       const void* signature) {
+bool DrawLane::write_with_material(const Mesh& mesh, std::span<const Value> arguments,
+                                   const void* signature) {
   if (!material_ || !driver_.serves_but_for(material_->index, arguments, signature)) return false;
   const auto& material = *static_cast<const Material*>(arguments[material_->index].data);
   const MaterialVersion* version = MaterialVersion::of(material).get();

@@ -47,16 +47,20 @@ class DrawLane {
   }
   Result<void> draw_with_new_set(const Mesh& mesh);
 
-  /// For a draw that the lane refused only for its material: binds that material's set, and writes
-  /// the values. Returns false, having done nothing, if the general path must make the draw.
-  bool write_with_new_material(const Mesh& mesh, std::span<const Value> arguments,
-                               const void* signature);
+  /// Writes the values of a draw that the inlined lane refused only for its material, whose set it
+  /// binds, or for a bound table. Returns false, having done nothing, if the general path must.
+  bool write(const Mesh& mesh, std::span<const Value> arguments, const void* signature) {
+    return write_with_material(mesh, arguments, signature) ||
+           driver_.try_write(arguments, signature);
+  }
 
  private:
   /// These two return false if the lane can't carry on from the last draw.
   bool aim_at_buffer(FamilyState& state, std::uint32_t block);
   bool aim_at_inline(FamilyState& state, std::uint32_t block);
   void aim_at_push(FamilyState& state, std::uint32_t block);
+  bool write_with_material(const Mesh& mesh, std::span<const Value> arguments,
+                           const void* signature);
   void note_material(FamilyState& state, const Family::Member& program,
                      std::span<const Value> arguments);
 

@@ -115,7 +115,7 @@ Result<std::shared_ptr<const Family>> Family::create(std::shared_ptr<const Devic
   }
   if (auto filled = lineage->check_tables(*family); !filled) return filled.error();
   family->lineage = lineage;
-  return lineage->publish(std::move(family));
+  return lineage->publish(family);
 }
 
 Result<void> Family::keep_for_host(const FamilyOptions& options, const Device& device) {

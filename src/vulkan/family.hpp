@@ -76,6 +76,8 @@ class Family : public std::enable_shared_from_this<Family> {
   std::shared_ptr<Lineage> lineage;
   /// Its number in the lineage, from 1.
   std::uint64_t generation = 0;
+  /// Expires when no program and no recorder is left to draw with it.
+  std::weak_ptr<const Family> held;
   Schema schema;
   HostPart host;
   /// These two have an entry for each of the schema's blocks.

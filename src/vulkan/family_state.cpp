@@ -110,6 +110,7 @@ Result<void> FamilyState::refresh_tables(const Family::Member& program) {
     if (use == program.sets.end() || std::ranges::count(use->host_resources, resource) == 0)
       continue;
     if (auto current = table->check_current(); !current) return current;
+    values_.tables().add(table->rows);
     const Placement rows = table->all_rows(*frame_);
     if (std::exchange(fitting_page, rows.page->id) != rows.page->id) {
       if (auto fits = table->check_fits(family_.schema.resources()[resource]); !fits) return fits;

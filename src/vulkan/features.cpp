@@ -138,6 +138,20 @@ struct DeviceRequest::Storage {
     if (wanted.draw_indirect_first_instance) features->drawIndirectFirstInstance = VK_TRUE;
   }
 
+  // Where the host chains Vulkan 1.4's features, the extension needs its flag there. Older headers
+  // lack that struct, whose last flag it is.
+  void add_push_descriptors() {
+    struct Vulkan14Features {
+      VkBaseInStructure base;
+      VkBool32 others[20];
+      VkBool32 push_descriptor;
+    };
+    constexpr auto type = static_cast<VkStructureType>(55);
+    add_extension(VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME);
+    if (const auto* features = find_in_chain<Vulkan14Features>(info.pNext, type))
+      const_cast<Vulkan14Features*>(features)->push_descriptor = VK_TRUE;
+  }
+
   void add_inline_blocks() {
     if (const VkBool32* flag = inline_flag_in_chain(info)) {
       *const_cast<VkBool32*>(flag) = VK_TRUE;
@@ -169,8 +183,7 @@ Result<DeviceRequest> DeviceRequest::extend(const PhysicalDeviceInfo& device,
     if (support->inline_needs_extension)
       storage->add_extension(VK_EXT_INLINE_UNIFORM_BLOCK_EXTENSION_NAME);
   }
-  if (support->features.push_descriptor)
-    storage->add_extension(VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME);
+  if (support->features.push_descriptor) storage->add_push_descriptors();
   storage->info.enabledExtensionCount = static_cast<std::uint32_t>(storage->extensions.size());
   storage->info.ppEnabledExtensionNames = storage->extensions.data();
   return DeviceRequest(std::move(storage));

@@ -63,19 +63,28 @@ Result<std::shared_ptr<const OwnPage>> LastingStore::page(std::uint32_t size, Me
 }
 
 Result<std::shared_ptr<const PooledSet>> LastingStore::set(
-    const std::shared_ptr<const Layout>& layout, SetContents* contents) {
-  const auto handle = with_retry([&] { return take_set(layout); });
+    const std::shared_ptr<const Layout>& layout) {
+  const auto handle = with_retry([&] { return take_set(layout, nullptr); });
   if (!handle) return handle.error();
-  if (contents != nullptr) {
-    contents->write(*handle);
-    ++set_writes_;
-  }
+  return share<PooledSet>(RetiredSet{layout.get(), *handle}, *handle);
+}
+
+Result<std::shared_ptr<const PooledSet>> LastingStore::set(
+    const std::shared_ptr<const Layout>& layout, SetContents& contents,
+    const std::weak_ptr<const void>& readers) {
+  const auto handle = with_retry([&] { return take_set(layout, &readers); });
+  if (!handle) return handle.error();
+  contents.write(*handle);
+  ++set_writes_;
   return share<PooledSet>(RetiredSet{layout.get(), *handle}, *handle);
 }
 
 // Sets are never freed one by one, so their pools can't fragment.
-Result<VkDescriptorSet> LastingStore::take_set(const std::shared_ptr<const Layout>& layout) {
-  Recycler& sets = recyclers_.try_emplace(layout.get(), layout, supply_).first->second;
+Result<VkDescriptorSet> LastingStore::take_set(const std::shared_ptr<const Layout>& layout,
+                                               const std::weak_ptr<const void>* readers) {
+  const auto [place, is_new] = recyclers_.try_emplace(layout.get(), layout, supply_);
+  Recycler& sets = place->second;
+  if (is_new && readers != nullptr) sets.readers = *readers;
   if (sets.free.empty()) {
     if (auto allocated = sets.pools.allocate(sets.free); !allocated) return allocated.error();
   }
@@ -110,10 +119,23 @@ void LastingStore::recycle(const Retired& what) {
 
 void LastingStore::begin_frame(FrameNumber number, FrameNumber finished, Tick now) {
   const std::lock_guard lock(mutex_);
-  newest_ = number;
+  if (number != newest_) previous_ = std::exchange(newest_, number);
   finished_ = finished;
   now_ = now;
-  while (!retired_.empty() && retired_.begin()->first <= finished) {
+  recycle_finished();
+}
+
+void LastingStore::abandon_frame() {
+  const std::lock_guard lock(mutex_);
+  while (auto entry = retired_.extract(newest_)) {
+    entry.key() = previous_;
+    retired_.insert(std::move(entry));
+  }
+  recycle_finished();
+}
+
+void LastingStore::recycle_finished() {
+  while (!retired_.empty() && retired_.begin()->first <= finished_) {
     recycle(retired_.begin()->second);
     retired_.erase(retired_.begin());
   }
@@ -122,6 +144,13 @@ void LastingStore::begin_frame(FrameNumber number, FrameNumber finished, Tick no
 void LastingStore::trim(Tick cutoff) {
   const std::lock_guard lock(mutex_);
   slots_.trim(cutoff);
+  for (auto& [layout, sets] : recyclers_) {
+    if (!sets.readers || !sets.readers->expired()) continue;
+    sets.last_read = sets.last_read.value_or(newest_);
+    if (*sets.last_read > finished_) continue;
+    sets.pools.clear();
+    sets.free = std::vector<VkDescriptorSet>();
+  }
   std::erase_if(recyclers_, [&](const auto& entry) {
     const Recycler& sets = entry.second;
     // Once its layout has no other owner, nothing can ask for such a set again.

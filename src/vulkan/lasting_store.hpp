@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <span>
 #include <unordered_map>
 #include <variant>
@@ -40,12 +41,18 @@ class LastingStore : public std::enable_shared_from_this<LastingStore> {
   Result<std::shared_ptr<const BufferSlot>> slot(std::span<const std::byte> bytes);
   Result<std::shared_ptr<const OwnPage>> page(std::uint32_t size, MemoryUse use,
                                               std::string_view name);
-  /// A set that holds `contents`, or, if that is null, whatever it held before.
+  /// A set for the host, which holds whatever it held before.
+  Result<std::shared_ptr<const PooledSet>> set(const std::shared_ptr<const Layout>& layout);
+  /// A set that holds `contents`, and that only the owners of `readers` can bind. Once they are all
+  /// gone, the layout's pools go too, whoever still has its sets.
   Result<std::shared_ptr<const PooledSet>> set(const std::shared_ptr<const Layout>& layout,
-                                               SetContents* contents);
+                                               SetContents& contents,
+                                               const std::weak_ptr<const void>& readers);
 
   /// Recycles what `finished` was the last to use.
   void begin_frame(FrameNumber number, FrameNumber finished, Tick now);
+  /// Says that the newest frame has used nothing so far.
+  void abandon_frame();
   /// Gives back pages and pools that have been empty since before `cutoff`.
   void trim(Tick cutoff);
   [[nodiscard]] bool has_finished(FrameNumber frame) const;
@@ -61,6 +68,10 @@ class LastingStore : public std::enable_shared_from_this<LastingStore> {
     std::vector<VkDescriptorSet> free;
     std::size_t in_use = 0;
     Tick last_freed = 0;
+    /// Nothing for the host's sets.
+    std::optional<std::weak_ptr<const void>> readers;
+    /// The newest frame when the readers were found gone.
+    std::optional<FrameNumber> last_read;
   };
 
   struct RetiredSet {
@@ -75,9 +86,11 @@ class LastingStore : public std::enable_shared_from_this<LastingStore> {
   template <class Object, class... Parts>
   std::shared_ptr<const Object> share(Retired what, Parts... parts);
   void retire(const Retired& what, FrameNumber last_use);
-  /// These two require the lock.
+  /// These three require the lock.
   void recycle(const Retired& what);
-  Result<VkDescriptorSet> take_set(const std::shared_ptr<const Layout>& layout);
+  Result<VkDescriptorSet> take_set(const std::shared_ptr<const Layout>& layout,
+                                   const std::weak_ptr<const void>* readers);
+  void recycle_finished();
 
   std::shared_ptr<Heap> heap_;
   MemoryOptions options_;
@@ -91,6 +104,8 @@ class LastingStore : public std::enable_shared_from_this<LastingStore> {
   std::unordered_map<const Layout*, Recycler> recyclers_;
   std::multimap<FrameNumber, Retired> retired_;
   FrameNumber newest_ = INT64_MIN;
+  /// The frame that was begun before it.
+  FrameNumber previous_ = INT64_MIN;
   FrameNumber finished_ = INT64_MIN;
   Tick now_ = 0;
 };

@@ -7,12 +7,13 @@
 
 namespace ferry::vk {
 
-std::shared_ptr<const Family> Lineage::publish(std::shared_ptr<Family> family) {
+std::shared_ptr<const Family> Lineage::publish(const std::shared_ptr<Family>& family) {
   const std::lock_guard lock(mutex_);
   family->generation = ++last_generation_;
   // A second count of owners, which materials and idle pools have no part in.
-  const auto holders = std::make_shared<std::shared_ptr<const Family>>(std::move(family));
-  std::shared_ptr<const Family> held(holders, holders->get());
+  const auto holders = std::make_shared<std::shared_ptr<const Family>>(family);
+  std::shared_ptr<const Family> held(holders, family.get());
+  family->held = held;
   std::erase_if(generations_, [](const Generation& each) { return each.held.expired(); });
   generations_.push_back({last_generation_, held});
   return held;

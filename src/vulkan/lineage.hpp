@@ -21,7 +21,7 @@ class Lineage {
 
   /// Makes `family` the newest. It counts as held while a copy of the result lives, which only
   /// programs and open recorders may keep.
-  std::shared_ptr<const Family> publish(std::shared_ptr<Family> family);
+  std::shared_ptr<const Family> publish(const std::shared_ptr<Family>& family);
   /// Of those that are held; null if none is.
   [[nodiscard]] std::shared_ptr<const Family> newest() const;
   [[nodiscard]] bool is_held(std::uint64_t generation) const;

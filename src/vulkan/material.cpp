@@ -11,24 +11,13 @@ Error empty() {
   return {ErrorCode::invalid_argument, "the material is empty; Context::material() makes one"};
 }
 
-/// The start of an edit, for the newest shaders.
-Result<std::shared_ptr<MaterialVersion>> next_after(const MaterialVersion& version) {
-  const auto newest = version.family->lineage->newest();
-  if (!newest || newest == version.family) return std::make_shared<MaterialVersion>(version);
-  auto next = std::make_shared<MaterialVersion>(newest->shared_from_this(), version.store);
+/// The start of an edit, for `family`.
+Result<std::shared_ptr<MaterialVersion>> next_after(const MaterialVersion& version,
+                                                    const Family& family) {
+  if (&family == version.family.get()) return std::make_shared<MaterialVersion>(version);
+  auto next = std::make_shared<MaterialVersion>(family.shared_from_this(), version.store);
   if (auto taken = next->take_parts(version); !taken) return taken.error();
   return next;
-}
-
-/// Calls `read` with the version as the newest shaders see it.
-template <class Read>
-std::invoke_result_t<Read, const MaterialVersion&> read_newest(const MaterialVersion* version,
-                                                               Read read) {
-  if (version == nullptr) return empty();
-  const auto newest = version->family->lineage->newest();
-  const auto converted = newest ? version->as_read_by(*newest) : version;
-  if (!converted) return converted.error();
-  return read(**converted);
 }
 
 }  // namespace
@@ -36,14 +25,18 @@ std::invoke_result_t<Read, const MaterialVersion&> read_newest(const MaterialVer
 template <class Edit>
 Result<void> Material::edit(Edit change) {
   if (!version_) return empty();
-  auto next = next_after(*version_);
+  const auto newest = version_->family->lineage->newest();
+  auto next = next_after(*version_, newest ? *newest : *version_->family);
   if (!next) return next.error();
   if (auto changed = change(**next); !changed) return changed;
   return adopt(*std::move(next));
 }
 
 Result<void> Material::adopt(std::shared_ptr<MaterialVersion> next) {
-  if (auto written = next->write_sets(); !written) return written;
+  // Without a program, nothing will ever bind its sets, and their pools may be gone.
+  if (const auto held = next->family->held.lock()) {
+    if (auto written = next->write_sets(); !written) return written;
+  }
   id_ = next->id;
   version_ = std::move(next);
   return {};
@@ -63,18 +56,23 @@ Result<void> Material::bind(Address where, const HostObject& object, std::uint32
 }
 
 Result<HostObject> Material::bound(Address where, std::uint32_t element) const {
-  return read_newest(version_.get(),
-                     [&](const MaterialVersion& version) { return version.bound(where, element); });
+  if (!version_) return empty();
+  return version_->bound(where, element);
 }
 
 Result<std::string> Material::dump(Address block) const {
-  return read_newest(version_.get(), [&](const MaterialVersion& version) -> Result<std::string> {
-    const Schema& schema = version.family->schema;
-    const auto index = version.valued(schema.find_block(block));
-    if (!index) return index.error();
-    return ferry::dump(*schema.resource_of(schema.blocks()[*index]).block,
-                       version.values[*index]->packed.bytes());
-  });
+  if (!version_) return empty();
+  const auto newest = version_->family->lineage->newest();
+  const Schema& schema = (newest ? newest : version_->family)->schema;
+  const auto index = version_->valued(schema.find_block(block));
+  if (!index) return index.error();
+  const Schema::Block& declared = schema.blocks()[*index];
+  const auto value = version_->current_value(*index).value;
+  std::vector<std::byte> bytes(declared.copy.packed_size(value.get()));
+  declared.copy.pack(bytes.data(), value.get());
+  const bool is_own = &schema == &version_->family->schema;
+  return ferry::dump(*schema.resource_of(declared).block,
+                     is_own ? version_->values[*index]->packed.bytes() : bytes);
 }
 
 Result<std::uint32_t> Material::find_value(const Address* block, const HostType& type) const {

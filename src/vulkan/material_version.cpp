@@ -103,18 +103,20 @@ Result<void> MaterialVersion::bind(const Address& where, const HostObject& objec
   return {};
 }
 
+Material::Kept MaterialVersion::current_value(std::uint32_t block) const {
+  Material::Kept host = values[block]->host;
+  auto current = host.copy(host.value.get());
+  family->schema.blocks()[block].copy.unpack(values[block]->packed.bytes().data(), current.get());
+  host.value = std::move(current);
+  return host;
+}
+
 // A lineage's families declare the same blocks in the same order.
 Result<void> MaterialVersion::take_parts(const MaterialVersion& other) {
   for (std::uint32_t block = 0; block < values.size(); ++block) {
     if (!other.values[block]) continue;
-    Material::Kept host = other.values[block]->host;
-    // Through the C++ value, so that what write() changed moves too.
-    auto current = host.copy(host.value.get());
-    other.family->schema.blocks()[block].copy.unpack(other.values[block]->packed.bytes().data(),
-                                                     current.get());
-    host.value = std::move(current);
     const Address address = family->routes[block].slot;
-    if (auto assigned = assign(&address, host); !assigned) return assigned;
+    if (auto assigned = assign(&address, other.current_value(block)); !assigned) return assigned;
   }
   const auto take = [&](const Given& given) {
     if (!bind(given.where.view(), given.object, given.element)) unplaced.push_back(given);
@@ -183,7 +185,7 @@ Result<void> MaterialVersion::write_set(std::uint32_t number) {
   }
   if (!contents.is_complete()) return {};
 
-  auto pooled = store->set(layout, &contents);
+  auto pooled = store->set(layout, contents, family->held);
   if (!pooled) return pooled.error();
   sets[number] = {*std::move(pooled),
                   {contents.dynamic_offsets().begin(), contents.dynamic_offsets().end()}};

@@ -79,6 +79,8 @@ struct MaterialVersion {
     return family->lineage == reader.lineage ? conversions_.find(reader.generation) : nullptr;
   }
 
+  /// The value of a block that has one, with what write() changed.
+  [[nodiscard]] Material::Kept current_value(std::uint32_t block) const;
   /// These two fail with missing_value.
   [[nodiscard]] Result<std::uint32_t> valued(const Result<std::uint32_t>& block) const;
   [[nodiscard]] Result<HostObject> bound(const Address& where, std::uint32_t element) const;

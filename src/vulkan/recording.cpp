@@ -146,7 +146,7 @@ void Recording::scissor(const VkRect2D& rectangle) {
 
 void Recording::draw(const Mesh& mesh, std::span<const Value> values, const void* signature) {
   if (rows_.draw(mesh, values, signature)) return;
-  if (lane_.write_with_new_material(mesh, values, signature)) {
+  if (lane_.write(mesh, values, signature)) {
     return lane().run != nullptr ? lane().merge(ferry::detail::PackedMesh(mesh))
                                  : draw_written(mesh);
   }

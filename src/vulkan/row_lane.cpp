@@ -22,6 +22,7 @@ void RowLane::open(FamilyState& state, const Family::Member& program,
     const auto* bytes = static_cast<const std::byte*>(arguments[i].data);
     others_.insert(others_.end(), bytes, bytes + arguments[i].type->size);
   }
+  bound_tables_ = &state.values().tables();
   table_ = row->table;
   page_ = table_->page()->id;
   merging_ = merging;
@@ -32,7 +33,7 @@ void RowLane::open(FamilyState& state, const Family::Member& program,
 }
 
 bool RowLane::draw(const Mesh& mesh, std::span<const Value> arguments, const void* signature) {
-  if (signature != open_for_) return false;
+  if (signature != open_for_ || !bound_tables_->all_unchanged()) return false;
   const std::byte* other = others_.data();
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     if (i == row_argument_) continue;

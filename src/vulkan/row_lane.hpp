@@ -30,6 +30,7 @@ class RowLane {
   std::size_t row_argument_ = 0;
   /// The bytes of the other arguments, which must repeat.
   std::vector<std::byte> others_;
+  const TableWatch* bound_tables_ = nullptr;
   const TableState* table_ = nullptr;
   /// The id of its buffer. A table that is gone is never looked at, but its address may be reused.
   std::uint64_t page_ = 0;

@@ -47,6 +47,7 @@ Result<void> Runtime::begin_frame(FrameNumber number, FrameNumber last_finished)
 Result<void> Runtime::abandon(FrameNumber frame) {
   const std::lock_guard lock(mutex_);
   if (auto abandoned = leases_.abandon(frame); !abandoned) return abandoned;
+  store_->abandon_frame();
   abandoned_[frame] = ++abandoned_count_;
   return {};
 }

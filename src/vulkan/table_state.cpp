@@ -70,7 +70,9 @@ Result<void> TableState::check_usable_by(const Device& user) const {
 
 Result<void> TableState::check_fits(const Resource& resource) const {
   auto fits = format_->check_fits(resource, rows.name());
-  if (fits || !wanted().format->check_fits(resource, rows.name())) return fits;
+  if (fits) return fits;
+  if (!wanted().format->check_fits(resource, rows.name()))
+    return generation_ == 1 ? fits : within(fits.error(), "after a reload");
   return fail(ErrorCode::upload_pending, "a reload moved the rows of table '", rows.name(),
               "' since it was given to upload()");
 }
@@ -194,6 +196,7 @@ void TableState::finish_upload(std::shared_ptr<const OwnPage> target) {
   buffer_ = std::move(target);
   uploaded_extent_ = rows.extent();
   rows.changed.clear();
+  ++rows.revision;
 }
 
 void TableState::undo(const Undo& upload) {

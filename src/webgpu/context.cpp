@@ -86,6 +86,7 @@ Result<std::vector<Program>> Context::family(const std::vector<ProgramCode>& pro
     if (runtime_->log) runtime_->log(text(options.name, ": ", to_string(block)));
   }
   std::vector<Program> members;
+  members.reserve(programs.size());
   for (std::uint32_t i = 0; i < programs.size(); ++i) members.push_back({*family, i});
   return members;
 }

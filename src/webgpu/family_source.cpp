@@ -3,6 +3,7 @@
 #include <ferry/layout/packing.hpp>
 
 #include <algorithm>
+#include <numeric>
 
 #include "message.hpp"
 #include "wgsl/names.hpp"
@@ -49,8 +50,8 @@ Result<Resource> describe(const Declared& declared) {
 }
 
 Result<std::vector<std::uint32_t>> free_groups(const Device& device, const FamilyOptions& options) {
-  std::vector<std::uint32_t> groups;
-  for (std::uint32_t group = 0; group < device.limits.max_sets; ++group) groups.push_back(group);
+  std::vector<std::uint32_t> groups(device.limits.max_sets);
+  std::iota(groups.begin(), groups.end(), 0);
   for (const auto& [group, layout] : options.host_groups) {
     if (layout == nullptr || std::erase(groups, group) == 0) {
       return fail(ErrorCode::invalid_argument, "the host's group ", group,

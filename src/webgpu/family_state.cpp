@@ -110,6 +110,7 @@ Result<void> FamilyState::add_host_object(const GroupShape::Entry& entry) {
     if (!rows) return rows.error();
     if (entry.layout.buffer.type == WGPUBufferBindingType_Storage)
       given.table->written_by_shaders = true;
+    values_.tables().add(given.table->rows);
     contents_.add(entry, *rows);
   } else if (given.object.is_given()) {
     contents_.entries.push_back(given.object);

@@ -10,8 +10,8 @@ namespace ferry::webgpu {
 /// What one entry of a bind group holds: part of one of ferry's pages, or one of the host's
 /// objects.
 struct Bound {
-  /// Checks that `object` is of the kind that the family's resource takes.
-  static Result<Bound> of(const HostObject& object, const Family& family, std::uint32_t resource);
+  /// Checks that `object` is of the kind that the family's resource at `index` takes.
+  static Result<Bound> of(const HostObject& object, const Family& family, std::uint32_t index);
   static Bound of(const Placement& place) {
     return {.page = place.page->id,
             .page_buffer = buffer_of(*place.page),

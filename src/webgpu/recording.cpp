@@ -122,6 +122,8 @@ std::optional<std::uint32_t> Recording::deliver(std::span<const Value> values) {
 }
 
 void Recording::draw(const Mesh& mesh, std::span<const Value> values, const void* signature) {
+  if (driver_.try_write(values, signature))
+    return lane().run != nullptr ? lane().merge(detail::PackedMesh(mesh)) : draw_written(mesh);
   close_lane();
   if (!has_program("draw")) return;
   if (program_->computes()) return stop({ErrorCode::wrong_order, "draw() came in a compute pass"});

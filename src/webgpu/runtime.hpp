@@ -30,7 +30,9 @@ class Runtime {
 
   Result<void> abandon(FrameNumber frame) {
     const std::lock_guard lock(mutex_);
-    return leases_.abandon(frame);
+    auto abandoned = leases_.abandon(frame);
+    if (abandoned) slots->abandon_frame(leases_.tick());
+    return abandoned;
   }
 
   /// The caller has the recording and its workspace to itself until finish().

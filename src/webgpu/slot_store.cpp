@@ -41,11 +41,22 @@ void SlotStore::upload_locked() {
 
 void SlotStore::begin_frame(FrameNumber number, FrameNumber submitted, Tick now, Tick cutoff) {
   const std::lock_guard lock(mutex_);
-  newest_ = number;
-  for (; !retired_.empty() && retired_.front().first <= submitted; retired_.pop_front())
-    slots_.free(retired_.front().second, now);
+  if (number != newest_) previous_ = std::exchange(newest_, number).value_or(INT64_MIN);
+  submitted_ = submitted;
+  free_submitted(now);
   upload_locked();  // so that no page goes while it has changes
   slots_.trim(cutoff);
+}
+
+void SlotStore::abandon_frame(Tick now) {
+  const std::lock_guard lock(mutex_);
+  for (auto& [frame, slot] : retired_) frame = std::min(frame, previous_);
+  free_submitted(now);
+}
+
+void SlotStore::free_submitted(Tick now) {
+  for (; !retired_.empty() && retired_.front().first <= submitted_; retired_.pop_front())
+    slots_.free(retired_.front().second, now);
 }
 
 }  // namespace ferry::webgpu

@@ -22,9 +22,13 @@ class SlotStore : public std::enable_shared_from_this<SlotStore> {
   /// Sends the slots that are new.
   void upload();
   void begin_frame(FrameNumber number, FrameNumber submitted, Tick now, Tick cutoff);
+  /// Says that the newest frame has used nothing so far.
+  void abandon_frame(Tick now);
 
  private:
+  /// These two require the lock.
   void upload_locked();
+  void free_submitted(Tick now);
 
   std::shared_ptr<Heap> heap_;
   MemoryOptions options_;
@@ -35,6 +39,8 @@ class SlotStore : public std::enable_shared_from_this<SlotStore> {
   std::deque<std::pair<FrameNumber, Placement>> retired_;
   /// Nothing before the first frame.
   std::optional<FrameNumber> newest_;
+  FrameNumber previous_ = INT64_MIN;
+  FrameNumber submitted_ = INT64_MIN;
 };
 
 }  // namespace ferry::webgpu

@@ -112,6 +112,7 @@ Result<TableState::Undo> TableState::upload(WGPUCommandEncoder encoder, PageChai
             {changed.begin(), changed.end()},
             std::exchange(uploaded_, *std::move(next))};
   rows.changed.clear();
+  ++rows.revision;
   return undo;
 }
 

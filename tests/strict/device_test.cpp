@@ -133,6 +133,16 @@ TEST(DeviceRequest, AddsWhatTheDeviceHasToEveryKindOfChain) {
   }
 }
 
+TEST(DeviceRequest, SetsThePushDescriptorFlagOfVulkan14) {
+  struct {
+    VkBaseInStructure base{static_cast<VkStructureType>(55)};
+    std::array<VkBool32, 21> flags{};
+  } features;
+  value_of(extend(fake::Driver(), {.pNext = &features}));
+  EXPECT_EQ(std::ranges::count(features.flags, VK_TRUE), 1);
+  EXPECT_EQ(features.flags.back(), VK_TRUE);
+}
+
 TEST(DeviceRequest, SaysWhyTheDeviceCannotBeAsked) {
   const char* const list = "vkEnumerateDeviceExtensionProperties";
   expect_error(vk::DeviceRequest::extend({}, {}), invalid_argument, {"null"});

@@ -163,6 +163,32 @@ TEST(Abandoning, OneFrameAgainAndAgainTakesNoMoreMemory) {
   EXPECT_EQ(ids_in(rig.frame(draw), "object"), (Ids{2, 1}));
 }
 
+TEST(Abandoning, FreesTheMaterialsThatOnlyThatFrameDrew) {
+  Rig rig;
+  const Pipeline pipeline = rig.material_program(Route::uniform);
+  auto material =
+      value_of(rig.context().material(pipeline.program, {{"albedo", rig.texture()}}, Surface{0}));
+  const auto draw = [&](vk::Recorder& pass) {
+    pipeline.use(pass);
+    pass.draw(triangle, material, Object{0});
+  };
+  rig.frame(draw);  // It stays in flight, so the driver guards the first version.
+  for (std::uint32_t attempt = 1; attempt < 4; ++attempt) {
+    const vk::Frame frame = rig.context().begin_frame(1, -1);
+    value_of(material.set(Surface{attempt}));
+    value_of(rig.discard(frame, draw));
+    value_of(frame.abandon());
+  }
+  rig.wait_idle();
+  for (std::uint32_t attempt = 4; attempt < 100; ++attempt) {
+    const vk::Frame frame = rig.context().begin_frame(1, 0);
+    value_of(material.set(Surface{attempt}));
+    value_of(rig.discard(frame, draw));
+    value_of(frame.abandon());
+  }
+  EXPECT_LT(rig.context().statistics().descriptor_sets, 16);
+}
+
 /// Makes a program and draws a few frames while calls fail. Returns the calls that did.
 std::vector<std::string> run_with(const fake::Failure& failure, Route route) {
   const auto spirv = compile_stages({{uniform_block("object", object_slot)},

@@ -43,17 +43,31 @@ class Reloads : public testing::TestWithParam<Route> {
 INSTANTIATE_TEST_SUITE_P(Each, Reloads, testing::Values(Route::inline_block, Route::dynamic),
                          route_name);
 
+// Each edit leaves one more material with the shaders of its day, as an undo stack does.
 TEST_P(Reloads, LeaveMemoryFlat) {
   vk::Statistics settled;
   for (std::uint32_t round = 0; round < 60; ++round) {
     reload(round % 2 == 0 ? 32 : 48);
-    value_of(materials[0].set(Surface{1}));
+    value_of(materials[round].set(Surface{ids[round]}));
     EXPECT_EQ(ids_in(frame(), "material"), ids);
     if (round == 9) settled = rig.context().statistics();
   }
   const vk::Statistics last = rig.context().statistics();
-  EXPECT_LE(last.pages, settled.peak.pages);
+  EXPECT_LE(last.pages, settled.peak.pages + 1);
   EXPECT_LE(last.descriptor_sets, settled.peak.descriptor_sets);
+}
+
+TEST_P(Reloads, LeaveMaterialsReadableAndEditableWithNoProgramLeft) {
+  reload(32);
+  const std::uint64_t writes = rig.set_writes();
+  EXPECT_TRUE(materials[0].bound("albedo"));
+  EXPECT_NE(value_of(materials[0].dump("material")).find("28 uint last"), std::string::npos);
+  pipeline = rig.material_program(GetParam());
+  for (int i = 0; i < 4; ++i) rig.begin_frame();
+  value_of(materials[0].set(Surface{7}));
+  EXPECT_EQ(value_of(materials[0].get<Surface>()).id, 7);
+  EXPECT_EQ(rig.set_writes(), writes);
+  EXPECT_EQ(rig.context().statistics().descriptor_sets, 0);
 }
 
 TEST_P(Reloads, KeepATextureThatTheShadersLackedForAWhile) {

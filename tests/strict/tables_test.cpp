@@ -288,5 +288,47 @@ TEST_P(Rows, ThatAreStaleOrPendingStopTheDraw) {
   }
 }
 
+class BoundTables : public testing::TestWithParam<Route> {};
+INSTANTIATE_TEST_SUITE_P(Each, BoundTables, testing::ValuesIn(all_routes), route_name);
+
+TEST_P(BoundTables, AreLookedAtAgainByEveryDrawOfALoop) {
+  for (const bool draws_rows : {false, true}) {
+    Rig rig(device_with(Home::coherent));
+    const Pipeline pipeline =
+        rig.program({{uniform_block("object", object_slot), row_list("joints", {0, 0})}},
+                    {per_draw<Object>("object", GetParam())});
+    auto objects = value_of(rig.context().table<Object>(pipeline.program, "object"));
+    auto joints = value_of(rig.context().table<Tint>(pipeline.program, "joints"));
+    const RowHandle object = value_of(objects.insert(Object{9}));
+    const RowHandle joint = value_of(joints.insert(Tint{1}));
+    const vk::Frame frame = rig.begin_frame();
+    const auto upload = [&](vk::AnyTable& table) {
+      value_of(rig.record(frame, [&](vk::Recorder& other) { other.upload(table); }).result);
+    };
+    upload(objects);
+    upload(joints);
+    const Outcome seen = rig.record(frame, [&](vk::Recorder& pass) {
+      pipeline.use(pass);
+      pass.bind("joints", joints);
+      pass.batch([&](vk::Batch& batch) {
+        for (std::uint32_t i = 0; i < 5; ++i) {
+          if (i == 2) {
+            value_of(joints.insert(Tint{2}));
+            upload(joints);
+          }
+          if (i == 4) value_of(joints.set(joint, Tint{3}));
+          draws_rows ? batch.draw(triangle, objects[object]) : batch.draw(triangle, Object{9});
+        }
+      });
+    });
+    expect_error(seen.result, upload_pending, {"'joints'"});
+    EXPECT_EQ(ids_in(seen, "object"), Ids(4, 9));
+    std::vector<std::size_t> lengths;
+    for (const fake::Draw& draw : seen.draws)
+      lengths.push_back(words_in(draw, "joints").size() / 2);
+    EXPECT_THAT(lengths, ElementsAre(1, 1, 2, 2));
+  }
+}
+
 }  // namespace
 }  // namespace ferry::test

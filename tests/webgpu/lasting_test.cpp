@@ -130,6 +130,27 @@ TEST_P(Lasting, ATablePastTheLargestBufferIsSplitAndSendsWhatChanged) {
   expect_error(table.buffer(), limit_exceeded, {"'object'"});
 }
 
+TEST(Tables, ABoundTableIsLookedAtAgainByEveryDrawOfALoop) {
+  Rig rig;
+  const Pipeline pipeline =
+      rig.pipeline({"object(draw).row", {"arrayLength(&ids)"}}, {per_draw<Object>("object")},
+                   {webgpu::storage_array<std::uint32_t>("ids", Frequency::per_frame)});
+  auto ids = value_of(rig.context.table<std::uint32_t>(pipeline.program, "ids"));
+  value_of(ids.insert(1));
+  Shot shot(rig);
+  shot.upload(ids);
+  const auto outcome = shot.pass([&](webgpu::Recorder& pass) {
+    pipeline.use_in(pass);
+    pass.bind("ids", ids);
+    for (std::uint32_t row = 0; row < 4; ++row) {
+      if (row == 3) value_of(ids.insert(2));
+      pass.draw(points(1), Object{row});
+    }
+  });
+  expect_error(outcome, upload_pending, {"'ids'"});
+  EXPECT_EQ(shot.submit().column(4), (Words{1, 1, 1, 0}));
+}
+
 struct Particle {
   std::uint32_t age;
   bool alive;

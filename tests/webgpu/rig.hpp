@@ -111,7 +111,7 @@ class Rig {
                const webgpu::Options& options = {});
   ~Rig();
 
-  [[nodiscard]] Pipeline pipeline(const Result<webgpu::Program>& program) const;
+  [[nodiscard]] Pipeline pipeline(const Result<webgpu::Program>& made) const;
   [[nodiscard]] Pipeline pipeline(
       const Probe& probe, const std::vector<BlockDeclaration>& blocks,
       const std::vector<webgpu::ResourceDeclaration>& resources = {}) const {
