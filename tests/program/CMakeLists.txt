@@ -4,3 +4,7 @@ ferry_test(program DEVICE
 ferry_embed_shaders(program_test NAME program_shaders SHADERS swapped.frag)
 target_compile_definitions(program_test PRIVATE "FERRY_PROGRAM=\"$<TARGET_FILE:ferry_program>\"")
 add_dependencies(program_test ferry_program)
+if(TARGET ferry_wgpu)
+  target_sources(program_test PRIVATE webgpu_test.cpp)
+  target_link_libraries(program_test PRIVATE ferry_render_webgpu)
+endif()

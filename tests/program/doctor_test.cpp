@@ -7,7 +7,7 @@
 #include <gmock/gmock.h>
 
 #include "doctor/facts.hpp"
-#include "doctor/trial.hpp"
+#include "doctor/vulkan_trial.hpp"
 #include "program/program.hpp"
 #include "program_shaders.hpp"
 

@@ -6,7 +6,9 @@ target_link_libraries(ferry_program PRIVATE
   ferry_bench ferry_doctor ferry_render ferry_shader_commands
   CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json PkgConfig::stb)
 if(TARGET ferry_wgpu)
-  target_link_libraries(ferry_program PRIVATE ferry_bench_webgpu)
+  target_sources(ferry_program PRIVATE render_webgpu.cpp)
+  target_link_libraries(ferry_program PRIVATE
+    ferry_bench_webgpu ferry_doctor_webgpu ferry_render_webgpu)
 else()
   target_sources(ferry_program PRIVATE no_webgpu.cpp)
 endif()

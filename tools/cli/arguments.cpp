@@ -105,6 +105,7 @@ CLI::App* add_bench(CLI::App& app, bench::Options& options) {
 
 CLI::App* add_doctor(CLI::App& app, doctor::Options& options) {
   CLI::App& command = *app.add_subcommand("doctor", "List the devices, and try each route on them");
+  add_api(command, options.api);
   add_report_flags(command, options.validate, options.json);
   return &command;
 }

@@ -4,6 +4,7 @@
 #include "bench/webgpu/bench.hpp"
 #include "cli/arguments.hpp"
 #include "cli/errors.hpp"
+#include "doctor/webgpu.hpp"
 #include "host/failure.hpp"
 
 namespace ferry::tool::cli {
@@ -16,10 +17,19 @@ struct Runner {
   void operator()(const Help& help) const { std::cout << help.text; }
   void operator()(const RenderOptions& options) const { run_render(options, std::cout); }
   void operator()(const bench::Options& options) const {
-    const auto run = options.api == host::Api::webgpu ? bench::on_webgpu::run : bench::run;
-    run(options, std::cout, std::cerr);
+    if (options.api == host::Api::webgpu) {
+      bench::on_webgpu::run(options, std::cout, std::cerr);
+    } else {
+      bench::run(options, std::cout, std::cerr);
+    }
   }
-  void operator()(const doctor::Options& options) const { doctor::run(options, std::cout); }
+  void operator()(const doctor::Options& options) const {
+    if (options.api == host::Api::webgpu) {
+      doctor::on_webgpu::run(options, std::cout);
+    } else {
+      doctor::run(options, std::cout);
+    }
+  }
   void operator()(const shader::ReflectOptions& options) const { shader::run(options, std::cout); }
   void operator()(const shader::HeaderOptions& options) const { shader::run(options); }
   void operator()(const shader::RewriteOptions& options) const { shader::run(options, std::cout); }

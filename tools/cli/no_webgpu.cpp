@@ -1,6 +1,8 @@
 // `--api webgpu` in a program that was built without wgpu-native.
 #include "bench/webgpu/bench.hpp"
 #include "cli/errors.hpp"
+#include "cli/rendering.hpp"
+#include "doctor/webgpu.hpp"
 
 namespace ferry::tool {
 namespace {
@@ -13,5 +15,9 @@ namespace {
 }  // namespace
 
 void bench::on_webgpu::run(const Options&, std::ostream&, std::ostream&) { refuse(); }
+
+void doctor::on_webgpu::run(const Options&, std::ostream&) { refuse(); }
+
+cli::Rendering cli::render_on_webgpu(const scene::Scene&, const RenderOptions&) { refuse(); }
 
 }  // namespace ferry::tool

@@ -10,7 +10,7 @@
 
 #include "cli/errors.hpp"
 #include "cli/png.hpp"
-#include "host/failure.hpp"
+#include "cli/rendering.hpp"
 #include "render/renderer.hpp"
 #include "scene/builtin.hpp"
 #include "scene/gltf.hpp"
@@ -18,32 +18,18 @@
 namespace ferry::tool::cli {
 namespace {
 
-struct Rendering {
-  std::string device;
-  std::size_t objects;
-  std::vector<BlockRoute> routes;
-  render::FrameCost cost;
-  std::vector<std::uint8_t> pixels;
-};
-
-Rendering render_scene(const scene::Scene& scene, const RenderOptions& options,
-                       const std::shared_ptr<gpu::ValidationLog>& log) {
-  const host::Device device({.validation = log});
+Rendering draw_on(const host::Device& device, const scene::Scene& scene,
+                  const RenderOptions& options) {
   render::Renderer renderer(
       device, {{options.width, options.height}, options.object_route, options.surface_route});
-  const render::Assets assets(device.gpu(), scene);
-  const render::LoadedScene loaded = renderer.load(assets);
-  const float aspect = static_cast<float>(options.width) / static_cast<float>(options.height);
-  const scene::Camera camera = scene::frame_scene(scene, aspect);
-  // Only the text has times, and those of a first frame are mostly pipelines and allocations.
-  if (!options.json) renderer.draw(loaded, camera);
-  const render::FrameCost cost = renderer.draw(loaded, camera);
-  const auto routes = renderer.routes();
-  return {device.gpu().name(),
-          scene.objects.size(),
-          {routes.begin(), routes.end()},
-          cost,
-          renderer.pixels()};
+  return render_with(device.gpu().name(), renderer, render::Assets(device.gpu(), scene), options);
+}
+
+Rendering render_on_vulkan(const scene::Scene& scene, const RenderOptions& options) {
+  const auto log = options.validate ? std::make_shared<gpu::ValidationLog>() : nullptr;
+  Rendering rendering = draw_on(host::Device({.validation = log}), scene, options);
+  if (log) log->throw_if_any();  // the device is gone by now, so leaks count too
+  return rendering;
 }
 
 std::string as_json(const Rendering& rendering) {
@@ -78,7 +64,6 @@ std::string as_text(const Rendering& rendering, const RenderOptions& options) {
 }  // namespace
 
 void run_render(const RenderOptions& options, std::ostream& out) {
-  if (options.api == host::Api::webgpu) throw Unavailable("render has no webgpu backend yet");
   if (options.time != 0) {
     throw std::runtime_error("--time: animation is not supported yet, so the time must be 0");
   }
@@ -88,9 +73,8 @@ void run_render(const RenderOptions& options, std::ostream& out) {
   }
   const scene::Scene scene =
       options.scene ? scene::load_gltf(*options.scene) : scene::builtin_scene();
-  const auto log = options.validate ? std::make_shared<gpu::ValidationLog>() : nullptr;
-  const Rendering rendering = render_scene(scene, options, log);
-  if (log) log->throw_if_any();  // the device is gone by now, so leaks count too
+  const Rendering rendering = options.api == host::Api::webgpu ? render_on_webgpu(scene, options)
+                                                               : render_on_vulkan(scene, options);
 
   write_png(options.output, options.width, options.height, rendering.pixels);
   out << (options.json ? as_json(rendering) : as_text(rendering, options));

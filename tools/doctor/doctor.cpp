@@ -1,39 +1,28 @@
 #include "doctor/doctor.hpp"
 
-#include <algorithm>
 #include <ostream>
 #include <stdexcept>
 
-#include <fmt/core.h>
-
 #include "doctor/report.hpp"
+#include "doctor/vulkan_trial.hpp"
 
 namespace ferry::tool::doctor {
 namespace {
+
+std::vector<Feature> named(const vk::Features& features) {
+  return {{"multiDrawIndirect", features.multi_draw_indirect},
+          {"drawIndirectFirstInstance", features.draw_indirect_first_instance},
+          {"inlineUniformBlock", features.inline_uniform_block},
+          {"pushDescriptor", features.push_descriptor}};
+}
 
 Findings examine(const Facts& facts, std::span<const std::uint32_t> fragment_shader,
                  const std::shared_ptr<gpu::ValidationLog>& log) {
   try {
     const host::Device device({.validation = log, .physical_device = facts.index});
-    return {facts, std::nullopt, device.info().enabled, try_routes(device, fragment_shader)};
+    return {facts, std::nullopt, named(device.info().enabled), try_routes(device, fragment_shader)};
   } catch (const std::runtime_error& error) {
     return {facts, error.what(), {}, {}};
-  }
-}
-
-void require_healthy(std::span<const Findings> devices) {
-  if (devices.empty()) throw std::runtime_error("Vulkan has no device");
-  if (std::all_of(devices.begin(), devices.end(), [](const Findings& d) { return d.unusable; })) {
-    throw std::runtime_error(
-        fmt::format("no device can be used; {}: {}", devices[0].facts.name, *devices[0].unusable));
-  }
-  for (const Findings& device : devices) {
-    for (const Trial& trial : device.trials) {
-      if (trial.verdict == Verdict::works || trial.verdict == Verdict::unavailable) continue;
-      throw std::runtime_error(fmt::format(
-          "{}: the {} route {}: {}", device.facts.name, to_string(trial.route),
-          trial.verdict == Verdict::wrong ? "read wrong data" : "failed", trial.reason));
-    }
   }
 }
 

@@ -1,4 +1,4 @@
-// What a physical device says of itself.
+// What a physical device or an adapter says of itself.
 #pragma once
 
 #include <cstdint>
@@ -41,6 +41,8 @@ struct Facts {
   std::vector<Limit> limits;
   /// By name: all that the device lists, and those that ferry has a use for.
   std::vector<Extension> extensions;
+  /// For a WebGPU adapter, the API under it. It then has no `api_version` and no extensions.
+  std::string_view backend = {};
 };
 
 /// Needs no logical device, so it describes those that ferry can't use too.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <stdexcept>
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -20,13 +21,6 @@ std::string version_of(const Facts& facts) {
   const std::uint32_t version = facts.api_version;
   return fmt::format("{}.{}.{}", VK_API_VERSION_MAJOR(version), VK_API_VERSION_MINOR(version),
                      VK_API_VERSION_PATCH(version));
-}
-
-std::array<std::pair<const char*, bool>, 4> named(const vk::Features& features) {
-  return {{{"multiDrawIndirect", features.multi_draw_indirect},
-           {"drawIndirectFirstInstance", features.draw_indirect_first_instance},
-           {"inlineUniformBlock", features.inline_uniform_block},
-           {"pushDescriptor", features.push_descriptor}}};
 }
 
 std::optional<double> ratio(std::optional<double> value, std::optional<double> base) {
@@ -70,13 +64,16 @@ std::string route_table(const Findings& device) {
 }
 
 std::string text_of(const Facts& facts) {
-  std::string text =
-      fmt::format("device {}: {}\n  Vulkan {}, {}{}{}\n\n", facts.index, facts.name,
-                  version_of(facts), facts.type, facts.driver.empty() ? "" : ", ", facts.driver);
+  const bool on_vulkan = facts.backend.empty();
+  const std::string api =
+      on_vulkan ? "Vulkan " + version_of(facts) : fmt::format("WebGPU on {}", facts.backend);
+  std::string text = fmt::format("device {}: {}\n  {}, {}{}{}\n\n", facts.index, facts.name, api,
+                                 facts.type, facts.driver.empty() ? "" : ", ", facts.driver);
   for (const Limit& limit : facts.limits) {
     text += fmt::format("  {:42}{}\n", limit.name, limit.value);
   }
   text += "\n";
+  if (!on_vulkan) return text;
   for (const Extension& extension : facts.extensions) {
     if (extension.use.empty()) continue;
     text += fmt::format("  {:42}{:8}{:8}for {}\n", extension.name, extension.kind,
@@ -94,7 +91,7 @@ std::string text_of(const Facts& facts) {
 std::string text_of(const Findings& device) {
   std::string text = text_of(device.facts);
   if (device.unusable) return text + fmt::format("  ferry can't use it: {}\n\n", *device.unusable);
-  for (const auto& [name, enabled] : named(device.features)) {
+  for (const auto& [name, enabled] : device.features) {
     text += fmt::format("  {:42}{}\n", name, enabled ? "enabled" : "absent");
   }
   return text + "\n" + route_table(device) + "\n";
@@ -123,10 +120,12 @@ Json json_of(const Trial& trial, const Findings& device) {
 
 Json json_of(const Findings& device) {
   const Facts& facts = device.facts;
-  Json json{{"name", facts.name},
-            {"type", facts.type},
-            {"driver", facts.driver},
-            {"api_version", version_of(facts)}};
+  Json json{{"name", facts.name}, {"type", facts.type}, {"driver", facts.driver}};
+  if (facts.backend.empty()) {
+    json["api_version"] = version_of(facts);
+  } else {
+    json["backend"] = facts.backend;
+  }
   for (const Limit& limit : facts.limits) json["limits"][std::string(limit.name)] = limit.value;
   for (const Extension& extension : facts.extensions) {
     Json entry{{"name", extension.name}, {"kind", extension.kind}, {"present", extension.present}};
@@ -139,11 +138,27 @@ Json json_of(const Findings& device) {
     json["unusable"] = *device.unusable;
     return json;
   }
-  for (const auto& [name, enabled] : named(device.features)) json["features"][name] = enabled;
+  for (const auto& [name, enabled] : device.features) json["features"][name] = enabled;
   return json;
 }
 
 }  // namespace
+
+void require_healthy(std::span<const Findings> devices) {
+  if (devices.empty()) throw std::runtime_error("Vulkan has no device");
+  if (std::all_of(devices.begin(), devices.end(), [](const Findings& d) { return d.unusable; })) {
+    throw std::runtime_error(
+        fmt::format("no device can be used; {}: {}", devices[0].facts.name, *devices[0].unusable));
+  }
+  for (const Findings& device : devices) {
+    for (const Trial& trial : device.trials) {
+      if (trial.verdict == Verdict::works || trial.verdict == Verdict::unavailable) continue;
+      throw std::runtime_error(fmt::format(
+          "{}: the {} route {}: {}", device.facts.name, to_string(trial.route),
+          trial.verdict == Verdict::wrong ? "read wrong data" : "failed", trial.reason));
+    }
+  }
+}
 
 std::string to_text(std::span<const Findings> devices) {
   std::string text;

@@ -1,4 +1,4 @@
-ferry_tool_library(ferry_render assets.cpp pipelines.cpp renderer.cpp)
+ferry_tool_library(ferry_render assets.cpp pipelines.cpp renderer.cpp values.cpp)
 target_link_libraries(ferry_render PUBLIC ferry_host ferry_scene)
 ferry_embed_shaders(ferry_render NAME render_shaders SHADERS
   shaders/cutout_shadow.frag
@@ -6,3 +6,9 @@ ferry_embed_shaders(ferry_render NAME render_shaders SHADERS
   shaders/mesh.frag
   shaders/mesh.vert
   shaders/shadow.vert)
+
+if(TARGET ferry_wgpu)
+  ferry_tool_library(ferry_render_webgpu
+    webgpu/assets.cpp webgpu/family.cpp webgpu/pipelines.cpp webgpu/renderer.cpp)
+  target_link_libraries(ferry_render_webgpu PUBLIC ferry_render ferry::webgpu ferry_wgpu)
+endif()

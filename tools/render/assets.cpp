@@ -2,8 +2,6 @@
 
 #include <span>
 
-#include <glm/gtc/matrix_access.hpp>
-
 namespace ferry::tool::render {
 namespace {
 
@@ -41,43 +39,15 @@ gpu::SamplerOptions to_vulkan(const scene::Sampler& sampler) {
           .wrap_v = to_vulkan(sampler.wrap_v)};
 }
 
-Lookup lookup_of(const std::optional<scene::Texture>& texture) {
-  if (!texture) return {};
-  return {glm::row(texture->uv_transform, 0), glm::row(texture->uv_transform, 1), texture->uv_set};
-}
-
-/// A scale of zero makes the stand-in a flat normal map.
-Surface surface_of(const scene::Material& material) {
-  return {.base_color = material.base_color,
-          .emissive = material.emissive,
-          .metallic = material.metallic,
-          .roughness = material.roughness,
-          .normal_scale = material.normal_texture ? material.normal_scale : 0,
-          .occlusion_strength = material.occlusion_strength,
-          .alpha_cutoff = material.alpha_cutoff,
-          .alpha_mode = material.alpha_mode,
-          .unlit = material.unlit,
-          .base_color_lookup = lookup_of(material.base_color_texture),
-          .metallic_roughness_lookup = lookup_of(material.metallic_roughness_texture),
-          .normal_lookup = lookup_of(material.normal_texture),
-          .occlusion_lookup = lookup_of(material.occlusion_texture),
-          .emissive_lookup = lookup_of(material.emissive_texture)};
-}
-
-Thing thing_of(const scene::Object& object, const scene::Primitive& primitive) {
-  return {Mesh::indexed(primitive.index_count, primitive.first_index,
-                        static_cast<std::int32_t>(primitive.first_vertex)),
-          {glm::mat4x3(object.transform), object.normal_transform(), object.mirrored()}};
-}
-
 }  // namespace
 
 Assets::Assets(const gpu::Device& device, const scene::Scene& scene)
     : scene_(scene),
       vertices_(upload(device, scene.vertices, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT)),
-      indices_(upload(device, scene.indices, VK_BUFFER_USAGE_INDEX_BUFFER_BIT)) {
+      indices_(upload(device, scene.indices, VK_BUFFER_USAGE_INDEX_BUFFER_BIT)),
+      things_(things_of(scene)) {
   for (const scene::Image& image : scene.images) images_.push_back(upload(device, image));
-  images_.push_back(upload(device, {.width = 1, .height = 1, .rgba = {255, 255, 255, 255}}));
+  images_.push_back(upload(device, white_image()));
   for (const scene::Sampler& sampler : scene.samplers) {
     samplers_.push_back(gpu::make_sampler(device, to_vulkan(sampler)));
   }
@@ -88,9 +58,6 @@ Assets::Assets(const gpu::Device& device, const scene::Scene& scene)
                           texture(material.metallic_roughness_texture),
                           texture(material.normal_texture), texture(material.occlusion_texture),
                           texture(material.emissive_texture)});
-  }
-  for (const scene::Object& object : scene.objects) {
-    things_.push_back(thing_of(object, scene.primitives[object.primitive]));
   }
 }
 

@@ -3,12 +3,11 @@
 
 #include <vector>
 
-#include <ferry/mesh.hpp>
 #include <ferry/vulkan/resources.hpp>
 
 #include "gpu/buffer.hpp"
 #include "gpu/image.hpp"
-#include "render/blocks.hpp"
+#include "render/values.hpp"
 #include "scene/scene.hpp"
 
 namespace ferry::tool::render {
@@ -21,11 +20,6 @@ struct MaterialParts {
   vk::Texture normal;
   vk::Texture occlusion;
   vk::Texture emissive;
-};
-
-struct Thing {
-  Mesh mesh;
-  Object object;
 };
 
 /// It holds nothing of ferry's, so any number of renderers can share it.

@@ -10,9 +10,6 @@ namespace {
 
 using scene::Vertex;
 
-static_assert(offsetof(Vertex, uv1) == offsetof(Vertex, uv0) + sizeof(glm::vec2),
-              "both UV sets are read as one vec4");
-
 /// In the order of Attribute.
 constexpr std::array<VkVertexInputAttributeDescription, 5> vertex_attributes{{
     {0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(Vertex, position)},
@@ -55,7 +52,7 @@ gpu::Owned<VkPipeline> Pipelines::make(const scene::PipelineState& state) const 
       .front_face = state.mirrored ? VK_FRONT_FACE_CLOCKWISE : VK_FRONT_FACE_COUNTER_CLOCKWISE,
       .blend = state.blended ? gpu::Blend::alpha : gpu::Blend::none,
       .depth_write = !state.blended,
-      .depth_bias_slope = is_shadow_map ? 1.5F : 0};
+      .depth_bias_slope = is_shadow_map ? shadow_bias_slope : 0};
   for (const Attribute attribute : attributes_) {
     options.attributes.push_back(vertex_attributes[static_cast<std::size_t>(attribute)]);
   }

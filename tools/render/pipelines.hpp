@@ -1,7 +1,6 @@
 // The host's part of a program: ferry gives the layout and the SPIR-V, and the rest is ordinary.
 #pragma once
 
-#include <cstdint>
 #include <map>
 #include <utility>
 #include <vector>
@@ -9,12 +8,9 @@
 #include <ferry/vulkan/program.hpp>
 
 #include "gpu/target.hpp"
-#include "scene/draw_list.hpp"
+#include "render/passes.hpp"
 
 namespace ferry::tool::render {
-
-/// The inputs of a vertex shader, by their locations.
-enum class Attribute : std::uint8_t { position, normal, tangent, uvs, color };
 
 /// One program's pipelines for one target, each made when it is first asked for.
 class Pipelines {

@@ -1,11 +1,6 @@
 #include "render/renderer.hpp"
 
-#include <algorithm>
-#include <bit>
 #include <chrono>
-
-#include <glm/geometric.hpp>
-#include <glm/matrix.hpp>
 
 #include "host/failure.hpp"
 #include "render_shaders.hpp"
@@ -15,41 +10,9 @@ namespace {
 
 using host::value_or_throw;
 
-/// About two texels to a pixel, up to the largest image that every device allows.
 VkExtent2D shadow_map_size(VkExtent2D picture) {
-  const std::uint32_t side = std::bit_ceil(2 * std::max(picture.width, picture.height));
-  const std::uint32_t allowed = std::clamp(side, 512U, 4096U);
-  return {allowed, allowed};
-}
-
-Camera camera_block(const scene::Scene& scene, const scene::Camera& camera, VkExtent2D shadow_map) {
-  glm::mat4 flip(1);  // Vulkan's clip space has +Y downwards
-  flip[1][1] = -1;
-  const glm::mat4 from_sun = scene::sun_view_projection(scene);
-  const glm::mat4 rows = glm::transpose(from_sun);
-  const float shadow_width = 2 / std::min(length(glm::vec3(rows[0])), length(glm::vec3(rows[1])));
-  const scene::Lighting& light = scene.lighting;
-  return {.view_projection = flip * camera.view_projection,
-          .sun_view_projection = flip * from_sun,
-          .eye = camera.eye,
-          .shadow_texel = shadow_width / static_cast<float>(shadow_map.width),
-          .to_sun = glm::normalize(light.to_sun),
-          .sun = light.sun,
-          .zenith = light.zenith,
-          .horizon = light.horizon,
-          .ground = light.ground,
-          .backdrop = light.backdrop,
-          .haze_density = light.haze_distance > 0 ? 1 / light.haze_distance : 0};
-}
-
-/// `shared` is the run's material, or nothing for a program that reads none.
-template <class... Shared>
-void draw_things(vk::Batch& batch, const Assets& assets, const scene::DrawRun& run,
-                 const Shared&... shared) {
-  for (const std::uint32_t index : run.objects) {
-    const Thing& thing = assets.thing(index);
-    batch.draw(thing.mesh, shared..., thing.object);
-  }
+  const std::uint32_t side = shadow_map_side(picture.width, picture.height);
+  return {side, side};
 }
 
 }  // namespace
@@ -104,7 +67,8 @@ LoadedScene Renderer::load(const Assets& assets) const {
 FrameCost Renderer::draw(const LoadedScene& loaded, const scene::Camera& camera) {
   const Assets& assets = loaded.assets;
   const std::vector<scene::DrawRun> runs = scene::draw_list(assets.scene(), camera);
-  const Camera view = camera_block(assets.scene(), camera, shadow_map_.options().extent);
+  const Camera view =
+      camera_block(assets.scene(), camera, shadow_map_.options().extent.width, ClipY::down);
   VkCommandBuffer cmd = commands_.begin();  // waits for the frame before
   const auto start = std::chrono::steady_clock::now();
 
@@ -116,38 +80,19 @@ FrameCost Renderer::draw(const LoadedScene& loaded, const scene::Camera& camera)
   recorder.set(view);
 
   shadow_map_.begin(cmd);
-  recorder.batch([&](vk::Batch& batch) { draw_shadows(batch, loaded, runs); });
+  recorder.batch(
+      [&](vk::Batch& batch) { draw_shadows(batch, loaded, runs, shadow_, cutout_shadow_); });
   gpu::Target::end(cmd);
 
   recorder.bind("shadow_map", vk::Texture{shadow_map_.depth_view(), shadow_sampler_.get()});
   picture_.begin(cmd, {{view.backdrop.r, view.backdrop.g, view.backdrop.b, 1}});
-  recorder.batch([&](vk::Batch& batch) { draw_colors(batch, loaded, runs); });
+  recorder.batch([&](vk::Batch& batch) { draw_colors(batch, loaded, runs, color_); });
   gpu::Target::end(cmd);
 
   const RecordCounts counts = value_or_throw(recorder.finish());
   const std::chrono::duration<double, std::milli> cpu = std::chrono::steady_clock::now() - start;
   commands_.submit();
   return {counts, cpu.count(), commands_.gpu_ms()};
-}
-
-void Renderer::draw_shadows(vk::Batch& batch, const LoadedScene& loaded, Runs runs) {
-  for (const scene::DrawRun& run : runs) {
-    if (run.state.blended || run.state.topology != scene::Topology::triangles) continue;
-    if (loaded.assets.materials()[run.material].surface.alpha_mode == scene::AlphaMode::mask) {
-      batch.use(cutout_shadow_.program(), cutout_shadow_.get(run.state));
-      draw_things(batch, loaded.assets, run, loaded.materials[run.material]);
-    } else {
-      batch.use(shadow_.program(), shadow_.get(run.state));
-      draw_things(batch, loaded.assets, run);  // with no material, runs merge too
-    }
-  }
-}
-
-void Renderer::draw_colors(vk::Batch& batch, const LoadedScene& loaded, Runs runs) {
-  for (const scene::DrawRun& run : runs) {
-    batch.use(color_.program(), color_.get(run.state));
-    draw_things(batch, loaded.assets, run, loaded.materials[run.material]);
-  }
 }
 
 }  // namespace ferry::tool::render

@@ -1,9 +1,8 @@
 // A small physically based renderer, and an example of ferry at work: it writes no descriptor, pads
-// no struct and aligns no buffer. renderer.cpp holds all of its calls to ferry.
+// no struct and aligns no buffer. renderer.cpp and passes.hpp hold all of its calls to ferry.
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -24,13 +23,6 @@ struct Settings {
   Route object_route = Route::automatic;
   Route surface_route = Route::automatic;
   VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_4_BIT;
-};
-
-/// Of the shadow pass and the colour pass together.
-struct FrameCost {
-  RecordCounts counts;
-  double cpu_ms = 0;  ///< Writing the blocks and recording the draws.
-  std::optional<double> gpu_ms;
 };
 
 /// A scene that one renderer can draw.
@@ -57,11 +49,6 @@ class Renderer {
   [[nodiscard]] std::span<const BlockRoute> routes() const { return color_.program().routes(); }
 
  private:
-  using Runs = std::span<const scene::DrawRun>;
-
-  void draw_shadows(vk::Batch& batch, const LoadedScene& loaded, Runs runs);
-  void draw_colors(vk::Batch& batch, const LoadedScene& loaded, Runs runs);
-
   vk::Context context_;
   std::vector<vk::Program> family_;
   gpu::Target picture_;

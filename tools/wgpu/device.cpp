@@ -1,5 +1,6 @@
 #include "wgpu/device.hpp"
 
+#include <cstdlib>
 #include <cstring>
 #include <stdexcept>
 #include <utility>
@@ -29,8 +30,18 @@ struct Answer {
   std::string message;
 };
 
+/// wgpu enables Wayland surfaces, so Mesa's layer that orders devices looks for a compositor, and
+/// outside a login session prints errors about it. The layer stays if it was told what to choose.
+void keep_mesa_quiet() {
+#ifdef __linux__
+  if (std::getenv("XDG_RUNTIME_DIR") == nullptr && std::getenv("MESA_VK_DEVICE_SELECT") == nullptr)
+    setenv("NODEVICE_SELECT", "1", 0);
+#endif
+}
+
 /// Not OpenGL, whose loader prints complaints on a machine without a display.
 Owned<WGPUInstance> create_instance() {
+  keep_mesa_quiet();
   const WGPUInstanceExtras extras{
       .chain = {.sType = static_cast<WGPUSType>(WGPUSType_InstanceExtras)},
       .backends = WGPUInstanceBackend_Primary};

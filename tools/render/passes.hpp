@@ -1,0 +1,66 @@
+// The draws of a frame's two passes. ferry's calls are the same on Vulkan and on WebGPU, so these
+// serve both: `Loaded` and `Pipelines` are the API's LoadedScene and Pipelines.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include <ferry/counts.hpp>
+
+#include "render/values.hpp"
+#include "scene/draw_list.hpp"
+
+namespace ferry::tool::render {
+
+/// Of the shadow pass and the colour pass together.
+struct FrameCost {
+  RecordCounts counts;
+  double cpu_ms = 0;  ///< Writing the blocks and recording the draws.
+  std::optional<double> gpu_ms;
+};
+
+/// The inputs of a vertex shader, by their locations.
+enum class Attribute : std::uint8_t { position, normal, tangent, uvs, color };
+
+static_assert(offsetof(scene::Vertex, uv1) == offsetof(scene::Vertex, uv0) + sizeof(glm::vec2),
+              "both UV sets are read as one vec4");
+
+inline constexpr float shadow_bias_slope = 1.5F;
+
+/// `shared` is the run's material, or nothing for a program that reads none.
+template <class Batch, class Loaded, class... Shared>
+void draw_things(Batch& batch, const Loaded& loaded, const scene::DrawRun& run,
+                 const Shared&... shared) {
+  for (const std::uint32_t index : run.objects) {
+    const Thing& thing = loaded.assets.thing(index);
+    batch.draw(thing.mesh, shared..., thing.object);
+  }
+}
+
+template <class Batch, class Loaded, class Pipelines>
+void draw_shadows(Batch& batch, const Loaded& loaded, std::span<const scene::DrawRun> runs,
+                  Pipelines& solid, Pipelines& cutout) {
+  for (const scene::DrawRun& run : runs) {
+    if (run.state.blended || run.state.topology != scene::Topology::triangles) continue;
+    if (loaded.assets.scene().materials[run.material].alpha_mode == scene::AlphaMode::mask) {
+      batch.use(cutout.program(), cutout.get(run.state));
+      draw_things(batch, loaded, run, loaded.materials[run.material]);
+    } else {
+      batch.use(solid.program(), solid.get(run.state));
+      draw_things(batch, loaded, run);  // with no material, runs merge too
+    }
+  }
+}
+
+template <class Batch, class Loaded, class Pipelines>
+void draw_colors(Batch& batch, const Loaded& loaded, std::span<const scene::DrawRun> runs,
+                 Pipelines& color) {
+  for (const scene::DrawRun& run : runs) {
+    batch.use(color.program(), color.get(run.state));
+    draw_things(batch, loaded, run, loaded.materials[run.material]);
+  }
+}
+
+}  // namespace ferry::tool::render

@@ -1,0 +1,35 @@
+// From a scene to the values that its draws give to ferry, on any API.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include <ferry/mesh.hpp>
+
+#include "render/blocks.hpp"
+#include "scene/camera.hpp"
+
+namespace ferry::tool::render {
+
+struct Thing {
+  Mesh mesh;
+  Object object;
+};
+
+/// In the scene's order of objects.
+[[nodiscard]] std::vector<Thing> things_of(const scene::Scene& scene);
+
+/// It expects white_image() in place of each texture that the material lacks.
+[[nodiscard]] Surface surface_of(const scene::Material& material);
+[[nodiscard]] scene::Image white_image();
+
+/// The width and height of the shadow map for a picture of this size.
+[[nodiscard]] std::uint32_t shadow_map_side(std::uint32_t width, std::uint32_t height);
+
+/// Where +Y points in an API's clip space.
+enum class ClipY : std::uint8_t { up, down };
+
+[[nodiscard]] Camera camera_block(const scene::Scene& scene, const scene::Camera& camera,
+                                  std::uint32_t shadow_side, ClipY clip_y);
+
+}  // namespace ferry::tool::render

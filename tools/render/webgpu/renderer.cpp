@@ -1,0 +1,106 @@
+#include "render/webgpu/renderer.hpp"
+
+#include <chrono>
+
+#include "render/webgpu/family.hpp"
+
+namespace ferry::tool::render::on_webgpu {
+namespace {
+
+using host::value_or_throw;
+
+wgpu::Extent shadow_map_size(wgpu::Extent picture) {
+  const std::uint32_t side = shadow_map_side(picture.width, picture.height);
+  return {side, side};
+}
+
+/// Fills `pass` with the draws of `body`, and ends it.
+template <class Body>
+RecordCounts record(const webgpu::Frame& frame, WGPURenderPassEncoder pass, const Assets& assets,
+                    const Body& body) {
+  webgpu::Recorder recorder = frame.record(pass);
+  recorder.vertex_buffer(0, {assets.vertices()});
+  recorder.index_buffer({assets.indices()}, WGPUIndexFormat_Uint32);
+  recorder.batch(body);
+  wgpuRenderPassEncoderEnd(pass);
+  return value_or_throw(recorder.finish());
+}
+
+}  // namespace
+
+Renderer::Renderer(const wgpu::Device& device, const Settings& settings)
+    : device_(device),
+      context_(host::adopt(device, {}, settings.vertex_storage)),
+      family_(value_or_throw(make_family(context_, settings.object_route, settings.surface_route))),
+      picture_(device, {settings.size, WGPUTextureFormat_RGBA8UnormSrgb, wgpu::Depth::test,
+                        settings.samples}),
+      shadow_map_(device, {shadow_map_size(settings.size), WGPUTextureFormat_Undefined,
+                           wgpu::Depth::sampled}),
+      shadow_sampler_(wgpu::make_sampler(device, {.magFilter = WGPUFilterMode_Linear,
+                                                  .minFilter = WGPUFilterMode_Linear,
+                                                  .compare = WGPUCompareFunction_LessEqual})),
+      color_(device, picture_, family_[0],
+             {Attribute::position, Attribute::normal, Attribute::tangent, Attribute::uvs,
+              Attribute::color}),
+      shadow_(device, shadow_map_, family_[1], {Attribute::position}),
+      cutout_shadow_(device, shadow_map_, family_[2],
+                     {Attribute::position, Attribute::uvs, Attribute::color}),
+      stopwatch_(device) {}
+
+LoadedScene Renderer::load(const Assets& assets) const {
+  LoadedScene loaded{assets, {}};
+  for (const scene::Material& source : assets.scene().materials) {
+    const std::vector<webgpu::Binding> textures{
+        {"base_color_map", assets.view(source.base_color_texture)},
+        {"base_color_sampler", assets.sampler(source.base_color_texture)},
+        {"metallic_roughness_map", assets.view(source.metallic_roughness_texture)},
+        {"metallic_roughness_sampler", assets.sampler(source.metallic_roughness_texture)},
+        {"normal_map", assets.view(source.normal_texture)},
+        {"normal_sampler", assets.sampler(source.normal_texture)},
+        {"occlusion_map", assets.view(source.occlusion_texture)},
+        {"occlusion_sampler", assets.sampler(source.occlusion_texture)},
+        {"emissive_map", assets.view(source.emissive_texture)},
+        {"emissive_sampler", assets.sampler(source.emissive_texture)}};
+    loaded.materials.push_back(
+        value_or_throw(context_.material(color_.program(), textures, surface_of(source))));
+  }
+  return loaded;
+}
+
+FrameCost Renderer::draw(const LoadedScene& loaded, const scene::Camera& camera) {
+  const Assets& assets = loaded.assets;
+  const std::vector<scene::DrawRun> runs = scene::draw_list(assets.scene(), camera);
+  const Camera view =
+      camera_block(assets.scene(), camera, shadow_map_.options().extent.width, ClipY::up);
+  const auto encoder = device_.encoder();
+  const auto start = std::chrono::steady_clock::now();
+
+  const FrameNumber submitted = frames_drawn_++;
+  const webgpu::Frame frame = context_.begin_frame(frames_drawn_, submitted);
+  const auto shadows =
+      shadow_map_.begin(encoder.get(), {.stopwatch = &stopwatch_, .stops_it = false});
+  RecordCounts counts = record(frame, shadows.get(), assets, [&](webgpu::Batch& batch) {
+    batch.use(shadow_.program(), shadow_.get({}));  // values are given to the family in use
+    batch.set(view);
+    draw_shadows(batch, loaded, runs, shadow_, cutout_shadow_);
+  });
+
+  const auto colors = picture_.begin(
+      encoder.get(), {.clear = {view.backdrop.r, view.backdrop.g, view.backdrop.b, 1},
+                      .stopwatch = &stopwatch_,
+                      .starts_it = false});
+  counts += record(frame, colors.get(), assets, [&](webgpu::Batch& batch) {
+    if (runs.empty()) return;
+    batch.use(color_.program(), color_.get(runs.front().state));
+    batch.set(view);
+    batch.bind("shadow_map", shadow_map_.depth_view());
+    batch.bind("shadow_sampler", shadow_sampler_.get());
+    draw_colors(batch, loaded, runs, color_);
+  });
+
+  const std::chrono::duration<double, std::milli> cpu = std::chrono::steady_clock::now() - start;
+  device_.submit(encoder.get());
+  return {counts, cpu.count(), stopwatch_.ms()};
+}
+
+}  // namespace ferry::tool::render::on_webgpu
