@@ -14,7 +14,7 @@ constexpr std::array<std::string_view, 7> route_names{"auto",  "uniform", "dynam
 std::string_view to_string(Route route) { return route_names[static_cast<std::size_t>(route)]; }
 
 std::optional<Route> parse_route(std::string_view name) {
-  const auto* const found = std::ranges::find(route_names, name);
+  const auto found = std::ranges::find(route_names, name);
   if (found == route_names.end()) return std::nullopt;
   return static_cast<Route>(found - route_names.begin());
 }
