@@ -23,3 +23,12 @@ add_test(NAME embed_shaders COMMAND "${CMAKE_COMMAND}"
   "-DCOMPILER=${CMAKE_CXX_COMPILER}" -P "${CMAKE_CURRENT_SOURCE_DIR}/embed_shaders_test.cmake")
 set_tests_properties(quickstart_alone PROPERTIES FIXTURES_SETUP alone)
 set_tests_properties(embed_shaders PROPERTIES FIXTURES_REQUIRED alone PROCESSORS 2)
+
+# Emscripten builds these (see tests/web). Here they only give the lint their compile commands.
+if(TARGET ferry::webgpu)
+  add_library(web_sources OBJECT EXCLUDE_FROM_ALL
+    ../../examples/web/galaxy.cpp ../../examples/web/renderer.cpp ../web/probes.cpp)
+  ferry_strict(web_sources)
+  target_include_directories(web_sources PRIVATE .. "${PROJECT_SOURCE_DIR}/tools")
+  target_link_libraries(web_sources PRIVATE ferry::webgpu glm::glm)
+endif()

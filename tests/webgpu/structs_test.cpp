@@ -4,27 +4,13 @@
 
 #include "random/carrier.hpp"
 #include "random/random_type.hpp"
+#include "random/wgsl_bits.hpp"
 #include "webgpu/rig.hpp"
 
 namespace ferry::test {
 namespace {
 
 using testing::HasSubstr;
-
-/// The type of the number that `path`, such as ".m3[1].m0[2]", reaches.
-Scalar scalar_at(const HostType& type, std::string_view path) {
-  if (type.kind == HostType::Kind::scalar) return type.scalar;
-  if (type.kind != HostType::Kind::structure)
-    return scalar_at(*type.element, path.substr(path.find(']') + 1));
-  const std::string_view name = path.substr(1, path.find_first_of(".[", 1) - 1);
-  const auto field = std::ranges::find(type.fields, name, &HostField::shader_name);
-  return scalar_at(*field->type, path.substr(name.size() + 1));
-}
-
-std::string bits_of(const std::string& number, Scalar scalar) {
-  if (scalar == Scalar::f16) return "pack2x16float(vec2f(f32(" + number + "), 0))";
-  return (scalar == Scalar::boolean ? "u32(" : "bitcast<u32>(") + number + ")";
-}
 
 /// One random struct, in a record beside another block where the route has records.
 void try_seed(std::uint64_t seed, Way way) {

@@ -1,0 +1,43 @@
+// Hands probes.hpp to probes_page.js.
+#include <emscripten/bind.h>
+#include <emscripten/html5_webgpu.h>
+
+#include "web/probes.hpp"
+
+namespace ferry::test {
+namespace {
+
+using emscripten::val;
+
+template <class T>
+T checked(Result<T> result) {
+  if (!result) val::global("Error").new_(result.error().message).throw_();
+  return *std::move(result);
+}
+
+/// `way` is a route's name, or "chunks".
+Route route_of(const std::string& way) {
+  return way == "chunks" ? Route::batch : parse_route(way).value();
+}
+
+webgpu::DeviceInfo device_for(const std::string& way) {
+  return {emscripten_webgpu_get_device(), nullptr, way != "chunks"};
+}
+
+val draw_struct(const std::string& way, std::uint32_t seed, int pass_handle) {
+  WGPURenderPassEncoder pass = emscripten_webgpu_import_render_pass_encoder(pass_handle);
+  const StructProbe probe = checked(draw_random_struct(device_for(way), route_of(way), seed, pass));
+  wgpuRenderPassEncoderRelease(pass);
+  val rows = val::array();
+  for (const auto& row : probe.rows) rows.call<void>("push", val::array(row));
+  val result = val::object();
+  result.set("description", probe.description);
+  result.set("rows", rows);
+  return result;
+}
+
+}  // namespace
+
+EMSCRIPTEN_BINDINGS(probes) { emscripten::function("drawStruct", &draw_struct); }
+
+}  // namespace ferry::test
