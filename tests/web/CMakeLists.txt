@@ -6,7 +6,8 @@ set(root "${PROJECT_SOURCE_DIR}/../..")
 add_subdirectory("${root}/examples/web" example)
 ferry_strict(galaxy)
 
-add_executable(probes browser.cpp probes.cpp ../random/random_type.cpp ../random/random_value.cpp)
+add_executable(probes browser.cpp probes.cpp ../random/random_type.cpp ../random/random_value.cpp
+  "${root}/tools/render/webgpu/family.cpp")
 ferry_strict(probes)
 target_include_directories(probes PRIVATE "${root}/tests" "${root}/tools")
 target_compile_options(probes PRIVATE -O1 -Wno-shorten-64-to-32) # a count of seeds fits

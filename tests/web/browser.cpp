@@ -36,8 +36,16 @@ val draw_struct(const std::string& way, std::uint32_t seed, int pass_handle) {
   return result;
 }
 
+std::size_t compile(const std::string& object_way, const std::string& surface_route) {
+  return checked(
+      compile_renderer(device_for(object_way), route_of(object_way), route_of(surface_route)));
+}
+
 }  // namespace
 
-EMSCRIPTEN_BINDINGS(probes) { emscripten::function("drawStruct", &draw_struct); }
+EMSCRIPTEN_BINDINGS(probes) {
+  emscripten::function("drawStruct", &draw_struct);
+  emscripten::function("compileRenderer", &compile);
+}
 
 }  // namespace ferry::test

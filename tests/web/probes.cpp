@@ -3,6 +3,7 @@
 #include "random/carrier.hpp"
 #include "random/random_type.hpp"
 #include "random/wgsl_bits.hpp"
+#include "render/webgpu/family.hpp"
 
 namespace ferry::test {
 namespace {
@@ -32,20 +33,47 @@ std::string wgsl_reading(const HostType& type, const RandomValue& value) {
          list + "  );\n  return all[x];\n}" + stages;
 }
 
-WGPURenderPipeline create_pipeline(WGPUDevice device, const webgpu::Program& program) {
+struct PipelineShape {
+  WGPUPrimitiveTopology topology;
+  /// Undefined for a pipeline that writes depth alone.
+  WGPUTextureFormat color;
+  std::uint32_t attributes = 0;
+};
+
+WGPURenderPipeline create_pipeline(WGPUDevice device, const webgpu::Program& program,
+                                   const PipelineShape& shape) {
+  // Field by field, as the versions of webgpu.h order them differently.
+  std::vector<WGPUVertexAttribute> attributes(shape.attributes);
+  for (std::uint32_t i = 0; i < shape.attributes; ++i) {
+    attributes[i].format = WGPUVertexFormat_Float32x4;
+    attributes[i].shaderLocation = i;
+  }
+  WGPUVertexBufferLayout vertices{};
+  vertices.stepMode = WGPUVertexStepMode_Vertex;
+  vertices.arrayStride = 16;
+  vertices.attributeCount = attributes.size();
+  vertices.attributes = attributes.data();
+
+  const bool has_color = shape.color != WGPUTextureFormat_Undefined;
+  const char* fragment_entry = program.entry_point(Stage::fragment);
   WGPUShaderModule module = webgpu::create_shader_module(device, program.wgsl());
-  const WGPUColorTargetState target{.format = WGPUTextureFormat_RG32Uint,
-                                    .writeMask = WGPUColorWriteMask_All};
+  const WGPUColorTargetState target{.format = shape.color, .writeMask = WGPUColorWriteMask_All};
+  const WGPUDepthStencilState depth{.format = WGPUTextureFormat_Depth32Float,
+                                    .depthCompare = WGPUCompareFunction_Less};
   const WGPUFragmentState fragment{.module = module,
-                                   .entryPoint = webgpu::string_of("fragment"),
-                                   .targetCount = 1,
+                                   .entryPoint = webgpu::string_of(fragment_entry),
+                                   .targetCount = has_color ? 1U : 0U,
                                    .targets = &target};
   const WGPURenderPipelineDescriptor descriptor{
       .layout = program.layout(),
-      .vertex = {.module = module, .entryPoint = webgpu::string_of("vertex")},
-      .primitive = {.topology = WGPUPrimitiveTopology_PointList},
+      .vertex = {.module = module,
+                 .entryPoint = webgpu::string_of(program.entry_point(Stage::vertex)),
+                 .bufferCount = attributes.empty() ? 0U : 1U,
+                 .buffers = &vertices},
+      .primitive = {.topology = shape.topology},
+      .depthStencil = has_color ? nullptr : &depth,
       .multisample = {.count = 1, .mask = ~0U},
-      .fragment = &fragment};
+      .fragment = fragment_entry != nullptr ? &fragment : nullptr};
   WGPURenderPipeline pipeline = wgpuDeviceCreateRenderPipeline(device, &descriptor);
   wgpuShaderModuleRelease(module);
   return pipeline;
@@ -63,7 +91,8 @@ Result<void> draw(const webgpu::DeviceInfo& device, Route route, const HostType&
   if (!program) return program.error();
   description += program->wgsl();
 
-  WGPURenderPipeline pipeline = create_pipeline(device.device, *program);
+  WGPURenderPipeline pipeline = create_pipeline(
+      device.device, *program, {WGPUPrimitiveTopology_PointList, WGPUTextureFormat_RG32Uint});
   const Mesh points = Mesh::vertices(static_cast<std::uint32_t>(values[0].numbers.size()));
   auto pass = context->begin_frame(1, 0).record(encoder);
   pass.use(*program, pipeline);
@@ -99,6 +128,22 @@ Result<StructProbe> draw_random_struct(const webgpu::DeviceInfo& device, Route r
   });
   if (!drawn) return drawn.error();
   return probe;
+}
+
+Result<std::size_t> compile_renderer(const webgpu::DeviceInfo& device, Route object_route,
+                                     Route surface_route) {
+  const auto context = webgpu::Context::adopt(device);
+  if (!context) return context.error();
+  const auto programs = tool::render::on_webgpu::make_family(*context, object_route, surface_route);
+  if (!programs) return programs.error();
+  for (const webgpu::Program& program : *programs) {
+    const WGPUTextureFormat color = &program == &programs->front()
+                                        ? WGPUTextureFormat_RGBA8UnormSrgb
+                                        : WGPUTextureFormat_Undefined;
+    wgpuRenderPipelineRelease(
+        create_pipeline(device.device, program, {WGPUPrimitiveTopology_TriangleList, color, 5}));
+  }
+  return programs->size();
 }
 
 }  // namespace ferry::test

@@ -21,4 +21,9 @@ struct StructProbe {
 Result<StructProbe> draw_random_struct(const webgpu::DeviceInfo& device, Route route,
                                        std::uint64_t seed, WGPURenderPassEncoder pass);
 
+/// Creates a pipeline for each program of `ferry render`, and returns how many. WebGPU reports what
+/// is wrong with them.
+Result<std::size_t> compile_renderer(const webgpu::DeviceInfo& device, Route object_route,
+                                     Route surface_route);
+
 }  // namespace ferry::test

@@ -39,3 +39,10 @@ export async function readStruct(way, seed) {
       rows.map((row, y) => row.map((_, x) => words[2 * (y * size[0] + x) + stage]));
   return {description, error, expected: rows, vertex: read(0), fragment: read(1)};
 }
+
+/** How many pipelines the renderer has, and the first error in them. */
+export async function compileRenderer(objectWay, surfaceRoute) {
+  device.pushErrorScope('validation');
+  const pipelines = probes.compileRenderer(objectWay, surfaceRoute);
+  return {pipelines, error: (await device.popErrorScope())?.message};
+}

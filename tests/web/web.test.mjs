@@ -121,10 +121,12 @@ function checkNeighbours(rgba) {
 for (const mode of ['core', 'compatibility']) {
   test(`the example draws the same, right picture on every route (${mode})`, async page => {
     await page.go(`${site}/index.html?${mode}`);
+    const {problem} = await operate(page);
+    assert.ok(!problem, `as it opens: ${problem}`);
     let first;
     for (const way of [...ways, 'auto']) {
       const panel = await operate(page, {route: way, count: objects});
-      assert.equal(panel.problem, '', `${way}: ${panel.problem}`);
+      assert.ok(!panel.problem, `${way}: ${panel.problem}`);
       assert.equal(panel.draws, objects);
       assert.ok(panel.cpu >= 0);
       const merges = !['uniform', 'dynamic'].includes(way);
@@ -187,3 +189,14 @@ for (const way of ways) {
     }
   });
 }
+
+test("the renderer's pipelines compile on every pair of routes", async page => {
+  await page.go(`${site}/blank.html`);
+  for (const object of [...ways, 'auto']) {
+    for (const surface of ['uniform', 'dynamic', 'batch', 'auto']) {
+      const {pipelines, error} = await probe(page, 'compileRenderer', object, surface);
+      assert.ok(!error, `object=${object}, surface=${surface}: ${error}`);
+      assert.equal(pipelines, 3);
+    }
+  }
+});
