@@ -157,6 +157,14 @@ TEST(WebGpuProgram, TakesThreeRoutesAndDeclinesTheOthers) {
   }
 }
 
+TEST(WebGpuProgram, AnErrorOfWebGpusIsThrownWithItsMessage) {
+  const wgpu::Device device;
+  const on_webgpu::Settings too_wide{{device.limits().maxTextureDimension2D + 1, 1}};
+  EXPECT_THAT([&] { const on_webgpu::Renderer renderer(device, too_wide); },
+              testing::ThrowsMessage<std::runtime_error>(
+                  testing::AllOf(HasSubstr("WebGPU reported"), HasSubstr("8193"))));
+}
+
 json report_of(const Arguments& arguments, const Arguments& environment = {}) {
   const Outcome outcome = run_ferry(arguments, environment);
   EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
