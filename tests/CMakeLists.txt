@@ -21,12 +21,19 @@ function(ferry_device_test name)
   endif()
 endfunction()
 
+ferry_header_owner(ferry_test_headers <gmock/gmock.h>)
+target_link_libraries(ferry_test_headers PRIVATE GTest::gmock)
+if(NOT MSVC)
+  target_compile_options(ferry_test_headers PRIVATE -O1)
+endif()
+
 # ferry_test(<name> [DEVICE] SOURCES <file>... [LIBRARIES <target>...]) makes the GoogleTest program
 # <name>_test. Headers of other test folders are included as "folder/file.hpp".
 function(ferry_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "DEVICE" "" "SOURCES;LIBRARIES")
   add_executable(${name}_test ${arg_SOURCES})
   ferry_strict(${name}_test)
+  ferry_precompile_from(${name}_test ferry_test_headers)
   target_include_directories(${name}_test PRIVATE "${PROJECT_SOURCE_DIR}/tests")
   target_link_libraries(${name}_test PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
   if(NOT MSVC)

@@ -189,12 +189,12 @@ Result<void> GivenValues<Lasting>::take_row(std::uint32_t block, const TableRow&
     arguments_.back() = {block, &table, index};
     return {};
   }
-  if (table.written_by_shaders.load(std::memory_order_relaxed)) {
+  if (table.written_on_gpu.load(std::memory_order_relaxed)) {
     const BlockRoute& route = family_.routes[block];
-    return fail(ErrorCode::unsupported, "a shader may have written table '", table.rows.name(),
+    return fail(ErrorCode::unsupported, "the GPU may have written table '", table.rows.name(),
                 "', but here block '", route.name, "' (on the ", to_string(route.route),
                 " route) takes its rows from the CPU; force the dynamic route, or declare the "
-                "storage block readonly");
+                "storage block readonly, or give buffer() HostUse::only_reads");
   }
   const auto assigned = assign(block, state.argument, table.rows.value(index));
   return assigned ? Result<void>() : assigned.error();

@@ -73,7 +73,7 @@ Result<bool> FamilyState::bind(const Address& where, const std::shared_ptr<Table
       !fits && fits.error().code != ErrorCode::upload_pending)
     return fits.error();
   if (!family_.host_locations[*index]) return false;
-  if (resource.writable_in != 0) table->written_by_shaders.store(true, std::memory_order_relaxed);
+  if (resource.writable_in != 0) table->written_on_gpu.store(true, std::memory_order_relaxed);
   make_way(*index, 0);
   tables_.push_back({*index, table});
   return true;

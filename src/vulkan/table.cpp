@@ -13,10 +13,10 @@ std::uint32_t AnyTable::stride() const { return state_->format().stride; }
 
 bool AnyTable::pending() const { return state_->pending(); }
 
-Result<VkDescriptorBufferInfo> AnyTable::buffer(const Frame& frame) const {
+Result<VkDescriptorBufferInfo> AnyTable::buffer(const Frame& frame, HostUse use) const {
   if (auto open = frame.check_open(state_->device()); !open) return open.error();
   if (auto current = state_->check_current(); !current) return current.error();
-  state_->lent_to_host = true;
+  if (use == HostUse::may_write) state_->written_on_gpu = true;
   return describe(state_->all_rows(frame.number_)).buffer;
 }
 

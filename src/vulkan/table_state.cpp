@@ -148,7 +148,7 @@ Result<std::optional<TableState::Undo>> TableState::move_rows(const Wanted& next
   const VkBufferCopy all{staged->offset, 0, staged->size};
   barrier(device(), commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT);
   device().vkCmdCopyBuffer(commands, buffer_of(*staged->page), buffer_of(page), 1, &all);
-  if (written_by_shaders || lent_to_host) record_moves(commands, format, page);
+  if (written_on_gpu) record_moves(commands, format, page);
   barrier(device(), commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT);
 
   std::optional undo = note_copies(**target, frame);

@@ -69,11 +69,9 @@ class TableState {
   void undo(const Undo& upload);
 
   RowStore rows;
-  /// Set once it has been bound where a shader may write it: the CPU's copy may then be out of
-  /// date.
-  mutable std::atomic<bool> written_by_shaders = false;
-  /// Set once the host has had the buffer, which its own commands may write.
-  mutable std::atomic<bool> lent_to_host = false;
+  /// Set once a shader, or a command of the host's, may have written it: the CPU's copy may then be
+  /// out of date.
+  mutable std::atomic<bool> written_on_gpu = false;
 
  private:
   [[nodiscard]] bool has_unsent_rows() const { return !buffer_ || !rows.changed.empty(); }

@@ -109,7 +109,7 @@ Result<void> FamilyState::add_host_object(const GroupShape::Entry& entry) {
     const auto rows = given.table->all_rows();
     if (!rows) return rows.error();
     if (entry.layout.buffer.type == WGPUBufferBindingType_Storage)
-      given.table->written_by_shaders = true;
+      given.table->written_on_gpu = true;
     values_.tables().add(given.table->rows);
     contents_.add(entry, *rows);
   } else if (given.object.is_given()) {

@@ -92,7 +92,7 @@ Result<TableState::Undo> TableState::upload(WGPUCommandEncoder encoder, PageChai
   runs.reserve(changed.size());
   for (const std::uint32_t row : changed) runs.push_back({row, row + 1});
   // The rows between two changes can go along, unless the GPU's may be the newer.
-  coalesce(runs, written_by_shaders || lent_to_host ? 0 : bytes_worth_a_copy / stride, SIZE_MAX);
+  coalesce(runs, written_on_gpu ? 0 : bytes_worth_a_copy / stride, SIZE_MAX);
 
   for (auto [first, end] : runs) {
     for (std::uint32_t count = 0; first < end; first += count) {
@@ -128,10 +128,10 @@ std::uint32_t AnyTable::stride() const { return state_->format().stride; }
 
 bool AnyTable::pending() const { return state_->pending(); }
 
-Result<Buffer> AnyTable::buffer() const {
+Result<Buffer> AnyTable::buffer(HostUse use) const {
   const auto rows = state_->all_rows();
   if (!rows) return rows.error();
-  state_->lent_to_host = true;
+  if (use == HostUse::may_write) state_->written_on_gpu = true;
   return Buffer{buffer_of(*rows->page), 0, rows->size};
 }
 

@@ -57,8 +57,7 @@ class TableState {
   RowStore rows;
   /// Set once it has been bound where a shader may write it, or lent to the host: the CPU's copy
   /// may then be out of date.
-  mutable std::atomic<bool> written_by_shaders = false;
-  mutable std::atomic<bool> lent_to_host = false;
+  mutable std::atomic<bool> written_on_gpu = false;
 
  private:
   /// Buffers with room for all rows, into which `encoder` copies those that they replace.

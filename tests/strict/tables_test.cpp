@@ -288,6 +288,19 @@ TEST_P(Rows, ThatAreStaleOrPendingStopTheDraw) {
   }
 }
 
+TEST(LentTables, AreNotCopiedFromTheCpuUnlessTheHostOnlyReads) {
+  Objects objects(Home::coherent, Route::push);
+  objects.insert(1);
+  objects.rig.frame([&](vk::Recorder& pass) { pass.upload(objects.table); });
+  const auto draw_after = [&](HostUse use) {
+    const vk::Frame frame = objects.rig.begin_frame();
+    value_of(objects.table.buffer(frame, use));
+    return objects.rig.record(frame, [&](vk::Recorder& pass) { objects.draw_rows(pass); });
+  };
+  EXPECT_EQ(ids_in(draw_after(HostUse::only_reads), "object"), objects.ids);
+  expect_error(draw_after(HostUse::may_write).result, unsupported, {"'object'", "only_reads"});
+}
+
 class BoundTables : public testing::TestWithParam<Route> {};
 INSTANTIATE_TEST_SUITE_P(Each, BoundTables, testing::ValuesIn(all_routes), route_name);
 

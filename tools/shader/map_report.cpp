@@ -49,7 +49,7 @@ std::string rows_of(const ShaderType& structure, std::uint64_t start, std::size_
   std::string rows;
   std::uint64_t end = 0;
   for (std::size_t index = 0; index < structure.members.size(); ++index) {
-    const auto& [names, offset, type] = structure.members[index];
+    const auto& [names, offset, type, rank] = structure.members[index];
     if (offset > end) rows += row(start + end, offset - end, depth, "(padding)");
     rows += row(start + offset, extent_of(type), depth,
                 text(to_string(type), " ", name_of(structure, index)), notes_on(type));

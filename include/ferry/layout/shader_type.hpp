@@ -44,6 +44,9 @@ struct ShaderMember {
   std::vector<std::string> names;
   std::uint32_t offset = 0;
   ShaderType type;
+  /// Its place in the source's declaration, where explicit offsets put members in another order.
+  /// Members with equal ranks are in the order of their offsets.
+  std::uint32_t rank = 0;
 };
 
 /// Whether the same bytes mean the same in both: equal types and offsets, and a name in common

@@ -13,6 +13,10 @@ namespace ferry {
 
 class RowStore;
 
+/// What the host's own commands do with a table's buffer. Once the GPU may have written a table,
+/// no route copies its rows from the CPU, and such a draw fails with unsupported.
+enum class HostUse : std::uint8_t { may_write, only_reads };
+
 /// Every call that takes a handle fails with stale_handle if the row was erased or is another
 /// table's.
 class AnyRows {

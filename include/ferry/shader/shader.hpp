@@ -23,7 +23,9 @@ struct EntryPoint;
 
 /// What SPIR-V was compiled from. HLSL and Slang compilers write each matrix transposed.
 enum class Language : std::uint8_t {
-  detect,  ///< From the module's source and generator; GLSL if neither tells.
+  /// From the module's source and generator. If neither tells, it is GLSL; but a module whose
+  /// matrices look like HLSL's is then refused as ambiguous.
+  detect,
   glsl,
   hlsl,  ///< Slang too. Name it for stripped HLSL from glslang, which looks like GLSL.
 };

@@ -118,11 +118,12 @@ class Context {
 
   /// Makes `program` again from other shaders, with the same declarations and options, at any time.
   /// Create a pipeline from the result, as its layout and routes may differ. `program` and its
-  /// frames in flight are not disturbed, and an error changes nothing.
+  /// frames in flight go on working, and an error changes nothing.
   ///
   /// The materials and tables of either serve both, and keep their values wherever members and
-  /// bindings moved. Material edits and table uploads follow the newest program that you still
-  /// hold, so drop one that you will not use.
+  /// bindings moved. Edits and uploads follow the newest program that you still hold, so drop one
+  /// that you will not use. If a table's layout moved, then from its next upload on only the new
+  /// program can bind it as a storage buffer.
   ///
   /// Fails as program() does, also if the type of a table no longer fills its block; and with
   /// invalid_argument if the program's family has others.

@@ -27,9 +27,10 @@ constexpr HostType ferry_describe(Tag<TableRow>) {
 
 /// What a Table does whatever its type; AnyRows has its edits.
 ///
-/// Edits change a copy on the CPU. Recorder::upload() sends the rows that changed, and the GPU sees
-/// the table as of the last upload before it in submission order. It is an error to draw a row that
-/// changed since, or to read the table as a storage buffer while any row has.
+/// Edits change a copy on the CPU. Recorder::upload() sends the rows that changed. A draw sees the
+/// table as of the last upload that was recorded before it, which you must also submit before it.
+/// It is an error to draw a row that changed since, or to read the table as a storage buffer while
+/// any row has.
 ///
 /// A shared handle. Any number of threads may draw from a table while none edits or uploads it. It
 /// may be dropped while its frames are in flight, and must be before the VkDevice is destroyed.
@@ -48,7 +49,8 @@ class AnyTable : public AnyRows {
 
   /// The rows on the GPU, for your own commands in `frame`; an upload may move them. They serve as
   /// uniform, storage, vertex, indirect or transfer data. Fails with upload_pending.
-  [[nodiscard]] Result<VkDescriptorBufferInfo> buffer(const Frame& frame) const;
+  [[nodiscard]] Result<VkDescriptorBufferInfo> buffer(const Frame& frame,
+                                                      HostUse use = HostUse::may_write) const;
 
  private:
   friend class Commands;

@@ -47,7 +47,7 @@ class AnyTable : public AnyRows {
   /// The rows on the GPU, until the next upload. They serve as uniform, storage, vertex, indirect
   /// or copy data. Fails with upload_pending, with missing_value if there never was a row, and with
   /// limit_exceeded if they lie in several buffers.
-  [[nodiscard]] Result<Buffer> buffer() const;
+  [[nodiscard]] Result<Buffer> buffer(HostUse use = HostUse::may_write) const;
 
  private:
   friend class Commands;
