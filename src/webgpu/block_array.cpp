@@ -137,6 +137,11 @@ Result<BlockOffset> AnyBlockArray::offset(std::uint32_t index) const {
   if (index >= size()) return state_->past_the_end(index);
   BlockArrayState::Block& block = state_->blocks[index];
   block.last_use = state_->runtime->newest.load(std::memory_order_relaxed);
+  if (block.last_use == INT64_MIN) {
+    return fail(ErrorCode::wrong_order,
+                "offset() came before Context::begin_frame(), which tells a block array what has "
+                "been submitted; call that once a frame");
+  }
   const BlockArrayState::SlotBuffer& buffer = state_->buffers[block.place.buffer];
   return BlockOffset{buffer.group.get(), block.place.offset, buffer_of(*buffer.page)};
 }
@@ -149,9 +154,12 @@ WGPUBindGroupLayout AnyBlockArray::layout() const { return state_->layout.get();
 
 Result<std::string> AnyBlockArray::wgsl(const std::string& name, std::uint32_t group) const {
   if (auto named = wgsl::check_name(name); !named) return named.error();
-  wgsl::Types types({name});
-  const std::string code =
-      uniform_block_wgsl(types, name, *state_->type, {group, state_->binding}, "");
+  wgsl::Types types({}, name + "_");
+  const std::string stored = "ferry_block_" + name;
+  std::string code = variable({group, state_->binding}, "<uniform>", stored,
+                              types.stored(*state_->type, Packing::wgsl_uniform));
+  for (const wgsl::Accessor& accessor : wgsl::Accessor::all_of(name, *state_->type))
+    code += accessor.wgsl(types, false, stored);
   return text("\n", types.declarations(), code);
 }
 

@@ -13,6 +13,8 @@
 namespace ferry::webgpu {
 namespace {
 
+bool is_subgroup_operation(const std::string& call) { return call.starts_with("subgroup"); }
+
 std::optional<std::string> batch_obstacle(const Schema& schema, const Schema::Block& block,
                                           std::span<const ProgramSource> programs) {
   if (schema.resource_of(block).kind == ResourceKind::storage_block) return "it is a storage block";
@@ -22,7 +24,7 @@ std::optional<std::string> batch_obstacle(const Schema& schema, const Schema::Bl
     if (program.drawn_by == DrawnBy::host)
       return "the host draws a program that reads it, and so owns the instances";
     if (program.stages == mask_of(Stage::compute)) return "a compute program reads it";
-    if (program.has_subgroup_operations)
+    if (std::ranges::any_of(program.reach.calls, is_subgroup_operation))
       return "a program that reads it has subgroup operations, which would span draws";
   }
   return std::nullopt;
@@ -48,8 +50,11 @@ bool same_entries(const GroupShape& first, const GroupShape& second) {
 
 bool writes(const Family& family, const ProgramSource& program, std::size_t index) {
   const auto& resource = family.declared[index].resource;
-  return resource && resource->layout.buffer.type == WGPUBufferBindingType_Storage &&
-         (program.uses[index] & mask_of(Stage::vertex)) == 0;
+  if (!resource || resource->layout.buffer.type != WGPUBufferBindingType_Storage ||
+      (program.uses[index] & mask_of(Stage::vertex)) != 0)
+    return false;
+  // A type of the host's may hold atomics, which need write access even to be declared.
+  return resource->element == nullptr || program.reach.writes.contains(resource->name);
 }
 
 Result<std::shared_ptr<const Family>> Family::create(std::shared_ptr<Heap> heap,

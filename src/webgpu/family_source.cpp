@@ -110,19 +110,37 @@ Result<void> choose_entry_points(const ProgramCode& code, ProgramSource& program
               "one alone; name them in ProgramCode");
 }
 
+/// A name goes to the host's own function first, then to a declaration, then to the first member.
+void add_accessors(FamilySource& family) {
+  wgsl::Mentions::Names taken;
+  for (const Declared& declared : family.declared) taken.insert(declared.name);
+  for (std::size_t i = 0; i < family.declared.size(); ++i) {
+    Declared& block = family.declared[i];
+    if (family.all.resources[i].kind != ResourceKind::uniform_block) continue;
+    for (wgsl::Accessor& accessor : wgsl::Accessor::all_of(block.name, *block.type)) {
+      if (accessor.name == block.name || taken.insert(accessor.name).second)
+        block.accessors.push_back(std::move(accessor));
+    }
+  }
+}
+
 void note_uses(FamilySource& family, ProgramSource& program) {
   program.uses.resize(family.declared.size());
   for (const auto& [stage, name] : program.entry_points) {
     const wgsl::Mentions reach = program.wgsl.reachable_from(name);
+    const auto is_called = [&](const wgsl::Accessor& accessor) {
+      return reach.calls.contains(accessor.name) && !program.wgsl.defines(accessor.name);
+    };
     for (std::size_t i = 0; i < program.uses.size(); ++i) {
-      Resource& resource = family.all.resources[i];
-      const bool has_accessor = resource.kind == ResourceKind::uniform_block;
-      if (!(has_accessor ? reach.calls : reach.words).contains(family.declared[i].name)) continue;
+      const Declared& declared = family.declared[i];
+      if (declared.accessors.empty() ? !reach.words.contains(declared.name)
+                                     : std::ranges::none_of(declared.accessors, is_called))
+        continue;
       program.uses[i] |= mask_of(stage);
+      Resource& resource = family.all.resources[i];
       resource.declared_in = resource.used_in |= mask_of(stage);
     }
-    const auto is_subgroup = [](const std::string& call) { return call.starts_with("subgroup"); };
-    if (std::ranges::any_of(reach.calls, is_subgroup)) program.has_subgroup_operations = true;
+    program.reach.add(reach);
   }
   family.all.stages |= program.stages;
 }
@@ -160,6 +178,7 @@ Result<FamilySource> FamilySource::read(const Device& device, std::span<const Pr
   auto all = assign_slots(source.declared, *groups);
   if (!all) return all.error();
   source.all = *std::move(all);
+  add_accessors(source);
 
   for (const ProgramCode& code : programs) {
     ProgramSource program{code.drawn_by, wgsl::Source(code.wgsl)};

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "webgpu/device.hpp"
+#include "wgsl/accessors.hpp"
 #include "wgsl/source.hpp"
 
 namespace ferry::webgpu {
@@ -19,6 +20,8 @@ struct Declared {
   /// A block's, or a storage array's element.
   const HostType* type = nullptr;
   std::optional<ResourceDeclaration> resource = {};
+  /// A uniform block's.
+  std::vector<wgsl::Accessor> accessors = {};
 };
 
 struct ProgramSource {
@@ -28,7 +31,8 @@ struct ProgramSource {
   StageMask stages = 0;
   /// For each of the family's resources, the stages that can reach it.
   std::vector<StageMask> uses = {};
-  bool has_subgroup_operations = false;
+  /// Of all stages.
+  wgsl::Mentions reach = {};
 };
 
 struct FamilySource {

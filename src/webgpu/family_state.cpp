@@ -92,9 +92,12 @@ Result<void> FamilyState::add(const GroupShape::Entry& entry, const Family::Memb
   const auto place = values_.place(entry.index, program);
   if (!place) return place.error();
   if (place->size < least || place->size % 4 != 0) {
-    return fail(ErrorCode::invalid_argument, "the runtime array of block '",
-                family_->routes[entry.index].name, "' is too short: WebGPU binds a multiple of 4 ",
-                "bytes from ", least, " here. Give it a spare element, and pass the count apart");
+    const Schema::Block& block = family_->schema.blocks()[entry.index];
+    const ShaderMember& array = family_->schema.resource_of(block).block->members.back();
+    return fail(ErrorCode::invalid_argument, "the runtime array of block '", block.name,
+                "' is too short: WebGPU binds whole words, and here at least ",
+                (least - array.offset + array.type.stride - 1) / array.type.stride,
+                " element(s). Pad it, and pass the count apart");
   }
   contents_.add(entry, *place);
   return {};

@@ -5,21 +5,6 @@
 namespace ferry::webgpu {
 namespace {
 
-/// Named so that it hides no type of the host's.
-constexpr std::string_view draw_parameter = "ferry_draw: u32";
-
-std::string variable(Slot slot, std::string_view space, std::string_view name,
-                     std::string_view type) {
-  return text("@group(", slot.set, ") @binding(", slot.binding, ") var", space, " ", name, ": ",
-              type, ";\n");
-}
-
-std::string accessor(wgsl::Types& types, const std::string& name, const HostType& type,
-                     std::string_view parameters, const std::string& stored) {
-  return text("fn ", name, "(", parameters, ") -> ", types.plain(type), " { return ",
-              types.load(type, Packing::wgsl_uniform, stored), "; }\n");
-}
-
 std::string_view name_of(WGPUTextureViewDimension dimension) {
   switch (dimension) {
     case WGPUTextureViewDimension_1D:
@@ -84,6 +69,9 @@ class Writer {
   Result<std::string> write() {
     std::string code = family_.record ? records() : "";
     for (std::uint32_t index = 0; index < family_.declared.size(); ++index) {
+      // The host's functions may name a struct without reading its block.
+      declare_structs(family_.declared[index].type);
+      if (program_.uses[index] == 0) continue;
       const auto part = family_.declared[index].resource ? resource(index) : block(index);
       if (!part) return within(part.error(), "'", family_.declared[index].name, "'");
       code += *part;
@@ -97,7 +85,8 @@ class Writer {
     const bool waives = family_.record && !program_.wgsl.sets_uniformity_rule();
     // Directives come first, and share the host's first line so that its numbers stay true.
     return text(types_.needs_f16() ? "enable f16; " : "",
-                waives ? "diagnostic(off, derivative_uniformity); " : "", program_.wgsl.text(),
+                waives ? "diagnostic(off, derivative_uniformity); " : "",
+                program_.wgsl.text_with_only(program_.reach.calls),
                 "\n\n// Written by ferry, from the C++ declarations.\n", types_.declarations(),
                 code);
   }
@@ -107,6 +96,15 @@ class Writer {
     std::set<std::string> names;
     for (const Declared& declared : family.declared) names.insert(declared.name);
     return names;
+  }
+
+  /// One that ends in a runtime array has only its stored form.
+  void declare_structs(const HostType* type) {
+    if (type == nullptr) return;
+    const bool has_tail =
+        !type->fields.empty() && type->fields.back().type->kind == HostType::Kind::sequence;
+    if (!has_tail) types_.plain(*type);
+    for (const HostField& field : type->fields) types_.plain(*field.type);
   }
 
   std::string records() {
@@ -127,16 +125,23 @@ class Writer {
   }
 
   Result<std::string> block(std::uint32_t index) {
-    const auto& [name, frequency, type, unused] = family_.declared[index];
+    const auto& [name, frequency, type, unused, accessors] = family_.declared[index];
     const Resource& resource = family_.schema.resources()[index];
     if (resource.kind == ResourceKind::storage_block) {
       return variable(resource.slot, "<storage, read>", name,
                       types_.stored(*type, Packing::wgsl_storage));
     }
-    if (family_.deliveries[*family_.schema.block_of(index)].route == Route::batch)
-      return accessor(types_, name, *type, draw_parameter, "ferry_records[ferry_draw]." + name);
-    return uniform_block_wgsl(types_, name, *type, resource.slot,
-                              frequency == Frequency::per_frame ? "" : draw_parameter);
+    const bool batched = family_.deliveries[*family_.schema.block_of(index)].route == Route::batch;
+    const std::string stored = (batched ? "ferry_records[ferry_draw]." : "ferry_block_") + name;
+    std::string code;
+    if (!batched)
+      code =
+          variable(resource.slot, "<uniform>", stored, types_.stored(*type, Packing::wgsl_uniform));
+    for (const wgsl::Accessor& accessor : accessors) {
+      if (program_.reach.calls.contains(accessor.name) && !program_.wgsl.defines(accessor.name))
+        code += accessor.wgsl(types_, frequency != Frequency::per_frame, stored);
+    }
+    return code;
   }
 
   Result<std::string> resource(std::uint32_t index) {
@@ -169,11 +174,10 @@ class Writer {
 
 }  // namespace
 
-std::string uniform_block_wgsl(wgsl::Types& types, const std::string& name, const HostType& type,
-                               Slot slot, std::string_view parameters) {
-  const std::string stored = "ferry_block_" + name;
-  return variable(slot, "<uniform>", stored, types.stored(type, Packing::wgsl_uniform)) +
-         accessor(types, name, type, parameters, stored);
+std::string variable(Slot slot, std::string_view space, std::string_view name,
+                     std::string_view type) {
+  return text("@group(", slot.set, ") @binding(", slot.binding, ") var", space, " ", name, ": ",
+              type, ";\n");
 }
 
 Result<std::string> write_wgsl(const Family& family, const ProgramSource& program) {

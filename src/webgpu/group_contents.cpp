@@ -5,7 +5,8 @@
 namespace ferry::webgpu {
 namespace {
 
-Result<Bound> range_of(const Buffer& range, const Limits& limits, const Resource& resource) {
+Result<Bound> range_of(const Buffer& range, const Device& device, const Resource& resource) {
+  const Limits& limits = device.limits;
   const std::uint64_t whole = wgpuBufferGetSize(range.buffer);
   const std::uint64_t rest = whole - std::min(range.offset, whole);
   const std::uint64_t size = range.size == WGPU_WHOLE_SIZE ? rest : range.size;
@@ -14,6 +15,12 @@ Result<Bound> range_of(const Buffer& range, const Limits& limits, const Resource
                 " bytes at offset ", range.offset, " of ", whole,
                 "; it takes a multiple of 4 within the buffer, at a multiple of ",
                 limits.storage.alignment);
+  }
+  const std::uint32_t least = resource.block ? resource.block->members[0].type.stride : 4;
+  if (size < least || size > device.created.maxStorageBufferBindingSize) {
+    return fail(ErrorCode::limit_exceeded, to_string(resource), " was given ", size,
+                " bytes, and takes from ", least, " to the device's ",
+                device.created.maxStorageBufferBindingSize);
   }
   return Bound{
       .buffer = Ref<WGPUBuffer>::share(range.buffer), .offset = range.offset, .size = size};
@@ -32,7 +39,7 @@ Result<Bound> Bound::of(const HostObject& object, const Family& family, std::uin
                 range != nullptr ? "buffer" : (view != nullptr ? "texture view" : "sampler"));
   }
   if (range != nullptr && range->buffer != nullptr)
-    return range_of(*range, family.device().limits, resource);
+    return range_of(*range, family.device(), resource);
   if (view != nullptr && *view != nullptr) return Bound{.view = Ref<WGPUTextureView>::share(*view)};
   if (sampler != nullptr && *sampler != nullptr)
     return Bound{.sampler = Ref<WGPUSampler>::share(*sampler)};

@@ -73,8 +73,11 @@ void Recording::use(const std::shared_ptr<const Family>& family, std::uint32_t i
       return stop({ErrorCode::wrong_order, "a compute program came in a render pass"});
     wgpuComputePassEncoderSetPipeline(writer_.compute_pass(), compute);
   } else {
-    WGPURenderPassEncoder pass =
-        pass_for({Command::pipeline, 0, {address_of(render), address_of(&program)}});
+    WGPURenderPassEncoder pass = pass_for({Command::pipeline,
+                                           0,
+                                           {address_of(render), address_of(&program)},
+                                           {},
+                                           Ref<WGPURenderPipeline>::share(render)});
     if (pass == nullptr) return;
     wgpuRenderPassEncoderSetPipeline(pass, render);
   }

@@ -73,8 +73,9 @@ class Recording {
     Command command;
     std::uint32_t slot;
     std::array<std::uint64_t, 4> arguments;
-    /// So that no other buffer can come to have its handle.
+    /// So that no other object can come to have the same handle.
     Ref<WGPUBuffer> buffer = {};
+    Ref<WGPURenderPipeline> pipeline = {};
   };
 
   /// The render pass, ready for that command; null if it is not to be recorded.

@@ -65,8 +65,8 @@ class Runtime {
   const std::function<void(std::string_view)> log;
   const std::shared_ptr<Heap> heap;
   const std::shared_ptr<SlotStore> slots;
-  /// What begin_frame() was last told. Before it is, all counts as part of one early frame.
-  std::atomic<FrameNumber> newest = INT64_MIN + 1;
+  /// What begin_frame() was last told.
+  std::atomic<FrameNumber> newest = INT64_MIN;
   std::atomic<FrameNumber> submitted = INT64_MIN;
 
  private:

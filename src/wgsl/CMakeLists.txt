@@ -1,1 +1,1 @@
-target_sources(ferry_core PRIVATE names.cpp source.cpp types.cpp)
+target_sources(ferry_core PRIVATE accessors.cpp mentions.cpp names.cpp source.cpp tokens.cpp types.cpp)

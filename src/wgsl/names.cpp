@@ -23,6 +23,11 @@ constexpr std::string_view reserved =
     "throw trait try type typedef typeid typename typeof union unless unorm unsafe unsized use "
     "using varying virtual volatile wgsl where with writeonly yield ";
 
+/// What ferry's own code may name, beside matrices, textures and their formats.
+constexpr std::string_view predeclared =
+    " array bool f16 f32 i32 u32 vec2 vec3 vec4 sampler sampler_comparison uniform storage read "
+    "read_write write ";
+
 }  // namespace
 
 std::string identifier_for(std::string_view name) {
@@ -41,11 +46,18 @@ std::string identifier_for(std::string_view name) {
   return word;
 }
 
+std::string global_identifier_for(std::string_view name) {
+  std::string word = identifier_for(name);
+  const bool is_matrix = word.size() == 6 && word.starts_with("mat") && word[4] == 'x';
+  if (is_matrix || predeclared.find(text(" ", word, " ")) != std::string_view::npos) word += '_';
+  return word;
+}
+
 Result<void> check_name(std::string_view name) {
-  if (name == identifier_for(name) && !name.starts_with("ferry_")) return {};
+  if (name == global_identifier_for(name) && !name.starts_with("ferry_")) return {};
   return fail(ErrorCode::invalid_argument, "'", name,
               "' can't name a block or a resource in WGSL: it takes an identifier that is not "
-              "reserved and does not start with ferry_");
+              "reserved, hides no built-in type and does not start with ferry_");
 }
 
 }  // namespace ferry::wgsl

@@ -18,6 +18,9 @@ constexpr bool is_word_letter(char letter) {
 /// gives `type_`.
 std::string identifier_for(std::string_view name);
 
+/// The same at module scope, where it must not hide a type or an enumerant either.
+std::string global_identifier_for(std::string_view name);
+
 /// Fails with invalid_argument unless a block or a resource can have that name.
 Result<void> check_name(std::string_view name);
 

@@ -46,7 +46,9 @@ std::string array_of(const std::string& element, const HostType& array) {
                                       : text("array<", element, ", ", array.count, ">");
 }
 
-/// Names that become alike are told apart by more underscores.
+}  // namespace
+
+// Names that become alike are told apart by more underscores.
 std::vector<std::string> member_names(const HostType& structure) {
   std::vector<std::string> names;
   for (const HostField& field : structure.fields) {
@@ -57,15 +59,13 @@ std::vector<std::string> member_names(const HostType& structure) {
   return names;
 }
 
-}  // namespace
-
 template <class Write>
 std::string Types::once(const HostType& type, Role role, const std::string& wanted, Write write) {
   for (const Declared& each : declared_) {
     if (each.role == role && same_type(*each.type, type)) return each.name;
   }
-  std::string name = wanted;
-  for (std::uint32_t n = 2; !taken_.insert(name).second; ++n) name = text(wanted, "_", n);
+  std::string name = prefix_ + wanted;
+  for (std::uint32_t n = 2; !taken_.insert(name).second; ++n) name = text(prefix_, wanted, "_", n);
   declared_.push_back({&type, role, name});
   const std::string declaration = write(name);  // which may add others
   declarations_ += declaration;
@@ -96,7 +96,7 @@ std::string Types::number(const HostType& type, bool keeps_bool) {
 std::string Types::plain(const HostType& type) {
   if (is_array(type)) return array_of(plain(*type.element), type);
   if (type.kind != Kind::structure) return number(type, true);
-  return once(type, Role::plain, identifier_for(type.name), [&](const std::string& name) {
+  return once(type, Role::plain, global_identifier_for(type.name), [&](const std::string& name) {
     const std::vector<std::string> names = member_names(type);
     std::string members;
     for (std::size_t i = 0; i < names.size(); ++i)
@@ -111,7 +111,7 @@ std::string Types::stored(const HostType& type, Packing packing) {
   if (type.kind != Kind::structure) return number(type, false);
   const bool uniform = packing == Packing::wgsl_uniform;
   return once(type, uniform ? Role::uniform : Role::storage,
-              text(uniform ? "ferry_uniform_" : "ferry_stored_", identifier_for(type.name)),
+              text(uniform ? "ferry_uniform_" : "Stored", identifier_for(type.name)),
               [&](const std::string& name) {
                 return text("struct ", name, " {\n", stored_members(type, packing), "}\n");
               });
@@ -154,14 +154,18 @@ std::string Types::load(const HostType& type, Packing packing, const std::string
   return text(loader, "(", value, ")");
 }
 
+std::string Types::load_element(const HostType& array, Packing packing, const std::string& value,
+                                std::string_view index) {
+  return load(*array.element, packing,
+              text(value, "[", index, "]", wraps_elements(array, packing) ? ".value" : ""));
+}
+
 std::string Types::loader_body(const HostType& type, Packing packing) {
   if (is_array(type)) {
-    const std::string element =
-        text("ferry_in[ferry_i]", wraps_elements(type, packing) ? ".value" : "");
     return text("  var ferry_in = ferry_value;\n  var ferry_out: ", plain(type),
                 ";\n  for (var ferry_i = 0u; ferry_i < ", type.count,
-                "u; ferry_i++) { ferry_out[ferry_i] = ", load(*type.element, packing, element),
-                "; }\n  return ferry_out;\n");
+                "u; ferry_i++) { ferry_out[ferry_i] = ",
+                load_element(type, packing, "ferry_in", "ferry_i"), "; }\n  return ferry_out;\n");
   }
   const std::vector<std::string> names = member_names(type);
   std::string members;

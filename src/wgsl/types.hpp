@@ -9,6 +9,9 @@
 
 namespace ferry::wgsl {
 
+/// The names of a struct's members in WGSL.
+std::vector<std::string> member_names(const HostType& structure);
+
 /// Writes C++ types as WGSL, each once. A type has a plain form, which shaders compute with, and
 /// a stored form for each packing, with the offsets of lay_out(). They are one where WGSL's own
 /// layout of the plain form is that; a bool, or an array that a uniform must pad, sets them apart.
@@ -16,14 +19,19 @@ namespace ferry::wgsl {
 /// It requires types that lay_out() accepts for that packing, which is one of WGSL's.
 class Types {
  public:
-  /// No type gets one of these names.
-  explicit Types(std::set<std::string> taken) : taken_(std::move(taken)) {}
+  /// Every name that it declares starts with `prefix`, and is none of those taken.
+  explicit Types(std::set<std::string> taken, std::string prefix = "")
+      : taken_(std::move(taken)), prefix_(std::move(prefix)) {}
 
   /// These two return the type as code spells it.
   std::string plain(const HostType& type);
   std::string stored(const HostType& type, Packing packing);
   /// An expression that makes the plain form of `value`, which has the stored form.
   std::string load(const HostType& type, Packing packing, const std::string& value);
+
+  /// The same for element `index` of an array.
+  std::string load_element(const HostType& array, Packing packing, const std::string& value,
+                           std::string_view index);
 
   /// All that the results so far refer to.
   [[nodiscard]] const std::string& declarations() const { return declarations_; }
@@ -46,6 +54,7 @@ class Types {
   std::string loader_body(const HostType& type, Packing packing);
 
   std::set<std::string> taken_;
+  std::string prefix_;
   std::vector<Declared> declared_;
   std::string declarations_;
   bool needs_f16_ = false;

@@ -161,6 +161,7 @@ TEST(Host, DrawsItsOwnInstancesBesideItsOwnGroup) {
   const Pipeline pipeline = rig.pipeline(rig.context.program(
       DrawnBy::host, probe.wgsl() + value_of(array.wgsl("own", 2)), {per_draw<Object>("object")},
       {}, {.host_groups = {{2, array.layout()}}}));
+  expect_error(array.offset(0), wrong_order, {"begin_frame()"});
   Shot shot(rig);
   shot.raw_pass([&](WGPURenderPassEncoder raw) {
     const webgpu::BlockOffset own = value_of(array.offset(0));
@@ -176,6 +177,22 @@ TEST(Host, DrawsItsOwnInstancesBesideItsOwnGroup) {
   EXPECT_EQ(shot.submit().column(4), (Words{100, 100, 102, 102}));
 }
 
+TEST_P(Draws, MoreBlocksThanDynamicOffsetsStillArrive) {
+  std::vector<BlockDeclaration> blocks{object()};
+  Probe probe{"object(draw).row"};
+  for (const std::uint32_t i : sequence(0, 10)) {
+    blocks.push_back(per_material<Camera>("b" + std::to_string(i)));
+    probe.values.push_back(blocks.back().name + "_id(draw)");
+  }
+  const Pipeline pipeline = rig.pipeline(probe, blocks);
+  Shot shot(rig);
+  shot.batch(pipeline, [&](webgpu::Batch& batch) {
+    for (std::uint32_t i = 1; i < blocks.size(); ++i) batch.set(blocks[i].name, Camera{i});
+    batch.draw(points(10), Object{0});
+  });
+  EXPECT_EQ(shot.submit().row(0, 10), sequence(1, 10));
+}
+
 TEST(RuntimeArrays, HaveTheirLengthAndAreNeverEmpty) {
   Rig rig;
   const Pipeline pipeline =
@@ -185,7 +202,7 @@ TEST(RuntimeArrays, HaveTheirLengthAndAreNeverEmpty) {
     pipeline.use_in(pass);
     for (const Words& ids : {Words{0, 0, 0}, Words{1}, Words{}}) pass.draw(points(1), ids);
   });
-  expect_error(outcome, invalid_argument, {"'ids'", "too short"});
+  expect_error(outcome, invalid_argument, {"'ids'", "at least 1 element"});
   EXPECT_EQ(shot.submit().column(2), (Words{3, 1}));
 
   expect_error(

@@ -161,15 +161,18 @@ TEST(Compute, WritesATableAndATextureThatADrawThenReads) {
   Rig rig;
   const std::string kernel = R"(
     @compute @workgroup_size(1) fn advance(@builtin(global_invocation_id) id: vec3u) {
-      particles[id.x].age += surface(0).id * particles[id.x].alive;
+      let particle: StoredParticle = particles[id.x];
+      particles[id.x].age += surface(0).id * particle.alive;
       textureStore(canvas, vec2u(), vec4u(atomicAdd(&count, 0u) + 40));
     })";
   const Probe probe{"0",
                     {"particles[0].age", "particles[1].age", "particles[2].age",
                      "arrayLength(&particles)", "textureLoad(map, vec2u(), 0).x"}};
+  const std::string both = kernel + probe.wgsl();
   const Frequency often = Frequency::per_frame;
   const auto family = value_of(rig.context.family(
-      {{DrawnBy::ferry, kernel}, {DrawnBy::ferry, probe.wgsl()}}, {per_draw<Surface>("surface")},
+      {{DrawnBy::ferry, both, {"advance"}}, {DrawnBy::ferry, both, {"vertex", "fragment"}}},
+      {per_draw<Surface>("surface")},
       {webgpu::storage_array<Particle>("particles", often, webgpu::Access::read_write),
        webgpu::storage_buffer("count", often, "atomic<u32>", webgpu::Access::read_write),
        webgpu::storage_texture("canvas", often, WGPUTextureFormat_R32Uint),
@@ -204,6 +207,28 @@ TEST(Compute, WritesATableAndATextureThatADrawThenReads) {
     });
     EXPECT_EQ(shot.submit().row(0, 5), (Words{5, 11 * frame, 111, 50 * frame, 42}));
   }
+}
+
+TEST(Tables, ThatMayBeWrittenCanBeReadByBothStagesInOnePass) {
+  Rig rig;
+  std::string in_fragment = Probe{"1", {"ids[0]"}}.wgsl();
+  in_fragment.replace(in_fragment.find("value_at(x, draw)"), 17, "9u");
+  const auto family = value_of(rig.context.family(
+      {{DrawnBy::ferry, Probe{"0", {"ids[0]"}}.wgsl()}, {DrawnBy::ferry, in_fragment}}, {},
+      {webgpu::storage_array<std::uint32_t>("ids", Frequency::per_frame,
+                                            webgpu::Access::read_write)}));
+  auto ids = value_of(rig.context.table<std::uint32_t>(family[0], "ids"));
+  value_of(ids.insert(9));
+  const std::array pipelines{rig.pipeline(family[0]), rig.pipeline(family[1])};
+  Shot shot(rig);
+  shot.upload(ids);
+  shot.batch(pipelines[0], [&](webgpu::Batch& batch) {
+    batch.bind("ids", ids);
+    batch.draw(points(1));
+    pipelines[1].use_in(batch);
+    batch.draw(points(1));
+  });
+  EXPECT_EQ(shot.submit().column(2), (Words{9, 9}));
 }
 
 struct Eighty {
@@ -279,6 +304,30 @@ TEST(BlockArray, ValuesSetBeforeOneSubmitReachTheirOwnDraws) {
     if (frame == 0) buffers = alone.rig.context.statistics().buffers;
   }
   EXPECT_EQ(alone.rig.context.statistics().buffers, buffers);
+}
+
+TEST(BlockArray, FeedsARenderBundleThatWasRecordedOnce) {
+  Alone alone(DeviceKind::plain, 2);
+  Shot(alone.rig).submit();
+  constexpr WGPUTextureFormat format = WGPUTextureFormat_RG32Uint;
+  const WGPURenderBundleEncoderDescriptor descriptor{
+      .colorFormatCount = 1, .colorFormats = &format, .sampleCount = 1};
+  const auto encoder =
+      wgpu::own(wgpuDeviceCreateRenderBundleEncoder(alone.rig.device.handle(), &descriptor));
+  const webgpu::BlockOffset at = value_of(alone.array.offset(1));
+  wgpuRenderBundleEncoderSetPipeline(encoder.get(), alone.pipeline.get());
+  wgpuRenderBundleEncoderSetBindGroup(encoder.get(), 0, at.group, 1, &at.offset);
+  wgpuRenderBundleEncoderDraw(encoder.get(), 1, 1, 0, 0);
+  const auto bundle = wgpu::own(wgpuRenderBundleEncoderFinish(encoder.get(), nullptr));
+  for (const std::uint32_t id : {5U, 6U}) {
+    Shot shot(alone.rig);
+    value_of(alone.array.update(1, {{0, id}}));
+    alone.array.upload();
+    shot.raw_pass([list = bundle.get()](WGPURenderPassEncoder pass) {
+      wgpuRenderPassEncoderExecuteBundles(pass, 1, &list);
+    });
+    EXPECT_EQ(shot.submit().row(0), Words{id});
+  }
 }
 
 TEST(BlockArray, IsSplitPastTheLargestBufferAndWritesLittle) {

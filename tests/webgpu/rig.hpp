@@ -39,7 +39,7 @@ inline constexpr std::array every_way{Way{Route::uniform}, Way{Route::dynamic}, 
 std::string way_name(const testing::TestParamInfo<Way>& way);
 
 /// WGSL whose draws each cover one row of the target. Texel i of it gets `values[i]`, a u32
-/// expression, as each stage computes it. Expressions may use `draw`, the draw's index.
+/// expression, as each stage computes it. Expressions may use `draw`, the draw's index, and `x`.
 struct Probe {
   std::string row;
   std::vector<std::string> values;

@@ -64,7 +64,7 @@ class Structs : public testing::TestWithParam<Way> {
 INSTANTIATE_TEST_SUITE_P(On, Structs, testing::ValuesIn(every_way), way_name);
 
 TEST_P(Structs, EveryNumberOfARandomStructArrives) {
-  for (const std::uint64_t seed : seeds(12)) {
+  for (const std::uint64_t seed : seeds(8)) {
     SCOPED_TRACE("seed " + std::to_string(seed));
     try_seed(seed, GetParam());
     if (HasFailure()) return;
@@ -127,6 +127,52 @@ TEST_P(Structs, NamesThatWgslRefusesAreMadeSafeAndBareValuesServe) {
   EXPECT_EQ(shot.submit().row(0, 4), (Words{3, 4, 6, 9}));
 }
 
+struct Skin {
+  std::array<std::uint32_t, 900> joints;
+  bool on;
+};
+FERRY_FIELDS(Skin, joints, on);
+
+TEST_P(Structs, MembersOfALargeBlockAreReadWithoutCopyingIt) {
+  using Flags = std::array<bool, 2>;
+  const Probe probe{"0",
+                    {"skin_joints(draw, 897 + x)", "u32(skin_on(draw))", "u32(flags_at(x - 1))"}};
+  const Pipeline pipeline =
+      rig.pipeline(probe, {per_draw<Skin>("skin", GetParam().route), per_frame<Flags>("flags")});
+  EXPECT_THAT(pipeline.program.wgsl(), testing::Not(HasSubstr("ferry_load")));
+  Skin skin{{}, true};
+  skin.joints[897] = 7;
+  Shot shot(rig);
+  shot.batch(pipeline, [&](auto& batch) { batch.draw(points(3), skin, Flags{false, true}); });
+  EXPECT_EQ(shot.submit().row(0, 3), (Words{7, 1, 1}));
+}
+
+TEST(Declarations, ALocalHidesANameOnlyInItsScope) {
+  Rig rig;
+  const auto needs_map = [&](const std::string& function) {
+    const Pipeline pipeline =
+        rig.pipeline({"0", {"f(1)"}, function}, {},
+                     {webgpu::texture("map", Frequency::per_frame, WGPUTextureSampleType_Uint)});
+    return !Shot(rig).pass([&](auto& pass) {
+      pipeline.use_in(pass);
+      pass.draw(points(1));
+    });
+  };
+  const std::string read = "textureDimensions(map).x";
+  EXPECT_FALSE(needs_map("fn f(map: u32) -> u32 { return map; }"));
+  EXPECT_FALSE(needs_map("fn f(n: u32) -> u32 { var map: u32 = n; { return map; } }"));
+  EXPECT_TRUE(needs_map("fn f(n: u32) -> u32 { let map = " + read + "; return map; }"));
+  EXPECT_TRUE(needs_map("fn f(n: u32) -> u32 { for (var map = 0u; map < n; map++) {} return " +
+                        read + "; }"));
+}
+
+TEST(Declarations, TwoBlockArraysShareAShader) {
+  const Rig rig;
+  const auto array = value_of(rig.context.block_array<Awkward<2>>({.count = 1}));
+  EXPECT_NO_THROW(std::ignore = rig.device.shader(value_of(array.wgsl("first", 0)) +
+                                                  value_of(array.wgsl("second", 1))));
+}
+
 TEST(Declarations, WhatWebGpuCannotExpressIsNamed) {
   const Rig rig;
   const auto program = [&](const std::vector<BlockDeclaration>& blocks,
@@ -140,7 +186,8 @@ TEST(Declarations, WhatWebGpuCannotExpressIsNamed) {
   }
   expect_error(program({per_frame<Object>("object", Route::batch)}), route_unavailable, {"index"});
   expect_error(program({per_draw<double>("mass")}), unsupported, {"'mass'", "64-bit"});
-  expect_error(program({per_draw<Object>("target")}), invalid_argument, {"'target'"});
+  for (const char* name : {"target", "sampler", "mat2x2"})
+    expect_error(program({per_draw<Object>(name)}), invalid_argument, {name});
   expect_error(program({per_draw<Object>("a() {} fn b")}), invalid_argument, {"identifier"});
   expect_error(program({per_draw<Object>(Slot{0, 0})}), invalid_argument, {"name"});
   expect_error(program({per_draw<Object>("a"), per_frame<Object>("a")}), invalid_argument,

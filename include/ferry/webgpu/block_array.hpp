@@ -39,14 +39,16 @@ struct BlockOffset {
 /// A shared handle, for one thread at a time.
 class AnyBlockArray {
  public:
-  /// For a draw of the newest frame begun. Fails with limit_exceeded if there is no such block.
+  /// For a draw of the newest frame begun, so call Context::begin_frame() once a frame. Fails with
+  /// wrong_order before the first, and with limit_exceeded if there is no such block.
   [[nodiscard]] Result<BlockOffset> offset(std::uint32_t index) const;
   /// Sends the blocks that changed, in at most 8 writes to each buffer. Call it before you submit.
   void upload();
 
   /// Has one uniform binding, with hasDynamicOffset and a minBindingSize of binding_size().
   [[nodiscard]] WGPUBindGroupLayout layout() const;
-  /// Declares the struct, the binding at `group` and `fn name() -> T`, to append to your WGSL.
+  /// Declares the binding at `group`, `fn name()` and its members' accessors, to append to your
+  /// WGSL. Its structs are named `name_T`. If one has an f16, `enable f16;` is yours to write.
   /// Fails with invalid_argument if `name` is no identifier.
   [[nodiscard]] Result<std::string> wgsl(const std::string& name, std::uint32_t group) const;
 

@@ -5,6 +5,9 @@
 //     per_draw<Object>("object")          fn object(draw: u32) -> Object
 //     any of them, with a span or vector  var<storage, read> lights: array<Light>
 //
+// An accessor returns a copy, so for a large block use those of its members: `object_tint(draw)`,
+// and for an array `object_bones(draw, index)`. A block that is itself an array has `_at`.
+//
 // `draw` is the vertex stage's @builtin(instance_index). Hand it to the fragment stage in an
 // @interpolate(flat, either) location; a compute shader passes 0. Your WGSL is then the same on
 // every route. The structs have their C++ names, with `_` for what WGSL does not allow in one, and
@@ -35,7 +38,8 @@ struct ProgramCode {
   std::vector<std::string> entry_points;
 };
 
-/// A bind group that your WGSL declares, and that you make and set yourself.
+/// A bind group that your WGSL declares, and that you make and set yourself. ferry can't see into
+/// its layout, so its buffers are not counted against the device's limits.
 struct HostGroup {
   std::uint32_t group;
   WGPUBindGroupLayout layout;
@@ -55,7 +59,8 @@ struct FamilyOptions {
 class Program {
  public:
   [[nodiscard]] WGPUPipelineLayout layout() const;
-  /// Your WGSL, with its lines where they were, and ferry's after it. See create_shader_module().
+  /// Your WGSL, with its lines where they were and the functions that the entry points can't reach
+  /// blanked out, and ferry's after it. See create_shader_module().
   [[nodiscard]] const std::string& wgsl() const;
   /// Null if the program has no such stage.
   [[nodiscard]] const char* entry_point(Stage stage) const;

@@ -39,7 +39,8 @@ ResourceDeclaration storage_texture(
     WGPUStorageTextureAccess access = WGPUStorageTextureAccess_WriteOnly,
     WGPUTextureViewDimension dimension = WGPUTextureViewDimension_2D);
 
-/// A program whose vertex stage uses a storage buffer gets it as `read`, as WebGPU demands.
+/// The most that any program gets. One whose vertex stage uses the buffer gets `read`, as WebGPU
+/// demands, and so does one that never writes to a storage_array().
 enum class Access : std::uint8_t { read, read_write };
 
 /// `var<storage, access> name: wgsl_type`, for a Buffer of yours. The type may be one that your
@@ -47,7 +48,8 @@ enum class Access : std::uint8_t { read, read_write };
 ResourceDeclaration storage_buffer(std::string name, Frequency frequency, std::string wgsl_type,
                                    Access access = Access::read);
 
-/// `var<storage, access> name: array<T>`, for a Table or a Buffer of yours. A bool in T is a u32.
+/// `var<storage, access> name: array<T>`, for a Table or a Buffer of yours. If T has a bool, the
+/// elements are `StoredT`, with a u32 in its place.
 template <class T>
 ResourceDeclaration storage_array(std::string name, Frequency frequency,
                                   Access access = Access::read) {
