@@ -27,7 +27,7 @@ class BlockValue {
 
   /// Requires a value from assign(), and that the bytes fit. It then has no place.
   void overwrite(std::uint32_t offset, std::span<const std::byte> bytes) {
-    std::ranges::copy(bytes, bytes_.begin() + offset);
+    std::ranges::copy(bytes, bytes_.data() + offset);
     place_ = {};
   }
 
