@@ -41,7 +41,7 @@ std::string identifier_for(std::string_view name) {
     gap = !is_word_letter(letter);
   }
   if (word.empty() || word == "_" || word.starts_with("__") || (word[0] >= '0' && word[0] <= '9'))
-    word.insert(0, "x");
+    word = text("x", word);
   if (reserved.find(text(" ", word, " ")) != std::string_view::npos) word += '_';
   return word;
 }
