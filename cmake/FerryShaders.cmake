@@ -2,17 +2,22 @@ set(FERRY_HEADER_GENERATOR "" CACHE FILEPATH
   "A ferry_header that runs on this machine, for cross builds. If empty, it is built when needed")
 
 # ferry_embed_shaders(<target> NAME <name> SHADERS <file>... [STRUCTS] [TARGET_ENV <environment>]
-#                     [INCLUDE_DIRECTORIES <folder>...] [DEFINITIONS <name>[=<value>]...])
+#                     [INCLUDE_DIRECTORIES <folder>...] [DEFINITIONS <name>[=<value>]...]
+#                     [LANGUAGE glsl|hlsl])
 #
 # Compiles GLSL files, for Vulkan 1.1 by default, and lets <target> include "<name>.hpp". There,
 # mesh.vert is the array of words <name>::mesh_vert. A shader is compiled again when a file that it
 # includes changes. A .spv file is embedded as it is. With STRUCTS, "<name>_structs.hpp" has a
-# struct for each block, in the same namespace. Call it in the directory that made <target>.
+# struct for each block, in the same namespace; LANGUAGE tells it what the .spv files were compiled
+# from. Call it in the directory that made <target>.
 function(ferry_embed_shaders target)
   cmake_parse_arguments(PARSE_ARGV 1 arg
-    "STRUCTS" "NAME;TARGET_ENV" "SHADERS;INCLUDE_DIRECTORIES;DEFINITIONS")
+    "STRUCTS" "NAME;TARGET_ENV;LANGUAGE" "SHADERS;INCLUDE_DIRECTORIES;DEFINITIONS")
   if(arg_UNPARSED_ARGUMENTS OR NOT arg_SHADERS OR NOT arg_NAME MATCHES "^[A-Za-z][A-Za-z0-9_]*$")
     message(FATAL_ERROR "usage: ferry_embed_shaders(<target> NAME <identifier> SHADERS <file>...)")
+  endif()
+  if(DEFINED arg_LANGUAGE AND NOT arg_LANGUAGE MATCHES "^(glsl|hlsl)$")
+    message(FATAL_ERROR "ferry_embed_shaders: LANGUAGE is glsl or hlsl, and not ${arg_LANGUAGE}")
   endif()
   if(NOT arg_TARGET_ENV)
     set(arg_TARGET_ENV vulkan1.1)
@@ -28,6 +33,7 @@ function(ferry_embed_shaders target)
   set(names "")
   set(arrays "")
   set(modules "")
+  set(inputs "")
   foreach(shader IN LISTS arg_SHADERS)
     cmake_path(ABSOLUTE_PATH shader NORMALIZE)
     cmake_path(GET shader FILENAME file)
@@ -39,7 +45,9 @@ function(ferry_embed_shaders target)
     list(APPEND names "${array}")
 
     set(module "${shader}")
+    set(language "${arg_LANGUAGE}")
     if(label STREQUAL file)
+      set(language glsl)
       find_program(FERRY_GLSLANG NAMES glslangValidator glslang
         HINTS ENV VULKAN_SDK PATH_SUFFIXES bin REQUIRED)
       set(module "${folder}/${file}.spv")
@@ -60,6 +68,10 @@ function(ferry_embed_shaders target)
       VERBATIM)
     target_sources(${target} PRIVATE "${folder}/${array}.inc")
     list(APPEND modules "${module}")
+    if(arg_LANGUAGE)
+      list(APPEND inputs --language ${language})
+    endif()
+    list(APPEND inputs "${module}")
     string(APPEND arrays "inline constexpr std::uint32_t ${array}[] = {\n#include \"${array}.inc\"\n};\n")
   endforeach()
   file(CONFIGURE OUTPUT "${folder}/${arg_NAME}.hpp" @ONLY CONTENT
@@ -76,7 +88,7 @@ function(ferry_embed_shaders target)
     endif()
     add_custom_command(
       OUTPUT "${folder}/${arg_NAME}_structs.hpp"
-      COMMAND "${generator}" "${folder}/${arg_NAME}_structs.hpp" "${arg_NAME}" ${modules}
+      COMMAND "${generator}" "${folder}/${arg_NAME}_structs.hpp" "${arg_NAME}" ${inputs}
       DEPENDS "${generator}" ${modules}
       COMMENT "Generating ${arg_NAME}_structs.hpp"
       VERBATIM)

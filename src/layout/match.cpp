@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "align.hpp"
+#include "layout/declared_places.hpp"
 #include "layout/step_list.hpp"
 #include "message.hpp"
 
@@ -44,9 +45,10 @@ struct ShaderPart {
   std::uint32_t offset;
   std::string path;
 
-  [[nodiscard]] ShaderPart member(std::size_t index) const {
+  /// `place` is where it was declared, which stands for a name that it lacks.
+  [[nodiscard]] ShaderPart member(std::size_t index, std::uint32_t place = 0) const {
     const ShaderMember& inner = type->members[index];
-    const std::string name = inner.names.empty() ? text("#", index) : inner.names.front();
+    const std::string name = inner.names.empty() ? text("#", place) : inner.names.front();
     return {&inner.type, offset + inner.offset, text(path, ".", name)};
   }
 };
@@ -207,14 +209,17 @@ class Matcher {
                   " members are matched by order, but FERRY_FIELDS(", host.type->name, ") has ",
                   fields.size(), ": ", field_names(*host.type));
     }
+    const std::vector<std::uint32_t> places = declared_places(*shader.type);
     for (std::size_t i = 0; i < count; ++i) {
+      const HostField& field = fields[places[i]];
+      const ShaderPart member = shader.member(i, places[i]);
       const HostField* named = field_named_like(*host.type, shader.type->members[i]);
-      if (named != nullptr && named != &fields[i]) {
+      if (named != nullptr && named != &field) {
         return fail(ErrorCode::ambiguous, "a stripped stage has ", shader.path,
-                    " matched by order, but FERRY_FIELDS(", host.type->name, ") has ",
-                    fields[i].name, " in the place of ", shader.member(i).path);
+                    " matched by order, but FERRY_FIELDS(", host.type->name, ") has ", field.name,
+                    " in the place of ", member.path);
       }
-      if (auto done = match(host.field(fields[i]), shader.member(i)); !done) return done;
+      if (auto done = match(host.field(field), member); !done) return done;
     }
     return {};
   }

@@ -64,9 +64,12 @@ bool same_layout(const ShaderType& first, const ShaderType& second) {
                     type.count);
   };
   const auto same_member = [](const ShaderMember& one, const ShaderMember& other) {
-    const bool named_apart = !one.names.empty() && !other.names.empty() &&
-                             std::ranges::find_first_of(one.names, other.names) == one.names.end();
-    return one.offset == other.offset && !named_apart && same_layout(one.type, other.type);
+    // Without a name, its place in the declaration says which member it is.
+    const bool is_same =
+        one.names.empty() || other.names.empty()
+            ? one.rank == other.rank
+            : std::ranges::find_first_of(one.names, other.names) != one.names.end();
+    return one.offset == other.offset && is_same && same_layout(one.type, other.type);
   };
   return &first == &second || (traits(first) == traits(second) &&
                                std::ranges::equal(first.members, second.members, same_member));

@@ -7,6 +7,18 @@ namespace {
 constexpr std::uint32_t dxc_generator = 14;
 constexpr std::uint32_t slang_generator = 40;
 constexpr std::uint32_t slang_source = 11;
+constexpr std::uint32_t unknown_source = word(spv::SourceLanguage::Unknown);
+
+/// The language that an instruction names. With `-gV`, glslang names it only in debug information.
+std::uint32_t source_in(const Module& module, const Instruction& global) {
+  if (global.op == Op::OpSource) return global[0];
+  constexpr std::uint32_t debug_compilation_unit = 1;
+  if (global[1] != debug_compilation_unit ||
+      module.extended_set(global) != "NonSemantic.Shader.DebugInfo.100")
+    return unknown_source;
+  const Instruction& language = module.definition(global[5]);
+  return language.op == Op::OpConstant ? language[0] : unknown_source;
+}
 
 bool remove_prefix(std::string_view& name, std::string_view prefix) {
   if (!name.starts_with(prefix)) return false;
@@ -52,13 +64,16 @@ std::string Dialect::source_name(std::string_view name) const {
 Dialect dialect_of(const Module& module, Language language) {
   bool slang = module.generator() >> 16 == slang_generator;
   bool hlsl = module.generator() >> 16 == dxc_generator;
+  bool has_source = false;
   for (const Instruction& global : module.globals()) {
-    if (global.op != Op::OpSource) continue;
-    slang = slang || global[0] == slang_source;
-    hlsl = hlsl || global[0] == word(spv::SourceLanguage::HLSL);
+    const std::uint32_t source = source_in(module, global);
+    has_source = has_source || source != unknown_source;
+    slang = slang || source == slang_source;
+    hlsl = hlsl || source == word(spv::SourceLanguage::HLSL);
   }
   return {.transposed = language == Language::detect ? hlsl || slang : language == Language::hlsl,
-          .slang = slang};
+          .slang = slang,
+          .assumed = language == Language::detect && !has_source && !hlsl && !slang};
 }
 
 ShaderType unwrapped(ShaderType structure) {

@@ -11,6 +11,8 @@ struct Dialect {
   /// Each SPIR-V matrix is the transpose of the source's.
   bool transposed = false;
   bool slang = false;
+  /// Neither the module nor the caller named a language, so GLSL is only assumed.
+  bool assumed = false;
   /// Nothing is undone, for ModuleContents.
   bool as_written = false;
 

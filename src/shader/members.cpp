@@ -27,6 +27,11 @@ void sort_by_offset(std::vector<ShaderMember>& members) {
                    [](const auto& left, const auto& right) { return left.offset < right.offset; });
 }
 
+void drop_rising_ranks(std::span<ShaderMember> members) {
+  if (!std::ranges::is_sorted(members, {}, &ShaderMember::rank)) return;
+  for (ShaderMember& member : members) member.rank = 0;
+}
+
 std::optional<std::string> first_overlap(std::span<const ShaderMember> members) {
   for (std::size_t index = 1; index < members.size(); ++index) {
     const ShaderMember& before = members[index - 1];

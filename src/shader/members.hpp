@@ -17,6 +17,9 @@ void add_name(std::vector<std::string>& names, const std::string& name);
 [[nodiscard]] std::string describe(const ShaderMember& member);
 
 void sort_by_offset(std::vector<ShaderMember>& members);
+/// Zeroes the ranks of sorted members that were declared in that order, so that one order has one
+/// set of ranks.
+void drop_rising_ranks(std::span<ShaderMember> members);
 
 /// Describes the first two of some sorted members that share a byte.
 [[nodiscard]] std::optional<std::string> first_overlap(std::span<const ShaderMember> members);

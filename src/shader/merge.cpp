@@ -4,6 +4,7 @@
 #include <bit>
 #include <map>
 
+#include "layout/declared_places.hpp"
 #include "message.hpp"
 #include "shader/constants.hpp"
 #include "shader/members.hpp"
@@ -52,6 +53,45 @@ Result<ShaderMember> merge_members(const ShaderMember& first, const ShaderMember
   return merged;
 }
 
+/// The offsets of its members, as they were declared.
+std::vector<std::uint32_t> declared_offsets(const ShaderType& structure) {
+  const std::vector<std::uint32_t> places = declared_places(structure);
+  std::vector<std::uint32_t> offsets(places.size());
+  for (std::size_t i = 0; i < places.size(); ++i) offsets[places[i]] = structure.members[i].offset;
+  return offsets;
+}
+
+/// Whether `whole` declares every member of `part`, in the same order.
+bool declares_in_order(const ShaderType& whole, const ShaderType& part) {
+  const std::vector<std::uint32_t> wanted = declared_offsets(part);
+  auto next = wanted.begin();
+  for (const std::uint32_t offset : declared_offsets(whole))
+    if (next != wanted.end() && *next == offset) ++next;
+  return next == wanted.end();
+}
+
+/// Members without names are matched by their order, so the two must leave no doubt about it.
+Result<void> merge_ranks(ShaderType& merged, const ShaderType& first, const ShaderType& second) {
+  for (ShaderMember& member : merged.members) member.rank = 0;
+  const auto rises = [](const ShaderType& side) {
+    return std::ranges::is_sorted(side.members, {}, &ShaderMember::rank);
+  };
+  if (rises(first) && rises(second)) return {};
+  const auto [part, whole] = first.members.size() < second.members.size()
+                                 ? std::pair(&first, &second)
+                                 : std::pair(&second, &first);
+  if (whole->members.size() == merged.members.size() && declares_in_order(*whole, *part)) {
+    for (std::size_t i = 0; i < merged.members.size(); ++i)
+      merged.members[i].rank = whole->members[i].rank;
+    return {};
+  }
+  if (std::ranges::none_of(merged.members, [](const auto& each) { return each.names.empty(); }))
+    return {};
+  return fail(ErrorCode::ambiguous,
+              "members without names are matched by order, and these have no one order; declare "
+              "them by rising offset, or keep their names");
+}
+
 Result<ShaderType> merge_structures(const ShaderType& first, const ShaderType& second) {
   std::vector<const ShaderMember*> both;
   for (const ShaderType* side : {&first, &second})
@@ -69,6 +109,7 @@ Result<ShaderType> merge_structures(const ShaderType& first, const ShaderType& s
   }
   if (const auto overlap = first_overlap(merged.members))
     return fail(ErrorCode::stage_conflict, *overlap);
+  if (auto ranked = merge_ranks(merged, first, second); !ranked) return ranked.error();
   return merged;
 }
 

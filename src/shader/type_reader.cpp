@@ -129,6 +129,11 @@ Result<ShaderType> TypeReader::matrix(const Instruction& type, Target member) co
   const std::uint32_t count = result.row_major ? result.rows : result.columns;
   const std::uint32_t size = result.rows * result.columns / count * size_of(result.scalar);
   if (auto checked = check_stride(result.stride, count, size); !checked) return checked.error();
+  // HLSL's default order is decorated RowMajor, and GLSL's is not.
+  if (dialect_.assumed && result.row_major)
+    return fail(ErrorCode::ambiguous,
+                "it is a row-major matrix from GLSL or a column-major one from HLSL, and the "
+                "module does not say which, so name its language");
   if (dialect_.transposed) {
     std::swap(result.rows, result.columns);
     result.row_major = !result.row_major;
@@ -171,10 +176,12 @@ Result<ShaderType> TypeReader::structure(const Instruction& type, std::uint32_t 
     if (holds_no_data && !dialect_.as_written) continue;
     member.offset = *offset;
     member.type = std::move(*part);
+    member.rank = static_cast<std::uint32_t>(result.members.size());
     result.members.push_back(std::move(member));
   }
   if (dialect_.as_written) return result;
   sort_by_offset(result.members);
+  drop_rising_ranks(result.members);
   if (const auto overlap = first_overlap(result.members))
     return fail(ErrorCode::invalid_shader, *overlap);
   return result;

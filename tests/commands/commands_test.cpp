@@ -1,5 +1,6 @@
 // ferry reflect, header and rewrite, as users run them.
 #include <algorithm>
+#include <cmath>
 #include <sstream>
 
 #include <gmock/gmock.h>
@@ -203,6 +204,44 @@ TEST_F(Commands, BadInputIsNamedAndLosesNothing) {
   expect_failure({"header", vertex, "-o", out / "a.hpp"}, 1, out, "can't be written");
 }
 
+TEST_F(Commands, AskForTheLanguageOnlyWhereItMatters) {
+  const fs::path hlsl =
+      write_words(folder / "hlsl.spv", compile(Stage::vertex, R"(
+    cbuffer B : register(b0) { float4x4 m; }
+    float4 main(float4 v : P) : SV_Position { return mul(m, v); })",
+                                               {.hlsl = true, .debug = DebugInfo::stripped}));
+  expect_failure({"reflect", hlsl}, 1, hlsl, "--language");
+  expect_failure({"header", hlsl, "-o", out}, 1, hlsl, "--language");
+  expect_failure({"reflect", hlsl, "--language", "wgsl"}, 2, "--language", "wgsl");
+  EXPECT_THAT(output_of({"reflect", hlsl, "--language", "hlsl"}), HasSubstr("column stride"));
+  EXPECT_THAT(output_of({"reflect", hlsl, "--language", "glsl"}), HasSubstr("row stride"));
+  EXPECT_THAT(output_of({"reflect", hlsl, "--json"}), HasSubstr(R"("row_major": true)"));
+
+  // GLSL source stays GLSL.
+  const fs::path source = glsl("a.frag", "layout(binding = 1) uniform U { mat2x3 n; };");
+  output_of({"header", hlsl, source, "--language", "hlsl", "-o", folder / "a.hpp"});
+  EXPECT_THAT(read_file(folder / "a.hpp"),
+              AllOf(HasSubstr("<float, 4, 4, 16> m0"), HasSubstr("<float, 2, 3, 16> n")));
+
+  Arguments rewrite{"rewrite", hlsl, "--block", "0.0", "--route", "batch", "-o", out};
+  output_of(rewrite);
+  const std::string unnamed = read_file(out / "hlsl.spv");
+  rewrite.emplace_back("--language=hlsl");
+  output_of(rewrite);
+  EXPECT_EQ(read_file(out / "hlsl.spv"), unnamed);
+}
+
+TEST_F(Commands, NumberStrippedMembersAsTheyWereDeclared) {
+  const fs::path module = write_words(folder / "a.spv", compile(Stage::vertex, R"(#version 450
+    layout(binding = 0) uniform U { layout(offset = 16) vec4 a; layout(offset = 0) ivec4 b; };
+    void main() {})",
+                                                                {.debug = DebugInfo::stripped}));
+  EXPECT_THAT(output_of({"reflect", module}), HasSubstr("0     16  ivec4 #1"));
+  output_of({"header", module, "-o", out});
+  EXPECT_THAT(read_file(out), AllOf(HasSubstr("offsetof(Block0_0, m0) == 16"),
+                                    HasSubstr("FERRY_FIELDS(Block0_0, m0, m1)")));
+}
+
 TEST_F(Commands, RewriteKeepsFileNamesAndMovesTheBlock) {
   const auto kinds_in = [](const fs::path& module) {
     EXPECT_EQ(spirv_val(read_words(module)), "");
@@ -316,7 +355,7 @@ TEST(GeneratedStructs, CarryValuesToTheMembersOfTheSameName) {
 
   const own::Sizes sizes{.byte = 200,
                          .shorts = {-1, 2, 3},
-                         .half_ = {0x3c00},
+                         .half_ = 1.0F,
                          .wide = {.sum = 2, .count = 3},
                          .after = 4,
                          .node = 5,
@@ -338,6 +377,32 @@ TEST(GeneratedStructs, CarryValuesToTheMembersOfTheSameName) {
   EXPECT_EQ(own::Lights::lights_offset, 16U);
   const std::array<generated::Padded<float, 16>, 2> samples{{{1}, {2}}};
   EXPECT_THAT(received(all, {0, 3}, own::Samples{samples}), HasSubstr("16 float samples[1] = 2"));
+}
+
+TEST(GeneratedStructs, HalvesHoldTheNumbersThatTheyAreMadeFrom) {
+  using generated::Half;
+  using Halves = generated::Vector<Half, 2>;
+  static_assert(!std::is_constructible_v<Half, int>);
+  static_assert(!std::is_constructible_v<Halves, std::array<std::uint16_t, 2>>);
+  constexpr Halves expected{Half::from_bits(0x3c00), Half::from_bits(0xb800)};
+  EXPECT_EQ(Halves(1.0F, -0.5), expected);
+  EXPECT_EQ(Halves(glm::vec2(1, -0.5)), expected);
+
+  // Every finite half, and the numbers on the way to the next.
+  const auto value_at = [](int bits) {
+    return bits < 0x400 ? std::ldexp(bits, -24)
+                        : std::ldexp(0x400 + bits % 0x400, bits / 0x400 - 25);
+  };
+  for (int bits = 0; bits < 0x7c00; ++bits) {
+    const double tie = (value_at(bits) + value_at(bits + 1)) / 2;
+    ASSERT_EQ(Half(-value_at(bits)).bits, bits + 0x8000);
+    ASSERT_EQ(Half(std::nextafter(tie, 0)).bits, bits);
+    ASSERT_EQ(Half(tie).bits, bits + bits % 2);
+    ASSERT_EQ(Half(std::nextafter(tie, INFINITY)).bits, bits + 1);
+  }
+  EXPECT_EQ(Half(1e9).bits, 0x7c00);
+  EXPECT_EQ(Half(-INFINITY).bits, 0xfc00);
+  EXPECT_EQ(Half(NAN).bits, 0x7e00);
 }
 
 TEST(GeneratedStructs, JoinABlockThatStagesSplitAndKeepClashingNamesApart) {

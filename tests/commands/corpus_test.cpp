@@ -54,8 +54,13 @@ void write_own_modules(const fs::path& folder) {
   std::string many = "#version 450\nlayout(binding = 0) buffer Many {";
   for (int i = 0; i < 300; ++i) many += "float f" + std::to_string(i) + ";";
   write_words(folder / "many.spv", compile(Stage::compute, many + "}; void main() {}"));
-  run_process({"spirv-opt", "--strip-debug", "--skip-validation", folder / "layouts.comp.spv", "-o",
-               folder / "stripped.spv"});
+  for (const std::string name : {"layouts.comp.spv", "packed.spv"}) {
+    run_process({"spirv-opt", "--strip-debug", "--skip-validation", folder / name, "-o",
+                 folder / ("stripped_" + name)});
+  }
+  write_words(folder / "lengths.spv", compile(Stage::compute, R"(#version 450
+    layout(constant_id = 0) const int count = 5;
+    layout(binding = 0) buffer Lengths { ivec2 grid[2][3]; float some[count]; }; void main() {})"));
   run_process({"spirv-link", "--target-env", "vulkan1.1", folder / "split.vert.spv",
                folder / "split.frag.spv", "-o", folder / "linked.spv"});
 }
@@ -65,7 +70,7 @@ class Corpus : public testing::TestWithParam<std::string> {
   void SetUp() override {
     if (GetParam() == "own") {
       write_own_modules(folder);
-      ASSERT_EQ(find_modules(folder).size(), 11U);
+      ASSERT_EQ(find_modules(folder).size(), 13U);
     } else if (const auto named = corpus_folder()) {
       folder = *named;
     } else {
@@ -80,8 +85,44 @@ class Corpus : public testing::TestWithParam<std::string> {
 INSTANTIATE_TEST_SUITE_P(, Corpus, testing::Values("own", "named"),
                          [](const auto& each) { return each.param; });
 
-/// Only the keys that both tools have.
-json shared_members(const json& members, const json* types) {
+/// The flag that a module needs to be mapped, if it does not show its language.
+Arguments language_for(const fs::path& module) {
+  const bool is_asked = run_ferry({"reflect", module}).err.find("--language") != std::string::npos;
+  return is_asked ? Arguments{"--language=glsl"} : Arguments{};
+}
+
+Outcome map_of(const fs::path& module) {
+  Arguments arguments = language_for(module);
+  arguments.insert(arguments.begin(), {"reflect", module});
+  return run_ferry(arguments);
+}
+
+/// In spirv-cross's report, innermost first. Each is a number, or the id of a specialization
+/// constant. Null for an expression of those, which it does not compute.
+std::vector<json> lengths_of(const json& array, const json& report) {
+  std::vector<json> lengths;
+  for (std::size_t i = 0; i < array.value("array", json()).size(); ++i) {
+    const bool is_literal = array["array_size_is_literal"][i];
+    json& length = lengths.emplace_back(is_literal ? array["array"][i] : json());
+    for (const json& constant : report.value("specialization_constants", json())) {
+      if (!is_literal && constant["variable_id"] == array["array"][i])
+        length = constant["default_value"];
+    }
+  }
+  return lengths;
+}
+
+/// A member's type and lengths from spirv-cross's report, as ferry spells them.
+std::string type_of(const json& member, const json& report) {
+  std::string type = member.contains("physical_pointer") ? json("uint64_t") : member.at("type");
+  const std::size_t end = type.size();
+  for (const json& length : lengths_of(member, report))
+    type.insert(end, "[" + (length == 0 ? "" : length.dump()) + "]");
+  return type;
+}
+
+/// Only the keys that both tools have. `theirs` is the report, if they are spirv-cross's.
+json shared_members(const json& members, const json* theirs) {
   json shared = json::array();
   for (const json& member : members) {
     json& kept = shared.emplace_back();
@@ -89,9 +130,15 @@ json shared_members(const json& members, const json* types) {
       if (member.contains(key)) kept[key] = member[key];
     }
     kept["row_major"] = member.value("row_major", false);
-    const json& type = types ? types->value(member.at("type").get<std::string>(), json()) : member;
+    const std::string name = member.at("type");
+    const std::string spelled = theirs ? type_of(member, *theirs) : name;
+    const std::size_t bracket = std::min(spelled.find('['), spelled.size());
+    kept["lengths"] = spelled.substr(bracket);
+    const json& type = theirs ? theirs->at("types").value(name, json()) : member;
     if (type.contains("members") && !member.contains("physical_pointer")) {
-      kept["members"] = shared_members(type["members"], types);
+      kept["members"] = shared_members(type["members"], theirs);
+    } else {
+      kept["type"] = spelled.substr(0, bracket);
     }
   }
   return shared;
@@ -112,19 +159,9 @@ std::multiset<json> facts_of_ferry(const json& report) {
   return facts;
 }
 
-/// An array's length is a number, or the id of a specialization constant.
 std::uint32_t count_of(const json& variable, const json& report) {
   std::uint32_t count = 1;
-  for (std::size_t i = 0; i < variable.value("array", json()).size(); ++i) {
-    json length = variable["array"][i];
-    for (const json& constant : report.value("specialization_constants", json())) {
-      if (variable["array_size_is_literal"][i] == false &&
-          constant["variable_id"] == variable["array"][i]) {
-        length = constant["default_value"];
-      }
-    }
-    count *= length.get<std::uint32_t>();
-  }
+  for (const json& length : lengths_of(variable, report)) count *= length.get<std::uint32_t>();
   return count;
 }
 
@@ -159,11 +196,17 @@ std::multiset<json> facts_of_spirv_cross(const json& report) {
       const json& structure = report["types"].at(type);
       block["kind"] = list.kind;
       block["name"] = structure["name"] == type ? "" : structure["name"];  // its id, if stripped
-      block["members"] = shared_members(structure["members"], &report["types"]);
+      block["members"] = shared_members(structure["members"], &report);
       facts.insert(block);
     }
   }
   return facts;
+}
+
+void erase_lengths(json& facts) {
+  if (facts.is_object()) facts.erase("lengths");
+  if (!facts.is_structured()) return;
+  for (json& part : facts) erase_lengths(part);
 }
 
 TEST_P(Corpus, ReflectionAgreesWithSpirvCross) {
@@ -181,9 +224,15 @@ TEST_P(Corpus, ReflectionAgreesWithSpirvCross) {
       continue;
     }
     const json report = json::parse(ours.out);
-    EXPECT_EQ(run_ferry({"reflect", module}).err, "");
+    EXPECT_EQ(map_of(module).err, "");
     if (theirs.is_discarded()) continue;
-    EXPECT_EQ(json(facts_of_ferry(report)).dump(1), json(facts_of_spirv_cross(theirs)).dump(1));
+    json found = facts_of_ferry(report);
+    json expected = facts_of_spirv_cross(theirs);
+    if (expected.dump().find("[null]") != std::string::npos) {
+      erase_lengths(found);
+      erase_lengths(expected);
+    }
+    EXPECT_EQ(found.dump(1), expected.dump(1));
     ++compared;
   }
   std::cout << "compared " << compared << " of " << modules.size() << " modules\n";
@@ -195,9 +244,10 @@ class HeaderProgram {
  public:
   explicit HeaderProgram(const ScratchFolder& scratch) : scratch_(scratch) {}
 
-  void add(const std::vector<fs::path>& modules) {
+  void add(const std::vector<fs::path>& modules, const Arguments& flags = {}) {
     const std::string space = "header" + std::to_string(count_++);
     Arguments arguments{"header", "--namespace", space, "-o", scratch_ / (space + ".hpp")};
+    arguments.insert(arguments.end(), flags.begin(), flags.end());
     arguments.insert(arguments.end(), modules.begin(), modules.end());
     const Outcome outcome = run_ferry(arguments);
     ASSERT_EQ(outcome.exit_code, 0) << outcome.err;
@@ -248,13 +298,16 @@ class HeaderProgram {
 
 TEST_P(Corpus, HeadersCompileAndTheirStructsAreCopiedVerbatim) {
   std::vector<fs::path> modules = find_modules(folder);
-  std::erase_if(modules, [](const fs::path& module) {
-    return run_ferry({"reflect", module}).exit_code != 0;
-  });
+  std::erase_if(modules, [](const fs::path& module) { return map_of(module).exit_code != 0; });
   ASSERT_FALSE(modules.empty());
   HeaderProgram program(scratch);
-  for (const fs::path& module : modules) program.add({module});
-  program.add(modules);
+  std::vector<fs::path> together;
+  for (const fs::path& module : modules) {
+    const Arguments language = language_for(module);
+    program.add({module}, language);
+    if (language.empty()) together.push_back(module);
+  }
+  program.add(together);
   program.check();
   std::cout << "compiled the headers of " << modules.size() << " modules\n";
 }

@@ -8,6 +8,7 @@
 #include <ferry/shader/shader.hpp>
 
 #include "corpus/modules.hpp"
+#include "support/language.hpp"
 
 namespace ferry::test {
 
@@ -20,7 +21,7 @@ int unfilled_blocks(std::initializer_list<const char*> files,
     for (const ModuleContents::EntryPoint& entry : contents.entry_points) {
       ShaderCode code(words, entry.name);
       code.stage = entry.stage;
-      const Shader shader = *Shader::read(code);
+      const Shader shader = *Shader::read(glsl_if_ambiguous(code));
       for (const Resource& resource : shader.resources().resources) {
         const auto fills = [&](const HostType* type) {
           const auto plan = CopyPlan::match(*type, *resource.block);

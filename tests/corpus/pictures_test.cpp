@@ -1,6 +1,7 @@
 // A rewrite that is valid is not yet right: it must draw the picture of the original.
 #include <gmock/gmock.h>
 #include <stb_image_write.h>
+#include <ferry/shader/rewrite.hpp>
 
 #include <algorithm>
 #include <iostream>
@@ -9,6 +10,7 @@
 #include "corpus/comparison.hpp"
 #include "corpus/modules.hpp"
 #include "quickstart.hpp"
+#include "support/language.hpp"
 #include "support/shader_tools.hpp"
 
 namespace ferry::test {
@@ -133,10 +135,46 @@ TEST(Pictures, OfUnusualInterfacesSurviveRewriting) {
   StandIns stand_ins;
   for (const CompileOptions& way :
        {CompileOptions{.target = "vulkan1.2"}, {.debug = DebugInfo::stripped, .optimize = true}}) {
-    EXPECT_EQ(expect_same_pictures(stand_ins, compile(Stage::vertex, vertex, way),
-                                   compile(Stage::fragment, fragment, way)),
-              "batch batch batch");
+    EXPECT_EQ(
+        expect_same_pictures(stand_ins, {compile(Stage::vertex, vertex, way), "", Language::glsl},
+                             {compile(Stage::fragment, fragment, way), "", Language::glsl}),
+        "batch batch batch");
   }
+}
+
+/// Whether `batch` accepts one of the blocks that they use, drawable here or not.
+bool can_batch(const ShaderCode& vertex, const ShaderCode& fragment) {
+  const auto first = Shader::read(vertex);
+  const auto second = Shader::read(fragment);
+  if (!first || !second) return false;
+  const auto all = merge(first->resources(), second->resources());
+  const std::array stages{*first, *second};
+  return all && std::ranges::any_of(all->resources, [&](const Resource& each) {
+           return each.block && each.used_in != 0 &&
+                  !batch_obstacle(stages, each.slot, Limits().varying_locations);
+         });
+}
+
+/// The pairs of one compiler on `batch`.
+struct Batched {
+  int accepted = 0;
+  int compared = 0;
+};
+
+void expect_enough(std::map<std::string, Batched> by_compiler, const gpu::Device& device) {
+  const bool is_old_lavapipe = device.properties().vendorID == VK_VENDOR_ID_MESA &&
+                               device.properties().driverVersion < VK_MAKE_API_VERSION(0, 23, 0, 0);
+  if (is_old_lavapipe && by_compiler.erase("Slang") != 0)
+    std::cout << "skipped: no pair from Slang is required, since this lavapipe can't draw them\n";
+  Batched all;
+  for (const auto& [compiler, pairs] : by_compiler) {
+    EXPECT_GT(pairs.compared, 0) << "of " << pairs.accepted << " pairs from " << compiler;
+    all.accepted += pairs.accepted;
+    all.compared += pairs.compared;
+  }
+  constexpr int enough = 30;
+  std::cout << all.compared << " of " << all.accepted << " accepted pairs compared on batch\n";
+  EXPECT_GE(all.compared, all.accepted >= enough ? enough : 1);
 }
 
 TEST(Pictures, OfOtherPeoplesShadersSurviveRewriting) {
@@ -144,30 +182,39 @@ TEST(Pictures, OfOtherPeoplesShadersSurviveRewriting) {
   if (!folder) GTEST_SKIP() << "FERRY_SHADERS names no folder of compiled shaders";
   StandIns stand_ins;
   std::map<std::string, int> tally;
+  std::map<std::string, Batched> by_compiler;
   std::vector<Comparison> shown;
   for (const auto& [vertex, fragment] : find_pairs(*folder)) {
     std::cout << vertex.string() << ": " << std::flush;
     std::set<std::string> outcomes;
+    const ShaderCode first = glsl_if_ambiguous(read_words(vertex));
+    const ShaderCode second = glsl_if_ambiguous(read_words(fragment));
+    bool compared_on_batch = false;
     try {
-      const auto words = read_words(vertex);
-      const auto all = compare_routes(stand_ins, words, read_words(fragment));
+      const auto all = compare_routes(stand_ins, first, second);
       for (const Comparison& each : all) {
         EXPECT_EQ(each.faults, "") << vertex << " on " << to_string(each.route) << each.blocks;
         if (!each.conclusive) continue;
+        compared_on_batch = compared_on_batch || each.route == Route::batch;
         if (outcomes.empty() || !each.faults.empty()) shown.push_back(each);
         outcomes.insert("compared on " + std::string(to_string(each.route)) + ", from " +
-                        compiler_of(words));
+                        compiler_of(first.words));
       }
       if (outcomes.empty()) outcomes = {all.empty() ? "declined" : "no value shows"};
     } catch (const Undrawable& reason) {
       std::cout << std::string_view(reason.what()).substr(0, 200) << "; ";
       outcomes = {"not drawn"};
     }
+    if (can_batch(first, second)) {
+      Batched& pairs = by_compiler[compiler_of(first.words)];
+      ++pairs.accepted;
+      pairs.compared += compared_on_batch;
+    }
     for (const std::string& outcome : outcomes) ++tally[outcome];
     std::cout << *outcomes.begin() << "\n";
   }
   for (const auto& [outcome, pairs] : tally) std::cout << pairs << " pairs: " << outcome << "\n";
-  ASSERT_FALSE(shown.empty()) << "no pair could be compared";
+  expect_enough(by_compiler, stand_ins.device());
   write_sheet("pictures.png", shown);
 }
 

@@ -12,7 +12,7 @@ endfunction()
 # The program prints the size of the generated struct, and whether the words hold the constant 1234.
 function(expect_build compiled printed)
   run("${CMAKE_COMMAND}" --build "${WORK}/build")
-  string(REGEX MATCHALL "Compiling [a-z.]+" steps "${log}")
+  string(REGEX MATCHALL "Compiling a[a-z.]+" steps "${log}")
   run("${WORK}/build/game")
   if(NOT steps STREQUAL compiled OR NOT log STREQUAL printed)
     message(FATAL_ERROR "expected '${compiled}' and '${printed}', but got '${steps}' and '${log}'")
@@ -30,11 +30,17 @@ add_executable(game main.cpp)
 target_compile_features(game PRIVATE cxx_std_20)
 ferry_embed_shaders(game NAME shaders STRUCTS SHADERS a.comp
   INCLUDE_DIRECTORIES "my lib" DEFINITIONS TYPE=uint)
+ferry_embed_shaders(game NAME mixed STRUCTS LANGUAGE hlsl SHADERS stripped.spv b.comp)
 ]])
 file(WRITE "${WORK}/main.cpp" [[
 #include <cstdio>
+#include <type_traits>
+#include "mixed_structs.hpp"
 #include "shaders.hpp"
 #include "shaders_structs.hpp"
+using Columns = ferry::generated::Matrix<float, 4, 4, 16>;
+static_assert(std::is_same_v<decltype(mixed::Block0_0::m0), Columns>);
+static_assert(std::is_same_v<decltype(mixed::Plain::m), Columns>);
 int main() {
   int found = 0;
   for (const auto word : shaders::a_comp) found |= word == 1234;
@@ -48,6 +54,12 @@ file(WRITE "${WORK}/a.comp" [[
 layout(binding = 0) buffer Data { TYPE numbers[count]; };
 void main() { numbers[0] = value; }
 ]])
+file(WRITE "${WORK}/b.comp" "#version 450\nlayout(binding = 0) uniform Plain { mat4 m; };\nvoid main() {}")
+file(WRITE "${WORK}/a.hlsl" [[
+cbuffer B : register(b0) { float4x4 m; }
+float4 main(float4 v : P) : SV_Position { return mul(m, v); }
+]])
+run(glslangValidator -V -D -g0 -e main -S vert -o "${WORK}/stripped.spv" "${WORK}/a.hlsl")
 file(WRITE "${WORK}/my lib/outer.glsl" "#include \"inner.glsl\"\n")
 file(WRITE "${WORK}/my lib/inner.glsl" "const uint count = 2, value = 1;\n")
 run("${CMAKE_COMMAND}" -S "${WORK}" -B "${WORK}/build" -G "${GENERATOR}"

@@ -68,7 +68,8 @@ std::vector<Shader> read_stages(std::span<const std::uint32_t> words) {
     auto shader = Shader::read(module);
     if (const auto contents = read_contents(module); contents && !shader) {
       const auto& [name, stage] = contents->entry_points.back();
-      shader = Shader::read(ShaderCode(module, name).for_stage(stage).specialized({{0, 3}}));
+      shader = Shader::read(
+          ShaderCode(module, name, Language::hlsl).for_stage(stage).specialized({{0, 3}}));
     }
     if (!shader || (present & mask_of(shader->stage())) != 0) continue;
     present |= mask_of(shader->stage());
@@ -86,7 +87,8 @@ bool moves_blocks(std::span<const Shader> stages, const Rewrite& moves, bool has
     return false;
   }
   require(!has_obstacle, "a block with an obstacle stays");
-  for (const Words& module : *modules) static_cast<void>(Shader::read(module));
+  for (const Words& module : *modules)
+    static_cast<void>(Shader::read({module, "", Language::glsl}));
   return true;
 }
 

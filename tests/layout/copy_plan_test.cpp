@@ -297,6 +297,20 @@ TEST(CopyPlan, WithoutNamesTheMembersMustBeExactlyTheBlocks) {
   expect_refused<Pair>(stripped("float x; vec3 y;"), ErrorCode::type_mismatch, {"Pair.a", "#0"});
 }
 
+struct Twins {
+  float a, b;
+};
+FERRY_FIELDS(Twins, a, b);
+
+TEST(CopyPlan, StrippingKeepsMembersThatAreDeclaredOutOfOrder) {
+  const std::string members = "layout(offset = 4) float a; layout(offset = 0) float b;";
+  for (const DebugInfo debug : {DebugInfo::names, DebugInfo::stripped}) {
+    expect_at<float>(pack(Twins{1, 2}, block(members, "std140", debug)), {{4, 1}, {0, 2}});
+  }
+  expect_refused<Pair>(block(members, "std140", DebugInfo::stripped), ErrorCode::type_mismatch,
+                       {"Pair.a", "#0"});
+}
+
 TEST(HostType, EqualDescriptionsAtDifferentAddressesAreOneType) {
   const HostType copy = host_type<Pair>;
   EXPECT_TRUE(same_type(copy, host_type<Pair>));

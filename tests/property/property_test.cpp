@@ -92,8 +92,13 @@ class Case {
 
  private:
   void run_routes(std::set<std::string>& seen) {
-    const auto vertex = compile(Stage::vertex, glsl_.vertex_source(), plan_.compile);
-    const auto fragment = compile(Stage::fragment, glsl_.fragment_source(), plan_.compile);
+    const auto code = [&](Stage stage, const std::string& source) {
+      const bool stripped = plan_.compile.debug == DebugInfo::stripped;
+      return ShaderCode(compile(stage, source, plan_.compile), "",
+                        stripped ? Language::glsl : Language::detect);
+    };
+    const ShaderCode vertex = code(Stage::vertex, glsl_.vertex_source());
+    const ShaderCode fragment = code(Stage::fragment, glsl_.fragment_source());
     const ShaderType block = *value_of(Shader::read(vertex)).resources().find(slot_)->block;
     if (!plan_.block.varies) {
       EXPECT_TRUE(same_layout(value_of(lay_out(type_.host(), plan_.block.packing)), block))

@@ -4,7 +4,8 @@ namespace ferry::test {
 
 Shader shader(Stage stage, const std::string& source, const CompileOptions& options) {
   const Words words = compile(stage, options.hlsl ? source : "#version 460\n" + source, options);
-  return value_of(Shader::read(words));
+  const bool is_stripped_glsl = !options.hlsl && options.debug == DebugInfo::stripped;
+  return value_of(Shader::read({words, "", is_stripped_glsl ? Language::glsl : Language::detect}));
 }
 
 Shader vertex(const std::string& source, const CompileOptions& options) {

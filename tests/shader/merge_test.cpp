@@ -37,6 +37,38 @@ TEST(Merge, SeesThroughABlockThatOnlyWrapsAStructure) {
   EXPECT_EQ(block_at(all, {0, 0}), "{a@0 vec4, c@16 float}");
 }
 
+/// A block with a vec4 at each offset, declared in that order.
+Interface declaring(std::initializer_list<int> offsets, DebugInfo debug = DebugInfo::stripped) {
+  std::string members;
+  for (const int offset : offsets)
+    members +=
+        "layout(offset = " + std::to_string(offset) + ") vec4 at" + std::to_string(offset) + ";";
+  return vertex(block(members) + "void main() {}", {.debug = debug}).resources();
+}
+
+TEST(Merge, KeepsTheDeclaredOrderOrRefuses) {
+  const auto ranks = [](const Interface& first, const Interface& second) {
+    std::vector<std::uint32_t> all;
+    const Interface both = value_of(merge(first, second));
+    for (const ShaderMember& member : both.resources.at(0).block->members)
+      all.push_back(member.rank);
+    return all;
+  };
+  const Interface whole = declaring({32, 0, 16});
+  const Interface rising = declaring({0, 16});
+  const Interface falling = declaring({16, 0});
+  const Interface last = declaring({32});
+  EXPECT_THAT(ranks(whole, whole), ElementsAre(1, 2, 0));
+  EXPECT_THAT(ranks(whole, rising), ElementsAre(1, 2, 0));
+  EXPECT_THAT(ranks(last, whole), ElementsAre(1, 2, 0));
+  EXPECT_THAT(ranks(last, rising), ElementsAre(0, 0, 0));
+  for (const Interface* other : {&whole, &rising, &last})
+    EXPECT_THAT(error_of(merge(falling, *other)),
+                AllOf(HasSubstr("ambiguous"), HasSubstr("order")));
+  EXPECT_THAT(ranks(falling, declaring({0, 16}, DebugInfo::names)), ElementsAre(0, 0));
+  EXPECT_FALSE(same_layout(*rising.resources.at(0).block, *falling.resources.at(0).block));
+}
+
 TEST(Merge, NamesBothSidesOfAConflict) {
   EXPECT_EQ(error_of(join(block("vec4 a;"), block("ivec4 i;"))),
             "stage_conflict: uniform block 'b' (set 0, binding 0) in the vertex stage conflicts "

@@ -255,8 +255,10 @@ constexpr const char* hlsl_matrices = R"(
 
 TEST(Reflect, GivesHlslMatricesTheirSourceMeaning) {
   // HLSL's float3x4 has 3 rows and 4 columns, which GLSL calls mat4x3.
-  EXPECT_EQ(block_at(vertex(hlsl_matrices, {.hlsl = true}).resources(), {0, 0}),
-            "{a@0 mat4/16, b@64 mat4/16r, c@128 mat4x3/16, d@192 mat4x3/16r}");
+  for (const DebugInfo debug : {DebugInfo::names, DebugInfo::non_semantic}) {
+    EXPECT_EQ(block_at(vertex(hlsl_matrices, {.hlsl = true, .debug = debug}).resources(), {0, 0}),
+              "{a@0 mat4/16, b@64 mat4/16r, c@128 mat4x3/16, d@192 mat4x3/16r}");
+  }
 }
 
 TEST(Reflect, TakesTheLanguageOfStrippedHlslFromTheCaller) {
@@ -264,6 +266,32 @@ TEST(Reflect, TakesTheLanguageOfStrippedHlslFromTheCaller) {
       compile(Stage::vertex, hlsl_matrices, {.hlsl = true, .debug = DebugInfo::stripped});
   EXPECT_EQ(block_at(value_of(Shader::read({words, "", Language::hlsl})).resources(), {0, 0}),
             "{@0 mat4/16, @64 mat4/16r, @128 mat4x3/16, @192 mat4x3/16r}");
+}
+
+TEST(Reflect, RefusesToGuessTheLanguageOfAMatrixThatLooksLikeHlsls) {
+  const auto refused = testing::AllOf(testing::StartsWith("ambiguous"), HasSubstr("its language"));
+  Words hlsl = compile(Stage::vertex, hlsl_matrices, {.hlsl = true, .debug = DebugInfo::stripped});
+  EXPECT_THAT(error_of(Shader::read(hlsl)), refused);
+  constexpr std::uint32_t dxc = 14, linker = 17, slang = 40;
+  hlsl[2] = linker << 16;
+  EXPECT_THAT(error_of(Shader::read(hlsl)), refused);
+  for (const std::uint32_t generator : {dxc, slang}) {
+    hlsl[2] = generator << 16;
+    EXPECT_THAT(block_at(value_of(Shader::read(hlsl)).resources(), {0, 0}),
+                testing::StartsWith("{@0 mat4/16,"));
+  }
+
+  const auto glsl = [](const std::string& order) {
+    return compile(Stage::vertex,
+                   "#version 460\nstruct S { mat4 m[2]; }; layout(binding = 0, " + order +
+                       ") uniform B { S s; }; void main() {}",
+                   {.debug = DebugInfo::stripped});
+  };
+  EXPECT_EQ(error_of(Shader::read(glsl("column_major"))), "no error");
+  const Words rows = glsl("row_major");
+  EXPECT_THAT(error_of(Shader::read(rows)), refused);
+  EXPECT_EQ(block_at(value_of(Shader::read({rows, "", Language::glsl})).resources(), {0, 0}),
+            "{@0 {@0 [2/64]mat4/16r}}");
 }
 
 /// A block at binding 1 that is named `name` and holds structures named as Slang's wrappers are.

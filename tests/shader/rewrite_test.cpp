@@ -4,6 +4,7 @@
 #include <spirv/unified1/spirv.hpp11>
 
 #include "shader/helpers.hpp"
+#include "support/language.hpp"
 
 namespace ferry::test {
 namespace {
@@ -24,7 +25,7 @@ Stages rewritten(const Stages& stages, const Rewrite& moves) {
   Stages results;
   for (const Words& words : value_of(rewrite(stages, moves))) {
     EXPECT_EQ(spirv_val(words), "");
-    results.push_back(value_of(Shader::read(words)));
+    results.push_back(value_of(Shader::read(glsl_if_ambiguous(words))));
   }
   return results;
 }

@@ -144,10 +144,21 @@ void add_glsl_flags(CLI::App& command, shader::GlslOptions& options) {
       ->allow_extra_args(false);
 }
 
+void add_language(CLI::App& command, Language& language) {
+  const auto assign = [&language](const std::string& name) {
+    language = shader::language_named(name).value();
+  };
+  command
+      .add_option_function<std::string>(
+          "--language", assign, "What stripped SPIR-V was compiled from; hlsl for Slang too")
+      ->check(CLI::IsMember({"glsl", "hlsl"}));
+}
+
 CLI::App* add_reflect(CLI::App& app, shader::ReflectOptions& options) {
   CLI::App& command = *app.add_subcommand("reflect", "Map a shader's blocks and bindings");
   add_given<std::string>(command, "shader", options.shader, "SPIR-V or GLSL")->required();
   command.add_flag("--json", options.json, "Print the report as JSON");
+  add_language(command, options.language);
   add_glsl_flags(command, options.glsl);
   return &command;
 }
@@ -157,6 +168,7 @@ CLI::App* add_header(CLI::App& app, shader::HeaderOptions& options) {
   add_paths(command, "shaders", options.shaders, "SPIR-V or GLSL")->required();
   add_given<std::string>(command, "-o,--output", options.output, "The header to write")->required();
   command.add_option("--namespace", options.space, "Of the structs")->capture_default_str();
+  add_language(command, options.language);
   add_glsl_flags(command, options.glsl);
   return &command;
 }
@@ -184,6 +196,7 @@ CLI::App* add_rewrite(CLI::App& app, shader::RewriteOptions& options) {
       .add_option("--entry", options.entry_points,
                   "An entry point to take, where a module has several")
       ->allow_extra_args(false);
+  add_language(command, options.language);
   add_glsl_flags(command, options.glsl);
   return &command;
 }

@@ -21,9 +21,10 @@ namespace fs = std::filesystem;
 
 constexpr std::uint32_t assumed_push_bytes = 256;
 
-std::vector<Module> load_all(std::span<const fs::path> files, const GlslOptions& options) {
+std::vector<Module> load_all(std::span<const fs::path> files, const GlslOptions& options,
+                             Language language) {
   std::vector<Module> modules;
-  for (const fs::path& file : files) modules.push_back(load(file, options));
+  for (const fs::path& file : files) modules.push_back(load(file, options, language));
   return modules;
 }
 
@@ -68,7 +69,8 @@ Pipeline pipeline_of(std::span<const Module> modules, const RewriteOptions& opti
   Pipeline pipeline;
   for (const Module& module : modules) {
     pipeline.files += text(pipeline.files.empty() ? "" : ", ", module.file.string());
-    std::vector<Shader> shaders = module.shaders();
+    // A block moves whole, whatever its matrices mean.
+    std::vector<Shader> shaders = module.shaders(Language::glsl);
     if (shaders.size() > 1 && !options.entry_points.empty()) {
       std::erase_if(shaders, [&](const Shader& shader) {
         return std::ranges::count(options.entry_points, shader.entry_point()) == 0;
@@ -108,7 +110,7 @@ const Resource& block_of(const Pipeline& pipeline, Slot slot) {
 }  // namespace
 
 void run(const ReflectOptions& options, std::ostream& out) {
-  const Module module = load(options.shader, options.glsl);
+  const Module module = load(options.shader, options.glsl, options.language);
   if (options.json) {
     out << json_report(module.contents());
     return;
@@ -123,14 +125,14 @@ void run(const HeaderOptions& options) {
   if (!is_namespace(options.space)) {
     throw cli::UsageError(printable(text("--namespace: C++ can't have ", options.space)));
   }
-  const std::vector<Module> modules = load_all(options.shaders, options.glsl);
+  const std::vector<Module> modules = load_all(options.shaders, options.glsl, options.language);
   require_no_input(options.output, modules);
   const Output header{options.output, cpp_header(modules, options.space)};
   write_files({&header, 1});
 }
 
 void run(const RewriteOptions& options, std::ostream& out) {
-  const std::vector<Module> modules = load_all(options.shaders, options.glsl);
+  const std::vector<Module> modules = load_all(options.shaders, options.glsl, options.language);
   Pipeline pipeline = pipeline_of(modules, options);
   const Resource& block = block_of(pipeline, options.block);
   const auto decline = [&](std::string_view reason) {

@@ -4,7 +4,7 @@
 #include <iosfwd>
 
 #include <ferry/plan/route.hpp>
-#include <ferry/shader/interface.hpp>
+#include <ferry/shader/shader.hpp>
 
 #include "shader/glsl_options.hpp"
 
@@ -13,12 +13,14 @@ namespace ferry::tool::shader {
 struct ReflectOptions {
   std::filesystem::path shader;
   GlslOptions glsl;
+  Language language = Language::detect;
   bool json = false;
 };
 
 struct HeaderOptions {
   std::vector<std::filesystem::path> shaders;
   GlslOptions glsl;
+  Language language = Language::detect;
   std::filesystem::path output;
   std::string space = "shaders";
 };
@@ -26,6 +28,7 @@ struct HeaderOptions {
 struct RewriteOptions {
   std::vector<std::filesystem::path> shaders;
   GlslOptions glsl;
+  Language language = Language::detect;
   /// Which to take from a module that has several. If empty, all.
   std::vector<std::string> entry_points;
   Slot block;

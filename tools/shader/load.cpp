@@ -55,10 +55,11 @@ Module compile_apart(const std::filesystem::path& file, const std::string& sourc
 
 }  // namespace
 
-Module load(const std::filesystem::path& file, const GlslOptions& options) {
+Module load(const std::filesystem::path& file, const GlslOptions& options, Language language) {
   const std::string bytes = read_file(file, max_module_mebibytes);
   const std::string extension = plain_extension(file);
-  if (is_spirv(bytes) || bytes.empty() || extension == "spv") return {file, words_of(file, bytes)};
+  if (is_spirv(bytes) || bytes.empty() || extension == "spv")
+    return {.file = file, .words = words_of(file, bytes), .language = language};
   if (extension == "hlsl" || extension == "slang") {
     refuse(file, "ferry compiles only GLSL, so give it the SPIR-V from DXC or Slang");
   }

@@ -5,7 +5,9 @@
 
 namespace ferry::tool::shader {
 
-/// Reads SPIR-V, or compiles GLSL. Throws std::runtime_error, naming the file.
-[[nodiscard]] Module load(const std::filesystem::path& file, const GlslOptions& options);
+/// Reads SPIR-V, or compiles GLSL. Throws std::runtime_error, naming the file. `language` is
+/// what SPIR-V was compiled from.
+[[nodiscard]] Module load(const std::filesystem::path& file, const GlslOptions& options,
+                          Language language);
 
 }  // namespace ferry::tool::shader

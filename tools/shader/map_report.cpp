@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "shader/extent.hpp"
+#include "shader/generator/structs.hpp"
 #include "shader/generator/text.hpp"
 #include "shader/reports.hpp"
 #include "shader/tighter_order.hpp"
@@ -10,9 +11,13 @@ namespace {
 
 using Kind = ShaderType::Kind;
 
-std::string name_of(const ShaderType& structure, std::size_t index) {
-  const std::vector<std::string>& names = structure.members[index].names;
-  return names.empty() ? text("#", index) : names.front();
+std::vector<std::string> member_names(const ShaderType& structure) {
+  std::vector<std::string> all;
+  for (const std::size_t place : places_of(structure)) {
+    const std::vector<std::string>& names = structure.members[all.size()].names;
+    all.push_back(names.empty() ? text("#", place) : names.front());
+  }
+  return all;
 }
 
 std::string notes_on(const ShaderType& type) {
@@ -48,11 +53,12 @@ std::string row(std::uint64_t offset, std::uint64_t size, std::size_t depth,
 std::string rows_of(const ShaderType& structure, std::uint64_t start, std::size_t depth) {
   std::string rows;
   std::uint64_t end = 0;
+  const std::vector<std::string> labels = member_names(structure);
   for (std::size_t index = 0; index < structure.members.size(); ++index) {
     const auto& [names, offset, type, rank] = structure.members[index];
     if (offset > end) rows += row(start + end, offset - end, depth, "(padding)");
-    rows += row(start + offset, extent_of(type), depth,
-                text(to_string(type), " ", name_of(structure, index)), notes_on(type));
+    rows += row(start + offset, extent_of(type), depth, text(to_string(type), " ", labels[index]),
+                notes_on(type));
     rows += rows_of(innermost(type), start + offset, depth + 1);
     end = offset + extent_of(type);
   }
@@ -72,8 +78,9 @@ std::string map_of(const Resource& resource) {
     std::string line = fmt::format(
         "  In this order, {} takes {} bytes instead of {} ({}): ", to_string(*tighter.structure),
         tighter.size, tighter.size_now, tighter.packing);
+    const std::vector<std::string> labels = member_names(*tighter.structure);
     for (const std::size_t index : tighter.order) {
-      line += (index == tighter.order.front() ? "" : ", ") + name_of(*tighter.structure, index);
+      line += (index == tighter.order.front() ? "" : ", ") + labels[index];
     }
     map += printable(line) + "\n";
   }

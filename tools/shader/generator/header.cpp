@@ -129,16 +129,19 @@ std::string declaration_of(const Struct& made) {
 }
 
 std::string description_of(const Struct& made) {
+  // As the shader declares them, which is how a stripped one is matched.
+  std::vector<Field> fields(made.fields.size());
+  for (const Field& field : made.fields) fields[field.place] = field;
   std::string list;
-  if (!made.fields.empty() && made.fields.size() <= max_macro_fields) {
-    for (const Field& field : made.fields) {
+  if (!fields.empty() && fields.size() <= max_macro_fields) {
+    for (const Field& field : fields) {
       const bool renamed = !field.shader_name.empty() && field.shader_name != field.name;
       list += renamed ? text(", (", field.name, ", ", literal(field.shader_name), ")")
                       : text(", ", field.name);
     }
     return text("FERRY_FIELDS(", made.name, list, ");\n");
   }
-  for (const Field& field : made.fields) {
+  for (const Field& field : fields) {
     list += text("      {\"", field.name, "\", ", literal(field.shader_name), ", offsetof(",
                  made.name, ", ", field.name, "), &ferry::host_type<", field.type, ">},\n");
   }

@@ -8,11 +8,20 @@
 namespace ferry::tool::shader {
 namespace {
 
-void generate(const std::filesystem::path& output, const char* space, std::span<char*> files) {
+void generate(const std::filesystem::path& output, const char* space, std::span<char*> inputs) {
   if (!is_namespace(space)) refuse(output, std::string(space) + " can't be a C++ namespace");
   std::vector<Module> modules;
-  for (const char* file : files) {
-    modules.push_back({file, words_of(file, read_file(file, max_module_mebibytes))});
+  Language language = Language::detect;
+  for (auto input = inputs.begin(); input != inputs.end(); ++input) {
+    if (std::string_view(*input) == "--language") {
+      const auto named = inputs.end() - input > 2 ? language_named(*++input) : std::nullopt;
+      if (!named) throw std::runtime_error("--language takes glsl or hlsl, and then files");
+      language = *named;
+    } else {
+      modules.push_back({.file = *input,
+                         .words = words_of(*input, read_file(*input, max_module_mebibytes)),
+                         .language = language});
+    }
   }
   const Output header{output, cpp_header(modules, space)};
   // Most edits of a shader change no block, and then should recompile nothing that uses the
@@ -26,7 +35,8 @@ void generate(const std::filesystem::path& output, const char* space, std::span<
 
 int main(int argc, char** argv) {
   if (argc < 4 || !std::string_view(argv[1]).ends_with(".hpp")) {
-    std::fputs("usage: ferry_header OUT.hpp NAMESPACE SHADER.spv...\n", stderr);
+    std::fputs("usage: ferry_header OUT.hpp NAMESPACE ([--language glsl|hlsl] SHADER.spv...)...\n",
+               stderr);
     return 2;
   }
   try {

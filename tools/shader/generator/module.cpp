@@ -34,18 +34,30 @@ std::vector<std::uint32_t> words_of(const std::filesystem::path& file, std::stri
   return words;
 }
 
+std::optional<Language> language_named(std::string_view name) {
+  if (name == "glsl") return Language::glsl;
+  if (name == "hlsl") return Language::hlsl;
+  return std::nullopt;
+}
+
 ModuleContents Module::contents() const {
   auto read = read_contents(words);
   if (!read) refuse(file, read.error().message);
   return *std::move(read);
 }
 
-std::vector<Shader> Module::shaders() const {
+std::vector<Shader> Module::shaders(Language if_ambiguous) const {
   std::vector<Shader> all;
   for (const ModuleContents::EntryPoint& entry : contents().entry_points) {
-    ShaderCode code(words, entry.name);
+    ShaderCode code(words, entry.name, language);
     code.stage = entry.stage;
     auto read = Shader::read(code);
+    if (!read && read.error().code == ErrorCode::ambiguous && language == Language::detect) {
+      if (if_ambiguous == Language::detect)
+        refuse(file, read.error().message + " (--language glsl|hlsl, or LANGUAGE in CMake)");
+      code.language = if_ambiguous;
+      read = Shader::read(code);
+    }
     if (!read) refuse(file, read.error().message);
     all.push_back(*std::move(read));
   }

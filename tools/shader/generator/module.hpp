@@ -18,6 +18,9 @@ inline constexpr std::size_t max_module_mebibytes = 64;
 [[nodiscard]] std::vector<std::uint32_t> words_of(const std::filesystem::path& file,
                                                   std::string_view bytes);
 
+/// Of "glsl" or "hlsl".
+[[nodiscard]] std::optional<Language> language_named(std::string_view name);
+
 /// A shader that the user named. Its functions throw std::runtime_error, naming the file.
 struct Module {
   std::filesystem::path file;
@@ -25,10 +28,11 @@ struct Module {
   /// Whether the file is GLSL, and what it includes.
   bool compiled = false;
   std::vector<std::filesystem::path> included = {};
+  Language language = Language::detect;
 
   [[nodiscard]] ModuleContents contents() const;
-  /// One for each entry point.
-  [[nodiscard]] std::vector<Shader> shaders() const;
+  /// One for each entry point. `if_ambiguous` is for work that no matrix's meaning bears on.
+  [[nodiscard]] std::vector<Shader> shaders(Language if_ambiguous = Language::detect) const;
 };
 
 }  // namespace ferry::tool::shader

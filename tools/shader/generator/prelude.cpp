@@ -3,6 +3,8 @@
 namespace ferry::tool::shader {
 
 const std::string_view prelude = R"(#include <array>
+#include <bit>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -15,9 +17,32 @@ const std::string_view prelude = R"(#include <array>
 #define FERRY_GENERATED_TYPES
 namespace ferry::generated {
 
-/// The bits of a 16-bit float.
+/// A 16-bit float. An integer could be meant as its value or as its bits, so none converts to it.
 struct Half {
   std::uint16_t bits;
+
+  Half() = default;
+  /// Rounds to the nearest, and a tie to even.
+  template <std::floating_point Float>
+  constexpr Half(Float number) : bits{} {
+    constexpr std::uint64_t one = 1;
+    const auto wide = std::bit_cast<std::uint64_t>(static_cast<double>(number));
+    const std::uint64_t fraction = wide & ((one << 52) - 1);
+    const int exponent = static_cast<int>(wide >> 52 & 0x7ff) - 1023;
+    std::uint64_t rounded = 0;
+    if (exponent > 15) {
+      rounded = exponent == 1024 && fraction != 0 ? 0x7e00 : 0x7c00;  // NaN or infinity
+    } else if (exponent >= -25) {
+      const std::uint64_t digits = one << 52 | fraction;
+      const int dropped = exponent < -14 ? 28 - exponent : 42;
+      rounded = (digits + (one << (dropped - 1)) - 1 + (digits >> dropped & 1)) >> dropped;
+      if (exponent > -14) rounded += static_cast<std::uint64_t>(exponent + 14) << 10;
+    }
+    bits = static_cast<std::uint16_t>((wide >> 48 & 0x8000) | rounded);
+  }
+  static constexpr Half from_bits(std::uint16_t pattern) {
+    return std::bit_cast<Half>(pattern);
+  }
 
   bool operator==(const Half&) const = default;
 };

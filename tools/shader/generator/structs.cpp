@@ -59,10 +59,9 @@ void name_fields(Struct& made) {
     const bool keeps = identifier(field.shader_name, "m") == field.shader_name;
     if (keeps && is_free(field.shader_name)) field.name = field.shader_name;
   }
-  for (std::size_t index = 0; index < made.fields.size(); ++index) {
-    Field& field = made.fields[index];
+  for (Field& field : made.fields) {
     if (!field.name.empty()) continue;
-    field.name = identifier(field.shader_name, text("m", index));
+    field.name = identifier(field.shader_name, text("m", field.place));
     if (is_free(field.name)) continue;
     field.name = with_suffix(field.name, "");
     while (!is_free(field.name)) field.name = with_suffix(field.name, text("at", field.offset));
@@ -70,6 +69,15 @@ void name_fields(Struct& made) {
 }
 
 }  // namespace
+
+std::vector<std::size_t> places_of(const ShaderType& structure) {
+  std::multimap<std::uint32_t, std::size_t> by_rank;  // keeps equal ranks as they come
+  for (const ShaderMember& member : structure.members) by_rank.emplace(member.rank, by_rank.size());
+  std::vector<std::size_t> places(by_rank.size());
+  std::size_t next = 0;
+  for (const auto& [rank, index] : by_rank) places[index] = next++;
+  return places;
+}
 
 Struct& Structs::add_block(const Resource& block, const std::string& source) {
   source_ = source;
@@ -125,13 +133,16 @@ Struct& Structs::structure(const ShaderType& type, const Place& place, bool is_b
     made.name = identifier(type.name + "Block", made.name);
   }
   std::uint64_t room = place.room;
+  const std::vector<std::size_t> places = places_of(type);
   for (std::size_t index = 0; index < type.members.size(); ++index) {
     const ShaderMember& member = type.members[index];
     const bool is_last = index + 1 == type.members.size();
     Field field{.shader_name = member.names.empty() ? "" : member.names.front(),
+                .place = places[index],
                 .offset = member.offset};
-    const Place inner{(is_last ? room : type.members[index + 1].offset) - member.offset,
-                      with_suffix(made.name, identifier(field.shader_name, text("m", index)))};
+    const Place inner{
+        (is_last ? room : type.members[index + 1].offset) - member.offset,
+        with_suffix(made.name, identifier(field.shader_name, text("m", field.place)))};
     if (is_block && member.type.kind == Kind::array && member.type.count == 0) {
       const std::uint32_t stride = field.runtime_stride = member.type.stride;
       const CppType element = translate(member.type.element(), {stride, inner.spare_name});
@@ -163,7 +174,7 @@ Struct& Structs::structure(const ShaderType& type, const Place& place, bool is_b
 Struct& Structs::keep(Struct made) {
   std::string layout = text(made.name, " ", made.size);
   for (const Field& field : made.fields) {
-    layout += text(" ", field.type, literal(field.shader_name), field.offset);
+    layout += text(" ", field.type, literal(field.shader_name), field.offset, "#", field.place);
   }
   const auto [known, is_new] = by_layout_.try_emplace(layout, structs_.size());
   if (!is_new) return structs_[known->second];

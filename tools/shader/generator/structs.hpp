@@ -12,11 +12,16 @@
 
 namespace ferry::tool::shader {
 
+/// For each of a structure's members, how many were declared before it.
+[[nodiscard]] std::vector<std::size_t> places_of(const ShaderType& structure);
+
 struct Field {
   std::string type;
   std::string name;
   /// Empty if stripped.
   std::string shader_name;
+  /// How many members the shader declares before it.
+  std::size_t place = 0;
   std::uint64_t offset = 0;
   std::uint64_t size = 0;
   /// Only a runtime array has one. Its offset is the block's, and not that of the std::span.
@@ -31,6 +36,7 @@ struct Field {
 
 struct Struct {
   std::string name;
+  /// By rising offset.
   std::vector<Field> fields;
   /// Up to a runtime array, if it has one.
   std::uint64_t size = 0;
