@@ -11,7 +11,7 @@ endif()
 
 include(cmake/FerryApis.cmake)
 include(cmake/FerryWarnings.cmake)
-include(cmake/FerryPrecompile.cmake)
+include(cmake/FerryBuildSpeed.cmake)
 include(cmake/FerryShaders.cmake)
 
 add_subdirectory(src)

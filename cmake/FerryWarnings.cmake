@@ -10,9 +10,9 @@ function(ferry_strict target)
       -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion -Wold-style-cast
       -Wnon-virtual-dtor -Wno-missing-field-initializers
       $<$<BOOL:${FERRY_WARNINGS_AS_ERRORS}>:-Werror>)
-    # GCC 12 reports overlapping copies inside std::string's operator+ (GCC bug 105329).
+    # GCC 12 reports overlapping and oversized copies inside std::string's operator+ (GCC bug 105329).
     if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
-      target_compile_options(${target} PRIVATE -Wno-restrict)
+      target_compile_options(${target} PRIVATE -Wno-restrict -Wno-stringop-overflow)
     endif()
   endif()
 endfunction()

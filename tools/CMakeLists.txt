@@ -7,13 +7,11 @@ find_package(TinyGLTF REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET GLOBAL stb)
 
-ferry_header_owner(ferry_tool_headers)
-
 # One part of the program. Its headers are included as "part/file.hpp".
 function(ferry_tool_library target)
   add_library(${target} STATIC ${ARGN})
   ferry_strict(${target})
-  ferry_precompile_from(${target} ferry_tool_headers)
+  ferry_unity(${target})
   target_include_directories(${target} PUBLIC "${PROJECT_SOURCE_DIR}/tools")
 endfunction()
 

@@ -8,6 +8,8 @@
 namespace ferry::spirv {
 namespace {
 
+using Class = spv::StorageClass;
+
 using Ids = std::unordered_set<Id>;
 
 std::optional<Stage> stage_of(const Instruction& entry) {
@@ -92,7 +94,6 @@ Result<Reach> reach_from(const Module& module, const std::vector<Id>& roots) {
 }
 
 bool is_resource(spv::StorageClass storage) {
-  using Class = spv::StorageClass;
   return storage == Class::UniformConstant || storage == Class::Uniform ||
          storage == Class::StorageBuffer || storage == Class::PushConstant;
 }

@@ -50,7 +50,7 @@ struct ShaderMember {
 };
 
 /// Whether the same bytes mean the same in both: equal types and offsets, and a name in common
-/// wherever both members have one.
+/// wherever both members have one, or else the same rank.
 [[nodiscard]] bool same_layout(const ShaderType& first, const ShaderType& second);
 
 /// The type as GLSL spells it, such as "vec3", "mat3x2" or "Light[4]".

@@ -7,9 +7,9 @@
 namespace ferry::tool::bench::hand {
 namespace {
 
-constexpr VkDescriptorType type = VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK;
+constexpr VkDescriptorType inline_type = VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK;
 /// What stands for one descriptor of this type, in layouts, pools and templates alike.
-constexpr std::uint32_t bytes = sizeof(Object);
+constexpr std::uint32_t inline_bytes = sizeof(Object);
 
 class Inline final : public Row {
  public:
@@ -33,10 +33,12 @@ class Inline final : public Row {
       : device_(rig.device().handle()),
         update_set_(load<PFN_vkUpdateDescriptorSetWithTemplate>(
             device_, "vkUpdateDescriptorSetWithTemplate")),
-        layout_(make_set_layout(device_, {{0, type, bytes, VK_SHADER_STAGE_VERTEX_BIT}})),
+        layout_(
+            make_set_layout(device_, {{0, inline_type, inline_bytes, VK_SHADER_STAGE_VERTEX_BIT}})),
         pipeline_(rig, bench_shaders::plain_vert, layout_.get()) {
     allocate(rig.workload().count() * frames_in_flight);
-    const VkDescriptorUpdateTemplateEntry entry{.descriptorCount = bytes, .descriptorType = type};
+    const VkDescriptorUpdateTemplateEntry entry{.descriptorCount = inline_bytes,
+                                                .descriptorType = inline_type};
     const VkDescriptorUpdateTemplateCreateInfo info{
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_UPDATE_TEMPLATE_CREATE_INFO,
         .descriptorUpdateEntryCount = 1,
@@ -53,7 +55,7 @@ class Inline final : public Row {
     const VkDescriptorPoolInlineUniformBlockCreateInfo blocks{
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_INLINE_UNIFORM_BLOCK_CREATE_INFO,
         .maxInlineUniformBlockBindings = sets};
-    pool_ = make_pool(device_, sets, {{type, sets * bytes}}, &blocks);
+    pool_ = make_pool(device_, sets, {{inline_type, sets * inline_bytes}}, &blocks);
     sets_ = allocate_sets(device_, pool_.get(), layout_.get(), sets);
   }
 

@@ -2,6 +2,7 @@
 # too. ferry_embed_shaders() builds it on demand.
 add_library(ferry_generator STATIC files.cpp header.cpp module.cpp names.cpp prelude.cpp structs.cpp)
 ferry_strict(ferry_generator)
+ferry_unity(ferry_generator)
 target_include_directories(ferry_generator PUBLIC "${PROJECT_SOURCE_DIR}/tools")
 target_link_libraries(ferry_generator PUBLIC ferry::core)
 
