@@ -132,7 +132,7 @@ void Recording::vertex_buffer(std::uint32_t binding, VkBuffer buffer, VkDeviceSi
 void Recording::index_buffer(VkBuffer buffer, VkIndexType type, VkDeviceSize offset) {
   const std::tuple wanted(buffer, type, offset);
   if (error_ || (in_batch() && bound_.indices == wanted)) return;
-  bound_.indices = wanted;
+  bound_.indices.emplace(buffer, type, offset);
   device_.vkCmdBindIndexBuffer(after_draws(), buffer, offset, type);
 }
 
