@@ -21,10 +21,11 @@ std::shared_ptr<const Family> Lineage::publish(const std::shared_ptr<Family>& fa
 
 std::shared_ptr<const Family> Lineage::newest() const {
   const std::lock_guard lock(mutex_);
-  for (auto each = generations_.rbegin(); each != generations_.rend(); ++each) {
-    if (auto held = each->held.lock()) return held;
+  std::shared_ptr<const Family> newest;
+  for (const Generation& each : generations_) {
+    if (auto held = each.held.lock()) newest = std::move(held);
   }
-  return nullptr;
+  return newest;
 }
 
 bool Lineage::is_held(std::uint64_t generation) const {

@@ -1,6 +1,5 @@
 add_library(ferry_test_rig STATIC devices.cpp probe.cpp rig.cpp)
 ferry_strict(ferry_test_rig)
-ferry_unity(ferry_test_rig)
 target_link_libraries(ferry_test_rig PUBLIC
   ferry::vulkan ferry_host ferry_test_support fmt::fmt GTest::gmock)
 if(NOT MSVC)

@@ -50,7 +50,7 @@ class BlockArrayRow final : public Row {
             wgpu::make_layout(rig.device(), {cameras_.layout(), objects_.layout()}).get(),
             std::string(place_wgsl) + value_or_throw(cameras_.wgsl("camera", 0)) +
                 value_or_throw(objects_.wgsl("bound_object", 1)) +
-                "fn object(draw: u32) -> Object { return bound_object(); }")) {}
+                "fn object(draw: u32) -> bound_object_Object { return bound_object(); }")) {}
 
   std::uint64_t record(WGPURenderPassEncoder pass, FrameData frame) override {
     static_cast<void>(context_.begin_frame(frame.number, frame.number - 1));
