@@ -232,7 +232,9 @@ class Pair {
       result.rewritten = draw(pipeline_for(drawable(made)), moved, seed);
       result.faults = stand_ins_.complaints();
       if (const std::size_t pixels = result.original.distance(result.rewritten); pixels != 0)
-        result.faults += std::to_string(pixels) + " pixels differ\n";
+        result.faults += std::to_string(pixels) + " pixels differ, by up to " +
+                         std::to_string(result.original.largest_difference(result.rewritten)) +
+                         "\n";
       if (result.conclusive && route == Route::batch && draw_calls_ > 2)
         result.faults += "the draws did not merge\n";
       if (result.conclusive && !is_rewritten(*made)) result.faults += "nothing was rewritten\n";
@@ -263,13 +265,24 @@ class Pair {
   std::uint64_t draw_calls_ = 0;
 };
 
+/// Relative, for numbers above 1.
+float difference(float one, float another) {
+  if (one == another || (std::isnan(one) && std::isnan(another))) return 0;
+  if (!std::isfinite(one) || !std::isfinite(another)) return INFINITY;
+  return std::abs(one - another) / std::max(std::abs(one), 1.0F);
+}
+
 }  // namespace
 
+float Picture::largest_difference(const Picture& other) const {
+  float largest = 0;
+  for (std::size_t i = 0; i < numbers.size(); ++i)
+    largest = std::max(largest, difference(numbers[i], other.numbers[i]));
+  return largest;
+}
+
 std::size_t Picture::distance(const Picture& other) const {
-  const auto same = [](float one, float another) {
-    return one == another || (std::isnan(one) && std::isnan(another)) ||
-           std::abs(one - another) < 1e-4F * std::max(std::abs(one), 1.0F);
-  };
+  const auto same = [](float one, float another) { return difference(one, another) < 1e-4F; };
   std::size_t pixels = 0;
   for (std::size_t at = 0; at < numbers.size(); at += 4)
     pixels += !std::ranges::equal(std::span(numbers).subspan(at, 4),

@@ -14,6 +14,7 @@ struct Picture {
 
   /// How many pixels differ by more than rounding.
   [[nodiscard]] std::size_t distance(const Picture& other) const;
+  [[nodiscard]] float largest_difference(const Picture& other) const;
 };
 
 /// One way to move some blocks, whose values change with every draw.

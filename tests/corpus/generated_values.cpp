@@ -47,7 +47,8 @@ class Generator {
 
   void write(Scalar scalar, double number, std::size_t at) {
     const auto narrow = static_cast<float>(number);
-    const auto whole = static_cast<std::uint64_t>(number * 3);
+    // 0 or 1: a switch with no case for a larger number may leave its outputs undefined.
+    const std::uint64_t whole = number < 0.5 ? 0 : 1;
     const void* from = &whole;
     if (scalar == Scalar::f32) from = &narrow;
     if (scalar == Scalar::f64) from = &number;

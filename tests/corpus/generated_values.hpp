@@ -10,7 +10,7 @@
 namespace ferry::test {
 
 /// Bytes for `block` that are likely to leave something on the screen: matrices near the identity,
-/// other numbers in (0, 1), and small integers. A runtime array gets 64 elements.
+/// other numbers in (0, 1), and integers of 0 or 1. A runtime array gets 64 elements.
 [[nodiscard]] std::vector<std::byte> generate(const ShaderType& block, std::minstd_rand& random);
 
 /// Describes tightly packed C++ types with the members of shaders' types. It owns their parts.
