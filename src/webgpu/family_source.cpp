@@ -3,6 +3,7 @@
 #include <ferry/layout/packing.hpp>
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 #include "message.hpp"
@@ -110,18 +111,31 @@ Result<void> choose_entry_points(const ProgramCode& code, ProgramSource& program
               "one alone; name them in ProgramCode");
 }
 
-/// A name goes to the host's own function first, then to a declaration, then to the first member.
+/// A declaration keeps its name from a member's accessor.
 void add_accessors(FamilySource& family) {
-  wgsl::Mentions::Names taken;
-  for (const Declared& declared : family.declared) taken.insert(declared.name);
   for (std::size_t i = 0; i < family.declared.size(); ++i) {
     Declared& block = family.declared[i];
     if (family.all.resources[i].kind != ResourceKind::uniform_block) continue;
-    for (wgsl::Accessor& accessor : wgsl::Accessor::all_of(block.name, *block.type)) {
-      if (accessor.name == block.name || taken.insert(accessor.name).second)
-        block.accessors.push_back(std::move(accessor));
+    block.accessors = wgsl::Accessor::all_of(block.name, *block.type);
+    std::erase_if(block.accessors, [&](const wgsl::Accessor& accessor) {
+      return accessor.name != block.name &&
+             std::ranges::count(family.declared, accessor.name, &Declared::name) != 0;
+    });
+  }
+}
+
+Result<void> check_calls(const FamilySource& family, const ProgramSource& program) {
+  std::map<std::string_view, std::string_view> owners;
+  for (const Declared& block : family.declared) {
+    for (const wgsl::Accessor& accessor : block.accessors) {
+      if (!program.calls(accessor)) continue;
+      const auto [owner, is_first] = owners.emplace(accessor.name, block.name);
+      if (is_first) continue;
+      return fail(ErrorCode::ambiguous, accessor.name, "() could read a member of '", owner->second,
+                  "' or of '", block.name, "'; rename one, or call that block's own accessor");
     }
   }
+  return {};
 }
 
 void note_uses(FamilySource& family, ProgramSource& program) {
@@ -187,6 +201,7 @@ Result<FamilySource> FamilySource::read(const Device& device, std::span<const Pr
                                   : within(chosen.error(), "program ", source.programs.size());
     }
     note_uses(source, program);
+    if (auto clear = check_calls(source, program); !clear) return clear.error();
     source.programs.push_back(std::move(program));
   }
   return source;

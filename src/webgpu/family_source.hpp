@@ -33,6 +33,11 @@ struct ProgramSource {
   std::vector<StageMask> uses = {};
   /// Of all stages.
   wgsl::Mentions reach = {};
+
+  /// The host's own function of that name comes first.
+  [[nodiscard]] bool calls(const wgsl::Accessor& accessor) const {
+    return reach.calls.contains(accessor.name) && !wgsl.defines(accessor.name);
+  }
 };
 
 struct FamilySource {

@@ -82,7 +82,7 @@ class Writer {
     }
     // A record is the same for all of a primitive, so a derivative under a branch on it is sound.
     // The analysis can't know that, as the index arrives in a varying.
-    const bool waives = family_.record && !program_.wgsl.sets_uniformity_rule();
+    const bool waives = reads_record_ && !program_.wgsl.sets_uniformity_rule();
     // Directives come first, and share the host's first line so that its numbers stay true.
     return text(types_.needs_f16() ? "enable f16; " : "",
                 waives ? "diagnostic(off, derivative_uniformity); " : "",
@@ -133,12 +133,13 @@ class Writer {
     }
     const bool batched = family_.deliveries[*family_.schema.block_of(index)].route == Route::batch;
     const std::string stored = (batched ? "ferry_records[ferry_draw]." : "ferry_block_") + name;
+    reads_record_ = reads_record_ || batched;
     std::string code;
     if (!batched)
       code =
           variable(resource.slot, "<uniform>", stored, types_.stored(*type, Packing::wgsl_uniform));
     for (const wgsl::Accessor& accessor : accessors) {
-      if (program_.reach.calls.contains(accessor.name) && !program_.wgsl.defines(accessor.name))
+      if (program_.calls(accessor))
         code += accessor.wgsl(types_, frequency != Frequency::per_frame, stored);
     }
     return code;
@@ -170,6 +171,7 @@ class Writer {
   const Family& family_;
   const ProgramSource& program_;
   wgsl::Types types_;
+  bool reads_record_ = false;
 };
 
 }  // namespace

@@ -16,7 +16,12 @@ using Tokens = std::span<const std::string_view>;
 bool may_be_written(Tokens before) {
   while (before.back() == "(") before = before.first(before.size() - 1);
   const std::string_view last = before.back();
-  if (last == "&") return before.size() < 3 || before[before.size() - 3] != "arrayLength";
+  if (last == "&" && before.size() >= 3) {
+    // It takes an address only where an operand is due.
+    const std::string_view previous = before[before.size() - 2];
+    return std::string_view("(,=*{};").find(previous) != std::string_view::npos &&
+           before[before.size() - 3] != "arrayLength";
+  }
   return last == ";" || last == "{" || last == "}" || last == "for";
 }
 
@@ -39,7 +44,7 @@ class Scopes {
     if (!in_body() && next == ":") locals_.push_back({token, 1});
     if (token == "let" || token == "var" || token == "const") {
       expects_name_ = true;
-    } else if (expects_name_ && is_word_letter(token[0]) && token != "function") {
+    } else if (expects_name_ && is_word_letter(token[0]) && next != ">") {
       // In parentheses, it is a loop's.
       declared_ = {token, parentheses_ == 0 ? braces_ : braces_ + 1};
       expects_name_ = false;

@@ -161,9 +161,39 @@ TEST(Declarations, ALocalHidesANameOnlyInItsScope) {
   const std::string read = "textureDimensions(map).x";
   EXPECT_FALSE(needs_map("fn f(map: u32) -> u32 { return map; }"));
   EXPECT_FALSE(needs_map("fn f(n: u32) -> u32 { var map: u32 = n; { return map; } }"));
+  EXPECT_TRUE(needs_map("fn f(n: u32) -> u32 { let function = " + read + "; return n; }"));
   EXPECT_TRUE(needs_map("fn f(n: u32) -> u32 { let map = " + read + "; return map; }"));
   EXPECT_TRUE(needs_map("fn f(n: u32) -> u32 { for (var map = 0u; map < n; map++) {} return " +
                         read + "; }"));
+}
+
+TEST(Declarations, OnlyAnAssignmentOrAnAddressMakesAnArrayWritable) {
+  const Rig rig;
+  const auto writes = [&](const std::string& body) {
+    const auto program = rig.context.program(
+        DrawnBy::ferry, "@compute @workgroup_size(1) fn main() { " + body + " }", {},
+        {webgpu::storage_array<std::uint32_t>("ids", Frequency::per_frame,
+                                              webgpu::Access::read_write)});
+    return rig.pipeline(program).program.wgsl().find("read_write") != std::string::npos;
+  };
+  EXPECT_FALSE(writes("let a = 1u & ids[0]; let b = true && ids[0] < arrayLength(&ids);"));
+  EXPECT_TRUE(writes("ids[0] += 1u;"));
+  EXPECT_TRUE(writes("let p = &ids[0]; *p = 1u;"));
+}
+
+struct Shadowed {
+  std::uint32_t shadow_id;
+};
+FERRY_FIELDS(Shadowed, shadow_id);
+
+TEST(Declarations, AnAccessorThatTwoMembersClaimIsRefused) {
+  const Rig rig;
+  const auto program = [&](const std::string& read) {
+    return rig.context.program(DrawnBy::ferry, Probe{"0", {read}}.wgsl(),
+                               {per_frame<Shadowed>("light"), per_frame<Object>("light_shadow")});
+  };
+  expect_error(program("light_shadow_id()"), ErrorCode::ambiguous, {"'light'", "'light_shadow'"});
+  EXPECT_NO_THROW(std::ignore = rig.pipeline(program("light_shadow().id")));
 }
 
 TEST(Declarations, TwoBlockArraysShareAShader) {

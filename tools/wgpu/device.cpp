@@ -1,5 +1,6 @@
 #include "wgpu/device.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <stdexcept>
@@ -22,8 +23,12 @@ struct Answer {
     *static_cast<Answer*>(answer) = {handle, text_of(message)};
   }
   Owned<Handle> value(const std::string& what) const {
-    if (handle == nullptr) throw std::runtime_error("WebGPU has no " + what + ": " + message);
-    return own(handle);
+    if (handle != nullptr) return own(handle);
+    // The cause is the last line; those above it only say "Validation Error".
+    const std::string lines = message.substr(0, message.find_last_not_of(" \n") + 1);
+    const std::size_t cause = lines.find_first_not_of(' ', lines.rfind('\n') + 1);
+    throw std::runtime_error("WebGPU has no " + what + ": " +
+                             lines.substr(std::min(cause, lines.size())));
   }
 
   Handle handle = nullptr;
