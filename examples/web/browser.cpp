@@ -1,4 +1,5 @@
 // Stands in for your engine: the canvas, a texture and each frame's pass. page.js calls it.
+// It is written for the older webgpu.h of -sUSE_WEBGPU; renderer.cpp builds with either.
 #include <emscripten/bind.h>
 #include <emscripten/emscripten.h>
 #include <emscripten/html5_webgpu.h>
