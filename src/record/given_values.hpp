@@ -16,9 +16,9 @@ namespace ferry {
 /// The values that a recorder was given for one family's blocks, and which of them a draw reads.
 ///
 /// `Lasting` names an API's Family, Material, MaterialVersion, Table and TableRow, and has:
-/// - `accept(version, family, frame)`: the version that `family` reads, which `frame` then uses;
-/// - `place_of(row, family, block, frame)`: likewise where the shader reads a row; or nothing if a
-///   draw must copy it from the CPU.
+/// - `accept(version, family)`: the version that `family` reads, which a draw then uses;
+/// - `place_of(row, family, block, frame)`: where the shader reads a row, which `frame` then uses;
+///   or nothing if a draw must copy it from the CPU.
 template <class Lasting>
 class GivenValues {
   using Family = typename Lasting::Family;

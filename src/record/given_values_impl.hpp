@@ -57,7 +57,7 @@ auto GivenValues<Lasting>::accept(const Material& material) const
     -> Result<const MaterialVersion*> {
   const MaterialVersion* version = MaterialVersion::of(material).get();
   if (version == nullptr) return fail(ErrorCode::invalid_argument, "the material is empty");
-  return Lasting::accept(*version, family_, frame_);
+  return Lasting::accept(*version, family_);
 }
 
 template <class Lasting>

@@ -6,7 +6,7 @@
 namespace ferry::vk {
 
 Result<const MaterialVersion*> LastingData::accept(const MaterialVersion& version,
-                                                   const Family& family, FrameNumber) {
+                                                   const Family& family) {
   if (version.family->lineage != family.lineage) {
     return fail(ErrorCode::invalid_argument,
                 "the material was made for another family than that of the program in use");

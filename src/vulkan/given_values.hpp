@@ -16,8 +16,8 @@ struct LastingData {
   using Table = TableState;
   using TableRow = vk::TableRow;
 
-  static Result<const MaterialVersion*> accept(const MaterialVersion& version, const Family& family,
-                                               FrameNumber frame);
+  static Result<const MaterialVersion*> accept(const MaterialVersion& version,
+                                               const Family& family);
   static Result<std::optional<Placement>> place_of(const TableRow& row, const Family& family,
                                                    std::uint32_t block, FrameNumber frame);
 };

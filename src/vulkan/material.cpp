@@ -67,12 +67,12 @@ Result<std::string> Material::dump(Address block) const {
   const auto index = version_->valued(schema.find_block(block));
   if (!index) return index.error();
   const Schema::Block& declared = schema.blocks()[*index];
-  const auto value = version_->current_value(*index).value;
-  std::vector<std::byte> bytes(declared.copy.packed_size(value.get()));
-  declared.copy.pack(bytes.data(), value.get());
-  const bool is_own = &schema == &version_->family->schema;
-  return ferry::dump(*schema.resource_of(declared).block,
-                     is_own ? version_->values[*index]->packed.bytes() : bytes);
+  const ShaderType& layout = *schema.resource_of(declared).block;
+  if (&schema == &version_->family->schema)
+    return ferry::dump(layout, version_->values[*index]->packed.bytes());
+  BlockValue repacked;
+  repacked.assign(declared.copy, version_->current_value(*index).value.get());
+  return ferry::dump(layout, repacked.bytes());
 }
 
 Result<std::uint32_t> Material::find_value(const Address* block, const HostType& type) const {

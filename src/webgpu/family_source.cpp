@@ -12,12 +12,6 @@
 namespace ferry::webgpu {
 namespace {
 
-bool ends_in_sequence(const HostType& type) {
-  if (type.kind == HostType::Kind::sequence) return true;
-  return type.kind == HostType::Kind::structure && !type.fields.empty() &&
-         type.fields.back().type->kind == HostType::Kind::sequence;
-}
-
 Result<ResourceKind> kind_of(const WGPUBindGroupLayoutEntry& layout) {
   if (layout.buffer.type == WGPUBufferBindingType_Storage ||
       layout.buffer.type == WGPUBufferBindingType_ReadOnlyStorage)
@@ -128,7 +122,7 @@ Result<void> check_calls(const FamilySource& family, const ProgramSource& progra
   std::map<std::string_view, std::string_view> owners;
   for (const Declared& block : family.declared) {
     for (const wgsl::Accessor& accessor : block.accessors) {
-      if (!program.calls(accessor)) continue;
+      if (!program.calls(accessor, program.reach)) continue;
       const auto [owner, is_first] = owners.emplace(accessor.name, block.name);
       if (is_first) continue;
       return fail(ErrorCode::ambiguous, accessor.name, "() could read a member of '", owner->second,
@@ -143,7 +137,7 @@ void note_uses(FamilySource& family, ProgramSource& program) {
   for (const auto& [stage, name] : program.entry_points) {
     const wgsl::Mentions reach = program.wgsl.reachable_from(name);
     const auto is_called = [&](const wgsl::Accessor& accessor) {
-      return reach.calls.contains(accessor.name) && !program.wgsl.defines(accessor.name);
+      return program.calls(accessor, reach);
     };
     for (std::size_t i = 0; i < program.uses.size(); ++i) {
       const Declared& declared = family.declared[i];
@@ -160,6 +154,12 @@ void note_uses(FamilySource& family, ProgramSource& program) {
 }
 
 }  // namespace
+
+bool ends_in_sequence(const HostType& type) {
+  if (type.kind == HostType::Kind::sequence) return true;
+  return type.kind == HostType::Kind::structure && !type.fields.empty() &&
+         type.fields.back().type->kind == HostType::Kind::sequence;
+}
 
 Result<ShaderType> block_of(const HostType& type, Packing packing) {
   auto laid = lay_out(type, packing);

@@ -35,8 +35,8 @@ struct ProgramSource {
   wgsl::Mentions reach = {};
 
   /// The host's own function of that name comes first.
-  [[nodiscard]] bool calls(const wgsl::Accessor& accessor) const {
-    return reach.calls.contains(accessor.name) && !wgsl.defines(accessor.name);
+  [[nodiscard]] bool calls(const wgsl::Accessor& accessor, const wgsl::Mentions& among) const {
+    return among.calls.contains(accessor.name) && !wgsl.defines(accessor.name);
   }
 };
 
@@ -53,6 +53,9 @@ struct FamilySource {
   std::vector<Declared> declared;
   std::vector<ProgramSource> programs;
 };
+
+/// Whether it is a sequence, or a struct whose last member is one.
+bool ends_in_sequence(const HostType& type);
 
 /// A block of `type` in that packing, which is one of WGSL's.
 Result<ShaderType> block_of(const HostType& type, Packing packing);

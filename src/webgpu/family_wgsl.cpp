@@ -101,9 +101,7 @@ class Writer {
   /// One that ends in a runtime array has only its stored form.
   void declare_structs(const HostType* type) {
     if (type == nullptr) return;
-    const bool has_tail =
-        !type->fields.empty() && type->fields.back().type->kind == HostType::Kind::sequence;
-    if (!has_tail) types_.plain(*type);
+    if (type->kind != HostType::Kind::structure || !ends_in_sequence(*type)) types_.plain(*type);
     for (const HostField& field : type->fields) types_.plain(*field.type);
   }
 
@@ -139,7 +137,7 @@ class Writer {
       code =
           variable(resource.slot, "<uniform>", stored, types_.stored(*type, Packing::wgsl_uniform));
     for (const wgsl::Accessor& accessor : accessors) {
-      if (program_.calls(accessor))
+      if (program_.calls(accessor, program_.reach))
         code += accessor.wgsl(types_, frequency != Frequency::per_frame, stored);
     }
     return code;

@@ -5,7 +5,7 @@
 namespace ferry::webgpu {
 
 Result<const MaterialVersion*> LastingData::accept(const MaterialVersion& version,
-                                                   const Family& family, FrameNumber) {
+                                                   const Family& family) {
   if (version.family.get() == &family) return &version;
   return fail(ErrorCode::invalid_argument,
               "the material was made for another family than that of the program in use");

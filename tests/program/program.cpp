@@ -17,6 +17,17 @@ Outcome run_ferry(const Arguments& arguments, const Arguments& environment) {
   return run_process(std::move(words));
 }
 
+std::optional<std::vector<std::filesystem::path>> sample_scenes() {
+  const char* folder = std::getenv("FERRY_SCENES");
+  if (folder == nullptr || *folder == '\0') return std::nullopt;
+  std::vector<std::filesystem::path> files;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+    const std::filesystem::path& file = entry.path();
+    if (file.extension() == ".gltf" || file.extension() == ".glb") files.push_back(file);
+  }
+  return files;
+}
+
 Picture Picture::read(const std::filesystem::path& file) {
   Picture picture;
   int channels = 0;

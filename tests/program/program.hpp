@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,9 @@ using Rgb = std::array<int, 3>;
 /// Runs the program of this build, or the one that FERRY_PROGRAM names. `environment` holds further
 /// variables, each as NAME=VALUE.
 Outcome run_ferry(const Arguments& arguments, const Arguments& environment = {});
+
+/// The .gltf and .glb files under the folder that FERRY_SCENES names; nothing if it names none.
+std::optional<std::vector<std::filesystem::path>> sample_scenes();
 
 struct Picture {
   int width = 0;

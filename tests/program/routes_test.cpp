@@ -1,7 +1,6 @@
 // Every route draws the same picture. The renderer runs in this process, so that each scene is
 // loaded once and each route's pipelines are made once.
 #include <algorithm>
-#include <cstdlib>
 #include <list>
 #include <set>
 
@@ -172,18 +171,12 @@ TEST_F(Routes, TheBuiltinSceneIsTheSameOnEach) {
 }
 
 TEST_F(Routes, EverySampleSceneIsTheSameOnEach) {
-  const char* folder = std::getenv("FERRY_SCENES");
-  if (folder == nullptr || *folder == '\0') {
-    GTEST_SKIP() << "FERRY_SCENES names no folder of scenes";
-  }
-  int scenes = 0;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
-    const std::filesystem::path& file = entry.path();
-    if (file.extension() != ".gltf" && file.extension() != ".glb") continue;
+  const auto files = sample_scenes();
+  if (!files) GTEST_SKIP() << "FERRY_SCENES names no folder of scenes";
+  for (const std::filesystem::path& file : *files) {
     sweep->expect_same_picture(file.string(), scene::load_gltf(file));
-    ++scenes;
   }
-  EXPECT_GT(scenes, 0) << folder << " holds no .gltf or .glb file";
+  EXPECT_GT(files->size(), 0U) << "FERRY_SCENES holds no .gltf or .glb file";
 }
 
 TEST(MinimumLimits, EachOfTheRenderersBlocksHasARoute) {

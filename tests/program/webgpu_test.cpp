@@ -1,6 +1,5 @@
 // `--api webgpu`: every route draws the same picture, and that is Vulkan's. The renderers run in
 // this process, so that each one's pipelines are made once.
-#include <cstdlib>
 #include <map>
 
 #include <gmock/gmock.h>
@@ -116,18 +115,12 @@ TEST_F(WebGpuRoutes, TheBuiltinSceneIsVulkansOnEach) {
 }
 
 TEST_F(WebGpuRoutes, EverySampleSceneIsVulkansOnEach) {
-  const char* folder = std::getenv("FERRY_SCENES");
-  if (folder == nullptr || *folder == '\0') {
-    GTEST_SKIP() << "FERRY_SCENES names no folder of scenes";
-  }
-  int scenes = 0;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
-    const std::filesystem::path& file = entry.path();
-    if (file.extension() != ".gltf" && file.extension() != ".glb") continue;
+  const auto files = sample_scenes();
+  if (!files) GTEST_SKIP() << "FERRY_SCENES names no folder of scenes";
+  for (const std::filesystem::path& file : *files) {
     sweep->expect_same_picture(file.filename().string(), scene::load_gltf(file));
-    ++scenes;
   }
-  EXPECT_GT(scenes, 0) << folder << " holds no .gltf or .glb file";
+  EXPECT_GT(files->size(), 0U) << "FERRY_SCENES holds no .gltf or .glb file";
 }
 
 TEST(WebGpuProgram, RendersVulkansMultisampledPicture) {
