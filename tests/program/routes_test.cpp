@@ -107,7 +107,8 @@ class Sweep {
 
   static std::vector<std::uint8_t> draw(Renderer& renderer, const tool::render::Assets& assets) {
     const float aspect = float{size.width} / float{size.height};
-    renderer.draw(renderer.load(assets), scene::frame_scene(assets.scene(), aspect));
+    auto loaded = renderer.load(assets);
+    renderer.draw(loaded, scene::Pose(assets.scene()), scene::frame_scene(assets.scene(), aspect));
     return renderer.pixels();
   }
 

@@ -23,7 +23,9 @@ constexpr std::uint32_t height = 96;
 
 template <class Renderer, class Assets>
 Pixels draw(Renderer& renderer, const Assets& assets) {
-  renderer.draw(renderer.load(assets), scene::frame_scene(assets.scene(), float{width} / height));
+  auto loaded = renderer.load(assets);
+  renderer.draw(loaded, scene::Pose(assets.scene()),
+                scene::frame_scene(assets.scene(), float{width} / height));
   return renderer.pixels();
 }
 

@@ -22,12 +22,13 @@ struct Rendering {
 template <class Renderer, class Assets>
 Rendering render_with(const std::string& device, Renderer& renderer, const Assets& assets,
                       const RenderOptions& options) {
-  const auto loaded = renderer.load(assets);
+  auto loaded = renderer.load(assets);
   const float aspect = static_cast<float>(options.width) / static_cast<float>(options.height);
   const scene::Camera camera = scene::frame_scene(assets.scene(), aspect);
+  const scene::Pose pose(assets.scene(), options.time);
   // Only the text has times, and those of a first frame are mostly pipelines and allocations.
-  if (!options.json) renderer.draw(loaded, camera);
-  const render::FrameCost cost = renderer.draw(loaded, camera);
+  if (!options.json) renderer.draw(loaded, pose, camera);
+  const render::FrameCost cost = renderer.draw(loaded, pose, camera);
   const auto routes = renderer.routes();
   return {device,
           assets.scene().objects.size(),

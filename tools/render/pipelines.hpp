@@ -24,6 +24,11 @@ class Pipelines {
 
   [[nodiscard]] const vk::Program& program() const { return program_; }
   VkPipeline get(const scene::PipelineState& state);
+  /// Destroys the pipelines of the program before.
+  void use(vk::Program program) {
+    made_.clear();
+    program_ = std::move(program);
+  }
 
  private:
   [[nodiscard]] gpu::Owned<VkPipeline> make(const scene::PipelineState& state) const;

@@ -10,9 +10,13 @@ namespace {
 
 using host::value_or_throw;
 
-VkExtent2D shadow_map_size(VkExtent2D picture) {
+gpu::TargetOptions picture_options(VkExtent2D size, VkSampleCountFlagBits samples) {
+  return {size, VK_FORMAT_R8G8B8A8_SRGB, gpu::Depth::test, samples};
+}
+
+gpu::TargetOptions shadow_map_options(VkExtent2D picture) {
   const std::uint32_t side = shadow_map_side(picture.width, picture.height);
-  return {side, side};
+  return {{side, side}, VK_FORMAT_UNDEFINED, gpu::Depth::sampled};
 }
 
 }  // namespace
@@ -31,24 +35,36 @@ std::vector<vk::Program> make_family(const vk::Context& context, const Settings&
 }
 
 Renderer::Renderer(const host::Device& device, const Settings& settings)
-    : context_(device.adopt()),
+    : device_(device.gpu()),
+      context_(device.adopt()),
       family_(make_family(context_, settings)),
-      picture_(device.gpu(),
-               {settings.size, VK_FORMAT_R8G8B8A8_SRGB, gpu::Depth::test, settings.samples}),
-      shadow_map_(device.gpu(),
-                  {shadow_map_size(settings.size), VK_FORMAT_UNDEFINED, gpu::Depth::sampled}),
+      picture_(std::in_place, device_, picture_options(settings.size, settings.samples)),
+      shadow_map_(std::in_place, device_, shadow_map_options(settings.size)),
       shadow_sampler_(
           gpu::make_sampler(device.gpu(), {.mipmaps = false,
                                            .wrap_u = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
                                            .wrap_v = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
                                            .compare = true})),
-      color_(device.gpu(), picture_, family_[0],
+      color_(device.gpu(), *picture_, family_[0],
              {Attribute::position, Attribute::normal, Attribute::tangent, Attribute::uvs,
               Attribute::color}),
-      shadow_(device.gpu(), shadow_map_, family_[1], {Attribute::position}),
-      cutout_shadow_(device.gpu(), shadow_map_, family_[2],
+      shadow_(device.gpu(), *shadow_map_, family_[1], {Attribute::position}),
+      cutout_shadow_(device.gpu(), *shadow_map_, family_[2],
                      {Attribute::position, Attribute::uvs, Attribute::color}),
       commands_(device.gpu()) {}
+
+void Renderer::resize(VkExtent2D size) {
+  // The new render passes are compatible with the old, so the pipelines stay.
+  picture_.emplace(device_, picture_options(size, picture_->options().samples));
+  shadow_map_.emplace(device_, shadow_map_options(size));
+}
+
+void Renderer::use_family(std::vector<vk::Program> family) {
+  family_ = std::move(family);
+  color_.use(family_.at(0));
+  shadow_.use(family_.at(1));
+  cutout_shadow_.use(family_.at(2));
+}
 
 LoadedScene Renderer::load(const Assets& assets) const {
   LoadedScene loaded{assets, {}};
@@ -64,35 +80,43 @@ LoadedScene Renderer::load(const Assets& assets) const {
   return loaded;
 }
 
-FrameCost Renderer::draw(const LoadedScene& loaded, const scene::Camera& camera) {
+FrameCost Renderer::record(const vk::Frame& frame, VkCommandBuffer cmd, LoadedScene& loaded,
+                           const scene::Pose& pose, const scene::Camera& camera) {
   const Assets& assets = loaded.assets;
-  const std::vector<scene::DrawRun> runs = scene::draw_list(assets.scene(), camera);
+  const std::vector<scene::DrawRun> runs = scene::draw_list(pose.scene(), camera);
   const Camera view =
-      camera_block(assets.scene(), camera, shadow_map_.options().extent.width, ClipY::down);
-  VkCommandBuffer cmd = commands_.begin();  // waits for the frame before
+      camera_block(assets.scene(), camera, shadow_map_->options().extent.width, ClipY::down);
   const auto start = std::chrono::steady_clock::now();
 
-  const FrameNumber finished = frames_drawn_++;
-  vk::Recorder recorder = context_.begin_frame(frames_drawn_, finished).record(cmd);
+  vk::Recorder recorder = frame.record(cmd);
   recorder.vertex_buffer(0, assets.vertices());
   recorder.index_buffer(assets.indices(), VK_INDEX_TYPE_UINT32);
   recorder.use(shadow_.program(), shadow_.get({}));  // values are given to the family in use
   recorder.set(view);
 
-  shadow_map_.begin(cmd);
+  shadow_map_->begin(cmd);
   recorder.batch(
       [&](vk::Batch& batch) { draw_shadows(batch, loaded, runs, shadow_, cutout_shadow_); });
   gpu::Target::end(cmd);
 
-  recorder.bind("shadow_map", vk::Texture{shadow_map_.depth_view(), shadow_sampler_.get()});
-  picture_.begin(cmd, {{view.backdrop.r, view.backdrop.g, view.backdrop.b, 1}});
+  recorder.bind("shadow_map", vk::Texture{shadow_map_->depth_view(), shadow_sampler_.get()});
+  picture_->begin(cmd, {{view.backdrop.r, view.backdrop.g, view.backdrop.b, 1}});
   recorder.batch([&](vk::Batch& batch) { draw_colors(batch, loaded, runs, color_); });
   gpu::Target::end(cmd);
 
   const RecordCounts counts = value_or_throw(recorder.finish());
   const std::chrono::duration<double, std::milli> cpu = std::chrono::steady_clock::now() - start;
+  return {counts, cpu.count(), std::nullopt};
+}
+
+FrameCost Renderer::draw(LoadedScene& loaded, const scene::Pose& pose,
+                         const scene::Camera& camera) {
+  VkCommandBuffer cmd = commands_.begin();  // waits for the frame before
+  const FrameNumber finished = frames_drawn_++;
+  FrameCost cost = record(context_.begin_frame(frames_drawn_, finished), cmd, loaded, pose, camera);
   commands_.submit();
-  return {counts, cpu.count(), commands_.gpu_ms()};
+  cost.gpu_ms = commands_.gpu_ms();
+  return cost;
 }
 
 }  // namespace ferry::tool::render

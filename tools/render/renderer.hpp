@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -42,17 +43,34 @@ class Renderer {
 
   /// `assets` must outlive the result.
   [[nodiscard]] LoadedScene load(const Assets& assets) const;
-  /// Draws a frame and waits for it. It makes any pipeline that no earlier frame needed.
-  FrameCost draw(const LoadedScene& loaded, const scene::Camera& camera);
+  /// Records a frame into `cmd`, which is outside a render pass, and waits for nothing. `frame` is
+  /// from context(); any number may be in flight, if they are submitted in order to one queue.
+  /// `pose` is of the loaded scene. It makes any pipeline that no earlier frame needed.
+  FrameCost record(const vk::Frame& frame, VkCommandBuffer cmd, LoadedScene& loaded,
+                   const scene::Pose& pose, const scene::Camera& camera);
+  /// Records a frame, submits it and waits. It numbers frames itself, so don't mix it with
+  /// record().
+  FrameCost draw(LoadedScene& loaded, const scene::Pose& pose, const scene::Camera& camera);
+
+  /// No frame may be in flight during these two.
+  void resize(VkExtent2D size);
+  /// Draws with other programs from now on, such as Context::reload_family() made of family().
+  void use_family(std::vector<vk::Program> family);
+
+  [[nodiscard]] const vk::Context& context() const { return context_; }
+  /// In the order of make_family().
+  [[nodiscard]] const std::vector<vk::Program>& family() const { return family_; }
+  [[nodiscard]] const gpu::Target& picture() const { return *picture_; }
   /// The last frame as sRGB-encoded RGBA, top row first.
-  [[nodiscard]] std::vector<std::uint8_t> pixels() const { return picture_.read_pixels(); }
+  [[nodiscard]] std::vector<std::uint8_t> pixels() const { return picture_->read_pixels(); }
   [[nodiscard]] std::span<const BlockRoute> routes() const { return color_.program().routes(); }
 
  private:
+  const gpu::Device& device_;
   vk::Context context_;
   std::vector<vk::Program> family_;
-  gpu::Target picture_;
-  gpu::Target shadow_map_;
+  std::optional<gpu::Target> picture_;  // these two are never empty, but are made again in place
+  std::optional<gpu::Target> shadow_map_;
   gpu::Owned<VkSampler> shadow_sampler_;
   Pipelines color_;
   Pipelines shadow_;

@@ -11,12 +11,12 @@ namespace {
 
 constexpr glm::vec3 up{0, 1, 0};
 
-/// The scene's bounds, with some size even where it is empty or one point.
-Bounds solid_bounds(const Scene& scene) {
-  if (scene.bounds.empty()) return {glm::vec3(-1), glm::vec3(1)};
-  if (scene.bounds.low != scene.bounds.high) return scene.bounds;
-  const float reach = std::max(1.0F, glm::length(scene.bounds.low));
-  return {scene.bounds.low - reach, scene.bounds.high + reach};
+/// With some size even where they are empty or one point.
+Bounds solid_bounds(const Bounds& bounds) {
+  if (bounds.empty()) return {glm::vec3(-1), glm::vec3(1)};
+  if (bounds.low != bounds.high) return bounds;
+  const float reach = std::max(1.0F, glm::length(bounds.low));
+  return {bounds.low - reach, bounds.high + reach};
 }
 
 glm::vec3 direction_of(float yaw, float pitch) {
@@ -77,20 +77,26 @@ Viewpoint viewpoint_around(const Scene& scene, const Bounds& bounds, float aspec
 
 }  // namespace
 
-Camera frame_scene(const Scene& scene, float aspect) {
-  const Bounds bounds = solid_bounds(scene);
-  const Viewpoint from =
-      scene.viewpoint ? *scene.viewpoint : viewpoint_around(scene, bounds, aspect);
+Viewpoint overview(const Scene& scene, float aspect) {
+  return scene.viewpoint ? *scene.viewpoint
+                         : viewpoint_around(scene, solid_bounds(scene.bounds), aspect);
+}
+
+Camera look_from(const Viewpoint& from, const Pose& pose, float aspect) {
   const glm::mat4 view = glm::lookAtRH(from.eye, from.target, up);
-  const Bounds seen = bounds.transformed(view);
-  const float farthest = -seen.low.z * 1.1F;
+  const Bounds seen = solid_bounds(pose.bounds()).transformed(view);
+  const float farthest = std::max(-seen.low.z * 1.1F, glm::distance(from.eye, from.target));
   const float nearest = std::max(-seen.high.z * 0.9F, farthest / 200);
   return {from.eye, glm::normalize(from.target - from.eye),
           glm::perspectiveRH_ZO(from.vertical_fov, aspect, nearest, farthest) * view};
 }
 
+Camera frame_scene(const Scene& scene, float aspect) {
+  return look_from(overview(scene, aspect), Pose(scene), aspect);
+}
+
 glm::mat4 sun_view_projection(const Scene& scene) {
-  const Bounds bounds = solid_bounds(scene);
+  const Bounds bounds = solid_bounds(scene.bounds);
   const glm::mat4 view = glm::lookAtRH(glm::vec3(0), -scene.lighting.to_sun, up);
   const Bounds seen = bounds.transformed(view);
   const float margin = 0.01F * glm::length(bounds.size());

@@ -1,7 +1,7 @@
 // Where a scene is seen from, by the eye and by the sun.
 #pragma once
 
-#include "scene/scene.hpp"
+#include "scene/pose.hpp"
 
 namespace ferry::tool::scene {
 
@@ -15,6 +15,13 @@ struct Camera {
 /// The scene's own viewpoint, or else one that shows all of it in a picture of this width over
 /// height: head-on for a scene that is flat like a chart, from above and aside for a solid one.
 /// A scene whose faces mostly look one way is seen from that side.
+[[nodiscard]] Viewpoint overview(const Scene& scene, float aspect);
+
+/// Its depth range holds all of `pose` that is not very near the eye. +Y is up in the picture, so
+/// it must not look straight up or down.
+[[nodiscard]] Camera look_from(const Viewpoint& from, const Pose& pose, float aspect);
+
+/// The view from overview() at time 0.
 [[nodiscard]] Camera frame_scene(const Scene& scene, float aspect);
 
 /// The parallel projection along the sunlight that just holds the scene, for a shadow map. Its clip

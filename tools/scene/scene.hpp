@@ -132,6 +132,11 @@ struct Viewpoint {
   float vertical_fov = 0;  ///< In radians.
 };
 
+/// All that changes with time.
+struct Motion {
+  double duration = 0;  ///< In seconds, up to the last key; zero if nothing moves.
+};
+
 struct Scene {
   std::vector<Vertex> vertices;
   std::vector<std::uint32_t> indices;
@@ -142,6 +147,7 @@ struct Scene {
   std::vector<Object> objects;
   Bounds bounds;  ///< Around all objects.
   Lighting lighting;
+  Motion motion;
   std::optional<Viewpoint> viewpoint;  ///< Without one, the camera frames `bounds`.
 
   /// Appends a primitive whose vertices are already in place, and returns its index.

@@ -67,9 +67,10 @@ LoadedScene Renderer::load(const Assets& assets) const {
   return loaded;
 }
 
-FrameCost Renderer::draw(const LoadedScene& loaded, const scene::Camera& camera) {
+FrameCost Renderer::draw(LoadedScene& loaded, const scene::Pose& pose,
+                         const scene::Camera& camera) {
   const Assets& assets = loaded.assets;
-  const std::vector<scene::DrawRun> runs = scene::draw_list(assets.scene(), camera);
+  const std::vector<scene::DrawRun> runs = scene::draw_list(pose.scene(), camera);
   const Camera view =
       camera_block(assets.scene(), camera, shadow_map_.options().extent.width, ClipY::up);
   const auto encoder = device_.encoder();

@@ -34,7 +34,7 @@ class Renderer {
   /// `assets` must outlive the result.
   [[nodiscard]] LoadedScene load(const Assets& assets) const;
   /// Draws a frame and waits for it. It makes any pipeline that no earlier frame needed.
-  FrameCost draw(const LoadedScene& loaded, const scene::Camera& camera);
+  FrameCost draw(LoadedScene& loaded, const scene::Pose& pose, const scene::Camera& camera);
   /// The last frame as sRGB-encoded RGBA, top row first.
   [[nodiscard]] std::vector<std::uint8_t> pixels() const { return picture_.read_pixels(); }
   [[nodiscard]] std::span<const BlockRoute> routes() const { return color_.program().routes(); }
