@@ -4,17 +4,16 @@ if(PROJECT_IS_TOP_LEVEL)
     "Where environment.yml is installed, for wgpu-native and the current lavapipe and layers")
   # Copies, so that nothing else in that prefix is found in place of the system's.
   if(NOT EMSCRIPTEN AND EXISTS "${FERRY_CONDA_PREFIX}/include/wgpu.h")
-    set(wgpu_folder "${PROJECT_BINARY_DIR}/wgpu")
+    set(ferry_wgpu_folder "${PROJECT_BINARY_DIR}/wgpu")
     file(GLOB wgpu_library "${FERRY_CONDA_PREFIX}/lib/libwgpu_native.*")
     file(COPY "${FERRY_CONDA_PREFIX}/include/webgpu.h" "${FERRY_CONDA_PREFIX}/include/wgpu.h"
-      ${wgpu_library} DESTINATION "${wgpu_folder}")
+      ${wgpu_library} DESTINATION "${ferry_wgpu_folder}")
   endif()
 endif()
 
-find_path(FERRY_VULKAN_HEADERS vulkan/vulkan_core.h HINTS ENV VULKAN_SDK PATH_SUFFIXES include)
+include("${CMAKE_CURRENT_LIST_DIR}/FerryApiHeaders.cmake")
 find_path(FERRY_SPIRV_HEADERS spirv/unified1/spirv.hpp11 HINTS ENV VULKAN_SDK PATH_SUFFIXES include)
-find_path(FERRY_WEBGPU_HEADERS NAMES webgpu/webgpu.h webgpu.h HINTS ${wgpu_folder})
-find_library(FERRY_WGPU_LIBRARY wgpu_native HINTS ${wgpu_folder})
+find_library(FERRY_WGPU_LIBRARY wgpu_native HINTS ${ferry_wgpu_folder})
 
 include(CMakeDependentOption)
 cmake_dependent_option(FERRY_VULKAN "Build ferry::vulkan" ON

@@ -1,5 +1,5 @@
 set(FERRY_HEADER_GENERATOR "" CACHE FILEPATH
-  "A ferry_header that runs on this machine, for cross builds. If empty, it is built when needed")
+  "A ferry_header that runs on this machine, for cross builds. If empty, ferry's own is used")
 
 # ferry_embed_shaders(<target> NAME <name> SHADERS <file>... [STRUCTS] [TARGET_ENV <environment>]
 #                     [INCLUDE_DIRECTORIES <folder>...] [DEFINITIONS <name>[=<value>]...]
@@ -66,7 +66,8 @@ function(ferry_embed_shaders target)
       DEPENDS "${module}" "${embedder}"
       COMMENT "Embedding ${file}"
       VERBATIM)
-    target_sources(${target} PRIVATE "${folder}/${array}.inc")
+    target_sources(${target} PRIVATE "${shader}" "${folder}/${array}.inc")
+    set_source_files_properties("${shader}" PROPERTIES HEADER_FILE_ONLY ON) # listed, and no more
     list(APPEND modules "${module}")
     if(arg_LANGUAGE)
       list(APPEND inputs --language ${language})
@@ -79,12 +80,14 @@ function(ferry_embed_shaders target)
   target_include_directories(${target} PRIVATE "${folder}")
 
   if(arg_STRUCTS)
-    set(generator ferry_header)
+    set(generator ferry::header)
     if(FERRY_HEADER_GENERATOR)
       set(generator "${FERRY_HEADER_GENERATOR}")
     elseif(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
       message(FATAL_ERROR "ferry_embed_shaders: in a cross build, STRUCTS needs "
         "FERRY_HEADER_GENERATOR to name a ferry_header that was built for this machine")
+    elseif(NOT TARGET ferry::header)
+      message(FATAL_ERROR "ferry_embed_shaders: STRUCTS needs a ferry that was built for Vulkan")
     endif()
     add_custom_command(
       OUTPUT "${folder}/${arg_NAME}_structs.hpp"

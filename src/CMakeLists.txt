@@ -3,8 +3,9 @@ function(ferry_library target alias)
   add_library(ferry::${alias} ALIAS ${target})
   ferry_strict(${target})
   ferry_unity(${target})
-  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-  target_include_directories(${target} PUBLIC "${PROJECT_SOURCE_DIR}/include" PRIVATE "${PROJECT_SOURCE_DIR}/src")
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON EXPORT_NAME ${alias})
+  target_include_directories(${target}
+    PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" PRIVATE "${PROJECT_SOURCE_DIR}/src")
   if(MSVC)
     target_compile_options(${target} PUBLIC /Zc:preprocessor) # FERRY_FIELDS uses __VA_OPT__
   else()

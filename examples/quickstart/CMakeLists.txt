@@ -1,10 +1,21 @@
 cmake_minimum_required(VERSION 3.22)
 project(ferry_quickstart LANGUAGES CXX)
 
-# In a project of your own, this is wherever you keep ferry.
-if(NOT TARGET ferry::vulkan)
-  add_subdirectory(../.. ferry)
+# Three ways to get ferry. A project of your own needs one.
+set(FERRY_FROM folder CACHE STRING "folder (FERRY_FOLDER), git (FERRY_URL, FERRY_TAG) or package")
+set(FERRY_FOLDER ../.. CACHE STRING "Where ferry's source is")
+if(TARGET ferry::vulkan)
+  # This is a part of ferry's own build.
+elseif(FERRY_FROM STREQUAL package)
+  find_package(ferry 0.1 REQUIRED COMPONENTS vulkan)
+elseif(FERRY_FROM STREQUAL git)
+  include(FetchContent)
+  FetchContent_Declare(ferry GIT_REPOSITORY "${FERRY_URL}" GIT_TAG "${FERRY_TAG}")
+  FetchContent_MakeAvailable(ferry)
+else()
+  add_subdirectory("${FERRY_FOLDER}" ferry-build)
 endif()
+
 find_package(Vulkan REQUIRED)
 find_package(glm REQUIRED)
 

@@ -42,4 +42,4 @@ ferry_library(ferry_vulkan vulkan
   workspace.cpp)
 find_package(Threads REQUIRED)
 target_link_libraries(ferry_vulkan PUBLIC ferry::core PRIVATE Threads::Threads)
-target_include_directories(ferry_vulkan SYSTEM PUBLIC "${FERRY_VULKAN_HEADERS}")
+target_include_directories(ferry_vulkan SYSTEM PUBLIC "$<BUILD_INTERFACE:${FERRY_VULKAN_HEADERS}>")

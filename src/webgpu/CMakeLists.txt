@@ -20,5 +20,5 @@ ferry_library(ferry_webgpu webgpu
 # The host links its own WebGPU. Emscripten has the header on its path.
 target_link_libraries(ferry_webgpu PUBLIC ferry::core)
 if(NOT EMSCRIPTEN)
-  target_include_directories(ferry_webgpu SYSTEM PUBLIC "${FERRY_WEBGPU_HEADERS}")
+  target_include_directories(ferry_webgpu SYSTEM PUBLIC "$<BUILD_INTERFACE:${FERRY_WEBGPU_HEADERS}>")
 endif()

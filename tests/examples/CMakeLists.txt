@@ -1,30 +1,65 @@
-set(quickstart_source "${PROJECT_SOURCE_DIR}/examples/quickstart")
+set(examples "${PROJECT_SOURCE_DIR}/examples")
+
+# These only have to be right, and take longer to optimise than to run.
+function(ferry_unoptimised)
+  foreach(target IN LISTS ARGN)
+    set_target_properties(${target} PROPERTIES DISABLE_PRECOMPILE_HEADERS ON) # those are optimised
+    target_compile_options(${target} PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
+  endforeach()
+endfunction()
 
 # In this tree, under our warnings.
-add_subdirectory("${quickstart_source}" quickstart)
+add_subdirectory("${examples}/quickstart" quickstart)
 ferry_strict(quickstart)
-ferry_test(examples DEVICE SOURCES quickstart_test.cpp)
-target_compile_definitions(examples_test PRIVATE
-  "FERRY_QUICKSTART=\"$<TARGET_FILE:quickstart>\"" "FERRY_ROOT=\"${PROJECT_SOURCE_DIR}\"")
+ferry_test(examples DEVICE SOURCES examples_test.cpp LIBRARIES ferry_test_support)
+target_compile_definitions(examples_test PRIVATE "FERRY_QUICKSTART=\"$<TARGET_FILE:quickstart>\"")
 add_dependencies(examples_test quickstart)
 
-# And on its own, as a user would build it.
-add_test(NAME quickstart_alone COMMAND "${CMAKE_CTEST_COMMAND}"
-  --build-and-test "${quickstart_source}" "${CMAKE_CURRENT_BINARY_DIR}/alone"
-  --build-generator "${CMAKE_GENERATOR}" --build-noclean
-  --build-options "-DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}"
-  --test-command quickstart)
-set_tests_properties(quickstart_alone PROPERTIES PROCESSORS 2)
+ferry_test(vulkan_hpp DEVICE SOURCES vulkan_hpp_test.cpp LIBRARIES ferry_test_rig)
+ferry_unoptimised(vulkan_hpp_test)
 
+find_path(VOLK_HEADERS volk.h HINTS ENV VULKAN_SDK PATH_SUFFIXES include include/volk)
+find_path(VMA_HEADERS vk_mem_alloc.h
+  HINTS "${FERRY_CONDA_PREFIX}" ENV VULKAN_SDK PATH_SUFFIXES include/vma vma)
+if(VOLK_HEADERS AND VMA_HEADERS)
+  add_subdirectory("${examples}/renderer" renderer)
+  ferry_strict(renderer)
+  target_compile_definitions(examples_test PRIVATE "FERRY_RENDERER=\"$<TARGET_FILE:renderer>\"")
+  add_dependencies(examples_test renderer)
+  ferry_test(vma DEVICE SOURCES vma_test.cpp LIBRARIES ferry_test_rig ferry_fake renderer_vma)
+  ferry_unoptimised(renderer renderer_vma renderer_volk vma_test)
+else()
+  add_test(NAME vma COMMAND false)
+  set_tests_properties(vma PROPERTIES DISABLED ON) # ctest lists it as not run
+endif()
+
+# And from outside, as users build. Each test is the script <name>_test.cmake, given these variables.
+function(ferry_script_test name)
+  list(TRANSFORM ARGN PREPEND -D OUTPUT_VARIABLE variables)
+  add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" ${variables} "-DFERRY=${PROJECT_SOURCE_DIR}"
+    "-DGENERATOR=${CMAKE_GENERATOR}" "-DCOMPILER=${CMAKE_CXX_COMPILER}"
+    "-DQUICKSTART=$<TARGET_FILE:quickstart>" -P "${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.cmake")
+endfunction()
+set(work "${CMAKE_CURRENT_BINARY_DIR}")
+
+ferry_script_test(source "WORK=${work}/source")
 # That build has the library and none of the program's dependencies, as a user's has.
-add_test(NAME embed_shaders COMMAND "${CMAKE_COMMAND}"
-  "-DFERRY=${PROJECT_SOURCE_DIR}" "-DALONE=${CMAKE_CURRENT_BINARY_DIR}/alone"
-  "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/embed shaders" "-DGENERATOR=${CMAKE_GENERATOR}"
-  "-DCOMPILER=${CMAKE_CXX_COMPILER}" -P "${CMAKE_CURRENT_SOURCE_DIR}/embed_shaders_test.cmake")
-set_tests_properties(quickstart_alone PROPERTIES FIXTURES_SETUP alone)
+ferry_script_test(embed_shaders "WORK=${work}/embed shaders" "ALONE=${work}/source/build")
+set_tests_properties(source PROPERTIES FIXTURES_SETUP alone PROCESSORS 2)
 set_tests_properties(embed_shaders PROPERTIES FIXTURES_REQUIRED alone PROCESSORS 2)
 
-# Emscripten builds these (see tests/web). Here they only give the lint their compile commands.
+if(FERRY_INSTALL AND PROJECT_IS_TOP_LEVEL)
+  ferry_script_test(package "WORK=${work}/package" "BUILD=${PROJECT_BINARY_DIR}" "CONFIG=$<CONFIG>"
+    "FLAGS=${CMAKE_CXX_FLAGS}" "VERSION=${PROJECT_VERSION}" "LIBDIR=${CMAKE_INSTALL_LIBDIR}"
+    "WGPU=$<$<TARGET_EXISTS:wgpu_native>:${FERRY_WGPU_LIBRARY}>"
+    "WEBGPU_HEADERS=${FERRY_WEBGPU_HEADERS}")
+endif()
+
+# MinGW and Emscripten build these (see tests/windows and tests/web). Here they only give the lint
+# their compile commands.
+add_library(windows_sources OBJECT EXCLUDE_FROM_ALL ../windows/main.cpp)
+ferry_strict(windows_sources)
+target_link_libraries(windows_sources PRIVATE ferry::vulkan)
 if(TARGET ferry::webgpu)
   add_library(web_sources OBJECT EXCLUDE_FROM_ALL
     ../../examples/web/galaxy.cpp ../../examples/web/renderer.cpp ../web/probes.cpp)

@@ -1,13 +1,5 @@
 # Builds a project that uses ferry_embed_shaders(), edits its shaders, and looks at what is rebuilt.
-cmake_minimum_required(VERSION 3.22)
-
-function(run)
-  execute_process(COMMAND ${ARGN} RESULT_VARIABLE failed OUTPUT_VARIABLE log ERROR_VARIABLE log)
-  if(failed)
-    message(FATAL_ERROR "${ARGN} failed:\n${log}")
-  endif()
-  set(log "${log}" PARENT_SCOPE)
-endfunction()
+include("${CMAKE_CURRENT_LIST_DIR}/run.cmake")
 
 # The program prints the size of the generated struct, and whether the words hold the constant 1234.
 function(expect_build compiled printed)
@@ -62,9 +54,8 @@ float4 main(float4 v : P) : SV_Position { return mul(m, v); }
 run(glslangValidator -V -D -g0 -e main -S vert -o "${WORK}/stripped.spv" "${WORK}/a.hlsl")
 file(WRITE "${WORK}/my lib/outer.glsl" "#include \"inner.glsl\"\n")
 file(WRITE "${WORK}/my lib/inner.glsl" "const uint count = 2, value = 1;\n")
-run("${CMAKE_COMMAND}" -S "${WORK}" -B "${WORK}/build" -G "${GENERATOR}"
-  "-DCMAKE_CXX_COMPILER=${COMPILER}" "-DFERRY=${FERRY}"
-  "-DFERRY_HEADER_GENERATOR=${ALONE}/ferry/tools/shader/generator/ferry_header")
+configure("${WORK}" "${WORK}/build" "-DFERRY=${FERRY}"
+  "-DFERRY_HEADER_GENERATOR=${ALONE}/ferry-build/tools/shader/generator/ferry_header")
 
 expect_build("Compiling a.comp" "8 0")
 expect_build("" "8 0")

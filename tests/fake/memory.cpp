@@ -64,6 +64,12 @@ VkResult map_memory(State& state, VkDeviceMemory handle, VkDeviceSize offset, Vk
   return VK_SUCCESS;
 }
 
+void unmap_memory(State& state, VkDeviceMemory handle) {
+  const auto memory = state.objects.get<Memory>(handle);
+  require(memory->mapped_end != 0, "it is not mapped (00689)");
+  memory->mapped_begin = memory->mapped_end = 0;
+}
+
 /// An atom goes to the GPU whole if the host wrote any of it, and otherwise not at all.
 void flush_written_atoms(Memory& memory, VkDeviceSize begin, VkDeviceSize end, VkDeviceSize atom) {
   for (; begin < end; begin += atom) {
@@ -143,6 +149,7 @@ void add_memory_functions(FunctionTable& table) {
       FERRY_FAKE_ENTRY(vkAllocateMemory, allocate_memory),
       FERRY_FAKE_ENTRY(vkFreeMemory, free_memory),
       FERRY_FAKE_ENTRY(vkMapMemory, map_memory),
+      FERRY_FAKE_ENTRY(vkUnmapMemory, unmap_memory),
       FERRY_FAKE_ENTRY(vkFlushMappedMemoryRanges, flush_ranges),
       FERRY_FAKE_ENTRY(vkCreateBuffer, create_buffer),
       FERRY_FAKE_ENTRY(vkDestroyBuffer, (destroy<Buffer, VkBuffer>)),

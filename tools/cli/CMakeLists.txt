@@ -1,5 +1,6 @@
 add_executable(ferry_program arguments.cpp main.cpp png.cpp render_command.cpp)
 ferry_strict(ferry_program)
+set_property(SOURCE arguments.cpp PROPERTY COMPILE_DEFINITIONS "FERRY_VERSION=\"${PROJECT_VERSION}\"")
 set_target_properties(ferry_program PROPERTIES
   OUTPUT_NAME ferry RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}" BUILD_RPATH_USE_ORIGIN ON)
 target_link_libraries(ferry_program PRIVATE

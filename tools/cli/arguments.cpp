@@ -205,6 +205,7 @@ CLI::App* add_rewrite(CLI::App& app, shader::RewriteOptions& options) {
 
 Command parse_arguments(int argc, const char* const* argv) {
   CLI::App app("ferry carries C++ structs to shaders. This program shows it at work.", "ferry");
+  app.set_version_flag("--version", "ferry " FERRY_VERSION);
   app.require_subcommand(0, 1);
   RenderOptions render_options;
   bench::Options bench_options;
@@ -222,6 +223,8 @@ Command parse_arguments(int argc, const char* const* argv) {
     app.parse(argc, argv);
   } catch (const CLI::CallForHelp&) {
     return Help{app.help()};
+  } catch (const CLI::CallForVersion& version) {
+    return Help{std::string(version.what()) + "\n"};
   } catch (const CLI::ParseError& error) {
     throw UsageError(error.what());
   }

@@ -1,0 +1,115 @@
+// Runs the examples under validation, and reads their pictures.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+#include <unistd.h>
+
+#include <array>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+#include <string>
+
+#include "support/process.hpp"
+
+namespace ferry::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using Rgb = std::array<int, 3>;
+
+struct Shown {
+  /// The validation layer prints here too.
+  std::string out;
+  int width = 0;
+  int height = 0;
+  std::string bytes;
+
+  [[nodiscard]] Rgb pixel(int x, int y) const {
+    const auto at = static_cast<std::size_t>(y * width + x) * 3;
+    const auto channel = [&](std::size_t i) {
+      return static_cast<unsigned char>(bytes.at(at + i));
+    };
+    return {channel(0), channel(1), channel(2)};
+  }
+};
+
+/// `words` may start with variables for the environment. The picture's path is added to them.
+Shown run_example(Arguments words) {
+  const std::string path = testing::TempDir() + "ferry-example-" + std::to_string(getpid());
+  words.insert(words.begin(),
+               {"env", "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation", "VK_LOADER_DEBUG=layer",
+                "VK_KHRONOS_VALIDATION_VALIDATE_SYNC=true"});
+  words.push_back(path);
+  const Outcome outcome = run_process(words);
+  EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
+  EXPECT_THAT(outcome.err, testing::ContainsRegex("Insert.* layer .?VK_LAYER_KHRONOS_validation"));
+
+  Shown shown{outcome.out};
+  std::ifstream file(path, std::ios::binary);
+  std::string magic;
+  int white = 0;
+  (file >> magic >> shown.width >> shown.height >> white).ignore();
+  EXPECT_EQ(magic + " " + std::to_string(white), "P6 255");
+  shown.bytes = (std::ostringstream() << file.rdbuf()).str();
+  EXPECT_EQ(std::ssize(shown.bytes), shown.width * shown.height * 3);
+  std::filesystem::remove(path);
+  return shown;
+}
+
+TEST(Quickstart, DrawsEachTileWithItsOwnDataInOneCall) {
+  const Shown shown = run_example({FERRY_QUICKSTART});
+  EXPECT_THAT(shown.out, HasSubstr("object: batch"));
+  EXPECT_THAT(shown.out, HasSubstr("1024 draws in 1 call"));
+  EXPECT_THAT(shown.out, testing::Not(HasSubstr("Validation")));
+  ASSERT_EQ(shown.width, 512);
+  ASSERT_EQ(shown.height, 512);
+
+  // Tiles are 16 pixels apart, and tile (x, y) has the colour ((x + 0.5) / 32, (y + 0.5) / 32,
+  // 0.6).
+  const auto near = [](int value) {
+    return testing::AllOf(testing::Ge(value - 1), testing::Le(value + 1));
+  };
+  EXPECT_THAT(shown.pixel(8, 8), ElementsAre(near(4), near(4), near(153)));
+  EXPECT_THAT(shown.pixel(16 * 31 + 8, 16 * 10 + 8), ElementsAre(near(251), near(84), near(153)));
+  // The first tile is a square, and the second a disc without corners.
+  EXPECT_THAT(shown.pixel(2, 2), ElementsAre(near(4), near(4), near(153)));
+  EXPECT_THAT(shown.pixel(16 + 2, 2), ElementsAre(0, 0, 0));
+}
+
+#ifdef FERRY_RENDERER
+/// Sprites are 12 by 8 pixels, on a grid of 16 that moves down by 4 each frame.
+Rgb expected_sprite_pixel(int frame, int x, int y) {
+  y -= 4 * frame;
+  if (y < 0 || y / 16 >= 2 * frame || x % 16 >= 12 || y % 16 >= 8) return {51, 51, 51};
+  Rgb colour{255 - 8 * (x / 16), 255 - 8 * (y / 16), 255 - 16 * frame};
+  colour.at(static_cast<std::size_t>(x / 16 + y / 16 + frame + 2) % 3) = 0;  // by the palette
+  return colour;
+}
+
+void expect_sprites(const Arguments& words, const std::string& printed) {
+  SCOPED_TRACE(testing::PrintToString(words));
+  const Shown shown = run_example(words);
+  EXPECT_EQ(shown.out, printed);
+  ASSERT_EQ(shown.width, 256);
+  ASSERT_EQ(shown.height, 6 * 256);
+  for (int y = 0; y < shown.height; ++y) {
+    for (int x = 0; x < shown.width; ++x) {
+      ASSERT_EQ(shown.pixel(x, y), expected_sprite_pixel(1 + y / 256, x, y % 256))
+          << x << ", " << y;
+    }
+  }
+}
+
+TEST(Renderer, DrawsTheSamePixelsBeforeAndAfter) {
+  expect_sprites({FERRY_RENDERER, "before"}, "672 draw calls\n");
+  expect_sprites({FERRY_RENDERER, "after"}, "6 draw calls\n");
+  // A push range makes the layout differ from that of the engine's own pass, even in set 0.
+  expect_sprites({"FERRY_ROUTES=sprite=push", FERRY_RENDERER, "after"}, "672 draw calls\n");
+}
+#else
+TEST(Renderer, DrawsTheSamePixelsBeforeAndAfter) { GTEST_SKIP() << "it needs volk and VMA"; }
+#endif
+
+}  // namespace
+}  // namespace ferry::test
