@@ -56,14 +56,21 @@ VkCommandBuffer Commands::begin() {
   return buffer_;
 }
 
-void Commands::submit() {
+void Commands::submit(VkSemaphore before, VkSemaphore after) {
   if (timestamps_.get() != VK_NULL_HANDLE) {
     vkCmdWriteTimestamp(buffer_, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, timestamps_.get(), 1);
   }
   barrier(buffer_, VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
   check(vkEndCommandBuffer(buffer_), "vkEndCommandBuffer");
-  const VkSubmitInfo info{
-      .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &buffer_};
+  const VkPipelineStageFlags waiting = VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT;
+  const VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                          .waitSemaphoreCount = before == VK_NULL_HANDLE ? 0U : 1U,
+                          .pWaitSemaphores = &before,
+                          .pWaitDstStageMask = &waiting,
+                          .commandBufferCount = 1,
+                          .pCommandBuffers = &buffer_,
+                          .signalSemaphoreCount = after == VK_NULL_HANDLE ? 0U : 1U,
+                          .pSignalSemaphores = &after};
   check(vkQueueSubmit(queue_.handle, 1, &info, fence_.get()), "vkQueueSubmit");
   pending_ = true;
 }

@@ -21,7 +21,8 @@ class Commands {
   /// Waits for the last submit, resets the buffer and begins it.
   VkCommandBuffer begin();
   /// Ends the buffer and submits it. What it writes is visible to the host after wait().
-  void submit();
+  /// If given, its colour output waits for `before`, and `after` is signalled when it has finished.
+  void submit(VkSemaphore before = VK_NULL_HANDLE, VkSemaphore after = VK_NULL_HANDLE);
   /// Waits for the last submit, if it has not been waited for.
   void wait();
   /// Waits for the last submit, of which there must be one, and returns the GPU's time for it.

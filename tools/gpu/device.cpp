@@ -67,8 +67,9 @@ VkPhysicalDeviceFeatures wanted(const VkPhysicalDeviceFeatures& has) {
 }  // namespace
 
 Device::Device(const DeviceOptions& options)
-    : instance_(options.validation, options.max_api_version) {
-  choose_physical_device(options.physical_device);
+    : instance_(options.validation, options.max_api_version,
+                options.presentation.value_or(Presentation{}).instance_extensions) {
+  choose_physical_device(options);
   if (options.second_queue) second_queue_ = find_second_queue(physical_, queue_);
   create_device(options);
   vkGetDeviceQueue(device_, queue_.family, 0, &queue_.handle);
@@ -87,7 +88,8 @@ std::uint32_t Device::api_version() const {
   return std::min(instance_.api_version(), properties_.apiVersion);
 }
 
-void Device::choose_physical_device(std::optional<std::size_t> index) {
+void Device::choose_physical_device(const DeviceOptions& options) {
+  const std::optional<std::size_t>& index = options.physical_device;
   std::vector<VkPhysicalDevice> candidates = instance_.physical_devices();
   if (index) {
     if (*index >= candidates.size()) {
@@ -101,8 +103,11 @@ void Device::choose_physical_device(std::optional<std::size_t> index) {
     VkPhysicalDeviceProperties properties;
     vkGetPhysicalDeviceProperties(candidate, &properties);
     const auto families = queue_families(candidate);
-    const auto graphics = std::find_if(families.begin(), families.end(), [](const auto& family) {
-      return (family.queueFlags & VK_QUEUE_GRAPHICS_BIT) != 0;
+    const auto graphics = std::find_if(families.begin(), families.end(), [&](const auto& family) {
+      const auto number = static_cast<std::uint32_t>(&family - families.data());
+      return (family.queueFlags & VK_QUEUE_GRAPHICS_BIT) != 0 &&
+             (!options.presentation ||
+              options.presentation->supported(instance(), candidate, number));
     });
     if (properties.apiVersion < VK_API_VERSION_1_1 || graphics == families.end()) continue;
     if (rank_of(properties.deviceType) <= best) continue;
@@ -111,6 +116,9 @@ void Device::choose_physical_device(std::optional<std::size_t> index) {
     properties_ = properties;
     queue_ = {.family = static_cast<std::uint32_t>(graphics - families.begin()),
               .timestamp_bits = graphics->timestampValidBits};
+  }
+  if (best == 0 && options.presentation) {
+    throw std::runtime_error("no device has Vulkan 1.1 and can present to this display");
   }
   if (best == 0) {
     throw std::runtime_error(index ? "the device lacks Vulkan 1.1 or a graphics queue"
@@ -147,6 +155,11 @@ void Device::create_device(const DeviceOptions& options) {
                           .pNext = &features,
                           .queueCreateInfoCount = static_cast<std::uint32_t>(queues.size()),
                           .pQueueCreateInfos = queues.data()};
+  const char* const swap_chain = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
+  if (options.presentation) {
+    info.enabledExtensionCount = 1;
+    info.ppEnabledExtensionNames = &swap_chain;
+  }
   if (options.extend) info = options.extend(*this, info);
   // Last, so that the hook can't turn them on again.
   if (!options.multi_draw_indirect) features.features.multiDrawIndirect = VK_FALSE;

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "gpu/handle.hpp"
 #include "gpu/instance.hpp"
@@ -12,6 +13,13 @@
 namespace ferry::tool::gpu {
 
 class Device;
+
+/// What a window system needs of a device.
+struct Presentation {
+  std::vector<const char*> instance_extensions;
+  /// Whether a queue family can present.
+  std::function<bool(VkInstance, VkPhysicalDevice, std::uint32_t family)> supported;
+};
 
 struct DeviceOptions {
   /// Turns on validation, and receives its messages.
@@ -25,6 +33,8 @@ struct DeviceOptions {
   std::optional<std::size_t> physical_device;
   /// See Device::second_queue().
   bool second_queue = false;
+  /// With it, the device has swap chains, and its first queue can present.
+  std::optional<Presentation> presentation;
   /// Returns what to create the device with, in place of `info`; it may set flags in the chain.
   /// Of `device`, only the instance and the physical device exist yet.
   std::function<VkDeviceCreateInfo(const Device& device, const VkDeviceCreateInfo& info)> extend;
@@ -82,7 +92,7 @@ class Device {
   void wait_idle() const;
 
  private:
-  void choose_physical_device(std::optional<std::size_t> index);
+  void choose_physical_device(const DeviceOptions& options);
   void create_device(const DeviceOptions& options);
 
   Instance instance_;

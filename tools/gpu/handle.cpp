@@ -22,6 +22,8 @@ std::string name_of(VkResult result) {
       return "VK_ERROR_INCOMPATIBLE_DRIVER (no Vulkan driver was found)";
     case VK_ERROR_FORMAT_NOT_SUPPORTED:
       return "VK_ERROR_FORMAT_NOT_SUPPORTED";
+    case VK_ERROR_SURFACE_LOST_KHR:
+      return "VK_ERROR_SURFACE_LOST_KHR";
     default:
       return "VkResult " + std::to_string(result);
   }

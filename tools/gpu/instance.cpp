@@ -1,7 +1,6 @@
 #include "gpu/instance.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
 #include <stdexcept>
 
@@ -71,13 +70,16 @@ void ValidationLog::throw_if_any() const {
                            " message(s); the first: " + messages_.front());
 }
 
-Instance::Instance(std::shared_ptr<ValidationLog> log, std::uint32_t max_api_version)
+Instance::Instance(std::shared_ptr<ValidationLog> log, std::uint32_t max_api_version,
+                   std::vector<const char*> extensions)
     : log_(std::move(log)), api_version_(std::min(loader_version(), max_api_version)) {
   const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                       .pApplicationName = "ferry",
                                       .apiVersion = api_version_};
   VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                            .pApplicationInfo = &application};
+                            .pApplicationInfo = &application,
+                            .enabledExtensionCount = static_cast<std::uint32_t>(extensions.size()),
+                            .ppEnabledExtensionNames = extensions.data()};
   if (!log_) {
     check(vkCreateInstance(&info, nullptr, &instance_), "vkCreateInstance");
     return;
@@ -91,8 +93,8 @@ Instance::Instance(std::shared_ptr<ValidationLog> log, std::uint32_t max_api_ver
                                          .pNext = &messenger,
                                          .enabledValidationFeatureCount = 1,
                                          .pEnabledValidationFeatures = &synchronization};
-  const std::array extensions{VK_EXT_DEBUG_UTILS_EXTENSION_NAME,
-                              VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
+  extensions.push_back(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
+  extensions.push_back(VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME);
   info.pNext = &features;
   info.enabledLayerCount = 1;
   info.ppEnabledLayerNames = &validation_layer;

@@ -32,7 +32,8 @@ class Instance {
  public:
   /// A log turns on validation, synchronization included. Throws if the layer is then absent.
   explicit Instance(std::shared_ptr<ValidationLog> log,
-                    std::uint32_t max_api_version = VK_API_VERSION_1_3);
+                    std::uint32_t max_api_version = VK_API_VERSION_1_3,
+                    std::vector<const char*> extensions = {});
   Instance(const Instance&) = delete;
   Instance& operator=(const Instance&) = delete;
   ~Instance();

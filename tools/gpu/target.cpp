@@ -18,7 +18,7 @@ struct Attachments {
   VkAttachmentReference depth{VK_ATTACHMENT_UNUSED};
 
   /// An image that the pass leaves in the layout that it draws in is not stored.
-  VkAttachmentReference add(const Image& image, const ImageOptions& options, VkImageLayout during,
+  VkAttachmentReference add(VkImageView view, const ImageOptions& options, VkImageLayout during,
                             VkImageLayout after,
                             VkAttachmentLoadOp load = VK_ATTACHMENT_LOAD_OP_CLEAR) {
     descriptions.push_back({.format = options.format,
@@ -29,7 +29,7 @@ struct Attachments {
                             .stencilLoadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
                             .stencilStoreOp = VK_ATTACHMENT_STORE_OP_DONT_CARE,
                             .finalLayout = after});
-    views.push_back(image.view());
+    views.push_back(view);
     return {static_cast<std::uint32_t>(views.size() - 1), during};
   }
 };
@@ -82,25 +82,27 @@ Target::Target(const Device& device, const TargetOptions& options)
     const ImageOptions depth = depth_options(device, options);
     depth_ = Image(device, depth);
     attachments.depth = attachments.add(
-        depth_, depth, drawn,
+        depth_.view(), depth, drawn,
         options.depth == Depth::sampled ? VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL : drawn);
   }
   if (options.color != VK_FORMAT_UNDEFINED) {
     constexpr auto drawn = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
-    constexpr auto copied = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+    const bool own = options.presented == VK_NULL_HANDLE;
+    const auto done = own ? VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL : VK_IMAGE_LAYOUT_PRESENT_SRC_KHR;
     ImageOptions color{
         .extent = options.extent,
         .format = options.color,
         .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT};
-    color_ = Image(device, color);
+    if (own) color_ = Image(device, color);
+    VkImageView view = own ? color_.view() : options.presented;
     if (options.samples == VK_SAMPLE_COUNT_1_BIT) {
-      attachments.color = attachments.add(color_, color, drawn, copied);
+      attachments.color = attachments.add(view, color, drawn, done);
     } else {
       attachments.resolve =
-          attachments.add(color_, color, drawn, copied, VK_ATTACHMENT_LOAD_OP_DONT_CARE);
+          attachments.add(view, color, drawn, done, VK_ATTACHMENT_LOAD_OP_DONT_CARE);
       color.samples = options.samples;
       multisampled_ = Image(device, color);
-      attachments.color = attachments.add(multisampled_, color, drawn, drawn);
+      attachments.color = attachments.add(multisampled_.view(), color, drawn, drawn);
     }
   }
   render_pass_ = make_render_pass(device, attachments);

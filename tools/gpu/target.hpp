@@ -18,9 +18,12 @@ struct TargetOptions {
   VkFormat color = VK_FORMAT_R8G8B8A8_UNORM;  ///< VK_FORMAT_UNDEFINED for no colour.
   Depth depth = Depth::none;
   VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT;  ///< Colour is resolved as the pass ends.
+  /// A swap chain's image, to draw to in place of one of the target's own. It ends ready to
+  /// present.
+  VkImageView presented = VK_NULL_HANDLE;
 };
 
-/// An offscreen framebuffer and its render pass. Each pass is ordered after the commands before it
+/// A framebuffer and its render pass. Each pass is ordered after the commands before it
 /// and before those after it, so frames in flight may share one target.
 class Target {
  public:
@@ -36,6 +39,8 @@ class Target {
 
   [[nodiscard]] const TargetOptions& options() const { return options_; }
   [[nodiscard]] VkRenderPass render_pass() const { return render_pass_.get(); }
+  /// A pass leaves it in VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL.
+  [[nodiscard]] VkImage color_image() const { return color_.handle(); }
   [[nodiscard]] VkImageView depth_view() const { return depth_.view(); }
 
  private:

@@ -1,4 +1,4 @@
-ferry_tool_library(ferry_render assets.cpp pipelines.cpp renderer.cpp values.cpp)
+ferry_tool_library(ferry_render assets.cpp pipelines.cpp programs.cpp renderer.cpp values.cpp)
 target_link_libraries(ferry_render PUBLIC ferry_host ferry_scene)
 ferry_embed_shaders(ferry_render NAME render_shaders SHADERS
   shaders/cutout_shadow.frag

@@ -3,7 +3,7 @@
 #include <chrono>
 
 #include "host/failure.hpp"
-#include "render_shaders.hpp"
+#include "render/programs.hpp"
 
 namespace ferry::tool::render {
 namespace {
@@ -21,14 +21,21 @@ gpu::TargetOptions shadow_map_options(VkExtent2D picture) {
 
 }  // namespace
 
+std::vector<vk::ProgramCode> builtin_programs() {
+  std::vector<vk::ProgramCode> programs;
+  for (const auto& files : program_files()) {
+    programs.emplace_back(DrawnBy::ferry, std::vector<ShaderCode>());
+    for (const ShaderFile& file : files) programs.back().stages.emplace_back(file.spirv);
+  }
+  return programs;
+}
+
 // Each reads another part of the same blocks. As a family they share one layout, so that a value or
 // a material that serves one serves all.
-std::vector<vk::Program> make_family(const vk::Context& context, const Settings& settings) {
-  using namespace render_shaders;
+std::vector<vk::Program> make_family(const vk::Context& context, const Settings& settings,
+                                     const std::vector<vk::ProgramCode>& programs) {
   return value_or_throw(context.family(
-      {{DrawnBy::ferry, {mesh_vert, mesh_frag}},
-       {DrawnBy::ferry, {shadow_vert}},
-       {DrawnBy::ferry, {cutout_shadow_vert, cutout_shadow_frag}}},
+      programs,
       {per_frame<Camera>("camera"), per_material<Surface>("surface", settings.surface_route),
        per_draw<Object>("object", settings.object_route)},
       {.name = "renderer"}));

@@ -32,8 +32,12 @@ struct LoadedScene {
   std::vector<vk::Material> materials;  ///< In the scene's order.
 };
 
-/// The programs for colour, for shadows and for the shadows of what is cut out.
-std::vector<vk::Program> make_family(const vk::Context& context, const Settings& settings);
+/// Those of program_files().
+[[nodiscard]] std::vector<vk::ProgramCode> builtin_programs();
+/// `programs` start with one for each of program_files(), and the renderer ignores any more.
+std::vector<vk::Program> make_family(
+    const vk::Context& context, const Settings& settings,
+    const std::vector<vk::ProgramCode>& programs = builtin_programs());
 
 /// Draws scenes offscreen. An error of ferry's is thrown as a host::Failure.
 class Renderer {

@@ -16,7 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t max_source_mebibytes = 4;  // with all that it includes
 constexpr std::size_t max_include_depth = 64;
 constexpr std::size_t max_includes = 10'000;
 
@@ -46,7 +45,7 @@ constexpr std::array<StageNames, 14> stage_names{{
 /// Keeps the texts that glslang is given, and finds those that they include.
 class Sources : public glslang::TShader::Includer {
  public:
-  explicit Sources(std::span<const fs::path> folders) : folders_(folders) {}
+  explicit Sources(const GlslOptions& options) : options_(options) {}
 
   /// The text without a byte order mark. Throws past the limit.
   const std::string& keep(const fs::path& file, std::string source) {
@@ -62,7 +61,7 @@ class Sources : public glslang::TShader::Includer {
   // glslang reports only the failure of includeSystem(), which it calls after includeLocal()'s.
   IncludeResult* includeLocal(const char* name, const char* from, std::size_t depth) override {
     const fs::path beside = fs::path(from).parent_path() / portable(name);
-    if (!exists(beside, error_)) return nullptr;
+    if (!seek(beside)) return nullptr;
     IncludeResult* result = include(beside, depth);
     if (result->headerName.empty()) local_failure_ = result;
     return result;
@@ -70,9 +69,9 @@ class Sources : public glslang::TShader::Includer {
 
   IncludeResult* includeSystem(const char* name, const char*, std::size_t depth) override {
     if (local_failure_ != nullptr) return local_failure_;
-    for (const fs::path& folder : folders_) {
+    for (const fs::path& folder : options_.include_folders) {
       const fs::path file = folder / portable(name);
-      if (exists(file, error_)) return include(file, depth);
+      if (seek(file)) return include(file, depth);
     }
     return failure("there is no such file");
   }
@@ -86,6 +85,11 @@ class Sources : public glslang::TShader::Includer {
   static std::string portable(std::string name) {
     std::ranges::replace(name, '\\', '/');
     return name;
+  }
+
+  bool seek(const fs::path& file) {
+    if (options_.on_lookup) options_.on_lookup(file);
+    return exists(file, error_);
   }
 
   IncludeResult* include(const fs::path& file, std::size_t depth) {
@@ -110,7 +114,7 @@ class Sources : public glslang::TShader::Includer {
     return &results_.emplace_back("", kept.data(), kept.size(), nullptr);
   }
 
-  std::span<const fs::path> folders_;
+  const GlslOptions& options_;
   std::size_t bytes_ = 0;
   std::error_code error_;
   IncludeResult* local_failure_ = nullptr;
@@ -164,7 +168,7 @@ std::optional<Stage> stage_with_extension(std::string_view extension) {
 
 Module compile_glsl(const fs::path& file, const std::string& source, Stage stage,
                     const GlslOptions& options) {
-  Sources sources(options.include_folders);
+  Sources sources(options);
   const char* const text = sources.keep(file, source).c_str();
   const std::string name = file.string();
   const char* const name_text = name.c_str();
@@ -172,7 +176,7 @@ Module compile_glsl(const fs::path& file, const std::string& source, Stage stage
   const EShLanguage language = stage_names.at(static_cast<std::size_t>(stage)).language;
   const bool needs_1_2 = stage >= Stage::task;  // mesh and ray tracing stages need SPIR-V 1.4
 
-  const Process process;
+  static const Process process;  // it keeps the built-in symbols, which are slow to make
   glslang::TShader shader(language);
   shader.setStringsWithLengthsAndNames(&text, nullptr, &name_text, 1);
   shader.setPreamble(preamble.c_str());

@@ -10,6 +10,9 @@
 
 namespace ferry::tool::shader {
 
+/// Of a file with all that it includes.
+inline constexpr std::size_t max_source_mebibytes = 4;
+
 /// The extension that GLSL files of that stage have, such as "vert".
 [[nodiscard]] std::string_view extension_of(Stage stage);
 [[nodiscard]] std::optional<Stage> stage_with_extension(std::string_view extension);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,6 +17,8 @@ struct GlslOptions {
   std::vector<std::filesystem::path> include_folders;
   /// Each NAME or NAME=VALUE.
   std::vector<std::string> defines;
+  /// Is told of each place where an included file is sought, before it is read.
+  std::function<void(const std::filesystem::path&)> on_lookup;
 };
 
 }  // namespace ferry::tool::shader
