@@ -19,12 +19,10 @@ struct Camera {
 };
 FERRY_FIELDS(Camera, projection);
 
-struct Object {
-  glm::mat3 transform;
-  glm::vec3 tint;
-  bool disc;
-};
+// clang-format off
+struct Object { glm::mat3 transform; glm::vec3 tint; bool disc; };  // no padding, no alignas
 FERRY_FIELDS(Object, transform, tint, disc);
+// clang-format on
 
 constexpr int tiles_across = 32;
 
@@ -65,6 +63,7 @@ int main(int argc, char** argv) {
                 block.reason.c_str());
   }
 
+  // program->layout() and program->spirv(stage) go into your own vkCreateGraphicsPipelines.
   VkPipeline pipeline =
       host.create_pipeline(program->layout(), program->spirv(ferry::Stage::vertex),
                            program->spirv(ferry::Stage::fragment));
@@ -76,13 +75,13 @@ int main(int argc, char** argv) {
     VkCommandBuffer cmd = host.begin_pass();
 
     // This host waits for each frame. With two in flight it would pass frame - 2.
-    auto pass = context->begin_frame(frame, frame - 1).record(cmd);
+    auto pass = context->begin_frame(frame, frame - 1).record(cmd);  // frame - 1 has finished
     pass.use(*program, pipeline);
     pass.set(camera);
     pass.batch([&](auto& batch) {
-      for (const Object& object : objects) batch.draw(quad, object);
+      for (const Object& object : objects) batch.draw(quad, object);  // becomes one instanced draw
     });
-    auto done = pass.finish();
+    auto done = pass.finish();  // then your own vkQueueSubmit
     if (!done) return fail(done.error());
 
     host.submit_and_wait();

@@ -67,3 +67,38 @@ if(TARGET ferry::webgpu)
   target_include_directories(web_sources PRIVATE .. "${PROJECT_SOURCE_DIR}/tools")
   target_link_libraries(web_sources PRIVATE ferry::webgpu glm::glm)
 endif()
+
+add_subdirectory("${examples}/manual" manual)
+ferry_strict(game)
+ferry_unoptimised(game)
+
+# Lists, for the manual's snippets, what a plain build reads in `folder` and below it.
+function(ferry_list_compiled_files folder list_file)
+  set(files "${folder}/CMakeLists.txt")
+  get_directory_property(targets DIRECTORY "${folder}" BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    get_target_property(excluded ${target} EXCLUDE_FROM_ALL)
+    get_target_property(sources ${target} SOURCES)
+    if(sources AND NOT excluded)
+      foreach(source IN LISTS sources)
+        cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${folder}" NORMALIZE)
+        list(APPEND files "${source}")
+      endforeach()
+    endif()
+  endforeach()
+  list(JOIN files "\n" text)
+  file(APPEND "${list_file}" "${text}\n")
+  get_directory_property(children DIRECTORY "${folder}" SUBDIRECTORIES)
+  foreach(child IN LISTS children)
+    ferry_list_compiled_files("${child}" "${list_file}")
+  endforeach()
+endfunction()
+file(REMOVE "${work}/compiled.txt")
+cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [[${PROJECT_SOURCE_DIR}]]
+  CALL ferry_list_compiled_files [[${PROJECT_SOURCE_DIR}]] [[${work}/compiled.txt]])")
+
+ferry_test(snippets SOURCES snippets_test.cpp)
+target_compile_definitions(snippets_test PRIVATE
+  "FERRY_ROOT=\"${PROJECT_SOURCE_DIR}\"" "FERRY_COMPILED_FILES=\"${work}/compiled.txt\""
+  "FERRY_BUILDS_EVERYTHING=$<AND:$<TARGET_EXISTS:renderer>,$<TARGET_EXISTS:ferry_wgpu>>")
+add_dependencies(snippets_test game)

@@ -14,14 +14,16 @@ file(RENAME "${unpacked}" "${prefix}")
 run(diff -r "${WORK}/installed" "${prefix}") # so what holds for one holds for both
 file(REMOVE_RECURSE "${WORK}/installed" "${WORK}/packed")
 
-# Debug information and sanitizers name source files, as they should.
-set(skip_binaries -I)
-if(CONFIG STREQUAL Release AND NOT FLAGS)
-  set(skip_binaries "")
+function(expect_no_file_names)
+  execute_process(COMMAND grep -rlF ${ARGN} "${prefix}" OUTPUT_VARIABLE files RESULT_VARIABLE status)
+  if(NOT status EQUAL 1)
+    message(FATAL_ERROR "grep ${ARGN} found paths of this machine (${status}):\n${files}")
+  endif()
+endfunction()
+expect_no_file_names(--binary-files=without-match -e "${FERRY}/" -e "${BUILD}/" -e /usr/include)
+if(CONFIG STREQUAL Release AND NOT FLAGS) # debug information and sanitizers name source files
+  expect_no_file_names(-e "${FERRY}/" -e "${BUILD}/")
 endif()
-execute_process(COMMAND grep -rlF ${skip_binaries} -e "${FERRY}/" -e "${BUILD}/" -e /usr/include "${prefix}"
-  OUTPUT_VARIABLE files RESULT_VARIABLE status)
-expect("files that name a path of this machine" "${status}${files}" 1)
 
 set(in_elsewhere "${CMAKE_COMMAND}" -E chdir "${WORK}/elsewhere")
 run(${in_elsewhere} "${prefix}/bin/ferry" --version)

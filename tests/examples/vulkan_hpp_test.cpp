@@ -6,7 +6,7 @@
 namespace game {
 namespace {
 
-// Either line alone would hide or confuse a name; with both, `vk` is Vulkan-Hpp's.
+// Without the alias, `vk` would be ambiguous.
 using namespace ferry;
 namespace vk = ::vk;
 

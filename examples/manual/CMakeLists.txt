@@ -1,0 +1,11 @@
+# The manual's snippets that no other example has. They are compiled and never run.
+add_library(game OBJECT manual.cpp)
+target_link_libraries(game PRIVATE ferry::vulkan glm::glm)
+ferry_embed_shaders(game NAME shaders STRUCTS SHADERS mesh.vert mesh.frag)
+if(TARGET ferry::webgpu)
+  target_sources(game PRIVATE webgpu.cpp)
+  target_link_libraries(game PRIVATE ferry::webgpu)
+endif()
+if(NOT MSVC)
+  target_compile_options(game PRIVATE -Wno-unused-variable -Wno-unused-but-set-variable -Wno-unused-result)
+endif()

@@ -1,0 +1,140 @@
+// The snippets of docs/*.md, by page. To stay short they leave most results unchecked.
+// The functions' arguments stand for what the reader's renderer has.
+// clang-format off
+#include <ferry/ferry.hpp>
+#include <ferry/layout/exact.hpp>
+
+#include <glm/mat4x4.hpp>
+
+#include <cstdio>
+
+#include "shaders.hpp"           // shaders::mesh_vert and shaders::mesh_frag, arrays of words
+#include "shaders_structs.hpp"   // with STRUCTS: shaders::Camera, shaders::Object
+
+namespace manual {
+
+using namespace ferry;
+using namespace ferry::vk;
+
+struct Object { glm::mat4 model; };
+FERRY_FIELDS(Object, model);
+struct Surface { float roughness; };
+FERRY_FIELDS(Surface, roughness);
+
+void log(const std::string& message);
+void write_my_descriptor(const VkDescriptorBufferInfo& buffer);
+VkPipeline create_pipeline(const Program& program);
+
+// structs.md
+
+struct Light { glm::vec3 position; bool on; };
+FERRY_FIELDS(Light, position, on);
+
+struct Scene { glm::mat4 view; float colour[4]; std::vector<Light> lights; };
+FERRY_FIELDS(Scene, view, (colour, "ambient"), lights);   // colour fills the shader's `ambient`
+
+struct Vec3 { float x, y, z; };
+struct Affine { float rows[3][4]; };
+FERRY_VECTOR(Vec3, float, 3);
+FERRY_MATRIX(Affine, float, 4, 3, row_major);   // 4 columns and 3 rows, stored row after row
+
+namespace exact {
+struct Scene { glm::mat4 view; glm::vec4 ambient; };
+FERRY_FIELDS(Scene, view, ambient);
+FERRY_ASSERT_LAYOUT(Scene, std140);
+}  // namespace exact
+
+// routes.md
+
+void host_sets(const Context& context, VkDescriptorSetLayout my_layout,
+               const VkDescriptorSetLayoutCreateInfo& my_layout_info, VkPushConstantRange my_range,
+               const std::vector<ShaderCode>& stages, const std::vector<BlockDeclaration>& blocks) {
+  auto bindless = context.adopt_layout(my_layout, my_layout_info);
+  auto program = context.program(DrawnBy::ferry, stages, blocks,
+                                 {.host_sets = {{3, *bindless}}, .host_push_ranges = {my_range}});
+}
+
+// recording.md
+
+void frames(const Context& context, FrameNumber number, FrameNumber last_finished) {
+  ferry::vk::Frame frame = context.begin_frame(number, last_finished);
+}
+
+// lasting.md
+
+void materials(const Context& context, const Program& program, Batch& batch, Mesh mesh,
+               const Object& object, VkImageView view, VkImageView other, VkSampler sampler) {
+  auto wood = context.material(program, {{"albedo", Texture{view, sampler}}}, Surface{0.8F});
+  batch.draw(mesh, *wood, object);          // or batch.set(*wood), for all later draws
+
+  Material before = *wood;                  // a snapshot
+  wood->set(Surface{0.2F});                 // each edit returns a Result
+  wood->bind("albedo", Texture{other, sampler});
+  Surface now = *wood->get<Surface>();
+  *wood = before;                           // undo
+}
+
+void tables(const Context& context, const Program& program, Recorder& pass, Batch& batch, Mesh mesh,
+            const glm::mat4& placed, const glm::mat4& moved) {
+  auto objects = context.table<Object>(program, "object");
+  RowHandle crate = *objects->insert(Object{placed});
+  objects->set(crate, Object{moved});
+
+  pass.upload(*objects);                    // outside a render pass; sends only what changed
+  batch.draw(mesh, (*objects)[crate]);
+
+  auto joints = context.table<glm::mat4>(program, "Joints");
+  pass.bind("Joints", *joints);
+}
+
+void reload(const Context& context, Program& program, const ShaderCode& vertex,
+            const ShaderCode& fragment) {
+  auto next = context.reload(program, {vertex, fragment});   // or reload_family()
+  if (!next) return log(next.error().message);               // nothing has changed
+  VkPipeline fresh = create_pipeline(*next);                 // from its layout() and spirv(stage)
+  program = *next;                                           // destroy the old pipeline when its frames end
+}
+
+// pieces.md
+
+void pieces(const Context& context, const Frame& frame, std::size_t size, std::uint32_t i,
+            const Object& object) {
+  Stream stream = frame.stream();
+  Slice slice = *stream.allocate(size);     // .buffer, .offset and the mapped .bytes
+  stream.finish();                          // flushes; then submit
+
+  auto objects = context.block_array<Object>({.count = 1000, .copies = 2});
+  write_my_descriptor(objects->descriptor());      // once
+
+  objects->update(i, object);                      // at any time
+  objects->publish(frame);                         // once a frame, before the submit
+  uint32_t offset = *objects->offset(i);
+}
+
+void sets(const Context& context, Stream& stream, VkDescriptorSetLayout my_layout,
+          const VkDescriptorSetLayoutCreateInfo& my_layout_info) {
+  SetLayout layout = *context.adopt_layout(my_layout, my_layout_info);
+
+  VkDescriptorSet for_now = *stream.allocate_set(layout);   // until the frame finishes
+  LastingSet for_good = *layout.allocate();                 // until you drop it
+}
+
+// shaders.md
+
+void generated(const Context* context, Recorder& pass, Mesh mesh) {
+  auto program = context->program(ferry::DrawnBy::ferry, {shaders::mesh_vert, shaders::mesh_frag},
+                                  {ferry::per_frame<shaders::Camera>("camera"),
+                                   ferry::per_draw<shaders::Object>("object")});
+  pass.draw(mesh, shaders::Object{.model = glm::mat4(1), .tint = {1, 0.5, 0}});
+}
+
+// diagnosis.md
+
+void dumps(const Recorder& pass, const Material& material, const Program& program,
+           const Object& object) {
+  std::puts(pass.dump("camera")->c_str());          // what set() gave
+  std::puts(material.dump("surface")->c_str());
+  std::puts(program.dump("object", object)->c_str());
+}
+
+}  // namespace manual

@@ -1,0 +1,44 @@
+// The snippets of docs/webgpu.md. To stay short they leave most results unchecked.
+// clang-format off
+#include <ferry/webgpu.hpp>
+
+namespace manual::on_webgpu {
+
+using namespace ferry::webgpu;
+
+struct Camera { float zoom; };
+FERRY_FIELDS(Camera, zoom);
+struct Object { float size; };
+FERRY_FIELDS(Object, size);
+
+void shaders(WGPUDevice device, WGPUAdapter adapter, const std::string& wgsl) {
+  auto context = ferry::webgpu::Context::adopt({device, adapter});
+  auto program = context->program(ferry::DrawnBy::ferry, wgsl,
+      {ferry::per_frame<Camera>("camera"), ferry::per_draw<Object>("object")},
+      {ferry::webgpu::texture("albedo", ferry::Frequency::per_material),
+       ferry::webgpu::sampler("linear_sampler", ferry::Frequency::per_frame)});
+  // program->layout() and program->wgsl() go into your own pipeline.
+}
+
+void frames(const Context& context, ferry::FrameNumber number, WGPUCommandEncoder encoder,
+            Table<Object>& table, WGPURenderPassEncoder render_pass) {
+  auto frame = context.begin_frame(number, number - 1);   // this frame, and the last one submitted
+  frame.upload(encoder, table);                           // outside a pass
+  auto pass = frame.record(render_pass);                  // or a compute pass
+  // ...
+  auto done = pass.finish();                              // then your own wgpuQueueSubmit
+}
+
+void block_array(const Context& context, const std::string& my_wgsl, ferry::FrameNumber number,
+                 std::uint32_t i, const Object& object, WGPURenderPassEncoder pass) {
+  auto objects = context.block_array<Object>({.count = 1000});
+  std::string code = my_wgsl + *objects->wgsl("object", 0);   // object(), and objects->layout() as group 0
+
+  context.begin_frame(number, number - 1);                    // once a frame
+  objects->update(i, object);
+  auto at = *objects->offset(i);
+  wgpuRenderPassEncoderSetBindGroup(pass, 0, at.group, 1, &at.offset);
+  objects->upload();                                          // before the submit
+}
+
+}  // namespace manual::on_webgpu
