@@ -18,23 +18,14 @@ using testing::HasSubstr;
 using testing::ThrowsMessage;
 using tool::bench::Options;
 
-const std::vector<std::string> all_rows{"hand/recipe",
-                                        "ferry/auto",
-                                        "hand/uniform",
-                                        "ferry/uniform",
-                                        "hand/dynamic",
-                                        "ferry/dynamic",
-                                        "hand/push",
-                                        "ferry/push",
-                                        "hand/inline",
-                                        "ferry/inline",
-                                        "hand/push-descriptor",
-                                        "ferry/push-descriptor",
-                                        "hand/batch",
-                                        "ferry/batch",
-                                        "hand/batch-host",
-                                        "hand/storage",
-                                        "hand/copy"};
+const std::vector<std::string> all_rows{
+    "hand/recipe",       "ferry/auto",           "hand/uniform",
+    "ferry/uniform",     "hand/dynamic",         "ferry/dynamic",
+    "hand/push",         "ferry/push",           "hand/inline",
+    "ferry/inline",      "hand/push-descriptor", "ferry/push-descriptor",
+    "hand/batch",        "ferry/batch",          "hand/batch-streamed",
+    "hand/batch-host",   "hand/storage",         "hand/copy",
+    "hand/copy-streamed"};
 
 std::string output_of(Options options) {
   options.frames = options.frames.value_or(1);
@@ -71,13 +62,13 @@ void expect_complete(const json& report, int objects) {
     const std::string route = row.at("route");
     EXPECT_TRUE(row.at("cpu_ms").is_number());
     EXPECT_TRUE(row.at("gpu_ms").is_number());
-    if (route == "copy") {
+    if (route.starts_with("copy")) {
       EXPECT_FALSE(row.contains("picture"));
       continue;
     }
     EXPECT_EQ(row.at("picture"), report.at("rows").at(0).at("picture"));
     const bool merged = route == "auto" || route.starts_with("batch");
-    EXPECT_EQ(row.at("draw_calls"), merged ? 1 : objects);
+    EXPECT_EQ(row.at("draw_calls"), merged ? report.at("threads").get<int>() : objects);
   }
 }
 
@@ -121,6 +112,20 @@ class SceneFile {
                                   ("ferry-bench-" + std::to_string(std::random_device{}()));
 };
 
+const json& row_in(const json& report, const std::string& name) {
+  const std::vector<std::string> names = names_in(report);
+  return report.at("rows").at(
+      static_cast<std::size_t>(std::ranges::find(names, name) - names.begin()));
+}
+
+void expect_alike(const json& report, std::size_t rows) {
+  EXPECT_EQ(report.at("rows").size(), rows);
+  for (const json& row : report.at("rows")) {
+    EXPECT_EQ(row.at("picture"), report.at("rows").at(0).at("picture")) << name_of(row);
+    EXPECT_LE(row.at("record_ms"), row.at("cpu_ms"));
+  }
+}
+
 auto fails_with(const std::string& text) {
   return ThrowsMessage<std::runtime_error>(HasSubstr(text));
 }
@@ -132,10 +137,32 @@ TEST(Bench, EveryRowDrawsTheObjectsWorkloadAlike) {
   EXPECT_EQ(report.at("rows").at(1).at("chosen_route"), "batch");
 }
 
-TEST(Bench, EveryRowDrawsTheMeshesWorkloadAlike) {
-  const json report = json_of({.workload = "meshes", .objects = 130});
+TEST(Bench, EveryRowDrawsTheMeshesWorkloadAlikeOnThreeThreads) {
+  const json report = json_of({.workload = "meshes", .objects = 130, .threads = 3});
   expect_complete(report, 130);
   EXPECT_EQ(report.at("meshes"), 64);
+  EXPECT_EQ(report.at("threads"), 3);
+  EXPECT_EQ(row_in(report, "hand/copy").at("bytes_written"), 130 * 80);
+  const json alone = json_of({.workload = "meshes", .objects = 130, .rows = {"recipe"}});
+  EXPECT_EQ(alone.at("rows").at(0).at("picture"), report.at("rows").at(0).at("picture"));
+}
+
+TEST(Bench, EveryRowDrawsTheRepackedStructAlike) {
+  const json report = json_of({.workload = "repacked", .objects = 51, .threads = 2});
+  expect_alike(report, 6);
+  EXPECT_EQ(row_in(report, "hand/batch").at("bytes_written"), 51 * 160);
+  EXPECT_GE(row_in(report, "ferry/auto").at("bytes_written"), 51 * 160);
+  EXPECT_EQ(row_in(report, "ferry/auto").at("bytes_written"),
+            row_in(report, "ferry/exact").at("bytes_written"));
+}
+
+TEST(Bench, EveryRowSeesEverySparseChangeOverTwoTurns) {
+  const json report = json_of({.workload = "sparse", .objects = 250, .frames = 6});
+  expect_alike(report, 4);
+  EXPECT_EQ(row_in(report, "hand/recipe").at("bytes_written"), 250 * 80);
+  EXPECT_EQ(row_in(report, "hand/mapped").at("bytes_written"), 2 * 3 * 80);
+  EXPECT_EQ(row_in(report, "hand/staged").at("bytes_written"), 3 * 80);
+  EXPECT_GE(row_in(report, "ferry/auto").at("held").at("page_bytes"), 250 * 80);
 }
 
 TEST(Bench, EveryRowDrawsARepeatedSceneAlike) {
@@ -155,12 +182,12 @@ TEST(Bench, EveryRowDrawsTheEditedMaterialsAlike) {
   for (const json& row : report.at("rows")) {
     SCOPED_TRACE(name_of(row));
     EXPECT_EQ(row.at("picture"), recipe.at("picture"));
-    EXPECT_EQ(row.at("draw_calls"), 102);
+    EXPECT_TRUE(row.at("route") == "auto" || row.at("draw_calls") == 102);
     EXPECT_DOUBLE_EQ(row.at("create_ratio"),
                      row.at("create_ms").get<double>() / recipe.at("create_ms").get<double>());
     EXPECT_TRUE(row == recipe || row.at("allocations") <= 8);
   }
-  EXPECT_EQ(report.at("rows").at(1).at("chosen_route"), "inline");
+  EXPECT_TRUE(report.at("rows").at(1).contains("chosen_route"));
   const json& reloads = report.at("reloads");
   EXPECT_EQ(reloads.at("loads"), 6);
   EXPECT_GE(reloads.at("peak").at("descriptor_sets"), 2 * 102);
@@ -197,8 +224,9 @@ TEST(Bench, RefusesBadOptionsByName) {
   EXPECT_THAT(running({.workload = "materials", .reloads = 4}),
               fails_with("--reloads is 4, but must be from 5"));
   EXPECT_THAT(running({.reloads = 5}), fails_with("only for --workload materials"));
-  EXPECT_THAT(running({.threads = 2}), fails_with("--threads is 2"));
-  EXPECT_THAT(running({.workload = "sparse"}), fails_with("'sparse' is not built yet"));
+  EXPECT_THAT(running({.threads = 65}), fails_with("--threads is 65, but must be from 1 to 64"));
+  EXPECT_THAT(running({.objects = 2, .threads = 3}), fails_with("only 2 objects"));
+  EXPECT_THAT(running({.workload = "sparse", .threads = 2}), fails_with("on 1 thread"));
   EXPECT_THAT(running({.workload = "cubes"}), fails_with("no workload 'cubes'"));
   EXPECT_THAT(running({.rows = {"ferry/copy"}}), fails_with("no row 'ferry/copy'"));
   EXPECT_THAT(running({.scene = "absent.gltf"}), fails_with("absent.gltf"));

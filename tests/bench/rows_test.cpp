@@ -2,11 +2,14 @@
 #include <gmock/gmock.h>
 #include <glm/mat3x3.hpp>
 
+#include <set>
 #include <sstream>
 
+#include "bench/crew.hpp"
 #include "bench/hand/rows.hpp"
 #include "bench/measure.hpp"
 #include "bench/report.hpp"
+#include "bench/script.hpp"
 #include "host/device.hpp"
 
 namespace ferry::test {
@@ -26,7 +29,7 @@ class FaultyRow final : public Row {
   FaultyRow(std::unique_ptr<Row> row, Fault fault)
       : row_(std::move(row)), fault_(std::move(fault)) {}
 
-  std::uint64_t record(Frame frame) override {
+  Work record(Frame frame) override {
     std::vector<Object> objects(frame.objects.begin(), frame.objects.end());
     fault_(frame, objects);
     frame.objects = objects;
@@ -41,13 +44,14 @@ class FaultyRow final : public Row {
 
 class PictureCheck : public testing::Test {
  protected:
-  explicit PictureCheck(const std::string& name = "meshes")
-      : workload(generate_workload(name, 100)) {}
+  using Make = std::function<std::unique_ptr<Row>(const Rig&)>;
+
+  explicit PictureCheck(const std::string& name = "meshes", Make row = hand::make_push)
+      : make(std::move(row)), workload(generate_workload(name, 100)) {}
 
   /// The error of a run of a right row beside one with `fault`; empty if there is none.
   /// The faulty row takes its materials from `source`, if that is given.
   std::string error_with(const Fault& fault, const Rig* source = nullptr) {
-    const auto make = workload.materials.empty() ? hand::make_push : hand::make_materials;
     const auto make_faulty = [&](const Rig& on) {
       return std::make_unique<FaultyRow>(make(source != nullptr ? *source : on), fault);
     };
@@ -55,7 +59,7 @@ class PictureCheck : public testing::Test {
                                      {{"hand", "faulty"}, "", make_faulty}};
     std::ostringstream progress;
     try {
-      measure(rig, entries, 1, progress);
+      measure(rig, entries, 1, 1, progress);
     } catch (const std::runtime_error& error) {
       return error.what();
     }
@@ -71,6 +75,7 @@ class PictureCheck : public testing::Test {
 
   std::shared_ptr<gpu::ValidationLog> log = std::make_shared<gpu::ValidationLog>();
   tool::host::Device device{{.validation = log}};
+  Make make;
   Workload workload;
   Rig rig{device, workload};
 };
@@ -122,7 +127,7 @@ TEST_F(PictureCheck, CatchesAFaultInOnlyOneFrameSlot) {
 
 class MaterialCheck : public PictureCheck {
  protected:
-  MaterialCheck() : PictureCheck("materials") {
+  MaterialCheck() : PictureCheck("materials", hand::make_materials) {
     // As small as in a run of 10,000, which is quicker and the harder case.
     for (Object& object : workload.at_rest) object.model *= glm::mat4(glm::mat3(0.1F));
   }
@@ -164,6 +169,95 @@ TEST_F(MaterialCheck, CatchesOneWrongNumberOrTexture) {
   expect_caught_with([](Material& material) { material.glow ^= 1U; });
 }
 
+/// Shading all pixels for every row would take a CPU device long, so the objects are made small.
+TEST(LitRows, DrawAlikeAloneAndInShares) {
+  const auto log = std::make_shared<gpu::ValidationLog>();
+  const tool::host::Device device({.validation = log});
+  const Capacity capacity = Capacity::of(device);
+  for (const auto& [name, threads] : {std::pair("shaded", 1U), std::pair("mixed", 2U)}) {
+    Workload workload = generate_workload(name, 81);
+    const glm::mat4 shrink(glm::mat3(0.1F));
+    for (Object& object : workload.at_rest) object.model = shrink * object.model;
+    const Rig rig(device, workload);
+    Lineup lineup = choose_rows(capacity, workload, {});
+    leave_out_refused(rig, lineup);
+    // An old driver lacks descriptor indexing, and gets derivatives of a batched material wrong.
+    EXPECT_GE(lineup.entries.size(), capacity.bindless_textures == 0 ? 11 : 14);
+    EXPECT_EQ(lineup.entries.size() + lineup.left_out.size(), 14);
+    std::ostringstream progress;
+    EXPECT_NO_THROW(measure(rig, lineup.entries, 1, threads, progress)) << name;
+  }
+  EXPECT_THAT(log->messages(), IsEmpty());
+}
+
+class ShadedCheck : public PictureCheck {
+ protected:
+  ShadedCheck()
+      : PictureCheck("shaded",
+                     [](const Rig& on) { return hand::make_lit_push(on, gpu::Memory::host); }) {
+    for (Object& object : workload.at_rest)
+      object.model = glm::mat4(glm::mat3(0.1F)) * object.model;
+  }
+};
+
+TEST_F(ShadedCheck, CatchesOneCoveredObjectWithAnotherColourOrMaterial) {
+  expect_caught([](Frame&, auto& objects) { objects[44].color = objects[45].color; });
+  std::vector<std::uint32_t> material_of = workload.material_of;
+  material_of[44] = material_of[44] == 0 ? 1 : 0;
+  expect_caught([&](Frame& frame, auto&) { frame.material_of = material_of; });
+}
+
+class SparseCheck : public PictureCheck {
+ protected:
+  SparseCheck() : PictureCheck("sparse", hand::make_mapped_changes) {}
+};
+
+TEST_F(SparseCheck, CatchesOneLostChange) {
+  expect_caught([](Frame& frame, auto&) {
+    if (frame.number == 0) frame.changed = {};
+  });
+}
+
+TEST(Script, ChangesTheListedObjectsAndNoOthers) {
+  const Workload workload = generate_workload("sparse", 1000);
+  Script script(workload);
+  std::vector<Object> before = workload.at_rest;
+  for (std::int64_t number = 0; number < 200; ++number) {
+    const FrameData frame = script.advance(number, Form::object);
+    std::set<std::uint32_t> differing;
+    for (std::uint32_t index = 0; index < frame.count(); ++index) {
+      const Object& object = frame.objects[index];
+      if (object.model != before[index].model || object.color != before[index].color)
+        differing.insert(index);
+    }
+    ASSERT_EQ(differing, std::set(frame.changed.begin(), frame.changed.end()));
+    ASSERT_EQ(frame.changed.size(), 10);
+    before.assign(frame.objects.begin(), frame.objects.end());
+  }
+}
+
+TEST(Workload, MixedHasItsFullSize) {
+  const Workload mixed = generate_workload("mixed", 100'000);
+  EXPECT_EQ(std::set(mixed.material_of.begin(), mixed.material_of.end()).size(), 5'000);
+  EXPECT_EQ(std::set(mixed.mesh_of.begin(), mixed.mesh_of.end()).size(), 64);
+  EXPECT_FALSE(std::ranges::is_sorted(std::span(mixed.material_of).first(10)));
+}
+
+TEST(Crew, RunsEveryMemberOnItsOwnThreadAndPassesOnAFailure) {
+  Crew crew(3);
+  std::vector<std::thread::id> threads(3);
+  crew.rouse();
+  EXPECT_THROW(crew.run([](std::uint32_t member) {
+    if (member == 2) throw std::runtime_error("failed");
+  }),
+               std::runtime_error);
+  crew.rouse();
+  crew.run([&](std::uint32_t member) { threads[member] = std::this_thread::get_id(); });
+  EXPECT_EQ(threads[0], std::this_thread::get_id());
+  EXPECT_EQ(std::set(threads.begin(), threads.end()).size(), 3);
+  EXPECT_THAT(threads, testing::Not(testing::Contains(std::thread::id())));
+}
+
 std::vector<std::string> left_out(const Capacity& capacity, const std::string& workload,
                                   const std::vector<std::string>& filter = {}) {
   std::vector<std::string> names;
@@ -177,14 +271,23 @@ std::vector<std::string> left_out(const Capacity& capacity, const std::string& w
 TEST(Lineup, LeavesOutWhatTheDeviceCannotRun) {
   EXPECT_THAT(left_out({8000, true, 900}, "meshes"), IsEmpty());
   EXPECT_THAT(left_out({7999, true}, "objects"),
-              ElementsAre("hand/batch", "hand/batch-host", "hand/storage"));
+              ElementsAre("hand/batch", "hand/batch-streamed", "hand/batch-host", "hand/storage"));
   EXPECT_THAT(left_out({8000, false}, "objects"), IsEmpty());
-  EXPECT_THAT(left_out({8000, false}, "meshes"), ElementsAre("hand/batch", "hand/batch-host"));
+  EXPECT_THAT(left_out({8000, false}, "meshes"),
+              ElementsAre("hand/batch", "hand/batch-streamed", "hand/batch-host"));
   EXPECT_THAT(left_out({.storage_range = 8000, .inline_blocks = false}, "objects"),
               ElementsAre("hand/inline", "ferry/inline"));
   EXPECT_THAT(left_out({.storage_range = 8000, .push_descriptors = false}, "objects"),
               ElementsAre("hand/push-descriptor", "ferry/push-descriptor"));
   EXPECT_THAT(left_out({.inline_blocks = false}, "materials"), ElementsAre("ferry/inline"));
+  EXPECT_THAT(left_out({.storage_range = 15999}, "repacked"),
+              ElementsAre("hand/batch", "hand/batch-streamed", "hand/exact"));
+  EXPECT_THAT(left_out({.storage_range = 7999}, "sparse"),
+              ElementsAre("hand/mapped", "hand/staged"));
+  EXPECT_THAT(left_out({.storage_range = 8000, .indirect = true, .bindless_textures = 10}, "mixed"),
+              IsEmpty());
+  EXPECT_THAT(left_out({.storage_range = 8000, .indirect = true, .bindless_textures = 9}, "mixed"),
+              ElementsAre("hand/batch+batch", "hand/batch+batch-streamed"));
 }
 
 TEST(Lineup, LeavesTheOtherRowsTheirAllocations) {
@@ -224,7 +327,6 @@ TEST(Report, GivesRatiosAndSaysWhatIsLeftOut) {
 
 TEST(Report, GivesCreationAndReloads) {
   Report report{.objects = 1000,
-                .has_materials = true,
                 .rows = {{.name = {"hand", "recipe"}, .creation = Creation{400, 1000}},
                          {.name = {"ferry", "auto"}, .creation = Creation{5, 2}}},
                 .reloads = Reloads{9, {.pages = 3}, {.pages = 2}, {.pages = 4}}};

@@ -57,13 +57,15 @@ StandIns::StandIns()
 
 gpu::DeviceOptions StandIns::device_options() {
   const auto with_all_features = [this](const gpu::Device& device, VkDeviceCreateInfo info) {
-    if (device.api_version() >= VK_API_VERSION_1_2) multiview_.pNext = &indexing_;
-    if (device.api_version() >= VK_API_VERSION_1_3) indexing_.pNext = &demote_;
+    if (device.api_version() >= VK_API_VERSION_1_3) multiview_.pNext = &demote_;
     auto* features = static_cast<VkPhysicalDeviceFeatures2*>(const_cast<void*>(info.pNext));
     auto* last = reinterpret_cast<VkBaseOutStructure*>(features);
     while (last->pNext != nullptr) last = last->pNext;
     last->pNext = reinterpret_cast<VkBaseOutStructure*>(&multiview_);
     vkGetPhysicalDeviceFeatures2(device.physical(), features);
+    for (auto* link = reinterpret_cast<VkBaseOutStructure*>(features); link; link = link->pNext) {
+      if (link->sType == indexing_.sType) indexing_ = *reinterpret_cast<decltype(indexing_)*>(link);
+    }
     return info;
   };
   return {.validation = log_, .extend = with_all_features};

@@ -23,12 +23,13 @@ Report measure_on(const host::Device& host, const Options& options, std::ostream
   const gpu::Device& device = host.gpu();
   const bool on_cpu = device.properties().deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
   auto [workload, report, loads] = make_plan(options, device.name(), on_cpu);
-  const Lineup lineup = choose_rows(Capacity::of(host), workload, options.rows);
+  const Rig rig(host, workload);
+  Lineup lineup = choose_rows(Capacity::of(host), workload, options.rows);
+  leave_out_refused(rig, lineup);
   report.left_out = lineup.left_out;
   if (options.validate) report.notes.emplace_back("The times include the validation layer's.");
-  const Rig rig(host, workload);
-  report.rows = measure(rig, lineup.entries, report.frames, progress);
-  if (report.has_materials && runs_ferry_auto(lineup)) {
+  report.rows = measure(rig, lineup.entries, report.frames, report.threads, progress);
+  if (workload.kind == Kind::materials && runs_ferry_auto(lineup)) {
     progress << fmt::format("loading and dropping the materials {} times\n", loads) << std::flush;
     report.reloads = reload_materials(rig, loads);
     require_flat(*report.reloads);

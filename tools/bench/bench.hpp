@@ -13,22 +13,24 @@ namespace ferry::tool::bench {
 
 inline constexpr std::uint32_t max_objects = 4'000'000;
 inline constexpr std::uint32_t max_frames = 100'000;
+inline constexpr std::uint32_t max_threads = 64;
 inline constexpr std::uint32_t max_reloads = 1'000'000;
 
 /// The flags of `ferry bench`.
 struct Options {
   /// A glTF file whose draws are measured in place of a workload.
   std::optional<std::filesystem::path> scene;
-  /// "objects", "meshes" or "materials". Not read if there is a scene.
+  /// A name from the catalog. Not read if there is a scene.
   std::string workload = "objects";
-  /// Draws per frame. By default a scene's own count, 5,000 for "materials", else 100,000
-  /// (fewer on a CPU device).
+  /// Draws per frame. By default a scene's own count, or the catalog's.
   std::optional<std::uint32_t> objects;
   /// Measured frames per row. By default 100 (fewer on a CPU device).
   std::optional<std::uint32_t> frames;
   /// How often ferry/auto loads and drops all materials: at least 5, and by default 1,000 (fewer on
   /// a CPU device). For "materials" alone.
   std::optional<std::uint32_t> reloads;
+  /// With more than one, each records a share of the objects into a secondary command buffer. Not
+  /// for "sparse" and "materials".
   std::uint32_t threads = 1;
   bool json = false;
   /// Runs under the validation layer, and fails on any message. The times then mean little.

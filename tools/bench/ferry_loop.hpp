@@ -14,14 +14,16 @@ FERRY_FIELDS(Object, model, color);
 /// The default budget is a guard against runaway hosts, which millions of objects would trip.
 inline constexpr std::uint64_t memory_budget = std::uint64_t{16} << 30;
 
-template <class Recorder>
+inline ferry::Mesh range_of(const Mesh& mesh) {
+  return ferry::Mesh::indexed(mesh.index_count, mesh.first_index, mesh.vertex_offset);
+}
+
+template <class T = Object, class Recorder>
 void draw_objects(Recorder& pass, const FrameData& frame) {
   pass.set(frame.camera);
-  pass.batch([frame](auto& batch) {
+  pass.batch([frame, objects = frame.as<T>()](auto& batch) {
     for (std::uint32_t index = 0; index < frame.count(); ++index) {
-      const Mesh& mesh = frame.mesh(index);
-      batch.draw(ferry::Mesh::indexed(mesh.index_count, mesh.first_index, mesh.vertex_offset),
-                 frame.objects[index]);
+      batch.draw(range_of(frame.mesh(index)), objects[index]);
     }
   });
 }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "bench/ferry_support.hpp"
+#include "bench/script.hpp"
 #include "bench/timing.hpp"
 #include "bench_shaders.hpp"
 #include "gpu/commands.hpp"
@@ -51,7 +52,7 @@ class Scene {
 
   void drop() { materials_.clear(); }
 
-  std::uint64_t record(Frame frame, const Pipelines& pipelines) {
+  Work record(Frame frame, const Pipelines& pipelines) {
     const vk::Frame begun = context_.begin_frame(frame.number, frame.number - frames_in_flight);
     for (const Edit& edit : frame.edits) {
       const auto set = [&](const auto& surface) { return materials_[edit.material].set(surface); };
@@ -64,13 +65,11 @@ class Scene {
       pass.batch([frame, size, materials = materials_.data()](auto& batch) {
         const std::uint32_t end = first_of_size(size + 1, frame.count());
         for (std::uint32_t index = first_of_size(size, frame.count()); index < end; ++index) {
-          const Mesh& mesh = frame.mesh(index);
-          batch.draw(ferry::Mesh::indexed(mesh.index_count, mesh.first_index, mesh.vertex_offset),
-                     materials[index], frame.objects[index]);
+          batch.draw(range_of(frame.mesh(index)), materials[index], frame.objects[index]);
         }
       });
     }
-    return value_or_throw(pass.finish()).draw_calls;
+    return finish(pass);
   }
 
   [[nodiscard]] Pipelines make_pipelines(const Rig& rig) const {
@@ -109,7 +108,7 @@ class MaterialsRow final : public Row {
         creation_{scene_.ms(), scene_->context().statistics().pages},
         pipelines_(scene_->make_pipelines(rig)) {}
 
-  std::uint64_t record(Frame frame) override { return scene_->record(frame, pipelines_); }
+  Work record(Frame frame) override { return scene_->record(frame, pipelines_); }
 
   [[nodiscard]] Place place() const override {
     return place_of(scene_->context(), scene_->route());
@@ -118,6 +117,7 @@ class MaterialsRow final : public Row {
     return route_ == Route::automatic ? std::string(to_string(scene_->route())) : "";
   }
   [[nodiscard]] std::optional<Creation> creation() const override { return creation_; }
+  [[nodiscard]] std::optional<Held> held() const override { return held_by(scene_->context()); }
 
  private:
   Route route_;

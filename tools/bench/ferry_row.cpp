@@ -1,52 +1,183 @@
-// ferry's rows for a workload without materials. They differ only in the route that they ask for.
 #include "bench/ferry_row.hpp"
+
+#include <optional>
+#include <vector>
 
 #include "bench/ferry_support.hpp"
 #include "bench_shaders.hpp"
 
 namespace ferry::tool::bench {
+
+FERRY_FIELDS(LooseObject, model, tint, glow, grade, gain, lit);
+FERRY_FIELDS(PackedObject, model, tint, glow, grade, gain, lit, spare);
+FERRY_FIELDS(Lighting, view_projection, positions, colors);
+FERRY_FIELDS(Paint, base, emissive, specular, sheen, uv_transform, roughness, metallic, occlusion,
+             texture_share);
+
 namespace {
 
 using host::value_or_throw;
 
-class FerryRow final : public Row {
+class ProgramRow : public Row {
  public:
-  FerryRow(const Rig& rig, Route route)
-      : route_(route),
+  void prepare(const Frame& frame) override {
+    frame_ = context_.begin_frame(frame.number, frame.number - frames_in_flight);
+  }
+
+  [[nodiscard]] Place place() const final { return place_of(context_, measured_route(program_)); }
+  [[nodiscard]] std::optional<Held> held() const final { return held_by(context_); }
+
+  [[nodiscard]] std::string chosen_route() const final {
+    std::string routes;
+    if (!automatic_) return routes;
+    for (const BlockRoute& block : program_.routes().subspan(1)) {
+      routes.append(routes.empty() ? "" : "+").append(to_string(block.route));
+    }
+    return routes;
+  }
+
+ protected:
+  /// The per-frame block comes first in `blocks`.
+  ProgramRow(const Rig& rig, const std::vector<ShaderCode>& stages,
+             const std::vector<BlockDeclaration>& blocks)
+      : automatic_(blocks.back().route == Route::automatic),
         context_(new_context(rig)),
-        program_(value_or_throw(
-            context_.program(DrawnBy::ferry, {bench_shaders::plain_vert, bench_shaders::color_frag},
-                             {per_frame<Camera>("camera"), per_draw<Object>("object", route)}))),
+        program_(value_or_throw(context_.program(DrawnBy::ferry, stages, blocks))),
         pipeline_(rig.make_pipeline(program_.layout(), program_.spirv(Stage::vertex),
                                     program_.spirv(Stage::fragment))) {}
 
-  std::uint64_t record(Frame frame) override {
-    auto pass =
-        context_.begin_frame(frame.number, frame.number - frames_in_flight).record(frame.cmd);
-    pass.use(program_, pipeline_.get());
-    draw_objects(pass, frame);
-    return value_or_throw(pass.finish()).draw_calls;
-  }
-
-  [[nodiscard]] Place place() const override {
-    return place_of(context_, measured_route(program_));
-  }
-
-  [[nodiscard]] std::string chosen_route() const override {
-    return route_ == Route::automatic ? std::string(to_string(measured_route(program_))) : "";
-  }
-
- private:
-  Route route_;
+  bool automatic_;
   vk::Context context_;
   vk::Program program_;
   gpu::Owned<VkPipeline> pipeline_;
+  std::optional<vk::Frame> frame_;
+};
+
+template <class T>
+class ObjectsRow final : public ProgramRow {
+ public:
+  Work record(Frame frame) override {
+    auto pass = frame_->record(frame.cmd);
+    pass.use(program_, pipeline_.get());
+    draw_objects<T>(pass, frame);
+    return finish(pass);
+  }
+
+  ObjectsRow(const Rig& rig, Route route, Form form, std::span<const std::uint32_t> shader)
+      : ProgramRow(rig, {shader, bench_shaders::color_frag},
+                   {per_frame<Camera>("camera"), per_draw<T>("object", route)}),
+        form_(form) {}
+
+  [[nodiscard]] Form form() const override { return form_; }
+
+ private:
+  Form form_;
+};
+
+std::vector<ShaderCode> lit_stages() { return {bench_shaders::lit_vert, bench_shaders::lit_frag}; }
+
+std::vector<BlockDeclaration> lit_blocks(Route object, Route material) {
+  return {per_frame<Lighting>("lighting"), per_draw<Object>("object", object),
+          per_material<Paint>("paint", material)};
+}
+
+class LitRow final : public ProgramRow {
+ public:
+  Work record(Frame frame) override {
+    auto pass = frame_->record(frame.cmd);
+    pass.use(program_, pipeline_.get());
+    pass.set(*frame.lighting);
+    pass.batch([frame, materials = materials_.data()](auto& batch) {
+      for (std::uint32_t index = 0; index < frame.count(); ++index) {
+        batch.draw(range_of(frame.mesh(index)), materials[frame.material_of[index]],
+                   frame.objects[index]);
+      }
+    });
+    return finish(pass);
+  }
+
+  LitRow(const Rig& rig, Route object, Route material)
+      : ProgramRow(rig, lit_stages(), lit_blocks(object, material)) {
+    for (const LitMaterial& source : rig.workload().lit_materials) {
+      materials_.push_back(value_or_throw(
+          context_.material(program_,
+                            {{"albedo", vk::Texture{rig.texture(source.albedo), rig.sampler()}},
+                             {"glow", vk::Texture{rig.texture(source.glow), rig.sampler()}}},
+                            source.paint)));
+    }
+  }
+
+ private:
+  std::vector<vk::Material> materials_;
+};
+
+class TableLoopRow final : public ProgramRow {
+ public:
+  void prepare(const Frame& frame) override {
+    ProgramRow::prepare(frame);
+    for (std::size_t change = 0; change < frame.changed.size(); ++change) {
+      const auto done = table_.set(handles_[frame.changed[change]], frame.changes[change]);
+      if (!done) throw host::Failure(done.error());
+    }
+    pass_ = frame_->record(frame.cmd);
+    pass_->upload(table_);
+  }
+
+  Work record(Frame frame) override {
+    pass_->use(program_, pipeline_.get());
+    pass_->set(frame.camera);
+    pass_->batch([frame, &table = table_, handles = handles_.data()](auto& batch) {
+      for (std::uint32_t index = 0; index < frame.count(); ++index) {
+        batch.draw(range_of(frame.mesh(index)), table[handles[index]]);
+      }
+    });
+    return finish(*pass_);
+  }
+
+  explicit TableLoopRow(const Rig& rig)
+      : ProgramRow(rig, {bench_shaders::plain_vert, bench_shaders::color_frag},
+                   {per_frame<Camera>("camera"), per_draw<Object>("object")}),
+        table_(value_or_throw(context_.table<Object>(program_, "object"))) {
+    for (const Object& object : rig.workload().at_rest) {
+      handles_.push_back(value_or_throw(table_.insert(object)));
+    }
+  }
+
+ private:
+  vk::Table<Object> table_;
+  std::vector<RowHandle> handles_;
+  /// Open from prepare() to the end of record().
+  std::optional<vk::Recorder> pass_;
 };
 
 }  // namespace
 
-std::unique_ptr<Row> make_ferry_row(const Rig& rig, Route route) {
-  return std::make_unique<FerryRow>(rig, route);
+std::unique_ptr<Row> make_ferry_row(const Rig& rig, Route route, Form form) {
+  switch (form) {
+    case Form::loose:
+      return std::make_unique<ObjectsRow<LooseObject>>(rig, route, form, bench_shaders::loose_vert);
+    case Form::packed:
+      return std::make_unique<ObjectsRow<PackedObject>>(rig, route, form,
+                                                        bench_shaders::packed_vert);
+    case Form::object:
+      break;
+  }
+  return std::make_unique<ObjectsRow<Object>>(rig, route, form, bench_shaders::plain_vert);
+}
+
+std::unique_ptr<Row> make_ferry_lit(const Rig& rig, Route object, Route material) {
+  return std::make_unique<LitRow>(rig, object, material);
+}
+
+std::optional<std::string> refusal_of_lit(const Rig& rig, Route object, Route material) {
+  const auto made =
+      new_context(rig).program(DrawnBy::ferry, lit_stages(), lit_blocks(object, material));
+  if (made || made.error().code != ErrorCode::route_unavailable) return std::nullopt;
+  return made.error().message;
+}
+
+std::unique_ptr<Row> make_ferry_table(const Rig& rig) {
+  return std::make_unique<TableLoopRow>(rig);
 }
 
 }  // namespace ferry::tool::bench

@@ -1,15 +1,25 @@
+// ferry's rows with one program. Each has the plain shader, the plain loop and a context of its
+// own.
 #pragma once
 
 #include <ferry/plan/route.hpp>
 
 #include <memory>
+#include <optional>
+#include <string>
 
 #include "bench/rig.hpp"
 #include "bench/row.hpp"
 
 namespace ferry::tool::bench {
 
-/// The plain shader and the plain loop, with a context of its own and the objects on `route`.
-std::unique_ptr<Row> make_ferry_row(const Rig& rig, Route route);
+/// A draw() for each object, in `form` and on `route`.
+std::unique_ptr<Row> make_ferry_row(const Rig& rig, Route route, Form form);
+/// A draw() for each object, with its material.
+std::unique_ptr<Row> make_ferry_lit(const Rig& rig, Route object, Route material);
+/// Why those routes can't serve that row on the rig's device, if they can't.
+std::optional<std::string> refusal_of_lit(const Rig& rig, Route object, Route material);
+/// A table whose changed rows are set and uploaded, and a draw() for each row.
+std::unique_ptr<Row> make_ferry_table(const Rig& rig);
 
 }  // namespace ferry::tool::bench

@@ -18,6 +18,16 @@ inline vk::Context new_context(const Rig& rig) {
 /// The route of the block that was declared last, which is the one that a row measures.
 inline Route measured_route(const vk::Program& program) { return program.routes().back().route; }
 
+inline Work finish(vk::Recorder& pass) {
+  const RecordCounts counts = host::value_or_throw(pass.finish());
+  return {counts.draw_calls, counts.bytes_used};
+}
+
+inline Held held_by(const vk::Context& context) {
+  const vk::Statistics held = context.statistics();
+  return {held.page_bytes, held.pages, held.descriptor_sets};
+}
+
 inline Place place_of(const vk::Context& context, Route route) {
   if (route == Route::push) return Place::command_buffer;
   if (route == Route::inline_block) return Place::descriptor_sets;

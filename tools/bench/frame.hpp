@@ -5,7 +5,9 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <tuple>
 
+#include "bench/repacked.hpp"
 #include "bench/workload.hpp"
 
 namespace ferry::tool::bench {
@@ -17,6 +19,10 @@ inline constexpr std::uint32_t picture_side = 2048;
 /// unfinished.
 inline constexpr std::uint32_t frames_in_flight = 2;
 
+/// The struct in which a row takes its objects: Object, LooseObject or PackedObject.
+enum class Form { object, loose, packed };
+
+/// A frame, or one thread's share of it.
 struct FrameData {
   std::int64_t number;
   Camera camera;
@@ -25,6 +31,36 @@ struct FrameData {
   std::span<const Mesh> meshes;
   /// To be made before the draws. Object i is drawn with material i, if the workload has any.
   std::span<const Edit> edits = {};
+  /// For Kind::sparse: the objects that differ from the frame before, or at first from those at
+  /// rest, each once and in no order; and their values, which are in `objects` too.
+  std::span<const std::uint32_t> changed = {};
+  std::span<const Object> changes = {};
+  /// For Kind::lit.
+  std::span<const std::uint32_t> material_of = {};
+  const Lighting* lighting = nullptr;
+  /// Each is empty unless it is the row's form.
+  std::span<const LooseObject> loose = {};
+  std::span<const PackedObject> packed = {};
+  /// How many of the frame's objects come before this share.
+  std::uint32_t first = 0;
+
+  template <class T>
+  [[nodiscard]] std::span<const T> as() const {
+    return std::get<std::span<const T>>(std::tuple(objects, loose, packed));
+  }
+
+  /// One of `shares` runs of the objects, of nearly equal length.
+  [[nodiscard]] FrameData share(std::size_t index, std::size_t shares) const {
+    const std::size_t start = index * objects.size() / shares;
+    const std::size_t length = (index + 1) * objects.size() / shares - start;
+    FrameData part = *this;
+    const auto cut = [&](auto&... all) {
+      ((all = all.empty() ? all : all.subspan(start, length)), ...);
+    };
+    cut(part.objects, part.mesh_of, part.material_of, part.loose, part.packed);
+    part.first = static_cast<std::uint32_t>(start);
+    return part;
+  }
 
   [[nodiscard]] std::uint32_t count() const { return static_cast<std::uint32_t>(objects.size()); }
   [[nodiscard]] const Mesh& mesh(std::uint32_t object) const { return meshes[mesh_of[object]]; }
@@ -44,6 +80,13 @@ struct Creation {
   std::uint64_t allocations = 0;
 };
 
+/// What ferry's context holds of the device's.
+struct Held {
+  std::uint64_t bytes = 0;
+  std::uint64_t pages = 0;
+  std::uint64_t descriptor_sets = 0;
+};
+
 class RowFacts {
  public:
   virtual ~RowFacts() = default;
@@ -55,6 +98,9 @@ class RowFacts {
   [[nodiscard]] virtual std::string chosen_route() const { return {}; }
   /// Empty if the row has no materials.
   [[nodiscard]] virtual std::optional<Creation> creation() const { return {}; }
+  /// Empty unless the row is ferry's, on Vulkan.
+  [[nodiscard]] virtual std::optional<Held> held() const { return {}; }
+  [[nodiscard]] virtual Form form() const { return Form::object; }
 };
 
 }  // namespace ferry::tool::bench

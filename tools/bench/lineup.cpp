@@ -5,107 +5,58 @@
 #include <algorithm>
 #include <string_view>
 
-#include "bench/ferry_materials.hpp"
-#include "bench/ferry_row.hpp"
-#include "bench/hand/rows.hpp"
+#include "bench/hand/writers.hpp"
 #include "host/device.hpp"
 
 namespace ferry::tool::bench {
 namespace {
 
-using gpu::Memory;
-
 /// Room for the target, the textures, the objects' buffers and the pages of ferry's rows.
 constexpr std::uint32_t other_allocations = texture_count + 192;
 
-constexpr LiveSets set_per_slot{.kept = frames_in_flight};
-constexpr LiveSets set_per_draw{.passing = 1};
-
-Entry by_ferry(Route route, LiveSets sets = {}) {
-  return {{"ferry", std::string(to_string(route))},
-          "one batch.draw() per object",
-          [route](const Rig& rig) { return make_ferry_row(rig, route); },
-          sets};
-}
-
-template <class Make>
-auto in(Memory memory, Make make) {
-  return [=](const Rig& rig) { return make(rig, memory); };
-}
-
-std::vector<Entry> object_rows(const Workload& workload) {
-  const char* offsets = "dynamic offset and draw per object";
-  const char* merged = workload.meshes.size() == 1 ? "storage array, one instanced draw"
-                                                   : "storage array, multi-draw indirect";
-  return {
-      {{"hand", "recipe"}, offsets, in(Memory::host, hand::make_dynamic), set_per_draw},
-      by_ferry(Route::automatic),
-      {{"hand", "uniform"}, "lasting set and draw per object", hand::make_uniform, set_per_slot},
-      by_ferry(Route::uniform, set_per_slot),
-      {{"hand", "dynamic"}, offsets, in(Memory::mapped_device, hand::make_dynamic), set_per_draw},
-      by_ferry(Route::dynamic, set_per_draw),
-      {{"hand", "push"}, "push constants and draw per object", hand::make_push},
-      by_ferry(Route::push),
-      {{"hand", "inline"}, "set rewritten and draw per object", hand::make_inline, set_per_slot},
-      by_ferry(Route::inline_block, set_per_slot),
-      {{"hand", "push-descriptor"},
-       "descriptor pushed and draw per object",
-       hand::make_push_descriptor,
-       set_per_draw},
-      by_ferry(Route::push_descriptor, set_per_draw),
-      {{"hand", "batch"}, merged, in(Memory::mapped_device, hand::make_batch)},
-      by_ferry(Route::batch),
-      {{"hand", "batch-host"}, merged, in(Memory::host, hand::make_batch)},
-      {{"hand", "storage"}, "storage array, draw per object", hand::make_storage},
-      {{"hand", "copy"}, "one memcpy, nothing drawn", hand::make_copy}};
-}
-
-std::vector<Entry> material_rows() {
-  // The driver maps each of the recipe's allocations as it does a set.
-  std::vector<Entry> rows{{{"hand", "recipe"},
-                           "buffer, allocation and set per material",
-                           hand::make_materials,
-                           {.kept = 2, .passing = 2}}};
-  // No frame makes that many, but a reload holds the loads in flight beside its own.
-  const LiveSets sets{.kept = 1, .passing = frames_in_flight + 1};
-  for (const Route route :
-       {Route::automatic, Route::inline_block, Route::dynamic, Route::uniform}) {
-    rows.push_back({{"ferry", std::string(to_string(route))},
-                    "one batch.draw() per material",
-                    [route](const Rig& rig) { return make_ferry_materials(rig, route); },
-                    sets});
-  }
-  return rows;
-}
-
 /// Why the device can't run the row, if it can't.
-std::optional<std::string> obstacle(const RowName& name, const Capacity& capacity,
+std::optional<std::string> obstacle(const Needs& needs, const Capacity& capacity,
                                     const Workload& workload) {
-  if (name.route == "inline" && !capacity.inline_blocks) {
-    return "the device lacks inlineUniformBlock";
-  }
-  if (name.route == "push-descriptor" && !capacity.push_descriptors) {
+  if (needs.inline_blocks && !capacity.inline_blocks) return "the device lacks inlineUniformBlock";
+  if (needs.push_descriptors && !capacity.push_descriptors) {
     return "the device lacks VK_KHR_push_descriptor";
   }
-  // ferry splits its arrays and falls back to plain draws; the baselines have no such code.
-  if (name.by == "ferry") return std::nullopt;
+  if (needs.streaming_stores && !hand::has_streaming_stores) {
+    return "streaming stores are written for x86 alone";
+  }
+  if (needs.bindless && workload.textures > capacity.bindless_textures) {
+    return fmt::format("the device lacks descriptor indexing for an array of {} textures",
+                       workload.textures);
+  }
   const std::size_t materials = workload.materials.size();
-  if (materials != 0 && materials + other_allocations > capacity.allocations) {
+  if (needs.allocation_per_material && materials + other_allocations > capacity.allocations) {
     return fmt::format(
         "its {} allocations, and {} for all else, are past the device's maxMemoryAllocationCount "
         "of {}",
         materials, other_allocations, capacity.allocations);
   }
-  const bool merged = name.route.starts_with("batch");
-  const std::uint64_t bytes = workload.count() * sizeof(Object);
-  if ((merged || name.route == "storage") && bytes > capacity.storage_range) {
+  const std::uint64_t bytes = std::uint64_t{workload.count()} * needs.storage_stride;
+  if (bytes > capacity.storage_range) {
     return fmt::format("its array of {} bytes is past the device's maxStorageBufferRange of {}",
                        bytes, capacity.storage_range);
   }
-  if (merged && workload.meshes.size() > 1 && !capacity.indirect) {
+  if (needs.merged_draws && workload.meshes.size() > 1 && !capacity.indirect) {
     return "the device lacks multiDrawIndirect or drawIndirectFirstInstance";
   }
   return std::nullopt;
+}
+
+/// From Vulkan 1.2 on, gpu::Device enables these features where they exist.
+std::uint32_t bindless_textures_of(const gpu::Device& device) {
+  if (device.api_version() < VK_API_VERSION_1_2) return 0;
+  VkPhysicalDeviceDescriptorIndexingFeatures has{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_INDEXING_FEATURES};
+  VkPhysicalDeviceFeatures2 all{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
+                                .pNext = &has};
+  vkGetPhysicalDeviceFeatures2(device.physical(), &all);
+  if (!has.runtimeDescriptorArray || !has.shaderSampledImageArrayNonUniformIndexing) return 0;
+  return std::min(device.limits().maxPerStageDescriptorSamplers,
+                  device.limits().maxPerStageDescriptorSampledImages);
 }
 
 /// See lavapipe_live_sets.
@@ -132,24 +83,32 @@ Capacity Capacity::of(const host::Device& host) {
                     .indirect = enabled.multi_draw_indirect && enabled.draw_indirect_first_instance,
                     .inline_blocks = enabled.inline_uniform_block,
                     .push_descriptors = enabled.push_descriptor,
-                    .allocations = device.limits().maxMemoryAllocationCount};
+                    .allocations = device.limits().maxMemoryAllocationCount,
+                    .bindless_textures = bindless_textures_of(device)};
   if (maps_each_set(device)) capacity.live_sets = lavapipe_live_sets;
   return capacity;
 }
 
 Lineup choose_rows(const Capacity& capacity, const Workload& workload,
                    std::span<const std::string> filter) {
-  const std::vector<Entry> rows =
-      workload.materials.empty() ? object_rows(workload) : material_rows();
+  const std::vector<Entry> rows = entries_of(workload);
   std::vector<Candidate> candidates;
   candidates.reserve(rows.size());
   for (const Entry& row : rows) {
-    candidates.push_back({row.name, row.live_sets, obstacle(row.name, capacity, workload)});
+    candidates.push_back({row.name, row.needs.live_sets, obstacle(row.needs, capacity, workload)});
   }
   const Selection selection = select_rows(candidates, filter, workload.count(), capacity.live_sets);
   Lineup lineup{.left_out = selection.left_out};
   for (const std::size_t row : selection.chosen) lineup.entries.push_back(rows[row]);
   return lineup;
+}
+
+void leave_out_refused(const Rig& rig, Lineup& lineup) {
+  std::erase_if(lineup.entries, [&](const Entry& row) {
+    const std::optional<std::string> reason = row.refusal ? row.refusal(rig) : std::nullopt;
+    if (reason) lineup.left_out.push_back({row.name, *reason});
+    return reason.has_value();
+  });
 }
 
 }  // namespace ferry::tool::bench

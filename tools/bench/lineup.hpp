@@ -1,26 +1,14 @@
-// Which rows Vulkan has, and which of them a device can run.
+// Which of Vulkan's rows a device can run.
 #pragma once
 
-#include <functional>
-#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "bench/rig.hpp"
-#include "bench/row.hpp"
-#include "bench/selection.hpp"
+#include "bench/entries.hpp"
 
 namespace ferry::tool::bench {
-
-struct Entry {
-  RowName name;
-  /// How it works, in a few words.
-  std::string method;
-  std::function<std::unique_ptr<Row>(const Rig&)> make;
-  LiveSets live_sets = {};
-};
 
 /// What a device allows, as far as it can rule a row out.
 struct Capacity {
@@ -31,6 +19,8 @@ struct Capacity {
   bool inline_blocks = true;
   bool push_descriptors = true;
   std::uint32_t allocations = UINT32_MAX;
+  /// The longest array of textures that a shader may index freely; 0 if it may not.
+  std::uint32_t bindless_textures = UINT32_MAX;
 
   static Capacity of(const host::Device& host);
 };
@@ -43,5 +33,8 @@ struct Lineup {
 /// The recipe, and the rows that `filter` names (see Options::rows). Throws on an unknown name.
 Lineup choose_rows(const Capacity& capacity, const Workload& workload,
                    std::span<const std::string> filter);
+
+/// Moves the rows whose routes ferry's planner refuses on the rig's device to those left out.
+void leave_out_refused(const Rig& rig, Lineup& lineup);
 
 }  // namespace ferry::tool::bench

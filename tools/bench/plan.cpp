@@ -7,14 +7,12 @@
 namespace ferry::tool::bench {
 namespace {
 
-struct Size {
-  std::uint32_t objects;
+struct Length {
   std::uint32_t frames;
   std::uint32_t reloads;
 };
-constexpr Size gpu_default{100'000, 100, 1'000};
-constexpr Size cpu_default{5'000, 10, 8};
-constexpr std::uint32_t default_materials = 5'000;
+constexpr Length gpu_default{100, 1'000};
+constexpr Length cpu_default{10, 8};
 
 void require_in_range(const char* flag, std::optional<std::uint32_t> value, std::uint32_t least,
                       std::uint32_t most) {
@@ -24,52 +22,88 @@ void require_in_range(const char* flag, std::optional<std::uint32_t> value, std:
   }
 }
 
-Workload workload_of(const Options& options, const Size& defaults) {
+Workload workload_of(const Options& options, bool on_cpu) {
   if (options.scene) return load_workload(*options.scene, options.objects);
-  const std::uint32_t count = has_materials(options) ? default_materials : defaults.objects;
-  return generate_workload(options.workload, options.objects.value_or(count));
+  const WorkloadSpec& spec = find_workload(options.workload);
+  return generate_workload(
+      options.workload,
+      options.objects.value_or(on_cpu ? spec.objects_on_cpu : spec.objects_on_gpu));
+}
+
+/// What the workload has beside its objects and meshes, in a line; empty if nothing.
+std::string details_of(const Workload& workload) {
+  switch (workload.kind) {
+    case Kind::repacked:
+      return fmt::format("each takes {} bytes in the shader's layout", sizeof(PackedObject));
+    case Kind::sparse:
+      return fmt::format("{} of them change each frame", changes_per_frame(workload.count()));
+    case Kind::materials:
+      return fmt::format(
+          "each with a material of {} to {} bytes and two textures; 1 in {} is edited each frame",
+          sizeof(Surface<4>), sizeof(Surface<16>), edit_period);
+    case Kind::lit:
+      return fmt::format("{} materials of {} bytes and two of {} textures, in no order; {} lights",
+                         workload.lit_materials.size(), sizeof(Paint), workload.textures,
+                         light_count);
+    case Kind::objects:
+      break;
+  }
+  return {};
 }
 
 std::string note_on_cpu(const Options& options) {
-  const auto fewer = [&](const Size& size) {
-    return has_materials(options)
-               ? fmt::format("{} frames and {} reloads", size.frames, size.reloads)
-               : fmt::format("{} objects and {} frames", size.objects, size.frames);
+  const auto size = [&](const Length& length, std::uint32_t WorkloadSpec::*objects) {
+    if (options.scene) return fmt::format("{} frames", length.frames);
+    return kind_of(options) == Kind::materials
+               ? fmt::format("{} frames and {} reloads", length.frames, length.reloads)
+               : fmt::format("{} objects and {} frames", find_workload(options.workload).*objects,
+                             length.frames);
   };
   return fmt::format(
       "This device is a CPU: its times say little about a GPU's, and the defaults are {}, not {}.",
-      fewer(cpu_default), fewer(gpu_default));
+      size(cpu_default, &WorkloadSpec::objects_on_cpu),
+      size(gpu_default, &WorkloadSpec::objects_on_gpu));
 }
 
 }  // namespace
 
-bool has_materials(const Options& options) {
-  return !options.scene && options.workload == "materials";
+Kind kind_of(const Options& options) {
+  return options.scene ? Kind::objects : find_workload(options.workload).kind;
 }
 
 void require_valid(const Options& options) {
   require_in_range("--objects", options.objects, 1, max_objects);
   require_in_range("--frames", options.frames, 1, max_frames);
   require_in_range("--reloads", options.reloads, settling_loads + 1, max_reloads);
-  if (options.reloads && !has_materials(options)) {
+  require_in_range("--threads", options.threads, 1, max_threads);
+  const Kind kind = kind_of(options);
+  if (options.reloads && kind != Kind::materials) {
     throw std::runtime_error("--reloads is only for --workload materials");
   }
-  if (options.threads != 1) {
+  if (options.threads != 1 && (kind == Kind::sparse || kind == Kind::materials)) {
     throw std::runtime_error(fmt::format(
-        "--threads is {}, but the benchmark records on only 1 thread so far", options.threads));
+        "--threads is {}, but the workload '{}' edits what lasts, which it does on 1 thread",
+        options.threads, options.workload));
   }
 }
 
 Plan make_plan(const Options& options, const std::string& device, bool on_cpu) {
-  const Size defaults = on_cpu ? cpu_default : gpu_default;
-  Workload workload = workload_of(options, defaults);
-  Report report{.device = device,
-                .workload = workload.name,
-                .objects = workload.count(),
-                .meshes = workload.meshes.size(),
-                .has_materials = has_materials(options),
-                .frames = options.frames.value_or(defaults.frames),
-                .notes = workload.notes};
+  const Length defaults = on_cpu ? cpu_default : gpu_default;
+  Workload workload = workload_of(options, on_cpu);
+  if (options.threads > workload.count()) {
+    throw std::runtime_error(fmt::format("--threads is {}, but there are only {} objects to share",
+                                         options.threads, workload.count()));
+  }
+  Report report{
+      .device = device,
+      .workload = workload.name,
+      .objects = workload.count(),
+      .meshes = workload.meshes.size(),
+      .object_bytes = workload.kind == Kind::repacked ? sizeof(LooseObject) : sizeof(Object),
+      .details = details_of(workload),
+      .threads = options.threads,
+      .frames = options.frames.value_or(defaults.frames),
+      .notes = workload.notes};
   if (on_cpu) report.notes.push_back(note_on_cpu(options));
   return {std::move(workload), std::move(report), options.reloads.value_or(defaults.reloads)};
 }

@@ -13,7 +13,8 @@ struct Plan {
   std::uint32_t reloads = 0;
 };
 
-bool has_materials(const Options& options);
+/// Throws on an unknown workload.
+Kind kind_of(const Options& options);
 
 /// Throws if an option is out of range. It needs no device.
 void require_valid(const Options& options);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <array>
 #include <stdexcept>
 
@@ -50,12 +51,12 @@ Times by_hand(const Report& report, const std::string& route) {
 
 template <class... Cells>
 std::string line(const Cells&... cells) {
-  return fmt::format("{:<21} {:>8} {:>9} {:>8} {:>7} {:>10} {:>10} {:>8}  {:<8}  {}\n", cells...);
+  return fmt::format("{:<25} {:>8} {:>9} {:>8} {:>7} {:>10} {:>10} {:>8}  {:<8}  {}\n", cells...);
 }
 
 std::string line_of(const Report& report, const Measurement& row) {
   const Times recipe = by_hand(report, "recipe");
-  const std::string& route = row.chosen_route.empty() ? row.name.route : row.chosen_route;
+  const std::string& route = row.name.route == "auto" ? row.chosen_route : row.name.route;
   const Times twin = row.name.by == "ferry" ? by_hand(report, route) : Times{};
   return line(row.name.text(), fmt::format("{:.3f}", row.cpu_ms),
               fmt::format("{:.1f}", row.cpu_ms * 1e6 / report.objects),
@@ -63,6 +64,24 @@ std::string line_of(const Report& report, const Measurement& row) {
               ratio(row.cpu_ms, recipe.cpu_ms), ratio(row.gpu_ms, recipe.gpu_ms),
               ratio(row.cpu_ms, twin.cpu_ms), name_of(row.place),
               row.chosen_route.empty() ? row.method : row.method + "; chose " + row.chosen_route);
+}
+
+/// A sentence on ferry/auto and the fastest rows by hand that draw; empty if either is missing.
+std::string against_the_best(const Report& report) {
+  const Measurement* automatic = nullptr;
+  const Measurement* cpu = nullptr;
+  const Measurement* gpu = nullptr;
+  for (const Measurement& row : report.rows) {
+    if (row.name == RowName{"ferry", "auto"}) automatic = &row;
+    // hand/exact is spared the repacking.
+    if (row.name.by != "hand" || row.name.route == "exact" || !row.gpu_ms) continue;
+    if (cpu == nullptr || row.cpu_ms < cpu->cpu_ms) cpu = &row;
+    if (gpu == nullptr || row.gpu_ms < gpu->gpu_ms) gpu = &row;
+  }
+  if (automatic == nullptr || cpu == nullptr || gpu == nullptr) return {};
+  return fmt::format("ferry/auto over the best by hand: CPU {} ({}), GPU {} ({}).\n",
+                     ratio(automatic->cpu_ms, cpu->cpu_ms), cpu->name.text(),
+                     ratio(automatic->gpu_ms, gpu->gpu_ms), gpu->name.text());
 }
 
 /// A row's time to create its materials over the recipe's; empty if that did not run.
@@ -128,6 +147,13 @@ Json json_of(const Report& report, const Measurement& row) {
   if (row.gpu_ms) json["gpu_ms"] = *row.gpu_ms;
   if (row.picture) json["picture"] = fmt::format("{:016x}", *row.picture);
   if (!row.chosen_route.empty()) json["chosen_route"] = row.chosen_route;
+  if (row.record_ms) json["record_ms"] = *row.record_ms;
+  if (row.bytes_written) json["bytes_written"] = *row.bytes_written;
+  if (row.held) {
+    json["held"] = {{"page_bytes", row.held->bytes},
+                    {"pages", row.held->pages},
+                    {"descriptor_sets", row.held->descriptor_sets}};
+  }
   if (row.creation) {
     json["create_ms"] = row.creation->ms;
     if (const auto share = create_ratio(report, *row.creation)) json["create_ratio"] = *share;
@@ -154,14 +180,11 @@ void require_flat(const Reloads& reloads) {
 
 std::string to_table(const Report& report) {
   std::string text = fmt::format(
-      "{}\n{}: {} objects of {} bytes, {} {}, {}x{}, medians of {} frames\n", report.device,
-      report.workload, report.objects, sizeof(Object), report.meshes,
-      report.meshes == 1 ? "mesh" : "meshes", picture_side, picture_side, report.frames);
-  if (report.has_materials) {
-    text += fmt::format(
-        "each with a material of {} to {} bytes and two textures; 1 in {} is edited each frame\n",
-        sizeof(Surface<4>), sizeof(Surface<16>), edit_period);
-  }
+      "{}\n{}: {} objects of {} bytes, {} {}, {}x{}, {}medians of {} frames\n", report.device,
+      report.workload, report.objects, report.object_bytes, report.meshes,
+      report.meshes == 1 ? "mesh" : "meshes", picture_side, picture_side,
+      report.threads == 1 ? "" : fmt::format("{} threads, ", report.threads), report.frames);
+  if (!report.details.empty()) text += report.details + "\n";
   text += "\n" + line("row", "CPU ms", "ns/object", "GPU ms", "draws", "CPU/recipe", "GPU/recipe",
                       "CPU/hand", "memory", "method");
   for (const Measurement& row : report.rows) text += line_of(report, row);
@@ -169,7 +192,9 @@ std::string to_table(const Report& report) {
       "\nCPU time covers writing, recording and submitting. Ratios are of times: lower is "
       "faster.\nCPU/hand compares ferry with the same route by hand.\n";
   text += "All rows that draw gave the same pixels.\n";
-  if (report.has_materials) text += "\n" + creation_table(report);
+  text += against_the_best(report);
+  const auto created = [](const Measurement& row) { return row.creation.has_value(); };
+  if (std::ranges::any_of(report.rows, created)) text += "\n" + creation_table(report);
   if (report.reloads) text += "\n" + reload_table(*report.reloads);
   for (const LeftOut& row : report.left_out) {
     text += fmt::format("{} is left out: {}.\n", row.name.text(), row.reason);
@@ -179,9 +204,9 @@ std::string to_table(const Report& report) {
 }
 
 std::string to_json(const Report& report) {
-  Json json{{"device", report.device},   {"workload", report.workload}, {"objects", report.objects},
-            {"meshes", report.meshes},   {"frames", report.frames},     {"rows", Json::array()},
-            {"left_out", Json::array()}, {"notes", report.notes}};
+  Json json{{"device", report.device}, {"workload", report.workload}, {"objects", report.objects},
+            {"meshes", report.meshes}, {"frames", report.frames},     {"threads", report.threads},
+            {"rows", Json::array()},   {"left_out", Json::array()},   {"notes", report.notes}};
   for (const Measurement& row : report.rows) json["rows"].push_back(json_of(report, row));
   if (report.reloads) json["reloads"] = json_of(*report.reloads);
   for (const LeftOut& row : report.left_out) {

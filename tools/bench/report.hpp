@@ -15,7 +15,10 @@ struct Report {
   std::string workload;
   std::uint32_t objects = 0;
   std::size_t meshes = 0;
-  bool has_materials = false;
+  std::size_t object_bytes = sizeof(Object);
+  /// A line on what else the workload has, or nothing.
+  std::string details;
+  std::uint32_t threads = 1;
   std::uint32_t frames = 0;
   std::vector<Measurement> rows;
   std::optional<Reloads> reloads;

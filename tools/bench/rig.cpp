@@ -11,6 +11,8 @@
 namespace ferry::tool::bench {
 namespace {
 
+constexpr VkClearColorValue background{.float32 = {0, 0, 0, 1}};
+
 /// A chequer of two colours that no other index has.
 gpu::Image make_chequer(const gpu::Device& device, std::uint32_t index) {
   const std::uint32_t light = glm::packUnorm4x8(color_of(index));
@@ -31,8 +33,8 @@ Rig::Rig(const host::Device& host, const Workload& workload)
                                     VK_BUFFER_USAGE_VERTEX_BUFFER_BIT)),
       indices_(gpu::Buffer::upload(device_, std::as_bytes(std::span(workload.indices)),
                                    VK_BUFFER_USAGE_INDEX_BUFFER_BIT)) {
-  if (workload.materials.empty()) return;
-  for (std::uint32_t index = 0; index < texture_count; ++index) {
+  if (workload.textures == 0) return;
+  for (std::uint32_t index = 0; index < workload.textures; ++index) {
     textures_.push_back(make_chequer(device_, index));
   }
   sampler_ = gpu::make_sampler(device_, {.mag_filter = VK_FILTER_NEAREST,
@@ -50,11 +52,25 @@ gpu::Owned<VkPipeline> Rig::make_pipeline(VkPipelineLayout layout,
        .bindings = {{0, sizeof(Vertex), VK_VERTEX_INPUT_RATE_VERTEX}},
        .attributes = {{0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(Vertex, position)},
                       {1, 0, VK_FORMAT_R32_SFLOAT, offsetof(Vertex, brightness)}},
-       .cull = workload_.closed ? VK_CULL_MODE_BACK_BIT : VK_CULL_MODE_NONE});
+       .cull = workload_.closed ? VK_CULL_MODE_BACK_BIT : VK_CULL_MODE_NONE,
+       .depth_test = !workload_.layered});
 }
 
 void Rig::begin_pass(VkCommandBuffer cmd) const {
-  target_.begin(cmd, {.float32 = {0, 0, 0, 1}});
+  target_.begin(cmd, background);
+  bind_geometry(cmd);
+}
+
+void Rig::begin_pass_of_secondaries(VkCommandBuffer cmd) const {
+  target_.begin(cmd, background, 1, VK_SUBPASS_CONTENTS_SECONDARY_COMMAND_BUFFERS);
+}
+
+void Rig::continue_pass(VkCommandBuffer secondary) const {
+  target_.begin_secondary(secondary);
+  bind_geometry(secondary);
+}
+
+void Rig::bind_geometry(VkCommandBuffer cmd) const {
   VkBuffer vertices = vertices_.handle();
   const VkDeviceSize start = 0;
   vkCmdBindVertexBuffers(cmd, 0, 1, &vertices, &start);

@@ -37,10 +37,16 @@ class Rig {
 
   /// Begins the render pass, which clears, and binds the geometry.
   void begin_pass(VkCommandBuffer cmd) const;
+  /// Begins the render pass for buffers that continue_pass() began.
+  void begin_pass_of_secondaries(VkCommandBuffer cmd) const;
+  /// Begins a secondary command buffer, and leaves it as begin_pass() does a primary one.
+  void continue_pass(VkCommandBuffer secondary) const;
   /// The RGBA pixels of the last pass.
   [[nodiscard]] std::vector<std::uint8_t> read_pixels() const { return target_.read_pixels(); }
 
  private:
+  void bind_geometry(VkCommandBuffer cmd) const;
+
   const host::Device& host_;
   const gpu::Device& device_;
   const Workload& workload_;

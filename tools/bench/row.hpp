@@ -10,16 +10,25 @@ namespace ferry::tool::bench {
 
 /// What a row is given to draw.
 struct Frame : FrameData {
-  /// Inside the render pass, with the geometry bound. Null for a row that does not draw.
+  /// Null for a row that does not draw.
   VkCommandBuffer cmd;
 };
 
-/// One way to get the objects to the shader.
+struct Work {
+  std::uint64_t draw_calls = 0;
+  /// To buffers: objects, indices and indirect commands.
+  std::uint64_t bytes_written = 0;
+};
+
+/// One way to get the objects to the shader. Both calls are timed.
 class Row : public RowFacts {
  public:
-  /// Writes the frame's data and records its draws. Returns the number of draw commands.
-  /// The frame comes by value, so that the loops need not reload it after each call.
-  virtual std::uint64_t record(Frame frame) = 0;
+  /// Called once a frame with all of it, before the render pass.
+  virtual void prepare(const Frame& /*frame*/) {}
+  /// Writes the data of the frame, or of one thread's share, and records its draws inside the
+  /// render pass, with the geometry bound. The frame comes by value, so that the loops need not
+  /// reload it after each call.
+  virtual Work record(Frame frame) = 0;
 };
 
 }  // namespace ferry::tool::bench

@@ -9,6 +9,7 @@
 #include <stdexcept>
 #include <string_view>
 
+#include "bench/script.hpp"
 #include "bench/timing.hpp"
 
 namespace ferry::tool::bench {
@@ -33,7 +34,9 @@ class Runner {
   void run(const FrameData& frame, bool measured) {
     const FrameCost cost = player_->play(frame);
     result_.draw_calls = cost.draw_calls;
+    result_.bytes_written = cost.bytes_written;
     if (!measured) return;
+    if (cost.record_ms) record_ms_.push_back(*cost.record_ms);
     cpu_ms_.push_back(cost.cpu_ms);
     if (cost.gpu_ms) gpu_ms_.push_back(*cost.gpu_ms);
   }
@@ -44,6 +47,7 @@ class Runner {
   }
 
   [[nodiscard]] const RowName& name() const { return result_.name; }
+  [[nodiscard]] Form form() const { return player_->row().form(); }
   [[nodiscard]] bool draws() const { return player_->row().draws(); }
   [[nodiscard]] const std::vector<std::uint64_t>& pictures() const { return pictures_; }
 
@@ -54,6 +58,8 @@ class Runner {
     if (!pictures_.empty()) result.picture = pictures_.back();
     result.place = row.place();
     result.creation = row.creation();
+    result.held = row.held();
+    if (!record_ms_.empty()) result.record_ms = median(record_ms_);
     result.cpu_ms = median(cpu_ms_);
     if (!gpu_ms_.empty()) result.gpu_ms = median(gpu_ms_);
     return result;
@@ -63,6 +69,7 @@ class Runner {
   std::unique_ptr<Player> player_;
   Measurement result_;
   std::vector<double> cpu_ms_;
+  std::vector<double> record_ms_;
   std::vector<double> gpu_ms_;
   std::vector<std::uint64_t> pictures_;
 };
@@ -100,7 +107,7 @@ std::vector<Measurement> take_turns(const Venue& venue, const Workload& workload
   std::vector<Runner*> order;
   for (const Contender& contender : contenders) order.push_back(&runners.emplace_back(contender));
 
-  std::vector<Object> objects(workload.count());
+  Script script(workload);
   std::mt19937 random(1);
   std::int64_t first_number = 0;
   for (std::uint32_t done = 0; done < frames;) {
@@ -110,14 +117,12 @@ std::vector<Measurement> take_turns(const Venue& venue, const Workload& workload
     const bool last_round = done + measured == frames;
     // A new order each round, so that no row always inherits the caches and clocks of one other.
     std::shuffle(order.begin(), order.end(), random);
+    const Script start_of_round = script;
     for (Runner* runner : order) {
+      script = start_of_round;  // Each row plays the same frames, and so sees every change.
       const Clock::time_point start = Clock::now();
       for (std::int64_t number = first_number; number < end_number; ++number) {
-        // Written anew for each row, so that each finds the objects as a game's update leaves them.
-        const Camera camera = animate(workload, number, objects);
-        const std::vector<Edit> edits = edits_of(workload.materials, number);
-        runner->run({number, camera, objects, workload.mesh_of, workload.meshes, edits},
-                    number >= end_number - measured);
+        runner->run(script.advance(number, runner->form()), number >= end_number - measured);
         if (last_round && number + frames_in_flight >= end_number) runner->take_picture(venue);
       }
       keep_gpu_busy(venue, Clock::now() - start);

@@ -23,6 +23,10 @@ struct FrameCost {
   double cpu_ms = 0;
   /// Empty if the device has no timestamps or the row draws nothing.
   std::optional<double> gpu_ms;
+  /// The part of cpu_ms that lies between beginning the command buffer and ending the pass. It and
+  /// the bytes are known on Vulkan alone.
+  std::optional<double> record_ms = {};
+  std::optional<std::uint64_t> bytes_written = {};
 };
 
 /// A row, and what it takes to run it.
@@ -62,6 +66,10 @@ struct Measurement {
   /// A hash of the last frame's pixels; empty if the row draws nothing.
   std::optional<std::uint64_t> picture;
   std::optional<Creation> creation;
+  std::optional<double> record_ms;
+  /// These two are of the last frame.
+  std::optional<std::uint64_t> bytes_written;
+  std::optional<Held> held;
 };
 
 /// Runs the contenders in turns of a few frames, for `frames` (at least 1) measured frames. Throws

@@ -1,9 +1,12 @@
 #include "bench/workload.hpp"
 
+#include <fmt/core.h>
 #include <glm/ext/matrix_transform.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <random>
 #include <stdexcept>
 
 namespace ferry::tool::bench {
@@ -35,37 +38,54 @@ void add_prism(Workload& workload, std::uint32_t sides, float taper) {
   workload.meshes.push_back({index_count, first_index, first_vertex});
 }
 
-void add_meshes(Workload& workload) {
-  const std::string& name = workload.name;
-  if (name == "objects" || name == "materials") {
-    add_prism(workload, 4, 1);
-  } else if (name == "meshes") {
-    for (std::uint32_t mesh = 0; mesh < 64; ++mesh) {
-      const std::uint32_t step = mesh / 4;
-      add_prism(workload, 3 + mesh % 4, 1 - static_cast<float>(step) / 18);
-    }
-  } else {
-    const std::string fault = name == "sparse" ? "the workload 'sparse' is not built yet"
-                                               : "there is no workload '" + name + "'";
-    throw std::runtime_error(fault + "; use objects, meshes or materials");
+void add_meshes(Workload& workload, std::uint32_t count) {
+  if (count == 1) return add_prism(workload, 4, 1);
+  for (std::uint32_t mesh = 0; mesh < count; ++mesh) {
+    const std::uint32_t step = mesh / 4;
+    add_prism(workload, 3 + mesh % 4, 1 - static_cast<float>(step) / 18);
   }
 }
 
-/// From 0 to 1, and far from its value at the indices just before when `step` is irrational.
-float scatter(std::int64_t index, double step) {
-  return static_cast<float>(std::fmod(static_cast<double>(index) * step, 1));
+/// Each material is used about as often as any other, and meshes and materials come in no order.
+void add_lit_materials(Workload& workload, std::uint32_t objects_per_material) {
+  const std::uint32_t count = std::min(
+      (workload.count() + objects_per_material - 1) / objects_per_material, most_lit_materials);
+  workload.textures = std::min(2 * count, most_lit_textures);
+  workload.lit_materials = generate_lit_materials(count, workload.textures);
+  for (std::uint32_t index = 0; index < workload.count(); ++index) {
+    workload.material_of.push_back(index % count);
+  }
+  std::mt19937 random(0);
+  std::shuffle(workload.material_of.begin(), workload.material_of.end(), random);
+  std::shuffle(workload.mesh_of.begin(), workload.mesh_of.end(), random);
 }
 
 }  // namespace
 
-Grid::Grid(std::uint32_t cells) : side_(static_cast<std::uint32_t>(std::ceil(std::sqrt(cells)))) {}
+const WorkloadSpec& find_workload(std::string_view name) {
+  std::string names;
+  for (const WorkloadSpec& spec : catalog) {
+    if (spec.name == name) return spec;
+    names.append(" ").append(spec.name);
+  }
+  throw std::runtime_error(
+      fmt::format("there is no workload '{}'; the workloads are{}", name, names));
+}
+
+float scatter(std::int64_t index, double step) {
+  return static_cast<float>(std::fmod(static_cast<double>(index) * step, 1));
+}
+
+Grid::Grid(std::uint32_t cells, float size)
+    : side_(static_cast<std::uint32_t>(std::ceil(std::sqrt(cells)))), size_(size) {}
 
 glm::mat4 Grid::place(std::uint32_t cell) const {
-  const float radius = 1 / static_cast<float>(side_);
+  // What overhangs the outer cells stays in view.
+  const float half_cell = 1 / (static_cast<float>(side_) + size_ - 1);
   const glm::vec2 corner(cell % side_, cell / side_);
-  const glm::vec2 centre = (2.F * corner + 1.F) * radius - 1.F;
+  const glm::vec2 centre = (2.F * corner + size_) * half_cell - 1.F;
   const glm::mat4 moved = glm::translate(glm::mat4(1), {centre.x, -centre.y, 0});
-  return glm::rotate(glm::scale(moved, glm::vec3(radius)), 0.5F, {1, 0, 0});
+  return glm::rotate(glm::scale(moved, glm::vec3(size_ * half_cell)), 0.5F, {1, 0, 0});
 }
 
 glm::vec4 color_of(std::uint32_t index) {
@@ -75,29 +95,21 @@ glm::vec4 color_of(std::uint32_t index) {
 }
 
 Workload generate_workload(const std::string& name, std::uint32_t count) {
-  Workload workload{.name = name, .closed = true};
-  add_meshes(workload);
-  if (name == "materials") workload.materials = generate_materials(count);
-  const Grid grid(count);
+  const WorkloadSpec& spec = find_workload(name);
+  Workload workload{.name = name, .kind = spec.kind, .layered = spec.size > 1, .closed = true};
+  add_meshes(workload, spec.meshes);
+  const Grid grid(count, spec.size);
   for (std::uint32_t index = 0; index < count; ++index) {
     const float turn = 6 * scatter(index, std::numbers::sqrt2);
     workload.at_rest.push_back({glm::rotate(grid.place(index), turn, {0, 1, 0}), color_of(index)});
     workload.mesh_of.push_back(static_cast<std::uint32_t>(index % workload.meshes.size()));
   }
-  return workload;
-}
-
-Camera animate(const Workload& workload, std::int64_t number, std::span<Object> objects) {
-  const float phase = scatter(number, std::numbers::phi);
-  const glm::mat4 sway = glm::rotate(glm::mat4(1), 0.2F * phase, {0, 1, 0});
-  const float glow = 1 - 0.25F * phase;
-  for (std::size_t index = 0; index < objects.size(); ++index) {
-    const Object& rest = workload.at_rest[index];
-    objects[index] = {rest.model * sway, rest.color * glm::vec4(glm::vec3(glow), 1)};
+  if (spec.kind == Kind::lit) add_lit_materials(workload, spec.objects_per_material);
+  if (spec.kind == Kind::materials) {
+    workload.materials = generate_materials(count);
+    workload.textures = texture_count;
   }
-  // Looks down -z without perspective, with y up and z from 2 to -2 as depths 0 to 1.
-  const float zoom = 1 - 0.02F * phase;
-  return {glm::scale(glm::translate(glm::mat4(1), {0, 0, 0.5F}), {zoom, -zoom, -0.25F})};
+  return workload;
 }
 
 }  // namespace ferry::tool::bench

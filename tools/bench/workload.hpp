@@ -12,6 +12,8 @@
 #include <string>
 #include <vector>
 
+#include "bench/catalog.hpp"
+#include "bench/lit.hpp"
 #include "bench/materials.hpp"
 
 namespace ferry::tool::bench {
@@ -41,14 +43,22 @@ struct Mesh {
 
 struct Workload {
   std::string name;
+  Kind kind = Kind::objects;
   std::vector<Vertex> vertices;
   std::vector<std::uint32_t> indices;
   std::vector<Mesh> meshes;
   /// For each object, in drawing order: its index into `meshes`, and its data before animation.
   std::vector<std::uint32_t> mesh_of;
   std::vector<Object> at_rest;
-  /// None, or one for each object.
+  /// For Kind::materials: one for each object.
   std::vector<Material> materials;
+  /// For Kind::lit: the materials, and each object's index into them.
+  std::vector<LitMaterial> lit_materials;
+  std::vector<std::uint32_t> material_of;
+  /// How many the materials of either kind share.
+  std::uint32_t textures = 0;
+  /// Whether each object is drawn over those before it, so that no fragment goes unshaded.
+  bool layered = false;
   /// Whether every mesh is closed and wound counter-clockwise, so that back faces can be culled.
   bool closed = false;
   /// What the reader of the results should know about how it was made.
@@ -57,19 +67,26 @@ struct Workload {
   [[nodiscard]] std::uint32_t count() const { return static_cast<std::uint32_t>(at_rest.size()); }
 };
 
+/// In Kind::sparse, one object in this many changes in each frame.
+inline constexpr std::uint32_t change_period = 100;
+constexpr std::uint32_t changes_per_frame(std::uint32_t objects) {
+  return (objects + change_period - 1) / change_period;
+}
+
 /// A square grid over the view, which spans -1 to 1 on each axis.
 class Grid {
  public:
-  explicit Grid(std::uint32_t cells);
-  /// Tilts whatever is within 1 of the origin towards the viewer, and fits it into a cell.
+  explicit Grid(std::uint32_t cells, float size = 1);
+  /// Tilts whatever is within 1 of the origin towards the viewer, and makes it `size` cells wide.
   [[nodiscard]] glm::mat4 place(std::uint32_t cell) const;
 
  private:
   std::uint32_t side_;
+  float size_;
 };
 
-/// `objects`, `meshes` or `materials`: `count` solids, none of which hides another, so that each
-/// one's data shows in the picture. Throws on any other name.
+/// `count` solids, none of which hides all of another, so that each one's data shows in the
+/// picture. Throws if the catalog lacks `name`.
 Workload generate_workload(const std::string& name, std::uint32_t count);
 
 /// The triangles of a glTF file in its own drawing order, repeated or cut to `count` draws.
@@ -79,8 +96,7 @@ Workload load_workload(const std::filesystem::path& file, std::optional<std::uin
 /// A colour that differs from those of nearby indices.
 glm::vec4 color_of(std::uint32_t index);
 
-/// Writes every object as it is in frame `number`, and returns that frame's camera. Pose, colour
-/// and camera all differ visibly from those of the frames just before, so stale data shows.
-Camera animate(const Workload& workload, std::int64_t number, std::span<Object> objects);
+/// From 0 to 1, and far from its value at the indices just before when `step` is irrational.
+float scatter(std::int64_t index, double step);
 
 }  // namespace ferry::tool::bench

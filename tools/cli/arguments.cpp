@@ -1,11 +1,13 @@
 #include "cli/arguments.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <string_view>
 
 #include <fmt/core.h>
 #include <CLI/CLI.hpp>
 
+#include "bench/catalog.hpp"
 #include "cli/errors.hpp"
 #include "shader/glsl.hpp"
 
@@ -86,15 +88,17 @@ CLI::App* add_bench(CLI::App& app, bench::Options& options) {
   const CLI::Range positive(1U, std::numeric_limits<std::uint32_t>::max(), "POSITIVE");
   add_given<std::string>(command, "scene", options.scene,
                          "A .gltf or .glb file to draw in place of a workload");
+  std::vector<std::string> workloads(bench::catalog.size());
+  std::ranges::transform(bench::catalog, workloads.begin(), &bench::WorkloadSpec::name);
   command.add_option("--workload", options.workload, "What to draw")
-      ->check(CLI::IsMember({"objects", "meshes", "sparse", "materials"}))
+      ->check(CLI::IsMember(workloads))
       ->capture_default_str();
   add_given<std::uint32_t>(command, "--objects", options.objects, "Draws per frame")
       ->check(positive);
   add_given<std::uint32_t>(command, "--frames", options.frames, "Measured frames per row")
       ->check(positive);
   add_given<std::uint32_t>(command, "--reloads", options.reloads, "Loads of all the materials");
-  command.add_option("--threads", options.threads, "Recording threads")->check(positive);
+  command.add_option("--threads", options.threads, "Recording threads, up to 64")->check(positive);
   command.add_option("--rows", options.rows, "Only these rows, such as ferry/batch,hand or push")
       ->delimiter(',')
       ->allow_extra_args(false);

@@ -64,6 +64,21 @@ VkPhysicalDeviceFeatures wanted(const VkPhysicalDeviceFeatures& has) {
           .shaderInt16 = has.shaderInt16};
 }
 
+/// What a bindless array of textures takes.
+VkPhysicalDeviceDescriptorIndexingFeatures wanted(
+    const VkPhysicalDeviceDescriptorIndexingFeatures& has) {
+  return {
+      .sType = has.sType,
+      .pNext = has.pNext,
+      .shaderSampledImageArrayNonUniformIndexing = has.shaderSampledImageArrayNonUniformIndexing,
+      .descriptorBindingSampledImageUpdateAfterBind =
+          has.descriptorBindingSampledImageUpdateAfterBind,
+      .descriptorBindingUpdateUnusedWhilePending = has.descriptorBindingUpdateUnusedWhilePending,
+      .descriptorBindingPartiallyBound = has.descriptorBindingPartiallyBound,
+      .descriptorBindingVariableDescriptorCount = has.descriptorBindingVariableDescriptorCount,
+      .runtimeDescriptorArray = has.runtimeDescriptorArray};
+}
+
 }  // namespace
 
 Device::Device(const DeviceOptions& options)
@@ -127,8 +142,10 @@ void Device::choose_physical_device(const DeviceOptions& options) {
 }
 
 void Device::create_device(const DeviceOptions& options) {
+  VkPhysicalDeviceDescriptorIndexingFeatures indexing{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_INDEXING_FEATURES};
   VkPhysicalDevice8BitStorageFeatures storage_8{
-      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_8BIT_STORAGE_FEATURES};
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_8BIT_STORAGE_FEATURES, .pNext = &indexing};
   VkPhysicalDevice16BitStorageFeatures storage_16{
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES, .pNext = &storage_8};
   VkPhysicalDeviceShaderFloat16Int8Features arithmetic{
@@ -144,6 +161,7 @@ void Device::create_device(const DeviceOptions& options) {
                                      .pNext = &draw_parameters};
   vkGetPhysicalDeviceFeatures2(physical_, &features);
   features.features = wanted(features.features);
+  indexing = wanted(indexing);
   scalar_block_layout_ = scalar.scalarBlockLayout == VK_TRUE;
   small_numbers_ = storage_8.uniformAndStorageBuffer8BitAccess &&
                    storage_16.uniformAndStorageBuffer16BitAccess && arithmetic.shaderFloat16 &&

@@ -72,6 +72,14 @@ Owned<VkRenderPass> make_render_pass(const Device& device, const Attachments& at
   return FERRY_GPU_CREATE(RenderPass, device.handle(), info);
 }
 
+void set_viewport(VkCommandBuffer cmd, const VkRect2D& area) {
+  const VkViewport viewport{.width = static_cast<float>(area.extent.width),
+                            .height = static_cast<float>(area.extent.height),
+                            .maxDepth = 1};
+  vkCmdSetViewport(cmd, 0, 1, &viewport);
+  vkCmdSetScissor(cmd, 0, 1, &area);
+}
+
 }  // namespace
 
 Target::Target(const Device& device, const TargetOptions& options)
@@ -117,7 +125,8 @@ Target::Target(const Device& device, const TargetOptions& options)
   framebuffer_ = FERRY_GPU_CREATE(Framebuffer, device.handle(), info);
 }
 
-void Target::begin(VkCommandBuffer cmd, VkClearColorValue clear, float clear_depth) const {
+void Target::begin(VkCommandBuffer cmd, VkClearColorValue clear, float clear_depth,
+                   VkSubpassContents contents) const {
   std::array<VkClearValue, 3> clears{};
   clears.fill({.color = clear});
   if (options_.depth != Depth::none) clears[0] = {.depthStencil = {clear_depth, 0}};
@@ -128,12 +137,21 @@ void Target::begin(VkCommandBuffer cmd, VkClearColorValue clear, float clear_dep
                                    .renderArea = area,
                                    .clearValueCount = static_cast<std::uint32_t>(clears.size()),
                                    .pClearValues = clears.data()};
-  vkCmdBeginRenderPass(cmd, &info, VK_SUBPASS_CONTENTS_INLINE);
-  const VkViewport viewport{.width = static_cast<float>(area.extent.width),
-                            .height = static_cast<float>(area.extent.height),
-                            .maxDepth = 1};
-  vkCmdSetViewport(cmd, 0, 1, &viewport);
-  vkCmdSetScissor(cmd, 0, 1, &area);
+  vkCmdBeginRenderPass(cmd, &info, contents);
+  if (contents == VK_SUBPASS_CONTENTS_INLINE) set_viewport(cmd, area);
+}
+
+void Target::begin_secondary(VkCommandBuffer cmd) const {
+  const VkCommandBufferInheritanceInfo pass{
+      .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_INFO,
+      .renderPass = render_pass(),
+      .framebuffer = framebuffer_.get()};
+  const VkCommandBufferBeginInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                      .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT |
+                                               VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT,
+                                      .pInheritanceInfo = &pass};
+  check(vkBeginCommandBuffer(cmd, &info), "vkBeginCommandBuffer");
+  set_viewport(cmd, {.extent = options_.extent});
 }
 
 std::vector<std::uint8_t> Target::read_pixels(std::uint32_t pixel_size) const {

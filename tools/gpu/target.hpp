@@ -29,8 +29,12 @@ class Target {
  public:
   Target(const Device& device, const TargetOptions& options);
 
-  /// Begins the pass, clears, and sets the viewport and scissor to the whole target.
-  void begin(VkCommandBuffer cmd, VkClearColorValue clear = {}, float clear_depth = 1) const;
+  /// Begins the pass and clears. For inline contents, it sets the viewport and scissor to the whole
+  /// target.
+  void begin(VkCommandBuffer cmd, VkClearColorValue clear = {}, float clear_depth = 1,
+             VkSubpassContents contents = VK_SUBPASS_CONTENTS_INLINE) const;
+  /// Begins a secondary command buffer for one submit inside the pass, and sets the same.
+  void begin_secondary(VkCommandBuffer cmd) const;
   static void end(VkCommandBuffer cmd) { vkCmdEndRenderPass(cmd); }
 
   /// Waits for the last submitted pass and returns its colour: tightly packed rows, top first.

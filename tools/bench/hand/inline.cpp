@@ -13,12 +13,13 @@ constexpr std::uint32_t inline_bytes = sizeof(Object);
 
 class Inline final : public Row {
  public:
-  std::uint64_t record(Frame frame) override {
+  Work record(Frame frame) override {
     const Functions vk = pipeline_.vk;
     VkDevice device = device_;
     VkDescriptorUpdateTemplate update = template_.get();
     VkPipelineLayout layout = pipeline_.bind(frame);
-    const VkDescriptorSet* sets = sets_.data() + frame.slot() * frame.count();
+    const VkDescriptorSet* sets =
+        sets_.data() + frame.slot() * (sets_.size() / frames_in_flight) + frame.first;
     for (std::uint32_t index = 0; index < frame.count(); ++index) {
       const Mesh& mesh = frame.mesh(index);
       update_set_(device, sets[index], update, &frame.objects[index]);
@@ -26,7 +27,7 @@ class Inline final : public Row {
                    nullptr);
       vk.draw(frame.cmd, mesh.index_count, 1, mesh.first_index, mesh.vertex_offset, 0);
     }
-    return frame.count();
+    return {frame.count()};
   }
 
   explicit Inline(const Rig& rig)

@@ -79,10 +79,10 @@ class Materials {
 
 class MaterialsRow final : public Row {
  public:
-  std::uint64_t record(Frame frame) override {
+  Work record(Frame frame) override {
     apply_edits(frame);
     const std::uint32_t stride = stride_;
-    write_objects(frame, objects_.mapped(frame.slot()), stride);
+    const std::uint64_t bytes = copied.write(frame, objects_.mapped(frame.slot()), stride);
     const VkDescriptorSet* material_sets = materials_->sets();
     std::array<VkDescriptorSet, 2> sets{*object_sets_.of(frame.slot())};
     std::array<std::uint32_t, 2> offsets{0, static_cast<std::uint32_t>(frame.slot()) * copy_stride};
@@ -99,7 +99,7 @@ class MaterialsRow final : public Row {
         vk.draw(frame.cmd, mesh.index_count, 1, mesh.first_index, mesh.vertex_offset, 0);
       }
     }
-    return frame.count();
+    return {frame.count(), bytes};
   }
 
   explicit MaterialsRow(const Rig& rig)
@@ -107,7 +107,7 @@ class MaterialsRow final : public Row {
         stride_(uniform_stride(rig.device())),
         objects_(rig.device(), size_of_objects(rig, stride_), VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT,
                  gpu::Memory::host),
-        object_sets_(rig.device(), objects_, {block_type, sizeof(Object)}) {
+        object_sets_(rig, objects_, {block_type, sizeof(Object)}) {
     for (std::size_t size = 0; size < surface_sizes; ++size) {
       pipelines_.emplace_back(rig, bench_shaders::plain_vert, object_sets_.layout(),
                               Shading{surface_shader(size), materials_->layout()});

@@ -8,7 +8,7 @@ namespace {
 
 class Push final : public Row {
  public:
-  std::uint64_t record(Frame frame) override {
+  Work record(Frame frame) override {
     const Functions vk = pipeline_.vk;
     VkPipelineLayout layout = pipeline_.bind(frame);
     for (std::uint32_t index = 0; index < frame.count(); ++index) {
@@ -17,7 +17,7 @@ class Push final : public Row {
                         &frame.objects[index]);
       vk.draw(frame.cmd, mesh.index_count, 1, mesh.first_index, mesh.vertex_offset, 0);
     }
-    return frame.count();
+    return {frame.count()};
   }
 
   explicit Push(const Rig& rig) : pipeline_(rig, bench_shaders::push_vert, VK_NULL_HANDLE) {}

@@ -10,19 +10,20 @@ constexpr VkDescriptorType type = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
 
 class PushDescriptor final : public Row {
  public:
-  std::uint64_t record(Frame frame) override {
+  Work record(Frame frame) override {
     const std::uint32_t stride = stride_;
-    write_objects(frame, objects_.mapped(frame.slot()), stride);
+    const std::uint64_t bytes = copied.write(frame, objects_.mapped(frame.slot()), stride);
     const Functions vk = pipeline_.vk;
     VkDescriptorUpdateTemplate update = template_.get();
     VkPipelineLayout layout = pipeline_.bind(frame);
-    VkDescriptorBufferInfo range{objects_.handle(frame.slot()), 0, sizeof(Object)};
+    VkDescriptorBufferInfo range{objects_.handle(frame.slot()), VkDeviceSize{frame.first} * stride,
+                                 sizeof(Object)};
     for (std::uint32_t index = 0; index < frame.count(); ++index, range.offset += stride) {
       const Mesh& mesh = frame.mesh(index);
       push_set_(frame.cmd, update, layout, 1, &range);
       vk.draw(frame.cmd, mesh.index_count, 1, mesh.first_index, mesh.vertex_offset, 0);
     }
-    return frame.count();
+    return {frame.count(), bytes};
   }
 
   explicit PushDescriptor(const Rig& rig)

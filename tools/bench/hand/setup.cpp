@@ -8,20 +8,20 @@
 namespace ferry::tool::bench::hand {
 namespace {
 
-gpu::Owned<VkPipelineLayout> make_layout(VkDevice device, VkDescriptorSetLayout camera_set,
+gpu::Owned<VkPipelineLayout> make_layout(const Rig& rig, VkDescriptorSetLayout camera_set,
                                          VkDescriptorSetLayout object_set,
                                          const std::optional<Shading>& shading) {
   const bool pushed = object_set == VK_NULL_HANDLE;
   std::vector sets{camera_set};
   if (!pushed) sets.push_back(object_set);
   if (shading) sets.push_back(shading->material_set);
-  const VkPushConstantRange range{VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof(Object)};
+  const VkPushConstantRange range{readers(rig), 0, sizeof(Object)};
   const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                                         .setLayoutCount = static_cast<std::uint32_t>(sets.size()),
                                         .pSetLayouts = sets.data(),
                                         .pushConstantRangeCount = pushed ? 1U : 0U,
                                         .pPushConstantRanges = &range};
-  return FERRY_GPU_CREATE(PipelineLayout, device, info);
+  return FERRY_GPU_CREATE(PipelineLayout, rig.device().handle(), info);
 }
 
 }  // namespace
@@ -66,6 +66,38 @@ std::vector<VkDescriptorSet> allocate_sets(VkDevice device, VkDescriptorPool poo
   return sets;
 }
 
+void describe_buffer(const Rig& rig, VkDescriptorSet set, std::uint32_t binding,
+                     VkDescriptorType type, const VkDescriptorBufferInfo& range) {
+  const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                   .dstSet = set,
+                                   .dstBinding = binding,
+                                   .descriptorCount = 1,
+                                   .descriptorType = type,
+                                   .pBufferInfo = &range};
+  vkUpdateDescriptorSets(rig.device().handle(), 1, &write, 0, nullptr);
+}
+
+void describe_textures(const Rig& rig, VkDescriptorSet set, std::uint32_t binding,
+                       std::span<const std::uint32_t> textures) {
+  std::vector<VkDescriptorImageInfo> images;
+  for (const std::uint32_t texture : textures) {
+    images.push_back(
+        {rig.sampler(), rig.texture(texture), VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL});
+  }
+  const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                   .dstSet = set,
+                                   .dstBinding = binding,
+                                   .descriptorCount = static_cast<std::uint32_t>(images.size()),
+                                   .descriptorType = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
+                                   .pImageInfo = images.data()};
+  vkUpdateDescriptorSets(rig.device().handle(), 1, &write, 0, nullptr);
+}
+
+VkShaderStageFlags readers(const Rig& rig) {
+  constexpr VkShaderStageFlags vertex = VK_SHADER_STAGE_VERTEX_BIT;
+  return rig.workload().kind == Kind::lit ? vertex | VK_SHADER_STAGE_FRAGMENT_BIT : vertex;
+}
+
 Place place_of(std::span<const gpu::Buffer> buffers) {
   const auto local = [](const gpu::Buffer& buffer) { return buffer.device_local(); };
   if (std::all_of(buffers.begin(), buffers.end(), local)) return Place::device;
@@ -77,21 +109,16 @@ Buffers::Buffers(const gpu::Device& device, VkDeviceSize size, VkBufferUsageFlag
   for (gpu::Buffer& buffer : buffers_) buffer = gpu::Buffer(device, size, usage, memory);
 }
 
-Sets::Sets(const gpu::Device& device, const Buffers& buffers, const Shape& shape)
-    : layout_(make_set_layout(device.handle(), {{0, shape.type, 1, VK_SHADER_STAGE_VERTEX_BIT}})) {
+Sets::Sets(const Rig& rig, const Buffers& buffers, const Shape& shape)
+    : layout_(make_set_layout(rig.device().handle(), {{0, shape.type, 1, readers(rig)}})) {
+  const gpu::Device& device = rig.device();
   const std::uint32_t total = shape.count * frames_in_flight;
   pool_ = make_pool(device.handle(), total, {{shape.type, total}});
   for (std::size_t slot = 0; slot < frames_in_flight; ++slot) {
     sets_[slot] = allocate_sets(device.handle(), pool_.get(), layout(), shape.count);
     for (std::uint32_t index = 0; index < shape.count; ++index) {
-      const VkDescriptorBufferInfo range{buffers.handle(slot), VkDeviceSize{index} * shape.stride,
-                                         shape.range};
-      const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                       .dstSet = sets_[slot][index],
-                                       .descriptorCount = 1,
-                                       .descriptorType = shape.type,
-                                       .pBufferInfo = &range};
-      vkUpdateDescriptorSets(device.handle(), 1, &write, 0, nullptr);
+      describe_buffer(rig, sets_[slot][index], 0, shape.type,
+                      {buffers.handle(slot), VkDeviceSize{index} * shape.stride, shape.range});
     }
   }
 }
@@ -99,34 +126,43 @@ Sets::Sets(const gpu::Device& device, const Buffers& buffers, const Shape& shape
 Pipeline::Pipeline(const Rig& rig, std::span<const std::uint32_t> vertex_shader,
                    VkDescriptorSetLayout object_set, const std::optional<Shading>& shading)
     : vk(rig.device().handle()),
-      cameras_(rig.device(), sizeof(Camera), VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT,
-               gpu::Memory::mapped_device),
-      camera_sets_(rig.device(), cameras_, {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, sizeof(Camera)}),
-      layout_(make_layout(rig.device().handle(), camera_sets_.layout(), object_set, shading)),
+      lit_(rig.workload().kind == Kind::lit),
+      cameras_(rig.device(), lit_ ? sizeof(Lighting) : sizeof(Camera),
+               VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, gpu::Memory::mapped_device),
+      camera_sets_(rig, cameras_, {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, VK_WHOLE_SIZE}),
+      layout_(make_layout(rig, camera_sets_.layout(), object_set, shading)),
       pipeline_(rig.make_pipeline(layout_.get(), vertex_shader,
                                   shading ? shading->shader : bench_shaders::color_frag)) {}
 
 VkPipelineLayout Pipeline::bind(const Frame& frame) const {
-  std::memcpy(cameras_.mapped(frame.slot()), &frame.camera, sizeof(Camera));
+  if (frame.first == 0) {
+    const auto block = lit_ ? std::as_bytes(std::span(frame.lighting, 1))
+                            : std::as_bytes(std::span(&frame.camera, 1));
+    std::memcpy(cameras_.mapped(frame.slot()), block.data(), block.size());
+  }
   vkCmdBindPipeline(frame.cmd, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline_.get());
   vk.bind_sets(frame.cmd, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_.get(), 0, 1,
                camera_sets_.of(frame.slot()), 0, nullptr);
   return layout_.get();
 }
 
-BufferRow::BufferRow(const Rig& rig, std::span<const std::uint32_t> vertex_shader,
-                     gpu::Memory memory, const Sets::Shape& shape)
-    : stride_(shape.stride),
+BufferRow::BufferRow(const Rig& rig, const Writer& writer, gpu::Memory memory,
+                     const Sets::Shape& shape)
+    : writer_(writer),
+      stride_(shape.stride),
       objects_(rig.device(), size_of_objects(rig, stride_),
                shape.type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER ? VK_BUFFER_USAGE_STORAGE_BUFFER_BIT
                                                                : VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT,
                memory),
-      sets_(rig.device(), objects_, shape),
-      pipeline_(rig, vertex_shader, sets_.layout()) {}
+      sets_(rig, objects_, shape),
+      pipeline_(rig,
+                shape.type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER ? writer.storage_shader
+                                                                : writer.uniform_shader,
+                sets_.layout()) {}
 
-std::uint32_t uniform_stride(const gpu::Device& device) {
+std::uint32_t uniform_stride(const gpu::Device& device, std::size_t bytes) {
   const VkDeviceSize alignment = device.limits().minUniformBufferOffsetAlignment;
-  return static_cast<std::uint32_t>((sizeof(Object) + alignment - 1) / alignment * alignment);
+  return static_cast<std::uint32_t>((bytes + alignment - 1) / alignment * alignment);
 }
 
 }  // namespace ferry::tool::bench::hand

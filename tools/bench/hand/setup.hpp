@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "bench/hand/writers.hpp"
 #include "bench/rig.hpp"
 #include "bench/row.hpp"
 
@@ -38,6 +39,15 @@ gpu::Owned<VkDescriptorPool> make_pool(VkDevice device, std::uint32_t sets,
 std::vector<VkDescriptorSet> allocate_sets(VkDevice device, VkDescriptorPool pool,
                                            VkDescriptorSetLayout layout, std::uint32_t count);
 
+void describe_buffer(const Rig& rig, VkDescriptorSet set, std::uint32_t binding,
+                     VkDescriptorType type, const VkDescriptorBufferInfo& range);
+/// Writes the rig's `textures` from `binding` on, running into the next if it is full.
+void describe_textures(const Rig& rig, VkDescriptorSet set, std::uint32_t binding,
+                       std::span<const std::uint32_t> textures);
+
+/// The stages that read the per-frame block and the objects.
+VkShaderStageFlags readers(const Rig& rig);
+
 Place place_of(std::span<const gpu::Buffer> buffers);
 
 /// A mapped buffer for each frame slot.
@@ -64,7 +74,7 @@ class Sets {
     std::uint32_t stride = 0;
     std::uint32_t count = 1;
   };
-  Sets(const gpu::Device& device, const Buffers& buffers, const Shape& shape);
+  Sets(const Rig& rig, const Buffers& buffers, const Shape& shape);
 
   [[nodiscard]] VkDescriptorSetLayout layout() const { return layout_.get(); }
   [[nodiscard]] const VkDescriptorSet* of(std::size_t slot) const { return sets_[slot].data(); }
@@ -75,26 +85,28 @@ class Sets {
   std::array<std::vector<VkDescriptorSet>, frames_in_flight> sets_;
 };
 
-/// A fragment shader that reads a material from set 2.
+/// A fragment shader that reads a material from the last set.
 struct Shading {
   std::span<const std::uint32_t> shader;
   VkDescriptorSetLayout material_set;
 };
 
-/// A pipeline with the camera in set 0, and the object in set 1 or in push constants.
+/// A pipeline with the camera or the lighting in set 0, and the object in set 1 or in push
+/// constants.
 class Pipeline {
  public:
   /// A null `object_set` means push constants.
   Pipeline(const Rig& rig, std::span<const std::uint32_t> vertex_shader,
            VkDescriptorSetLayout object_set, const std::optional<Shading>& shading = {});
 
-  /// Binds the pipeline, and writes and binds the camera. Returns the pipeline's layout.
+  /// Binds the pipeline and set 0, whose block the first share writes. Returns the layout.
   [[nodiscard]] VkPipelineLayout bind(const Frame& frame) const;
   [[nodiscard]] VkPipelineLayout layout() const { return layout_.get(); }
 
   const Functions vk;
 
  private:
+  bool lit_;
   Buffers cameras_;
   Sets camera_sets_;
   gpu::Owned<VkPipelineLayout> layout_;
@@ -105,32 +117,24 @@ class Pipeline {
 class BufferRow : public Row {
  public:
   [[nodiscard]] Place place() const final { return objects_.place(); }
+  [[nodiscard]] Form form() const final { return writer_.form; }
 
  protected:
-  BufferRow(const Rig& rig, std::span<const std::uint32_t> vertex_shader, gpu::Memory memory,
-            const Sets::Shape& shape);
+  BufferRow(const Rig& rig, const Writer& writer, gpu::Memory memory, const Sets::Shape& shape);
 
+  [[nodiscard]] std::uint64_t write(const Frame& frame) const {
+    return writer_.write(frame, objects_.mapped(frame.slot()), stride_);
+  }
+
+  Writer writer_;
   std::uint32_t stride_;
   Buffers objects_;
   Sets sets_;
   Pipeline pipeline_;
 };
 
-/// The least distance between two objects in a uniform buffer.
-std::uint32_t uniform_stride(const gpu::Device& device);
-
-/// Copies the frame's objects to `mapped`, `stride` apart. Writing all before recording any keeps
-/// the driver's stores from breaking up the write-combined ones.
-inline void write_objects(const Frame& frame, std::byte* mapped, std::size_t stride) {
-  if (stride == sizeof(Object)) {
-    std::memcpy(mapped, frame.objects.data(), frame.objects.size_bytes());
-    return;
-  }
-  for (const Object& object : frame.objects) {
-    std::memcpy(mapped, &object, sizeof object);
-    mapped += stride;
-  }
-}
+/// The least distance between two blocks of that size in a uniform buffer.
+std::uint32_t uniform_stride(const gpu::Device& device, std::size_t bytes = sizeof(Object));
 
 /// The size of the workload's objects, `stride` apart.
 inline VkDeviceSize size_of_objects(const Rig& rig, VkDeviceSize stride = sizeof(Object)) {

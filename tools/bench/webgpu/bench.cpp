@@ -118,9 +118,11 @@ Venue venue_of(const Rig& rig) {
 
 void run(const Options& options, std::ostream& out, std::ostream& progress) {
   require_valid(options);
-  if (has_materials(options)) {
-    throw cli::Unavailable("--api webgpu has no workload 'materials'; use objects or meshes");
+  if (kind_of(options) != Kind::objects) {
+    throw cli::Unavailable(
+        fmt::format("--api webgpu has no workload '{}'; use objects or meshes", options.workload));
   }
+  if (options.threads != 1) throw cli::Unavailable("--api webgpu records on only 1 thread");
   const wgpu::Device device(wgpu::DeviceOptions::most());
   Plan plan = make_plan(options, device.name(), device.is_cpu());
   Report& report = plan.report;

@@ -1,0 +1,49 @@
+// How the baselines put a frame's objects into mapped memory.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "bench/frame.hpp"
+
+namespace ferry::tool::bench::hand {
+
+#if defined(__SSE2__) || defined(_M_X64)
+#define FERRY_BENCH_STREAMS 1
+#else
+#define FERRY_BENCH_STREAMS 0
+#endif
+/// Whether this build has streaming (non-temporal) stores. Without, the writers below that say so
+/// use plain ones.
+inline constexpr bool has_streaming_stores = FERRY_BENCH_STREAMS != 0;
+
+struct Writer {
+  Form form;
+  bool streams;
+  /// Of one object in the shader's layout.
+  std::uint32_t bytes;
+  /// Writes the frame's objects `stride` apart from `to`. Both are multiples of 16.
+  void (*write_at)(const FrameData& frame, std::byte* to, std::size_t stride);
+  /// The vertex shaders that read them from a uniform block, and from a storage array.
+  std::span<const std::uint32_t> uniform_shader;
+  std::span<const std::uint32_t> storage_shader;
+
+  /// Writes a frame or a share to its place in `array`, and returns how many bytes. Writing all
+  /// before recording any keeps the driver's stores from breaking up the write-combined ones.
+  std::uint64_t write(const FrameData& frame, std::byte* array, std::size_t stride) const {
+    write_at(frame, array + frame.first * stride, stride);
+    return std::uint64_t{frame.count()} * bytes;
+  }
+};
+
+/// Objects, by memcpy and by streaming stores.
+extern const Writer copied;
+extern const Writer streamed;
+/// LooseObjects, member by member and with no byte left out, by plain and by streaming stores.
+extern const Writer repacked;
+extern const Writer repacked_streamed;
+/// PackedObjects, by memcpy.
+extern const Writer packed_copied;
+
+}  // namespace ferry::tool::bench::hand
