@@ -30,7 +30,7 @@ void frames(const Context& context, ferry::FrameNumber number, WGPUCommandEncode
 }
 
 void block_array(const Context& context, const std::string& my_wgsl, ferry::FrameNumber number,
-                 std::uint32_t i, const Object& object, WGPURenderPassEncoder pass) {
+                 std::uint32_t i, const Object& object, WGPURenderPassEncoder pass, WGPUDevice device) {
   auto objects = context.block_array<Object>({.count = 1000});
   std::string code = my_wgsl + *objects->wgsl("object", 0);   // object(), and objects->layout() as group 0
 
@@ -39,6 +39,8 @@ void block_array(const Context& context, const std::string& my_wgsl, ferry::Fram
   auto at = *objects->offset(i);
   wgpuRenderPassEncoderSetBindGroup(pass, 0, at.group, 1, &at.offset);
   objects->upload();                                          // before the submit
+
+  create_shader_module(device, code);
 }
 
 }  // namespace manual::on_webgpu

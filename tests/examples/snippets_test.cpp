@@ -77,8 +77,10 @@ Lines faults_of(const Lines& page, const Sources& sources) {
     const std::string where = std::to_string(line - page.begin() + 1) + ": ";
     std::string path = trimmed(*line);
     const bool marked = path.starts_with(open) && path.ends_with(close);
-    if (marked && (line + 1 == page.end() || !is_fence(*++line))) {
+    if (marked && (line + 1 == page.end() || !is_fence(line[1]))) {
       faults.push_back(where + "no block follows the mark");
+    } else if (marked) {
+      ++line;
     }
     if (!is_fence(*line)) continue;
 
