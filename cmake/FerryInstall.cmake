@@ -6,8 +6,10 @@ set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/ferry")
 
 function(ferry_install_side side pc_name)
   install(TARGETS ferry_${side} EXPORT ferry)
-  file(RELATIVE_PATH pc_to_headers
-    "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+  # The paths hang from `prefix`, as tools that rearrange a package expect.
+  file(RELATIVE_PATH pc_prefix "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_PREFIX}")
+  file(RELATIVE_PATH pc_libraries "${CMAKE_INSTALL_PREFIX}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+  file(RELATIVE_PATH pc_headers "${CMAKE_INSTALL_PREFIX}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
   set(pc_flags "")
   if(MSVC)
     set(pc_flags /Zc:preprocessor)
