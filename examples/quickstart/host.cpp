@@ -30,8 +30,8 @@ VkShaderModule create_module(VkDevice device, std::span<const std::uint32_t> wor
 
 }  // namespace
 
-Host::Host() {
-  create_device();
+Host::Host(const Extend& extend) {
+  create_device(extend);
   create_target();
   const VkCommandPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                      .queueFamilyIndex = queue_family_};
@@ -44,7 +44,7 @@ Host::Host() {
 
 Host::~Host() {
   vkDestroyCommandPool(device, pool_, nullptr);
-  vkDestroyPipeline(device, pipeline_, nullptr);
+  for (VkPipeline pipeline : pipelines_) vkDestroyPipeline(device, pipeline, nullptr);
   vkDestroyBuffer(device, readback_, nullptr);
   vkFreeMemory(device, readback_memory_, nullptr);
   vkDestroyImageView(device, view_, nullptr);
@@ -54,7 +54,7 @@ Host::~Host() {
   vkDestroyInstance(instance, nullptr);
 }
 
-void Host::create_device() {
+void Host::create_device(const Extend& extend) {
   const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                       .apiVersion = VK_API_VERSION_1_3};
   const VkInstanceCreateInfo instance_info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
@@ -74,12 +74,13 @@ void Host::create_device() {
                                       .queueFamilyIndex = queue_family_,
                                       .queueCount = 1,
                                       .pQueuePriorities = &priority};
-  const VkPhysicalDeviceVulkan13Features features{
+  VkPhysicalDeviceVulkan13Features features{
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, .dynamicRendering = VK_TRUE};
-  const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                .pNext = &features,
-                                .queueCreateInfoCount = 1,
-                                .pQueueCreateInfos = &queue};
+  VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                          .pNext = &features,
+                          .queueCreateInfoCount = 1,
+                          .pQueueCreateInfos = &queue};
+  if (extend) info = extend(*this, info);
   check(vkCreateDevice(gpu, &info, nullptr, &device), "creating a Vulkan 1.3 device");
   vkGetDeviceQueue(device, queue_family_, 0, &queue_);
 }
@@ -182,10 +183,26 @@ VkPipeline Host::create_pipeline(VkPipelineLayout layout, std::span<const std::u
                                           .pMultisampleState = &samples,
                                           .pColorBlendState = &blend,
                                           .layout = layout};
-  check(vkCreateGraphicsPipelines(device, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline_),
+  check(vkCreateGraphicsPipelines(device, VK_NULL_HANDLE, 1, &info, nullptr,
+                                  &pipelines_.emplace_back()),
         "creating the pipeline");
   for (const auto& stage : stages) vkDestroyShaderModule(device, stage.module, nullptr);
-  return pipeline_;
+  return pipelines_.back();
+}
+
+VkPipeline Host::create_pipeline(VkPipelineLayout layout, std::span<const std::uint32_t> compute) {
+  const VkComputePipelineCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+      .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                .module = create_module(device, compute),
+                .pName = "main"},
+      .layout = layout};
+  check(vkCreateComputePipelines(device, VK_NULL_HANDLE, 1, &info, nullptr,
+                                 &pipelines_.emplace_back()),
+        "creating the compute pipeline");
+  vkDestroyShaderModule(device, info.stage.module, nullptr);
+  return pipelines_.back();
 }
 
 void Host::transition(VkImageLayout from, VkImageLayout to) const {
@@ -202,9 +219,19 @@ void Host::transition(VkImageLayout from, VkImageLayout to) const {
 }
 
 VkCommandBuffer Host::begin_pass() {
+  begin_commands();
+  begin_rendering();
+  return cmd_;
+}
+
+VkCommandBuffer Host::begin_commands() {
   check(vkResetCommandPool(device, pool_, 0), "resetting the command pool");
   const VkCommandBufferBeginInfo begin{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
   check(vkBeginCommandBuffer(cmd_, &begin), "beginning a frame");
+  return cmd_;
+}
+
+void Host::begin_rendering() {
   transition(VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL);
   const VkRenderingAttachmentInfo colour{.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
                                          .imageView = view_,
@@ -216,7 +243,6 @@ VkCommandBuffer Host::begin_pass() {
                                   .colorAttachmentCount = 1,
                                   .pColorAttachments = &colour};
   vkCmdBeginRendering(cmd_, &rendering);
-  return cmd_;
 }
 
 void Host::submit_and_wait() {

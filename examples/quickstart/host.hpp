@@ -5,18 +5,27 @@
 #include <vulkan/vulkan.h>
 
 #include <cstdint>
+#include <functional>
 #include <span>
+#include <vector>
 
 class Host {
  public:
-  Host();
+  /// Gives what to create the device with, from what the host would.
+  using Extend = std::function<VkDeviceCreateInfo(const Host&, const VkDeviceCreateInfo&)>;
+
+  explicit Host(const Extend& extend = {});
   Host(const Host&) = delete;
   Host& operator=(const Host&) = delete;
   ~Host();
 
-  /// Draws triangle strips, with no vertex buffer. The host owns it, and has room for one.
+  /// Draws triangle strips, with no vertex buffer. The host owns it.
   VkPipeline create_pipeline(VkPipelineLayout layout, std::span<const std::uint32_t> vertex,
                              std::span<const std::uint32_t> fragment);
+  VkPipeline create_pipeline(VkPipelineLayout layout, std::span<const std::uint32_t> compute);
+  VkCommandBuffer begin_commands();
+  void begin_rendering();
+  /// Both of these.
   VkCommandBuffer begin_pass();
   void submit_and_wait();
   /// Writes the last frame as a PPM file. Returns false, having said why, if it can't.
@@ -27,7 +36,7 @@ class Host {
   VkDevice device = VK_NULL_HANDLE;
 
  private:
-  void create_device();
+  void create_device(const Extend& extend);
   void create_target();
   [[nodiscard]] VkDeviceMemory allocate(const VkMemoryRequirements& needs,
                                         VkMemoryPropertyFlags flags) const;
@@ -42,5 +51,5 @@ class Host {
   VkImageView view_ = VK_NULL_HANDLE;
   VkBuffer readback_ = VK_NULL_HANDLE;
   VkDeviceMemory readback_memory_ = VK_NULL_HANDLE;
-  VkPipeline pipeline_ = VK_NULL_HANDLE;
+  std::vector<VkPipeline> pipelines_;
 };

@@ -127,6 +127,7 @@ class Matcher {
                       host.size <= align_up(std::uint64_t{plan_.fixed_size_}, 16);
     plan_.steps_ = notes_.packing.tuned();
     plan_.exact_steps_ = notes_.unpacking.steps();
+    plan_.plan_vectors(host.size);
     return std::move(plan_);
   }
 
@@ -311,13 +312,12 @@ class Matcher {
     if (!can_fill(*host.type, target)) return false;
     Step step{Step::Kind::copy, static_cast<std::uint8_t>(size_of(target)), host.offset, to,
               size_of(host.type->scalar)};  // its type may end in padding
-    Step back = step;
-    if (host.type->scalar == Scalar::boolean) back.kind = Step::Kind::boolean;
     if (step.size != step.extended_size) {
       step.kind = is_signed(host.type->scalar) ? Step::Kind::sign_extend : Step::Kind::zero_extend;
     }
     notes_.packing.add(step);
-    notes_.unpacking.add(back);
+    if (host.type->scalar == Scalar::boolean) step.kind = Step::Kind::boolean;
+    notes_.unpacking.add(step);
     return true;
   }
 

@@ -3,22 +3,17 @@
 
 #include <algorithm>
 
-namespace ferry {
+#include "layout/piece.hpp"
 
-/// Bytes of the C++ value and where they lie in the block, which may have widened them.
-struct CopyPlan::Piece {
-  std::uint32_t from;
-  std::uint32_t size;
-  std::uint32_t to;
-  std::uint32_t widened_by;
-};
+namespace ferry {
 
 void CopyPlan::add_pieces(const Steps& steps, std::uint32_t from, std::uint32_t to,
                           std::vector<Piece>& pieces) const {
   for (const Step& step : steps) {
     if (step.kind != Step::Kind::loop) {
       const std::uint32_t more = step.kind == Step::Kind::copy ? 0 : step.extended_size - step.size;
-      pieces.push_back({from + step.from, step.size, to + step.to, more});
+      pieces.push_back(
+          {from + step.from, step.size, to + step.to, more, step.kind == Step::Kind::sign_extend});
       continue;
     }
     const Loop& loop = loops_[step.size];

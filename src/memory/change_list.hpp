@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -11,30 +12,40 @@ namespace ferry {
 class ChangeList {
  public:
   void add(std::uint32_t index) {
-    if (index >= flags_.size()) flags_.resize(std::size_t{index} + 1);
-    if (flags_[index]) return;
-    flags_[index] = true;
+    if (index / 64 >= flags_.size()) flags_.resize(index / 64 + 1);
+    if (contains(index)) return;
+    flags_[index / 64] |= std::uint64_t{1} << index % 64;
     indices_.push_back(index);
   }
 
   [[nodiscard]] bool contains(std::uint32_t index) const {
-    return index < flags_.size() && flags_[index];
+    return index / 64 < flags_.size() && (flags_[index / 64] >> index % 64 & 1) != 0;
   }
   [[nodiscard]] bool empty() const { return indices_.empty(); }
 
   /// Each once, rising.
   std::span<const std::uint32_t> sorted() {
-    if (!std::ranges::is_sorted(indices_)) std::ranges::sort(indices_);
+    if (std::ranges::is_sorted(indices_)) return indices_;
+    // Sorting takes as long for each change as reading a few dozen words of flags.
+    if (indices_.size() * 32 < flags_.size()) {
+      std::ranges::sort(indices_);
+      return indices_;
+    }
+    auto next = indices_.begin();
+    for (std::uint32_t word = 0; word < flags_.size(); ++word) {
+      for (std::uint64_t rest = flags_[word]; rest != 0; rest &= rest - 1)
+        *next++ = word * 64 + static_cast<std::uint32_t>(std::countr_zero(rest));
+    }
     return indices_;
   }
 
   void clear() {
-    for (const std::uint32_t index : indices_) flags_[index] = false;
+    for (const std::uint32_t index : indices_) flags_[index / 64] = 0;
     indices_.clear();
   }
 
  private:
-  std::vector<bool> flags_;
+  std::vector<std::uint64_t> flags_;
   std::vector<std::uint32_t> indices_;
 };
 

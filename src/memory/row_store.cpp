@@ -33,12 +33,31 @@ Result<void> RowStore::set(RowHandle handle, const void* value) {
 
 Result<void> RowStore::erase(RowHandle handle) {
   if (!contains(handle)) return check(handle);
+  if (handle.index < pins_.size() && pins_[handle.index] != 0) {
+    return fail(ErrorCode::wrong_order, "row ", handle.index, " of table '", name_,
+                "' is in a draw list; erase its draws first");
+  }
   --size_;
   ++revision;
   changed.add(handle.index);
   // A row whose count wraps is never used again, or its first handles would come back to life.
   if (++generations_[handle.index] != 0) free_.push_back(handle.index);
   return {};
+}
+
+void RowStore::put(std::uint32_t index, const void* value) {
+  while (extent() <= index) {
+    changed.add(extent());
+    generations_.push_back(1);
+    values_.resize(values_.size() + value_size_);
+    ++size_;
+  }
+  store(index, value);
+}
+
+void RowStore::pin(std::uint32_t index) {
+  if (index >= pins_.size()) pins_.resize(extent());
+  ++pins_[index];
 }
 
 Result<void> RowStore::check(RowHandle handle) const {

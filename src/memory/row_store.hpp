@@ -20,6 +20,12 @@ class RowStore {
   Result<RowHandle> insert(const void* value);
   Result<void> set(RowHandle handle, const void* value);
   Result<void> erase(RowHandle handle);
+  /// For rows without handles: overwrites one, or adds it and zeros for any before it.
+  void put(std::uint32_t index, const void* value);
+
+  /// A row can't be erased until each pin() has had its unpin().
+  void pin(std::uint32_t index);
+  void unpin(std::uint32_t index) { --pins_[index]; }
 
   [[nodiscard]] bool contains(RowHandle handle) const {
     return handle.table == id_ && handle.index < generations_.size() &&
@@ -30,7 +36,10 @@ class RowStore {
   /// The same, and with upload_pending if the row is among the changed.
   [[nodiscard]] Result<void> check_unchanged(RowHandle handle) const;
 
-  /// These two require an index below extent().
+  /// These require an index below extent().
+  [[nodiscard]] RowHandle handle_of(std::uint32_t index) const {
+    return {index, generations_[index], id_};
+  }
   [[nodiscard]] bool exists(std::uint32_t index) const { return generations_[index] % 2 == 1; }
   [[nodiscard]] const std::byte* value(std::uint32_t index) const {
     return &values_[std::size_t{index} * value_size_];
@@ -58,6 +67,7 @@ class RowStore {
   /// Each counts the row's inserts and erases, so it is odd while the row exists.
   std::vector<std::uint32_t> generations_;
   std::vector<std::uint32_t> free_;
+  std::vector<std::uint32_t> pins_;
 };
 
 }  // namespace ferry

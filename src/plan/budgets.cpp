@@ -11,6 +11,9 @@ namespace {
 
 using Obstacle = Budgets::Obstacle;
 
+/// A material table's rows, and the links to them.
+constexpr std::uint32_t table_buffers = 2;
+
 bool is_in(const Resource& resource, Stage stage) {
   return (resource.declared_in & mask_of(stage)) != 0;
 }
@@ -135,8 +138,8 @@ Obstacle Budgets::push_descriptor_obstacle(const Resource& block) const {
   if (sum(Route::dynamic, in_set) + sum(Route::inline_block, in_set) != 0) {
     return "its set has a dynamic or an inline block, which a pushed set may not";
   }
-  std::uint64_t descriptors = 0;
-  for (const Resource& other : all_.resources) descriptors += in_set(other);
+  const std::uint64_t descriptors =
+      descriptors_in(set) + (has_batched(Frequency::per_material) ? table_buffers : 0);
   if (descriptors > limits_.max_push_descriptors) {
     return text("its set has ", descriptors, " descriptors, and the device can push ",
                 limits_.max_push_descriptors);
@@ -171,13 +174,42 @@ Obstacle Budgets::record_obstacle(const Resource& block) const {
     const Obstacle reason = uniform_count_obstacle(block);
     return reason ? reason : dynamic_obstacle(block);
   }
-  return full_stage(block, limits_.storage.max_per_stage, "storage buffers", [&](Stage stage) {
-    std::uint64_t count = 0;
-    for (const Resource& other : all_.resources) {
-      if (other.kind == ResourceKind::storage_block && is_in(other, stage)) count += other.count;
-    }
-    return count;
-  });
+  return full_stage(block, limits_.storage.max_per_stage, "storage buffers",
+                    [&](Stage stage) { return storage_buffers_in(stage); });
+}
+
+Obstacle Budgets::table_obstacle(const Resource& block) const {
+  if (!limits_.material_tables) return "this graphics API has no material tables";
+  if (!has_batched(Frequency::per_draw)) return "no per-draw block is on it, so no draws merge";
+  if (const Resource* pushed = first_on(Route::push_descriptor);
+      pushed != nullptr &&
+      descriptors_in(pushed->slot.set) + table_buffers > limits_.max_push_descriptors)
+    return "the pushed set has no room for a material table";
+  Resource with_links = block;
+  with_links.declared_in |= mask_of(Stage::vertex);
+  return full_stage(with_links, limits_.storage.max_per_stage, "storage buffers",
+                    [&](Stage stage) { return storage_buffers_in(stage) + table_buffers; });
+}
+
+bool Budgets::has_batched(Frequency frequency) const {
+  return sum(Route::batch, [&](const Resource& block) {
+           return std::ranges::find(requests_, block.slot, &RouteRequest::slot)->frequency ==
+                  frequency;
+         }) != 0;
+}
+
+std::uint64_t Budgets::storage_buffers_in(Stage stage) const {
+  std::uint64_t count = 0;
+  for (const Resource& other : all_.resources) {
+    if (other.kind == ResourceKind::storage_block && is_in(other, stage)) count += other.count;
+  }
+  return count;
+}
+
+std::uint64_t Budgets::descriptors_in(std::uint32_t set) const {
+  std::uint64_t count = 0;
+  for (const Resource& other : all_.resources) count += other.slot.set == set ? other.count : 0;
+  return count;
 }
 
 }  // namespace ferry

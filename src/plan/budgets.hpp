@@ -16,6 +16,8 @@ class Budgets {
 
   /// Why the device has no room for `block` on `route`; nothing if it has.
   [[nodiscard]] Obstacle obstacle(Route route, const Resource& block) const;
+  /// The same for a material table with `block` in it.
+  [[nodiscard]] Obstacle table_obstacle(const Resource& block) const;
   void take(Route route, const Resource& block) { taken_.emplace_back(&block, route); }
 
   /// Whether the host binds it itself.
@@ -41,6 +43,9 @@ class Budgets {
     }
     return total;
   }
+  [[nodiscard]] bool has_batched(Frequency frequency) const;
+  [[nodiscard]] std::uint64_t storage_buffers_in(Stage stage) const;
+  [[nodiscard]] std::uint64_t descriptors_in(std::uint32_t set) const;
   [[nodiscard]] const Resource* first_on(Route route) const;
 
   const Limits& limits_;

@@ -13,6 +13,8 @@ namespace {
 /// A block that changes seldom is copied into every record only if it is small and nothing else is
 /// left.
 constexpr std::uint32_t largest_last_resort_field = 1024;
+/// Larger blocks are mostly arrays, which GPUs read faster from a uniform buffer.
+constexpr std::uint32_t largest_preferred_row = 1024;
 
 std::string_view merit(Route route) {
   switch (route) {
@@ -40,6 +42,15 @@ class Planner {
     const Resource& block = *all_.find(request.slot);
     const bool forced = request.route != Route::automatic;
     std::string declined;
+    if (!forced && prefers_table(request, block)) {
+      auto why_not = budgets_.table_obstacle(block);
+      if (!why_not) why_not = obstacle(Route::batch, request, block);
+      if (!why_not) {
+        budgets_.take(Route::batch, block);
+        return RouteChoice{Route::batch, "a table of materials lets draws merge across them"};
+      }
+      declined = text("; not batch: ", *why_not);
+    }
     for (const Route route : forced ? std::vector{request.route} : candidates(request, block)) {
       const auto why_not = obstacle(route, request, block);
       if (!why_not) {
@@ -55,7 +66,24 @@ class Planner {
     return fail(ErrorCode::limit_exceeded, "no route can serve ", to_string(block), declined);
   }
 
+  /// Puts the per-material blocks on the batch route into a table: all of them, or none.
+  void fill_table(std::span<RouteChoice> choices) const {
+    const auto belongs = [&](std::size_t i) {
+      return choices[i].route == Route::batch && requests_[i].frequency == Frequency::per_material;
+    };
+    for (std::size_t i = 0; i < choices.size(); ++i) {
+      if (belongs(i) && budgets_.table_obstacle(*all_.find(requests_[i].slot))) return;
+    }
+    for (std::size_t i = 0; i < choices.size(); ++i) choices[i].in_table = belongs(i);
+  }
+
  private:
+  [[nodiscard]] bool prefers_table(const RouteRequest& request, const Resource& block) const {
+    return limits_.material_tables && request.frequency == Frequency::per_material &&
+           block.kind == ResourceKind::uniform_block &&
+           block.block->size() <= largest_preferred_row;
+  }
+
   [[nodiscard]] bool is_absent(Route route) const {
     return std::ranges::count(limits_.absent_routes, route) != 0;
   }
@@ -138,6 +166,7 @@ Result<std::vector<RouteChoice>> plan_routes(const Limits& limits, const Interfa
     if (!choice) return choice.error();
     choices[i] = *std::move(choice);
   }
+  planner.fill_table(choices);
   return choices;
 }
 

@@ -174,7 +174,7 @@ std::vector<BlockRoute> Schema::routes(std::span<const RouteChoice> choices,
   std::vector<BlockRoute> routes;
   for (std::size_t i = 0; i < blocks_.size(); ++i) {
     const Block& block = blocks_[i];
-    const auto& [route, reason] = choices[i];
+    const auto& [route, reason, in_table] = choices[i];
     const bool by_rule = rules.forced(block.name, block.frequency) == route;
     routes.push_back(
         {block.name, resource_of(block).slot, route, by_rule ? "a route rule forces it" : reason});

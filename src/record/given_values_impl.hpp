@@ -221,7 +221,7 @@ Result<Placement> GivenValues<Lasting>::place_record(const Member& program) {
   Placement place;
   for (const std::uint32_t block : program.blocks) {
     const auto& delivery = family_.deliveries[block];
-    if (delivery.route != Route::batch) continue;
+    if (!delivery.in_record()) continue;
     const BlockValue& value = chosen(block);
     if (value.place().page != nullptr) return value.place();
     if (place.page == nullptr) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ferry/detail/lane.hpp>
-#include <ferry/plan/route.hpp>
+#include <ferry/shader/record_layout.hpp>
 
 #include <algorithm>
 #include <array>
@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-#include "memory/page_chain.hpp"
+#include "memory/frame_pages.hpp"
 #include "record/run_list.hpp"
 #include "record/table_watch.hpp"
 
@@ -21,7 +21,7 @@ class LaneDriver {
  public:
   using Value = detail::Value;
 
-  LaneDriver(PageChain& pages, RunList& runs) : pages_(pages), runs_(runs) {}
+  LaneDriver(FramePages& pages, RunList& runs) : pages_(pages), runs_(runs) {}
 
   [[nodiscard]] detail::Lane& lane() { return lane_; }
   [[nodiscard]] bool is_open() const { return signature_ != nullptr; }
@@ -39,6 +39,9 @@ class LaneDriver {
   void aim_at_buffer(const Placement& rest, std::uint32_t stride, std::uint32_t filled);
   /// At one place on the CPU, for a value that the driver then copies.
   void aim_at_scratch(std::uint32_t size);
+  /// After aim_at_records(), where there is a material table: instances then number links, which go
+  /// into the current page of `links`.
+  void link_records(std::uint32_t material_row, bool row_varies);
 
   /// If the draw read bound tables, the inlined lane stays shut, and try_write() serves instead.
   void open(const void* signature);
@@ -47,7 +50,7 @@ class LaneDriver {
 
   /// Where the record just written is in its page.
   [[nodiscard]] std::uint32_t offset_of_next() const {
-    return page_offset_ + lane_.next * lane_.stride;
+    return page_offset_ + (lane_.next - lane_.first) * lane_.stride;
   }
 
   /// Writes a draw as the lane would. Returns false, having done nothing, if it can't serve.
@@ -72,18 +75,25 @@ class LaneDriver {
   }
 
  private:
+  /// Few enough to stay in the CPU's caches until the lane closes.
+  static constexpr std::uint32_t most_material_rows = 4096;
+
+  void aim(std::byte* records, std::uint32_t stride, std::uint32_t first, std::uint32_t room);
+  void write_links(std::uint32_t count);
   void repeat(std::size_t index, const Value& value);
   void write(std::span<const Value> arguments);
 
   detail::Lane lane_;
-  PageChain& pages_;
+  FramePages& pages_;
   RunList& runs_;
   const void* signature_ = nullptr;
   const TableWatch* tables_ = nullptr;
   std::size_t argument_count_ = 0;
-  /// Where `lane_.records` is in its page, and the first record that the lane was to write.
+  /// Where `lane_.records` is in its page.
   std::uint32_t page_offset_ = 0;
-  std::uint32_t first_ = 0;
+  /// Of the lane's first draw, if draws are linked.
+  std::optional<DrawLink> first_link_;
+  std::vector<std::uint32_t> material_rows_;
   std::uint32_t filled_ = 0;
   std::vector<std::byte> scratch_;
   std::array<std::vector<std::byte>, detail::Lane::max_arguments> repeated_;
@@ -96,9 +106,7 @@ std::optional<std::uint32_t> LaneDriver::assign(const Values& values, const Memb
   argument_count_ = arguments.size();
   tables_ = &values.tables();
   const auto& family = values.family();
-  const auto in_record = [&](std::uint32_t block) {
-    return family.deliveries[block].route == Route::batch;
-  };
+  const auto in_record = [&](std::uint32_t block) { return family.deliveries[block].in_record(); };
   auto unwritten_fields = std::ranges::count_if(program.blocks, in_record);
   std::optional<std::uint32_t> written;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
@@ -107,8 +115,10 @@ std::optional<std::uint32_t> LaneDriver::assign(const Values& values, const Memb
     if (block && program.reads(*block) &&
         (program.reads_record ? in_record(*block) : !written && values.is_streamed(*block))) {
       const CopyPlan& copy = family.schema.blocks()[*block].copy;
-      lane_.arguments[i] = {.repack = copy.is_verbatim() ? nullptr : &copy,
+      lane_.arguments[i] = {.plan = &copy,
+                            .repacks = !copy.is_verbatim(),
                             .offset = family.deliveries[*block].record_offset};
+      lane_.writes_several = written.has_value();
       written = block;
       --unwritten_fields;
     } else {

@@ -29,9 +29,9 @@ class RunList {
   /// Empties it. The result is valid until the next call.
   std::span<const Run> take() { return {runs_.data(), std::exchange(count_, 0)}; }
 
-  /// After add(), lends the last run to a lane, which may add one for each of room() records.
+  /// After add(), lends the last run to a lane, which may add more up to last_possible().
   [[nodiscard]] Run* last() { return &runs_[count_ - 1]; }
-  [[nodiscard]] std::uint32_t room() const { return capacity - count_; }
+  [[nodiscard]] const Run* last_possible() const { return &runs_.back(); }
   /// Takes the runs back, before any other call. `end_record` follows the last one drawn.
   void take_back(Run* last_run, std::uint32_t end_record) {
     count_ = static_cast<std::uint32_t>(last_run - runs_.data()) + 1;

@@ -54,10 +54,12 @@ Result<TableFormat> TableFormat::packed(const Schema& schema, const TableSource&
 }
 
 void TableFormat::pack(std::byte* to, const RowStore& rows, std::uint32_t index) const {
-  if (rows.exists(index)) {
-    copy.pack(to, rows.value(index));
-  } else {
+  if (!rows.exists(index)) {
     std::memset(to, 0, stride);
+  } else if (stride >= BlockValue::padded_size(copy)) {
+    copy.pack_padded(to, rows.value(index));
+  } else {
+    copy.pack(to, rows.value(index));
   }
 }
 

@@ -26,7 +26,7 @@ struct TableFormat {
     if (!format || !block) return format;
     const auto& delivery = family.deliveries[*block];
     if (delivery.has_buffer()) format->stride = align_up(format->stride, delivery.alignment);
-    if (delivery.route == Route::batch && family.record->fields.size() == 1)
+    if (delivery.in_record() && family.record->fields.size() == 1)
       format->stride = family.record->stride;
     return format;
   }
@@ -38,7 +38,7 @@ struct TableFormat {
     if (!same_layout(row, *family.schema.resource_of(family.schema.blocks()[block]).block))
       return false;
     if (delivery.has_buffer()) return stride % delivery.alignment == 0 && stride >= delivery.size;
-    return delivery.route == Route::batch && family.record->fields.size() == 1 &&
+    return delivery.in_record() && family.record->fields.size() == 1 &&
            stride == family.record->stride;
   }
 

@@ -5,6 +5,7 @@ target_sources(ferry_core PRIVATE
   dependence.cpp
   derivatives.cpp
   dialect.cpp
+  draw_index.cpp
   editor.cpp
   entry_point.cpp
   instruction.cpp
@@ -13,6 +14,7 @@ target_sources(ferry_core PRIVATE
   members.cpp
   merge.cpp
   module.cpp
+  move_to_array.cpp
   move_to_record.cpp
   obstacles.cpp
   opcodes.cpp
@@ -21,5 +23,6 @@ target_sources(ferry_core PRIVATE
   rewrite.cpp
   shader.cpp
   stage_editor.cpp
+  texture_uses.cpp
   type_reader.cpp
   uniformity.cpp)

@@ -1,5 +1,7 @@
 #include "shader/editor.hpp"
 
+#include <algorithm>
+
 namespace ferry::spirv {
 namespace {
 
@@ -21,7 +23,8 @@ Editor::Editor(const Module& module) : module_(module), bound_(module.bound()) {
     if (may_precede_names(op)) names_end_ = end;
     if (may_precede_names(op) || op == Op::OpModuleProcessed || global.is_annotation())
       decorations_end_ = end;
-    if (op == Op::OpTypeInt || op == Op::OpTypePointer || op == Op::OpConstant)
+    if (op == Op::OpTypeInt || op == Op::OpTypeVector || op == Op::OpTypePointer ||
+        op == Op::OpConstant)
       reusable_.emplace(std::tuple(op, global.type, global.operands), global.result);
   }
 }
@@ -60,6 +63,8 @@ Id Editor::find_or_declare(Op op, Id type, const Words& operands) {
 
 Id Editor::int_type() { return find_or_declare(Op::OpTypeInt, 0, {32, 1}); }
 
+Id Editor::int_pair_type() { return find_or_declare(Op::OpTypeVector, 0, {int_type(), 2}); }
+
 Id Editor::int_constant(std::uint32_t value) {
   return find_or_declare(Op::OpConstant, int_type(), {value});
 }
@@ -86,10 +91,23 @@ void Editor::decorate(Target target, spv::Decoration kind, const Words& literals
   annotate(std::move(decoration));
 }
 
+void Editor::name_member(Id structure, std::uint32_t member, std::string_view name) {
+  constexpr std::size_t longest = 1024;  // keeps the instruction within its 65,535 words
+  if (name.empty() || name.size() > longest) return;
+  annotate({.op = Op::OpMemberName, .operands = with_string({structure, member}, name)});
+}
+
 void Editor::require_extension(std::string_view name) {
-  for (const Instruction& global : module_.globals())
-    if (global.op == Op::OpExtension && global.string_at(0) == name) return;
-  extensions_.push_back({.op = Op::OpExtension, .operands = with_string({}, name)});
+  const auto is_it = [&](const Instruction& each) {
+    return each.op == Op::OpExtension && each.string_at(0) == name;
+  };
+  if (std::ranges::none_of(module_.globals(), is_it) && std::ranges::none_of(extensions_, is_it))
+    extensions_.push_back({.op = Op::OpExtension, .operands = with_string({}, name)});
+}
+
+void Editor::require_capability(spv::Capability capability) {
+  if (!module_.has_capability(capability))
+    capabilities_.push_back({.op = Op::OpCapability, .operands = {word(capability)}});
 }
 
 bool Editor::annotates_removed(const Instruction& instruction) const {
@@ -104,6 +122,7 @@ Words Editor::encode() const {
   const auto write = [&](const std::vector<Instruction>& added) {
     for (const Instruction& instruction : added) instruction.encode(words);
   };
+  write(capabilities_);
   const Change unchanged;
   std::size_t position = 0;
   for (const Instruction& original : module_.instructions()) {

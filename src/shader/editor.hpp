@@ -26,6 +26,7 @@ class Editor {
   Id declare(Op op, Id type, Words operands);
   /// These declare only what the module lacks.
   Id int_type();
+  Id int_pair_type();
   Id int_constant(std::uint32_t value);
   Id pointer_type(spv::StorageClass storage, Id pointee);
   /// Always a new one.
@@ -34,7 +35,10 @@ class Editor {
   /// Adds a name or a decoration to its section.
   void annotate(Instruction annotation);
   void decorate(Target target, spv::Decoration kind, const Words& literals = {});
+  /// Does nothing for a name that is empty or absurdly long.
+  void name_member(Id structure, std::uint32_t member, std::string_view name);
   void require_extension(std::string_view name);
+  void require_capability(spv::Capability capability);
 
   [[nodiscard]] bool is_removed(Id id) const { return removed_.contains(id); }
   [[nodiscard]] Words encode() const;
@@ -57,6 +61,7 @@ class Editor {
   std::size_t extensions_end_ = 0;
   std::size_t names_end_ = 0;
   std::size_t decorations_end_ = 0;
+  std::vector<Instruction> capabilities_;
   std::vector<Instruction> extensions_;
   std::vector<Instruction> names_;
   std::vector<Instruction> decorations_;

@@ -1,5 +1,7 @@
 #include "shader/module.hpp"
 
+#include <algorithm>
+
 #include "message.hpp"
 #include "shader/limits.hpp"
 
@@ -175,6 +177,12 @@ const Instruction& Module::without_arrays(Id type) const {
     type = found[0];
   }
   return nothing_;
+}
+
+bool Module::has_capability(spv::Capability capability) const {
+  return std::ranges::any_of(globals(), [&](const Instruction& global) {
+    return global.op == Op::OpCapability && global[0] == word(capability);
+  });
 }
 
 std::string Module::name(Target target) const {

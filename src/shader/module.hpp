@@ -52,6 +52,7 @@ class Module {
   /// The innermost element of an array type; any other type itself.
   [[nodiscard]] const Instruction& without_arrays(Id type) const;
 
+  [[nodiscard]] bool has_capability(spv::Capability capability) const;
   /// Empty if it has none.
   [[nodiscard]] std::string name(Target target) const;
   /// The decoration's first literal (0 if it takes none), or nothing if `target` lacks it.

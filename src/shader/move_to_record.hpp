@@ -2,13 +2,20 @@
 
 #include <ferry/shader/record_layout.hpp>
 
-#include "shader/stage_editor.hpp"
+#include "shader/draw_index.hpp"
 
 namespace ferry::spirv {
 
-/// Makes the stage read the record's blocks from the record. With a `location`, the vertex stage
-/// sends the index there and the fragment stage takes it. Requires that no block has an obstacle.
-void move_to_record(const Shader& shader, const RecordLayout& record,
-                    std::optional<std::uint32_t> location, StageEditor& editor);
+/// An array of records, and how a draw finds its own.
+struct RecordArray {
+  const RecordLayout& layout;
+  std::string_view name;
+  Id (DrawIndex::*index)(const Instruction& at);
+};
+
+/// Makes the stage read the array's blocks from it. Requires that no block has an obstacle, and, if
+/// the stage reads one, that `index` has its source.
+void move_to_record(const Shader& shader, const RecordArray& array, DrawIndex& index,
+                    StageEditor& editor);
 
 }  // namespace ferry::spirv

@@ -11,6 +11,7 @@
 #include "shader/members.hpp"
 #include "shader/opcodes.hpp"
 #include "shader/stage_editor.hpp"
+#include "shader/texture_uses.hpp"
 #include "shader/uniformity.hpp"
 
 namespace ferry {
@@ -31,11 +32,7 @@ Obstacle in_any(std::span<const Shader> stages, Check check) {
 /// Each storage class has a capability and a device feature of its own for small numbers.
 Obstacle width_obstacle(const Shader& shader, Slot slot, spv::Capability for_8,
                         spv::Capability for_16, std::string_view place) {
-  const auto lacks = [&](spv::Capability capability) {
-    return std::ranges::none_of(shader.parsed().globals(), [&](const Instruction& global) {
-      return global.op == Op::OpCapability && global[0] == word(capability);
-    });
-  };
+  const auto lacks = [&](spv::Capability each) { return !shader.parsed().has_capability(each); };
   const ShaderType& block = *shader.resources().find(slot)->block;
   if ((any_part(block, has_width<8>) && lacks(for_8)) ||
       (any_part(block, has_width<16>) && lacks(for_16)))
@@ -45,14 +42,20 @@ Obstacle width_obstacle(const Shader& shader, Slot slot, spv::Capability for_8,
 
 /// At most how many ids a move adds, on either route.
 std::size_t added_ids(const Module& module, const BlockUses& uses) {
-  constexpr std::size_t for_declarations = 32;
-  constexpr std::size_t for_each_load = 4;
+  constexpr std::size_t for_declarations = 64;
+  constexpr std::size_t for_each_load = 5;
   std::size_t loads = uses.instructions.size();
   for (const Instruction* use : uses.instructions)
     if (module.pointee_of((*use)[pointer_operand(*use)]) == uses.variable->type &&
         !makes_pointer(*use))
       loads += module.definition(uses.variable->type).operands.size();
   return for_declarations + for_each_load * loads;
+}
+
+Obstacle room_obstacle(const Module& module, std::size_t added) {
+  const std::size_t room = std::min<std::size_t>(max_added_ids, max_bound - module.bound());
+  if (added <= room) return std::nullopt;
+  return text("would need more than ", room, " new ids to read it elsewhere");
 }
 
 /// Requires a type that has been reflected, which bounds the walk.
@@ -85,9 +88,7 @@ Obstacle move_obstacle(const Shader& shader, Slot slot) {
   }
   const BlockUses uses = find_uses(shader, slot);
   if (uses.obstacle) return uses.obstacle;
-  const std::size_t room = std::min<std::size_t>(max_added_ids, max_bound - module.bound());
-  if (added_ids(module, uses) > room)
-    return text("would need more than ", room, " new ids to read it elsewhere");
+  if (Obstacle reason = room_obstacle(module, added_ids(module, uses))) return reason;
   return removal_obstacle(shader, slot);
 }
 
@@ -154,6 +155,28 @@ Obstacle stage_batch_obstacle(const Shader& shader, Slot slot) {
                         spv::Capability::StorageBuffer16BitAccess, "a storage buffer");
 }
 
+Obstacle stage_bindless_obstacle(const Shader& shader, Slot slot) {
+  const Resource* resource = shader.resources().find(slot);
+  if (!resource) return std::nullopt;
+  if (resource->kind != ResourceKind::combined_image_sampler &&
+      resource->kind != ResourceKind::sampled_image && resource->kind != ResourceKind::sampler)
+    return text("has ", to_string(*resource), " there, and only textures and samplers can move");
+  const Module& module = shader.parsed();
+  for (const Variable& variable : shader.parsed_entry().variables) {
+    if (variable.slot != slot) continue;
+    if (module.definition(variable.id).op == op_untyped_variable)
+      return "declares it as an untyped variable, which ferry does not rewrite";
+    if (module.without_arrays(variable.type).result != variable.type)
+      return "declares it as an array";
+  }
+  const TextureUses uses = find_texture_uses(shader, {&slot, 1});
+  if (uses.obstacle) return uses.obstacle;
+  std::size_t added = 64;
+  for (const Instruction* use : uses.instructions) added += 5 * use->operands.size();
+  if (Obstacle reason = room_obstacle(module, added)) return reason;
+  return removal_obstacle(shader, slot);
+}
+
 /// Why the record's index can't get from the vertex stage to the `readers`.
 Obstacle forwarding_obstacle(std::span<const Shader> stages, StageMask readers,
                              std::uint32_t varying_locations) {
@@ -175,6 +198,26 @@ Obstacle forwarding_obstacle(std::span<const Shader> stages, StageMask readers,
                 [](const Shader& shader) { return removal_obstacle(shader, std::nullopt); });
 }
 
+/// Why the instance index can't select what is at `slot`.
+Obstacle instancing_obstacle(std::span<const Shader> stages, Slot slot,
+                             std::uint32_t varying_locations,
+                             Obstacle (*in_stage)(const Shader&, Slot)) {
+  StageMask present = 0;
+  StageMask readers = 0;
+  for (const Shader& shader : stages) {
+    present |= mask_of(shader.stage());
+    if (const Resource* block = shader.resources().find(slot)) readers |= block->used_in;
+  }
+  const bool has_vertex = (present & mask_of(Stage::vertex)) != 0;
+  if (readers != 0 && !has_vertex) return "there is no vertex stage to take the instance index";
+  Obstacle reason = in_any(stages, [&](const Shader& shader) { return in_stage(shader, slot); });
+  if (!reason && has_vertex) reason = in_any(stages, merge_obstacle);
+  if (reason || readers == 0) return reason;
+  if (Obstacle blocked = forwarding_obstacle(stages, readers, varying_locations)) return blocked;
+  return in_any(stages,
+                [&](const Shader& shader) { return uniformity_obstacle(stages, shader, slot); });
+}
+
 }  // namespace
 
 std::optional<std::string> push_obstacle(std::span<const Shader> stages, Slot slot) {
@@ -186,21 +229,12 @@ std::optional<std::string> push_obstacle(std::span<const Shader> stages, Slot sl
 
 std::optional<std::string> batch_obstacle(std::span<const Shader> stages, Slot slot,
                                           std::uint32_t varying_locations) {
-  StageMask present = 0;
-  StageMask readers = 0;
-  for (const Shader& shader : stages) {
-    present |= mask_of(shader.stage());
-    if (const Resource* block = shader.resources().find(slot)) readers |= block->used_in;
-  }
-  const bool has_vertex = (present & mask_of(Stage::vertex)) != 0;
-  if (readers != 0 && !has_vertex) return "there is no vertex stage to take the instance index";
-  Obstacle reason =
-      in_any(stages, [&](const Shader& shader) { return stage_batch_obstacle(shader, slot); });
-  if (!reason && has_vertex) reason = in_any(stages, merge_obstacle);
-  if (reason || readers == 0) return reason;
-  if (Obstacle blocked = forwarding_obstacle(stages, readers, varying_locations)) return blocked;
-  return in_any(stages,
-                [&](const Shader& shader) { return uniformity_obstacle(stages, shader, slot); });
+  return instancing_obstacle(stages, slot, varying_locations, stage_batch_obstacle);
+}
+
+std::optional<std::string> bindless_obstacle(std::span<const Shader> stages, Slot slot,
+                                             std::uint32_t varying_locations) {
+  return instancing_obstacle(stages, slot, varying_locations, stage_bindless_obstacle);
 }
 
 }  // namespace ferry

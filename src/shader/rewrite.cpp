@@ -7,6 +7,7 @@
 #include "shader/block_uses.hpp"
 #include "shader/locations.hpp"
 #include "shader/members.hpp"
+#include "shader/move_to_array.hpp"
 #include "shader/move_to_record.hpp"
 
 namespace ferry {
@@ -65,63 +66,128 @@ Result<void> check_field(const Shader& shader, const RecordLayout& record, std::
               " in a record with stride ", record.stride);
 }
 
-Result<void> check_record(std::span<const Shader> stages, const Rewrite& moves) {
-  const RecordLayout& record = *moves.record;
-  std::set<Slot> moved;
-  if (moves.push) moved.insert(*moves.push);
-  for (std::size_t index = 0; index < record.fields.size(); ++index) {
-    const Slot slot = record.fields[index].block;
-    if (!moved.insert(slot).second)
-      return fail(ErrorCode::invalid_argument, name_at(stages, slot), " is moved twice");
-    if (const auto reason = batch_obstacle(stages, slot, moves.varying_locations))
-      return fail(ErrorCode::route_unavailable, name_at(stages, slot),
-                  " can't take the batch route: ", *reason);
-    for (const Shader& shader : stages)
-      if (auto fits = check_field(shader, record, index); !fits) return fits;
+/// Checks each move against the stages, and all against each other.
+class MoveChecker {
+ public:
+  MoveChecker(std::span<const Shader> stages, const Rewrite& moves)
+      : stages_(stages), moves_(moves) {}
+
+  Result<void> check() {
+    if (moves_.push) moved_.insert(*moves_.push);
+    if (moves_.record)
+      if (auto fine = check(*moves_.record); !fine) return fine;
+    if (const auto& table = moves_.materials) {
+      added_.push_back(table->links);
+      if (auto fine = check(table->rows); !fine) return fine;
+      if (auto fine = table->array ? check(*table->array) : Result<void>(); !fine) return fine;
+    }
+    for (const Slot slot : added_)
+      if (auto vacant = check_vacant(slot); !vacant) return vacant;
+    return {};
   }
-  if (record.slot == push_slot)
-    return fail(ErrorCode::invalid_argument, "the records need a set and a binding");
-  for (const Shader& shader : stages)
-    if (const Resource* other = shader.resources().find(record.slot);
-        other && !moved.contains(record.slot))
-      return fail(ErrorCode::invalid_argument, "the records' slot is taken by ", to_string(*other));
-  return {};
+
+ private:
+  Result<void> check(const RecordLayout& record) {
+    added_.push_back(record.slot);
+    for (std::size_t index = 0; index < record.fields.size(); ++index) {
+      if (auto moved = note(record.fields[index].block, batch_obstacle); !moved) return moved;
+      for (const Shader& shader : stages_)
+        if (auto fits = check_field(shader, record, index); !fits) return fits;
+    }
+    return {};
+  }
+
+  Result<void> check(const TextureArray& array) {
+    added_.push_back(array.slot);
+    for (const Slot slot : array.textures)
+      if (auto moved = note(slot, bindless_obstacle); !moved) return moved;
+    return {};
+  }
+
+  Result<void> note(Slot slot, decltype(&batch_obstacle) obstacle) {
+    if (!moved_.insert(slot).second)
+      return fail(ErrorCode::invalid_argument, name_at(stages_, slot), " is moved twice");
+    if (const auto reason = obstacle(stages_, slot, moves_.varying_locations))
+      return fail(ErrorCode::route_unavailable, name_at(stages_, slot),
+                  " can't take the batch route: ", *reason);
+    return {};
+  }
+
+  [[nodiscard]] Result<void> check_vacant(Slot slot) const {
+    if (slot == push_slot || std::ranges::count(added_, slot) != 1)
+      return fail(ErrorCode::invalid_argument, "the records need a set and a binding of their own");
+    for (const Shader& shader : stages_)
+      if (const Resource* other = shader.resources().find(slot); other && !moved_.contains(slot))
+        return fail(ErrorCode::invalid_argument, "the records' slot is taken by ",
+                    to_string(*other));
+    return {};
+  }
+
+  std::span<const Shader> stages_;
+  const Rewrite& moves_;
+  std::set<Slot> moved_;
+  std::vector<Slot> added_;
+};
+
+/// Whether `shader` is among the `stages` of anything that the instance index is to select.
+bool is_among(const Shader& shader, const Rewrite& moves, StageMask Resource::*stages) {
+  return std::ranges::any_of(moves.instanced(), [&](Slot slot) {
+    const Resource* resource = shader.resources().find(slot);
+    return resource && resource->*stages != 0;
+  });
 }
 
-/// Whether `shader` is among the `stages` of any block in the record.
-bool has_field(const Shader& shader, const RecordLayout& record, StageMask Resource::*stages) {
-  return std::any_of(record.fields.begin(), record.fields.end(), [&](const auto& field) {
-    const Resource* block = shader.resources().find(field.block);
-    return block && block->*stages != 0;
-  });
+void move_to_instances(const Shader& shader, const Rewrite& moves,
+                       std::optional<std::uint32_t> location, StageEditor& editor) {
+  const auto& table = moves.materials;
+  DrawIndex index(shader, editor, table ? std::optional(table->links) : std::nullopt);
+  const bool reads = is_among(shader, moves, &Resource::used_in);
+  if (shader.stage() == Stage::vertex) {
+    if (location || reads) index.take_from_instance(location);
+  } else if (reads) {
+    index.receive(*location);
+  }
+  if (moves.record)
+    move_to_record(shader, {*moves.record, "ferry_records", &DrawIndex::record}, index, editor);
+  if (!table) return;
+  move_to_record(shader, {table->rows, "ferry_materials", &DrawIndex::material}, index, editor);
+  if (table->array) move_to_array(shader, *table->array, index, editor);
 }
 
 Words rewrite_stage(const Shader& shader, const Rewrite& moves,
                     std::optional<std::uint32_t> location) {
   const bool pushes = moves.push && moves.push != push_slot && shader.resources().find(*moves.push);
-  const bool batches = moves.record && (has_field(shader, *moves.record, &Resource::declared_in) ||
-                                        (location && shader.stage() == Stage::vertex));
+  const bool batches = is_among(shader, moves, &Resource::declared_in) ||
+                       (location && shader.stage() == Stage::vertex);
   if (!pushes && !batches) return {shader.words().begin(), shader.words().end()};
   StageEditor editor(shader);
   if (pushes) move_to_push(shader, *moves.push, editor);
-  if (batches) move_to_record(shader, *moves.record, location, editor);
+  if (batches) move_to_instances(shader, moves, location, editor);
   return editor.finish();
 }
 
 }  // namespace
+
+std::vector<Slot> Rewrite::instanced() const {
+  std::vector<Slot> slots;
+  if (materials && materials->array) slots = materials->array->textures;
+  for (const RecordLayout* each :
+       {record ? &*record : nullptr, materials ? &materials->rows : nullptr})
+    for (std::size_t i = 0; each != nullptr && i < each->fields.size(); ++i)
+      slots.push_back(each->fields[i].block);
+  return slots;
+}
 
 Result<std::vector<std::vector<std::uint32_t>>> rewrite(std::span<const Shader> stages,
                                                         const Rewrite& moves) {
   if (const auto reason = moves.push ? push_obstacle(stages, *moves.push) : std::nullopt)
     return fail(ErrorCode::route_unavailable, name_at(stages, *moves.push),
                 " can't take the push route: ", *reason);
+  if (auto checked = MoveChecker(stages, moves).check(); !checked) return checked.error();
   std::optional<std::uint32_t> location;
-  if (moves.record) {
-    if (auto checked = check_record(stages, moves); !checked) return checked.error();
-    for (const Shader& shader : stages)
-      if (shader.stage() == Stage::fragment && has_field(shader, *moves.record, &Resource::used_in))
-        location = free_location(stages, moves.varying_locations);
-  }
+  for (const Shader& shader : stages)
+    if (shader.stage() == Stage::fragment && is_among(shader, moves, &Resource::used_in))
+      location = free_location(stages, moves.varying_locations);
   std::vector<Words> modules;
   modules.reserve(stages.size());
   for (const Shader& shader : stages) modules.push_back(rewrite_stage(shader, moves, location));

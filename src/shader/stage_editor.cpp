@@ -90,6 +90,22 @@ void StageEditor::remove_variables(Slot slot, Id kept) {
     if (variable.slot == slot && variable.id != kept) remove(source_.definition(variable.id));
 }
 
+Id StageEditor::global(spv::StorageClass storage, Id pointee, std::string_view name) {
+  constexpr std::uint32_t spirv_1_4 = 0x10400;
+  const Id id = variable(storage, pointee, name);
+  const bool is_varying =
+      storage == spv::StorageClass::Input || storage == spv::StorageClass::Output;
+  if (is_varying || source_.version() >= spirv_1_4) listed_.push_back(id);
+  return id;
+}
+
+Id StageEditor::resource(spv::StorageClass storage, Id pointee, Slot slot, std::string_view name) {
+  const Id id = global(storage, pointee, name);
+  decorate(id, spv::Decoration::DescriptorSet, {slot.set});
+  decorate(id, spv::Decoration::Binding, {slot.binding});
+  return id;
+}
+
 Words StageEditor::finish() {
   const Instruction& own = source_.globals()[entry_.position];
   Instruction changed{.op = own.op, .operands = with_string({own[0], own[1]}, entry_.name)};

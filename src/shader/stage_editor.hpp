@@ -20,8 +20,9 @@ class StageEditor : public Editor {
 
   /// Removes every variable at `slot` except `kept`.
   void remove_variables(Slot slot, Id kept = 0);
-  /// Adds a variable to the entry point's interface.
-  void list(Id variable) { listed_.push_back(variable); }
+  /// These two add a variable, to the entry point's interface too where it belongs there.
+  Id global(spv::StorageClass storage, Id pointee, std::string_view name);
+  Id resource(spv::StorageClass storage, Id pointee, Slot slot, std::string_view name);
   /// The changed module. Call it once.
   [[nodiscard]] Words finish();
 

@@ -9,6 +9,9 @@ ferry_library(ferry_vulkan vulkan
   descriptors.cpp
   device.cpp
   draw_lane.cpp
+  draw_list.cpp
+  draw_list_state.cpp
+  draw_pieces.cpp
   driver_faults.cpp
   family.cpp
   family_plan.cpp
@@ -18,11 +21,17 @@ ferry_library(ferry_vulkan vulkan
   frame.cpp
   functions.cpp
   given_values.cpp
+  gpu_draw_list_state.cpp
   heap.cpp
   lasting_store.cpp
   layout.cpp
   lineage.cpp
   material.cpp
+  material_feed.cpp
+  material_plan.cpp
+  material_shelf.cpp
+  material_switch.cpp
+  material_table.cpp
   material_version.cpp
   pipeline_layout.cpp
   placeholder_texture.cpp
@@ -30,6 +39,7 @@ ferry_library(ferry_vulkan vulkan
   program.cpp
   recorder.cpp
   recording.cpp
+  recording_lists.cpp
   row_lane.cpp
   runtime.cpp
   set_contents.cpp

@@ -43,7 +43,7 @@ void write_commands(std::byte* to, std::span<const Run> runs) {
 
 void CommandWriter::flush() {
   std::span<const Run> rest = runs_.take();
-  const std::size_t most = std::max(device_.vk_limits.maxDrawIndirectCount, 1U);
+  const std::size_t most = device_.most_indirect_draws();
   while (!rest.empty()) {
     const Mesh::Source source = source_of(rest.front());
     const auto other =
@@ -55,14 +55,12 @@ void CommandWriter::flush() {
 }
 
 void CommandWriter::draw_runs(std::span<const Run> runs) {
-  const Features& enabled = device_.enabled;
-  const bool can_merge = enabled.multi_draw_indirect && enabled.draw_indirect_first_instance;
-  if (can_merge && runs.size() > 1 && draw_indirect(runs)) return;
+  if (device_.merges_meshes() && runs.size() > 1 && write_indirect(runs)) return;
   for (const Run& run : runs) draw(run.mesh.unpack(), run.first_record, instances_of(run));
 }
 
 // Without memory for the commands, plain draws give the same picture.
-bool CommandWriter::draw_indirect(std::span<const Run> runs) {
+bool CommandWriter::write_indirect(std::span<const Run> runs) {
   const bool indexed = source_of(runs.front()) == Mesh::Source::indices;
   const std::uint32_t stride =
       indexed ? sizeof(VkDrawIndexedIndirectCommand) : sizeof(VkDrawIndirectCommand);
@@ -75,10 +73,29 @@ bool CommandWriter::draw_indirect(std::span<const Run> runs) {
   } else {
     write_commands<false>(place->bytes(), runs);
   }
-  const auto record = indexed ? device_.vkCmdDrawIndexedIndirect : device_.vkCmdDrawIndirect;
-  record(commands_, buffer_of(*place->page), place->offset, count, stride);
-  ++counts.draw_calls;
+  draw_indirect({source_of(runs.front()), buffer_of(*place->page), place->offset, count, stride});
   return true;
+}
+
+void CommandWriter::draw_indirect(Indirect commands) {
+  const auto record = commands.source == Mesh::Source::indices ? device_.vkCmdDrawIndexedIndirect
+                                                               : device_.vkCmdDrawIndirect;
+  while (commands.count != 0) {
+    const std::uint32_t count = std::min(commands.count, device_.most_indirect_draws());
+    record(flushed(), commands.buffer, commands.offset, count, commands.stride);
+    ++counts.draw_calls;
+    commands.offset += count * commands.stride;
+    commands.count -= count;
+  }
+}
+
+void CommandWriter::draw_counted(const Indirect& commands, std::uint32_t count_offset) {
+  const auto record = commands.source == Mesh::Source::indices
+                          ? device_.vkCmdDrawIndexedIndirectCount
+                          : device_.vkCmdDrawIndirectCount;
+  record(flushed(), commands.buffer, commands.offset, commands.buffer, count_offset, commands.count,
+         commands.stride);
+  ++counts.draw_calls;
 }
 
 }  // namespace ferry::vk

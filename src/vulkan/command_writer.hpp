@@ -45,6 +45,19 @@ class CommandWriter {
     ++counts.draw_calls;
   }
 
+  /// Indirect commands in a buffer.
+  struct Indirect {
+    Mesh::Source source;
+    VkBuffer buffer;
+    std::uint32_t offset;
+    std::uint32_t count;
+    std::uint32_t stride;
+  };
+  /// Records them now, in as many calls as the device needs.
+  void draw_indirect(Indirect commands);
+  /// In one call, of only as many as the number at `count_offset` in their buffer says.
+  void draw_counted(const Indirect& commands, std::uint32_t count_offset);
+
   /// Holds back the draw of one record.
   void defer(const Mesh& mesh, std::uint32_t record) {
     if (runs_.is_due()) flush();
@@ -69,7 +82,7 @@ class CommandWriter {
  private:
   void flush();
   void draw_runs(std::span<const Run> runs);
-  bool draw_indirect(std::span<const Run> runs);
+  bool write_indirect(std::span<const Run> runs);
 
   const Device& device_;
   PageChain& pages_;

@@ -4,6 +4,7 @@
 #include "record/options.hpp"
 #include "vulkan/block_array_state.hpp"
 #include "vulkan/family.hpp"
+#include "vulkan/gpu_draw_list_state.hpp"
 #include "vulkan/lineage.hpp"
 #include "vulkan/runtime.hpp"
 
@@ -96,6 +97,25 @@ Result<AnyTable> Context::make_table(const Program& program, const Address& bloc
   auto state = TableState::create(*program.family_, block, type, runtime_->store());
   if (!state) return state.error();
   return AnyTable(*std::move(state));
+}
+
+Result<DrawList> Context::draw_list(const Program& program, const AnyTable& table) const {
+  if (auto own = check_owner(program.family_, *runtime_); !own) return own.error();
+  if (auto own = table.state_->check_usable_by(*runtime_->device()); !own) return own.error();
+  const auto block =
+      program.family_->schema.find_block(*table.state_->format().host, Schema::Use::draw_argument);
+  if (!block) return block.error();
+  return DrawList(
+      std::make_shared<DrawListState>(*program.family_, table.state_, runtime_->store()));
+}
+
+Result<GpuDrawList> Context::gpu_draw_list(const DrawList& list) const {
+  const Device& device = *runtime_->device();
+  if (auto own = list.state_->table->check_usable_by(device); !own) return own.error();
+  if (!device.enabled.draw_indirect_first_instance)
+    return fail(ErrorCode::unsupported,
+                "a GpuDrawList needs drawIndirectFirstInstance, which is not enabled");
+  return GpuDrawList(std::make_shared<GpuDrawListState>(list.state_, runtime_->store()));
 }
 
 Result<AnyBlockArray> Context::make_block_array(const HostType& type,

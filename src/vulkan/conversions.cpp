@@ -25,7 +25,7 @@ Result<const MaterialVersion*> Conversions::find_or_make(const MaterialVersion& 
   auto version = std::make_unique<MaterialVersion>(
       std::shared_ptr<const Family>(std::shared_ptr<const Family>(), &family), original.store);
   if (auto taken = version->take_parts(original); !taken) return taken.error();
-  if (auto written = version->write_sets(); !written) return written.error();
+  if (auto written = version->settle(); !written) return written.error();
 
   if (unused == nullptr) {
     unused = new Node{.next = std::unique_ptr<Node>(first_.load())};

@@ -29,6 +29,9 @@ bool same_handles(const Descriptor& first, const Descriptor& second);
 Result<Descriptor> describe(const HostObject& object, const Resource& resource,
                             std::uint32_t element, const Limits& limits);
 
+/// The error for a draw that reads what nothing was bound to.
+Error never_bound(const Resource& resource, std::uint32_t element);
+
 inline Descriptor describe(const Placement& place) {
   return {.buffer = {buffer_of(*place.page), place.offset, place.size},
           .page = place.page->id,

@@ -61,6 +61,22 @@ void add_feature_limits(const Functions& functions, const DeviceInfo& info,
                           .max_total_bytes = total};
 }
 
+std::uint32_t bindless_limit(const Functions& functions, const DeviceInfo& info) {
+  if (!info.enabled.descriptor_indexing) return 0;
+  VkPhysicalDeviceMaintenance3Properties sets{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES};
+  VkPhysicalDeviceDescriptorIndexingProperties indexing{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_INDEXING_PROPERTIES, .pNext = &sets};
+  VkPhysicalDeviceProperties2 all{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                  .pNext = &indexing};
+  functions.vkGetPhysicalDeviceProperties2(info.physical_device, &all);
+  return std::min({sets.maxPerSetDescriptors, indexing.maxPerStageUpdateAfterBindResources,
+                   indexing.maxPerStageDescriptorUpdateAfterBindSamplers,
+                   indexing.maxPerStageDescriptorUpdateAfterBindSampledImages,
+                   indexing.maxDescriptorSetUpdateAfterBindSamplers,
+                   indexing.maxDescriptorSetUpdateAfterBindSampledImages});
+}
+
 std::string describe(std::string_view kind, const BufferLimits& buffers) {
   return text(kind, " buffers: alignment ", buffers.alignment, ", range ", buffers.max_range, ", ",
               buffers.max_dynamic, " dynamic, ", buffers.max_per_stage, " a stage");
@@ -94,6 +110,7 @@ Result<Device> Device::adopt(const DeviceInfo& info) {
   device.vkGetPhysicalDeviceMemoryProperties(info.physical_device, &device.memory);
   device.product = properties.deviceName;
   add_feature_limits(*functions, info, properties.apiVersion, device.limits);
+  device.max_bindless = bindless_limit(*functions, info);
   if (device.faults.needs_every_sampler) {
     const auto placeholder = PlaceholderTexture::create(device);
     if (!placeholder) return placeholder.error();
@@ -115,7 +132,6 @@ void Device::set_name(VkObjectType type, std::uint64_t object, std::string_view 
 
 std::vector<std::string> Device::report() const {
   const InlineLimits& blocks = limits.inline_blocks;
-  const bool merges = enabled.multi_draw_indirect && enabled.draw_indirect_first_instance;
   std::vector<std::string> lines{
       text("device: ", product),
       describe("uniform", limits.uniform),
@@ -127,8 +143,10 @@ std::vector<std::string> Device::report() const {
           : "inline blocks: not enabled",
       enabled.push_descriptor ? text("push descriptors: ", limits.max_push_descriptors)
                               : "push descriptors: not enabled",
-      merges ? text("multi-draw indirect: ", vk_limits.maxDrawIndirectCount, " draws")
-             : "multi-draw indirect: not enabled"};
+      merges_meshes() ? text("multi-draw indirect: ", vk_limits.maxDrawIndirectCount, " draws")
+                      : "multi-draw indirect: not enabled",
+      enabled.descriptor_indexing ? text("descriptor indexing: ", max_bindless, " textures")
+                                  : "descriptor indexing: not enabled"};
   for (const std::string_view fault : faults.descriptions())
     lines.push_back(text("known driver fault: ", fault));
   return lines;

@@ -24,6 +24,18 @@ struct Device : Functions {
   std::shared_ptr<const PlaceholderTexture> placeholder = {};
 
   std::string product = {};
+  /// Sampled images that a pipeline layout may have, with a bindless array among them.
+  std::uint32_t max_bindless = 0;
+
+  /// Whether one indirect call can draw several meshes, each with its own records.
+  [[nodiscard]] bool merges_meshes() const {
+    return enabled.multi_draw_indirect && enabled.draw_indirect_first_instance;
+  }
+  [[nodiscard]] std::uint32_t most_indirect_draws() const {
+    return enabled.multi_draw_indirect && vk_limits.maxDrawIndirectCount > 1
+               ? vk_limits.maxDrawIndirectCount
+               : 1;
+  }
 
   static Result<Device> adopt(const DeviceInfo& info);
 

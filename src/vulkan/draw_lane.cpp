@@ -1,7 +1,5 @@
 #include "vulkan/draw_lane.hpp"
 
-#include <algorithm>
-
 #include "align.hpp"
 
 namespace ferry::vk {
@@ -15,18 +13,23 @@ std::uint32_t padded_size(const FamilyState& state, std::uint32_t block) {
 
 void DrawLane::open(FamilyState& state, const Family::Member& program,
                     std::span<const Value> arguments, const void* signature, bool merging) {
+  if (program.reads_table && !program.reads_record) return;
   const auto block = driver_.assign(state.values(), program, arguments);
   if (!block) return;
   route_ = state.family().deliveries[*block].route;
+  materials_.open(state, program, arguments);
   if (route_ == Route::batch) {
     driver_.aim_at_records(state.family().record->stride, merging);
+    if (const MaterialFeed* feed = state.feed_of(program)) {
+      driver_.link_records(feed->row(), materials_.argument().has_value());
+      if (const auto ticket = materials_.ticket()) lane().materials.bound = *ticket;
+    }
   } else if (route_ == Route::push) {
     aim_at_push(state, *block);
   } else if (!(route_ == Route::inline_block ? aim_at_inline(state, *block)
                                              : aim_at_buffer(state, *block))) {
     return;
   }
-  note_material(state, program, arguments);
   sets_ = program.sets.size();
   driver_.open(signature);
 }
@@ -61,37 +64,14 @@ void DrawLane::aim_at_push(FamilyState& state, std::uint32_t block) {
   driver_.aim_at_scratch(padded_size(state, block));
 }
 
-void DrawLane::note_material(FamilyState& state, const Family::Member& program,
-                             std::span<const Value> arguments) {
-  material_.reset();
-  const auto argument = std::ranges::find(arguments, HostType::Kind::material,
-                                          [](const Value& each) { return each.type->kind; });
-  if (argument == arguments.end()) return;
-  const MaterialVersion::WholeSet& whole = state.values().material()->whole_set;
-  if (whole.handle == VK_NULL_HANDLE) return;
-  const bool is_read = std::ranges::count(program.sets, whole.number, &Family::SetUse::number) != 0;
-  SetState* set = is_read ? &state.set_state(whole.number) : nullptr;
-  if (is_read && !set->has_lasting()) return;  // Another argument overrides a part of it.
-  material_ = {static_cast<std::size_t>(argument - arguments.begin()), &state.family(),
-               whole.number, set};
-}
-
 bool DrawLane::write_with_material(const Mesh& mesh, std::span<const Value> arguments,
                                    const void* signature) {
-  if (!material_ || !driver_.serves_but_for(material_->index, arguments, signature)) return false;
-  const auto& material = *static_cast<const Material*>(arguments[material_->index].data);
-  const MaterialVersion* version = MaterialVersion::of(material).get();
-  if (version != nullptr) version = version->if_ready_for(*material_->family);
+  const auto& argument = materials_.argument();
+  if (!argument || !driver_.serves_but_for(*argument, arguments, signature)) return false;
+  const MaterialVersion* version = materials_.accept(arguments);
   if (version == nullptr) return false;
-  const MaterialVersion::WholeSet& whole = version->whole_set;
-  if (whole.handle == VK_NULL_HANDLE || whole.number != material_->set_number) return false;
-
-  version->mark_drawn();
-  const auto bind = [&] {
-    if (material_->set != nullptr)
-      material_->set->bind(whole.handle, whole.dynamic_offsets, writer_);
-  };
-  driver_.write_after(bind, material_->index, mesh, arguments);
+  lane().materials.repeated_row = materials_.row_of(*version);
+  driver_.write_after([&] { materials_.bind(*version, writer_); }, *argument, mesh, arguments);
   return true;
 }
 

@@ -2,7 +2,7 @@
 
 #include "record/lane_driver.hpp"
 #include "vulkan/command_writer.hpp"
-#include "vulkan/family_state.hpp"
+#include "vulkan/material_switch.hpp"
 
 namespace ferry::vk {
 
@@ -13,13 +13,13 @@ class DrawLane {
   using Value = ferry::detail::Value;
 
   DrawLane(CommandWriter& writer, FramePages& pages)
-      : driver_(pages.per_draw, writer.runs()), writer_(writer), pages_(pages) {}
+      : driver_(pages, writer.runs()), writer_(writer), pages_(pages) {}
 
   [[nodiscard]] ferry::detail::Lane& lane() { return driver_.lane(); }
 
   /// Opens it for more draws like the one that `state` just delivered, if they differ only in
-  /// their records or in one per-draw block. Until close(), nothing else may use `pages.per_draw`
-  /// or the writer.
+  /// their records or in one per-draw block. Until close(), nothing else may use `pages.per_draw`,
+  /// `pages.links` or the writer.
   void open(FamilyState& state, const Family::Member& program, std::span<const Value> arguments,
             const void* signature, bool merging);
   void close() {
@@ -61,8 +61,6 @@ class DrawLane {
   void aim_at_push(FamilyState& state, std::uint32_t block);
   bool write_with_material(const Mesh& mesh, std::span<const Value> arguments,
                            const void* signature);
-  void note_material(FamilyState& state, const Family::Member& program,
-                     std::span<const Value> arguments);
 
   LaneDriver driver_;
   CommandWriter& writer_;
@@ -76,15 +74,7 @@ class DrawLane {
   Location location_;
   std::uint32_t inline_size_ = 0;
 
-  /// The argument that is a material, if all that a draw takes from it is one set.
-  struct MaterialArgument {
-    std::size_t index;
-    const Family* family;
-    std::uint32_t set_number;
-    /// Null if the program does not read that set.
-    SetState* set;
-  };
-  std::optional<MaterialArgument> material_;
+  MaterialSwitch materials_;
 
   PFN_vkCmdPushConstants push_constants_ = nullptr;
   VkPipelineLayout pipeline_layout_ = VK_NULL_HANDLE;

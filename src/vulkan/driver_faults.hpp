@@ -23,6 +23,8 @@ struct DriverFaults {
   /// It maps memory for each descriptor set, and crashes when the process runs out of mappings,
   /// near 65,000.
   bool maps_each_set = false;
+  /// It gives a set with a variable-length array the memory of the longest that its layout allows.
+  bool ignores_variable_counts = false;
 
   static DriverFaults of(const VkPhysicalDeviceProperties& device);
   [[nodiscard]] std::vector<std::string_view> descriptions() const;

@@ -6,6 +6,7 @@
 #include "vulkan/family_plan.hpp"
 #include "vulkan/family_source.hpp"
 #include "vulkan/lineage.hpp"
+#include "vulkan/material_table.hpp"
 
 namespace ferry::vk {
 namespace {
@@ -22,6 +23,11 @@ void note_reads(const Family& family, const ProgramSource& program, Family::Memb
     const Slot slot = family.schema.resources()[i].slot;
     if (!program.reads(slot) || family.host.owns(slot)) continue;
     const auto block = family.schema.block_of(i);
+    if (family.is_in_array(i)) {
+      member.array_textures.push_back(i);
+      member.reads_table = true;
+      continue;
+    }
     if (!block) {
       use_of(member, slot.set).host_resources.push_back(i);
       continue;
@@ -29,11 +35,10 @@ void note_reads(const Family& family, const ProgramSource& program, Family::Memb
     member.blocks.push_back(*block);
     const Family::Delivery& delivery = family.deliveries[*block];
     if (delivery.has_binding()) use_of(member, slot.set).blocks.push_back(*block);
-    if (delivery.route == Route::batch) {
-      member.reads_record = true;
-      use_of(member, family.record_location.set);
-    }
+    member.reads_record |= delivery.in_record();
+    member.reads_table |= delivery.in_table;
   }
+  if (member.is_instanced()) use_of(member, family.record->slot.set);
 }
 
 /// Has the program bind every set that holds an inline block, whether it reads the set or not.
@@ -45,11 +50,19 @@ void note_inline_sets(const Family& family, Family::Member& member) {
 
 Result<Family::Member> make_member(const Family& family, const ProgramSource& program,
                                    Rewrite moves) {
-  if (moves.record) {
-    std::erase_if(moves.record->fields, [&](const RecordLayout::Field& field) {
-      return program.declared.find(field.block) == nullptr;
-    });
-    if (moves.record->fields.empty()) moves.record.reset();
+  const auto is_absent = [&](Slot slot) { return program.declared.find(slot) == nullptr; };
+  const auto drop_absent = [&](RecordLayout& record) {
+    std::erase_if(record.fields, [&](const auto& field) { return is_absent(field.block); });
+  };
+  if (moves.record) drop_absent(*moves.record);
+  if (moves.materials) {
+    drop_absent(moves.materials->rows);
+    auto& array = moves.materials->array;
+    if (array && std::ranges::all_of(array->textures, is_absent)) array.reset();
+  }
+  if (moves.instanced().empty()) {
+    moves.record.reset();
+    moves.materials.reset();
   }
   auto modules = rewrite(program.stages, moves);
   if (!modules) return modules.error();
@@ -82,6 +95,9 @@ Result<void> check_lengths_are_known(const Interface& all, const HostPart& host)
 
 }  // namespace
 
+Family::Family() = default;
+Family::~Family() = default;
+
 Result<std::shared_ptr<const Family>> Family::create(std::shared_ptr<const Device> device,
                                                      const RouteRules& rules,
                                                      std::span<const ProgramCode> programs,
@@ -100,13 +116,15 @@ Result<std::shared_ptr<const Family>> Family::create(std::shared_ptr<const Devic
   if (!plan) return plan.error();
   family->routes = std::move(plan->routes);
   family->record = plan->moves.record;
+  family->table_layout = plan->moves.materials;
 
-  auto layout = PipelineLayout::create(
-      std::move(device),
-      {family->schema, family->routes, family->record, family->host, options.name});
+  auto layout =
+      PipelineLayout::create(std::move(device), {family->schema, family->routes, plan->moves,
+                                                 plan->array_length, family->host, options.name});
   if (!layout) return layout.error();
   family->layout = *std::move(layout);
   family->locate_resources();
+  if (family->table_layout) family->add_table(plan->array_length);
 
   for (std::size_t i = 0; i < programs.size(); ++i) {
     auto member = make_member(*family, source->programs[i], plan->moves);
@@ -155,8 +173,11 @@ void Family::locate_resources() {
     } else if (delivery.route == Route::inline_block) {
       delivery.size = align_up(block.copy.fixed_size(), 4);
     } else if (delivery.route == Route::batch) {
+      delivery.in_table =
+          std::ranges::count(record->fields, resource.slot, &RecordLayout::Field::block) == 0;
+      const auto& fields = delivery.in_table ? table_layout->rows.fields : record->fields;
       delivery.record_offset =
-          std::ranges::find(record->fields, resource.slot, &RecordLayout::Field::block)->offset;
+          std::ranges::find(fields, resource.slot, &RecordLayout::Field::block)->offset;
     }
     deliveries.push_back(delivery);
   }
@@ -164,8 +185,27 @@ void Family::locate_resources() {
     const Resource& resource = schema.resources()[i];
     const bool bound = !schema.block_of(i) && resource.used_in != 0 && !host.owns(resource.slot);
     host_locations.push_back(bound ? layout->locate(resource.slot) : std::nullopt);
+    if (bound && is_in_array(i)) {
+      const std::vector<Slot>& textures = table_layout->array->textures;
+      const auto place = std::ranges::find(textures, resource.slot) - textures.begin();
+      host_locations.back() = {resource.slot.set, static_cast<std::uint32_t>(place)};
+    }
   }
   if (record) record_location = layout->locate(record->slot).value_or(Location{});
+}
+
+void Family::add_table(std::uint32_t array_length) {
+  const auto& [links, rows, array] = *table_layout;
+  links_location = *layout->locate(links);
+  rows_location = layout->locate(rows.slot);
+  const std::uint32_t range = std::min(layout->device().limits.storage.max_range, max_page_bytes);
+  MaterialFormat format{.stride = rows.stride, .most_rows = range / rows.stride};
+  if (array) {
+    format.textures = static_cast<std::uint32_t>(array->textures.size());
+    format.array = layout->sets()[array->slot.set];
+    format.most_rows = std::min(format.most_rows, array_length / format.textures);
+  }
+  table = std::make_unique<MaterialTable>(std::move(format));
 }
 
 Result<std::uint32_t> Family::find_bindable(const Address& where) const {

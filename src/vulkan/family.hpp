@@ -14,6 +14,7 @@
 namespace ferry::vk {
 
 class Lineage;
+class MaterialTable;
 
 /// Programs that share a pipeline layout, with all that a recorder needs worked out. Immutable.
 class Family : public std::enable_shared_from_this<Family> {
@@ -28,9 +29,11 @@ class Family : public std::enable_shared_from_this<Family> {
     /// If it has a buffer.
     std::uint32_t alignment = 0;
     std::uint32_t max_range = 0;
-    /// On the batch route.
+    /// On the batch route: in the record, or else in a row of the material table.
     std::uint32_t record_offset = 0;
+    bool in_table = false;
 
+    [[nodiscard]] bool in_record() const { return route == Route::batch && !in_table; }
     [[nodiscard]] bool has_binding() const { return route != Route::push && route != Route::batch; }
     [[nodiscard]] bool has_buffer() const { return has_binding() && route != Route::inline_block; }
   };
@@ -58,7 +61,11 @@ class Family : public std::enable_shared_from_this<Family> {
     std::vector<std::uint32_t> blocks = {};
     std::vector<SetUse> sets = {};
     bool reads_record = false;
+    /// Whether it reads a block or a texture of the material table, and which of the latter.
+    bool reads_table = false;
+    std::vector<std::uint32_t> array_textures = {};
 
+    [[nodiscard]] bool is_instanced() const { return reads_record || reads_table; }
     [[nodiscard]] bool reads(std::uint32_t block) const {
       return std::ranges::find(blocks, block) != blocks.end();
     }
@@ -69,6 +76,18 @@ class Family : public std::enable_shared_from_this<Family> {
                                                       const RouteRules& rules,
                                                       std::span<const ProgramCode> programs,
                                                       const std::shared_ptr<Lineage>& lineage);
+
+  Family();
+  ~Family();
+
+  /// Whether a resource is one of the textures of the material table's array.
+  [[nodiscard]] bool is_in_array(std::uint32_t resource) const {
+    return is_array_set(schema.resources()[resource].slot.set) &&
+           !schema.resources()[resource].block;
+  }
+  [[nodiscard]] bool is_array_set(std::uint32_t set) const {
+    return table_layout && table_layout->array && table_layout->array->slot.set == set;
+  }
 
   /// The index of a resource that takes one of the host's objects.
   [[nodiscard]] Result<std::uint32_t> find_bindable(const Address& where) const;
@@ -84,15 +103,22 @@ class Family : public std::enable_shared_from_this<Family> {
   std::vector<BlockRoute> routes;
   std::vector<Delivery> deliveries;
   /// For each of the schema's resources; nothing unless the host binds it and a program reads it.
+  /// For a texture in the array, `first` is its place among a row's.
   std::vector<std::optional<Location>> host_locations;
   std::optional<RecordLayout> record;
   Location record_location;
+  /// These four are there if it has a material table; the third, if a program reads its blocks.
+  std::optional<MaterialTableLayout> table_layout;
+  Location links_location;
+  std::optional<Location> rows_location;
+  std::unique_ptr<MaterialTable> table;
   std::unique_ptr<PipelineLayout> layout;
   std::vector<Member> members;
 
  private:
   Result<void> keep_for_host(const FamilyOptions& options, const Device& device);
   void locate_resources();
+  void add_table(std::uint32_t array_length);
 };
 
 }  // namespace ferry::vk

@@ -5,6 +5,7 @@
 #include "message.hpp"
 #include "shader/members.hpp"
 #include "vulkan/descriptor_limits.hpp"
+#include "vulkan/material_plan.hpp"
 
 namespace ferry::vk {
 namespace {
@@ -84,11 +85,14 @@ Result<FamilyPlan> plan_family(const Device& device, const RouteRules& rules, co
 
   FamilyPlan plan{schema.routes(*choices, rules), {.varying_locations = limits.varying_locations}};
   std::vector<Slot> batched;
-  for (const auto& [name, slot, route, reason] : plan.routes) {
-    if (route == Route::batch) batched.push_back(slot);
+  std::vector<Slot> tabled;
+  for (std::size_t i = 0; i < plan.routes.size(); ++i) {
+    const auto& [name, slot, route, reason] = plan.routes[i];
+    if (route == Route::batch) ((*choices)[i].in_table ? tabled : batched).push_back(slot);
     if (route == Route::push && slot != push_slot) plan.moves.push = slot;
   }
   if (!batched.empty()) plan.moves.record = lay_out_beside(host, schema.all(), batched);
+  if (!tabled.empty()) plan_material_table(device, schema, programs, host, tabled, plan);
   return plan;
 }
 

@@ -14,6 +14,8 @@ struct FamilyPlan {
   /// For each of the schema's blocks.
   std::vector<BlockRoute> routes;
   Rewrite moves;
+  /// The most descriptors that the material table's array may have.
+  std::uint32_t array_length = 0;
 };
 
 Result<FamilyPlan> plan_family(const Device& device, const RouteRules& rules, const Schema& schema,

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "message.hpp"
+#include "record/links.hpp"
 #include "vulkan/table_state.hpp"
 
 namespace ferry::vk {
@@ -10,10 +11,11 @@ namespace ferry::vk {
 FamilyState::FamilyState(const Family& family, Supply& supply, FramePages& pages)
     : family_(family), pages_(pages), values_(family_, pages) {
   for (std::uint32_t set = 0; set < family_.layout->sets().size(); ++set) {
-    sets_.push_back(family_.host.sets.contains(set)
+    sets_.push_back(family_.host.sets.contains(set) || family_.is_array_set(set)
                         ? nullptr
                         : std::make_unique<SetState>(family_, set, supply));
   }
+  if (family_.table) feed_.emplace(family_, supply);
 }
 
 bool FamilyState::begin(FrameNumber frame) {
@@ -23,6 +25,7 @@ bool FamilyState::begin(FrameNumber frame) {
   for (const auto& set : sets_) {
     if (set) set->clear();
   }
+  if (feed_) feed_->clear();
   return true;
 }
 
@@ -36,6 +39,7 @@ void FamilyState::forget_bindings(VkPipelineBindPoint bind_point) {
   for (const auto& set : sets_) {
     if (set) set->forget_binding(bind_point);
   }
+  if (feed_) feed_->forget_binding();
   forget_push();
 }
 
@@ -43,6 +47,7 @@ void FamilyState::rewind(Tick now, Tick cutoff) {
   for (const auto& set : sets_) {
     if (set) set->rewind(now, cutoff);
   }
+  if (feed_) feed_->rewind(now, cutoff);
 }
 
 Result<bool> FamilyState::bind(const Address& where, const HostObject& object,
@@ -55,6 +60,8 @@ Result<bool> FamilyState::bind(const Address& where, const HostObject& object,
   const std::optional<Location>& location = family_.host_locations[*resource];
   if (!location) return false;  // No program reads it.
   const bool overrides = make_way(*resource, element);
+  if (family_.is_array_set(location->set))
+    return feed_->give(location->first, *descriptor) || overrides;
   return sets_[location->set]->give(location->first + element, *descriptor) || overrides;
 }
 
@@ -89,17 +96,57 @@ bool FamilyState::make_way(std::uint32_t resource, std::uint32_t element) {
 Result<std::uint32_t> FamilyState::deliver(const Family::Member& program,
                                            std::span<const Value> arguments,
                                            CommandWriter& writer) {
+  const auto link = choose(program, arguments, writer);
+  if (!link) return link.error();
+  std::uint32_t instance = link->record;
+  if (feed_of(program) != nullptr) {
+    const auto place = pages_.links.allocate(sizeof(DrawLink), sizeof(DrawLink));
+    if (!place) return within(place.error(), "a draw's link to its material");
+    write_link(place->bytes(), *link);
+    point_at_page(family_.links_location, *place->page);
+    instance = place->offset / place->size;
+  }
+  if (auto bound = bind_chosen(program, writer); !bound) return bound.error();
+  return instance;
+}
+
+Result<void> FamilyState::deliver_listed(const Family::Member& program,
+                                         std::span<const Value> arguments, const Placement& links,
+                                         CommandWriter& writer) {
+  if (program.reads_table) feed_->catch_up();
+  if (auto link = choose(program, arguments, writer); !link) return link.error();
+  if (feed_) point_at_page(family_.links_location, *links.page);
+  return bind_chosen(program, writer);
+}
+
+Result<DrawLink> FamilyState::choose(const Family::Member& program,
+                                     std::span<const Value> arguments, CommandWriter& writer) {
   if (auto chosen = values_.choose(program, arguments); !chosen) return chosen.error();
   if (auto current = refresh_tables(program); !current) return current.error();
-  auto record = program.reads_record ? write_record(program) : Result<std::uint32_t>(0);
-  if (!record) return record;
+  DrawLink link{};
+  if (program.reads_record) {
+    const auto place = values_.place_record(program);
+    if (!place) return place.error();
+    point_at_page(family_.record_location, *place->page);
+    link.record = place->offset / family_.record->stride;
+  }
+  if (feed_of(program) != nullptr) {
+    if (auto fed = feed_->deliver(program, values_, writer); !fed) return fed.error();
+    if (program.reads_table && family_.rows_location)
+      point_at_page(*family_.rows_location, feed_->shelf()->page());
+    link.material = feed_->row();
+  }
+  return link;
+}
+
+Result<void> FamilyState::bind_chosen(const Family::Member& program, CommandWriter& writer) {
   for (const Family::SetUse& use : program.sets) {
     if (auto bound = deliver_set(program, use, writer); !bound) return bound.error();
   }
   for (const std::uint32_t block : program.blocks) {
     if (family_.deliveries[block].route == Route::push) push(values_.chosen(block).bytes(), writer);
   }
-  return record;
+  return {};
 }
 
 // An upload since the table was bound may have moved it, lengthened it or laid it out anew.
@@ -136,8 +183,7 @@ Result<void> FamilyState::deliver_set(const Family::Member& program, const Famil
       std::ranges::none_of(values_.overridden(), in_set) &&
       std::ranges::none_of(use.blocks,
                            [&](std::uint32_t block) { return values_.is_argument(block); })) {
-    const MaterialVersion::Set& own = material->sets[use.number];
-    set.bind(own.pooled->handle, own.dynamic_offsets, writer);
+    set.bind(MaterialVersion::SetView(material->sets[use.number]), writer);
     return {};
   }
   if (auto complete = set.choose_objects(use, material, values_.overridden()); !complete)
@@ -163,12 +209,9 @@ Result<void> FamilyState::point_at_value(const Family::Member& program, std::uin
 }
 
 // The descriptor spans the page, so only a new page takes a new set.
-Result<std::uint32_t> FamilyState::write_record(const Family::Member& program) {
-  const auto place = values_.place_record(program);
-  if (!place) return place.error();
-  const Location& location = family_.record_location;
-  sets_[location.set]->point(location, {place->page, 0, place->page->size});
-  return place->offset / family_.record->stride;
+void FamilyState::point_at_page(const Location& location, const Page& page) {
+  const std::uint32_t range = family_.layout->device().limits.storage.max_range;
+  sets_[location.set]->point(location, {&page, 0, std::min(page.size, range)});
 }
 
 void FamilyState::push(std::span<const std::byte> bytes, CommandWriter& writer) {

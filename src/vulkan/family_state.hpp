@@ -6,6 +6,7 @@
 
 #include "memory/frame_pages.hpp"
 #include "vulkan/given_values.hpp"
+#include "vulkan/material_feed.hpp"
 #include "vulkan/set_state.hpp"
 
 namespace ferry::vk {
@@ -21,6 +22,10 @@ class FamilyState {
   [[nodiscard]] const Family& family() const { return family_; }
   [[nodiscard]] const GivenValues& values() const { return values_; }
   [[nodiscard]] SetState& set_state(std::uint32_t number) { return *sets_[number]; }
+  /// Null unless the program's draws are linked to a material table.
+  [[nodiscard]] const MaterialFeed* feed_of(const Family::Member& program) const {
+    return feed_ && program.is_instanced() ? &*feed_ : nullptr;
+  }
 
   /// Empties it for a new recorder, of `frame`. Returns false, and does nothing, before end().
   bool begin(FrameNumber frame);
@@ -28,6 +33,7 @@ class FamilyState {
   void end();
   void forget_bindings(VkPipelineBindPoint bind_point);
   void forget_push() { pushed_.clear(); }
+  Result<void> publish() { return feed_ ? feed_->publish() : Result<void>(); }
   void rewind(Tick now, Tick cutoff);
 
   /// These return whether anything changed. They record nothing and leave `pages.per_draw` be.
@@ -35,10 +41,13 @@ class FamilyState {
   Result<bool> bind(const Address& where, const HostObject& object, std::uint32_t element);
   Result<bool> bind(const Address& where, const std::shared_ptr<TableState>& table);
 
-  /// Binds and pushes all that one draw of `program` reads. Returns the index of its record, or 0
-  /// if it has none.
+  /// Binds and pushes all that one draw of `program` reads. Returns its instance.
   Result<std::uint32_t> deliver(const Family::Member& program, std::span<const Value> arguments,
                                 CommandWriter& writer);
+  /// The same for one draw of a list, and so for all that bind alike. `links` are the list's, if
+  /// the family has a material table.
+  Result<void> deliver_listed(const Family::Member& program, std::span<const Value> arguments,
+                              const Placement& links, CommandWriter& writer);
 
  private:
   struct BoundTable {
@@ -51,10 +60,14 @@ class FamilyState {
   /// Drops what else is given for that element. Returns whether there was anything.
   bool make_way(std::uint32_t resource, std::uint32_t element);
   Result<void> refresh_tables(const Family::Member& program);
+  /// The halves of a delivery, before and after the link.
+  Result<DrawLink> choose(const Family::Member& program, std::span<const Value> arguments,
+                          CommandWriter& writer);
+  Result<void> bind_chosen(const Family::Member& program, CommandWriter& writer);
   Result<void> deliver_set(const Family::Member& program, const Family::SetUse& use,
                            CommandWriter& writer);
   Result<void> point_at_value(const Family::Member& program, std::uint32_t block);
-  Result<std::uint32_t> write_record(const Family::Member& program);
+  void point_at_page(const Location& location, const Page& page);
   void push(std::span<const std::byte> bytes, CommandWriter& writer);
 
   const Family& family_;
@@ -62,8 +75,9 @@ class FamilyState {
   /// Nothing between recorders.
   std::optional<FrameNumber> frame_;
   GivenValues values_;
-  /// By set number; null for the host's sets.
+  /// By set number; null for the host's sets and the bindless array's.
   std::vector<std::unique_ptr<SetState>> sets_;
+  std::optional<MaterialFeed> feed_;
   std::vector<BoundTable> tables_;
   /// What the push constants hold; empty if unknown.
   std::vector<std::byte> pushed_;

@@ -1,6 +1,7 @@
 #include <ferry/vulkan/features.hpp>
 
 #include <algorithm>
+#include <array>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -49,6 +50,35 @@ bool has_16_bit_storage(const VkDeviceCreateInfo& info) {
                   &VkPhysicalDevice16BitStorageFeatures::storageBuffer16BitAccess);
 }
 
+const VkPhysicalDeviceVulkan12Features* vulkan_1_2_in_chain(const VkDeviceCreateInfo& info) {
+  return find_in_chain<VkPhysicalDeviceVulkan12Features>(
+      info.pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES);
+}
+
+template <class Struct>
+std::array<const VkBool32*, 6> indexing_flags(const Struct& features) {
+  return {&features.shaderSampledImageArrayNonUniformIndexing,
+          &features.runtimeDescriptorArray,
+          &features.descriptorBindingSampledImageUpdateAfterBind,
+          &features.descriptorBindingUpdateUnusedWhilePending,
+          &features.descriptorBindingPartiallyBound,
+          &features.descriptorBindingVariableDescriptorCount};
+}
+
+/// These too are in one of two structs.
+std::optional<std::array<const VkBool32*, 6>> indexing_flags_in_chain(
+    const VkDeviceCreateInfo& info) {
+  if (const auto* core = vulkan_1_2_in_chain(info)) return indexing_flags(*core);
+  const auto* alone = find_in_chain<VkPhysicalDeviceDescriptorIndexingFeatures>(
+      info.pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_INDEXING_FEATURES);
+  return alone != nullptr ? std::optional(indexing_flags(*alone)) : std::nullopt;
+}
+
+bool has_indexing(const VkPhysicalDeviceFeatures& core, std::span<const VkBool32* const> flags) {
+  return core.shaderSampledImageArrayDynamicIndexing == VK_TRUE &&
+         std::ranges::all_of(flags, [](const VkBool32* flag) { return *flag == VK_TRUE; });
+}
+
 bool lists(std::span<const char* const> names, std::string_view name) {
   return std::ranges::count(names, name) != 0;
 }
@@ -57,6 +87,7 @@ bool lists(std::span<const char* const> names, std::string_view name) {
 struct Support {
   Features features;
   bool inline_needs_extension = false;
+  bool indexing_needs_extension = false;
 };
 
 Result<Support> ask(const PhysicalDeviceInfo& device) {
@@ -87,18 +118,25 @@ Result<Support> ask(const PhysicalDeviceInfo& device) {
 
   VkPhysicalDeviceProperties properties{};
   get_properties(device.physical_device, &properties);
-  const bool inline_is_core =
-      std::min(properties.apiVersion, device.api_version) >= VK_API_VERSION_1_3;
+  const std::uint32_t version = std::min(properties.apiVersion, device.api_version);
+  const bool inline_is_core = version >= VK_API_VERSION_1_3;
+  const bool indexing_is_core = version >= VK_API_VERSION_1_2;
   VkPhysicalDeviceInlineUniformBlockFeatures blocks{
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_INLINE_UNIFORM_BLOCK_FEATURES};
   VkPhysicalDeviceFeatures2 all{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
   if (inline_is_core || has(VK_EXT_INLINE_UNIFORM_BLOCK_EXTENSION_NAME)) all.pNext = &blocks;
+  VkPhysicalDeviceDescriptorIndexingFeatures indexing{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_INDEXING_FEATURES, .pNext = all.pNext};
+  if (indexing_is_core || has(VK_EXT_DESCRIPTOR_INDEXING_EXTENSION_NAME)) all.pNext = &indexing;
   get_features(device.physical_device, &all);
   return Support{{.multi_draw_indirect = all.features.multiDrawIndirect == VK_TRUE,
                   .draw_indirect_first_instance = all.features.drawIndirectFirstInstance == VK_TRUE,
                   .inline_uniform_block = blocks.inlineUniformBlock == VK_TRUE,
-                  .push_descriptor = has(VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME)},
-                 !inline_is_core};
+                  .push_descriptor = has(VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME),
+                  .descriptor_indexing = has_indexing(all.features, indexing_flags(indexing)),
+                  .draw_indirect_count = has(VK_KHR_DRAW_INDIRECT_COUNT_EXTENSION_NAME)},
+                 !inline_is_core,
+                 !indexing_is_core};
 }
 
 }  // namespace
@@ -107,14 +145,19 @@ Features Features::of(const VkDeviceCreateInfo& info) {
   const VkPhysicalDeviceFeatures* core = core_features_in_chain(info);
   if (core == nullptr) core = info.pEnabledFeatures;
   const VkBool32* inline_flag = inline_flag_in_chain(info);
+  const auto indexing = indexing_flags_in_chain(info);
+  const auto* vulkan_1_2 = vulkan_1_2_in_chain(info);
+  const std::span extensions(info.ppEnabledExtensionNames, info.enabledExtensionCount);
   return {
       .multi_draw_indirect = core != nullptr && core->multiDrawIndirect == VK_TRUE,
       .draw_indirect_first_instance = core != nullptr && core->drawIndirectFirstInstance == VK_TRUE,
       .inline_uniform_block = inline_flag != nullptr && *inline_flag == VK_TRUE,
-      .push_descriptor = lists({info.ppEnabledExtensionNames, info.enabledExtensionCount},
-                               VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME),
+      .push_descriptor = lists(extensions, VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME),
       .storage_8_bit = has_8_bit_storage(info),
-      .storage_16_bit = has_16_bit_storage(info)};
+      .storage_16_bit = has_16_bit_storage(info),
+      .descriptor_indexing = core != nullptr && indexing && has_indexing(*core, *indexing),
+      .draw_indirect_count = lists(extensions, VK_KHR_DRAW_INDIRECT_COUNT_EXTENSION_NAME) ||
+                             (vulkan_1_2 != nullptr && vulkan_1_2->drawIndirectCount == VK_TRUE)};
 }
 
 /// What the extended create info points at. It never moves.
@@ -122,6 +165,7 @@ struct DeviceRequest::Storage {
   VkDeviceCreateInfo info{};
   VkPhysicalDeviceFeatures core{};
   VkPhysicalDeviceInlineUniformBlockFeatures blocks{};
+  VkPhysicalDeviceDescriptorIndexingFeatures indexing{};
   std::vector<const char*> extensions;
 
   void add_extension(const char* name) {
@@ -136,6 +180,24 @@ struct DeviceRequest::Storage {
     }
     if (wanted.multi_draw_indirect) features->multiDrawIndirect = VK_TRUE;
     if (wanted.draw_indirect_first_instance) features->drawIndirectFirstInstance = VK_TRUE;
+    if (wanted.descriptor_indexing) features->shaderSampledImageArrayDynamicIndexing = VK_TRUE;
+  }
+
+  void add_descriptor_indexing() {
+    if (!indexing_flags_in_chain(info)) {
+      indexing = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_INDEXING_FEATURES,
+                  .pNext = const_cast<void*>(info.pNext)};
+      info.pNext = &indexing;
+    }
+    const auto flags = indexing_flags_in_chain(info);
+    for (const VkBool32* flag : *flags) *const_cast<VkBool32*>(flag) = VK_TRUE;
+  }
+
+  // Where the host chains Vulkan 1.2's features, the extension needs its flag there.
+  void add_indirect_count() {
+    add_extension(VK_KHR_DRAW_INDIRECT_COUNT_EXTENSION_NAME);
+    if (const auto* features = vulkan_1_2_in_chain(info))
+      const_cast<VkPhysicalDeviceVulkan12Features*>(features)->drawIndirectCount = VK_TRUE;
   }
 
   // Where the host chains Vulkan 1.4's features, the extension needs its flag there. Older headers
@@ -184,6 +246,12 @@ Result<DeviceRequest> DeviceRequest::extend(const PhysicalDeviceInfo& device,
       storage->add_extension(VK_EXT_INLINE_UNIFORM_BLOCK_EXTENSION_NAME);
   }
   if (support->features.push_descriptor) storage->add_push_descriptors();
+  if (support->features.descriptor_indexing) {
+    storage->add_descriptor_indexing();
+    if (support->indexing_needs_extension)
+      storage->add_extension(VK_EXT_DESCRIPTOR_INDEXING_EXTENSION_NAME);
+  }
+  if (support->features.draw_indirect_count) storage->add_indirect_count();
   storage->info.enabledExtensionCount = static_cast<std::uint32_t>(storage->extensions.size());
   storage->info.ppEnabledExtensionNames = storage->extensions.data();
   return DeviceRequest(std::move(storage));

@@ -46,6 +46,15 @@ Result<Functions> Functions::load(const DeviceInfo& info) {
       reinterpret_cast<PFN_##name>(check(table.vkGetDeviceProcAddr(info.device, #name), #name));
     FERRY_VK_DEVICE_FUNCTIONS(FERRY_LOAD)
     if (info.enabled.push_descriptor) FERRY_LOAD(vkCmdPushDescriptorSetKHR)
+    if (info.enabled.draw_indirect_count) {
+      // A device has only the name of whichever was enabled: the extension, or the core feature.
+      table.vkCmdDrawIndirectCount = reinterpret_cast<PFN_vkCmdDrawIndirectCount>(
+          table.vkGetDeviceProcAddr(info.device, "vkCmdDrawIndirectCountKHR"));
+      table.vkCmdDrawIndexedIndirectCount = reinterpret_cast<PFN_vkCmdDrawIndexedIndirectCount>(
+          table.vkGetDeviceProcAddr(info.device, "vkCmdDrawIndexedIndirectCountKHR"));
+      if (table.vkCmdDrawIndirectCount == nullptr) FERRY_LOAD(vkCmdDrawIndirectCount)
+      if (table.vkCmdDrawIndexedIndirectCount == nullptr) FERRY_LOAD(vkCmdDrawIndexedIndirectCount)
+    }
 #undef FERRY_LOAD
   }
   if (missing != nullptr) return fail(ErrorCode::unsupported, "the driver has no ", missing);

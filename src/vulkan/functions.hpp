@@ -39,6 +39,7 @@ struct DeviceInfo;
   X(vkDestroyDescriptorUpdateTemplate) \
   X(vkUpdateDescriptorSetWithTemplate) \
   X(vkCmdCopyBuffer)                   \
+  X(vkCmdFillBuffer)                   \
   X(vkCmdPipelineBarrier)              \
   X(vkCmdDispatch)                     \
   X(vkCmdBindPipeline)                 \
@@ -57,8 +58,10 @@ struct Functions {
   FERRY_VK_INSTANCE_FUNCTIONS(FERRY_MEMBER)
   FERRY_VK_DEVICE_FUNCTIONS(FERRY_MEMBER)
 #undef FERRY_MEMBER
-  /// These two are null unless their extension is enabled.
+  /// These are null unless their extension is enabled.
   PFN_vkCmdPushDescriptorSetKHR vkCmdPushDescriptorSetKHR = nullptr;
+  PFN_vkCmdDrawIndirectCount vkCmdDrawIndirectCount = nullptr;
+  PFN_vkCmdDrawIndexedIndirectCount vkCmdDrawIndexedIndirectCount = nullptr;
   PFN_vkSetDebugUtilsObjectNameEXT vkSetDebugUtilsObjectNameEXT = nullptr;
 
   /// Fails with unsupported, naming a function that is missing.

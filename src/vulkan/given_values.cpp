@@ -21,12 +21,7 @@ Result<std::optional<Placement>> LastingData::place_of(const TableRow& row, cons
   const TableState& table = *row.table;
   if (auto usable = table.check_usable_by(family.layout->device()); !usable) return usable.error();
   if (auto current = table.rows.check_unchanged(row.handle); !current) return current.error();
-  // On the batch route, one descriptor spans the table.
-  if (!table.format().serves_in_place(family, block) ||
-      (family.deliveries[block].route == Route::batch &&
-       table.page()->size > family.layout->device().limits.storage.max_range)) {
-    return std::optional<Placement>();
-  }
+  if (!table.serves_in_place(family, block)) return std::optional<Placement>();
   return std::optional(Placement{&table.use_in(frame), row.handle.index * table.format().stride,
                                  family.deliveries[block].size});
 }

@@ -8,6 +8,9 @@
 
 #include <atomic>
 #include <cstdint>
+#include <mutex>
+#include <optional>
+#include <vector>
 
 #include "memory/page.hpp"
 
@@ -47,6 +50,34 @@ struct OwnPage {
 struct PooledSet {
   VkDescriptorSet handle;
   LastUse last_use = {};
+};
+
+/// One row of a material table.
+struct MaterialRow {
+  std::uint32_t index;
+  /// Of the table's shelf when it was written, from 1.
+  std::uint32_t generation;
+  LastUse last_use = {};
+};
+
+/// The rows of a material table that may be used again. No other lock is taken under its own.
+class FreeRows {
+ public:
+  void add(std::uint32_t index) {
+    const std::lock_guard lock(mutex_);
+    indices_.push_back(index);
+  }
+  std::optional<std::uint32_t> take() {
+    const std::lock_guard lock(mutex_);
+    if (indices_.empty()) return std::nullopt;
+    const std::uint32_t index = indices_.back();
+    indices_.pop_back();
+    return index;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<std::uint32_t> indices_;
 };
 
 }  // namespace ferry::vk

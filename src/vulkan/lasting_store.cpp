@@ -37,10 +37,12 @@ std::invoke_result_t<Make> LastingStore::with_retry(Make make) {
 }
 
 template <class Object, class... Parts>
-std::shared_ptr<const Object> LastingStore::share(Retired what, Parts... parts) {
-  return {new Object{parts...}, [store = shared_from_this(), what](const Object* object) {
+std::shared_ptr<const Object> LastingStore::share(const Retired& what, Parts... parts) {
+  // What it retires may own memory of the store's heap, so the store must go last.
+  return {new Object{parts...},
+          [owners = std::pair(shared_from_this(), what)](const Object* object) {
             const std::unique_ptr<const Object> owned(object);
-            store->retire(what, owned->last_use.frame());
+            owners.first->retire(owners.second, owned->last_use.frame());
           }};
 }
 
@@ -79,6 +81,12 @@ Result<std::shared_ptr<const PooledSet>> LastingStore::set(
   return share<PooledSet>(RetiredSet{layout.get(), *handle}, *handle);
 }
 
+std::shared_ptr<const MaterialRow> LastingStore::row(std::shared_ptr<FreeRows> home,
+                                                     std::uint32_t index,
+                                                     std::uint32_t generation) {
+  return share<MaterialRow>(RetiredRow{std::move(home), index}, index, generation);
+}
+
 // Sets are never freed one by one, so their pools can't fragment.
 Result<VkDescriptorSet> LastingStore::take_set(const std::shared_ptr<const Layout>& layout,
                                                const std::weak_ptr<const void>* readers) {
@@ -112,6 +120,8 @@ void LastingStore::recycle(const Retired& what) {
     sets.free.push_back(set->handle);
     --sets.in_use;
     sets.last_freed = now_;
+  } else if (const auto* row = std::get_if<RetiredRow>(&what)) {
+    row->home->add(row->index);
   } else {
     heap_->destroy_page(**std::get_if<const Page*>(&what));
   }
@@ -127,6 +137,7 @@ void LastingStore::begin_frame(FrameNumber number, FrameNumber finished, Tick no
 
 void LastingStore::abandon_frame() {
   const std::lock_guard lock(mutex_);
+  ++abandoned_frames_;
   while (auto entry = retired_.extract(newest_)) {
     entry.key() = previous_;
     retired_.insert(std::move(entry));

@@ -36,6 +36,7 @@ class LastingStore : public std::enable_shared_from_this<LastingStore> {
   /// For a table or a material's version: never 0, and never the same twice.
   std::uint64_t next_id() { return ++last_id_; }
   [[nodiscard]] std::uint64_t set_writes() const { return set_writes_; }
+  [[nodiscard]] std::uint64_t abandoned_frames() const { return abandoned_frames_; }
 
   /// A slot that holds `bytes`, visible to the GPU, and aligned for any descriptor.
   Result<std::shared_ptr<const BufferSlot>> slot(std::span<const std::byte> bytes);
@@ -48,6 +49,13 @@ class LastingStore : public std::enable_shared_from_this<LastingStore> {
   Result<std::shared_ptr<const PooledSet>> set(const std::shared_ptr<const Layout>& layout,
                                                SetContents& contents,
                                                const std::weak_ptr<const void>& readers);
+  /// A row that goes to `home` in the end.
+  std::shared_ptr<const MaterialRow> row(std::shared_ptr<FreeRows> home, std::uint32_t index,
+                                         std::uint32_t generation);
+  /// For what its owner frees itself. Use it with no lock of the runtime's held.
+  [[nodiscard]] Supply supply(std::string_view page_name) const {
+    return {*heap_, page_name, release_spare_};
+  }
 
   /// Recycles what `finished` was the last to use.
   void begin_frame(FrameNumber number, FrameNumber finished, Tick now);
@@ -78,13 +86,17 @@ class LastingStore : public std::enable_shared_from_this<LastingStore> {
     const Layout* layout;
     VkDescriptorSet handle;
   };
-  using Retired = std::variant<Placement, const Page*, RetiredSet>;
+  struct RetiredRow {
+    std::shared_ptr<FreeRows> home;
+    std::uint32_t index;
+  };
+  using Retired = std::variant<Placement, const Page*, RetiredSet, RetiredRow>;
 
   template <class Make>
   std::invoke_result_t<Make> with_retry(Make make);
   /// Shares a new `Object`, and retires `what` when the last pointer to it goes.
   template <class Object, class... Parts>
-  std::shared_ptr<const Object> share(Retired what, Parts... parts);
+  std::shared_ptr<const Object> share(const Retired& what, Parts... parts);
   void retire(const Retired& what, FrameNumber last_use);
   /// These three require the lock.
   void recycle(const Retired& what);
@@ -97,6 +109,7 @@ class LastingStore : public std::enable_shared_from_this<LastingStore> {
   std::function<void()> release_spare_;
   std::atomic<std::uint64_t> last_id_ = 0;
   std::atomic<std::uint64_t> set_writes_ = 0;
+  std::atomic<std::uint64_t> abandoned_frames_ = 0;
 
   mutable std::mutex mutex_;
   Supply supply_;

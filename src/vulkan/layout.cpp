@@ -65,8 +65,18 @@ Result<void> Layout::create_handle() {
       if (!shape_.locate(0, number)) bindings.push_back({.binding = number});
     }
   }
+  // Of ferry's own layouts, only a bindless array's varies in length, and it has no other binding.
+  const VkDescriptorBindingFlags bindless = VK_DESCRIPTOR_BINDING_UPDATE_AFTER_BIND_BIT |
+                                            VK_DESCRIPTOR_BINDING_UPDATE_UNUSED_WHILE_PENDING_BIT |
+                                            VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT |
+                                            VK_DESCRIPTOR_BINDING_VARIABLE_DESCRIPTOR_COUNT_BIT;
+  const VkDescriptorSetLayoutBindingFlagsCreateInfo flags{
+      .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO,
+      .bindingCount = 1,
+      .pBindingFlags = &bindless};
   const VkDescriptorSetLayoutCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+      .pNext = shape_.has_variable_count ? &flags : nullptr,
       .flags = shape_.flags,
       .bindingCount = static_cast<std::uint32_t>(bindings.size()),
       .pBindings = bindings.data()};
@@ -81,7 +91,7 @@ Result<void> Layout::create_handle() {
 
 Result<void> Layout::create_template() {
   const auto entries = SetContents::template_entries(*this);
-  if (entries.empty() || shape_.is_pushed()) return {};
+  if (entries.empty() || shape_.is_pushed() || shape_.has_variable_count) return {};
   const VkDescriptorUpdateTemplateCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_UPDATE_TEMPLATE_CREATE_INFO,
       .descriptorUpdateEntryCount = static_cast<std::uint32_t>(entries.size()),

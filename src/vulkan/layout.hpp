@@ -28,7 +28,8 @@ class Layout {
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] VkDescriptorSetLayout handle() const { return handle_; }
   [[nodiscard]] bool is_hosts() const { return is_hosts_; }
-  /// Writes a whole set from SetContents. Null for a pushed set, an empty one and the host's.
+  /// Writes a whole set from SetContents. Null for a pushed, an empty or a bindless set, and the
+  /// host's.
   [[nodiscard]] VkDescriptorUpdateTemplate update_template() const { return template_; }
 
  private:

@@ -35,9 +35,10 @@ Result<void> Material::edit(Edit change) {
 Result<void> Material::adopt(std::shared_ptr<MaterialVersion> next) {
   // Without a program, nothing will ever bind its sets, and their pools may be gone.
   if (const auto held = next->family->held.lock()) {
-    if (auto written = next->write_sets(); !written) return written;
+    if (auto written = next->settle(); !written) return written;
   }
   id_ = next->id;
+  ticket_ = &next->ticket;
   version_ = std::move(next);
   return {};
 }

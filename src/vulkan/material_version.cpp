@@ -4,6 +4,7 @@
 
 #include "align.hpp"
 #include "message.hpp"
+#include "vulkan/material_table.hpp"
 
 namespace ferry::vk {
 
@@ -22,7 +23,8 @@ MaterialVersion::MaterialVersion(const MaterialVersion& previous)
       values(previous.values),
       objects(previous.objects),
       unplaced(previous.unplaced),
-      sets(previous.sets) {}
+      sets(previous.sets),
+      row(previous.row) {}
 
 // Draws mark only the version. Its parts may be other versions' too, and outlive it.
 MaterialVersion::~MaterialVersion() {
@@ -32,6 +34,7 @@ MaterialVersion::~MaterialVersion() {
   for (const Set& set : sets) {
     if (set.pooled) set.pooled->last_use.raise(last_use.frame());
   }
+  if (row) row->last_use.raise(last_use.frame());
 }
 
 Result<void> MaterialVersion::assign(const Address* block, const Material::Kept& value) {
@@ -73,6 +76,7 @@ Result<void> MaterialVersion::store_value(std::uint32_t block, Value value) {
     value.slot = *std::move(slot);
     value.packed.placed_at(value.slot->place);
   }
+  if (delivery.in_table && !same_bytes) row.reset();
   if (delivery.has_binding() && !same_bytes) {
     Set& set = sets[delivery.location.set];
     // Within one page, a dynamic descriptor stays as it is.
@@ -100,6 +104,7 @@ Result<void> MaterialVersion::bind(const Address& where, const HostObject& objec
   });
   objects.push_back({*resource, element, {KeptAddress(where), element, object}, *descriptor});
   if (const auto& location = family->host_locations[*resource]) sets[location->set].pooled.reset();
+  if (family->is_in_array(*resource)) row.reset();
   return {};
 }
 
@@ -127,28 +132,73 @@ Result<void> MaterialVersion::take_parts(const MaterialVersion& other) {
   return {};
 }
 
-Result<void> MaterialVersion::write_sets() {
+Result<void> MaterialVersion::settle() {
+  if (family->table && !row) {
+    if (auto written = write_row(); !written) return within(written.error(), "the material table");
+  }
   for (std::uint32_t number = 0; number < sets.size(); ++number) {
     const Layout& layout = *family->layout->sets()[number];
     if (sets[number].pooled || layout.update_template() == VK_NULL_HANDLE) continue;
     if (auto written = write_set(number); !written) return within(written.error(), "set ", number);
   }
+  if (row) {
+    ticket.row = row->index;
+    shortcut.row_generation = row->generation;
+    shortcut.serves = is_all_in(std::nullopt);
+  }
   for (std::uint32_t number = 0; number < sets.size(); ++number) {
     if (sets[number].pooled && is_all_in(number))
-      whole_set = {sets[number].pooled->handle, number, sets[number].dynamic_offsets};
+      shortcut = {true, shortcut.row_generation, number, SetView(sets[number])};
   }
   return {};
 }
 
-bool MaterialVersion::is_all_in(std::uint32_t set) const {
+bool MaterialVersion::is_all_in(std::optional<std::uint32_t> set) const {
   for (std::size_t block = 0; block < values.size(); ++block) {
     const Family::Delivery& delivery = family->deliveries[block];
-    if (values[block] && (!delivery.has_binding() || delivery.location.set != set)) return false;
+    const bool is_in =
+        delivery.in_table ? row != nullptr : delivery.has_binding() && delivery.location.set == set;
+    if (values[block] && !is_in) return false;
   }
   return std::ranges::all_of(objects, [&](const Object& object) {
     const auto& location = family->host_locations[object.resource];
-    return !location || location->set == set;
+    return !location || location->set == set || (row && family->is_array_set(location->set));
   });
+}
+
+bool MaterialVersion::binds_like(const MaterialVersion& other) const {
+  const SetView& own = shortcut.set;
+  const SetView& others = other.shortcut.set;
+  return shortcut.serves && other.shortcut.serves && row && other.row &&
+         shortcut.set_number == other.shortcut.set_number &&
+         (own.handle == others.handle
+              ? std::ranges::equal(own.dynamic_offsets, others.dynamic_offsets)
+              : !own.objects.empty() &&
+                    std::ranges::equal(own.objects, others.objects, same_handles));
+}
+
+/// Does nothing unless the material has all that a row holds.
+Result<void> MaterialVersion::write_row() {
+  const MaterialFormat& format = family->table->format();
+  std::vector<std::byte> bytes(format.stride);
+  for (std::size_t block = 0; block < values.size(); ++block) {
+    const Family::Delivery& delivery = family->deliveries[block];
+    if (!delivery.in_table) continue;
+    if (!values[block]) return {};
+    std::ranges::copy(values[block]->packed.bytes(), &bytes[delivery.record_offset]);
+  }
+  std::vector<Descriptor> textures(format.textures);
+  for (std::uint32_t resource = 0; resource < family->host_locations.size(); ++resource) {
+    const auto& location = family->host_locations[resource];
+    if (!location || !family->is_array_set(location->set)) continue;
+    const Object* object = find(resource, 0);
+    if (object == nullptr) return {};
+    textures[location->first] = object->descriptor;
+  }
+  auto added = family->table->add(bytes, textures, *store);
+  if (!added) return added.error();
+  row = *std::move(added);
+  return {};
 }
 
 /// Does nothing unless the material has all that the set needs.
@@ -156,17 +206,17 @@ Result<void> MaterialVersion::write_set(std::uint32_t number) {
   const auto in_set = [&](const Family::Delivery& each) {
     return each.has_binding() && each.location.set == number;
   };
-  bool has_any = false;
+  bool has_blocks = false;
   for (std::size_t block = 0; block < values.size(); ++block) {
     if (!in_set(family->deliveries[block])) continue;
     if (!values[block]) return {};
-    has_any = true;
+    has_blocks = true;
   }
   const auto location_in_set = [&](const Object& object) {
     const auto& location = family->host_locations[object.resource];
     return location && location->set == number ? &*location : nullptr;
   };
-  if (!has_any && std::ranges::none_of(objects, location_in_set)) return {};
+  if (!has_blocks && std::ranges::none_of(objects, location_in_set)) return {};
 
   const auto& layout = family->layout->sets()[number];
   SetContents contents(*layout);
@@ -188,7 +238,10 @@ Result<void> MaterialVersion::write_set(std::uint32_t number) {
   auto pooled = store->set(layout, contents, family->held);
   if (!pooled) return pooled.error();
   sets[number] = {*std::move(pooled),
-                  {contents.dynamic_offsets().begin(), contents.dynamic_offsets().end()}};
+                  {contents.dynamic_offsets().begin(), contents.dynamic_offsets().end()},
+                  {}};
+  if (family->table && !has_blocks)
+    sets[number].objects.assign(contents.descriptors().begin(), contents.descriptors().end());
   return {};
 }
 

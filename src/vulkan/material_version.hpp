@@ -13,8 +13,8 @@
 
 namespace ferry::vk {
 
-/// One state of a Material, with its slots and sets. It never changes once it is shared: an edit
-/// makes another, which shares with it whatever the edit leaves alone.
+/// One state of a Material, with its slots, sets and row. It never changes once it is shared: an
+/// edit makes another, which shares with it whatever the edit leaves alone.
 struct MaterialVersion {
   struct Value {
     Material::Kept host;
@@ -41,13 +41,28 @@ struct MaterialVersion {
     /// Null unless the material has all that the set needs.
     std::shared_ptr<const PooledSet> pooled;
     std::vector<std::uint32_t> dynamic_offsets;
+    /// What it holds, if that is only the host's objects and the family has a material table.
+    std::vector<Descriptor> objects;
   };
 
-  /// A set that holds all of the material, so that a draw needs nothing else of it.
-  struct WholeSet {
+  /// A Set, as a draw binds it.
+  struct SetView {
+    SetView() = default;
+    explicit SetView(const Set& set)
+        : handle(set.pooled->handle), dynamic_offsets(set.dynamic_offsets), objects(set.objects) {}
+
     VkDescriptorSet handle = VK_NULL_HANDLE;
-    std::uint32_t number = 0;
-    std::span<const std::uint32_t> dynamic_offsets = {};
+    std::span<const std::uint32_t> dynamic_offsets;
+    std::span<const Descriptor> objects;
+  };
+
+  struct Shortcut {
+    /// Whether all of the material is in its row and in one set, either of which it may lack.
+    bool serves = false;
+    /// Its row's; 0 without one.
+    std::uint32_t row_generation = 0;
+    std::uint32_t set_number = 0;
+    SetView set = {};
   };
 
   MaterialVersion(std::shared_ptr<const Family> of, std::shared_ptr<LastingStore> from);
@@ -60,14 +75,14 @@ struct MaterialVersion {
     return material.version_;
   }
 
-  /// Each of these edits leaves the sets that it outdates for write_sets().
+  /// Each of these edits leaves the row and the sets that it outdates for settle().
   Result<void> assign(const Address* block, const Material::Kept& value);
   Result<void> overwrite(const Address& block, std::uint32_t offset,
                          std::span<const std::byte> bytes);
   Result<void> bind(const Address& where, const HostObject& object, std::uint32_t element);
   /// For an empty version: takes all that `other`, of any family of the lineage, holds.
   Result<void> take_parts(const MaterialVersion& other);
-  Result<void> write_sets();
+  Result<void> settle();
 
   /// Itself, or its conversion for another family of the lineage, which the caller holds.
   [[nodiscard]] Result<const MaterialVersion*> as_read_by(const Family& reader) const {
@@ -90,11 +105,15 @@ struct MaterialVersion {
   /// frame would take a locked instruction each frame, which waits for all stores to mapped memory.
   void mark_drawn() const { last_use.raise(LastUse::every_frame); }
 
-  // What a lane reads comes first, in one cache line.
+  /// Whether draws with either can be one call, as far as bindings go. Requires that the objects of
+  /// both are alive.
+  [[nodiscard]] bool binds_like(const MaterialVersion& other) const;
+
+  // What a lane reads comes first.
+  ferry::detail::MaterialTicket ticket;
   std::shared_ptr<const Family> family;
   LastUse last_use;
-  /// Its handle is null if there is none.
-  WholeSet whole_set;
+  Shortcut shortcut;
 
   std::shared_ptr<LastingStore> store;
   std::uint64_t id;
@@ -105,11 +124,15 @@ struct MaterialVersion {
   std::vector<Given> unplaced;
   /// By set number.
   std::vector<Set> sets;
+  /// Null unless the family has a material table, and the material all that a row holds.
+  std::shared_ptr<const MaterialRow> row;
 
  private:
   Result<void> store_value(std::uint32_t block, Value value);
   Result<void> write_set(std::uint32_t number);
-  [[nodiscard]] bool is_all_in(std::uint32_t set) const;
+  Result<void> write_row();
+  /// Or in the row. `set` may be nothing.
+  [[nodiscard]] bool is_all_in(std::optional<std::uint32_t> set) const;
 
   mutable Conversions conversions_;
 };

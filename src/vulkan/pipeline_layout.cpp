@@ -44,13 +44,11 @@ class Draft {
   explicit Draft(std::uint32_t max_sets) : max_sets_(max_sets) {}
 
   Result<void> add_all(const PipelineLayout::Plan& plan) {
-    StageMask record_stages = 0;
+    const std::vector<Slot> instanced = plan.moves.instanced();
     for (std::uint32_t i = 0; i < plan.schema.resources().size(); ++i) {
       const Resource& resource = plan.schema.resources()[i];
       const auto block = plan.schema.block_of(i);
-      if (block && plan.routes[*block].route == Route::batch) {
-        record_stages |= resource.used_in;
-      } else if (!plan.host.owns(resource.slot)) {
+      if (std::ranges::count(instanced, resource.slot) == 0 && !plan.host.owns(resource.slot)) {
         const auto added =
             block ? add_block(resource, plan.routes[*block].route) : add_hosts(resource);
         if (!added) return within(added.error(), to_string(resource));
@@ -60,22 +58,21 @@ class Draft {
       if (auto made = make_room(number); !made)
         return within(made.error(), "the host's set ", number);
     }
-    if (record_stages == 0) return {};
-    return add(plan.record->slot, {.layout = {.descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-                                              .descriptorCount = 1,
-                                              .stageFlags = stage_flags(record_stages)},
-                                   .filler = Filler::ferry,
-                                   .least_range = plan.record->stride});
+    if (!plan.moves.record) return {};
+    if (auto added = add_records(*plan.moves.record, plan.schema.all()); !added) return added;
+    return plan.moves.materials ? add_table(plan) : Result<void>();
   }
 
   [[nodiscard]] std::vector<SetShape> shapes(const HostPart& host) const {
     std::vector<SetShape> all;
     for (std::uint32_t set = 0; set < sets_.size(); ++set) {
       const auto hosts = host.sets.find(set);
-      const VkDescriptorSetLayoutCreateFlags flags =
-          set == pushed_set_ ? VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR : 0;
+      VkDescriptorSetLayoutCreateFlags flags = 0;
+      if (set == pushed_set_) flags = VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR;
+      if (set == array_set_) flags = VK_DESCRIPTOR_SET_LAYOUT_CREATE_UPDATE_AFTER_BIND_POOL_BIT;
       all.push_back(hosts != host.sets.end() ? hosts->second->shape()
                                              : SetShape(sets_[set], flags));
+      if (set == array_set_) all.back().has_variable_count = true;
     }
     return all;
   }
@@ -100,6 +97,40 @@ class Draft {
                            .stageFlags = stages},
                 .filler = Filler::ferry,
                 .least_range = std::max(size, 1U)});
+  }
+
+  Result<void> add_storage(Slot slot, StageMask stages, std::uint32_t stride) {
+    if (stages == 0) return {};
+    return add(slot, {.layout = {.descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                                 .descriptorCount = 1,
+                                 .stageFlags = stage_flags(stages)},
+                      .filler = Filler::ferry,
+                      .least_range = stride});
+  }
+
+  Result<void> add_records(const RecordLayout& record, const Interface& all) {
+    StageMask stages = 0;
+    for (const RecordLayout::Field& field : record.fields) stages |= all.find(field.block)->used_in;
+    return add_storage(record.slot, stages, record.stride);
+  }
+
+  Result<void> add_table(const PipelineLayout::Plan& plan) {
+    const auto& [links, rows, array] = *plan.moves.materials;
+    if (auto added = add_storage(links, mask_of(Stage::vertex), sizeof(DrawLink)); !added)
+      return added;
+    if (auto added = add_records(rows, plan.schema.all()); !added || !array) return added;
+    StageMask stages = 0;
+    VkDescriptorType type = VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE;
+    for (const Slot slot : array->textures) {
+      const Resource& texture = *plan.schema.all().find(slot);
+      stages |= texture.used_in;
+      if (texture.kind != ResourceKind::sampled_image)
+        type = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+    }
+    array_set_ = array->slot.set;
+    return add(array->slot, {.layout = {.descriptorType = type,
+                                        .descriptorCount = plan.array_length,
+                                        .stageFlags = stage_flags(stages)}});
   }
 
   Result<void> add_hosts(const Resource& resource) {
@@ -139,6 +170,7 @@ class Draft {
   std::uint32_t max_sets_;
   std::vector<std::vector<SetBinding>> sets_;
   std::optional<std::uint32_t> pushed_set_;
+  std::optional<std::uint32_t> array_set_;
 };
 
 }  // namespace

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <ferry/plan/planner.hpp>
-#include <ferry/shader/record_layout.hpp>
+#include <ferry/shader/rewrite.hpp>
 
 #include <map>
 #include <memory>
@@ -31,7 +31,9 @@ class PipelineLayout {
     const Schema& schema;
     /// One for each of the schema's blocks.
     std::span<const BlockRoute> routes;
-    const std::optional<RecordLayout>& record;
+    const Rewrite& moves;
+    /// Of the material table's array, if there is one.
+    std::uint32_t array_length;
     const HostPart& host;
     const std::string& name;
   };

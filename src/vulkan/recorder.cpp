@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "message.hpp"
+#include "vulkan/draw_list_state.hpp"
 #include "vulkan/recording.hpp"
 #include "vulkan/runtime.hpp"
 
@@ -22,6 +23,18 @@ void Commands::bind(Address where, const HostObject& object, std::uint32_t eleme
 
 void Commands::bind(Address where, const AnyTable& table) {
   if (recording_ != nullptr) recording_->bind(where, table.state_);
+}
+
+void Commands::bind(Address where, const DrawList& list) {
+  if (recording_ != nullptr) recording_->bind(where, list.state_->draws);
+}
+
+void Commands::draw(const DrawList& list) {
+  if (recording_ != nullptr) recording_->draw(*list.state_);
+}
+
+void Commands::draw(const GpuDrawList& list) {
+  if (recording_ != nullptr) recording_->draw(*list.state_);
 }
 
 void Commands::vertex_buffer(std::uint32_t binding, VkBuffer buffer, VkDeviceSize offset) {
@@ -82,6 +95,15 @@ Recorder::~Recorder() {
 
 void Recorder::dispatch_values(const Groups& groups, std::span<const Value> values) {
   if (recording_ != nullptr) recording_->dispatch(groups, values);
+}
+
+void Recorder::dispatch_values(GpuDrawList& list, const Address& block, const Groups& groups,
+                               std::span<const Value> values) {
+  if (recording_ != nullptr) recording_->dispatch_into(*list.state_, block, groups, values);
+}
+
+void Recorder::upload(DrawList& list) {
+  if (recording_ != nullptr) recording_->upload(*list.state_);
 }
 
 void Recorder::upload(AnyTable& table) {

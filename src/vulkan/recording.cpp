@@ -12,7 +12,7 @@ Recording::Recording(const Device& device, Workspace& workspace)
       workspace_(workspace),
       writer_(device, workspace.pages().shared),
       lane_(writer_, workspace.pages()),
-      rows_(writer_) {}
+      rows_(writer_, workspace.pages()) {}
 
 void Recording::begin(VkCommandBuffer commands, FrameNumber frame) {
   frame_ = frame;
@@ -155,7 +155,7 @@ void Recording::draw(const Mesh& mesh, std::span<const Value> values, const void
   const auto record = state_->deliver(*program_, values, writer_);
   if (!record) return stop(record.error());
 
-  const bool merging = in_batch() && program_->reads_record;
+  const bool merging = in_batch() && program_->is_instanced();
   if (merging) {
     writer_.defer(mesh, *record);
   } else {
@@ -205,7 +205,7 @@ void Recording::upload(const std::shared_ptr<TableState>& table) {
   flush();
   if (error_) return;
   if (auto usable = table->check_usable_by(device_); !usable) return stop(usable.error());
-  auto undo = table->upload(frame_, writer_, workspace_.pages().shared);
+  auto undo = table->upload(frame_, writer_, workspace_.pages().shared, workspace_.uploaded_rows());
   if (!undo) return stop(undo.error());
   if (*undo) workspace_.uploads().push_back({table, std::move(**undo)});
 }

@@ -50,6 +50,12 @@ class Recording {
   bool prepare(std::span<const Value> values);
   void upload(const std::shared_ptr<TableState>& table);
 
+  void upload(DrawListState& list);
+  void draw(const DrawListState& list);
+  void draw(const GpuDrawListState& chosen);
+  void dispatch_into(GpuDrawListState& chosen, const Address& block, const Groups& groups,
+                     std::span<const Value> values);
+
   void begin_batch();
   void end_batch();
   /// Records the draws held back, and hands the command buffer to the host.
@@ -73,6 +79,10 @@ class Recording {
   bool has_program(std::string_view call);
   bool has_program_for(VkPipelineBindPoint bind_point, std::string_view call);
   bool deliver(std::span<const Value> values);
+  /// False for an empty list too.
+  bool can_draw(const DrawListState& list);
+  bool deliver(const DrawListState& list, std::uint32_t place);
+  void draw_one_by_one(const DrawListState& list);
   void close_lanes();
   void note_change(const Result<bool>& changed);
   void draw_with_new_set(Mesh mesh);

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "message.hpp"
-
 namespace ferry::vk {
 
 SetState::SetState(const Family& family, std::uint32_t number, Supply& supply)
@@ -63,11 +61,8 @@ Result<void> SetState::choose_objects(const Family::SetUse& use, const MaterialV
   for (const std::uint32_t index : use.host_resources) {
     const Resource& resource = family_.schema.resources()[index];
     for (std::uint32_t element = 0; element < resource.count; ++element) {
-      if (chosen_[family_.host_locations[index]->first + element].given) continue;
-      return fail(ErrorCode::missing_value, "a draw reads ",
-                  resource.count > 1 ? text("element ", element, " of ") : "", to_string(resource),
-                  ", which was never given to bind()",
-                  resource.block ? " nor declared when the program was made" : "");
+      if (!chosen_[family_.host_locations[index]->first + element].given)
+        return never_bound(resource, element);
     }
   }
   complete_for_ = &use;
@@ -96,13 +91,16 @@ Result<void> SetState::bind(CommandWriter& writer, PageChain& pages) {
   return {};
 }
 
-// A set that this frame has used is not recycled before it ends, so an equal handle is the same
-// set.
-void SetState::bind(VkDescriptorSet lasting, std::span<const std::uint32_t> offsets,
-                    CommandWriter& writer) {
-  if (lasting_ == lasting && std::ranges::equal(lasting_offsets_, offsets)) return;
-  lasting_ = lasting;
-  lasting_offsets_.assign(offsets.begin(), offsets.end());
+// What this frame has used is not recycled or destroyed before it ends, so equal handles are the
+// same set, or the same textures.
+void SetState::bind(const MaterialVersion::SetView& own, CommandWriter& writer) {
+  if (lasting_ == own.handle ? std::ranges::equal(lasting_offsets_, own.dynamic_offsets)
+                             : has_lasting() && !own.objects.empty() &&
+                                   std::ranges::equal(lasting_objects_, own.objects, same_handles))
+    return;
+  lasting_ = own.handle;
+  lasting_offsets_.assign(own.dynamic_offsets.begin(), own.dynamic_offsets.end());
+  lasting_objects_.assign(own.objects.begin(), own.objects.end());
   bound_ = false;
   record_bind(lasting_, lasting_offsets_, writer);
 }

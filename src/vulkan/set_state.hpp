@@ -45,7 +45,7 @@ class SetState {
   /// Binds what it holds, if that is not bound yet. `pages` serves blocks that have no value.
   Result<void> bind(CommandWriter& writer, PageChain& pages);
   /// Binds a material's own set instead.
-  void bind(VkDescriptorSet lasting, std::span<const std::uint32_t> offsets, CommandWriter& writer);
+  void bind(const MaterialVersion::SetView& own, CommandWriter& writer);
   /// Whether the command buffer has a material's own set.
   [[nodiscard]] bool has_lasting() const { return lasting_ != VK_NULL_HANDLE; }
 
@@ -115,6 +115,7 @@ class SetState {
   /// What the command buffer has instead, if it is a material's set.
   VkDescriptorSet lasting_ = VK_NULL_HANDLE;
   std::vector<std::uint32_t> lasting_offsets_;
+  std::vector<Descriptor> lasting_objects_;
 
   /// The host's objects by descriptor: as given, and with a material's laid over them.
   std::vector<Descriptor> given_;

@@ -4,21 +4,13 @@
 #include <bit>
 
 #include "message.hpp"
+#include "vulkan/barrier.hpp"
 #include "vulkan/lineage.hpp"
 
 namespace ferry::vk {
 namespace {
 
 constexpr std::uint32_t first_capacity = 64;
-
-void barrier(const Device& device, VkCommandBuffer commands, VkPipelineStageFlags before,
-             VkPipelineStageFlags after) {
-  const VkMemoryBarrier memory{
-      .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-      .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
-      .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
-  device.vkCmdPipelineBarrier(commands, before, after, 0, 1, &memory, 0, nullptr, 0, nullptr);
-}
 
 }  // namespace
 
@@ -36,16 +28,20 @@ Result<std::shared_ptr<TableState>> TableState::create(const Family& family, con
 
 TableState::TableState(const Family& family, std::shared_ptr<const TableSource> source,
                        TableFormat format, std::string name, std::shared_ptr<LastingStore> store)
+    : TableState(std::move(format), std::move(name), std::move(store)) {
+  source_ = std::move(source);
+  lineage_ = family.lineage;
+  generation_ = family.generation;
+}
+
+TableState::TableState(TableFormat format, std::string name, std::shared_ptr<LastingStore> store)
     : rows(store->next_id(), std::move(name), format.host->size, max_page_bytes / format.stride),
-      source_(std::move(source)),
-      lineage_(family.lineage),
-      generation_(family.generation),
       format_(std::make_shared<const TableFormat>(std::move(format))),
       store_(std::move(store)) {}
 
 // Shaders that lack the table's block leave it as it is.
 TableState::Wanted TableState::wanted() const {
-  const auto newest = lineage_->newest();
+  const auto newest = lineage_ ? lineage_->newest() : nullptr;
   if (!newest || newest->generation == generation_) return {generation_, format_};
   auto format = TableFormat::make(*newest, *source_);
   if (!format || format->is_like(*format_)) return {newest->generation, format_};
@@ -55,6 +51,13 @@ TableState::Wanted TableState::wanted() const {
 Placement TableState::all_rows(FrameNumber frame) const {
   // A range can't be empty, and one byte holds no row.
   return {&use_in(frame), 0, std::max(uploaded_extent_ * format_->stride, 1U)};
+}
+
+// On the batch route, one descriptor spans the table.
+bool TableState::serves_in_place(const Family& family, std::uint32_t block) const {
+  return format_->serves_in_place(family, block) &&
+         (!family.deliveries[block].in_record() ||
+          page()->size <= device().limits.storage.max_range);
 }
 
 Result<void> TableState::check_current() const {
@@ -94,10 +97,10 @@ Result<std::shared_ptr<const OwnPage>> TableState::new_buffer(std::uint32_t stri
 }
 
 Result<std::optional<TableState::Undo>> TableState::upload(FrameNumber frame, CommandWriter& writer,
-                                                           PageChain& staging) {
+                                                           PageChain& staging, RowLog& log) {
   const Wanted next = wanted();
   if (next.format != format_) {
-    if (uploaded_extent_ != 0) return move_rows(next, frame, writer, staging);
+    if (uploaded_extent_ != 0) return move_rows(next, frame, writer, staging, log);
     buffer_.reset();
   }
   generation_ = next.generation;
@@ -125,7 +128,7 @@ Result<std::optional<TableState::Undo>> TableState::upload(FrameNumber frame, Co
     for (std::size_t i = 0; i < changed.size(); ++i)
       format_->pack(staged->bytes() + i * format_->stride, rows, changed[i]);
     record_copies(writer.flushed(), page, *staged, changed);
-    undo = note_copies(**target, frame);
+    undo = note_copies(**target, frame, log);
   }
   writer.counts.bytes_uploaded += bytes;
   finish_upload(*std::move(target));
@@ -134,7 +137,7 @@ Result<std::optional<TableState::Undo>> TableState::upload(FrameNumber frame, Co
 
 Result<std::optional<TableState::Undo>> TableState::move_rows(const Wanted& next, FrameNumber frame,
                                                               CommandWriter& writer,
-                                                              PageChain& staging) {
+                                                              PageChain& staging, RowLog& log) {
   const TableFormat& format = *next.format;
   auto target = new_buffer(format.stride);
   if (!target) return within(target.error(), "table '", rows.name(), "'");
@@ -151,7 +154,7 @@ Result<std::optional<TableState::Undo>> TableState::move_rows(const Wanted& next
   if (written_on_gpu) record_moves(commands, format, page);
   barrier(device(), commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT);
 
-  std::optional undo = note_copies(**target, frame);
+  std::optional undo = note_copies(**target, frame, log);
   writer.counts.bytes_uploaded += staged->size;
   generation_ = next.generation;
   format_ = next.format;
@@ -181,14 +184,13 @@ void TableState::record_moves(VkCommandBuffer commands, const TableFormat& forma
   record();
 }
 
-TableState::Undo TableState::note_copies(const OwnPage& target, FrameNumber frame) {
+TableState::Undo TableState::note_copies(const OwnPage& target, FrameNumber frame, RowLog& log) {
   target.last_use.raise(frame);
   if (buffer_) buffer_->last_use.raise(frame);
   const std::span<const std::uint32_t> changed = rows.changed.sorted();
-  return {store_->next_id(),
-          {changed.begin(), changed.end()},
-          buffer_,
-          uploaded_extent_,
+  log.insert(log.end(), changed.begin(), changed.end());
+  return {store_->next_id(),     &log,    log.size() - changed.size(),
+          changed.size(),        buffer_, uploaded_extent_,
           {generation_, format_}};
 }
 
@@ -196,11 +198,13 @@ void TableState::finish_upload(std::shared_ptr<const OwnPage> target) {
   buffer_ = std::move(target);
   uploaded_extent_ = rows.extent();
   rows.changed.clear();
+  expects_rows_ = false;
   ++rows.revision;
 }
 
 void TableState::undo(const Undo& upload) {
-  for (const std::uint32_t row : upload.rows) rows.changed.add(row);
+  for (const std::uint32_t row : std::span(*upload.log).subspan(upload.first_row, upload.row_count))
+    rows.changed.add(row);
   // Or a host that begins and abandons one frame again and again would pile up buffers.
   if (buffer_ != upload.buffer) buffer_->last_use.clear();
   buffer_ = upload.buffer;

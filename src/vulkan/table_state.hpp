@@ -22,11 +22,17 @@ class TableState {
     std::shared_ptr<const TableFormat> format;
   };
 
+  /// A frame's, so that an upload allocates nothing.
+  using RowLog = std::vector<std::uint32_t>;
+
   /// What it takes to make a recorded upload due again.
   struct Undo {
     /// Orders the uploads of one context.
     std::uint64_t sequence = 0;
-    std::vector<std::uint32_t> rows;
+    /// The rows that it sent are these of the log's.
+    const RowLog* log = nullptr;
+    std::size_t first_row = 0;
+    std::size_t row_count = 0;
     std::shared_ptr<const OwnPage> buffer;
     std::uint32_t uploaded_extent = 0;
     Wanted layout;
@@ -37,6 +43,8 @@ class TableState {
                                                     std::shared_ptr<LastingStore> store);
   TableState(const Family& family, std::shared_ptr<const TableSource> source, TableFormat format,
              std::string name, std::shared_ptr<LastingStore> store);
+  /// One of ferry's own, whose format never changes.
+  TableState(TableFormat format, std::string name, std::shared_ptr<LastingStore> store);
 
   /// As of the last upload. A new format comes with a new page().
   [[nodiscard]] const TableFormat& format() const { return *format_; }
@@ -55,6 +63,13 @@ class TableState {
   [[nodiscard]] bool is_current(RowHandle handle) const {
     return rows.contains(handle) && !rows.changed.contains(handle.index);
   }
+  /// Whether a draw can select a row as that block, and need not copy it. Requires a page().
+  [[nodiscard]] bool serves_in_place(const Family& family, std::uint32_t block) const;
+  /// Makes an upload due, for rows that are yet to be written.
+  void expect_rows() {
+    expects_rows_ = true;
+    ++rows.revision;
+  }
   /// Fails with upload_pending.
   [[nodiscard]] Result<void> check_current() const;
 
@@ -65,7 +80,8 @@ class TableState {
   [[nodiscard]] Result<void> check_fits(const Resource& resource) const;
 
   /// Sends what changed. Returns how to undo that if it recorded commands.
-  Result<std::optional<Undo>> upload(FrameNumber frame, CommandWriter& writer, PageChain& staging);
+  Result<std::optional<Undo>> upload(FrameNumber frame, CommandWriter& writer, PageChain& staging,
+                                     RowLog& log);
   void undo(const Undo& upload);
 
   RowStore rows;
@@ -74,15 +90,17 @@ class TableState {
   mutable std::atomic<bool> written_on_gpu = false;
 
  private:
-  [[nodiscard]] bool has_unsent_rows() const { return !buffer_ || !rows.changed.empty(); }
+  [[nodiscard]] bool has_unsent_rows() const {
+    return !buffer_ || !rows.changed.empty() || expects_rows_;
+  }
   /// The format of the newest shaders; `format_` itself if they lay the rows out alike.
   [[nodiscard]] Wanted wanted() const;
   Result<std::shared_ptr<const OwnPage>> new_buffer(std::uint32_t stride);
   /// Uploads every row into a new buffer, in another format.
   Result<std::optional<Undo>> move_rows(const Wanted& next, FrameNumber frame,
-                                        CommandWriter& writer, PageChain& staging);
+                                        CommandWriter& writer, PageChain& staging, RowLog& log);
   void record_moves(VkCommandBuffer commands, const TableFormat& format, const Page& page);
-  Undo note_copies(const OwnPage& target, FrameNumber frame);
+  Undo note_copies(const OwnPage& target, FrameNumber frame, RowLog& log);
   void finish_upload(std::shared_ptr<const OwnPage> target);
   Result<void> write_directly(const Page& page, std::span<const std::uint32_t> changed) const;
   void record_copies(VkCommandBuffer commands, const Page& page, const Placement& staged,
@@ -90,11 +108,12 @@ class TableState {
 
   std::shared_ptr<const TableSource> source_;
   std::shared_ptr<const Lineage> lineage_;
-  std::uint64_t generation_;
+  std::uint64_t generation_ = 1;
   std::shared_ptr<const TableFormat> format_;
   std::shared_ptr<LastingStore> store_;
   std::shared_ptr<const OwnPage> buffer_;
   std::uint32_t uploaded_extent_ = 0;
+  bool expects_rows_ = false;
   std::vector<VkBufferCopy> regions_;
 };
 

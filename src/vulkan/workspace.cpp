@@ -25,6 +25,15 @@ Result<VkDescriptorSet> Workspace::allocate_set(const std::shared_ptr<const Layo
   return kept.pools->take();
 }
 
+Result<void> Workspace::publish() {
+  Result<void> first_failure = pages_.publish();
+  for (const Begun& begun : begun_) {
+    if (auto published = begun.state->publish(); first_failure)
+      first_failure = std::move(published);
+  }
+  return first_failure;
+}
+
 void Workspace::rewind(Tick now, Tick cutoff) {
   const auto rewind_all = [&](auto& all) {
     for (auto& [owner, kept] : all) {
@@ -37,6 +46,7 @@ void Workspace::rewind(Tick now, Tick cutoff) {
   rewind_all(host_sets_);
   pages_.rewind(now);
   uploads_.clear();
+  uploaded_rows_.clear();
   uses_pools_ = false;
 }
 

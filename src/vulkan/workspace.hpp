@@ -25,6 +25,8 @@ class Workspace {
 
   [[nodiscard]] FramePages& pages() { return pages_; }
   [[nodiscard]] std::vector<Upload>& uploads() { return uploads_; }
+  /// The rows that those sent, one upload after another.
+  [[nodiscard]] std::vector<std::uint32_t>& uploaded_rows() { return uploaded_rows_; }
 
   /// A family's state is empty when a recorder first asks for it.
   FamilyState& state_of(const std::shared_ptr<const Family>& family, FrameNumber frame);
@@ -33,7 +35,7 @@ class Workspace {
   Result<VkDescriptorSet> allocate_set(const std::shared_ptr<const Layout>& layout);
 
   /// Makes all that was written visible to the GPU.
-  Result<void> publish() { return pages_.publish(); }
+  Result<void> publish();
   /// Frees what the frame used, once the GPU has finished with it.
   void rewind(Tick now, Tick cutoff);
   /// Gives back what holds nothing, and has not since `cutoff`.
@@ -69,6 +71,7 @@ class Workspace {
   /// Those that the current recorder has used.
   std::vector<Begun> begun_;
   std::vector<Upload> uploads_;
+  std::vector<std::uint32_t> uploaded_rows_;
   bool uses_pools_ = false;
 };
 

@@ -60,7 +60,8 @@ Result<Device> Device::adopt(const DeviceInfo& info) {
       .max_push_bytes = 0,
       .max_sets = created.maxBindGroups,
       .absent_routes = {Route::push, Route::inline_block, Route::push_descriptor},
-      .records_are_uniform = chunked};
+      .records_are_uniform = chunked,
+      .material_tables = false};
   if (!chunked) device.limits.storage.max_per_stage = device.vertex_storage_buffers;
   return device;
 }

@@ -56,6 +56,7 @@ class Family {
     /// On the batch route.
     std::uint32_t record_offset = 0;
 
+    [[nodiscard]] bool in_record() const { return route == Route::batch; }
     [[nodiscard]] bool has_buffer() const { return route != Route::batch; }
   };
 

@@ -16,7 +16,7 @@ class Recording {
   using Value = detail::Value;
 
   Recording(const Heap& heap, Workspace& workspace)
-      : heap_(heap), workspace_(workspace), driver_(workspace.pages().per_draw, writer_.runs()) {}
+      : heap_(heap), workspace_(workspace), driver_(workspace.pages(), writer_.runs()) {}
 
   [[nodiscard]] Workspace& workspace() { return workspace_; }
   [[nodiscard]] detail::Lane& lane() { return driver_.lane(); }

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <filesystem>
 #include <fstream>
@@ -75,6 +76,17 @@ TEST(Quickstart, DrawsEachTileWithItsOwnDataInOneCall) {
   // The first tile is a square, and the second a disc without corners.
   EXPECT_THAT(shown.pixel(2, 2), ElementsAre(near(4), near(4), near(153)));
   EXPECT_THAT(shown.pixel(16 + 2, 2), ElementsAre(0, 0, 0));
+}
+
+TEST(Culling, GivesThePictureOfTheWholeList) {
+  const Shown all = run_example({FERRY_CULLING, "all"});
+  const Shown culled = run_example({FERRY_CULLING, "culled"});
+  EXPECT_THAT(all.out, HasSubstr("16384 draws in 1 call, 0 bytes uploaded"));
+  EXPECT_THAT(culled.out, HasSubstr("1 draws in 1 call, 0 bytes uploaded"));
+  EXPECT_THAT(all.out + culled.out, testing::Not(HasSubstr("Validation")));
+  EXPECT_TRUE(all.bytes == culled.bytes);
+  // A tile's blue is 0.6, and they cover most of the view.
+  EXPECT_GT(std::ranges::count(culled.bytes, static_cast<char>(153)), 512 * 512 / 2);
 }
 
 #ifdef FERRY_RENDERER

@@ -75,6 +75,8 @@ struct Config {
   bool inline_uniform_block = true;
   std::vector<std::string> extensions = {VK_EXT_INLINE_UNIFORM_BLOCK_EXTENSION_NAME,
                                          VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME};
+  /// The limit of each kind of update-after-bind descriptor. With 0, it has no descriptor indexing.
+  std::uint32_t max_bindless = 0;
   /// Whether the instance was created with VK_EXT_debug_utils.
   bool debug_utils = false;
   std::uint32_t queue_families = 3;

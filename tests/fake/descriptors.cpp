@@ -71,18 +71,39 @@ const Binding& target_of(const SetLayout& layout, std::uint32_t number, VkDescri
 
 std::shared_ptr<DescriptorSet> writable_set(const State& state, VkDescriptorSet handle) {
   auto set = state.objects.get<DescriptorSet>(handle);
-  require(set->pending == 0, "set {} is bound in a pending command buffer (03047)", set->id);
-  require(set->recording == 0, "set {} is bound in a recording command buffer", set->id);
+  const auto& bindings = set->layout->bindings;
+  if (bindings.size() != 1 || !bindings.begin()->second.bindless) {
+    require(set->pending == 0, "set {} is bound in a pending command buffer (03047)", set->id);
+    require(set->recording == 0, "set {} is bound in a recording command buffer", set->id);
+  }
   require(set->layout->alive, "the layout of set {} was destroyed", set->id);
   return set;
 }
 
+void replace(Descriptor& held, Descriptor by) {
+  require(!held.reads || held.reads->pending == 0, "a pending submit reads the descriptor (03047)");
+  held = std::move(by);
+  held.reads = nullptr;
+}
+
+// What the descriptors name need not be alive.
+void copy_descriptors(const State& state, const VkCopyDescriptorSet& copy) {
+  const auto& from = state.objects.get<DescriptorSet>(copy.srcSet)->descriptors.at(copy.srcBinding);
+  auto& to = writable_set(state, copy.dstSet)->descriptors.at(copy.dstBinding);
+  require(copy.srcArrayElement + copy.descriptorCount <= from.size() &&
+              copy.dstArrayElement + copy.descriptorCount <= to.size(),
+          "the copy passes the end of a binding (00346, 00348)");
+  for (std::uint32_t i = 0; i < copy.descriptorCount; ++i)
+    replace(to[copy.dstArrayElement + i], from[copy.srcArrayElement + i]);
+}
+
 void update_sets(State& state, std::uint32_t count, const VkWriteDescriptorSet* writes,
-                 std::uint32_t copy_count, const VkCopyDescriptorSet*) {
-  require(copy_count == 0, "this driver does not copy descriptors");
+                 std::uint32_t copy_count, const VkCopyDescriptorSet* copies) {
   for (const VkWriteDescriptorSet& write : std::span(writes, count)) {
     write_descriptors(state, *writable_set(state, write.dstSet), write);
   }
+  for (const VkCopyDescriptorSet& copy : std::span(copies, copy_count))
+    copy_descriptors(state, copy);
 }
 
 VkResult create_template(State& state, const VkDescriptorUpdateTemplateCreateInfo* info,
@@ -162,7 +183,7 @@ void write_descriptors(const State& state, DescriptorSet& set, const VkWriteDesc
           "the write is empty, or passes the end of binding {} (00321)", number);
   if (binding.type == inline_block) return write_inline_block(set.inline_blocks[number], write);
   for (std::uint32_t i = 0; i < write.descriptorCount; ++i) {
-    set.descriptors[number][write.dstArrayElement + i] = descriptor_at(state, write, i);
+    replace(set.descriptors[number][write.dstArrayElement + i], descriptor_at(state, write, i));
   }
 }
 

@@ -39,6 +39,17 @@ void fill_properties(const Config& config, VkBaseOutStructure* link) {
             "the device does not know push descriptors");
     reinterpret_cast<VkPhysicalDevicePushDescriptorPropertiesKHR*>(link)->maxPushDescriptors =
         config.max_push_descriptors;
+  } else if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES) {
+    reinterpret_cast<VkPhysicalDeviceMaintenance3Properties*>(link)->maxPerSetDescriptors =
+        UINT32_MAX;
+  } else if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_INDEXING_PROPERTIES) {
+    require(config.max_bindless != 0, "the device does not know descriptor indexing");
+    auto& limits = *reinterpret_cast<VkPhysicalDeviceDescriptorIndexingProperties*>(link);
+    limits.maxPerStageUpdateAfterBindResources =
+        limits.maxPerStageDescriptorUpdateAfterBindSamplers =
+            limits.maxPerStageDescriptorUpdateAfterBindSampledImages =
+                limits.maxDescriptorSetUpdateAfterBindSamplers =
+                    limits.maxDescriptorSetUpdateAfterBindSampledImages = config.max_bindless;
   }
 }
 

@@ -62,7 +62,7 @@ void check_quota(const std::vector<std::shared_ptr<SetLayout>>& sets, const Quot
   std::array<std::uint64_t, 32> per_stage{};
   for (const auto& set : sets) {
     for (const auto& [number, binding] : set->bindings) {
-      if (!quota.types.contains(binding.type)) continue;
+      if (!quota.types.contains(binding.type) || binding.bindless) continue;
       const std::uint32_t count = binding.type == inline_block ? 1 : binding.count;
       total += count;
       for (std::size_t bit = 0; bit < per_stage.size(); ++bit) {
@@ -139,10 +139,18 @@ VkResult create_set_layout(State& state, const VkDescriptorSetLayoutCreateInfo* 
   defined.flags = info->flags;
   for (std::uint32_t i = 0; i < info->bindingCount; ++i) {
     const VkDescriptorSetLayoutBinding& given = info->pBindings[i];
-    const bool variable =
-        flags != nullptr && i < flags->bindingCount &&
-        (flags->pBindingFlags[i] & VK_DESCRIPTOR_BINDING_VARIABLE_DESCRIPTOR_COUNT_BIT) != 0;
-    const Binding binding{given.descriptorType, given.descriptorCount, given.stageFlags, variable};
+    const auto has = [&](VkDescriptorBindingFlags wanted) {
+      return flags != nullptr && i < flags->bindingCount &&
+             (flags->pBindingFlags[i] & wanted) == wanted;
+    };
+    const Binding binding{given.descriptorType, given.descriptorCount, given.stageFlags,
+                          has(VK_DESCRIPTOR_BINDING_VARIABLE_DESCRIPTOR_COUNT_BIT),
+                          has(VK_DESCRIPTOR_BINDING_UPDATE_AFTER_BIND_BIT |
+                              VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT |
+                              VK_DESCRIPTOR_BINDING_UPDATE_UNUSED_WHILE_PENDING_BIT)};
+    require(!binding.bindless || binding.count <= state.config.max_bindless,
+            "{} bindless descriptors exceed the limit of {}", binding.count,
+            state.config.max_bindless);
     require(defined.bindings.emplace(given.binding, binding).second,
             "binding {} is given twice (00279)", given.binding);
     if (binding.type == inline_block) check_inline_block(state.config, binding.count);

@@ -24,6 +24,9 @@ void AnnotateIgnoreWritesEnd(const char* file, int line);
 
 namespace ferry::test::fake {
 
+/// Whether this thread holds a driver's lock.
+inline thread_local bool is_in_driver = false;
+
 class Lock {
  public:
   explicit Lock(std::mutex& mutex) : mutex_(mutex) {
@@ -32,9 +35,11 @@ class Lock {
     AnnotateIgnoreWritesBegin(__FILE__, __LINE__);
 #endif
     mutex_.lock();
+    is_in_driver = true;
   }
 
   ~Lock() {
+    is_in_driver = false;
     mutex_.unlock();
 #ifdef FERRY_FAKE_UNDER_TSAN
     AnnotateIgnoreWritesEnd(__FILE__, __LINE__);

@@ -67,6 +67,8 @@ struct Binding {
   std::uint32_t count;
   VkShaderStageFlags stages;
   bool variable_count = false;
+  /// Whether descriptors that no pending submit reads may be missing, or be written at any time.
+  bool bindless = false;
 
   [[nodiscard]] bool is_dynamic() const {
     return type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC ||
@@ -117,6 +119,9 @@ struct Pipeline : Object {
   std::shared_ptr<PipelineLayout> layout;
   /// Those that its shaders use.
   std::vector<Resource> resources;
+  /// Of ferry's bindless array: how many textures a material has there, and which of them are read.
+  std::uint32_t textures_per_material = 0;
+  std::set<std::uint32_t> textures_read;
 };
 
 /// Unwritten while it refers to nothing.
@@ -127,6 +132,8 @@ struct Descriptor {
   std::shared_ptr<Object> view;
   std::shared_ptr<Object> sampler;
   VkImageLayout layout = VK_IMAGE_LAYOUT_UNDEFINED;
+  /// In a bindless array: what the submits that read it use.
+  std::shared_ptr<Object> reads = {};
 };
 
 struct DescriptorSet : Object {

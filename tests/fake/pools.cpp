@@ -42,14 +42,15 @@ void destroy_pool(State& state, VkDescriptorPool handle, const VkAllocationCallb
 }
 
 /// Adds one set to `used`, and returns whether the pool has room for that.
-bool charge(DescriptorPool& pool, const SetLayout& layout, PoolCounts& used) {
+bool charge(DescriptorPool& pool, const SetLayout& layout, std::uint32_t variable_count,
+            PoolCounts& used) {
   require(!layout.is_pushed(), "the layout is for push descriptors (00308)");
   require((layout.flags & VK_DESCRIPTOR_SET_LAYOUT_CREATE_UPDATE_AFTER_BIND_POOL_BIT) == 0 ||
               (pool.flags & VK_DESCRIPTOR_POOL_CREATE_UPDATE_AFTER_BIND_BIT) != 0,
           "the layout needs an update-after-bind pool (03044)");
   bool fits = ++used.sets <= pool.capacity.sets;
   for (const auto& [number, binding] : layout.bindings) {
-    used.descriptors[binding.type] += binding.count;
+    used.descriptors[binding.type] += binding.variable_count ? variable_count : binding.count;
     if (binding.type == inline_block) ++used.inline_bindings;
     fits = fits && used.descriptors[binding.type] <= pool.capacity.descriptors[binding.type];
   }
@@ -69,16 +70,18 @@ VkResult allocate_sets(State& state, const VkDescriptorSetAllocateInfo* info,
 
   PoolCounts used = pool->used;
   bool fits = true;
-  for (VkDescriptorSetLayout layout : layouts) {
-    fits = charge(*pool, *state.objects.get<SetLayout>(layout), used) && fits;
+  const auto length = [&](std::size_t i) {
+    return variable != nullptr ? variable->pDescriptorCounts[i] : 0;
+  };
+  for (std::size_t i = 0; i < layouts.size(); ++i) {
+    fits = charge(*pool, *state.objects.get<SetLayout>(layouts[i]), length(i), used) && fits;
   }
   if (!fits && state.config.pools == Pools::unforgiving) return VK_ERROR_OUT_OF_POOL_MEMORY;
 
   pool->used = std::move(used);
   for (std::size_t i = 0; i < layouts.size(); ++i) {
     const auto set = pool->sets.emplace_back(state.objects.create<DescriptorSet>());
-    set->clear(state.objects.get<SetLayout>(layouts[i]),
-               variable != nullptr ? variable->pDescriptorCounts[i] : 0);
+    set->clear(state.objects.get<SetLayout>(layouts[i]), length(i));
     handles[i] = handle_of<VkDescriptorSet>(*set);
   }
   if (!fits) {

@@ -1,12 +1,19 @@
 #include "fake/shading.hpp"
 
+#include <ferry/shader/record_layout.hpp>
+
+#include <cstring>
+
 #include "fake/state.hpp"
 
 namespace ferry::test::fake {
 namespace {
 
-/// The storage block that ferry's rewriter adds, whose array the shaders index by instance.
+// What ferry's rewriter adds. The instance selects a record, or a link to a record and a material.
 constexpr std::string_view records_name = "ferry_records";
+constexpr std::string_view links_name = "ferry_links";
+constexpr std::string_view materials_name = "ferry_materials";
+constexpr std::string_view textures_name = "ferry_textures";
 
 const std::string& name_of(const std::vector<std::string>& names) {
   require(!names.empty(), "this driver needs every variable to have a name");
@@ -32,7 +39,14 @@ bool ends_in_runtime_array(const ShaderType& block) {
 class Invocation {
  public:
   Invocation(CommandBuffer& commands, const BoundState& bound, Draw& draw)
-      : commands_(commands), bound_(bound), draw_(draw) {}
+      : commands_(commands), bound_(bound), draw_(draw), link_{draw.instance, 0} {
+    for (const Resource& resource : bound.pipeline->resources) {
+      if (name_of(resource.names) != links_name) continue;
+      const Bytes bytes =
+          read_bytes("a link", resolve(resource, 0), draw.instance * sizeof link_, sizeof link_);
+      std::memcpy(&link_, bytes.data(), sizeof link_);
+    }
+  }
 
   void read(const Resource& resource) {
     if (resource.slot == push_slot) {
@@ -40,25 +54,42 @@ class Invocation {
       draw_.blocks[name_of(resource.names)].assign(bytes, bytes + resource.block->size());
       return;
     }
-    if (read_inline_block(resource)) return;
+    const std::string& name = name_of(resource.names);
+    if (name == links_name || read_inline_block(resource)) return;
+    if (name == textures_name) return read_textures(resource);
     for (std::uint32_t element = 0; element < resource.count; ++element) {
       const Descriptor descriptor = resolve(resource, element);
-      const Object* object = descriptor.buffer ? descriptor.buffer.get() : descriptor.view.get();
-      draw_.descriptors[{resource.slot, element}] = {id_of(object), id_of(descriptor.sampler.get()),
-                                                     descriptor.layout, descriptor.offset,
-                                                     descriptor.range};
-      if (name_of(resource.names) == records_name) {
-        read_record(*resource.block, descriptor);
+      note(resource.slot, element, descriptor);
+      if (name == records_name || name == materials_name) {
+        read_record(*resource.block, descriptor,
+                    name == records_name ? link_.record : link_.material);
       } else if (resource.block) {
         const ShaderType& block = *resource.block;
         const VkDeviceSize tail = ends_in_runtime_array(block) ? descriptor.range : 0;
-        read_block(name_of(resource.names), descriptor, 0,
-                   std::max<VkDeviceSize>(block.size(), tail));
+        read_block(name, descriptor, 0, std::max<VkDeviceSize>(block.size(), tail));
       }
     }
   }
 
  private:
+  void note(Slot slot, std::uint32_t element, const Descriptor& descriptor) {
+    const Object* object = descriptor.buffer ? descriptor.buffer.get() : descriptor.view.get();
+    draw_.descriptors[{slot, element}] = {id_of(object), id_of(descriptor.sampler.get()),
+                                          descriptor.layout, descriptor.offset, descriptor.range};
+  }
+
+  /// The draw keeps each under its place among the material's.
+  void read_textures(const Resource& array) {
+    for (const std::uint32_t place : bound_.pipeline->textures_read) {
+      const std::uint32_t element = link_.material * bound_.pipeline->textures_per_material + place;
+      note(array.slot, place, resolve(array, element));
+      auto& reads =
+          bound_.sets.at(array.slot.set).set->descriptors.at(array.slot.binding)[element].reads;
+      if (!reads) reads = std::make_shared<Object>();
+      commands_.use(reads);
+    }
+  }
+
   /// Returns false if it is not one.
   bool read_inline_block(const Resource& resource) {
     const auto& blocks = bound_.sets.at(resource.slot.set).set->inline_blocks;
@@ -87,9 +118,9 @@ class Invocation {
     return descriptor;
   }
 
-  void read_record(const ShaderType& records, const Descriptor& descriptor) {
+  void read_record(const ShaderType& records, const Descriptor& descriptor, std::uint32_t index) {
     const ShaderMember& array = records.members.back();
-    const VkDeviceSize start = array.offset + VkDeviceSize{draw_.instance} * array.type.stride;
+    const VkDeviceSize start = array.offset + VkDeviceSize{index} * array.type.stride;
     for (const ShaderMember& field : array.type.element().members) {
       read_block(name_of(field.names), descriptor, start + field.offset, field.type.size());
     }
@@ -98,14 +129,20 @@ class Invocation {
   /// Of an array of blocks, the draw keeps the first.
   void read_block(const std::string& name, const Descriptor& descriptor, VkDeviceSize offset,
                   VkDeviceSize size) {
+    draw_.blocks.emplace(name, read_bytes(name, descriptor, offset, size));
+  }
+
+  Bytes read_bytes(std::string_view name, const Descriptor& descriptor, VkDeviceSize offset,
+                   VkDeviceSize size) {
     require(offset + size <= descriptor.range, "{} ends at byte {} of a descriptor range of {}",
             name, offset + size, descriptor.range);
-    draw_.blocks.emplace(name, commands_.read(descriptor.buffer, descriptor.offset + offset, size));
+    return commands_.read(descriptor.buffer, descriptor.offset + offset, size);
   }
 
   CommandBuffer& commands_;
   const BoundState& bound_;
   Draw& draw_;
+  DrawLink link_;
 };
 
 }  // namespace

@@ -94,12 +94,26 @@ void copy_buffer(CommandBuffer& commands, VkBuffer source, VkBuffer target, std:
   });
 }
 
+void fill_buffer(CommandBuffer& commands, VkBuffer target, VkDeviceSize offset, VkDeviceSize size,
+                 std::uint32_t word) {
+  const auto to = commands.state.objects.get<Buffer>(target);
+  commands.use(to);
+  to->require_usable_as(VK_BUFFER_USAGE_TRANSFER_DST_BIT);
+  require(word == 0, "this driver fills only with zeros");
+  require(size != 0 && (offset | size) % 4 == 0,
+          "the range is empty or not in words (00025 to 00028)");
+  require(commands.transfers.may_start, "no barrier orders the fill after earlier commands");
+  commands.transfers.unpublished = true;
+  commands.defer([=, &commands](std::vector<Draw>&) { commands.write(to, offset, Bytes(size)); });
+}
+
 }  // namespace
 
 void add_transfer_functions(FunctionTable& table) {
   table.insert({
       FERRY_FAKE_ENTRY(vkCmdPipelineBarrier, barrier),
       FERRY_FAKE_ENTRY(vkCmdCopyBuffer, copy_buffer),
+      FERRY_FAKE_ENTRY(vkCmdFillBuffer, fill_buffer),
   });
 }
 

@@ -1,6 +1,7 @@
 // Matching and packing against blocks as a real compiler lays them out.
 #include <ferry/layout/copy_plan.hpp>
 #include <ferry/layout/describe.hpp>
+#include <ferry/layout/dump.hpp>
 #include <ferry/shader/shader.hpp>
 
 #include <glm/ext/vector_float1.hpp>
@@ -38,6 +39,12 @@ std::vector<std::byte> pack(const T& value, const ShaderType& target) {
   plan.pack(bytes.data(), &value);
   EXPECT_EQ(std::count(bytes.end() - 32, bytes.end(), poison), 32);
   bytes.resize(size);
+  if (!plan.has_runtime_array()) {
+    std::vector<std::byte> padded((size + 15) / 16 * 16 + 32, poison);
+    plan.pack_padded(padded.data(), &value);
+    EXPECT_EQ(std::count(padded.end() - 32, padded.end(), poison), 32);
+    EXPECT_EQ(dump(target, padded), dump(target, bytes));
+  }
   return bytes;
 }
 

@@ -59,7 +59,23 @@ TEST_F(Planner, EachFrequencyHasItsRoute) {
   request(64, Frequency::per_material);
   request(64, Frequency::per_draw);
   request(4096, Frequency::per_draw);
-  EXPECT_THAT(routes(), ElementsAre("uniform", "dynamic", "batch", "batch"));
+  EXPECT_THAT(routes(), ElementsAre("uniform", "batch", "batch", "batch"));
+}
+
+TEST_F(Planner, AMaterialIsInATableOnlyBesideRecordsAndWithinTheStorageBuffers) {
+  request(64, Frequency::per_material);
+  EXPECT_THAT(value_of(plan())[0].reason, HasSubstr("not batch: no per-draw block"));
+  request(64, Frequency::per_draw);
+  declare(16, ResourceKind::storage_block);
+  EXPECT_TRUE(value_of(plan())[0].in_table);
+  EXPECT_FALSE(value_of(plan())[1].in_table);
+  declare(16, ResourceKind::storage_block);
+  EXPECT_THAT(routes(), ElementsAre("dynamic", "batch"));
+  EXPECT_THAT(value_of(plan())[0].reason, HasSubstr("storage buffers"));
+  // Asked for by name, it is then copied into each record.
+  requests[0].route = Route::batch;
+  EXPECT_THAT(routes(), ElementsAre("batch", "batch"));
+  EXPECT_FALSE(value_of(plan())[0].in_table);
 }
 
 TEST_F(Planner, OnlyOneBlockThatFitsIsPushedAndTheReasonsSayWhy) {

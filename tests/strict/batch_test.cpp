@@ -125,7 +125,7 @@ TEST(Batch, EndsARunAtEachChangeOfStateAndAtNoRepeat) {
   const Pipeline first =
       rig.program({{uniform_block("object", object_slot)},
                    {uniform_block("material", {2, 0}), sampled_texture("map", {2, 1})}},
-                  {per_material<Surface>("material"), per_draw<Object>("object")});
+                  {per_material<Surface>("material", Route::dynamic), per_draw<Object>("object")});
   const std::array pipelines{first, rig.pipeline(first.program)};
   const std::array buffers{geometry(rig), geometry(rig)};
   const std::array textures{rig.texture(), rig.texture()};

@@ -160,7 +160,7 @@ TEST_P(Descriptors, AFamilyBindsItsSharedSetsOnce) {
   EXPECT_EQ(ids_in(seen, "camera"), Ids(6, 1));
   EXPECT_EQ(id_in(seen.draws.at(4), "material"), 2U);
   EXPECT_EQ(binds_of_set(seen, 0), 1);
-  EXPECT_EQ(binds_of_set(seen, 2), 1);
+  EXPECT_EQ(binds_of_set(seen, 2), GetParam() == Route::batch ? 0 : 1);  // it is in a table then
   EXPECT_EQ(seen.result->set_binds, rig.driver.calls("vkCmdBindDescriptorSets") +
                                         rig.driver.calls("vkCmdPushDescriptorSetKHR"));
   EXPECT_EQ(seen.result->set_writes, rig.set_writes());

@@ -241,7 +241,8 @@ std::vector<Route> routes_under(const std::optional<std::string>& rules) {
 
 TEST(RouteRules, ForceAndForbidRoutesWithoutARebuild) {
   using enum Route;
-  EXPECT_THAT(routes_under(""), ElementsAre(inline_block, batch));
+  EXPECT_THAT(routes_under(""), ElementsAre(batch, batch));
+  EXPECT_THAT(routes_under("object=push"), ElementsAre(inline_block, push));
   EXPECT_THAT(routes_under("-batch,-inline"), ElementsAre(dynamic, push));
   EXPECT_THAT(routes_under("object=push-descriptor, per_material=uniform"),
               ElementsAre(uniform, push_descriptor));

@@ -253,10 +253,10 @@ TEST_P(Materials, ThatCannotServeADrawStopIt) {
   expect(material_of(rig, rig.material_program(GetParam()), 3, red), invalid_argument, "family");
 }
 
-TEST(MaterialRoute, IsInlineWhereThatServesAndASlotOtherwise) {
+TEST(MaterialRoute, WithoutMergingIsInlineWhereThatServesAndASlotOtherwise) {
   const auto expect = [](const fake::Config& config, std::uint32_t size, Route route,
                          const std::string& why) {
-    Rig rig(config);
+    Rig rig(config, {.route_rules = "-batch"});
     const Pipeline pipeline = rig.material_program(Route::automatic, size);
     EXPECT_EQ(pipeline.routes()[0], route);
     EXPECT_THAT(pipeline.program.routes()[0].reason, HasSubstr(why));

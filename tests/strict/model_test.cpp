@@ -37,6 +37,7 @@ class Script {
 
   void step(vk::Batch* batch = nullptr) {
     const std::uint32_t roll = dice_.below(22);
+    if (roll < 1) return dice_.one_in(2) ? draw_list() : draw_each();
     if (roll < 7) return draw_run();
     if (roll < 11) return give(dice_.below(8));
     if (roll < 14) return use(random_member());
@@ -189,6 +190,29 @@ class Script {
       if (arguments == 14) draw_with(known, row, known->material);
       if (arguments == 15) draw_with(known, material, known->material, object);
     }
+  }
+
+  void draw_list() {
+    for (const auto& [place, listed] : stock().listed) {
+      Facts given = given_[member_->family].resolve(listed.material ? &*listed.material : nullptr);
+      note(given, stock().table[listed.row]);
+      expect_draw(*member_, listed.mesh, given);
+      ++draw_count_;
+    }
+    pass_.draw(stock().list);
+  }
+
+  void draw_each() {
+    const KnownMaterial* known = dice_.one_in(2) ? &random_material() : nullptr;
+    std::vector<Object> objects;
+    for (std::uint32_t left = dice_.pick({0U, 1U, 3U, 30U}); left > 0; --left) {
+      Facts given = given_[member_->family].resolve(known);
+      note(given, objects.emplace_back(Object{random_id()}));
+      expect_draw(*member_, mesh_, given);
+      ++draw_count_;
+    }
+    if (known != nullptr) return pass_.draw_each(mesh_, objects, known->material);
+    pass_.draw_each(mesh_, objects);
   }
 
   template <class... Values>

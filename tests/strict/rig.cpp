@@ -27,6 +27,8 @@ fake::Config unmappable_device() {
                            {VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT, 1}}};
 }
 
+fake::Config bindless_device() { return {.features = indirect_features, .max_bindless = 500'000}; }
+
 fake::Config vulkan_1_3_device() {
   return {.api_version = VK_API_VERSION_1_3,
           .instance_version = VK_API_VERSION_1_3,
@@ -39,7 +41,8 @@ vk::DeviceInfo device_info(const fake::Driver& driver) {
       .multi_draw_indirect = config.features.multiDrawIndirect == VK_TRUE,
       .draw_indirect_first_instance = config.features.drawIndirectFirstInstance == VK_TRUE,
       .inline_uniform_block = config.inline_uniform_block,
-      .push_descriptor = config.has_extension(VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME)};
+      .push_descriptor = config.has_extension(VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME),
+      .descriptor_indexing = config.max_bindless != 0};
   return {driver.instance(), driver.physical_device(),
           driver.device(),   driver.get_instance_proc_addr(),
           enabled,           config.instance_version};

@@ -42,6 +42,8 @@ std::string route_name(const testing::TestParamInfo<Route>& route);
 fake::Config plain_device();
 /// One whose own memory can't be mapped.
 fake::Config unmappable_device();
+/// One with descriptor indexing and multi-draw indirect.
+fake::Config bindless_device();
 fake::Config vulkan_1_3_device();
 vk::DeviceInfo device_info(const fake::Driver& driver);
 /// Options for pages that are all of one size.

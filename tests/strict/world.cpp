@@ -9,6 +9,8 @@ std::vector<BlockDeclaration> random_blocks(Dice& dice) {
   std::vector blocks{per_frame<Camera>("camera"), per_frame<Ids>("list"),
                      per_material<Surface>("material"), per_draw<Object>("object"),
                      per_draw<Tint>("tint")};
+  // Most random choices keep the draws from merging.
+  if (dice.one_in(3)) return blocks;
   for (BlockDeclaration& block : blocks) {
     if (dice.one_in(2)) block.route = all_routes[dice.below(all_routes.size())];
     if (dice.one_in(6)) block.frequency = static_cast<Frequency>(dice.below(3));
@@ -53,6 +55,7 @@ fake::Config random_device(Dice& dice) {
   if (dice.one_in(5)) config.inline_uniform_block = false;
   if (dice.one_in(3))
     config.memory_types.back().propertyFlags |= VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+  config.max_bindless = dice.pick({0U, 300U, 500000U});
   config.limits.minUniformBufferOffsetAlignment = dice.pick({4U, 64U, 256U});
   config.limits.minStorageBufferOffsetAlignment = dice.pick({4U, 64U, 256U});
   config.limits.nonCoherentAtomSize = dice.pick({1U, 64U, 256U});
@@ -81,8 +84,9 @@ bool World::add_family(Dice& dice, const Cast& cast, std::size_t family) {
   }
 
   const vk::Program& program = members.back().pipeline.program;
+  const auto table = value_of(rig.context().table<Object>(program, "object"));
   Stock& stock =
-      stocks.emplace_back(Stock{value_of(rig.context().table<Object>(program, "object"))});
+      stocks.emplace_back(Stock{table, value_of(rig.context().draw_list(program, table))});
   stock.rows.emplace_back(value_of(stock.table.insert(Object{0})), 0);
   for (KnownMaterial& known : stock.materials) {
     known.material = value_of(rig.context().material(program, {}));
@@ -117,6 +121,29 @@ void World::change_material(Dice& dice, const Member& member) {
   }
 }
 
+void World::change_list(Dice& dice, Stock& stock) {
+  // Runs of one material, as in a sorted scene.
+  std::optional<KnownMaterial> material;
+  if (!dice.one_in(6)) material = stock.materials[dice.below(stock.materials.size())];
+  for (std::uint32_t left = dice.pick({0U, 0U, 2U, 14U}); left > 0; --left) {
+    const Mesh mesh = dice.pick({triangle, triangle, Mesh::vertices(6, 3), Mesh::indexed(9)});
+    Listed next{{}, mesh, stock.rows[dice.below(stock.rows.size())].first, material};
+    const vk::Material given = material ? material->material : vk::Material();
+    const auto old = stock.listed.find(dice.below(24));
+    if (old == stock.listed.end()) {
+      next.handle = value_of(stock.list.insert(mesh, next.row, given));
+    } else if (dice.one_in(2)) {
+      next.handle = old->second.handle;
+      value_of(stock.list.set(next.handle, mesh, next.row, given));
+    } else {
+      value_of(stock.list.erase(old->second.handle));
+      stock.listed.erase(old);
+      continue;
+    }
+    stock.listed[next.handle.place.index] = next;
+  }
+}
+
 void World::change_tables(Dice& dice, vk::Recorder& pass) {
   for (Stock& stock : stocks) {
     for (std::uint32_t left = dice.pick({0U, 0U, 1U, 4U, 60U}); left > 0; --left) {
@@ -125,6 +152,11 @@ void World::change_tables(Dice& dice, vk::Recorder& pass) {
       if (dice.one_in(2)) {
         stock.rows.emplace_back(value_of(stock.table.insert(Object{id})), id);
       } else if (stock.rows.size() > 1 && dice.one_in(3)) {
+        std::erase_if(stock.listed, [&](const auto& place) {
+          if (place.second.row != row->first) return false;
+          value_of(stock.list.erase(place.second.handle));
+          return true;
+        });
         value_of(stock.table.erase(row->first));
         stock.rows.erase(row);
       } else {
@@ -132,7 +164,8 @@ void World::change_tables(Dice& dice, vk::Recorder& pass) {
         row->second = id;
       }
     }
-    pass.upload(stock.table);
+    change_list(dice, stock);
+    pass.upload(stock.list);
   }
 }
 

@@ -47,12 +47,22 @@ struct Given {
   }
 };
 
+struct Listed {
+  vk::DrawHandle handle;
+  Mesh mesh;
+  RowHandle row;
+  std::optional<KnownMaterial> material;
+};
+
 /// What lasts of one family's data.
 struct Stock {
   vk::Table<Object> table;
+  vk::DrawList list;
   /// Each with its id. Never empty.
   std::vector<std::pair<RowHandle, std::uint32_t>> rows = {};
   std::array<KnownMaterial, 3> materials = {};
+  /// What each place of `list` draws.
+  std::map<std::uint32_t, Listed> listed = {};
 };
 
 struct Member {
@@ -87,7 +97,7 @@ struct World {
 
   /// Replaces, copies or edits one of the materials of `member`'s family.
   void change_material(Dice& dice, const Member& member);
-  /// Inserts, changes and erases some rows of each table, and uploads them.
+  /// Inserts, changes and erases some rows of each table and draws of its list, and uploads them.
   void change_tables(Dice& dice, vk::Recorder& pass);
 
   Rig rig;
@@ -101,6 +111,7 @@ struct World {
  private:
   /// Returns false if the dice chose routes that can't serve together.
   bool add_family(Dice& dice, const Cast& cast, std::size_t family);
+  static void change_list(Dice& dice, Stock& stock);
   void edit(Dice& dice, KnownMaterial& known, std::uint32_t part);
 };
 

@@ -8,6 +8,7 @@ endif()
 
 find_package(Threads REQUIRED)
 ferry_test(vulkan DEVICE
-  SOURCES as_written_test.cpp choice_test.cpp host_test.cpp materials_test.cpp reload_test.cpp resources_test.cpp
-    routes_test.cpp structs_test.cpp tables_test.cpp work_test.cpp
+  SOURCES as_written_test.cpp choice_test.cpp host_test.cpp lists_test.cpp material_table_test.cpp
+    materials_test.cpp reload_test.cpp resources_test.cpp routes_test.cpp structs_test.cpp
+    tables_test.cpp work_test.cpp
   LIBRARIES ferry_test_rig glm::glm Threads::Threads)

@@ -198,7 +198,7 @@ Route draw_layers(Rig& rig) {
 
 TEST(Inline, ServesThroughVulkan13AndThroughTheExtension) {
   for (const DeviceKind kind : {DeviceKind::full, DeviceKind::vulkan_1_1}) {
-    Rig rig({}, kind);
+    Rig rig({.route_rules = "-batch"}, kind);
     if (!rig.has(Route::inline_block)) GTEST_SKIP() << "the device has no inline uniform blocks";
     EXPECT_EQ(draw_layers<16>(rig), Route::inline_block);
   }
@@ -233,7 +233,7 @@ TEST(Inline, SeveralBlocksInTwoSetsChangeApartBesidePushConstants) {
 }
 
 TEST(Inline, FallsBackWhereTheFeatureIsOff) {
-  Rig rig({}, DeviceKind::no_extensions);
+  Rig rig({.route_rules = "-batch"}, DeviceKind::no_extensions);
   EXPECT_EQ(draw_layers<16>(rig), Route::dynamic);
   expect_error(rig.program({surface_block, "0", {"surface.tint"}},
                            {per_material<Surface>("surface", Route::inline_block)}),

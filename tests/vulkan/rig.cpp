@@ -82,7 +82,7 @@ Rig::Rig(const vk::Options& options, DeviceKind kind)
       framebuffer_(make_framebuffer(device(), target_.render_pass(), image_.view())),
       indices_(counting_indices(device())) {}
 
-bool Rig::has(Route route) const { return has_route(shared_.device.device->info().enabled, route); }
+bool Rig::has(Route route) const { return has_route(features(), route); }
 
 Result<vk::Program> Rig::program(const Probe& probe, const std::vector<BlockDeclaration>& blocks,
                                  DrawnBy drawn_by, const CompileOptions& options) const {

@@ -66,6 +66,7 @@ class Rig {
   [[nodiscard]] const gpu::Device& device() const { return shared_.device.device->gpu(); }
   [[nodiscard]] const vk::Context& context() const { return context_; }
   [[nodiscard]] const gpu::Target& target() const { return target_; }
+  [[nodiscard]] vk::Features features() const { return shared_.device.device->info().enabled; }
   [[nodiscard]] bool has(Route route) const;
 
   [[nodiscard]] Result<vk::Program> program(const Probe& probe,

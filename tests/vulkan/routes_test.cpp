@@ -112,7 +112,7 @@ TEST_P(Routes, ThousandsOfDrawsKeepTheirOrderAndARepeatedFrameWritesNoSet) {
   EXPECT_EQ(again.counts().set_writes, GetParam() == Route::inline_block ? 2500 : 0);
 }
 
-TEST_P(Routes, AMaterialEndsARunOnlyWhenItChanges) {
+TEST_P(Routes, AMaterialsValueChangesWithinARun) {
   Rig rig;
   const Pipeline pipeline = surface_pipeline(rig);
   const auto surface = [](std::uint32_t i) { return Surface{numbered(i / 10).value}; };
@@ -130,7 +130,7 @@ TEST_P(Routes, AMaterialEndsARunOnlyWhenItChanges) {
     for (std::uint32_t i = 0; i < 30; ++i) {
       EXPECT_EQ(picture.row(i, 2), (Row{numbered(i).value, surface(i).tint}));
     }
-    EXPECT_EQ(picture.counts().draw_calls, calls(3, 30));
+    EXPECT_EQ(picture.counts().draw_calls, calls(1, 30));
   }
 }
 

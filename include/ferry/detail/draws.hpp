@@ -4,6 +4,7 @@
 #include <ferry/detail/lane.hpp>
 
 #include <array>
+#include <span>
 
 namespace ferry::detail {
 
@@ -21,6 +22,19 @@ struct Draws {
       lane.merge(mesh);
     } else {
       draw_otherwise(commands, mesh, values...);
+    }
+  }
+
+  template <class Commands, class Each, class... Values>
+  static void draw_each(Commands& commands, PackedMesh mesh, const Each& each,
+                        const Values&... values) {
+    using T = std::remove_cvref_t<decltype(*std::data(each))>;
+    static_assert(!is_sequence<T>, "ferry: give runtime arrays to draw(), one at a time");
+    for (std::span<const T> rest(each); !rest.empty();) {
+      draw(commands, mesh, rest.front(), values...);
+      rest = rest.subspan(1);
+      if (Lane& lane = *commands.lane_; lane.open_for == &signature<T, Values...>)
+        rest = rest.subspan(lane.write_each(std::as_bytes(rest).data(), sizeof(T), rest.size()));
     }
   }
 

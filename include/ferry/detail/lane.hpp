@@ -11,6 +11,7 @@
 #include <ferry/mesh.hpp>
 
 #include <array>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -53,7 +54,7 @@ struct PackedMesh {
   std::uint64_t base;
 };
 
-/// Consecutive records that are drawn with one mesh.
+/// Consecutive instances that are drawn with one mesh.
 struct Run {
   PackedMesh mesh{Mesh{}};
   std::uint32_t first_record = 0;
@@ -61,29 +62,67 @@ struct Run {
   std::uint32_t end_record = 0;
 };
 
+/// All that a lane needs of a material that is wholly in a row of a material table.
+struct MaterialTicket {
+  /// The table's buffer in which a checked draw last found it; 0 before the first.
+  mutable std::atomic<std::uint64_t> found_in = 0;
+  std::uint32_t row = 0;
+};
+
+// Values usually come from an array, and stores to mapped memory keep the processor from running
+// far enough ahead to fetch them in time. Where the guess is wrong, it costs a cycle or two.
+inline void prefetch_later([[maybe_unused]] const void* value, [[maybe_unused]] std::size_t size) {
+#if defined(__GNUC__)
+  constexpr std::uintptr_t distance = 2048;
+  for (std::uintptr_t line = 0; line < size && line < 256; line += 64) {
+    __builtin_prefetch(
+        reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(value) + distance + line));
+  }
+#endif
+}
+
 struct Lane {
   static constexpr std::size_t max_arguments = 4;
 
   struct Argument {
     /// If not null, the argument is not written; the lane serves while it equals these bytes.
     const std::byte* repeated = nullptr;
-    /// Null if the value is copied verbatim.
-    const CopyPlan* repack = nullptr;
+    /// Else how it is written, and where in the record.
+    const CopyPlan* plan = nullptr;
+    bool repacks = false;
     std::uint32_t offset = 0;
+  };
+
+  /// For a material among the arguments, where there is a material table.
+  struct Materials {
+    /// Each draw's row, from `first` on; null if all have the same.
+    std::uint32_t* rows = nullptr;
+    /// The row of the material that is `repeated`.
+    std::uint32_t repeated_row = 0;
+    /// Any other will do whose ticket has this.
+    std::uint64_t bound = UINT64_MAX;
   };
 
   /// The signature that it serves; null while it is closed.
   const void* open_for = nullptr;
   /// The same if draws merge and no value needs repacking, so that a draw makes no call; else null.
   const void* merges_verbatim_for = nullptr;
-  /// Record `next` is at `records + next * stride`.
+  /// The record of instance `first`. Draws take the instances from `next` up to `end`.
   std::byte* records = nullptr;
   std::uint32_t stride = 0;
+  std::uint32_t first = 0;
   std::uint32_t next = 0;
   std::uint32_t end = 0;
-  /// The run being extended, with room behind it until `end`. Null if draws don't merge.
+  /// The run being extended, with room behind it up to `last_run`. Null if draws don't merge.
   Run* run = nullptr;
+  const Run* last_run = nullptr;
+  Materials materials;
   std::array<Argument, max_arguments> arguments{};
+  bool writes_several = false;
+
+  [[nodiscard]] std::byte* next_record() const {
+    return records + std::size_t{next - first} * stride;
+  }
 
   /// Writes the next record. Returns false, having done nothing, if the lane can't serve.
   /// With `Verbatim`, it serves only what merges_verbatim_for names.
@@ -97,9 +136,9 @@ struct Lane {
       // A lane writes at least one argument, so a lone one is never a repeated one.
       constexpr bool several = sizeof...(Values) > 1;
       const Argument* argument = arguments.data();
-      if (several && !(is_unchanged(*argument++, values) && ...)) return false;
+      if (several && !(accepts(*argument++, values) && ...)) return false;
 
-      std::byte* const record = records + std::size_t{next} * stride;
+      std::byte* const record = next_record();
       argument = arguments.data();
       (store<Verbatim, several>(*argument++, record, values), ...);
       return true;
@@ -117,7 +156,12 @@ struct Lane {
     run = last + 1;
     last[1].first_record = record;
     last[1].mesh.base = mesh.base;
+    if (last + 1 == last_run) end = record + 1;
   }
+
+  /// Repeats the draw just made for some of `count` more values of its first argument, which lie
+  /// `size` bytes apart. Returns for how many. Requires that it is open for that draw.
+  std::size_t write_each(const std::byte* values, std::size_t size, std::size_t count);
 
  private:
   template <class T>
@@ -127,29 +171,34 @@ struct Lane {
     return argument.repeated == nullptr || std::memcmp(argument.repeated, bytes, sizeof(T)) == 0;
   }
 
-  // Values usually come from an array, and stores to mapped memory keep the processor from running
-  // far enough ahead to fetch them in time. Where the guess is wrong, it costs a cycle or two.
-  template <std::size_t Size>
-  static void prefetch_later([[maybe_unused]] const void* value) {
-#if defined(__GNUC__)
-    constexpr std::uintptr_t distance = 2048;
-    constexpr std::uintptr_t bytes = Size < 256 ? Size : 256;
-    for (std::uintptr_t line = 0; line < bytes; line += 64) {
-      __builtin_prefetch(
-          reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(value) + distance + line));
+  template <class T>
+  [[nodiscard]] bool accepts(const Argument& argument, const T& value) const {
+    if constexpr (host_type<T>.kind == HostType::Kind::material && requires { value.ticket(); }) {
+      if (materials.rows != nullptr) {
+        const MaterialTicket* ticket = value.ticket();
+        const bool is_bound = ticket != nullptr &&
+                              ticket->found_in.load(std::memory_order_relaxed) == materials.bound;
+        materials.rows[next - first] = is_bound ? ticket->row : materials.repeated_row;
+        if (is_bound) return true;
+      }
     }
-#endif
+    return is_unchanged(argument, value);
   }
 
   template <bool Verbatim, bool MayRepeat, class T>
   static void store(const Argument& argument, std::byte* record, const T& value) {
-    if (MayRepeat && argument.repeated != nullptr) return;
-    const void* const bytes = &value;
-    prefetch_later<sizeof(T)>(bytes);
-    if (Verbatim || argument.repack == nullptr) {
-      std::memcpy(record + argument.offset, bytes, sizeof(T));
-    } else {
-      argument.repack->pack(record + argument.offset, bytes);
+    if constexpr (host_type<T>.kind != HostType::Kind::material) {
+      if (MayRepeat && argument.repeated != nullptr) return;
+      const void* const bytes = &value;
+      std::byte* const block = record + argument.offset;
+      prefetch_later(bytes, sizeof(T));
+      if (Verbatim || !argument.repacks) {
+        std::memcpy(block, bytes, sizeof(T));
+        // A hole would keep the processor from writing mapped memory in whole lines.
+        if constexpr (sizeof(T) % 16 != 0) std::memset(block + sizeof(T), 0, 16 - sizeof(T) % 16);
+      } else {
+        argument.plan->pack_padded(block, bytes);
+      }
     }
   }
 };

@@ -5,9 +5,11 @@
 #include <ferry/layout/host_type.hpp>
 #include <ferry/layout/shader_type.hpp>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 namespace ferry {
@@ -33,6 +35,9 @@ class CopyPlan {
   /// Writes `value` into the packed_size() bytes at `block`, and never reads them. What padding
   /// holds afterwards is unspecified.
   void pack(std::byte* block, const void* value) const;
+  /// The same without a runtime array, given fixed_size() rounded up to 16 bytes. It fills the
+  /// padding of a block of up to 4 KiB too, which is several times faster in write-combined memory.
+  void pack_padded(std::byte* block, const void* value) const;
 
   /// The inverse of pack(), without a runtime array. Members that the block lacks are left alone.
   void unpack(const std::byte* block, void* value) const;
@@ -93,6 +98,27 @@ class CopyPlan {
     bool verbatim;
   };
 
+  /// Four bytes of the block, from one load of four within the value.
+  struct Word {
+    static std::optional<Word> plan(std::span<const std::int64_t> origins,
+                                    std::uint32_t value_size);
+    std::uint32_t read(const std::byte* value) const;
+
+    std::uint32_t from = 0;
+    std::uint32_t shift = 0;
+    std::uint32_t mask = 0;
+    /// The bit to extend, if any.
+    std::uint32_t sign = 0;
+  };
+
+  /// Sixteen bytes of the block: one load at `from`, or four words.
+  struct Vector {
+    static constexpr std::uint32_t gathered = UINT32_MAX;
+    std::uint32_t from = 0;
+    std::array<Word, 4> words = {};
+  };
+
+  void plan_vectors(std::uint32_t value_size);
   void run(const Steps& steps, std::byte* to, const std::byte* from) const;
   void run_rare(const Step& step, std::byte* to, const std::byte* from) const;
   void run_loop(const Loop& loop, std::size_t count, std::byte* to, const std::byte* from) const;
@@ -104,6 +130,8 @@ class CopyPlan {
   Steps steps_;
   /// For unpacking: the same copies, not joined across gaps, since in C++ a gap may be a member.
   Steps exact_steps_;
+  /// For pack_padded(). Empty if the block is too large, or some word has two sources.
+  std::vector<Vector> vectors_;
   std::vector<Loop> loops_;
   std::optional<Tail> tail_;
   std::uint32_t fixed_size_ = 0;

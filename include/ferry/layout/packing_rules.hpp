@@ -53,7 +53,7 @@ constexpr Footprint vector_footprint(Scalar component, std::uint32_t count, Pack
 
 constexpr Footprint array_footprint(const Footprint& element, std::uint32_t count, bool pads_to_16,
                                     Packing packing) {
-  const std::uint32_t alignment = std::max(element.alignment, pads_to_16 ? 16U : 1U);
+  const std::uint32_t alignment = std::max<std::uint32_t>(element.alignment, pads_to_16 ? 16U : 1U);
   const std::uint64_t stride = round_up(element.size, alignment);
   const std::uint64_t last = packing == Packing::scalar ? element.size : stride;
   return {alignment, count == 0 ? 0 : stride * (count - 1) + last, stride};
@@ -70,7 +70,7 @@ class MemberPlacer {
     const Footprint member = footprint(type, packing_);
     const std::uint64_t offset = round_up(end_, member.alignment);
     end_ = offset + member.size;
-    alignment_ = std::max(alignment_, member.alignment);
+    alignment_ = std::max<std::uint32_t>(alignment_, member.alignment);
     return offset;
   }
 

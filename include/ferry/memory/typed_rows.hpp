@@ -22,6 +22,7 @@ enum class HostUse : std::uint8_t { may_write, only_reads };
 class AnyRows {
  public:
   /// Frees the row for a later insert(). Until then, a shader that reads it there finds zeros.
+  /// Fails with wrong_order while a draw list has the row.
   Result<void> erase(RowHandle handle);
   [[nodiscard]] bool contains(RowHandle handle) const;
 

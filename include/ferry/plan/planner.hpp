@@ -46,6 +46,8 @@ struct Limits {
   std::vector<Route> absent_routes = {};
   /// Whether the batch route's records take a dynamic uniform buffer, not a storage buffer.
   bool records_are_uniform = false;
+  /// Whether a per-material block on the batch route can be a row of a material table.
+  bool material_tables = true;
 };
 
 /// One block that needs a route.
@@ -65,6 +67,8 @@ struct RouteChoice {
   Route route = Route::uniform;
   /// Why this route, and why not each that would have come before it.
   std::string reason;
+  /// On the batch route: whether it is in the material table, and not in each draw's record.
+  bool in_table = false;
 };
 
 /// Chooses a route for each request, in the requests' order. `all` holds the requested blocks and
@@ -73,8 +77,9 @@ struct RouteChoice {
 /// Forced routes are served first, then blocks that change most often. Each takes the first route
 /// that can serve it:
 /// - per draw: batch, push, push-descriptor if its set has resources of the host's, then dynamic;
-/// - per material: inline if no block of another frequency is in its set, then dynamic and uniform,
-///   on both of which a material has a slot in a shared buffer;
+/// - per material: batch if a per-draw block took it and there is room for a material table; inline
+///   if no block of another frequency is in its set; then dynamic and uniform, on both of which a
+///   material has a slot in a shared buffer;
 /// - per frame: uniform.
 ///
 /// When those are used up, any other route will do. Fails with route_unavailable if a forced route

@@ -3,6 +3,7 @@
 #include <ferry/shader/interface.hpp>
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -21,6 +22,28 @@ struct RecordLayout {
   std::uint32_t stride = 0;
   /// By rising offset.
   std::vector<Field> fields;
+};
+
+/// Textures and samplers that move into one array of descriptors. Material `m` has the `t`th of
+/// them at element `m * textures.size() + t`.
+struct TextureArray {
+  Slot slot;
+  std::vector<Slot> textures;
+};
+
+/// What the instance index selects where there is a material table.
+struct DrawLink {
+  std::uint32_t record;
+  std::uint32_t material;
+};
+
+/// Lets draws of different materials merge: each has a link to its record and to its material.
+struct MaterialTableLayout {
+  /// Where the array of DrawLink is bound, as a read-only storage buffer.
+  Slot links;
+  /// A row for each material.
+  RecordLayout rows;
+  std::optional<TextureArray> array = {};
 };
 
 /// Lays the blocks at `blocks` end to end, each aligned as a storage buffer needs. The array takes

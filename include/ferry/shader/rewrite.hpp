@@ -27,6 +27,12 @@ namespace ferry {
 [[nodiscard]] std::optional<std::string> batch_obstacle(std::span<const Shader> stages, Slot slot,
                                                         std::uint32_t varying_locations);
 
+/// The same for the texture or sampler at `slot`, and a material table's TextureArray. That needs
+/// the device's descriptor indexing, which is the caller's concern.
+[[nodiscard]] std::optional<std::string> bindless_obstacle(std::span<const Shader> stages,
+                                                           Slot slot,
+                                                           std::uint32_t varying_locations);
+
 /// Whether `shader` is a fragment shader that may take a derivative, or choose a mip level, from a
 /// value of the block at `slot`. On some drivers that is one more obstacle to the batch route.
 [[nodiscard]] bool feeds_derivative(const Shader& shader, Slot slot);
@@ -38,13 +44,18 @@ struct Rewrite {
   /// Its fields are read from the record that the instance index selects.
   std::optional<RecordLayout> record;
   std::uint32_t varying_locations = 16;
+  /// With one, the instance index selects a link to the record, and to a row of this table.
+  std::optional<MaterialTableLayout> materials = {};
+
+  /// The blocks and textures that the instance index is to select.
+  [[nodiscard]] std::vector<Slot> instanced() const;
 };
 
 /// One module for each stage, in the order given; those that need no change are copied. No result
 /// declares a moved block at its old slot. The records and the push block are declared only in
 /// stages that read them. A changed module keeps only its stage's entry point. Fails with
 /// route_unavailable when a block has an obstacle, and with invalid_argument when the record's
-/// fields or its slot don't suit these stages.
+/// fields or slots don't suit these stages.
 Result<std::vector<std::vector<std::uint32_t>>> rewrite(std::span<const Shader> stages,
                                                         const Rewrite& moves);
 

@@ -8,6 +8,7 @@
 #include <ferry/vulkan/allocator.hpp>
 #include <ferry/vulkan/block_array.hpp>
 #include <ferry/vulkan/descriptors.hpp>
+#include <ferry/vulkan/draw_list.hpp>
 #include <ferry/vulkan/features.hpp>
 #include <ferry/vulkan/material.hpp>
 #include <ferry/vulkan/program.hpp>
@@ -156,6 +157,13 @@ class Context {
     if (!made) return made.error();
     return Table<T>(*std::move(made));
   }
+
+  /// Makes an empty list of draws of the rows of `table`, with materials of `program`'s family.
+  /// Fails with not_found unless the family has a block that was declared with the table's type.
+  Result<DrawList> draw_list(const Program& program, const AnyTable& table) const;
+  /// Makes a list for a compute shader to fill with draws of `list`. Fails with unsupported unless
+  /// drawIndirectFirstInstance is enabled.
+  Result<GpuDrawList> gpu_draw_list(const DrawList& list) const;
 
   /// Fails with invalid_argument on a count of 0, and with limit_exceeded if a block is past the
   /// device's range or all copies together are past 2 GiB.

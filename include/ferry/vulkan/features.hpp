@@ -24,6 +24,14 @@ struct Features {
   /// such members. DeviceRequest does not add them.
   bool storage_8_bit = false;
   bool storage_16_bit = false;
+  /// Draws merge across materials with different textures. It stands for all of
+  /// shaderSampledImageArrayDynamicIndexing, shaderSampledImageArrayNonUniformIndexing,
+  /// runtimeDescriptorArray, and descriptorBinding{SampledImageUpdateAfterBind,
+  /// UpdateUnusedWhilePending, PartiallyBound, VariableDescriptorCount}.
+  bool descriptor_indexing = false;
+  /// drawIndirectCount or VK_KHR_draw_indirect_count: a GpuDrawList costs the GPU only the draws
+  /// that were written.
+  bool draw_indirect_count = false;
 
   /// Those that a device made with `info` has.
   [[nodiscard]] static Features of(const VkDeviceCreateInfo& info);

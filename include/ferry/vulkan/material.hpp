@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ferry/detail/kept_value.hpp>
+#include <ferry/detail/lane.hpp>
 #include <ferry/error.hpp>
 #include <ferry/plan/declaration.hpp>
 #include <ferry/vulkan/resources.hpp>
@@ -27,8 +28,9 @@ struct Binding {
 /// Values for some of a family's blocks, and objects for some of its resources. Made by
 /// Context::material(), and given to a recorder's set() or draw().
 ///
-/// A material that has all that one descriptor set needs keeps that set, written once. Otherwise a
-/// recorder puts its parts into sets of the frame. The calling code is the same on every route.
+/// A material that has all that a row of the material table or a descriptor set needs keeps one,
+/// written once. Otherwise a recorder puts its parts into rows and sets of the frame. The calling
+/// code is the same on every route.
 ///
 /// It is a value, like an int: a copy is a snapshot, and assigning the copy back is an undo. Copies
 /// cost a reference count, since they share everything until one is edited. Edit or destroy it at
@@ -80,6 +82,7 @@ class Material {
  private:
   friend class Context;
   friend struct MaterialVersion;
+  friend struct ferry::detail::Lane;
 
   using Kept = ferry::detail::KeptValue;
 
@@ -90,6 +93,10 @@ class Material {
     T value = *static_cast<const T*>(kept_value(*index));
     unpack(*index, &value);
     return value;
+  }
+
+  [[nodiscard]] const ferry::detail::MaterialTicket* ticket() const {
+    return version_ ? ticket_ : nullptr;
   }
 
   template <class Edit>
@@ -103,6 +110,7 @@ class Material {
   std::shared_ptr<const MaterialVersion> version_;
   /// The version's, which is never reused. A loop knows the same material by this object's bytes.
   std::uint64_t id_ = 0;
+  const ferry::detail::MaterialTicket* ticket_ = nullptr;
 };
 
 constexpr HostType ferry_describe(Tag<Material>) {

@@ -5,6 +5,7 @@
 #include <ferry/error.hpp>
 #include <ferry/mesh.hpp>
 #include <ferry/plan/declaration.hpp>
+#include <ferry/vulkan/draw_list.hpp>
 #include <ferry/vulkan/material.hpp>
 #include <ferry/vulkan/program.hpp>
 #include <ferry/vulkan/resources.hpp>
@@ -67,6 +68,8 @@ class Commands {
   /// Binds a table to a storage block that is one runtime array, laid out as the table's rows are.
   /// If a shader writes to it, the barrier before the next read is yours to record.
   void bind(Address where, const AnyTable& table);
+  /// Binds the draws of a list, for a shader to read; see GpuDrawList.
+  void bind(Address where, const DrawList& list);
 
   /// The Vulkan commands of these names, kept in order with a batch's draws. Outside a batch you
   /// may as well record them yourself.
@@ -84,6 +87,21 @@ class Commands {
   void draw(const Mesh& mesh, const Values&... values) {
     ferry::detail::Draws::draw(*this, PackedMesh(mesh), ferry::detail::canonical(values)...);
   }
+
+  /// The same as `draw(mesh, value, values...)` for each value in `each`, which is a std::span, a
+  /// std::vector or an array. In a batch on the batch route, it is little more than one copy.
+  template <class Each, class... Values>
+  void draw_each(const Mesh& mesh, const Each& each, const Values&... values) {
+    ferry::detail::Draws::draw_each(*this, PackedMesh(mesh), each,
+                                    ferry::detail::canonical(values)...);
+  }
+
+  /// The same as `draw(mesh, table[row], material)` for each draw of `list`, and they merge outside
+  /// a batch too. Fails with upload_pending if the list or any row changed since upload().
+  void draw(const DrawList& list);
+  /// Draws what dispatch_into() last wrote. Fails with upload_pending if the list changed or a
+  /// frame was abandoned since. RecordCounts has its calls as draws, since only the GPU knows more.
+  void draw(const GpuDrawList& list);
 
   Commands(const Commands&) = delete;
   Commands& operator=(const Commands&) = delete;
@@ -148,6 +166,16 @@ class Recorder : public Commands {
                                 ferry::detail::erase(ferry::detail::canonical(values))...});
   }
 
+  /// The same for a shader that writes the draws of `list` and their count into the storage block
+  /// `block`. The count starts at 0. Barriers order it with all else on its queue.
+  template <class... Values>
+  void dispatch_into(GpuDrawList& list, Address block, const Groups& groups,
+                     const Values&... values) {
+    dispatch_values(list, block, groups,
+                    std::array<Value, sizeof...(Values)>{
+                        ferry::detail::erase(ferry::detail::canonical(values))...});
+  }
+
   /// Sends the rows of `table` that changed. Call it outside a render pass, in a command buffer
   /// that you submit before those that read them.
   ///
@@ -156,6 +184,8 @@ class Recorder : public Commands {
   /// its queue; order it with other queues' uses of the table by your own semaphores.
   /// If you then do not submit it, call Frame::abandon().
   void upload(AnyTable& table);
+  /// The same for the table of `list`, and for its draws that changed.
+  void upload(DrawList& list);
 
   /// The value that set() gave a block, directly or in a material, as the shader will read it.
   /// An error here is returned, and does not stop the recorder.
@@ -186,6 +216,8 @@ class Recorder : public Commands {
 
   [[nodiscard]] Error closed() const;
   void dispatch_values(const Groups& groups, std::span<const Value> values);
+  void dispatch_values(GpuDrawList& list, const Address& block, const Groups& groups,
+                       std::span<const Value> values);
   bool prepare_values(std::span<const Value> values);
 
   std::shared_ptr<Runtime> runtime_;

@@ -64,6 +64,13 @@ class Commands {
     detail::Draws::draw(*this, detail::PackedMesh(mesh), detail::canonical(values)...);
   }
 
+  /// The same as `draw(mesh, value, values...)` for each value in `each`, which is a std::span, a
+  /// std::vector or an array. In a batch on the batch route, it is little more than one copy.
+  template <class Each, class... Values>
+  void draw_each(const Mesh& mesh, const Each& each, const Values&... values) {
+    detail::Draws::draw_each(*this, detail::PackedMesh(mesh), each, detail::canonical(values)...);
+  }
+
   Commands(const Commands&) = delete;
   Commands& operator=(const Commands&) = delete;
 

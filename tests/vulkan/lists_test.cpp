@@ -1,0 +1,194 @@
+// Spans, retained lists and lists that the GPU writes draw what the plain loop draws.
+#include "vulkan/tables.hpp"
+
+namespace ferry::test {
+namespace {
+
+const std::string albedo = "layout(set = 0, binding = 1) uniform sampler2D albedo;\n";
+const Probe plain{object_block, "object.row", {"object.value", "object.value"}};
+const Probe textured{object_block + surface_block + albedo,
+                     "object.row",
+                     {"object.value", "surface.tint", sample_albedo}};
+
+Mesh mesh_of(std::uint32_t index) { return Mesh::indexed(3, index % 5 * 3); }
+
+class Lists : public RouteTest {
+ protected:
+  [[nodiscard]] Pipeline program(const Probe& probe) const {
+    std::vector blocks{per_draw<Object>("object", GetParam())};
+    if (&probe == &textured) blocks.push_back(per_material<Surface>("surface"));
+    return rig.pipeline(rig.program(probe, blocks));
+  }
+  [[nodiscard]] vk::Material material(const Pipeline& pipeline, std::uint32_t index) const {
+    return value_of(rig.context().material(
+        pipeline.program, {{"albedo", textures.alternate(index)}}, Surface{shade(index)}));
+  }
+
+  Rig rig{{.memory = {.first_page_bytes = 4096}}};
+  Textures textures{rig.device()};
+};
+
+INSTANTIATE_TEST_SUITE_P(On, Lists, testing::ValuesIn(every_route), route_name);
+
+/// Has the block's layout, unlike Object, and so is copied in bulk.
+struct Exact {
+  int row;
+  std::array<int, 3> padding;
+  Pixel value;
+};
+FERRY_FIELDS(Exact, row, value);
+
+TEST_P(Lists, ASpanIsDrawnAcrossPages) {
+  // Enough for a page that takes streaming stores.
+  const std::uint32_t count = GetParam() == Route::batch ? 20'000 : 200;
+  std::vector<Object> objects;
+  std::vector<Exact> exact;
+  for (std::uint32_t i = 0; i < count; ++i) {
+    objects.push_back(numbered(i));
+    exact.push_back({objects.back().row, {}, objects.back().value});
+  }
+  // Only every 313th draw keeps its row, so that the picture shows all parts of the span.
+  const Probe sparse{object_block,
+                     "int(object.value.x) % 313 == 0 ? int(object.value.x) / 313 : 99",
+                     {"object.value"},
+                     ReadIn::vertex};
+  const Pipeline bulk = rig.pipeline(rig.program(sparse, {per_draw<Exact>("object", GetParam())}));
+  const Picture copied = rig.batch(bulk, [&](auto& batch) {
+    batch.scissor({{0, 0}, {1, Picture::height}});
+    batch.draw_each(triangle, exact);
+  });
+  for (std::uint32_t i = 0; i < count; i += 313)
+    EXPECT_EQ(copied.row(i / 313)[0], numbered(i).value);
+  EXPECT_EQ(copied.counts().draws, count);
+
+  const Pipeline pipeline = program(textured);
+  const Picture repacked = rig.batch(pipeline, [&](auto& batch) {
+    batch.draw_each(triangle, std::span(objects).first(0), material(pipeline, 2));
+    batch.draw_each(triangle, std::span(objects).first(160), material(pipeline, 0));
+    batch.draw_each(mesh_of(1), std::span(objects).subspan(160, 32), material(pipeline, 1));
+  });
+  for (std::uint32_t y = 0; y < 64; ++y) {
+    EXPECT_EQ(repacked.row(y, 3),
+              (Row{numbered(128 + y).value, shade(y / 32), alternate_colour(y / 32)}));
+  }
+}
+
+TEST_P(Lists, AListFollowsItsEditsAndItsTableWithFramesInFlight) {
+  const Pipeline pipeline = program(textured);
+  auto table = value_of(rig.context().table<Object>(pipeline.program, "object"));
+  auto list = value_of(rig.context().draw_list(pipeline.program, table));
+  std::vector<RowHandle> rows;
+  grow(table, rows, 64);
+  std::vector<vk::DrawHandle> draws(64);
+  std::vector<Row> now(64);
+  const vk::Material shared = material(pipeline, 99);
+  const auto insert = [&](std::uint32_t y, std::uint32_t look) {
+    draws[y] =
+        value_of(list.insert(mesh_of(y), rows[y], look == 99 ? shared : material(pipeline, look)));
+    now[y] = {value_of(table.get(rows[y])).value, shade(look), alternate_colour(look)};
+  };
+  for (std::uint32_t y = 0; y < 48; ++y) insert(y, y < 44 ? 99 : y);
+  std::fill(now.begin() + 48, now.end(), Row(3, undrawn));
+
+  std::vector<std::vector<Row>> expected;
+  const auto pictures = rig.frames(6, [&](Shot& shot, std::uint32_t frame) {
+    value_of(list.erase(draws[frame * 3]));
+    now[frame * 3] = Row(3, undrawn);
+    if (frame % 2 == 1) insert(48 + frame, 200 + frame);
+    value_of(table.set(rows[30], {30, shade(frame)}));
+    now[30][0] = shade(frame);
+    value_of(list.set(draws[45], triangle, rows[45], material(pipeline, frame)));
+    now[45] = {numbered(45).value, shade(frame), alternate_colour(frame)};
+    if (frame == 4) {
+      value_of(list.replace(shared, material(pipeline, 98)));
+      for (Row& row : now) {
+        if (row[1] == shade(99)) row = {row[0], shade(98), alternate_colour(98)};
+      }
+    }
+    expected.push_back(now);
+    shot.pass().upload(list);
+    shot.render([&] {
+      pipeline.use_in(shot.pass());
+      shot.pass().draw(list);
+    });
+  });
+  for (std::size_t frame = 0; frame < 6; ++frame) {
+    for (std::size_t y = 0; y < 64; ++y)
+      EXPECT_EQ(pictures[frame].row(y, 3), expected[frame][y]) << frame << ", " << y;
+  }
+  EXPECT_EQ(pictures[5].counts().draws, list.size());
+}
+
+const std::string cull = R"(#version 460
+  layout(local_size_x = 16) in;
+  struct Draw { uint count, instances, first, base, first_instance, row; };
+  struct Object { int row; vec4 value; };
+  layout(set = 0, binding = 0) uniform Surface { vec4 tint; } surface;
+  layout(set = 0, binding = 1) readonly buffer Objects { Object objects[]; };
+  layout(set = 0, binding = 2) readonly buffer All { Draw all[]; };
+  layout(set = 0, binding = 3) buffer Visible { uint count; Draw visible[]; };
+  void main() {
+    uint i = gl_GlobalInvocationID.x;
+    if (i < all.length() && all[i].instances != 0 && objects[all[i].row].row % int(surface.tint.x) == 0)
+      visible[atomicAdd(count, 1)] = all[i];
+  })";
+
+class GpuLists : public testing::TestWithParam<std::tuple<DeviceKind, bool>> {};
+
+INSTANTIATE_TEST_SUITE_P(On, GpuLists,
+                         testing::Combine(testing::Values(DeviceKind::full,
+                                                          DeviceKind::no_multi_draw),
+                                          testing::Bool()));
+
+TEST_P(GpuLists, DrawWhatAShaderPicked) {
+  const auto [kind, has_materials] = GetParam();
+  Rig rig({}, kind);
+  const Textures textures(rig.device());
+  std::vector blocks{per_draw<Object>("object")};
+  if (has_materials) blocks.push_back(per_material<Surface>("surface"));
+  const Pipeline pipeline = rig.pipeline(rig.program(has_materials ? textured : plain, blocks));
+  const auto code = compile(Stage::compute, cull);
+  const Pipeline picker =
+      rig.pipeline(rig.context().program(DrawnBy::ferry, {code}, {per_frame<Surface>("surface")}));
+  auto table = value_of(rig.context().table<Object>(pipeline.program, "object"));
+  auto list = value_of(rig.context().draw_list(pipeline.program, table));
+  auto visible = value_of(rig.context().gpu_draw_list(list));
+  const std::uint32_t texture_step = rig.features().descriptor_indexing ? 1 : 2;
+
+  std::vector<RowHandle> rows;
+  grow(table, rows, 64);
+  std::vector<vk::DrawHandle> draws;
+  const auto pictures = rig.frames(4, [&, textured = has_materials](Shot& shot,
+                                                                    std::uint32_t frame) {
+    for (std::uint32_t y = 63 - frame * 16; draws.size() < 16 * (frame + 1); --y) {
+      const vk::Material material =
+          textured ? value_of(rig.context().material(
+                         pipeline.program, {{"albedo", textures.alternate(y * texture_step)}},
+                         Surface{shade(y)}))
+                   : vk::Material();
+      draws.push_back(value_of(list.insert(textured ? mesh_of(y) : triangle, rows[y], material)));
+    }
+    if (frame == 3) value_of(list.erase(draws[3]));
+    vk::Recorder& pass = shot.pass();
+    pass.upload(list);
+    picker.use_in(pass);
+    pass.bind("Objects", table);
+    pass.bind("All", list);
+    pass.dispatch_into(visible, "Visible", {4}, Surface{{static_cast<float>(frame + 1)}});
+    shot.batch(pipeline, [&](auto& batch) { batch.draw(visible); });
+  });
+  for (std::uint32_t frame = 0; frame < 4; ++frame) {
+    for (std::uint32_t y = 0; y < 64; ++y) {
+      const bool drawn = y >= 48 - frame * 16 && y % (frame + 1) == 0 && (frame < 3 || y != 60);
+      const Row expected =
+          has_materials ? Row{numbered(y).value, shade(y), alternate_colour(y * texture_step)}
+                        : Row(2, numbered(y).value);
+      EXPECT_EQ(pictures[frame].row(y, expected.size()),
+                drawn ? expected : Row(expected.size(), undrawn))
+          << frame << ", " << y;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace ferry::test
