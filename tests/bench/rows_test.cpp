@@ -302,6 +302,8 @@ TEST(Lineup, CountsLiveSetsAcrossTheChosenRows) {
   EXPECT_THAT(left_out({8000, true, 500}, "objects", {"ferry"}), IsEmpty());
   EXPECT_THAT(left_out({8000, true, 99}, "objects", {"push-descriptor"}),
               ElementsAre("hand/recipe", "hand/push-descriptor", "ferry/push-descriptor"));
+  EXPECT_THAT(left_out({8000, true, 110}, "mixed", {"auto"}), IsEmpty());
+  EXPECT_THAT(left_out({8000, true, 109}, "mixed", {"auto"}), ElementsAre("ferry/auto"));
   EXPECT_THAT(left_out({.live_sets = 899}, "materials"), ElementsAre("ferry/uniform"));
   EXPECT_THAT(left_out({8000, true, 99}, "objects", {"dynamic", "push"}),
               ElementsAre("hand/recipe", "hand/dynamic", "ferry/dynamic"));

@@ -131,9 +131,10 @@ std::vector<Entry> material_rows() {
 
 /// A row's name is the object's route, and then the material's.
 std::vector<Entry> lit_rows(const Workload& workload) {
-  // Each row keeps a set for each material, which come to less than one for each object.
-  const auto needs = [](std::uint32_t offsets, bool inline_blocks = false) {
-    return Needs{.live_sets = {.passing = offsets + 1}, .inline_blocks = inline_blocks};
+  const auto materials = static_cast<std::uint32_t>(workload.lit_materials.size());
+  const auto needs = [&](std::uint32_t offsets, bool inline_blocks = false) {
+    return Needs{.live_sets = {.passing = offsets, .shared = materials},
+                 .inline_blocks = inline_blocks};
   };
   const auto forced = [&](Route object, Route material) {
     return Entry{

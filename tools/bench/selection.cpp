@@ -38,9 +38,10 @@ std::optional<std::string> crowding(std::span<const Candidate> rows,
   LiveSets all;
   for (const std::size_t row : together) {
     all.kept += rows[row].live_sets.kept;
+    all.shared += rows[row].live_sets.shared;
     all.passing = std::max(all.passing, rows[row].live_sets.passing);
   }
-  const std::uint64_t sets = std::uint64_t{all.kept + all.passing} * objects;
+  const std::uint64_t sets = std::uint64_t{all.kept + all.passing} * objects + all.shared;
   if (!most_sets || sets <= *most_sets) return std::nullopt;
   return fmt::format(
       "with it this driver would hold {} descriptor sets at once, and it crashes not far past {}",

@@ -23,6 +23,8 @@ struct LiveSets {
   std::uint32_t kept = 0;
   /// Until a submit ends: a push, and a bind with a dynamic offset, each make a set.
   std::uint32_t passing = 0;
+  /// Kept too, but not for each object: those of materials that objects share.
+  std::uint32_t shared = 0;
 };
 
 /// Since it gained descriptor indexing, lavapipe maps memory for each descriptor set, and so meets
