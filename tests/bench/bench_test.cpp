@@ -19,13 +19,13 @@ using testing::ThrowsMessage;
 using tool::bench::Options;
 
 const std::vector<std::string> all_rows{
-    "hand/recipe",       "ferry/auto",           "hand/uniform",
-    "ferry/uniform",     "hand/dynamic",         "ferry/dynamic",
-    "hand/push",         "ferry/push",           "hand/inline",
-    "ferry/inline",      "hand/push-descriptor", "ferry/push-descriptor",
-    "hand/batch",        "ferry/batch",          "hand/batch-streamed",
-    "hand/batch-host",   "hand/storage",         "hand/copy",
-    "hand/copy-streamed"};
+    "hand/recipe",         "ferry/auto",           "hand/uniform",
+    "ferry/uniform",       "hand/dynamic",         "ferry/dynamic",
+    "hand/push",           "ferry/push",           "hand/inline",
+    "ferry/inline",        "hand/push-descriptor", "ferry/push-descriptor",
+    "hand/batch",          "ferry/batch",          "ferry/span",
+    "hand/batch-streamed", "hand/batch-host",      "hand/storage",
+    "hand/copy",           "hand/copy-streamed"};
 
 std::string output_of(Options options) {
   options.frames = options.frames.value_or(1);
@@ -56,7 +56,9 @@ std::vector<std::string> names_in(const json& report) {
 void expect_complete(const json& report, int objects) {
   EXPECT_NE(report.at("device"), "");
   EXPECT_EQ(report.at("objects"), objects);
-  ASSERT_EQ(names_in(report), all_rows);
+  std::vector<std::string> rows = all_rows;
+  if (report.at("meshes") > 1) std::erase(rows, "ferry/span");
+  ASSERT_EQ(names_in(report), rows);
   for (const json& row : report.at("rows")) {
     SCOPED_TRACE(name_of(row));
     const std::string route = row.at("route");
@@ -67,7 +69,7 @@ void expect_complete(const json& report, int objects) {
       continue;
     }
     EXPECT_EQ(row.at("picture"), report.at("rows").at(0).at("picture"));
-    const bool merged = route == "auto" || route.starts_with("batch");
+    const bool merged = route == "auto" || route == "span" || route.starts_with("batch");
     EXPECT_EQ(row.at("draw_calls"), merged ? report.at("threads").get<int>() : objects);
   }
 }
@@ -149,7 +151,7 @@ TEST(Bench, EveryRowDrawsTheMeshesWorkloadAlikeOnThreeThreads) {
 
 TEST(Bench, EveryRowDrawsTheRepackedStructAlike) {
   const json report = json_of({.workload = "repacked", .objects = 51, .threads = 2});
-  expect_alike(report, 6);
+  expect_alike(report, 7);
   EXPECT_EQ(row_in(report, "hand/batch").at("bytes_written"), 51 * 160);
   EXPECT_GE(row_in(report, "ferry/auto").at("bytes_written"), 51 * 160);
   EXPECT_EQ(row_in(report, "ferry/auto").at("bytes_written"),
@@ -158,10 +160,12 @@ TEST(Bench, EveryRowDrawsTheRepackedStructAlike) {
 
 TEST(Bench, EveryRowSeesEverySparseChangeOverTwoTurns) {
   const json report = json_of({.workload = "sparse", .objects = 250, .frames = 6});
-  expect_alike(report, 4);
+  expect_alike(report, 5);
   EXPECT_EQ(row_in(report, "hand/recipe").at("bytes_written"), 250 * 80);
   EXPECT_EQ(row_in(report, "hand/mapped").at("bytes_written"), 2 * 3 * 80);
   EXPECT_EQ(row_in(report, "hand/staged").at("bytes_written"), 3 * 80);
+  EXPECT_GE(row_in(report, "ferry/auto").at("bytes_written"), 3 * 80);
+  EXPECT_LT(row_in(report, "ferry/auto").at("bytes_written"), 25 * 80);
   EXPECT_GE(row_in(report, "ferry/auto").at("held").at("page_bytes"), 250 * 80);
 }
 
@@ -190,7 +194,9 @@ TEST(Bench, EveryRowDrawsTheEditedMaterialsAlike) {
   EXPECT_TRUE(report.at("rows").at(1).contains("chosen_route"));
   const json& reloads = report.at("reloads");
   EXPECT_EQ(reloads.at("loads"), 6);
-  EXPECT_GE(reloads.at("peak").at("descriptor_sets"), 2 * 102);
+  // Unless the materials' draws merge, each of two loads in flight has a set for each.
+  const bool merged = report.at("rows").at(1).at("draw_calls") < 102;
+  EXPECT_GE(reloads.at("peak").at("descriptor_sets"), merged ? 1 : 2 * 102);
   EXPECT_EQ(reloads.at("last"), reloads.at("settled"));
 }
 

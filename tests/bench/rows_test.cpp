@@ -174,19 +174,21 @@ TEST(LitRows, DrawAlikeAloneAndInShares) {
   const auto log = std::make_shared<gpu::ValidationLog>();
   const tool::host::Device device({.validation = log});
   const Capacity capacity = Capacity::of(device);
-  for (const auto& [name, threads] : {std::pair("shaded", 1U), std::pair("mixed", 2U)}) {
+  const auto run = [&](const char* name, std::uint32_t threads,
+                       const std::vector<std::string>& rows) {
     Workload workload = generate_workload(name, 81);
     const glm::mat4 shrink(glm::mat3(0.1F));
     for (Object& object : workload.at_rest) object.model = shrink * object.model;
     const Rig rig(device, workload);
-    Lineup lineup = choose_rows(capacity, workload, {});
+    Lineup lineup = choose_rows(capacity, workload, rows);
     leave_out_refused(rig, lineup);
-    // An old driver lacks descriptor indexing, and gets derivatives of a batched material wrong.
-    EXPECT_GE(lineup.entries.size(), capacity.bindless_textures == 0 ? 11 : 14);
-    EXPECT_EQ(lineup.entries.size() + lineup.left_out.size(), 14);
     std::ostringstream progress;
-    EXPECT_NO_THROW(measure(rig, lineup.entries, 1, threads, progress)) << name;
-  }
+    return measure(rig, lineup.entries, 1, threads, progress).size();
+  };
+  // An old driver lacks descriptor indexing, and gets derivatives of a batched material wrong.
+  const bool old = capacity.bindless_textures == 0;
+  EXPECT_GE(run("mixed", 2, {}), old ? 11 : 14);
+  EXPECT_EQ(run("shaded", 1, {"auto", "hand/batch+batch"}), old ? 2 : 3);
   EXPECT_THAT(log->messages(), IsEmpty());
 }
 
@@ -269,12 +271,13 @@ std::vector<std::string> left_out(const Capacity& capacity, const std::string& w
 }
 
 TEST(Lineup, LeavesOutWhatTheDeviceCannotRun) {
-  EXPECT_THAT(left_out({8000, true, 900}, "meshes"), IsEmpty());
+  EXPECT_THAT(left_out({8000, true, 900}, "objects"), IsEmpty());
+  EXPECT_THAT(left_out({8000, true, 900}, "meshes"), ElementsAre("ferry/span"));
   EXPECT_THAT(left_out({7999, true}, "objects"),
               ElementsAre("hand/batch", "hand/batch-streamed", "hand/batch-host", "hand/storage"));
   EXPECT_THAT(left_out({8000, false}, "objects"), IsEmpty());
   EXPECT_THAT(left_out({8000, false}, "meshes"),
-              ElementsAre("hand/batch", "hand/batch-streamed", "hand/batch-host"));
+              ElementsAre("hand/batch", "ferry/span", "hand/batch-streamed", "hand/batch-host"));
   EXPECT_THAT(left_out({.storage_range = 8000, .inline_blocks = false}, "objects"),
               ElementsAre("hand/inline", "ferry/inline"));
   EXPECT_THAT(left_out({.storage_range = 8000, .push_descriptors = false}, "objects"),

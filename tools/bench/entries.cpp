@@ -26,8 +26,15 @@ auto with(Make make, Arguments... arguments) {
 Entry by_ferry(Route route, Needs needs = {}, Form form = Form::object) {
   return {{"ferry", std::string(to_string(route))},
           "one batch.draw() per object",
-          with(make_ferry_row, route, form),
+          with(make_ferry_row, route, form, Calls::per_object),
           needs};
+}
+
+Entry by_span(Form form) {
+  return {{"ferry", "span"},
+          "one batch.draw_each()",
+          with(make_ferry_row, Route::automatic, form, Calls::one),
+          {.one_mesh = true}};
 }
 
 Entry by_offsets(const char* name, Memory memory, const hand::Writer& writer = hand::copied) {
@@ -73,6 +80,7 @@ std::vector<Entry> object_rows(const Workload& workload) {
       by_ferry(Route::push_descriptor, pushed_sets),
       by_merging("batch", workload, hand::copied),
       by_ferry(Route::batch),
+      by_span(Form::object),
       by_merging("batch-streamed", workload, hand::streamed),
       by_merging("batch-host", workload, hand::copied, Memory::host),
       {{"hand", "storage"}, "storage array, draw per object", hand::make_storage, object_array},
@@ -89,17 +97,21 @@ std::vector<Entry> repacked_rows(const Workload& workload) {
   exact_by_hand.method = fmt::format("{}, {}", exact, exact_by_hand.method);
   return {by_offsets("recipe", Memory::host, hand::repacked),
           by_ferry(Route::automatic, {}, Form::loose),
+          by_span(Form::loose),
           by_merging("batch", workload, hand::repacked),
           by_merging("batch-streamed", workload, hand::repacked_streamed),
           exact_by_hand,
           {{"ferry", "exact"},
            fmt::format("{}, one batch.draw() per object", exact),
-           with(make_ferry_row, Route::automatic, Form::packed)}};
+           with(make_ferry_row, Route::automatic, Form::packed, Calls::per_object)}};
 }
 
 std::vector<Entry> sparse_rows() {
   return {by_offsets("recipe", Memory::host),
-          {{"ferry", "auto"}, "table, one batch.draw() per row", make_ferry_table},
+          {{"ferry", "auto"}, "table and draw list", with(make_ferry_table, Calls::one)},
+          {{"ferry", "rows"},
+           "table, one batch.draw() per row",
+           with(make_ferry_table, Calls::per_object)},
           {{"hand", "mapped"},
            "changes written to an array per frame slot, one instanced draw",
            hand::make_mapped_changes,

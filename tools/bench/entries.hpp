@@ -23,6 +23,7 @@ struct Needs {
   std::uint32_t storage_stride = 0;
   /// One call for all objects, even if they have several meshes.
   bool merged_draws = false;
+  bool one_mesh = false;
   bool bindless = false;
   bool streaming_stores = false;
   bool allocation_per_material = false;

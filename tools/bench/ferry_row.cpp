@@ -59,19 +59,27 @@ class ObjectsRow final : public ProgramRow {
   Work record(Frame frame) override {
     auto pass = frame_->record(frame.cmd);
     pass.use(program_, pipeline_.get());
-    draw_objects<T>(pass, frame);
+    if (calls_ == Calls::one) {
+      pass.set(frame.camera);
+      pass.batch([&](auto& batch) { batch.draw_each(range_of(frame.mesh(0)), frame.as<T>()); });
+    } else {
+      draw_objects<T>(pass, frame);
+    }
     return finish(pass);
   }
 
-  ObjectsRow(const Rig& rig, Route route, Form form, std::span<const std::uint32_t> shader)
+  ObjectsRow(const Rig& rig, Route route, Form form, Calls calls,
+             std::span<const std::uint32_t> shader)
       : ProgramRow(rig, {shader, bench_shaders::color_frag},
                    {per_frame<Camera>("camera"), per_draw<T>("object", route)}),
-        form_(form) {}
+        form_(form),
+        calls_(calls) {}
 
   [[nodiscard]] Form form() const override { return form_; }
 
  private:
   Form form_;
+  Calls calls_;
 };
 
 std::vector<ShaderCode> lit_stages() { return {bench_shaders::lit_vert, bench_shaders::lit_frag}; }
@@ -111,7 +119,7 @@ class LitRow final : public ProgramRow {
   std::vector<vk::Material> materials_;
 };
 
-class TableLoopRow final : public ProgramRow {
+class TableDrawsRow final : public ProgramRow {
  public:
   void prepare(const Frame& frame) override {
     ProgramRow::prepare(frame);
@@ -120,12 +128,20 @@ class TableLoopRow final : public ProgramRow {
       if (!done) throw host::Failure(done.error());
     }
     pass_ = frame_->record(frame.cmd);
-    pass_->upload(table_);
+    if (list_) {
+      pass_->upload(*list_);
+    } else {
+      pass_->upload(table_);
+    }
   }
 
   Work record(Frame frame) override {
     pass_->use(program_, pipeline_.get());
     pass_->set(frame.camera);
+    if (list_) {
+      pass_->draw(*list_);
+      return finish(*pass_);
+    }
     pass_->batch([frame, &table = table_, handles = handles_.data()](auto& batch) {
       for (std::uint32_t index = 0; index < frame.count(); ++index) {
         batch.draw(range_of(frame.mesh(index)), table[handles[index]]);
@@ -134,35 +150,44 @@ class TableLoopRow final : public ProgramRow {
     return finish(*pass_);
   }
 
-  explicit TableLoopRow(const Rig& rig)
+  TableDrawsRow(const Rig& rig, Calls calls)
       : ProgramRow(rig, {bench_shaders::plain_vert, bench_shaders::color_frag},
                    {per_frame<Camera>("camera"), per_draw<Object>("object")}),
         table_(value_or_throw(context_.table<Object>(program_, "object"))) {
     for (const Object& object : rig.workload().at_rest) {
       handles_.push_back(value_or_throw(table_.insert(object)));
     }
+    if (calls == Calls::per_object) return;
+    const Workload& workload = rig.workload();
+    list_ = value_or_throw(context_.draw_list(program_, table_));
+    for (std::uint32_t index = 0; index < workload.count(); ++index) {
+      value_or_throw(
+          list_->insert(range_of(workload.meshes[workload.mesh_of[index]]), handles_[index]));
+    }
   }
 
  private:
   vk::Table<Object> table_;
   std::vector<RowHandle> handles_;
+  std::optional<vk::DrawList> list_;
   /// Open from prepare() to the end of record().
   std::optional<vk::Recorder> pass_;
 };
 
 }  // namespace
 
-std::unique_ptr<Row> make_ferry_row(const Rig& rig, Route route, Form form) {
+std::unique_ptr<Row> make_ferry_row(const Rig& rig, Route route, Form form, Calls calls) {
   switch (form) {
     case Form::loose:
-      return std::make_unique<ObjectsRow<LooseObject>>(rig, route, form, bench_shaders::loose_vert);
+      return std::make_unique<ObjectsRow<LooseObject>>(rig, route, form, calls,
+                                                       bench_shaders::loose_vert);
     case Form::packed:
-      return std::make_unique<ObjectsRow<PackedObject>>(rig, route, form,
+      return std::make_unique<ObjectsRow<PackedObject>>(rig, route, form, calls,
                                                         bench_shaders::packed_vert);
     case Form::object:
       break;
   }
-  return std::make_unique<ObjectsRow<Object>>(rig, route, form, bench_shaders::plain_vert);
+  return std::make_unique<ObjectsRow<Object>>(rig, route, form, calls, bench_shaders::plain_vert);
 }
 
 std::unique_ptr<Row> make_ferry_lit(const Rig& rig, Route object, Route material) {
@@ -176,8 +201,8 @@ std::optional<std::string> refusal_of_lit(const Rig& rig, Route object, Route ma
   return made.error().message;
 }
 
-std::unique_ptr<Row> make_ferry_table(const Rig& rig) {
-  return std::make_unique<TableLoopRow>(rig);
+std::unique_ptr<Row> make_ferry_table(const Rig& rig, Calls calls) {
+  return std::make_unique<TableDrawsRow>(rig, calls);
 }
 
 }  // namespace ferry::tool::bench

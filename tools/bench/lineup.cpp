@@ -21,6 +21,7 @@ std::optional<std::string> obstacle(const Needs& needs, const Capacity& capacity
   if (needs.push_descriptors && !capacity.push_descriptors) {
     return "the device lacks VK_KHR_push_descriptor";
   }
+  if (needs.one_mesh && workload.meshes.size() > 1) return "a span is of one mesh";
   if (needs.streaming_stores && !hand::has_streaming_stores) {
     return "streaming stores are written for x86 alone";
   }
