@@ -84,7 +84,9 @@ TEST_F(CommandLine, Help) {
 }
 
 TEST_F(CommandLine, BadInputIsExit1) {
-  expect_failure(run_ferry(render_with({"--time", "1.5"})), 1, "animation is not supported");
+  expect_failure(run_ferry(render_with({"--animation", "Walk"})), 1,
+                 R"(five squares.glb: it has no animation "Walk" (it has none))");
+  expect_failure(run_ferry(render_with({"--camera", "0"})), 1, "it has no camera");
   expect_failure(run_ferry({"render", folder / "absent.glb", "-o", output}), 1, "absent.glb: ");
   expect_failure(run_ferry({"render", scene, "--size", "8x8", "-o", folder / "absent/a.png"}), 1,
                  "absent/a.png: it can't be written: No such file");
@@ -108,6 +110,8 @@ TEST_F(CommandLine, WrongUsageIsExit2) {
   expect_failure(run_ferry(render_with({"--route", "scenic"})), 2, "scenic");
   expect_failure(run_ferry(render_with({"--api", "metal"})), 2, "metal");
   expect_failure(run_ferry(render_with({"--time", "noon"})), 2, "noon");
+  expect_failure(run_ferry(render_with({"--time", "nan"})), 2, "--time");
+  expect_failure(run_ferry({"render", "-o", output, "--camera", "0"}), 2, "scene");
   expect_failure(run_ferry({"bench", "--objects", "0"}), 2, "--objects");
   for (const char* size : {"64", "0x64", "64x", "64x-1", "64x64x64", "8193x1", "99999999999x1"}) {
     expect_failure(run_ferry(render_with({"--size", size})), 2, "each from 1 to 8192");

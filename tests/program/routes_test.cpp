@@ -9,6 +9,7 @@
 #include "fake/driver.hpp"
 #include "host/failure.hpp"
 #include "program/chart.hpp"
+#include "program/puppet.hpp"
 #include "render/renderer.hpp"
 #include "scene/builtin.hpp"
 #include "scene/gltf.hpp"
@@ -80,17 +81,21 @@ class Sweep {
   }
 
   [[nodiscard]] const std::set<std::string>& declined() const { return declined_; }
+  [[nodiscard]] Renderer& automatic() { return automatic_; }
 
   void expect_same_picture(const std::string& name, const scene::Scene& scene) {
     const tool::render::Assets assets(device_.gpu(), scene);
-    const std::vector<std::uint8_t> expected = draw(automatic_, assets);
+    const std::vector<std::uint8_t> expected = draw(automatic_, assets, {puppet_moment});
     std::size_t like_corner = 0;
     for (auto pixel = expected.begin(); pixel != expected.end(); pixel += 4) {
       if (std::equal(pixel, pixel + 3, expected.begin())) ++like_corner;
     }
     EXPECT_LT(like_corner, size.width * size.height * 99 / 100) << name << " is blank";
+    std::vector<double> times{puppet_moment};
+    if (scene.motion.duration > 0) times.insert(times.begin(), 0.3);  // so that the tables change
     for (Served& served : served_) {
-      EXPECT_TRUE(draw(served.renderer, assets) == expected) << name << " with " << served.name;
+      EXPECT_TRUE(draw(served.renderer, assets, times) == expected)
+          << name << " with " << served.name;
     }
   }
 
@@ -105,10 +110,13 @@ class Sweep {
     Renderer renderer;
   };
 
-  static std::vector<std::uint8_t> draw(Renderer& renderer, const tool::render::Assets& assets) {
-    const float aspect = float{size.width} / float{size.height};
+  static std::vector<std::uint8_t> draw(Renderer& renderer, const tool::render::Assets& assets,
+                                        const std::vector<double>& times) {
     auto loaded = renderer.load(assets);
-    renderer.draw(loaded, scene::Pose(assets.scene()), scene::frame_scene(assets.scene(), aspect));
+    for (const double seconds : times) {
+      const scene::Pose pose(assets.scene(), seconds);
+      renderer.draw(loaded, pose, scene::camera_of(pose, float{size.width} / float{size.height}));
+    }
     return renderer.pixels();
   }
 
@@ -118,9 +126,9 @@ class Sweep {
   std::set<std::string> declined_;
 };
 
-scene::Scene chart_scene() {
+scene::Scene scene_of(const std::string& glb) {
   const ScratchFolder folder;
-  return scene::load_gltf(write_file(folder / "chart.glb", Chart().glb()));
+  return scene::load_gltf(write_file(folder / "a.glb", glb));
 }
 
 /// The tests share one device and its renderers.
@@ -165,7 +173,32 @@ TEST_F(Routes, TheProgramTakesEachRouteByName) {
   }
 }
 
-TEST_F(Routes, TheChartIsTheSameOnEach) { sweep->expect_same_picture("the chart", chart_scene()); }
+TEST_F(Routes, TheChartIsTheSameOnEach) {
+  sweep->expect_same_picture("the chart", scene_of(Chart().glb()));
+}
+
+TEST_F(Routes, AnAnimationIsTheSameOnEach) {
+  sweep->expect_same_picture("the puppet", scene_of(animated_puppet().glb()));
+}
+
+TEST_F(Routes, OnlyWhatChangedIsUploaded) {
+  Gltf gltf = animated_puppet();
+  json& channels = gltf.document["animations"][0]["channels"];
+  const json all = channels;
+  const auto second_frame = [&](double from, double to) {
+    const scene::Scene scene = scene_of(gltf.glb());
+    const tool::render::Assets assets(device->gpu(), scene);
+    auto loaded = sweep->automatic().load(assets);
+    sweep->automatic().draw(loaded, scene::Pose(scene, from), {});
+    const RecordCounts counts = sweep->automatic().draw(loaded, scene::Pose(scene, to), {}).counts;
+    return std::array{counts.bytes_uploaded, counts.dispatches};
+  };
+  EXPECT_THAT(second_frame(4, 5), ElementsAre(0, 0));
+  channels = json::array({all[0]});  // moves one object
+  EXPECT_THAT(second_frame(0, 1), ElementsAre(testing::AllOf(testing::Gt(0), testing::Le(128)), 0));
+  channels = json::array({all[7]});  // changes one weight
+  EXPECT_THAT(second_frame(0, 1), ElementsAre(sizeof(float), 1));
+}
 
 TEST_F(Routes, TheBuiltinSceneIsTheSameOnEach) {
   sweep->expect_same_picture("the built-in scene", scene::builtin_scene());

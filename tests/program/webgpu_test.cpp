@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 
 #include "program/chart.hpp"
+#include "program/puppet.hpp"
 #include "render/renderer.hpp"
 #include "render/webgpu/renderer.hpp"
 #include "scene/builtin.hpp"
@@ -24,8 +25,12 @@ constexpr std::uint32_t height = 96;
 template <class Renderer, class Assets>
 Pixels draw(Renderer& renderer, const Assets& assets) {
   auto loaded = renderer.load(assets);
-  renderer.draw(loaded, scene::Pose(assets.scene()),
-                scene::frame_scene(assets.scene(), float{width} / height));
+  const auto draw_at = [&](double seconds) {
+    const scene::Pose pose(assets.scene(), seconds);
+    renderer.draw(loaded, pose, scene::camera_of(pose, float{width} / height));
+  };
+  if (assets.scene().motion.duration > 0) draw_at(0.3);  // so that the tables change
+  draw_at(puppet_moment);
   return renderer.pixels();
 }
 
@@ -110,6 +115,12 @@ TEST_F(WebGpuRoutes, TheChartIsVulkansOnEach) {
   const ScratchFolder folder;
   sweep->expect_same_picture("the chart",
                              scene::load_gltf(write_file(folder / "chart.glb", Chart().glb())));
+}
+
+TEST_F(WebGpuRoutes, AnAnimationIsVulkansOnEach) {
+  const ScratchFolder folder;
+  sweep->expect_same_picture(
+      "the puppet", scene::load_gltf(write_file(folder / "a.glb", animated_puppet().glb())));
 }
 
 TEST_F(WebGpuRoutes, TheBuiltinSceneIsVulkansOnEach) {

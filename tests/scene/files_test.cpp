@@ -122,7 +122,9 @@ TEST_F(Files, MessagesAreUtf8WhateverTheFileHolds) {
 
 TEST_F(Files, UrlsAreNotFollowed) {
   expect_refused(save("a.gltf", square.text("https://example.invalid/a.bin")), "is a URL");
-  expect_refused(save("a.glb", with_image("//example.invalid/a.png").glb()), "is a URL");
+  for (const std::string slashes : {"//", "\\\\", "/\\", "%2F%2f"}) {
+    expect_refused(save("a.glb", with_image(slashes + "example.invalid/a.png").glb()), "is a URL");
+  }
 }
 
 TEST_F(Files, Truncated) {

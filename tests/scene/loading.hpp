@@ -11,9 +11,9 @@ namespace ferry::test {
 
 using namespace tool::scene;
 
-inline Scene load(const Gltf& gltf) {
+inline Scene load(const Gltf& gltf, const Selection& selection = {}) {
   const ScratchFolder folder;
-  return load_gltf(write_file(folder / "scene.glb", gltf.glb()));
+  return load_gltf(write_file(folder / "scene.glb", gltf.glb()), selection);
 }
 
 /// One node with one textured square. Accessors 0 to 3 are its positions, normals, UVs and indices.

@@ -32,7 +32,7 @@ TEST(Camera, FramesScenesOfAnyShapeAndScale) {
         Scene scene;
         scene.bounds = {vec3(3) * scale, (size + 3.0F) * scale};
         EXPECT_NEAR(reach(scene, frame_scene(scene, aspect).view_projection), 0.9F, 0.01F);
-        EXPECT_LT(reach(scene, sun_view_projection(scene)), 1);
+        EXPECT_LT(reach(scene, sun_view_projection(Pose(scene))), 1);
       }
     }
   }
@@ -105,7 +105,7 @@ TEST(DrawList, GroupsOpaqueObjectsAndSortsBlendedOnes) {
                    {at_z(-3), 0, 2}, {at_z(-4), 1, 2}};
 
   std::vector<std::vector<std::uint32_t>> order;
-  for (const DrawRun& run : draw_list(scene, Camera{})) order.push_back(run.objects);
+  for (const DrawRun& run : draw_list(Pose(scene), Camera{})) order.push_back(run.objects);
   EXPECT_THAT(order, ElementsAre(ElementsAre(6, 3, 7), ElementsAre(4), ElementsAre(5),
                                  ElementsAre(2), ElementsAre(1), ElementsAre(0)));
 }

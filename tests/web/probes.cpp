@@ -143,7 +143,16 @@ Result<std::size_t> compile_renderer(const webgpu::DeviceInfo& device, Route obj
     wgpuRenderPipelineRelease(
         create_pipeline(device.device, program, {WGPUPrimitiveTopology_TriangleList, color, 5}));
   }
-  return programs->size();
+
+  const auto deform = tool::render::on_webgpu::make_deform_program(*context);
+  if (!deform) return deform.error();
+  WGPUComputePipelineDescriptor compute{};
+  compute.layout = deform->layout();
+  compute.compute.module = webgpu::create_shader_module(device.device, deform->wgsl());
+  compute.compute.entryPoint = webgpu::string_of(deform->entry_point(Stage::compute));
+  wgpuComputePipelineRelease(wgpuDeviceCreateComputePipeline(device.device, &compute));
+  wgpuShaderModuleRelease(compute.compute.module);
+  return programs->size() + 1;
 }
 
 }  // namespace ferry::test

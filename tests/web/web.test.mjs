@@ -196,7 +196,7 @@ test("the renderer's pipelines compile on every pair of routes", async page => {
     for (const surface of ['uniform', 'dynamic', 'batch', 'auto']) {
       const {pipelines, error} = await probe(page, 'compileRenderer', object, surface);
       assert.ok(!error, `object=${object}, surface=${surface}: ${error}`);
-      assert.equal(pipelines, 3);
+      assert.equal(pipelines, 4);
     }
   }
 });

@@ -15,7 +15,8 @@ namespace {
 /// The objects that are made of triangles, in the order in which the renderer draws them.
 std::vector<scene::Object> triangle_draws(const scene::Scene& source) {
   std::vector<scene::Object> draws;
-  for (const scene::DrawRun& run : scene::draw_list(source, scene::frame_scene(source, 1))) {
+  for (const scene::DrawRun& run :
+       scene::draw_list(scene::Pose(source), scene::frame_scene(source, 1))) {
     if (run.state.topology != scene::Topology::triangles) continue;
     for (const std::uint32_t object : run.objects) draws.push_back(source.objects[object]);
   }
@@ -62,7 +63,8 @@ void add_objects(Workload& workload, const scene::Scene& source,
 }  // namespace
 
 Workload load_workload(const std::filesystem::path& file, std::optional<std::uint32_t> count) {
-  const scene::Scene source = scene::load_gltf(file);
+  const scene::Scene source =
+      scene::load_gltf(file, {scene::Selection::no_animation, scene::Selection::no_camera});
   const std::vector<scene::Object> draws = triangle_draws(source);
   if (draws.empty()) {
     throw std::runtime_error(file.string() + ": the scene has no triangles to draw");

@@ -64,6 +64,16 @@ CLI::Option* add_given(CLI::App& command, const std::string& name, Target& targe
       name, [&target](const Parsed& value) { target = value; }, help);
 }
 
+/// Requires that the command has a `scene`.
+void add_selection(CLI::App& command, scene::Selection& selection) {
+  add_given<std::string>(command, "--animation", selection.animation,
+                         "A name, a number or none; by default, all that can play together")
+      ->needs("scene");
+  add_given<std::string>(command, "--camera", selection.camera,
+                         "A name, a number or fit; by default, the file's first")
+      ->needs("scene");
+}
+
 CLI::App* add_render(CLI::App& app, RenderOptions& options) {
   CLI::App& command = *app.add_subcommand("render", "Render a glTF scene to a PNG");
   add_given<std::string>(command, "scene", options.scene,
@@ -74,7 +84,8 @@ CLI::App* add_render(CLI::App& app, RenderOptions& options) {
           "--size", [&options](const std::string& text) { parse_size(text, options); }, "In pixels")
       ->type_name("WxH")
       ->default_str(fmt::format("{}x{}", options.width, options.height));
-  command.add_option("--time", options.time, "Seconds into the animation; only 0 for now");
+  command.add_option("--time", options.time, "Seconds into the animation");
+  add_selection(command, options.selection);
   add_route(command, "--route", options.object_route, "The route of the per-draw block");
   add_route(command, "--material-route", options.surface_route, "The route of the material block");
   add_api(command, options.api);

@@ -1,5 +1,6 @@
 #include "cli/render_command.hpp"
 
+#include <cmath>
 #include <memory>
 #include <ostream>
 #include <string>
@@ -35,6 +36,7 @@ Rendering render_on_vulkan(const scene::Scene& scene, const RenderOptions& optio
 std::string as_json(const Rendering& rendering) {
   nlohmann::ordered_json report{{"device", rendering.device},
                                 {"objects", rendering.objects},
+                                {"duration", rendering.duration},
                                 {"draws", rendering.cost.counts.draws},
                                 {"draw_calls", rendering.cost.counts.draw_calls}};
   for (const BlockRoute& block : rendering.routes) {
@@ -53,6 +55,9 @@ std::string as_text(const Rendering& rendering, const RenderOptions& options) {
                         to_string(block.route), block.reason);
   }
   text += fmt::format("objects     {}\n", rendering.objects);
+  if (rendering.duration > 0) {
+    text += fmt::format("animation   at {} s of {:g} s\n", options.time, rendering.duration);
+  }
   text += fmt::format("draw calls  {}, from {} draws in the shadow and colour passes\n",
                       cost.counts.draw_calls, cost.counts.draws);
   text += fmt::format("frame       CPU {:.2f} ms to record, GPU {}\n", cost.cpu_ms,
@@ -64,15 +69,15 @@ std::string as_text(const Rendering& rendering, const RenderOptions& options) {
 }  // namespace
 
 void run_render(const RenderOptions& options, std::ostream& out) {
-  if (options.time != 0) {
-    throw std::runtime_error("--time: animation is not supported yet, so the time must be 0");
+  if (!std::isfinite(options.time)) {
+    throw UsageError(fmt::format("--time: {} is not a number of seconds", options.time));
   }
   if (std::error_code absent;
       options.scene && std::filesystem::equivalent(*options.scene, options.output, absent)) {
     throw UsageError(fmt::format("--output: {} is the scene itself", options.output.string()));
   }
   const scene::Scene scene =
-      options.scene ? scene::load_gltf(*options.scene) : scene::builtin_scene();
+      options.scene ? scene::load_gltf(*options.scene, options.selection) : scene::builtin_scene();
   const Rendering rendering = options.api == host::Api::webgpu ? render_on_webgpu(scene, options)
                                                                : render_on_vulkan(scene, options);
 

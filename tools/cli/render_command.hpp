@@ -9,6 +9,7 @@
 #include <ferry/plan/route.hpp>
 
 #include "host/api.hpp"
+#include "scene/gltf.hpp"
 
 namespace ferry::tool::cli {
 
@@ -18,6 +19,7 @@ struct RenderOptions {
   std::uint32_t width = 1280;
   std::uint32_t height = 720;
   double time = 0;
+  scene::Selection selection;
   Route object_route = Route::automatic;
   Route surface_route = Route::automatic;
   host::Api api = host::Api::vulkan;

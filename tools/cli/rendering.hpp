@@ -14,6 +14,7 @@ namespace ferry::tool::cli {
 struct Rendering {
   std::string device;
   std::size_t objects;
+  double duration;
   std::vector<BlockRoute> routes;
   render::FrameCost cost;
   std::vector<std::uint8_t> pixels;
@@ -24,14 +25,15 @@ Rendering render_with(const std::string& device, Renderer& renderer, const Asset
                       const RenderOptions& options) {
   auto loaded = renderer.load(assets);
   const float aspect = static_cast<float>(options.width) / static_cast<float>(options.height);
-  const scene::Camera camera = scene::frame_scene(assets.scene(), aspect);
   const scene::Pose pose(assets.scene(), options.time);
+  const scene::Camera camera = scene::camera_of(pose, aspect);
   // Only the text has times, and those of a first frame are mostly pipelines and allocations.
   if (!options.json) renderer.draw(loaded, pose, camera);
   const render::FrameCost cost = renderer.draw(loaded, pose, camera);
   const auto routes = renderer.routes();
   return {device,
           assets.scene().objects.size(),
+          assets.scene().motion.duration,
           {routes.begin(), routes.end()},
           cost,
           renderer.pixels()};

@@ -43,4 +43,7 @@ struct PipelineOptions {
 Owned<VkPipeline> make_pipeline(const Device& device, const Target& target,
                                 const PipelineOptions& options);
 
+Owned<VkPipeline> make_compute_pipeline(const Device& device, VkPipelineLayout layout,
+                                        std::span<const std::uint32_t> spirv);
+
 }  // namespace ferry::tool::gpu

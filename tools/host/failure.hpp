@@ -18,6 +18,10 @@ class Failure : public std::runtime_error {
   ErrorCode code_;
 };
 
+inline void throw_if_failed(const Result<void>& result) {
+  if (!result) throw Failure(result.error());
+}
+
 template <class T>
 T value_or_throw(Result<T> result) {
   if (!result) throw Failure(result.error());

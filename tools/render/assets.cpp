@@ -44,8 +44,7 @@ gpu::SamplerOptions to_vulkan(const scene::Sampler& sampler) {
 Assets::Assets(const gpu::Device& device, const scene::Scene& scene)
     : scene_(scene),
       vertices_(upload(device, scene.vertices, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT)),
-      indices_(upload(device, scene.indices, VK_BUFFER_USAGE_INDEX_BUFFER_BIT)),
-      things_(things_of(scene)) {
+      indices_(upload(device, scene.indices, VK_BUFFER_USAGE_INDEX_BUFFER_BIT)) {
   for (const scene::Image& image : scene.images) images_.push_back(upload(device, image));
   images_.push_back(upload(device, white_image()));
   for (const scene::Sampler& sampler : scene.samplers) {

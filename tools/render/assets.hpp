@@ -31,9 +31,8 @@ class Assets {
   [[nodiscard]] const scene::Scene& scene() const { return scene_; }
   [[nodiscard]] VkBuffer vertices() const { return vertices_.handle(); }
   [[nodiscard]] VkBuffer indices() const { return indices_.handle(); }
-  /// These two follow the scene's order of materials and objects.
+  /// In the scene's order.
   [[nodiscard]] const std::vector<MaterialParts>& materials() const { return materials_; }
-  [[nodiscard]] const Thing& thing(std::uint32_t index) const { return things_[index]; }
 
  private:
   [[nodiscard]] vk::Texture texture(const std::optional<scene::Texture>& source) const;
@@ -44,7 +43,6 @@ class Assets {
   std::vector<gpu::Image> images_;               // the scene's, then the stand-in
   std::vector<gpu::Owned<VkSampler>> samplers_;  // likewise
   std::vector<MaterialParts> materials_;
-  std::vector<Thing> things_;
 };
 
 }  // namespace ferry::tool::render

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <utility>
 
 #include <ferry/counts.hpp>
 
@@ -29,27 +30,43 @@ static_assert(offsetof(scene::Vertex, uv1) == offsetof(scene::Vertex, uv0) + siz
 
 inline constexpr float shadow_bias_slope = 1.5F;
 
-/// `shared` is the run's material, or nothing for a program that reads none.
-template <class Batch, class Loaded, class... Shared>
-void draw_things(Batch& batch, const Loaded& loaded, const scene::DrawRun& run,
-                 const Shared&... shared) {
-  for (const std::uint32_t index : run.objects) {
-    const Thing& thing = loaded.assets.thing(index);
-    batch.draw(thing.mesh, shared..., thing.object);
+/// Draws runs, each from the vertex buffer that holds its vertices.
+template <class Batch, class Loaded>
+class RunDrawer {
+ public:
+  RunDrawer(Batch& batch, const Loaded& loaded) : batch_(batch), loaded_(loaded) {}
+
+  /// `shared` is the run's material, or nothing for a program that reads none.
+  template <class... Shared>
+  void operator()(const scene::DrawRun& run, const Shared&... shared) {
+    const Buffer vertices = run.deformed ? loaded_.deformer->vertices() : loaded_.assets.vertices();
+    if (std::exchange(bound_, vertices) != vertices) batch_.vertex_buffer(0, {vertices});
+    for (const std::uint32_t index : run.objects) {
+      batch_.draw(loaded_.tables.mesh(index), shared..., loaded_.tables.row(index));
+    }
   }
-}
+
+ private:
+  using Buffer = decltype(std::declval<Loaded>().assets.vertices());
+
+  Batch& batch_;
+  const Loaded& loaded_;
+  Buffer bound_{};
+};
 
 template <class Batch, class Loaded, class Pipelines>
 void draw_shadows(Batch& batch, const Loaded& loaded, std::span<const scene::DrawRun> runs,
                   Pipelines& solid, Pipelines& cutout) {
+  if (loaded.assets.scene().lighting.sun == glm::vec3(0)) return;
+  RunDrawer draw(batch, loaded);
   for (const scene::DrawRun& run : runs) {
     if (run.state.blended || run.state.topology != scene::Topology::triangles) continue;
     if (loaded.assets.scene().materials[run.material].alpha_mode == scene::AlphaMode::mask) {
       batch.use(cutout.program(), cutout.get(run.state));
-      draw_things(batch, loaded, run, loaded.materials[run.material]);
+      draw(run, loaded.materials[run.material]);
     } else {
       batch.use(solid.program(), solid.get(run.state));
-      draw_things(batch, loaded, run);  // with no material, runs merge too
+      draw(run);  // with no material, runs merge too
     }
   }
 }
@@ -57,9 +74,10 @@ void draw_shadows(Batch& batch, const Loaded& loaded, std::span<const scene::Dra
 template <class Batch, class Loaded, class Pipelines>
 void draw_colors(Batch& batch, const Loaded& loaded, std::span<const scene::DrawRun> runs,
                  Pipelines& color) {
+  RunDrawer draw(batch, loaded);
   for (const scene::DrawRun& run : runs) {
     batch.use(color.program(), color.get(run.state));
-    draw_things(batch, loaded, run, loaded.materials[run.material]);
+    draw(run, loaded.materials[run.material]);
   }
 }
 

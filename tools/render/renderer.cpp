@@ -74,7 +74,11 @@ void Renderer::use_family(std::vector<vk::Program> family) {
 }
 
 LoadedScene Renderer::load(const Assets& assets) const {
-  LoadedScene loaded{assets, {}};
+  const scene::Pose start(assets.scene());
+  LoadedScene loaded{assets, {}, {context_, color_.program(), start}, {}};
+  if (!assets.scene().motion.deformations.empty()) {
+    loaded.deformer.emplace(device_, context_, start);
+  }
   for (const MaterialParts& parts : assets.materials()) {
     const std::vector<vk::Binding> textures{{"base_color_map", parts.base_color},
                                             {"metallic_roughness_map", parts.metallic_roughness},
@@ -90,13 +94,13 @@ LoadedScene Renderer::load(const Assets& assets) const {
 FrameCost Renderer::record(const vk::Frame& frame, VkCommandBuffer cmd, LoadedScene& loaded,
                            const scene::Pose& pose, const scene::Camera& camera) {
   const Assets& assets = loaded.assets;
-  const std::vector<scene::DrawRun> runs = scene::draw_list(pose.scene(), camera);
-  const Camera view =
-      camera_block(assets.scene(), camera, shadow_map_->options().extent.width, ClipY::down);
+  const std::vector<scene::DrawRun> runs = scene::draw_list(pose, camera);
+  const Camera view = camera_block(pose, camera, shadow_map_->options().extent.width, ClipY::down);
   const auto start = std::chrono::steady_clock::now();
 
   vk::Recorder recorder = frame.record(cmd);
-  recorder.vertex_buffer(0, assets.vertices());
+  loaded.tables.follow(pose, [&](vk::AnyTable& table) { recorder.upload(table); });
+  if (loaded.deformer) loaded.deformer->follow(pose, recorder);
   recorder.index_buffer(assets.indices(), VK_INDEX_TYPE_UINT32);
   recorder.use(shadow_.program(), shadow_.get({}));  // values are given to the family in use
   recorder.set(view);
@@ -106,6 +110,7 @@ FrameCost Renderer::record(const vk::Frame& frame, VkCommandBuffer cmd, LoadedSc
       [&](vk::Batch& batch) { draw_shadows(batch, loaded, runs, shadow_, cutout_shadow_); });
   gpu::Target::end(cmd);
 
+  loaded.tables.bind_lights(recorder);
   recorder.bind("shadow_map", vk::Texture{shadow_map_->depth_view(), shadow_sampler_.get()});
   picture_->begin(cmd, {{view.backdrop.r, view.backdrop.g, view.backdrop.b, 1}});
   recorder.batch([&](vk::Batch& batch) { draw_colors(batch, loaded, runs, color_); });

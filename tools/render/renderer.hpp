@@ -1,5 +1,6 @@
 // A small physically based renderer, and an example of ferry at work: it writes no descriptor, pads
-// no struct and aligns no buffer. renderer.cpp and passes.hpp hold all of its calls to ferry.
+// no struct and aligns no buffer. tables.hpp has what lasts from frame to frame, and passes.hpp the
+// draws.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +14,9 @@
 #include "gpu/target.hpp"
 #include "host/device.hpp"
 #include "render/assets.hpp"
+#include "render/deformer.hpp"
 #include "render/pipelines.hpp"
+#include "render/tables.hpp"
 #include "scene/camera.hpp"
 #include "scene/draw_list.hpp"
 
@@ -26,10 +29,12 @@ struct Settings {
   VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_4_BIT;
 };
 
-/// A scene that one renderer can draw.
+/// A scene that one renderer can draw. Keep it until its frames have finished.
 struct LoadedScene {
   const Assets& assets;
   std::vector<vk::Material> materials;  ///< In the scene's order.
+  SceneTables<vk::AnyTable> tables;
+  std::optional<Deformer> deformer;  ///< If the animation bends anything.
 };
 
 /// Those of program_files().

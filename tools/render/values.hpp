@@ -11,13 +11,13 @@
 
 namespace ferry::tool::render {
 
-struct Thing {
-  Mesh mesh;
-  Object object;
-};
+[[nodiscard]] Mesh mesh_of(const scene::Scene& scene, const scene::Object& object);
+[[nodiscard]] Object object_of(const scene::Object& object);
 
-/// In the scene's order of objects.
-[[nodiscard]] std::vector<Thing> things_of(const scene::Scene& scene);
+/// Together they cover every deformation's vertices.
+[[nodiscard]] std::vector<Stretch> stretches_of(const scene::Motion& motion);
+/// At least one workgroup for each, in rows that any device can dispatch.
+[[nodiscard]] Groups groups_for(std::uint32_t stretches);
 
 /// It expects white_image() in place of each texture that the material lacks.
 [[nodiscard]] Surface surface_of(const scene::Material& material);
@@ -29,7 +29,7 @@ struct Thing {
 /// Where +Y points in an API's clip space.
 enum class ClipY : std::uint8_t { up, down };
 
-[[nodiscard]] Camera camera_block(const scene::Scene& scene, const scene::Camera& camera,
+[[nodiscard]] Camera camera_block(const scene::Pose& pose, const scene::Camera& camera,
                                   std::uint32_t shadow_side, ClipY clip_y);
 
 }  // namespace ferry::tool::render

@@ -6,16 +6,26 @@ ferry_tool_library(ferry_scene
   builtin/shapes.cpp
   camera.cpp
   draw_list.cpp
+  geometry.cpp
   gltf.cpp
   gltf/accessor.cpp
+  gltf/animations.cpp
+  gltf/cameras.cpp
+  gltf/choice.cpp
+  gltf/deformations.cpp
   gltf/document.cpp
   gltf/files.cpp
+  gltf/lights.cpp
   gltf/materials.cpp
   gltf/meshes.cpp
   gltf/nodes.cpp
   gltf/schema.cpp
   gltf/vertices.cpp
-  scene.cpp)
+  hierarchy.cpp
+  pose.cpp
+  scene.cpp
+  shape.cpp
+  track.cpp)
 target_link_libraries(ferry_scene
   PUBLIC glm::glm
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json PkgConfig::stb TinyGLTF::TinyGLTF)

@@ -5,6 +5,7 @@
 
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_transform.hpp>
+#include <glm/gtc/matrix_inverse.hpp>
 
 namespace ferry::tool::scene {
 namespace {
@@ -75,6 +76,26 @@ Viewpoint viewpoint_around(const Scene& scene, const Bounds& bounds, float aspec
   return {bounds.centre() + to_eye * distance, bounds.centre(), vertical_fov};
 }
 
+Camera look_through(const Lens& lens, const Pose& pose, float aspect) {
+  const glm::mat4 stance = pose.stance(lens.node);
+  const glm::mat4 view = glm::affineInverse(stance);
+  // Depth is spent only where the scene is. That clips the same, and makes an infinite lens finite.
+  const Bounds seen = solid_bounds(pose.bounds()).transformed(view);
+  const float margin = 0.01F * (glm::length(seen.size()) + std::abs(seen.low.z));
+  float nearest = std::max(lens.nearest, -seen.high.z - margin);
+  float farthest = std::min(lens.farthest, -seen.low.z + margin);
+  if (nearest >= farthest) {  // there is nothing to see
+    nearest = lens.nearest;
+    farthest = std::min(lens.farthest, 2 * nearest + 1);
+  }
+  const float y = std::max(lens.half_size.y, lens.half_size.x / aspect);
+  const float x = y * aspect;
+  const glm::mat4 projection =
+      lens.orthographic ? glm::orthoRH_ZO(-x, x, -y, y, nearest, farthest)
+                        : glm::perspectiveRH_ZO(2 * std::atan(y), aspect, nearest, farthest);
+  return {stance[3], -stance[2], projection * view, lens.orthographic};
+}
+
 }  // namespace
 
 Viewpoint overview(const Scene& scene, float aspect) {
@@ -95,9 +116,17 @@ Camera frame_scene(const Scene& scene, float aspect) {
   return look_from(overview(scene, aspect), Pose(scene), aspect);
 }
 
-glm::mat4 sun_view_projection(const Scene& scene) {
-  const Bounds bounds = solid_bounds(scene.bounds);
-  const glm::mat4 view = glm::lookAtRH(glm::vec3(0), -scene.lighting.to_sun, up);
+Camera camera_of(const Pose& pose, float aspect) {
+  const Scene& scene = pose.scene();
+  return scene.lens ? look_through(*scene.lens, pose, aspect)
+                    : look_from(overview(scene, aspect), pose, aspect);
+}
+
+glm::mat4 sun_view_projection(const Pose& pose) {
+  const Bounds bounds = solid_bounds(pose.bounds());
+  const glm::vec3 to_sun = glm::normalize(pose.lighting().to_sun);
+  const glm::mat4 view =
+      glm::lookAtRH(glm::vec3(0), -to_sun, std::abs(to_sun.y) < 0.99F ? up : glm::vec3(0, 0, 1));
   const Bounds seen = bounds.transformed(view);
   const float margin = 0.01F * glm::length(bounds.size());
   const glm::vec3 low = seen.low - margin;

@@ -24,12 +24,13 @@ struct PipelineState {
 /// Objects that are drawn one after another with one pipeline and one material.
 struct DrawRun {
   PipelineState state;
+  bool deformed = false;  ///< Whether their vertices are those of Motion::deformations.
   std::uint32_t material = 0;
   std::vector<std::uint32_t> objects;  ///< Indices into Scene::objects.
 };
 
-/// Every object once. Opaque and masked ones come first, grouped by state, material and primitive,
-/// so that their draws can merge. Blended ones follow, from back to front.
-[[nodiscard]] std::vector<DrawRun> draw_list(const Scene& scene, const Camera& camera);
+/// Every object that is not hidden, once. Opaque and masked ones come first, grouped by state,
+/// material and primitive, so that their draws can merge. Blended ones follow, from back to front.
+[[nodiscard]] std::vector<DrawRun> draw_list(const Pose& pose, const Camera& camera);
 
 }  // namespace ferry::tool::scene

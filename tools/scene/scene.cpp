@@ -22,25 +22,6 @@ bool span_no_area(const glm::dvec3& a, const glm::dvec3& b) {
 
 }  // namespace
 
-std::array<glm::vec3, 8> Bounds::corners() const {
-  std::array<glm::vec3, 8> corners{};
-  for (std::size_t i = 0; i < corners.size(); ++i) {
-    corners[i] = {i & 1U ? high.x : low.x, i & 2U ? high.y : low.y, i & 4U ? high.z : low.z};
-  }
-  return corners;
-}
-
-Bounds Bounds::transformed(const glm::mat4& transform) const {
-  Bounds moved;
-  for (const glm::vec3& corner : corners()) moved.include(transform * glm::vec4(corner, 1));
-  return moved;
-}
-
-void Bounds::include(const glm::vec3& point) {
-  low = glm::min(low, point);
-  high = glm::max(high, point);
-}
-
 bool Object::mirrored() const { return glm::determinant(glm::dmat3(transform)) < 0; }
 
 glm::dmat3 Object::area_transform() const {
@@ -55,6 +36,15 @@ glm::mat3 Object::normal_transform() const {
   const double size = length(areas[0]) + length(areas[1]) + length(areas[2]);
   if (size == 0) return glm::mat3(1);
   return areas / size;
+}
+
+bool Object::collapses(const Bounds& own, Topology topology) const {
+  glm::dmat3 edges(transform);
+  if (own.empty() || edges == glm::dmat3(0)) return true;
+  if (topology != Topology::triangles) return false;
+  for (int axis = 0; axis < 3; ++axis) edges[axis] *= own.size()[axis];
+  return span_no_area(edges[0], edges[1]) && span_no_area(edges[1], edges[2]) &&
+         span_no_area(edges[2], edges[0]);
 }
 
 std::uint32_t Scene::add_primitive(Topology topology, std::uint32_t first_vertex,
@@ -79,20 +69,8 @@ std::uint32_t Scene::add_primitive(Topology topology, std::uint32_t first_vertex
   return static_cast<std::uint32_t>(primitives.size() - 1);
 }
 
-bool Scene::is_collapsed(const Object& object) const {
-  const Primitive& primitive = primitives[object.primitive];
-  glm::dmat3 edges(object.transform);
-  if (primitive.bounds.empty() || edges == glm::dmat3(0)) return true;
-  if (primitive.topology != Topology::triangles) return false;
-  for (int axis = 0; axis < 3; ++axis) edges[axis] *= primitive.bounds.size()[axis];
-  return span_no_area(edges[0], edges[1]) && span_no_area(edges[1], edges[2]) &&
-         span_no_area(edges[2], edges[0]);
-}
-
 void Scene::add_object(const Object& object) {
-  const Bounds box = primitives[object.primitive].bounds.transformed(object.transform);
-  bounds.include(box.low);
-  bounds.include(box.high);
+  bounds.include(primitives[object.primitive].bounds.transformed(object.transform));
   objects.push_back(object);
 }
 

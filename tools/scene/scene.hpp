@@ -2,39 +2,17 @@
 // The conventions are glTF's: +Y is up, front faces wind counter-clockwise, colours are linear.
 #pragma once
 
-#include <array>
 #include <cstdint>
-#include <limits>
 #include <optional>
 #include <vector>
 
 #include <glm/mat3x3.hpp>
 #include <glm/mat4x4.hpp>
 
+#include "scene/geometry.hpp"
+#include "scene/motion.hpp"
+
 namespace ferry::tool::scene {
-
-/// An axis-aligned box, which starts empty.
-struct Bounds {
-  glm::vec3 low{std::numeric_limits<float>::max()};
-  glm::vec3 high{std::numeric_limits<float>::lowest()};
-
-  [[nodiscard]] bool empty() const { return low.x > high.x; }
-  [[nodiscard]] glm::vec3 centre() const { return (low + high) / 2.0F; }
-  [[nodiscard]] glm::vec3 size() const { return high - low; }
-  [[nodiscard]] std::array<glm::vec3, 8> corners() const;
-  /// The box around this one's corners after `transform`. Requires a box that is not empty.
-  [[nodiscard]] Bounds transformed(const glm::mat4& transform) const;
-  void include(const glm::vec3& point);
-};
-
-struct Vertex {
-  glm::vec3 position{0};
-  glm::vec3 normal{0};   ///< Zero on points and lines that have none, which are drawn unlit.
-  glm::vec4 tangent{0};  ///< w is the handedness, or zero where the renderer must derive a tangent.
-  glm::vec2 uv0{0};
-  glm::vec2 uv1{0};
-  glm::vec4 color{1};
-};
 
 /// Always a list: strips, fans and loops are unrolled.
 enum class Topology : std::uint8_t { triangles, lines, points };
@@ -106,6 +84,8 @@ struct Object {
   glm::mat4 transform{1};
   std::uint32_t primitive = 0;
   std::uint32_t material = 0;
+  /// In Motion::deformations, if the animation bends it. Its primitive then shows it at rest.
+  std::optional<std::uint32_t> deformation;
 
   /// Whether the transform turns the object inside out, so that its front faces wind clockwise.
   [[nodiscard]] bool mirrored() const;
@@ -113,6 +93,8 @@ struct Object {
   [[nodiscard]] glm::dmat3 area_transform() const;
   /// Takes normals to the world, up to their length. It is defined for flattened objects too.
   [[nodiscard]] glm::mat3 normal_transform() const;
+  /// Whether nothing is left to see of geometry within `own`, as when a scale of zero hides it.
+  [[nodiscard]] bool collapses(const Bounds& own, Topology topology) const;
 };
 
 /// One distant light and the surroundings. The defaults are a neutral studio.
@@ -126,15 +108,42 @@ struct Lighting {
   float haze_distance = 0;  ///< How far off things have faded into the backdrop; zero for never.
 };
 
+enum class LightKind : std::uint8_t { directional, local };
+
+/// A light of KHR_lights_punctual. A point light is a spot whose cone holds every direction.
+struct Light {
+  LightKind kind = LightKind::local;
+  glm::vec3 position{0};
+  glm::vec3 direction{0, 0, -1};  ///< In which it shines.
+  glm::vec3 color{0};             ///< Times its intensity and the exposure.
+  float inverse_range = 0;
+  /// Take the cosine of the angle from `direction` to 0 at the outer cone, and 1 at the inner.
+  float cone_scale = 0;
+  float cone_offset = 1;
+
+  bool operator==(const Light&) const = default;
+};
+
+/// A light that takes its position and direction from a node.
+struct Lamp {
+  std::uint32_t node = 0;
+  Light light;
+};
+
+/// A camera of the file's. It stands at a node, and looks along that node's -Z.
+struct Lens {
+  std::uint32_t node = 0;
+  bool orthographic = false;
+  /// Half of what it must show, at a distance of 1 unless it is orthographic. The width may be 0.
+  glm::vec2 half_size{0};
+  float nearest = 0;
+  float farthest = 0;  ///< May be infinite.
+};
+
 struct Viewpoint {
   glm::vec3 eye{0};
   glm::vec3 target{0};
   float vertical_fov = 0;  ///< In radians.
-};
-
-/// All that changes with time.
-struct Motion {
-  double duration = 0;  ///< In seconds, up to the last key; zero if nothing moves.
 };
 
 struct Scene {
@@ -144,17 +153,18 @@ struct Scene {
   std::vector<Image> images;
   std::vector<Sampler> samplers;
   std::vector<Material> materials;
-  std::vector<Object> objects;
-  Bounds bounds;  ///< Around all objects.
+  std::vector<Object> objects;  ///< At rest; a Pose has them as they move.
+  Bounds bounds;                ///< Around all objects, throughout the animation.
   Lighting lighting;
+  std::optional<std::uint32_t> sun_node;  ///< If there is one, the sun shines along its -Z.
+  std::vector<Lamp> lamps;                ///< They cast no shadows.
+  std::optional<Lens> lens;
   Motion motion;
   std::optional<Viewpoint> viewpoint;  ///< Without one, the camera frames `bounds`.
 
   /// Appends a primitive whose vertices are already in place, and returns its index.
   std::uint32_t add_primitive(Topology topology, std::uint32_t first_vertex,
                               const std::vector<std::uint32_t>& primitive_indices);
-  /// Whether nothing is left of the object to see, as when a scale of zero hides it.
-  [[nodiscard]] bool is_collapsed(const Object& object) const;
   /// Appends an object, whose primitive must have bounds, and grows `bounds` around it.
   void add_object(const Object& object);
 };

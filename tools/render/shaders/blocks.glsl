@@ -13,6 +13,8 @@ layout(set = 0, binding = 0) uniform Camera {
   vec3 ground;
   vec3 backdrop;
   float haze_density;
+  vec3 to_distant_eye;  // zero unless the camera is orthographic
+  uint light_count;
 } camera;
 
 const uint uv_first = 0, uv_second = 1;

@@ -1,6 +1,21 @@
-// Light on a metallic-roughness surface: a sun with shadows, and surroundings given by a formula.
+// Light on a metallic-roughness surface: a sun with shadows, lamps without, and surroundings given
+// by a formula.
 
 layout(set = 0, binding = 1) uniform sampler2DShadow shadow_map;
+
+const uint light_directional = 0, light_local = 1;
+
+struct Light {
+  vec3 position;
+  uint kind;
+  vec3 direction;
+  float inverse_range;
+  vec3 color;
+  float cone_scale;
+  float cone_offset;
+};
+
+layout(set = 0, binding = 2) readonly buffer Lights { Light lights[]; };
 
 const float pi = 3.14159265;
 
@@ -25,10 +40,10 @@ float sun_visibility(vec3 world, vec3 normal) {
   return sum / 4;
 }
 
-// The BRDF of the glTF specification's appendix B.
-vec3 sunlight(Point p) {
-  vec3 halfway = normalize(camera.to_sun + p.to_eye);
-  float nl = max(dot(p.normal, camera.to_sun), 0);
+// The BRDF of the glTF specification's appendix B, times the cosine.
+vec3 reflectance(Point p, vec3 to_light) {
+  vec3 halfway = unit(to_light + p.to_eye);
+  float nl = max(dot(p.normal, to_light), 0);
   float nv = max(dot(p.normal, p.to_eye), 1e-4);
   float nh = clamp(dot(p.normal, halfway), 0, 1);
   float a2 = pow(p.roughness, 4);
@@ -36,7 +51,24 @@ vec3 sunlight(Point p) {
   float distribution = a2 / (pi * spread * spread);
   float visibility = 0.5 / (nl * sqrt(mix(nv * nv, 1, a2)) + nv * sqrt(mix(nl * nl, 1, a2)));
   vec3 fresnel = mix(p.specular, vec3(1), pow(clamp(1 - dot(p.to_eye, halfway), 0, 1), 5));
-  return ((1 - fresnel) * p.diffuse / pi + fresnel * distribution * visibility) * nl * camera.sun;
+  return ((1 - fresnel) * p.diffuse / pi + fresnel * distribution * visibility) * nl;
+}
+
+// With the falloff that KHR_lights_punctual recommends.
+vec3 lamplight(Point p, vec3 world) {
+  vec3 sum = vec3(0);
+  for (uint i = 0; i < camera.light_count; ++i) {
+    Light light = lights[i];
+    bool local = light.kind == light_local;
+    vec3 to_light = local ? light.position - world : -light.direction;
+    float squared = max(dot(to_light, to_light), 1e-20);
+    to_light = unit(to_light);
+    float spent = min(squared * light.inverse_range * light.inverse_range, 1);
+    float cone = clamp(light.cone_offset - dot(light.direction, to_light) * light.cone_scale, 0, 1);
+    float strength = local ? (1 - spent * spent) * cone * cone / squared : 1;
+    sum += reflectance(p, to_light) * min(light.color * strength, 1e6);
+  }
+  return sum;
 }
 
 // The surroundings in one direction, blurred as a surface of this roughness would blur them. The

@@ -1,6 +1,7 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "blocks.glsl"
+#include "unit.glsl"
 #include "lighting.glsl"
 
 layout(location = 0) in vec3 from_eye;
@@ -19,12 +20,6 @@ layout(set = 1, binding = 2) uniform sampler2D metallic_roughness_map;
 layout(set = 1, binding = 3) uniform sampler2D normal_map;
 layout(set = 1, binding = 4) uniform sampler2D occlusion_map;
 layout(set = 1, binding = 5) uniform sampler2D emissive_map;
-
-// Normalises a vector of any size, and leaves zero as it is.
-vec3 unit(vec3 v) {
-  float largest = max(abs(v.x), max(abs(v.y), abs(v.z)));
-  return largest > 0 ? normalize(v / largest) : v;
-}
 
 // The directions in which the normal map's x and y point: rightwards and upwards in its image.
 mat3 tangent_frame(vec3 n) {
@@ -51,11 +46,15 @@ vec3 shade(vec3 base) {
   vec4 finish = texture(metallic_roughness_map, metallic_roughness_uv);
   float metallic = clamp(surface.metallic * finish.b, 0, 1);
   float roughness = clamp(surface.roughness * finish.g, 0.06, 1);
-  Point point = Point(mapped_normal(n) * side, -unit(from_eye), base * (1 - metallic),
+  bool perspective = camera.to_distant_eye == vec3(0);
+  vec3 to_eye = mix(camera.to_distant_eye, -unit(from_eye), bvec3(perspective));
+  Point point = Point(mapped_normal(n) * side, to_eye, base * (1 - metallic),
                       mix(vec3(0.04), base, metallic), roughness);
   float occlusion = texture(occlusion_map, occlusion_uv).r;
   vec3 emitted = surface.emissive * texture(emissive_map, emissive_uv).rgb;
-  vec3 light = sunlight(point) * sun_visibility(camera.eye + from_eye, n * side) +
+  vec3 world = camera.eye + from_eye;
+  vec3 light = reflectance(point, camera.to_sun) * camera.sun * sun_visibility(world, n * side) +
+               lamplight(point, world) +
                ambient_light(point) * mix(1, occlusion, surface.occlusion_strength);
   return n == vec3(0) ? base + emitted : tone_map(light + emitted);
 }

@@ -36,8 +36,7 @@ WGPUSamplerDescriptor to_webgpu(const scene::Sampler& sampler) {
 Assets::Assets(const wgpu::Device& device, const scene::Scene& scene)
     : scene_(scene),
       vertices_(device.upload(WGPUBufferUsage_Vertex, std::as_bytes(std::span(scene.vertices)))),
-      indices_(device.upload(WGPUBufferUsage_Index, std::as_bytes(std::span(scene.indices)))),
-      things_(things_of(scene)) {
+      indices_(device.upload(WGPUBufferUsage_Index, std::as_bytes(std::span(scene.indices)))) {
   wgpu::TextureLoader loader(device);
   for (const scene::Image& image : scene.images) images_.push_back(upload(loader, image));
   images_.push_back(upload(loader, white_image()));

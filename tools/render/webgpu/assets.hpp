@@ -18,7 +18,6 @@ class Assets {
   [[nodiscard]] const scene::Scene& scene() const { return scene_; }
   [[nodiscard]] WGPUBuffer vertices() const { return vertices_.get(); }
   [[nodiscard]] WGPUBuffer indices() const { return indices_.get(); }
-  [[nodiscard]] const Thing& thing(std::uint32_t index) const { return things_[index]; }
   /// These two give a white stand-in for a texture that a material lacks.
   [[nodiscard]] WGPUTextureView view(const std::optional<scene::Texture>& texture) const {
     return (texture ? images_[texture->image] : images_.back()).view();
@@ -33,7 +32,6 @@ class Assets {
   wgpu::Owned<WGPUBuffer> indices_;
   std::vector<wgpu::Texture> images_;               // the scene's, then the stand-in
   std::vector<wgpu::Owned<WGPUSampler>> samplers_;  // likewise
-  std::vector<Thing> things_;
 };
 
 }  // namespace ferry::tool::render::on_webgpu

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "render/blocks.hpp"
+#include "render/webgpu/deform_wgsl.hpp"
 #include "render/webgpu/wgsl.hpp"
 
 namespace ferry::tool::render::on_webgpu {
@@ -10,6 +11,7 @@ namespace ferry::tool::render::on_webgpu {
 Result<std::vector<webgpu::Program>> make_family(const webgpu::Context& context, Route object_route,
                                                  Route surface_route) {
   std::vector<webgpu::ResourceDeclaration> resources{
+      webgpu::storage_array<scene::Light>("Lights", Frequency::per_frame),
       webgpu::texture("shadow_map", Frequency::per_frame, WGPUTextureSampleType_Depth),
       webgpu::sampler("shadow_sampler", Frequency::per_frame, WGPUSamplerBindingType_Comparison)};
   for (const std::string map :
@@ -17,7 +19,8 @@ Result<std::vector<webgpu::Program>> make_family(const webgpu::Context& context,
     resources.push_back(webgpu::texture(map + "_map", Frequency::per_material));
     resources.push_back(webgpu::sampler(map + "_sampler", Frequency::per_material));
   }
-  const std::string mesh = std::string(lookup_wgsl).append(lighting_wgsl).append(mesh_wgsl);
+  const std::string mesh =
+      std::string(lookup_wgsl).append(unit_wgsl).append(lighting_wgsl).append(mesh_wgsl);
   const std::string shadow = std::string(lookup_wgsl).append(shadow_wgsl);
   return context.family(
       {{DrawnBy::ferry, mesh},
@@ -26,6 +29,20 @@ Result<std::vector<webgpu::Program>> make_family(const webgpu::Context& context,
       {per_frame<Camera>("camera"), per_material<Surface>("surface", surface_route),
        per_draw<Object>("object", object_route)},
       resources, {.name = "renderer"});
+}
+
+Result<webgpu::Program> make_deform_program(const webgpu::Context& context) {
+  using webgpu::storage_array;
+  constexpr Frequency once = Frequency::per_frame;
+  return context.program(
+      DrawnBy::ferry, std::string(unit_wgsl).append(deform_wgsl), {},
+      {storage_array<Stretch>("Stretches", once),
+       storage_array<scene::ShapeVertex>("Vertices", once),
+       storage_array<scene::Influence>("Influences", once),
+       storage_array<scene::Displacement>("Displacements", once),
+       storage_array<glm::mat4>("Joints", once), storage_array<float>("Weights", once),
+       storage_array<float>("Deformed", once, webgpu::Access::read_write)},
+      {.name = "deformer"});
 }
 
 }  // namespace ferry::tool::render::on_webgpu

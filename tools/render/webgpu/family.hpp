@@ -13,4 +13,7 @@ namespace ferry::tool::render::on_webgpu {
 Result<std::vector<webgpu::Program>> make_family(const webgpu::Context& context, Route object_route,
                                                  Route surface_route);
 
+/// The compute program that bends vertices, from the tables of DeformTables into `Deformed`.
+Result<webgpu::Program> make_deform_program(const webgpu::Context& context);
+
 }  // namespace ferry::tool::render::on_webgpu

@@ -19,7 +19,6 @@ template <class Body>
 RecordCounts record(const webgpu::Frame& frame, WGPURenderPassEncoder pass, const Assets& assets,
                     const Body& body) {
   webgpu::Recorder recorder = frame.record(pass);
-  recorder.vertex_buffer(0, {assets.vertices()});
   recorder.index_buffer({assets.indices()}, WGPUIndexFormat_Uint32);
   recorder.batch(body);
   wgpuRenderPassEncoderEnd(pass);
@@ -48,7 +47,11 @@ Renderer::Renderer(const wgpu::Device& device, const Settings& settings)
       stopwatch_(device) {}
 
 LoadedScene Renderer::load(const Assets& assets) const {
-  LoadedScene loaded{assets, {}};
+  const scene::Pose start(assets.scene());
+  LoadedScene loaded{assets, {}, {context_, color_.program(), start}, {}};
+  if (!assets.scene().motion.deformations.empty()) {
+    loaded.deformer.emplace(device_, context_, start);
+  }
   for (const scene::Material& source : assets.scene().materials) {
     const std::vector<webgpu::Binding> textures{
         {"base_color_map", assets.view(source.base_color_texture)},
@@ -70,17 +73,21 @@ LoadedScene Renderer::load(const Assets& assets) const {
 FrameCost Renderer::draw(LoadedScene& loaded, const scene::Pose& pose,
                          const scene::Camera& camera) {
   const Assets& assets = loaded.assets;
-  const std::vector<scene::DrawRun> runs = scene::draw_list(pose.scene(), camera);
-  const Camera view =
-      camera_block(assets.scene(), camera, shadow_map_.options().extent.width, ClipY::up);
+  const std::vector<scene::DrawRun> runs = scene::draw_list(pose, camera);
+  const Camera view = camera_block(pose, camera, shadow_map_.options().extent.width, ClipY::up);
   const auto encoder = device_.encoder();
   const auto start = std::chrono::steady_clock::now();
 
   const FrameNumber submitted = frames_drawn_++;
   const webgpu::Frame frame = context_.begin_frame(frames_drawn_, submitted);
+  loaded.tables.follow(pose, [&](webgpu::AnyTable& table) {
+    host::throw_if_failed(frame.upload(encoder.get(), table));
+  });
+  RecordCounts counts;
+  if (loaded.deformer) counts = loaded.deformer->follow(pose, frame, encoder.get());
   const auto shadows =
       shadow_map_.begin(encoder.get(), {.stopwatch = &stopwatch_, .stops_it = false});
-  RecordCounts counts = record(frame, shadows.get(), assets, [&](webgpu::Batch& batch) {
+  counts += record(frame, shadows.get(), assets, [&](webgpu::Batch& batch) {
     batch.use(shadow_.program(), shadow_.get({}));  // values are given to the family in use
     batch.set(view);
     draw_shadows(batch, loaded, runs, shadow_, cutout_shadow_);
@@ -94,6 +101,7 @@ FrameCost Renderer::draw(LoadedScene& loaded, const scene::Pose& pose,
     if (runs.empty()) return;
     batch.use(color_.program(), color_.get(runs.front().state));
     batch.set(view);
+    loaded.tables.bind_lights(batch);
     batch.bind("shadow_map", shadow_map_.depth_view());
     batch.bind("shadow_sampler", shadow_sampler_.get());
     draw_colors(batch, loaded, runs, color_);

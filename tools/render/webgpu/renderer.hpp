@@ -1,11 +1,14 @@
 // The renderer of ../renderer.hpp on WebGPU. It draws the same picture.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "host/webgpu.hpp"
+#include "render/tables.hpp"
 #include "render/webgpu/assets.hpp"
+#include "render/webgpu/deformer.hpp"
 #include "render/webgpu/pipelines.hpp"
 
 namespace ferry::tool::render::on_webgpu {
@@ -22,6 +25,8 @@ struct Settings {
 struct LoadedScene {
   const Assets& assets;
   std::vector<webgpu::Material> materials;  ///< In the scene's order.
+  SceneTables<webgpu::AnyTable> tables;
+  std::optional<Deformer> deformer;  ///< If the animation bends anything.
 };
 
 /// Draws scenes offscreen. An error of ferry's is thrown as a host::Failure, and one of WebGPU's as

@@ -6,6 +6,13 @@
 
 namespace ferry::tool::render::on_webgpu {
 
+inline constexpr std::string_view unit_wgsl = R"(
+fn unit(v: vec3f) -> vec3f {
+  let largest = max(abs(v.x), max(abs(v.y), abs(v.z)));
+  return select(v, normalize(v / largest), largest > 0);
+}
+)";
+
 inline constexpr std::string_view lookup_wgsl = R"(
 const uv_second = 1u;
 const alpha_mask = 1u;
@@ -52,6 +59,7 @@ struct Cutout {
 
 inline constexpr std::string_view lighting_wgsl = R"(
 const pi = 3.14159265;
+const light_local = 1u;
 
 struct Point {
   normal: vec3f,
@@ -72,9 +80,9 @@ fn sun_visibility(view: Camera, world: vec3f, normal: vec3f) -> f32 {
           shadow_tap(clip, vec2f(-0.75, 0.75)) + shadow_tap(clip, vec2f(0.75, 0.75))) / 4;
 }
 
-fn sunlight(view: Camera, p: Point) -> vec3f {
-  let halfway = normalize(view.to_sun + p.to_eye);
-  let nl = max(dot(p.normal, view.to_sun), 0.0);
+fn reflectance(p: Point, to_light: vec3f) -> vec3f {
+  let halfway = unit(to_light + p.to_eye);
+  let nl = max(dot(p.normal, to_light), 0.0);
   let nv = max(dot(p.normal, p.to_eye), 1e-4);
   let nh = saturate(dot(p.normal, halfway));
   let a2 = pow(p.roughness, 4.0);
@@ -82,7 +90,23 @@ fn sunlight(view: Camera, p: Point) -> vec3f {
   let distribution = a2 / (pi * spread * spread);
   let visibility = 0.5 / (nl * sqrt(mix(nv * nv, 1.0, a2)) + nv * sqrt(mix(nl * nl, 1.0, a2)));
   let fresnel = mix(p.specular, vec3f(1), pow(saturate(1 - dot(p.to_eye, halfway)), 5.0));
-  return ((1 - fresnel) * p.diffuse / pi + fresnel * distribution * visibility) * nl * view.sun;
+  return ((1 - fresnel) * p.diffuse / pi + fresnel * distribution * visibility) * nl;
+}
+
+fn lamplight(view: Camera, p: Point, world: vec3f) -> vec3f {
+  var sum = vec3f(0);
+  for (var i = 0u; i < view.light_count; i++) {
+    let light = Lights[i];
+    let local = light.kind == light_local;
+    let offset = select(-light.direction, light.position - world, local);
+    let squared = max(dot(offset, offset), 1e-20);
+    let to_light = unit(offset);
+    let spent = min(squared * light.inverse_range * light.inverse_range, 1.0);
+    let cone = saturate(light.cone_offset - dot(light.direction, to_light) * light.cone_scale);
+    let strength = select(1.0, (1 - spent * spent) * cone * cone / squared, local);
+    sum += reflectance(p, to_light) * min(light.color * strength, vec3f(1e6));
+  }
+  return sum;
 }
 
 fn surroundings(view: Camera, direction: vec3f, roughness: f32) -> vec3f {
@@ -141,11 +165,6 @@ struct Varyings {
       uv_of(material.emissive_lookup, uvs), draw);
 }
 
-fn unit(v: vec3f) -> vec3f {
-  let largest = max(abs(v.x), max(abs(v.y), abs(v.z)));
-  return select(v, normalize(v / largest), largest > 0);
-}
-
 fn tangent_frame(in: Varyings, n: vec3f) -> mat3x3f {
   let uv_dx = dpdx(in.normal_uv);
   let uv_dy = dpdy(in.normal_uv);
@@ -173,12 +192,16 @@ fn shade(in: Varyings, view: Camera, material: Surface, base: vec3f, side: f32) 
       textureSample(metallic_roughness_map, metallic_roughness_sampler, in.metallic_roughness_uv);
   let metallic = saturate(material.metallic * finish.b);
   let roughness = clamp(material.roughness * finish.g, 0.06, 1.0);
-  let p = Point(mapped_normal(in, n, material.normal_scale) * side, -unit(in.from_eye),
+  let perspective = all(view.to_distant_eye == vec3f(0));
+  let to_eye = select(view.to_distant_eye, -unit(in.from_eye), perspective);
+  let p = Point(mapped_normal(in, n, material.normal_scale) * side, to_eye,
                 base * (1 - metallic), mix(vec3f(0.04), base, metallic), roughness);
   let occlusion = textureSample(occlusion_map, occlusion_sampler, in.occlusion_uv).r;
   let emitted =
       material.emissive * textureSample(emissive_map, emissive_sampler, in.emissive_uv).rgb;
-  let light = sunlight(view, p) * sun_visibility(view, view.eye + in.from_eye, n * side) +
+  let world = view.eye + in.from_eye;
+  let light = reflectance(p, view.to_sun) * view.sun * sun_visibility(view, world, n * side) +
+              lamplight(view, p, world) +
               ambient_light(view, p) * mix(1.0, occlusion, material.occlusion_strength);
   return select(tone_map(light + emitted), base + emitted, all(n == vec3f(0)));
 }

@@ -158,6 +158,11 @@ std::vector<glm::vec4> read_vectors(const tinygltf::Model& model, int accessor,
   return vectors;
 }
 
+std::vector<float> read_reals(const tinygltf::Model& model, int accessor, std::string_view role,
+                              int type) {
+  return read_numbers<float>(model, accessor, role, {type}).values;
+}
+
 std::vector<glm::mat4> read_matrices(const tinygltf::Model& model, int accessor,
                                      std::string_view role) {
   const Numbers<float> numbers = read_numbers<float>(model, accessor, role, {TINYGLTF_TYPE_MAT4});

@@ -22,6 +22,10 @@ namespace ferry::tool::scene::gltf {
                                                   std::string_view role,
                                                   std::initializer_list<int> types);
 
+/// All the numbers of an accessor of `type` in a row, all finite.
+[[nodiscard]] std::vector<float> read_reals(const tinygltf::Model& model, int accessor,
+                                            std::string_view role, int type);
+
 [[nodiscard]] std::vector<glm::mat4> read_matrices(const tinygltf::Model& model, int accessor,
                                                    std::string_view role);
 

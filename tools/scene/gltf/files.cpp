@@ -12,10 +12,9 @@ namespace {
 
 bool is_data(const std::string& uri) { return uri.starts_with("data:"); }
 
-bool is_url(const std::string& uri) {
+bool has_scheme(const std::string& uri) {
   const std::size_t mark = uri.find_first_of(":/\\");
-  const bool has_scheme = mark != std::string::npos && uri[mark] == ':' && mark > 1;  // not "C:"
-  return has_scheme || uri.starts_with("//") || uri.starts_with("\\\\");
+  return mark != std::string::npos && uri[mark] == ':' && mark > 1;  // not "C:"
 }
 
 /// Undoes percent-escapes. A backslash, which exporters on Windows write, separates folders.
@@ -67,8 +66,12 @@ Bytes Files::read(const std::filesystem::path& file, const std::string& owner) {
 
 Bytes Files::read_uri(const std::string& uri, const std::string& owner) {
   if (is_data(uri)) return decode_data(uri, owner);
-  if (is_url(uri)) refuse("{} is a URL, and only local files are read", describe(owner, uri));
-  return read(folder_ / decode_path(uri), describe(owner, uri));
+  const std::u8string path = decode_path(uri);
+  // Two slashes name a host on Windows, however they were spelt.
+  if (has_scheme(uri) || path.starts_with(u8"//")) {
+    refuse("{} is a URL, and only local files are read", describe(owner, uri));
+  }
+  return read(folder_ / path, describe(owner, uri));
 }
 
 std::string describe(const std::string& owner, const std::string& uri) {

@@ -68,51 +68,60 @@ Indices as_list(Indices in, int mode) {
 
 }  // namespace
 
+Indices list_indices(const tinygltf::Model& model, const tinygltf::Primitive& primitive) {
+  const std::size_t vertex_count = at(model.accessors, primitive.attributes.at("POSITION")).count;
+  return as_list(stored_indices(model, primitive, vertex_count), primitive.mode);
+}
+
+bool is_faceted(const tinygltf::Primitive& primitive) {
+  return topology_of(primitive.mode) == Topology::triangles &&
+         !primitive.attributes.contains("NORMAL");
+}
+
 std::vector<Part> Meshes::parts_of(const tinygltf::Node& node, std::span<const glm::mat4> joints) {
   const tinygltf::Mesh& mesh = at(model_.meshes, node.mesh);
-  const Pose pose{node.weights.empty() ? mesh.weights : node.weights, joints};
-  if (!node.weights.empty() || !joints.empty()) return add_mesh(mesh, pose);
+  const Bend bend{node.weights.empty() ? mesh.weights : node.weights, joints};
+  if (!node.weights.empty() || !joints.empty()) return add_mesh(mesh, bend);
   const auto [entry, is_new] = shared_meshes_.try_emplace(node.mesh);
-  if (is_new) entry->second = add_mesh(mesh, pose);
+  if (is_new) entry->second = add_mesh(mesh, bend);
   return entry->second;
 }
 
-std::vector<Part> Meshes::add_mesh(const tinygltf::Mesh& mesh, const Pose& pose) {
+std::vector<Part> Meshes::add_mesh(const tinygltf::Mesh& mesh, const Bend& bend) {
   std::vector<Part> parts;
   for (const tinygltf::Primitive& primitive : mesh.primitives) {
-    if (const auto added = add_primitive(primitive, pose)) {
-      parts.push_back({*added, primitive.material});
+    if (const auto added = add_primitive(primitive, bend)) {
+      parts.push_back({*added, &primitive});
     }
   }
   return parts;
 }
 
 std::optional<std::uint32_t> Meshes::add_primitive(const tinygltf::Primitive& primitive,
-                                                   const Pose& pose) {
-  const auto positions = primitive.attributes.find("POSITION");
-  if (positions == primitive.attributes.end()) return std::nullopt;  // glTF says to skip it
+                                                   const Bend& bend) {
+  if (!primitive.attributes.contains("POSITION")) return std::nullopt;  // glTF says to skip it
   const Topology topology = topology_of(primitive.mode);
-  const std::size_t vertex_count = at(model_.accessors, positions->second).count;
-  std::uint32_t first_vertex = vertices_of(primitive, pose);
-  Indices indices = as_list(stored_indices(model_, primitive, vertex_count), primitive.mode);
+  std::uint32_t first_vertex = vertices_of(primitive, bend);
+  Indices indices = list_indices(model_, primitive);
   if (indices.empty()) return std::nullopt;
 
   index_limit.check(scene_.indices.size() + indices.size());
-  if (topology == Topology::triangles && !primitive.attributes.contains("NORMAL")) {
-    first_vertex = add_flat_shaded(first_vertex, indices);
-  }
+  if (is_faceted(primitive)) first_vertex = add_flat_shaded(first_vertex, indices);
   return scene_.add_primitive(topology, first_vertex, indices);
 }
 
-std::uint32_t Meshes::vertices_of(const tinygltf::Primitive& primitive, const Pose& pose) {
+std::uint32_t Meshes::vertices_of(const tinygltf::Primitive& primitive, const Bend& bend) {
   const auto first = static_cast<std::uint32_t>(scene_.vertices.size());
   const UvSources uvs = uv_sources_of(model_, primitive.material);
-  if (pose.joints.empty() && pose.morph_weights.empty()) {
+  if (bend.joints.empty() && bend.morph_weights.empty()) {
     const auto [entry, is_new] = shared_vertices_.try_emplace({primitive.attributes, uvs}, first);
     if (!is_new) return entry->second;
   }
-  vertex_limit.check(first + at(model_.accessors, primitive.attributes.at("POSITION")).count);
-  const std::vector<Vertex> vertices = read_vertices(model_, primitive, pose, uvs);
+  const std::size_t count = at(model_.accessors, primitive.attributes.at("POSITION")).count;
+  vertex_limit.check(first + count);
+  displacements_.add(count * bend.morph_weights.size());
+  if (!bend.joints.empty()) influences_.add(count * 4 * joint_sets_of(primitive));
+  const std::vector<Vertex> vertices = read_vertices(model_, primitive, bend, uvs);
   scene_.vertices.insert(scene_.vertices.end(), vertices.begin(), vertices.end());
   return first;
 }

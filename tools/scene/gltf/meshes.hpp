@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "scene/gltf/document.hpp"
+#include "scene/gltf/limits.hpp"
 #include "scene/gltf/vertices.hpp"
 #include "scene/scene.hpp"
 
@@ -16,8 +17,15 @@ namespace ferry::tool::scene::gltf {
 /// One primitive of a mesh.
 struct Part {
   std::uint32_t primitive;  ///< In the scene.
-  int material;             ///< In the file; -1 for the default.
+  const tinygltf::Primitive* source;
 };
+
+/// A primitive's indices, checked, and with strips, fans and loops unrolled. It must have
+/// positions.
+[[nodiscard]] std::vector<std::uint32_t> list_indices(const tinygltf::Model& model,
+                                                      const tinygltf::Primitive& primitive);
+/// Whether it is of triangles that have no normals. Each then gets three vertices of its own.
+[[nodiscard]] bool is_faceted(const tinygltf::Primitive& primitive);
 
 /// Adds meshes to a scene as nodes ask for them.
 class Meshes {
@@ -28,15 +36,17 @@ class Meshes {
   std::vector<Part> parts_of(const tinygltf::Node& node, std::span<const glm::mat4> joints);
 
  private:
-  std::vector<Part> add_mesh(const tinygltf::Mesh& mesh, const Pose& pose);
+  std::vector<Part> add_mesh(const tinygltf::Mesh& mesh, const Bend& bend);
   std::optional<std::uint32_t> add_primitive(const tinygltf::Primitive& primitive,
-                                             const Pose& pose);
-  std::uint32_t vertices_of(const tinygltf::Primitive& primitive, const Pose& pose);
+                                             const Bend& bend);
+  std::uint32_t vertices_of(const tinygltf::Primitive& primitive, const Bend& bend);
   std::uint32_t add_flat_shaded(std::uint32_t first_vertex, std::vector<std::uint32_t>& indices);
 
   const tinygltf::Model& model_;
   Scene& scene_;
   std::map<int, std::vector<Part>> shared_meshes_;
+  Tally displacements_{morph_limit};
+  Tally influences_{influence_limit};
   using Attributes = std::map<std::string, int>;
   std::map<std::pair<Attributes, UvSources>, std::uint32_t> shared_vertices_;
 };

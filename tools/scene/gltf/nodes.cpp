@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include <glm/ext/matrix_transform.hpp>
-#include <glm/gtc/quaternion.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
 #include "scene/gltf/accessor.hpp"
@@ -16,13 +14,6 @@ namespace {
 constexpr int no_parent = -1;
 constexpr glm::dvec4 no_rotation{0, 0, 0, 1};
 
-glm::dmat4 compose(const glm::dvec3& translation, const glm::dvec4& rotation,
-                   const glm::dvec3& scale) {
-  const glm::dquat turn =
-      glm::normalize(glm::dquat(rotation.w, rotation.x, rotation.y, rotation.z));
-  return glm::scale(glm::translate(glm::dmat4(1), translation) * glm::mat4_cast(turn), scale);
-}
-
 glm::dvec4 vector_or(const std::vector<double>& numbers, glm::dvec4 fallback) {
   for (std::size_t i = 0; i < numbers.size(); ++i) {
     fallback[static_cast<int>(i)] = numbers[i];
@@ -30,14 +21,18 @@ glm::dvec4 vector_or(const std::vector<double>& numbers, glm::dvec4 fallback) {
   return fallback;
 }
 
-glm::dmat4 local_transform(const tinygltf::Node& node) {
-  if (!node.matrix.empty()) return glm::make_mat4(node.matrix.data());
-  return compose(vector_or(node.translation, glm::dvec4(0)), vector_or(node.rotation, no_rotation),
-                 vector_or(node.scale, glm::dvec4(1)));
+Node node_of(const tinygltf::Node& source, int parent) {
+  Node node{.parts = {vector_or(source.translation, glm::dvec4(0)),
+                      vector_or(source.rotation, no_rotation),
+                      vector_or(source.scale, glm::dvec4(1))}};
+  if (parent != no_parent) node.parent = static_cast<std::uint32_t>(parent);
+  if (!source.matrix.empty()) node.matrix = glm::make_mat4(source.matrix.data());
+  return node;
 }
 
 /// EXT_mesh_gpu_instancing: each instance's transform within its node.
-std::vector<glm::dmat4> instances(const tinygltf::Model& model, const tinygltf::Value& extension) {
+std::vector<glm::dmat4> read_instances(const tinygltf::Model& model,
+                                       const tinygltf::Value& extension) {
   if (!extension.Has("attributes")) refuse("an instanced node has no attributes");
   const tinygltf::Value& attributes = extension.Get("attributes");
   const std::size_t count =
@@ -55,7 +50,7 @@ std::vector<glm::dmat4> instances(const tinygltf::Model& model, const tinygltf::
 
   std::vector<glm::dmat4> transforms(count);
   for (std::size_t i = 0; i < count; ++i) {
-    transforms[i] = compose(translations[i], rotations[i], scales[i]);
+    transforms[i] = Trs{translations[i], rotations[i], scales[i]}.matrix();
   }
   return transforms;
 }
@@ -79,14 +74,14 @@ std::vector<int> parents_of(const tinygltf::Model& model) {
 
 }  // namespace
 
-Nodes::Nodes(const tinygltf::Model& model)
-    : model_(model), parents_(parents_of(model)), world_(model.nodes.size()) {
-  std::vector<bool> rooted(world_.size());
+Nodes::Nodes(const tinygltf::Model& model) : model_(model), parents_(parents_of(model)) {
+  for (std::size_t i = 0; i < parents_.size(); ++i) {
+    hierarchy_.nodes.push_back(node_of(model.nodes[i], parents_[i]));
+  }
+  std::vector<bool> rooted(parents_.size());
   for (const int node : with_descendants(roots())) {
-    const auto i = static_cast<std::size_t>(node);
-    const glm::dmat4 local = local_transform(model.nodes[i]);
-    world_[i] = parents_[i] == no_parent ? local : at(world_, parents_[i]) * local;
-    rooted[i] = true;
+    hierarchy_.place(static_cast<std::uint32_t>(node));
+    rooted[static_cast<std::size_t>(node)] = true;
   }
   if (const auto stray = std::find(rooted.begin(), rooted.end(), false); stray != rooted.end()) {
     refuse("the ancestors of nodes[{}] form a cycle", stray - rooted.begin());
@@ -108,47 +103,26 @@ std::vector<int> Nodes::shown() const {
   return with_descendants(listed);
 }
 
-std::vector<glm::dmat4> Nodes::placements(int node) const {
-  const tinygltf::Node& source = at(model_.nodes, node);
-  std::vector<glm::dmat4> transforms{glm::dmat4(1)};
-  if (const auto instancing = source.extensions.find("EXT_mesh_gpu_instancing");
-      instancing != source.extensions.end()) {
-    transforms = instances(model_, instancing->second);
-  }
-  // A skinned mesh follows its joints, and not its node.
-  for (glm::dmat4& transform : transforms) {
-    transform = source.skin < 0 ? at(world_, node) * transform
-                                : glm::translate(transform, anchor_of(source.skin));
-  }
-  return transforms;
+std::vector<glm::dmat4> Nodes::instances(int node) const {
+  const tinygltf::ExtensionMap& extensions = at(model_.nodes, node).extensions;
+  const auto instancing = extensions.find("EXT_mesh_gpu_instancing");
+  if (instancing == extensions.end()) return {glm::dmat4(1)};
+  return read_instances(model_, instancing->second);
 }
 
-std::vector<glm::mat4> Nodes::joints(int node) const {
-  const int index = at(model_.nodes, node).skin;
-  if (index < 0) return {};
-  const tinygltf::Skin& skin = at(model_.skins, index);
-  const glm::dmat4 to_anchor = glm::translate(glm::dmat4(1), -anchor_of(index));
-  std::vector<glm::mat4> matrices(skin.joints.size(), glm::mat4(1));
-  if (skin.inverseBindMatrices >= 0) {
-    const std::size_t count = at(model_.accessors, skin.inverseBindMatrices).count;
-    object_limit.check(count);
-    if (count < skin.joints.size()) {
-      refuse("skins[{}] has {} joints but {} inverseBindMatrices", index, matrices.size(), count);
-    }
-    matrices = read_matrices(model_, skin.inverseBindMatrices, "inverseBindMatrices");
-    matrices.resize(skin.joints.size());
+std::vector<std::uint32_t> Nodes::moved_by(std::span<const Track> tracks) const {
+  std::vector<bool> moves(parents_.size());
+  for (const Track& track : tracks) {
+    if (track.property != Property::weights) moves[track.node] = true;
   }
-  for (std::size_t i = 0; i < matrices.size(); ++i) {
-    matrices[i] = to_anchor * at(world_, skin.joints[i]) * glm::dmat4(matrices[i]);
+  std::vector<std::uint32_t> moved;
+  for (const int index : with_descendants(roots())) {
+    const auto node = static_cast<std::uint32_t>(index);
+    const std::optional<std::uint32_t> parent = hierarchy_.nodes[node].parent;
+    if (parent && moves[*parent]) moves[node] = true;
+    if (moves[node]) moved.push_back(node);
   }
-  return matrices;
-}
-
-/// Skinned vertices are floats, so they count from a point near them: the skin's first joint.
-glm::dvec3 Nodes::anchor_of(int skin) const {
-  const std::vector<int>& joints = at(model_.skins, skin).joints;
-  if (joints.empty()) refuse("skins[{}] has no joints", skin);
-  return at(world_, joints.front())[3];
+  return moved;
 }
 
 std::vector<int> Nodes::roots() const {

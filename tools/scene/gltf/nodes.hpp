@@ -1,11 +1,14 @@
 // Where glTF's nodes stand in the world.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include <glm/mat4x4.hpp>
 
 #include "scene/gltf/document.hpp"
+#include "scene/hierarchy.hpp"
+#include "scene/track.hpp"
 
 namespace ferry::tool::scene::gltf {
 
@@ -16,19 +19,20 @@ class Nodes {
 
   /// The nodes of the default scene, or all of them in a file that has no scene.
   [[nodiscard]] std::vector<int> shown() const;
-  /// Where a node's mesh is drawn: once, or once per instance.
-  [[nodiscard]] std::vector<glm::dmat4> placements(int node) const;
-  /// The joint matrices of a node's skin, or none. Its placements take their results to the world.
-  [[nodiscard]] std::vector<glm::mat4> joints(int node) const;
+  /// At rest, in the file's order.
+  [[nodiscard]] const Hierarchy& hierarchy() const { return hierarchy_; }
+  /// Where a node's mesh is drawn within the node: once, or once per instance.
+  [[nodiscard]] std::vector<glm::dmat4> instances(int node) const;
+  /// The nodes that `tracks` move, themselves or by an ancestor. Parents come before children.
+  [[nodiscard]] std::vector<std::uint32_t> moved_by(std::span<const Track> tracks) const;
 
  private:
-  [[nodiscard]] glm::dvec3 anchor_of(int skin) const;
   [[nodiscard]] std::vector<int> roots() const;
   [[nodiscard]] std::vector<int> with_descendants(std::vector<int> nodes) const;
 
   const tinygltf::Model& model_;
   std::vector<int> parents_;
-  std::vector<glm::dmat4> world_;
+  Hierarchy hierarchy_;
 };
 
 }  // namespace ferry::tool::scene::gltf

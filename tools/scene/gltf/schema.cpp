@@ -23,7 +23,7 @@ struct Rule {
   Kind kind;
   std::string name;          // within its object
   bool needed = false;       // within its object
-  std::string table;         // the top-level array that an index refers to
+  std::string table;         // the path of the array that an index refers to
   std::size_t length = 0;    // of a list; zero for any
   std::vector<Rule> within;  // an object's properties, or the one rule for all of a list or map
 };
@@ -86,6 +86,31 @@ Rule accessors() {
                                needed(size("count")), needed(text("type")), sparse});
 }
 
+Rule animations() {
+  const Rule target = object("target", {index("node", "nodes"), needed(text("path"))});
+  return objects(
+      "animations",
+      {needed(objects("channels", {needed(size("sampler")), needed(target)})),
+       needed(objects("samplers", {needed(index("input", "accessors")),
+                                   needed(index("output", "accessors")), text("interpolation")}))});
+}
+
+Rule cameras() {
+  return objects("cameras",
+                 {needed(text("type")),
+                  object("perspective", {needed(number("yfov")), needed(number("znear")),
+                                         number("zfar"), number("aspectRatio")}),
+                  object("orthographic", {needed(number("xmag")), needed(number("ymag")),
+                                          needed(number("znear")), needed(number("zfar"))})});
+}
+
+Rule lights() {
+  const Rule spot = object("spot", {number("innerConeAngle"), number("outerConeAngle")});
+  return extension("KHR_lights_punctual",
+                   {objects("lights", {needed(text("type")), numbers("color", 3),
+                                       number("intensity"), number("range"), spot})});
+}
+
 Rule document_rule() {
   const Rule node = index("", "nodes");
   const Rule primitives =
@@ -102,11 +127,15 @@ Rule document_rule() {
        objects("textures", {index("source", "images"), index("sampler", "samplers")}), materials(),
        objects("meshes", {needed(primitives), numbers("weights")}),
        objects("skins", {needed(list("joints", node)), index("inverseBindMatrices", "accessors")}),
-       objects("nodes", {list("children", node), index("mesh", "meshes"), index("skin", "skins"),
-                         numbers("matrix", 16), numbers("translation", 3), numbers("rotation", 4),
-                         numbers("scale", 3), numbers("weights"),
-                         extension("EXT_mesh_gpu_instancing", {needed(attributes("attributes"))})}),
-       objects("scenes", {list("nodes", node)}), index("scene", "scenes")});
+       objects("nodes",
+               {list("children", node), index("mesh", "meshes"), index("skin", "skins"),
+                numbers("matrix", 16), numbers("translation", 3), numbers("rotation", 4),
+                numbers("scale", 3), numbers("weights"), index("camera", "cameras"),
+                extension("KHR_lights_punctual",
+                          {needed(index("light", "extensions/KHR_lights_punctual/lights"))}),
+                extension("EXT_mesh_gpu_instancing", {needed(attributes("attributes"))})}),
+       animations(), cameras(), lights(), objects("scenes", {list("nodes", node)}),
+       index("scene", "scenes")});
 }
 
 void expect(bool holds, const std::string& where, std::string_view what) {
@@ -120,6 +149,13 @@ void check_size(json& value, const std::string& where) {
     refuse("{} must be a whole number from 0 to {}", where, most);
   }
   value = static_cast<unsigned>(real);
+}
+
+std::size_t length_of(const json& parent, const std::string& path) {
+  const std::size_t slash = path.find('/');
+  const auto found = parent.find(path.substr(0, slash));
+  if (found == parent.end()) return 0;
+  return slash == std::string::npos ? found->size() : length_of(*found, path.substr(slash + 1));
 }
 
 void check(const json& document, json& value, const Rule& rule, const std::string& where) {
@@ -163,10 +199,10 @@ void check(const json& document, json& value, const Rule& rule, const std::strin
       return check_size(value, where);
     case Kind::index: {
       check_size(value, where);
-      const auto table = document.find(rule.table);
-      const std::size_t count = table == document.end() ? 0 : table->size();
+      const std::size_t count = length_of(document, rule.table);
       if (value.get<std::size_t>() >= count) {
-        refuse("{} is {}, but the file has {} {}", where, value.get<int>(), count, rule.table);
+        refuse("{} is {}, but the file has {} {}", where, value.get<int>(), count,
+               rule.table.substr(rule.table.rfind('/') + 1));
       }
     }
   }
@@ -181,8 +217,9 @@ void check_version_and_extensions(json& document) {
   const auto version = document["asset"]["version"].get<std::string>();
   if (!version.starts_with("2.")) refuse("it is glTF {}, and only glTF 2 is supported", version);
 
-  const std::vector<std::string> supported{"EXT_mesh_gpu_instancing", "KHR_materials_unlit",
-                                           "KHR_mesh_quantization", "KHR_texture_transform"};
+  const std::vector<std::string> supported{"EXT_mesh_gpu_instancing", "KHR_lights_punctual",
+                                           "KHR_materials_unlit", "KHR_mesh_quantization",
+                                           "KHR_texture_transform"};
   for (const auto& name : document.value("extensionsRequired", std::vector<std::string>{})) {
     if (std::find(supported.begin(), supported.end(), name) == supported.end()) {
       refuse("it requires the extension {}, which is not supported (these are: {})", name,
