@@ -7,6 +7,14 @@ find_package(TinyGLTF REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET GLOBAL stb)
 
+find_package(glfw3 3.3 QUIET)
+pkg_check_modules(imgui QUIET IMPORTED_TARGET imgui>=1.86)
+cmake_dependent_option(FERRY_VIEWER "Build `ferry view`" ON "glfw3_FOUND;imgui_FOUND" OFF)
+if(NOT glfw3_FOUND OR NOT imgui_FOUND)
+  message(NOTICE "ferry: `ferry view` is left out, since it needs GLFW 3.3 and Dear ImGui 1.86 "
+    "(Debian: libglfw3-dev libimgui-dev)")
+endif()
+
 # One part of the program. Its headers are included as "part/file.hpp".
 function(ferry_tool_library target)
   add_library(${target} STATIC ${ARGN})
@@ -25,4 +33,7 @@ add_subdirectory(render)
 add_subdirectory(bench)
 add_subdirectory(doctor)
 add_subdirectory(shader)
+if(FERRY_VIEWER)
+  add_subdirectory(view)
+endif()
 add_subdirectory(cli)

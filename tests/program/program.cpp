@@ -8,11 +8,15 @@
 
 namespace ferry::test {
 
-Outcome run_ferry(const Arguments& arguments, const Arguments& environment) {
+std::string program_path() {
   const char* elsewhere = std::getenv("FERRY_PROGRAM");
+  return elsewhere ? elsewhere : FERRY_PROGRAM;
+}
+
+Outcome run_ferry(const Arguments& arguments, const Arguments& environment) {
   Arguments words{"env"};
   words.insert(words.end(), environment.begin(), environment.end());
-  words.emplace_back(elsewhere ? elsewhere : FERRY_PROGRAM);
+  words.push_back(program_path());
   words.insert(words.end(), arguments.begin(), arguments.end());
   return run_process(std::move(words));
 }

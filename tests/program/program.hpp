@@ -15,8 +15,10 @@ namespace ferry::test {
 
 using Rgb = std::array<int, 3>;
 
-/// Runs the program of this build, or the one that FERRY_PROGRAM names. `environment` holds further
-/// variables, each as NAME=VALUE.
+/// The program of this build, or the one that FERRY_PROGRAM names.
+std::string program_path();
+
+/// `environment` holds further variables, each as NAME=VALUE.
 Outcome run_ferry(const Arguments& arguments, const Arguments& environment = {});
 
 /// The .gltf and .glb files under the folder that FERRY_SCENES names; nothing if it names none.

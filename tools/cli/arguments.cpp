@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <string_view>
 
 #include <fmt/core.h>
@@ -23,7 +24,8 @@ std::uint32_t parse_side(std::string_view text) {
   return stop == text.data() + text.size() && side <= longest_side ? side : 0;
 }
 
-void parse_size(std::string_view text, RenderOptions& options) {
+template <class Options>
+void parse_size(std::string_view text, Options& options) {
   const std::size_t cross = text.find_first_of("xX");
   options.width = parse_side(text.substr(0, cross));
   options.height = cross == std::string_view::npos ? 0 : parse_side(text.substr(cross + 1));
@@ -74,22 +76,49 @@ void add_selection(CLI::App& command, scene::Selection& selection) {
       ->needs("scene");
 }
 
-CLI::App* add_render(CLI::App& app, RenderOptions& options) {
-  CLI::App& command = *app.add_subcommand("render", "Render a glTF scene to a PNG");
+/// What `render` and `view` share.
+template <class Options>
+void add_picture_flags(CLI::App& command, Options& options) {
   add_given<std::string>(command, "scene", options.scene,
                          "A .gltf or .glb file; without one, the built-in scene");
-  add_given<std::string>(command, "-o,--output", options.output, "The PNG to write")->required();
   command
       .add_option_function<std::string>(
           "--size", [&options](const std::string& text) { parse_size(text, options); }, "In pixels")
       ->type_name("WxH")
       ->default_str(fmt::format("{}x{}", options.width, options.height));
-  command.add_option("--time", options.time, "Seconds into the animation");
   add_selection(command, options.selection);
   add_route(command, "--route", options.object_route, "The route of the per-draw block");
   add_route(command, "--material-route", options.surface_route, "The route of the material block");
+}
+
+CLI::App* add_render(CLI::App& app, RenderOptions& options) {
+  CLI::App& command = *app.add_subcommand("render", "Render a glTF scene to a PNG");
+  add_given<std::string>(command, "-o,--output", options.output, "The PNG to write")->required();
+  add_picture_flags(command, options);
+  command.add_option("--time", options.time, "Seconds into the animation");
   add_api(command, options.api);
   add_report_flags(command, options.validate, options.json);
+  return &command;
+}
+
+CLI::App* add_view(CLI::App& app, view::Options& options) {
+  CLI::App& command =
+      *app.add_subcommand("view", "Show a glTF scene in a window, and switch routes live");
+  add_picture_flags(command, options);
+  const auto assign_time = [&options](double seconds) {
+    if (!std::isfinite(seconds)) {
+      throw UsageError(fmt::format("--time: {} is not a number of seconds", seconds));
+    }
+    options.time = seconds;
+  };
+  command.add_option_function<double>("--time", assign_time, "Start paused, so many seconds in");
+  add_given<std::string>(command, "--shaders", options.shaders,
+                         "Reload the shaders there on save; any that it lacks are written")
+      ->type_name("FOLDER");
+  add_given<std::uint32_t>(command, "--frames", options.frames, "Close after so many frames")
+      ->check(CLI::Range(1U, std::numeric_limits<std::uint32_t>::max(), "POSITIVE"));
+  command.add_flag("--validate", options.validate,
+                   "Fail, on closing, on any message of Vulkan's validation layers");
   return &command;
 }
 
@@ -223,12 +252,14 @@ Command parse_arguments(int argc, const char* const* argv) {
   app.set_version_flag("--version", "ferry " FERRY_VERSION);
   app.require_subcommand(0, 1);
   RenderOptions render_options;
+  view::Options view_options;
   bench::Options bench_options;
   doctor::Options doctor_options;
   shader::ReflectOptions reflect_options;
   shader::HeaderOptions header_options;
   shader::RewriteOptions rewrite_options;
   const CLI::App* render = add_render(app, render_options);
+  const CLI::App* view = add_view(app, view_options);
   const CLI::App* bench = add_bench(app, bench_options);
   const CLI::App* doctor = add_doctor(app, doctor_options);
   const CLI::App* reflect = add_reflect(app, reflect_options);
@@ -244,12 +275,13 @@ Command parse_arguments(int argc, const char* const* argv) {
     throw UsageError(error.what());
   }
   if (render->parsed()) return render_options;
+  if (view->parsed()) return view_options;
   if (bench->parsed()) return bench_options;
   if (doctor->parsed()) return doctor_options;
   if (reflect->parsed()) return reflect_options;
   if (header->parsed()) return header_options;
   if (rewrite->parsed()) return rewrite_options;
-  throw UsageError("a command is needed: render, bench, doctor, reflect, header or rewrite");
+  throw UsageError("a command is needed: render, view, bench, doctor, reflect, header or rewrite");
 }
 
 }  // namespace ferry::tool::cli

@@ -8,6 +8,7 @@
 #include "cli/render_command.hpp"
 #include "doctor/doctor.hpp"
 #include "shader/commands.hpp"
+#include "view/view.hpp"
 
 namespace ferry::tool::cli {
 
@@ -15,7 +16,7 @@ struct Help {
   std::string text;
 };
 
-using Command = std::variant<Help, RenderOptions, bench::Options, doctor::Options,
+using Command = std::variant<Help, RenderOptions, view::Options, bench::Options, doctor::Options,
                              shader::ReflectOptions, shader::HeaderOptions, shader::RewriteOptions>;
 
 /// Throws UsageError for a wrong command line, and Unavailable for one that names an API that

@@ -16,6 +16,7 @@ enum class Exit : std::uint8_t { done = 0, failure = 1, usage = 2, unavailable =
 struct Runner {
   void operator()(const Help& help) const { std::cout << help.text; }
   void operator()(const RenderOptions& options) const { run_render(options, std::cout); }
+  void operator()(const view::Options& options) const { view::run(options, std::cout, std::cerr); }
   void operator()(const bench::Options& options) const {
     if (options.api == host::Api::webgpu) {
       bench::on_webgpu::run(options, std::cout, std::cerr);

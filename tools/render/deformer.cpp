@@ -1,15 +1,17 @@
 #include "render/deformer.hpp"
 
+#include <utility>
+
 #include "gpu/pipeline.hpp"
-#include "render_shaders.hpp"
 
 namespace ferry::tool::render {
 
 static_assert(sizeof(scene::Vertex) == 18 * sizeof(float), "deform.comp writes it as 18 floats");
 
-Deformer::Deformer(const gpu::Device& device, const vk::Context& context, const scene::Pose& start)
-    : program_(host::value_or_throw(context.program(DrawnBy::ferry, {render_shaders::deform_comp},
-                                                    {}, {.name = "deformer"}))),
+Deformer::Deformer(const gpu::Device& device, const vk::Context& context, const scene::Pose& start,
+                   std::span<const std::uint32_t> spirv)
+    : program_(
+          host::value_or_throw(context.program(DrawnBy::ferry, {spirv}, {}, {.name = "deformer"}))),
       pipeline_(
           gpu::make_compute_pipeline(device, program_.layout(), program_.spirv(Stage::compute))),
       tables_(context, program_, start),
@@ -18,7 +20,8 @@ Deformer::Deformer(const gpu::Device& device, const vk::Context& context, const 
                 gpu::Memory::device) {}
 
 void Deformer::follow(const scene::Pose& pose, vk::Recorder& recorder) {
-  if (!tables_.follow(pose, [&](vk::AnyTable& table) { recorder.upload(table); })) return;
+  const bool moved = tables_.follow(pose, [&](vk::AnyTable& table) { recorder.upload(table); });
+  if (!std::exchange(due_, false) && !moved) return;
   recorder.use(program_, pipeline_.get());
   tables_.dispatch(recorder, vk::Buffer{vertices_.handle(), 0, vertices_.size()});
 }

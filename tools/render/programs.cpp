@@ -11,4 +11,6 @@ std::vector<std::vector<ShaderFile>> program_files() {
           {{"cutout_shadow.vert", cutout_shadow_vert}, {"cutout_shadow.frag", cutout_shadow_frag}}};
 }
 
+ShaderFile deform_file() { return {"deform.comp", render_shaders::deform_comp}; }
+
 }  // namespace ferry::tool::render

@@ -18,5 +18,7 @@ inline constexpr std::string_view color_fragment = "mesh.frag";
 
 /// The stages of each program: for colour, for shadows and for the shadows of what is cut out.
 [[nodiscard]] std::vector<std::vector<ShaderFile>> program_files();
+/// The compute stage of skins and morph targets, which is a program apart.
+[[nodiscard]] ShaderFile deform_file();
 
 }  // namespace ferry::tool::render

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
 #include <string>
 #include <vector>
 
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
+#include "scene/catalogue.hpp"
 #include "scene/gltf/animations.hpp"
 #include "scene/gltf/cameras.hpp"
 #include "scene/gltf/deformations.hpp"
@@ -31,9 +33,8 @@ struct Placed {
 
 /// Also lists the objects that move, and how they bend, in the scene's motion.
 std::vector<Placed> place_objects(const tinygltf::Model& model, const gltf::Nodes& nodes,
-                                  gltf::Files& files, Scene& scene) {
+                                  gltf::Materials& materials, Scene& scene) {
   gltf::Meshes meshes(model, scene);
-  gltf::Materials materials(model, files, scene);
   gltf::Deformations deformations(model, scene.motion);
   gltf::Tally objects(gltf::object_limit);
   std::vector<Placed> placed;
@@ -102,7 +103,37 @@ void add_objects(std::vector<Placed> placed, Scene& scene) {
   motion.still_bounds = scene.bounds;
 }
 
-Scene convert(const std::filesystem::path& file, const Selection& selection) {
+/// Messages quote the file, whose bytes may be no text, or break the line or steer the terminal.
+std::string printable(std::string text) {
+  std::replace_if(
+      text.begin(), text.end(), [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
+  return gltf::as_valid_utf8(text);
+}
+
+Catalogue catalogue_of(const tinygltf::Model& model, const gltf::Nodes& nodes,
+                       const gltf::Materials& materials) {
+  Catalogue catalogue;
+  for (const tinygltf::Animation& animation : model.animations) {
+    const auto number = static_cast<int>(catalogue.animations.size());
+    catalogue.animations.push_back({number, printable(animation.name)});
+  }
+  std::map<int, std::string> cameras;
+  for (const int shown : nodes.shown()) {
+    const tinygltf::Node& node = gltf::at(model.nodes, shown);
+    if (node.camera < 0) continue;
+    const std::string& own = gltf::at(model.cameras, node.camera).name;
+    cameras.emplace(node.camera, printable(own.empty() ? node.name : own));
+  }
+  for (const auto& [number, name] : cameras) catalogue.cameras.push_back({number, name});
+  catalogue.materials.resize(materials.indices().size());
+  for (const auto& [number, index] : materials.indices()) {
+    catalogue.materials[index] = {
+        number, number < 0 ? "" : printable(gltf::at(model.materials, number).name)};
+  }
+  return catalogue;
+}
+
+Catalogued convert(const std::filesystem::path& file, const Selection& selection) {
   gltf::Files files(file.parent_path());
   const tinygltf::Model model = gltf::read_document(file, files);
   const gltf::Nodes nodes(model);
@@ -111,22 +142,20 @@ Scene convert(const std::filesystem::path& file, const Selection& selection) {
   scene.motion.hierarchy = nodes.hierarchy();
   gltf::read_animations(model, selection.animation, scene.motion);
   scene.motion.moving_nodes = nodes.moved_by(scene.motion.tracks);
-  add_objects(place_objects(model, nodes, files, scene), scene);
+  gltf::Materials materials(model, files, scene);
+  add_objects(place_objects(model, nodes, materials, scene), scene);
   scene.bounds = swept_bounds(scene);
   gltf::read_lights(model, nodes.shown(), scene);
-  return scene;
-}
-
-/// Messages quote the file, whose bytes may be no text, or break the line or steer the terminal.
-std::string printable(std::string text) {
-  std::replace_if(
-      text.begin(), text.end(), [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
-  return gltf::as_valid_utf8(text);
+  return {std::move(scene), catalogue_of(model, nodes, materials)};
 }
 
 }  // namespace
 
 Scene load_gltf(const std::filesystem::path& file, const Selection& selection) {
+  return load_catalogued(file, selection).scene;
+}
+
+Catalogued load_catalogued(const std::filesystem::path& file, const Selection& selection) {
   try {
     return convert(file, selection);
   } catch (const std::bad_alloc&) {

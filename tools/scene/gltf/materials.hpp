@@ -24,6 +24,8 @@ class Materials {
 
   /// The scene's index for the file's, where -1 is the default material.
   std::uint32_t index_of(int material);
+  /// All that index_of() has been asked, and its answers.
+  [[nodiscard]] const std::map<int, std::uint32_t>& indices() const { return materials_; }
 
  private:
   Material convert(int material);

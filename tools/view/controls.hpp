@@ -1,0 +1,40 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "view/events.hpp"
+#include "view/viewer.hpp"
+
+namespace ferry::tool::view {
+
+/// In the order of the keys 1 to 7.
+inline constexpr std::array all_routes{Route::automatic,      Route::uniform, Route::dynamic,
+                                       Route::push,           Route::batch,   Route::inline_block,
+                                       Route::push_descriptor};
+
+/// What the panel leaves to the picture, in the window's units.
+struct Leftover {
+  float left = 0;
+  float height = 1;
+  bool pointer = true;   ///< False while a menu is open.
+  bool keyboard = true;  ///< False while text is typed.
+};
+
+/// The mouse and the keys, outside the panel.
+class Controls {
+ public:
+  explicit Controls(Viewer& viewer) : viewer_(viewer) {}
+
+  void handle(const Event& event, const Leftover& leftover);
+  [[nodiscard]] bool panel_hidden() const { return panel_hidden_; }
+
+ private:
+  void press(const Key& key);
+
+  Viewer& viewer_;
+  std::optional<Press> held_;
+  bool panel_hidden_ = false;
+};
+
+}  // namespace ferry::tool::view
