@@ -18,6 +18,7 @@ Result<Placement> PageChain::allocate(std::uint32_t size, std::uint32_t alignmen
     const auto page = next_page(size);
     if (!page) return page.error();
     used_.push_back({*page});
+    expected_ -= std::min<std::uint64_t>(expected_, (*page)->size);
     place = {*page};
   }
   place.size = size;
@@ -44,11 +45,14 @@ Result<const Page*> PageChain::next_page(std::uint32_t needed) {
       needed <= options_.first_page_bytes ? options_.first_page_bytes : std::bit_ceil(needed);
   const std::uint32_t wanted = std::max(least, page_size_after(used_.size(), options_));
 
-  // No page larger than wanted is taken, or a light frame would keep a spike's page alive.
+  // Each change of page costs a descriptor set and a draw call. But no page is taken that is larger
+  // than there is reason for, or a light frame would keep a spike's page alive.
+  const std::uint64_t most = std::max<std::uint64_t>(
+      wanted, std::min<std::uint64_t>(2 * expected_, options_.largest_page_bytes));
   auto best = spare_.end();
   for (auto spare = spare_.begin(); spare != spare_.end(); ++spare) {
     const std::uint32_t size = spare->page->size;
-    if (size >= needed && size <= wanted && (best == spare_.end() || size > best->page->size)) {
+    if (size >= needed && size <= most && (best == spare_.end() || size > best->page->size)) {
       best = spare;
     }
   }
@@ -78,6 +82,8 @@ void PageChain::rewind(Tick now) {
   // In front of the pages that were idle, so that those stay idle and the order repeats.
   spare_.insert(spare_.begin(), used_.size(), {});
   for (std::size_t i = 0; i < used_.size(); ++i) spare_[i] = {used_[i].page, now};
+  expected_ = 0;
+  for (const UsedPage& used : used_) expected_ += used.end;
   used_.clear();
 }
 

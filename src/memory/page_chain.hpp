@@ -10,8 +10,8 @@
 namespace ferry {
 
 /// Hands out one frame's memory front to back, and grows by pages. It never moves or reuses a byte
-/// before rewind(). Equal requests after a rewind get equal places, which lets descriptor sets
-/// last.
+/// before rewind(). A frame starts in a page that would have held the one before, if it has such a
+/// page. From then on equal requests get equal places, which lets descriptor sets last.
 class PageChain {
  public:
   PageChain(PageSource& source, const MemoryOptions& options)
@@ -66,6 +66,8 @@ class PageChain {
   std::vector<UsedPage> used_;
   std::vector<SparePage> spare_;
   Usage usage_;
+  /// What the last frame used, less the pages that this one has.
+  std::uint64_t expected_ = 0;
 };
 
 }  // namespace ferry

@@ -1,8 +1,6 @@
-#include "memory/row_store.hpp"
 
+#include <ferry/detail/row_store.hpp>
 #include <ferry/memory/typed_rows.hpp>
-
-#include <cstring>
 
 #include "message.hpp"
 
@@ -21,14 +19,8 @@ Result<RowHandle> RowStore::insert(const void* value) {
   const std::uint32_t index = free_.back();
   free_.pop_back();
   ++size_;
-  store(index, value);
+  store(index, value, value_size_);
   return RowHandle{index, ++generations_[index], id_};
-}
-
-Result<void> RowStore::set(RowHandle handle, const void* value) {
-  if (!contains(handle)) return check(handle);
-  store(handle.index, value);
-  return {};
 }
 
 Result<void> RowStore::erase(RowHandle handle) {
@@ -52,7 +44,7 @@ void RowStore::put(std::uint32_t index, const void* value) {
     values_.resize(values_.size() + value_size_);
     ++size_;
   }
-  store(index, value);
+  store(index, value, value_size_);
 }
 
 void RowStore::pin(std::uint32_t index) {
@@ -75,17 +67,7 @@ Result<void> RowStore::check_unchanged(RowHandle handle) const {
               "' changed since the table was given to upload()");
 }
 
-void RowStore::store(std::uint32_t index, const void* value) {
-  std::memcpy(&values_[std::size_t{index} * value_size_], value, value_size_);
-  changed.add(index);
-  ++revision;
-}
-
 Result<RowHandle> AnyRows::insert_row(const void* value) { return rows_->insert(value); }
-
-Result<void> AnyRows::set_row(RowHandle handle, const void* value) {
-  return rows_->set(handle, value);
-}
 
 Result<const void*> AnyRows::row(RowHandle handle) const {
   if (auto exists = rows_->check(handle); !exists) return exists.error();

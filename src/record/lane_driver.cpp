@@ -33,9 +33,12 @@ void LaneDriver::aim_at_buffer(const Placement& rest, std::uint32_t stride, std:
   aim(rest.bytes(), stride, 0, rest.size / stride);
 }
 
-void LaneDriver::aim_at_scratch(std::uint32_t size) {
+void LaneDriver::aim_at_scratch(std::uint32_t size, std::uint32_t copied) {
   scratch_.resize(size);
   aim(scratch_.data(), 0, 0, UINT32_MAX);
+  detail::Lane::Argument& argument = lane_.arguments[written_argument_];
+  argument.is_borrowed = !argument.repacks && written_size_ >= copied;
+  lane_.borrowed = scratch_.data();
 }
 
 void LaneDriver::link_records(std::uint32_t material_row, bool row_varies) {
@@ -112,8 +115,11 @@ void LaneDriver::write(std::span<const Value> arguments) {
     lane_.materials.rows[lane_.next - lane_.first] = lane_.materials.repeated_row;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const detail::Lane::Argument& argument = lane_.arguments[i];
-    if (argument.repeated == nullptr)
+    if (argument.is_borrowed) {
+      lane_.borrowed = arguments[i].data;
+    } else if (argument.repeated == nullptr) {
       argument.plan->pack_padded(record + argument.offset, arguments[i].data);
+    }
   }
 }
 

@@ -37,8 +37,9 @@ class LaneDriver {
   void aim_at_records(std::uint32_t stride, bool merging);
   /// At `rest`, which is the rest of the current page, with `filled` bytes of each `stride`.
   void aim_at_buffer(const Placement& rest, std::uint32_t stride, std::uint32_t filled);
-  /// At one place on the CPU, for a value that the driver then copies.
-  void aim_at_scratch(std::uint32_t size);
+  /// At one place on the CPU, for a value of which the driver then copies `copied` bytes from
+  /// Lane::borrowed. That is the argument itself if it needs no packing.
+  void aim_at_scratch(std::uint32_t size, std::uint32_t copied);
   /// After aim_at_records(), where there is a material table: instances then number links, which go
   /// into the current page of `links`.
   void link_records(std::uint32_t material_row, bool row_varies);
@@ -89,6 +90,9 @@ class LaneDriver {
   const void* signature_ = nullptr;
   const TableWatch* tables_ = nullptr;
   std::size_t argument_count_ = 0;
+  /// The last argument that the lane writes, and its size.
+  std::size_t written_argument_ = 0;
+  std::uint32_t written_size_ = 0;
   /// Where `lane_.records` is in its page.
   std::uint32_t page_offset_ = 0;
   /// Of the lane's first draw, if draws are linked.
@@ -120,6 +124,8 @@ std::optional<std::uint32_t> LaneDriver::assign(const Values& values, const Memb
                             .offset = family.deliveries[*block].record_offset};
       lane_.writes_several = written.has_value();
       written = block;
+      written_argument_ = i;
+      written_size_ = arguments[i].type->size;
       --unwritten_fields;
     } else {
       repeat(i, arguments[i]);

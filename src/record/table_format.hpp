@@ -1,10 +1,10 @@
 #pragma once
 
+#include <ferry/detail/row_store.hpp>
 #include <ferry/layout/copy_plan.hpp>
 
 #include "align.hpp"
 #include "memory/block_value.hpp"
-#include "memory/row_store.hpp"
 #include "plan/kept_address.hpp"
 #include "plan/schema.hpp"
 

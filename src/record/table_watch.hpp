@@ -1,9 +1,9 @@
 #pragma once
 
+#include <ferry/detail/row_store.hpp>
+
 #include <algorithm>
 #include <vector>
-
-#include "memory/row_store.hpp"
 
 namespace ferry {
 

@@ -26,6 +26,9 @@ class DrawIndex {
   Id record(const Instruction& at) { return component(at, 0); }
   Id material(const Instruction& at) { return component(at, 1); }
 
+  /// Of the entry point. The index is known from there on.
+  [[nodiscard]] const Instruction& first_statement() const;
+
  private:
   void find_instance_index();
   void follow_link();
@@ -34,7 +37,6 @@ class DrawIndex {
   Id sent_type();
   Id load(const Instruction& at);
   Id component(const Instruction& at, std::uint32_t which);
-  [[nodiscard]] const Instruction& first_statement() const;
 
   const Module& module_;
   const EntryPoint& entry_;

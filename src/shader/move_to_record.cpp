@@ -1,6 +1,9 @@
 // In GLSL's terms, `object.model` becomes `ferry_records.at[gl_InstanceIndex].object.model`.
 #include "shader/move_to_record.hpp"
 
+#include <map>
+#include <unordered_set>
+
 #include "shader/block_uses.hpp"
 
 namespace ferry::spirv {
@@ -20,8 +23,12 @@ struct Field {
 
 class RecordMover {
  public:
-  RecordMover(const Module& module, const RecordArray& array, DrawIndex& index, StageEditor& editor)
-      : module_(module), array_(array), index_(index), editor_(editor) {}
+  RecordMover(const Shader& shader, const RecordArray& array, DrawIndex& index, StageEditor& editor)
+      : module_(shader.parsed()),
+        array_(array),
+        index_(index),
+        editor_(editor),
+        loads_early_(shader.stage() == Stage::fragment) {}
 
   void declare_records(std::vector<Field>& fields) {
     Words members;
@@ -43,15 +50,16 @@ class RecordMover {
     Instruction changed = use;
     Id& pointer = changed.operands[pointer_operand(use)];
     const bool takes_whole = module_.pointee_of(pointer) == block.type;
-    if (pointer == block.id)
-      pointer = chain(use, field.type,
-                      {records_, editor_.int_constant(0), (index_.*array_.index)(use),
-                       editor_.int_constant(member)});
+    const bool is_private = private_pointers_.contains(pointer) ||
+                            (loads_early_ && pointer == block.id && use.is_access_chain() &&
+                             take_from_copy(changed, field, member));
+    if (is_private && makes_pointer(use)) private_pointers_.insert(use.result);
+    if (pointer == block.id) pointer = chain(use, field.type, record_member(use, member));
+    const Class storage = is_private ? Class::Private : Class::StorageBuffer;
 
     if (makes_pointer(use)) {
       const Id pointee = module_.pointee_of(use.result);
-      changed.type =
-          editor_.pointer_type(Class::StorageBuffer, pointee == block.type ? field.type : pointee);
+      changed.type = editor_.pointer_type(storage, pointee == block.type ? field.type : pointee);
     } else if (takes_whole && use.op == Op::OpLoad) {
       changed = {Op::OpCompositeConstruct, use.type, use.result,
                  load_members(use, pointer, block.type)};
@@ -64,6 +72,71 @@ class RecordMover {
   }
 
  private:
+  /// A number, vector or matrix, and how many indices of an access chain lead to it.
+  struct Leaf {
+    Id type;
+    std::size_t depth;
+  };
+
+  /// Nothing unless `use` reaches one by constants, and its numbers may be in a private variable.
+  [[nodiscard]] std::optional<Leaf> leaf_of(const Instruction& use, Id block_type) const {
+    const Instruction* type = &module_.definition(block_type);
+    std::size_t depth = 0;
+    while (type->op == Op::OpTypeStruct || type->op == Op::OpTypeArray) {
+      const Instruction& index = module_.definition(use[++depth]);
+      if (index.op != Op::OpConstant) return std::nullopt;
+      const bool is_array = type->op == Op::OpTypeArray;
+      // An element past the end is harmless only while the shader does not get there.
+      if (is_array && index[0] >= module_.definition((*type)[1])[0]) return std::nullopt;
+      type = &module_.definition((*type)[is_array ? 0 : index[0]]);
+    }
+    const Instruction* number = type;
+    if (number->op == Op::OpTypeMatrix) number = &module_.definition((*number)[0]);
+    if (number->op == Op::OpTypeVector) number = &module_.definition((*number)[0]);
+    const bool is_plain =
+        (number->op == Op::OpTypeFloat || number->op == Op::OpTypeInt) && (*number)[0] == 32;
+    return is_plain ? std::optional(Leaf{type->result, depth}) : std::nullopt;
+  }
+
+  // Drivers leave storage reads where they find them, a number at a time, and each pixel then waits
+  // for one after another. So the fragment stage reads whole leaves first, into private variables.
+  bool take_from_copy(Instruction& chain_into_block, const Field& field, std::uint32_t member) {
+    constexpr std::size_t most_copies = 16;
+    Words& operands = chain_into_block.operands;
+    const auto leaf = leaf_of(chain_into_block, field.uses.variable->type);
+    if (!leaf) return false;
+    const auto indices = std::span(operands).subspan(1, leaf->depth);
+    Words path{member};
+    for (const Id index : indices) path.push_back(module_.definition(index)[0]);
+    if (!copies_.contains(path) && copies_.size() == most_copies) return false;
+
+    Id& copy = copies_[path];
+    const Id zero = editor_.int_constant(0);
+    if (copy == 0) {
+      // An array of one, so that a chain into it always has an index.
+      const Id array = editor_.declare(Op::OpTypeArray, 0, {leaf->type, editor_.int_constant(1)});
+      copy = editor_.global(Class::Private, array, "ferry_copy");
+      const Instruction& start = index_.first_statement();
+      Words source = record_member(start, member);
+      source.insert(source.end(), indices.begin(), indices.end());
+      const Id value = editor_.compute_before(start, Op::OpLoad, leaf->type,
+                                              {chain(start, leaf->type, std::move(source))});
+      const Id target = editor_.compute_before(
+          start, Op::OpAccessChain, editor_.pointer_type(Class::Private, leaf->type), {copy, zero});
+      editor_.insert_before(start, {.op = Op::OpStore, .operands = {target, value}});
+    }
+    operands.erase(operands.begin() + 2, operands.begin() + 1 + std::ssize(indices));
+    operands[0] = copy;
+    operands[1] = zero;
+    return true;
+  }
+
+  /// The operands of a chain to one block of the draw's record.
+  Words record_member(const Instruction& at, std::uint32_t member) {
+    return {records_, editor_.int_constant(0), (index_.*array_.index)(at),
+            editor_.int_constant(member)};
+  }
+
   Id chain(const Instruction& at, Id pointee, Words operands) {
     const Id type = editor_.pointer_type(Class::StorageBuffer, pointee);
     return editor_.compute_before(at, Op::OpAccessChain, type, std::move(operands));
@@ -97,7 +170,11 @@ class RecordMover {
   const RecordArray& array_;
   DrawIndex& index_;
   StageEditor& editor_;
+  bool loads_early_;
   Id records_ = 0;
+  /// The private copy of each leaf, by its path from the record, and the pointers into those.
+  std::map<Words, Id> copies_;
+  std::unordered_set<Id> private_pointers_;
 };
 
 }  // namespace
@@ -111,7 +188,7 @@ void move_to_record(const Shader& shader, const RecordArray& array, DrawIndex& i
     if (uses.variable) fields.push_back({std::move(uses), field.offset});
   }
   if (fields.empty()) return;
-  RecordMover mover(shader.parsed(), array, index, editor);
+  RecordMover mover(shader, array, index, editor);
   mover.declare_records(fields);
   for (std::uint32_t member = 0; member < fields.size(); ++member)
     for (const Instruction* use : fields[member].uses.instructions)

@@ -42,7 +42,7 @@ Obstacle width_obstacle(const Shader& shader, Slot slot, spv::Capability for_8,
 
 /// At most how many ids a move adds, on either route.
 std::size_t added_ids(const Module& module, const BlockUses& uses) {
-  constexpr std::size_t for_declarations = 64;
+  constexpr std::size_t for_declarations = 256;
   constexpr std::size_t for_each_load = 5;
   std::size_t loads = uses.instructions.size();
   for (const Instruction* use : uses.instructions)

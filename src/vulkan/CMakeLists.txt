@@ -48,6 +48,7 @@ ferry_library(ferry_vulkan vulkan
   set_state.cpp
   stream.cpp
   table.cpp
+  table_copies.cpp
   table_state.cpp
   workspace.cpp)
 find_package(Threads REQUIRED)

@@ -1,12 +1,12 @@
 #pragma once
 
+#include <ferry/detail/change_list.hpp>
 #include <ferry/layout/copy_plan.hpp>
 #include <ferry/vulkan/block_array.hpp>
 
 #include <memory>
 #include <vector>
 
-#include "memory/change_list.hpp"
 #include "vulkan/lasting_store.hpp"
 
 namespace ferry::vk {

@@ -35,14 +35,18 @@ class CommandWriter {
 
   /// Records `instances` instances now.
   void draw(const Mesh& mesh, std::uint32_t first_instance, std::uint32_t instances = 1) {
-    VkCommandBuffer commands = flushed();
+    draw_uncounted(flushed(), mesh, first_instance, instances);
+    ++counts.draw_calls;
+  }
+  /// For a lane, which counts when it closes. `commands` is from flushed().
+  void draw_uncounted(VkCommandBuffer commands, const Mesh& mesh, std::uint32_t first_instance,
+                      std::uint32_t instances) const {
     if (mesh.source == Mesh::Source::indices) {
       device_.vkCmdDrawIndexed(commands, mesh.count, instances, mesh.first, mesh.vertex_offset,
                                first_instance);
     } else {
       device_.vkCmdDraw(commands, mesh.count, instances, mesh.first, first_instance);
     }
-    ++counts.draw_calls;
   }
 
   /// Indirect commands in a buffer.

@@ -22,7 +22,10 @@ void DrawLane::open(FamilyState& state, const Family::Member& program,
     driver_.aim_at_records(state.family().record->stride, merging);
     if (const MaterialFeed* feed = state.feed_of(program)) {
       driver_.link_records(feed->row(), materials_.argument().has_value());
-      if (const auto ticket = materials_.ticket()) lane().materials.bound = *ticket;
+      if (const MaterialTable::View* table = materials_.table_alone()) {
+        lane().materials.first_key = table->rows->key_of(1);
+        lane().materials.keys = table->generation;
+      }
     }
   } else if (route_ == Route::push) {
     aim_at_push(state, *block);
@@ -31,6 +34,7 @@ void DrawLane::open(FamilyState& state, const Family::Member& program,
     return;
   }
   sets_ = program.sets.size();
+  if (!merging) commands_ = writer_.flushed();
   driver_.open(signature);
 }
 
@@ -51,7 +55,7 @@ bool DrawLane::aim_at_inline(FamilyState& state, std::uint32_t block) {
   location_ = delivery.location;
   set_ = &state.set_state(location_.set);
   inline_size_ = delivery.size;
-  driver_.aim_at_scratch(padded_size(state, block));
+  driver_.aim_at_scratch(padded_size(state, block), inline_size_);
   return set_->is_complete();
 }
 
@@ -61,7 +65,7 @@ void DrawLane::aim_at_push(FamilyState& state, std::uint32_t block) {
   pipeline_layout_ = layout.handle();
   push_range_ = layout.push_range();
   state.forget_push();
-  driver_.aim_at_scratch(padded_size(state, block));
+  driver_.aim_at_scratch(padded_size(state, block), push_range_.size);
 }
 
 bool DrawLane::write_with_material(const Mesh& mesh, std::span<const Value> arguments,
@@ -77,9 +81,16 @@ bool DrawLane::write_with_material(const Mesh& mesh, std::span<const Value> argu
 
 Result<void> DrawLane::draw_with_new_set(const Mesh& mesh) {
   if (auto bound = set_->bind(writer_, pages_.shared); !bound) return bound;
-  writer_.draw(mesh, 0);
   ++lane().next;
+  writer_.draw_uncounted(commands_, mesh, 0, 1);
   return {};
+}
+
+FERRY_DETAIL_NOINLINE void DrawLane::push_and_draw(ferry::detail::PackedMesh mesh) {
+  push_constants_(commands_, pipeline_layout_, push_range_.stageFlags, 0, push_range_.size,
+                  lane().borrowed);
+  ++lane().next;
+  writer_.draw_uncounted(commands_, mesh.unpack(), 0, 1);
 }
 
 }  // namespace ferry::vk

@@ -23,26 +23,31 @@ class DrawLane {
   void open(FamilyState& state, const Family::Member& program, std::span<const Value> arguments,
             const void* signature, bool merging);
   void close() {
-    if (driver_.is_open()) writer_.count_draws(driver_.close(), sets_);
+    if (!driver_.is_open()) return;
+    const std::uint32_t draws = driver_.close();
+    writer_.count_draws(draws, sets_);
+    if (lane().run == nullptr) writer_.counts.draw_calls += draws;
   }
 
-  /// Records the draw whose value the lane just wrote. Returns false if a descriptor set must be
-  /// written first; then call draw_with_new_set().
+  /// These record the draw whose value the lane just wrote. The first has a function to itself
+  /// because the driver's part is so short that ferry's registers and branches would show.
+  [[nodiscard]] bool pushes() const { return route_ == Route::push; }
+  void push_and_draw(ferry::detail::PackedMesh mesh);
+  /// Returns false if a descriptor set must be written first; then call draw_with_new_set().
   bool draw(const Mesh& mesh) {
     ferry::detail::Lane& lane = driver_.lane();
     std::uint32_t first_instance = 0;
     if (route_ == Route::batch) {
       first_instance = lane.next;
-    } else if (route_ == Route::push) {
-      push_constants_(writer_.flushed(), pipeline_layout_, push_range_.stageFlags, 0,
-                      push_range_.size, lane.records);
     } else if (route_ == Route::inline_block) {
-      if (!set_->rewrite_and_bind(location_, {lane.records, inline_size_}, writer_)) return false;
+      if (!set_->rewrite_and_bind(
+              location_, {static_cast<const std::byte*>(lane.borrowed), inline_size_}, writer_))
+        return false;
     } else if (!set_->move_and_bind(location_, driver_.offset_of_next(), writer_)) {
       return false;
     }
-    writer_.draw(mesh, first_instance);
     ++lane.next;
+    writer_.draw_uncounted(commands_, mesh, first_instance, 1);
     return true;
   }
   Result<void> draw_with_new_set(const Mesh& mesh);
@@ -67,6 +72,8 @@ class DrawLane {
   FramePages& pages_;
 
   Route route_ = Route::batch;
+  /// If draws don't merge, none is held back while the lane is open.
+  VkCommandBuffer commands_ = VK_NULL_HANDLE;
   /// For the counts: the sets that a draw reads.
   std::size_t sets_ = 0;
 

@@ -101,7 +101,7 @@ Result<void> DrawListState::set(RowHandle draw, const Mesh& mesh, RowHandle row,
   const auto held = hold(mesh, row, material);
   if (!held) return held.error();
   release(entry(draw.index));
-  return entries_.set(draw, &*held);
+  return entries_.set(draw, *held);
 }
 
 Result<void> DrawListState::erase(RowHandle draw) {
@@ -159,7 +159,7 @@ Result<void> DrawListState::compile(std::uint32_t place) {
       known.version->mark_drawn();
     }
     draw = listed(mesh, is_linked() ? place : row.index, row.index);
-    link = {row.index, known.version != nullptr ? known.version->ticket.row : 0};
+    link = {row.index, known.version != nullptr ? known.version->shortcut.row_index : 0};
   }
   draws->rows.put(place, &draw);
   if (is_linked()) links->rows.put(place, &link);

@@ -25,13 +25,14 @@ bool FamilyState::begin(FrameNumber frame) {
   for (const auto& set : sets_) {
     if (set) set->clear();
   }
-  if (feed_) feed_->clear();
+  if (feed_) feed_->begin();
   return true;
 }
 
 void FamilyState::end() {
   frame_.reset();
   values_.end();
+  if (feed_) feed_->end();
   tables_.clear();
 }
 

@@ -38,11 +38,9 @@ std::invoke_result_t<Make> LastingStore::with_retry(Make make) {
 
 template <class Object, class... Parts>
 std::shared_ptr<const Object> LastingStore::share(const Retired& what, Parts... parts) {
-  // What it retires may own memory of the store's heap, so the store must go last.
-  return {new Object{parts...},
-          [owners = std::pair(shared_from_this(), what)](const Object* object) {
+  return {new Object{parts...}, [store = shared_from_this(), what](const Object* object) {
             const std::unique_ptr<const Object> owned(object);
-            owners.first->retire(owners.second, owned->last_use.frame());
+            store->retire(what, owned->last_use.frame());
           }};
 }
 
@@ -81,10 +79,20 @@ Result<std::shared_ptr<const PooledSet>> LastingStore::set(
   return share<PooledSet>(RetiredSet{layout.get(), *handle}, *handle);
 }
 
-std::shared_ptr<const MaterialRow> LastingStore::row(std::shared_ptr<FreeRows> home,
+std::shared_ptr<const MaterialRow> LastingStore::row(std::shared_ptr<TableRows> home,
                                                      std::uint32_t index,
                                                      std::uint32_t generation) {
-  return share<MaterialRow>(RetiredRow{std::move(home), index}, index, generation);
+  const std::uint64_t key = home->key_of(generation);
+  const std::uint64_t earlier_readers = home->readers_ended;
+  // The rows own memory of the store's heap, so the store must go last.
+  return {new MaterialRow{index, generation, key},
+          [owners = std::pair(shared_from_this(), std::move(home)),
+           earlier_readers](const MaterialRow* row) {
+            const std::unique_ptr<const MaterialRow> owned(row);
+            const auto& [store, rows] = owners;
+            if (rows->readers_begun != earlier_readers) row->last_use.raise(LastUse::every_frame);
+            store->retire(RetiredRow{rows, row->index}, row->last_use.frame());
+          }};
 }
 
 // Sets are never freed one by one, so their pools can't fragment.
@@ -121,7 +129,7 @@ void LastingStore::recycle(const Retired& what) {
     --sets.in_use;
     sets.last_freed = now_;
   } else if (const auto* row = std::get_if<RetiredRow>(&what)) {
-    row->home->add(row->index);
+    row->home->add_free(row->index);
   } else {
     heap_->destroy_page(**std::get_if<const Page*>(&what));
   }

@@ -50,7 +50,7 @@ class LastingStore : public std::enable_shared_from_this<LastingStore> {
                                                SetContents& contents,
                                                const std::weak_ptr<const void>& readers);
   /// A row that goes to `home` in the end.
-  std::shared_ptr<const MaterialRow> row(std::shared_ptr<FreeRows> home, std::uint32_t index,
+  std::shared_ptr<const MaterialRow> row(std::shared_ptr<TableRows> home, std::uint32_t index,
                                          std::uint32_t generation);
   /// For what its owner frees itself. Use it with no lock of the runtime's held.
   [[nodiscard]] Supply supply(std::string_view page_name) const {
@@ -87,7 +87,7 @@ class LastingStore : public std::enable_shared_from_this<LastingStore> {
     VkDescriptorSet handle;
   };
   struct RetiredRow {
-    std::shared_ptr<FreeRows> home;
+    std::shared_ptr<TableRows> home;
     std::uint32_t index;
   };
   using Retired = std::variant<Placement, const Page*, RetiredSet, RetiredRow>;

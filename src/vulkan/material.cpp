@@ -38,7 +38,7 @@ Result<void> Material::adopt(std::shared_ptr<MaterialVersion> next) {
     if (auto written = next->settle(); !written) return written;
   }
   id_ = next->id;
-  ticket_ = &next->ticket;
+  ticket_ = next->ticket();
   version_ = std::move(next);
   return {};
 }

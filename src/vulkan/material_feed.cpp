@@ -9,10 +9,14 @@ namespace ferry::vk {
 MaterialFeed::MaterialFeed(const Family& family, Supply& supply)
     : family_(family), format_(family.table->format()), supply_(supply) {}
 
-void MaterialFeed::clear() {
-  view_ = {};
+void MaterialFeed::begin() {
   given_.assign(format_.textures, {});
   written_.bytes.clear();
+}
+
+void MaterialFeed::end() {
+  if (view_.rows) ++view_.rows->readers_ended;
+  view_ = {};
 }
 
 Result<void> MaterialFeed::publish() {
@@ -23,7 +27,6 @@ Result<void> MaterialFeed::publish() {
 }
 
 void MaterialFeed::rewind(Tick now, Tick cutoff) {
-  view_ = {};
   held_.clear();
   current_ = 0;
   for (FrameShelf& each : frame_shelves_) {
@@ -38,7 +41,9 @@ bool MaterialFeed::give(std::uint32_t texture, const Descriptor& object) {
 }
 
 void MaterialFeed::catch_up() {
+  const bool begins = !view_.rows;
   view_ = family_.table->view();
+  if (begins) ++view_.rows->readers_begun;
   if (held_.empty() || held_.back() != view_.shelf) held_.push_back(view_.shelf);
 }
 

@@ -15,7 +15,8 @@ class MaterialFeed {
   MaterialFeed(const Family& family, Supply& supply);
 
   /// Empties it for a new recorder.
-  void clear();
+  void begin();
+  void end();
   void forget_binding() { bound_ = VK_NULL_HANDLE; }
   /// Makes the frame's rows visible to the GPU.
   Result<void> publish();

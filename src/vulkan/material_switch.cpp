@@ -40,10 +40,6 @@ const MaterialVersion* MaterialSwitch::accept(std::span<const Value> arguments) 
     return nullptr;
 
   version->mark_drawn();
-  // Only when it changes, or threads would take the line from each other.
-  if (const auto key = ticket();
-      key && version->ticket.found_in.load(std::memory_order_relaxed) != key)
-    version->ticket.found_in.store(*key, std::memory_order_relaxed);
   return version;
 }
 

@@ -15,9 +15,10 @@ class MaterialSwitch {
 
   /// The argument that is a material, if it may change.
   [[nodiscard]] const std::optional<std::size_t>& argument() const { return argument_; }
-  /// What a MaterialTicket has if its material needs nothing but its row; else nothing.
-  [[nodiscard]] std::optional<std::uint64_t> ticket() const {
-    return argument_ && table_ != nullptr && !has_set_ ? std::optional(table_->key) : std::nullopt;
+  /// If materials that need nothing but their rows may take the place of the first: where those
+  /// are.
+  [[nodiscard]] const MaterialTable::View* table_alone() const {
+    return argument_ && !has_set_ ? table_ : nullptr;
   }
 
   /// The version to draw with; null if the general path must. Requires an argument().
@@ -27,7 +28,7 @@ class MaterialSwitch {
     if (set_ != nullptr) set_->bind(version.shortcut.set, writer);
   }
   [[nodiscard]] std::uint32_t row_of(const MaterialVersion& version) const {
-    return table_ != nullptr ? version.ticket.row : fixed_row_;
+    return table_ != nullptr ? version.shortcut.row_index : fixed_row_;
   }
 
  private:

@@ -5,7 +5,7 @@
 namespace ferry::vk {
 
 /// Owned by the rows, retired ones too.
-struct MaterialTable::Stock : FreeRows {
+struct MaterialTable::Stock : TableRows {
   std::shared_ptr<MaterialShelf> shelf;
   /// How many shelves there have been.
   std::uint32_t generation = 0;
@@ -19,7 +19,7 @@ Result<std::shared_ptr<const MaterialRow>> MaterialTable::add(std::span<const st
   const std::lock_guard lock(mutex_);
   auto stock = stock_.lock();
   if (!stock) stock_ = stock = std::make_shared<Stock>();
-  std::optional<std::uint32_t> index = stock->take();
+  std::optional<std::uint32_t> index = stock->take_free();
   if (!index) {
     index = static_cast<std::uint32_t>(stock->bytes.size() / format_.stride);
     if (*index == format_.most_rows) return std::shared_ptr<const MaterialRow>();
@@ -47,12 +47,9 @@ Result<void> MaterialTable::grow(Stock& stock, LastingStore& store) const {
 }
 
 MaterialTable::View MaterialTable::view() const {
-  // Each generation doubles the last, so the key is an address within the stock.
-  static_assert(sizeof(Stock) > 32);
   const std::lock_guard lock(mutex_);
   const auto stock = stock_.lock();
-  return {stock->shelf, stock->generation,
-          reinterpret_cast<std::uintptr_t>(stock.get()) + stock->generation};
+  return {stock->shelf, stock->generation, stock};
 }
 
 }  // namespace ferry::vk

@@ -19,8 +19,7 @@ class MaterialTable {
   struct View {
     std::shared_ptr<const MaterialShelf> shelf;
     std::uint32_t generation = 0;
-    /// For a MaterialTicket. No other view has it while any of its rows lives.
-    std::uint64_t key = 0;
+    std::shared_ptr<TableRows> rows = {};
   };
 
   explicit MaterialTable(MaterialFormat format) : format_(std::move(format)) {}

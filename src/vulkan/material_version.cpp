@@ -142,13 +142,13 @@ Result<void> MaterialVersion::settle() {
     if (auto written = write_set(number); !written) return within(written.error(), "set ", number);
   }
   if (row) {
-    ticket.row = row->index;
+    shortcut.row_index = row->index;
     shortcut.row_generation = row->generation;
     shortcut.serves = is_all_in(std::nullopt);
   }
   for (std::uint32_t number = 0; number < sets.size(); ++number) {
     if (sets[number].pooled && is_all_in(number))
-      shortcut = {true, shortcut.row_generation, number, SetView(sets[number])};
+      shortcut = {true, shortcut.row_generation, shortcut.row_index, number, SetView(sets[number])};
   }
   return {};
 }

@@ -59,8 +59,9 @@ struct MaterialVersion {
   struct Shortcut {
     /// Whether all of the material is in its row and in one set, either of which it may lack.
     bool serves = false;
-    /// Its row's; 0 without one.
+    /// Of its row; 0 without one.
     std::uint32_t row_generation = 0;
+    std::uint32_t row_index = 0;
     std::uint32_t set_number = 0;
     SetView set = {};
   };
@@ -105,12 +106,15 @@ struct MaterialVersion {
   /// frame would take a locked instruction each frame, which waits for all stores to mapped memory.
   void mark_drawn() const { last_use.raise(LastUse::every_frame); }
 
+  [[nodiscard]] ferry::detail::MaterialTicket ticket() const {
+    if (!shortcut.serves || shortcut.set.handle != VK_NULL_HANDLE) return {};
+    return {row->key, row->index};
+  }
   /// Whether draws with either can be one call, as far as bindings go. Requires that the objects of
   /// both are alive.
   [[nodiscard]] bool binds_like(const MaterialVersion& other) const;
 
   // What a lane reads comes first.
-  ferry::detail::MaterialTicket ticket;
   std::shared_ptr<const Family> family;
   LastUse last_use;
   Shortcut shortcut;

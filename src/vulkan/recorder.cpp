@@ -54,7 +54,7 @@ void Commands::draw_checked(PackedMesh mesh, std::span<const Value> values, cons
 }
 
 // Only a recording opens its lane, so there is one.
-void Commands::draw_written(PackedMesh mesh) { recording_->draw_written(mesh.unpack()); }
+void Commands::draw_written(PackedMesh mesh) { recording_->draw_written(mesh); }
 
 Batch::Batch(Commands& recorder) : Commands(recorder.recording_, recorder.lane_) {
   if (recording_ != nullptr) recording_->begin_batch();

@@ -147,8 +147,8 @@ void Recording::scissor(const VkRect2D& rectangle) {
 void Recording::draw(const Mesh& mesh, std::span<const Value> values, const void* signature) {
   if (rows_.draw(mesh, values, signature)) return;
   if (lane_.write(mesh, values, signature)) {
-    return lane().run != nullptr ? lane().merge(ferry::detail::PackedMesh(mesh))
-                                 : draw_written(mesh);
+    const ferry::detail::PackedMesh packed(mesh);
+    return lane().run != nullptr ? lane().merge(packed) : draw_written(packed);
   }
   close_lanes();
   if (!has_program_for(VK_PIPELINE_BIND_POINT_GRAPHICS, "draw")) return;
@@ -166,7 +166,13 @@ void Recording::draw(const Mesh& mesh, std::span<const Value> values, const void
   lane_.open(*state_, *program_, values, signature, merging);
 }
 
-void Recording::draw_with_new_set(Mesh mesh) {
+FERRY_DETAIL_NOINLINE void Recording::bind_and_draw(ferry::detail::PackedMesh mesh) {
+  if (!lane_.draw(mesh.unpack())) [[unlikely]] {
+    draw_with_new_set(mesh.unpack());
+  }
+}
+
+FERRY_DETAIL_NOINLINE void Recording::draw_with_new_set(Mesh mesh) {
   if (auto drawn = lane_.draw_with_new_set(mesh); !drawn) stop(drawn.error());
 }
 

@@ -41,10 +41,8 @@ class Recording {
   void scissor(const VkRect2D& rectangle);
 
   void draw(const Mesh& mesh, std::span<const Value> values, const void* signature);
-  void draw_written(Mesh mesh) {
-    if (!lane_.draw(mesh)) [[unlikely]] {
-      draw_with_new_set(mesh);
-    }
+  void draw_written(ferry::detail::PackedMesh mesh) {
+    lane_.pushes() ? lane_.push_and_draw(mesh) : bind_and_draw(mesh);
   }
   void dispatch(const Groups& groups, std::span<const Value> values);
   bool prepare(std::span<const Value> values);
@@ -85,6 +83,7 @@ class Recording {
   void draw_one_by_one(const DrawListState& list);
   void close_lanes();
   void note_change(const Result<bool>& changed);
+  void bind_and_draw(ferry::detail::PackedMesh mesh);
   void draw_with_new_set(Mesh mesh);
   /// The command buffer, ready for a command that must follow all draws so far.
   VkCommandBuffer after_draws();

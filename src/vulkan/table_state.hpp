@@ -1,19 +1,21 @@
 #pragma once
 
+#include <ferry/detail/row_store.hpp>
+
 #include <atomic>
 #include <memory>
 #include <vector>
 
-#include "memory/row_store.hpp"
 #include "record/table_format.hpp"
 #include "vulkan/command_writer.hpp"
 #include "vulkan/family.hpp"
 #include "vulkan/lasting_store.hpp"
+#include "vulkan/table_copies.hpp"
 
 namespace ferry::vk {
 
-/// What stands behind a Table: its rows on the CPU, and one buffer that holds them on the GPU.
-/// There is only one, so that what a shader writes there stays; the queue orders changes to it.
+/// What stands behind a Table: its rows on the CPU, and a buffer that holds them on the GPU. Once a
+/// shader may have written there it is the only one, and the queue orders changes to it.
 class TableState {
  public:
   /// A format, and the family of the lineage that it serves.
@@ -36,6 +38,7 @@ class TableState {
     std::shared_ptr<const OwnPage> buffer;
     std::uint32_t uploaded_extent = 0;
     Wanted layout;
+    std::uint64_t turns = 0;
   };
 
   static Result<std::shared_ptr<TableState>> create(const Family& family, const Address& block,
@@ -99,6 +102,8 @@ class TableState {
   /// Uploads every row into a new buffer, in another format.
   Result<std::optional<Undo>> move_rows(const Wanted& next, FrameNumber frame,
                                         CommandWriter& writer, PageChain& staging, RowLog& log);
+  /// Makes another buffer the current one, with all rows up to date. Returns false if none is free.
+  bool take_turn(CommandWriter& writer);
   void record_moves(VkCommandBuffer commands, const TableFormat& format, const Page& page);
   Undo note_copies(const OwnPage& target, FrameNumber frame, RowLog& log);
   void finish_upload(std::shared_ptr<const OwnPage> target);
@@ -112,6 +117,9 @@ class TableState {
   std::shared_ptr<const TableFormat> format_;
   std::shared_ptr<LastingStore> store_;
   std::shared_ptr<const OwnPage> buffer_;
+  TableCopies copies_;
+  /// How often one of those became the current buffer.
+  std::uint64_t turns_ = 0;
   std::uint32_t uploaded_extent_ = 0;
   bool expects_rows_ = false;
   std::vector<VkBufferCopy> regions_;

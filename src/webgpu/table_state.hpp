@@ -1,11 +1,11 @@
 #pragma once
 
+#include <ferry/detail/row_store.hpp>
 #include <ferry/webgpu/table.hpp>
 
 #include <atomic>
 
 #include "memory/page_chain.hpp"
-#include "memory/row_store.hpp"
 #include "record/table_format.hpp"
 #include "webgpu/family.hpp"
 

@@ -74,13 +74,25 @@ TEST_F(Chain, EachByteIsPublishedOnceAndLaterWritesAvoidItsAtom) {
   EXPECT_THAT(source.published, ElementsAre(std::pair(0, 100), std::pair(128, 138)));
 }
 
+TEST_F(Chain, AFrameStartsInAPageThatWouldHaveHeldTheLast) {
+  for (const Tick now : {1U, 2U}) {
+    allocate(1024, 4);
+    chain.rewind(now);
+  }
+  chain.trim(2);
+  EXPECT_THAT(source.sizes(), ElementsAre(4096));
+  EXPECT_EQ(source.acquired, 3);
+}
+
 TEST_F(Chain, ALightFrameLetsASpikesPagesGo) {
   allocate(100'000);
   allocate(1024, 40);
   chain.rewind(1);
-  allocate(16);
-  chain.rewind(2);
-  chain.trim(2);
+  for (const Tick now : {2U, 3U}) {
+    allocate(16);
+    chain.rewind(now);
+  }
+  chain.trim(3);
   EXPECT_THAT(source.sizes(), ElementsAre(1024));
 }
 
@@ -102,6 +114,8 @@ TEST_F(Chain, RandomPlacesAreAlignedApartAndTheSameAfterARewind) {
     chain.rewind(0);
     return places;
   };
+  frame();
+  frame();
   const auto first = frame();
   const std::uint64_t pages = source.acquired;
   EXPECT_EQ(frame(), first);

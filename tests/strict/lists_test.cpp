@@ -207,6 +207,68 @@ TEST(MaterialTables, TakeMoreMaterialsThanTheArrayHoldsAndGoWithTheLast) {
   EXPECT_EQ(rig.context().statistics().descriptor_pools, 0);
 }
 
+TEST(MaterialTables, ReuseARowAtOnceOnlyIfNoRecorderCouldHaveDrawnIt) {
+  Rig rig(bindless_device());
+  const Pipeline pipeline = rig.material_program(Route::automatic);
+  const vk::Texture texture = rig.texture();
+  vk::Material edited = material(rig, pipeline, 0, texture);
+  // Only the inlined lane sees these, and each is dropped before the next is made.
+  const Outcome seen = rig.frame([&](vk::Recorder& pass) {
+    pipeline.use(pass);
+    pass.batch([&](vk::Batch& batch) {
+      batch.draw(triangle, edited, Object{0});
+      for (std::uint32_t id = 1; id < 9; ++id)
+        batch.draw(triangle, material(rig, pipeline, id, texture), Object{id});
+    });
+  });
+  EXPECT_EQ(ids_in(seen, "material"), sequence(0, 9));
+  const std::uint64_t bytes = rig.context().statistics().page_bytes;
+  for (std::uint32_t id = 1; id < 500; ++id) value_of(edited.set(Surface{id}));
+  EXPECT_EQ(rig.context().statistics().page_bytes, bytes);
+}
+
+TEST(ScatteredEdits, TakeTurnsBetweenBuffersUnlessAShaderWrites) {
+  constexpr VkMemoryPropertyFlags mapped = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT |
+                                           VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
+                                           VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+  Rig rig({.memory_types = {{mapped, 0}}});
+  Listed listed(rig, rig.object_program(Route::batch), 256);
+  Ids ids = sequence(0, 256);
+  for (const std::uint32_t row : ids) listed.add(row);
+  std::uint32_t next_id = 1000;
+  const auto edit = [&](std::uint32_t step) {
+    for (std::uint32_t row = next_id % step; row < 256; row += step)
+      value_of(listed.table.set(listed.rows[row], {ids[row] = next_id++}));
+  };
+  // Returns whether the frame had a copy command.
+  const auto copies = [&](std::uint32_t step) {
+    edit(step);
+    const Outcome seen = rig.frame(listed.body());
+    EXPECT_EQ(ids_in(seen, "object"), ids);
+    return seen.total("vkCmdCopyBuffer") != 0;
+  };
+  for (int frame = 0; frame < 12; ++frame) {
+    const bool is_calm = frame % 5 == 4;
+    EXPECT_EQ(copies(is_calm ? 100 : 5), is_calm) << frame;
+  }
+
+  // A copy and then a turn, both abandoned.
+  const vk::Frame abandoned = rig.begin_frame();
+  for (const std::uint32_t step : {100U, 3U}) {
+    edit(step);
+    value_of(rig.discard(abandoned, listed.body()));
+  }
+  value_of(abandoned.abandon());
+  for (int frame = 0; frame < 4; ++frame) copies(7);
+
+  for (int frame = 0; frame < 125; ++frame)
+    rig.frame([&](vk::Recorder& pass) { pass.upload(listed.list); });
+  EXPECT_EQ(rig.context().statistics().pages, 2) << "the table's and the list's";
+
+  value_of(listed.table.buffer(rig.begin_frame(), HostUse::may_write));
+  for (int frame = 0; frame < 4; ++frame) EXPECT_TRUE(copies(5));
+}
+
 TEST(MaterialTables, AnotherContextsMaterialIsRefusedInTheMiddleOfALoop) {
   Rig first(bindless_device());
   Rig second(bindless_device());

@@ -130,7 +130,7 @@ TEST_P(Materials, AreWrittenOnceAndByTemplates) {
   const std::uint64_t sets = GetParam() == Route::push_descriptor ? 0 : 20;
   EXPECT_EQ(rig.driver.calls("vkUpdateDescriptorSetWithTemplate"), sets);
   EXPECT_EQ(rig.context().statistics().material_set_writes, sets);
-  for (int i = 0; i < 3; ++i) draw_each(rig, pipeline, materials);
+  for (int i = 0; i < 6; ++i) draw_each(rig, pipeline, materials);
   const std::uint64_t writes = rig.set_writes();
   for (int i = 0; i < 10; ++i) {
     EXPECT_EQ(ids_in(draw_each(rig, pipeline, materials), "material"), sequence(1, 20));

@@ -100,10 +100,10 @@ TEST_P(Memory, GrowsByDoublingAndMapsEachPageOnce) {
 TEST_P(Memory, ASteadyFrameCreatesNothingAndWritesNoSet) {
   Rig rig({}, {.memory = {.first_page_bytes = page, .idle_frames = 4}});
   const Pipeline pipeline = rig.object_program(GetParam());
-  for (std::uint32_t i = 0; i < 3; ++i) rig.object_frame(pipeline, sequence(i, 200));
+  for (std::uint32_t i = 0; i < 6; ++i) rig.object_frame(pipeline, sequence(i, 200));
   const std::uint64_t created = objects_created(rig.driver);
   const std::uint64_t updates = rig.set_writes();
-  for (std::uint32_t i = 3; i < 20; ++i) rig.object_frame(pipeline, sequence(i, 200));
+  for (std::uint32_t i = 6; i < 20; ++i) rig.object_frame(pipeline, sequence(i, 200));
   EXPECT_EQ(objects_created(rig.driver), created);
   EXPECT_EQ(rig.set_writes(), updates);
 }

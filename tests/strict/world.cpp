@@ -146,7 +146,7 @@ void World::change_list(Dice& dice, Stock& stock) {
 
 void World::change_tables(Dice& dice, vk::Recorder& pass) {
   for (Stock& stock : stocks) {
-    for (std::uint32_t left = dice.pick({0U, 0U, 1U, 4U, 60U}); left > 0; --left) {
+    for (std::uint32_t left = dice.pick({0U, 0U, 1U, 4U, 60U, 150U}); left > 0; --left) {
       const std::uint32_t id = next_id++;
       const auto row = stock.rows.begin() + dice.below(stock.rows.size());
       if (dice.one_in(2)) {

@@ -18,9 +18,10 @@ inline vk::Context new_context(const Rig& rig) {
 /// The route of the block that was declared last, which is the one that a row measures.
 inline Route measured_route(const vk::Program& program) { return program.routes().back().route; }
 
+/// Staged rows are among the bytes used, and those that are written in place are not.
 inline Work finish(vk::Recorder& pass) {
   const RecordCounts counts = host::value_or_throw(pass.finish());
-  return {counts.draw_calls, counts.bytes_used};
+  return {counts.draw_calls, std::max(counts.bytes_used, counts.bytes_uploaded)};
 }
 
 inline Held held_by(const vk::Context& context) {

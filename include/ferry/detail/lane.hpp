@@ -11,7 +11,6 @@
 #include <ferry/mesh.hpp>
 
 #include <array>
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -62,18 +61,19 @@ struct Run {
   std::uint32_t end_record = 0;
 };
 
-/// All that a lane needs of a material that is wholly in a row of a material table.
+/// All that a lane needs of a material that is wholly in a row of a material table. The Material
+/// itself has it, since a pointer to follow would miss the caches for most draws.
 struct MaterialTicket {
-  /// The table's buffer in which a checked draw last found it; 0 before the first.
-  mutable std::atomic<std::uint64_t> found_in = 0;
-  std::uint32_t row = 0;
+  /// Stands for the table, and rises by one each time that it grows. 0 is no ticket.
+  std::uint64_t key = 0;
+  std::uint64_t row = 0;
 };
 
 // Values usually come from an array, and stores to mapped memory keep the processor from running
 // far enough ahead to fetch them in time. Where the guess is wrong, it costs a cycle or two.
 inline void prefetch_later([[maybe_unused]] const void* value, [[maybe_unused]] std::size_t size) {
 #if defined(__GNUC__)
-  constexpr std::uintptr_t distance = 2048;
+  constexpr std::uintptr_t distance = 4096;
   for (std::uintptr_t line = 0; line < size && line < 256; line += 64) {
     __builtin_prefetch(
         reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(value) + distance + line));
@@ -90,6 +90,8 @@ struct Lane {
     /// Else how it is written, and where in the record.
     const CopyPlan* plan = nullptr;
     bool repacks = false;
+    /// Not written at all: the draw that follows at once takes it from `borrowed`.
+    bool is_borrowed = false;
     std::uint32_t offset = 0;
   };
 
@@ -99,8 +101,9 @@ struct Lane {
     std::uint32_t* rows = nullptr;
     /// The row of the material that is `repeated`.
     std::uint32_t repeated_row = 0;
-    /// Any other will do whose ticket has this.
-    std::uint64_t bound = UINT64_MAX;
+    /// Any other will do whose ticket has one of these keys.
+    std::uint64_t first_key = 0;
+    std::uint64_t keys = 0;
   };
 
   /// The signature that it serves; null while it is closed.
@@ -119,6 +122,7 @@ struct Lane {
   Materials materials;
   std::array<Argument, max_arguments> arguments{};
   bool writes_several = false;
+  const void* borrowed = nullptr;
 
   [[nodiscard]] std::byte* next_record() const {
     return records + std::size_t{next - first} * stride;
@@ -175,10 +179,10 @@ struct Lane {
   [[nodiscard]] bool accepts(const Argument& argument, const T& value) const {
     if constexpr (host_type<T>.kind == HostType::Kind::material && requires { value.ticket(); }) {
       if (materials.rows != nullptr) {
-        const MaterialTicket* ticket = value.ticket();
-        const bool is_bound = ticket != nullptr &&
-                              ticket->found_in.load(std::memory_order_relaxed) == materials.bound;
-        materials.rows[next - first] = is_bound ? ticket->row : materials.repeated_row;
+        const MaterialTicket ticket = value.ticket();
+        const bool is_bound = ticket.key - materials.first_key < materials.keys;
+        materials.rows[next - first] =
+            is_bound ? static_cast<std::uint32_t>(ticket.row) : materials.repeated_row;
         if (is_bound) return true;
       }
     }
@@ -186,13 +190,15 @@ struct Lane {
   }
 
   template <bool Verbatim, bool MayRepeat, class T>
-  static void store(const Argument& argument, std::byte* record, const T& value) {
+  void store(const Argument& argument, std::byte* record, const T& value) {
     if constexpr (host_type<T>.kind != HostType::Kind::material) {
       if (MayRepeat && argument.repeated != nullptr) return;
       const void* const bytes = &value;
       std::byte* const block = record + argument.offset;
       prefetch_later(bytes, sizeof(T));
-      if (Verbatim || !argument.repacks) {
+      if (!Verbatim && argument.is_borrowed) {
+        borrowed = bytes;
+      } else if (Verbatim || !argument.repacks) {
         std::memcpy(block, bytes, sizeof(T));
         // A hole would keep the processor from writing mapped memory in whole lines.
         if constexpr (sizeof(T) % 16 != 0) std::memset(block + sizeof(T), 0, 16 - sizeof(T) % 16);

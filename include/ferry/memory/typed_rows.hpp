@@ -1,6 +1,7 @@
 // The CPU's side of a table, which is the same on every graphics API.
 #pragma once
 
+#include <ferry/detail/row_store.hpp>
 #include <ferry/error.hpp>
 #include <ferry/layout/host_type.hpp>
 #include <ferry/memory/row_handle.hpp>
@@ -10,8 +11,6 @@
 #include <utility>
 
 namespace ferry {
-
-class RowStore;
 
 /// What the host's own commands do with a table's buffer. Once the GPU may have written a table,
 /// no route copies its rows from the CPU, and such a draw fails with unsupported.
@@ -36,7 +35,10 @@ class AnyRows {
   explicit AnyRows(RowStore& rows) : rows_(&rows) {}
 
   Result<RowHandle> insert_row(const void* value);
-  Result<void> set_row(RowHandle handle, const void* value);
+  template <class T>
+  Result<void> set_row(RowHandle handle, const T& value) {
+    return rows_->set(handle, value);
+  }
   [[nodiscard]] Result<const void*> row(RowHandle handle) const;
 
  private:
@@ -51,7 +53,7 @@ class TypedRows : public AnyTable {
  public:
   /// Fails with limit_exceeded if the table would pass 2 GiB.
   Result<RowHandle> insert(const T& value) { return this->insert_row(&value); }
-  Result<void> set(RowHandle handle, const T& value) { return this->set_row(handle, &value); }
+  Result<void> set(RowHandle handle, const T& value) { return this->set_row(handle, value); }
 
   /// What the host gave; not what a shader may have written since.
   [[nodiscard]] Result<T> get(RowHandle handle) const {

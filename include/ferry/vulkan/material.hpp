@@ -95,8 +95,8 @@ class Material {
     return value;
   }
 
-  [[nodiscard]] const ferry::detail::MaterialTicket* ticket() const {
-    return version_ ? ticket_ : nullptr;
+  [[nodiscard]] ferry::detail::MaterialTicket ticket() const {
+    return {version_ ? ticket_.key : 0, ticket_.row};
   }
 
   template <class Edit>
@@ -110,7 +110,7 @@ class Material {
   std::shared_ptr<const MaterialVersion> version_;
   /// The version's, which is never reused. A loop knows the same material by this object's bytes.
   std::uint64_t id_ = 0;
-  const ferry::detail::MaterialTicket* ticket_ = nullptr;
+  ferry::detail::MaterialTicket ticket_;
 };
 
 constexpr HostType ferry_describe(Tag<Material>) {

@@ -1,3 +1,4 @@
+// Not public; see row_store.hpp.
 #pragma once
 
 #include <algorithm>
@@ -12,9 +13,13 @@ namespace ferry {
 class ChangeList {
  public:
   void add(std::uint32_t index) {
-    if (index / 64 >= flags_.size()) flags_.resize(index / 64 + 1);
-    if (contains(index)) return;
-    flags_[index / 64] |= std::uint64_t{1} << index % 64;
+    if (index / 64 >= flags_.size()) [[unlikely]] {
+      flags_.resize(index / 64 + 1);
+    }
+    std::uint64_t& word = flags_[index / 64];
+    const std::uint64_t bit = std::uint64_t{1} << index % 64;
+    if ((word & bit) != 0) return;
+    word |= bit;
     indices_.push_back(index);
   }
 
@@ -22,6 +27,14 @@ class ChangeList {
     return index / 64 < flags_.size() && (flags_[index / 64] >> index % 64 & 1) != 0;
   }
   [[nodiscard]] bool empty() const { return indices_.empty(); }
+
+  /// Each once, in any order.
+  [[nodiscard]] std::span<const std::uint32_t> all() const { return indices_; }
+  /// How many runs of consecutive items they make.
+  [[nodiscard]] std::size_t runs() const {
+    return static_cast<std::size_t>(std::ranges::count_if(
+        indices_, [this](std::uint32_t index) { return !contains(index + 1); }));
+  }
 
   /// Each once, rising.
   std::span<const std::uint32_t> sorted() {

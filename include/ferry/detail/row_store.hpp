@@ -1,12 +1,14 @@
+// Not public: it is in a header so that a table's set() inlines. A loop over scattered rows waits
+// for memory, and the shorter its body, the more of those waits overlap.
 #pragma once
 
+#include <ferry/detail/change_list.hpp>
 #include <ferry/error.hpp>
 #include <ferry/memory/row_handle.hpp>
 
+#include <cstring>
 #include <string>
 #include <vector>
-
-#include "memory/change_list.hpp"
 
 namespace ferry {
 
@@ -18,7 +20,15 @@ class RowStore {
       : id_(id), name_(std::move(name)), value_size_(value_size), most_rows_(most_rows) {}
 
   Result<RowHandle> insert(const void* value);
-  Result<void> set(RowHandle handle, const void* value);
+  /// `T` is of the value's size.
+  template <class T>
+  Result<void> set(RowHandle handle, const T& value) {
+    if (!contains(handle)) [[unlikely]] {
+      return check(handle);
+    }
+    store(handle.index, &value, sizeof(T));
+    return {};
+  }
   Result<void> erase(RowHandle handle);
   /// For rows without handles: overwrites one, or adds it and zeros for any before it.
   void put(std::uint32_t index, const void* value);
@@ -44,6 +54,13 @@ class RowStore {
   [[nodiscard]] const std::byte* value(std::uint32_t index) const {
     return &values_[std::size_t{index} * value_size_];
   }
+  void prefetch([[maybe_unused]] std::uint32_t index) const {
+#if defined(__GNUC__)
+    __builtin_prefetch(&generations_[index]);
+    __builtin_prefetch(value(index));
+    __builtin_prefetch(value(index) + value_size_ - 1);
+#endif
+  }
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] std::uint32_t size() const { return size_; }
@@ -56,7 +73,11 @@ class RowStore {
   std::uint64_t revision = 0;
 
  private:
-  void store(std::uint32_t index, const void* value);
+  void store(std::uint32_t index, const void* value, std::size_t size) {
+    std::memcpy(&values_[index * size], value, size);
+    changed.add(index);
+    ++revision;
+  }
 
   std::uint64_t id_;
   std::string name_;
