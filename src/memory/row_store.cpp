@@ -61,6 +61,17 @@ Result<void> RowStore::check(RowHandle handle) const {
   return fail(ErrorCode::stale_handle, "row ", handle.index, " of table '", name_, "' was erased");
 }
 
+Result<void> RowStore::check_each(std::span<const RowHandle> handles, std::size_t values) const {
+  if (handles.size() != values) {
+    return fail(ErrorCode::invalid_argument, "table '", name_, "' was given ", handles.size(),
+                " handles and ", values, " values");
+  }
+  for (const RowHandle& handle : handles) {
+    if (!contains(handle)) return check(handle);
+  }
+  return {};
+}
+
 Result<void> RowStore::check_unchanged(RowHandle handle) const {
   if (!contains(handle) || !changed.contains(handle.index)) return check(handle);
   return fail(ErrorCode::upload_pending, "row ", handle.index, " of table '", name_,

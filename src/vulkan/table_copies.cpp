@@ -53,7 +53,7 @@ std::size_t TableCopies::take_turn(Copy& copy, const RowStore& rows, const Table
 
 // The packed bytes are kept, since a later look at each scattered row would miss the caches.
 void TableCopies::miss(const RowStore& rows, const TableFormat& format, std::byte* mapped) {
-  constexpr std::size_t rows_ahead = 8;
+  constexpr std::size_t rows_ahead = RowStore::rows_ahead;
   const std::span<const std::uint32_t> changed = rows.changed.all();
   const std::size_t stride = format.stride;
   for (auto& [buffer, missed] : copies_) {

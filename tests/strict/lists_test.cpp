@@ -237,9 +237,20 @@ TEST(ScatteredEdits, TakeTurnsBetweenBuffersUnlessAShaderWrites) {
   for (const std::uint32_t row : ids) listed.add(row);
   std::uint32_t next_id = 1000;
   const auto edit = [&](std::uint32_t step) {
-    for (std::uint32_t row = next_id % step; row < 256; row += step)
-      value_of(listed.table.set(listed.rows[row], {ids[row] = next_id++}));
+    std::vector<RowHandle> handles;
+    std::vector<Object> values;
+    for (std::uint32_t row = next_id % step; row < 256; row += step) {
+      handles.push_back(listed.rows[row]);
+      values.push_back({ids[row] = next_id++});
+    }
+    value_of(listed.table.set_each(handles, values));
   };
+  const std::vector<Object> two(2, Object{7});
+  expect_error(listed.table.set_each(listed.rows, two), ErrorCode::invalid_argument,
+               {"256", "2 values"});
+  expect_error(listed.table.set_each(std::array{listed.rows[1], RowHandle{}}, two),
+               ErrorCode::stale_handle);
+  EXPECT_EQ(value_of(listed.table.get(listed.rows[1])).id, 1);
   // Returns whether the frame had a copy command.
   const auto copies = [&](std::uint32_t step) {
     edit(step);

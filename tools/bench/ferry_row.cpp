@@ -1,5 +1,6 @@
 #include "bench/ferry_row.hpp"
 
+#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -123,10 +124,10 @@ class TableDrawsRow final : public ProgramRow {
  public:
   void prepare(const Frame& frame) override {
     ProgramRow::prepare(frame);
-    for (std::size_t change = 0; change < frame.changed.size(); ++change) {
-      const auto done = table_.set(handles_[frame.changed[change]], frame.changes[change]);
-      if (!done) throw host::Failure(done.error());
-    }
+    changed_.resize(frame.changed.size());
+    std::ranges::transform(frame.changed, changed_.begin(),
+                           [&](std::uint32_t index) { return handles_[index]; });
+    host::throw_if_failed(table_.set_each(changed_, frame.changes));
     pass_ = frame_->record(frame.cmd);
     if (list_) {
       pass_->upload(*list_);
@@ -169,6 +170,7 @@ class TableDrawsRow final : public ProgramRow {
  private:
   vk::Table<Object> table_;
   std::vector<RowHandle> handles_;
+  std::vector<RowHandle> changed_;
   std::optional<vk::DrawList> list_;
   /// Open from prepare() to the end of record().
   std::optional<vk::Recorder> pass_;

@@ -69,6 +69,9 @@ struct MaterialTicket {
   std::uint64_t row = 0;
 };
 
+template <class T>
+inline constexpr bool has_ticket = false;
+
 // Values usually come from an array, and stores to mapped memory keep the processor from running
 // far enough ahead to fetch them in time. Where the guess is wrong, it costs a cycle or two.
 inline void prefetch_later([[maybe_unused]] const void* value, [[maybe_unused]] std::size_t size) {
@@ -177,7 +180,7 @@ struct Lane {
 
   template <class T>
   [[nodiscard]] bool accepts(const Argument& argument, const T& value) const {
-    if constexpr (host_type<T>.kind == HostType::Kind::material && requires { value.ticket(); }) {
+    if constexpr (has_ticket<T>) {
       if (materials.rows != nullptr) {
         const MaterialTicket ticket = value.ticket();
         const bool is_bound = ticket.key - materials.first_key < materials.keys;
@@ -191,7 +194,7 @@ struct Lane {
 
   template <bool Verbatim, bool MayRepeat, class T>
   void store(const Argument& argument, std::byte* record, const T& value) {
-    if constexpr (host_type<T>.kind != HostType::Kind::material) {
+    if constexpr (!has_ticket<T>) {
       if (MayRepeat && argument.repeated != nullptr) return;
       const void* const bytes = &value;
       std::byte* const block = record + argument.offset;

@@ -15,6 +15,9 @@ namespace ferry {
 /// The CPU's side of a table: the host's values, which rows exist, and which changed.
 class RowStore {
  public:
+  /// How far ahead a loop over scattered rows should prefetch().
+  static constexpr std::size_t rows_ahead = 16;
+
   /// `id` is not 0, and no other table has it. `name` is for messages.
   RowStore(std::uint64_t id, std::string name, std::uint32_t value_size, std::uint32_t most_rows)
       : id_(id), name_(std::move(name)), value_size_(value_size), most_rows_(most_rows) {}
@@ -27,6 +30,15 @@ class RowStore {
       return check(handle);
     }
     store(handle.index, &value, sizeof(T));
+    return {};
+  }
+  template <class T>
+  Result<void> set_each(std::span<const RowHandle> handles, std::span<const T> values) {
+    if (auto fine = check_each(handles, values.size()); !fine) return fine;
+    for (std::size_t i = 0; i < handles.size(); ++i) {
+      if (i + rows_ahead < handles.size()) prefetch(handles[i + rows_ahead].index);
+      store(handles[i].index, &values[i], sizeof(T));
+    }
     return {};
   }
   Result<void> erase(RowHandle handle);
@@ -73,6 +85,8 @@ class RowStore {
   std::uint64_t revision = 0;
 
  private:
+  [[nodiscard]] Result<void> check_each(std::span<const RowHandle> handles,
+                                        std::size_t values) const;
   void store(std::uint32_t index, const void* value, std::size_t size) {
     std::memcpy(&values_[index * size], value, size);
     changed.add(index);

@@ -7,6 +7,7 @@
 #include <ferry/memory/row_handle.hpp>
 
 #include <cstdint>
+#include <span>
 #include <type_traits>
 #include <utility>
 
@@ -35,10 +36,7 @@ class AnyRows {
   explicit AnyRows(RowStore& rows) : rows_(&rows) {}
 
   Result<RowHandle> insert_row(const void* value);
-  template <class T>
-  Result<void> set_row(RowHandle handle, const T& value) {
-    return rows_->set(handle, value);
-  }
+  [[nodiscard]] RowStore& rows() const { return *rows_; }
   [[nodiscard]] Result<const void*> row(RowHandle handle) const;
 
  private:
@@ -53,7 +51,12 @@ class TypedRows : public AnyTable {
  public:
   /// Fails with limit_exceeded if the table would pass 2 GiB.
   Result<RowHandle> insert(const T& value) { return this->insert_row(&value); }
-  Result<void> set(RowHandle handle, const T& value) { return this->set_row(handle, value); }
+  Result<void> set(RowHandle handle, const T& value) { return this->rows().set(handle, value); }
+  /// Sets all of them or none, and faster than a loop would where they are scattered. Fails with
+  /// invalid_argument unless there is a value for each handle.
+  Result<void> set_each(std::span<const RowHandle> handles, std::span<const T> values) {
+    return this->rows().set_each(handles, values);
+  }
 
   /// What the host gave; not what a shader may have written since.
   [[nodiscard]] Result<T> get(RowHandle handle) const {

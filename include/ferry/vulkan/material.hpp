@@ -118,3 +118,6 @@ constexpr HostType ferry_describe(Tag<Material>) {
 }
 
 }  // namespace ferry::vk
+
+template <>
+inline constexpr bool ferry::detail::has_ticket<ferry::vk::Material> = true;
