@@ -227,19 +227,24 @@ TEST(MaterialTables, ReuseARowAtOnceOnlyIfNoRecorderCouldHaveDrawnIt) {
   EXPECT_EQ(rig.context().statistics().page_bytes, bytes);
 }
 
-TEST(ScatteredEdits, TakeTurnsBetweenBuffersUnlessAShaderWrites) {
+/// By the size of the block: Object is copied as it is into the first, and repacked into the
+/// second.
+using ScatteredEdits = testing::TestWithParam<std::uint32_t>;
+INSTANTIATE_TEST_SUITE_P(Of, ScatteredEdits, testing::Values(80, 44));
+
+TEST_P(ScatteredEdits, TakeTurnsBetweenBuffersUnlessAShaderWrites) {
   constexpr VkMemoryPropertyFlags mapped = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT |
                                            VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
                                            VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
   Rig rig({.memory_types = {{mapped, 0}}});
-  Listed listed(rig, rig.object_program(Route::batch), 256);
-  Ids ids = sequence(0, 256);
+  Listed listed(rig, rig.object_program(Route::batch, GetParam()), 255);
+  Ids ids = sequence(0, 255);
   for (const std::uint32_t row : ids) listed.add(row);
   std::uint32_t next_id = 1000;
   const auto edit = [&](std::uint32_t step) {
     std::vector<RowHandle> handles;
     std::vector<Object> values;
-    for (std::uint32_t row = next_id % step; row < 256; row += step) {
+    for (std::uint32_t row = next_id % step; row < 255; row += step) {
       handles.push_back(listed.rows[row]);
       values.push_back({ids[row] = next_id++});
     }
@@ -247,7 +252,7 @@ TEST(ScatteredEdits, TakeTurnsBetweenBuffersUnlessAShaderWrites) {
   };
   const std::vector<Object> two(2, Object{7});
   expect_error(listed.table.set_each(listed.rows, two), ErrorCode::invalid_argument,
-               {"256", "2 values"});
+               {"255", "2 values"});
   expect_error(listed.table.set_each(std::array{listed.rows[1], RowHandle{}}, two),
                ErrorCode::stale_handle);
   EXPECT_EQ(value_of(listed.table.get(listed.rows[1])).id, 1);
