@@ -30,6 +30,7 @@ bool suits(VkMemoryPropertyFlags flags, MemoryUse use) {
 VkResult DefaultAllocator::create(const VkBufferCreateInfo& info, MemoryUse use,
                                   Allocation& allocation) {
   VkBuffer buffer = VK_NULL_HANDLE;
+  last_call_ = "vkCreateBuffer";
   VkResult result = device_.vkCreateBuffer(device_.handle, &info, nullptr, &buffer);
   if (result != VK_SUCCESS) return result;
 
@@ -41,6 +42,7 @@ VkResult DefaultAllocator::create(const VkBufferCreateInfo& info, MemoryUse use,
     return result;
   }
   allocation.buffer = buffer;
+  last_call_ = "vkBindBufferMemory";
   result = device_.vkBindBufferMemory(device_.handle, buffer, allocation.memory, 0);
   if (result != VK_SUCCESS) destroy(allocation);
   return result;
@@ -67,6 +69,7 @@ VkResult DefaultAllocator::allocate(const VkMemoryRequirements& needs, MemoryUse
     return std::pair(roomy, merit(memory.memoryTypes[type].propertyFlags));
   });
 
+  last_call_ = "finding a heap with room";
   VkResult result = VK_ERROR_OUT_OF_DEVICE_MEMORY;
   for (const std::uint32_t type : types) {
     result = allocate_in(type, needs.size, allocation);
@@ -81,11 +84,13 @@ VkResult DefaultAllocator::allocate_in(std::uint32_t type, VkDeviceSize size,
                                   .allocationSize = size,
                                   .memoryTypeIndex = type};
   VkDeviceMemory memory = VK_NULL_HANDLE;
+  last_call_ = "vkAllocateMemory";
   VkResult result = device_.vkAllocateMemory(device_.handle, &info, nullptr, &memory);
   if (result != VK_SUCCESS) return result;
 
   void* mapped = nullptr;
   if (is_mappable(device_.memory.memoryTypes[type].propertyFlags)) {
+    last_call_ = "vkMapMemory";
     result = device_.vkMapMemory(device_.handle, memory, 0, VK_WHOLE_SIZE, 0, &mapped);
   }
   if (result != VK_SUCCESS) {

@@ -3,6 +3,7 @@
 #include <ferry/vulkan/allocator.hpp>
 
 #include <array>
+#include <string_view>
 
 #include "vulkan/device.hpp"
 
@@ -15,6 +16,8 @@ class DefaultAllocator final : public Allocator {
 
   VkResult create(const VkBufferCreateInfo& info, MemoryUse use, Allocation& allocation) override;
   void destroy(const Allocation& allocation) override;
+  /// What failed, after a create() that did.
+  [[nodiscard]] std::string_view last_call() const { return last_call_; }
 
  private:
   VkResult allocate(const VkMemoryRequirements& needs, MemoryUse use, Allocation& allocation);
@@ -23,6 +26,7 @@ class DefaultAllocator final : public Allocator {
   const Device& device_;
   /// What this allocator holds in each heap.
   std::array<VkDeviceSize, VK_MAX_MEMORY_HEAPS> held_{};
+  std::string_view last_call_;
 };
 
 }  // namespace ferry::vk

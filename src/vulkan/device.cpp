@@ -119,6 +119,12 @@ Result<Device> Device::adopt(const DeviceInfo& info) {
   return device;
 }
 
+Error Device::refusal(std::string_view call, VkResult result) const {
+  Error error = driver_error(call, result);
+  if (result == VK_ERROR_DEVICE_LOST) loss->note(error);
+  return error;
+}
+
 void Device::set_name(VkObjectType type, std::uint64_t object, std::string_view label) const {
   const std::string full = text("ferry: ", label);
   const VkDebugUtilsObjectNameInfoEXT info{
@@ -127,7 +133,8 @@ void Device::set_name(VkObjectType type, std::uint64_t object, std::string_view 
       .objectHandle = object,
       .pObjectName = full.c_str()};
   // An object without its name works as well.
-  static_cast<void>(vkSetDebugUtilsObjectNameEXT(handle, &info));
+  if (const VkResult result = vkSetDebugUtilsObjectNameEXT(handle, &info); result != VK_SUCCESS)
+    refusal("vkSetDebugUtilsObjectNameEXT", result);
 }
 
 std::vector<std::string> Device::report() const {

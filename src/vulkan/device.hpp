@@ -6,13 +6,14 @@
 #include <string>
 #include <vector>
 
+#include "vulkan/device_loss.hpp"
 #include "vulkan/driver_faults.hpp"
 #include "vulkan/functions.hpp"
 #include "vulkan/placeholder_texture.hpp"
 
 namespace ferry::vk {
 
-/// What ferry knows of the host's device. It never changes.
+/// What ferry knows of the host's device. Only `loss` ever changes.
 struct Device : Functions {
   VkDevice handle = VK_NULL_HANDLE;
   Features enabled;
@@ -26,6 +27,7 @@ struct Device : Functions {
   std::string product = {};
   /// Sampled images that a pipeline layout may have, with a bindless array among them.
   std::uint32_t max_bindless = 0;
+  std::shared_ptr<DeviceLoss> loss = std::make_shared<DeviceLoss>();
 
   /// Whether one indirect call can draw several meshes, each with its own records.
   [[nodiscard]] bool merges_meshes() const {
@@ -38,6 +40,9 @@ struct Device : Functions {
   }
 
   static Result<Device> adopt(const DeviceInfo& info);
+
+  /// The driver_error() of a call on this device. It notes a loss.
+  Error refusal(std::string_view call, VkResult result) const;
 
   /// Gives an object its debug-utils name, if the host enabled those.
   template <class Handle>

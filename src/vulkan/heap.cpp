@@ -68,7 +68,9 @@ Result<const Page*> Heap::create_page(std::uint32_t size, MemoryUse use, std::st
   Allocation allocation;
   if (const VkResult result = allocator_.create(info, use, allocation); result != VK_SUCCESS) {
     budget_.refund(size);
-    return driver_error(text("allocating a page of ", size, " bytes"), result);
+    const std::string_view call =
+        &allocator_ == &default_allocator_ ? default_allocator_.last_call() : "Allocator::create";
+    return device_->refusal(text("allocating a page of ", size, " bytes: ", call), result);
   }
   const auto* page = new BufferPage{{++last_page_id_, allocation.mapped, size}, allocation};
   device_->name(VK_OBJECT_TYPE_BUFFER, allocation.buffer, name);
@@ -105,7 +107,7 @@ Result<std::uint32_t> Heap::flush(const Page& page, std::uint32_t begin, std::ui
                                   .size = atoms.end - atoms.begin};
   if (const VkResult result = device_->vkFlushMappedMemoryRanges(device_->handle, 1, &range);
       result != VK_SUCCESS) {
-    return driver_error("vkFlushMappedMemoryRanges", result);
+    return device_->refusal("vkFlushMappedMemoryRanges", result);
   }
   // The GPU may soon read these atoms, so the next write starts in a new one.
   return static_cast<std::uint32_t>(std::min<std::uint64_t>(atoms.end - base, page.size));
@@ -122,7 +124,7 @@ Result<DescriptorPool> Heap::create_pool(const VkDescriptorPoolCreateInfo& info,
           device_->vkCreateDescriptorPool(device_->handle, &info, nullptr, &pool.handle);
       result != VK_SUCCESS) {
     budget_.refund(pool.estimated_bytes);
-    return driver_error("vkCreateDescriptorPool", result);
+    return device_->refusal("vkCreateDescriptorPool", result);
   }
   device_->name(VK_OBJECT_TYPE_DESCRIPTOR_POOL, pool.handle, name);
   ++held_.descriptor_pools;

@@ -83,7 +83,7 @@ Result<void> Layout::create_handle() {
   VkDescriptorSetLayout made = VK_NULL_HANDLE;
   const VkResult result =
       device_->vkCreateDescriptorSetLayout(device_->handle, &info, nullptr, &made);
-  if (result != VK_SUCCESS) return driver_error("vkCreateDescriptorSetLayout", result);
+  if (result != VK_SUCCESS) return device_->refusal("vkCreateDescriptorSetLayout", result);
   handle_ = made;
   device_->name(VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT, handle_, name_);
   return {};
@@ -101,7 +101,7 @@ Result<void> Layout::create_template() {
   VkDescriptorUpdateTemplate made = VK_NULL_HANDLE;
   const VkResult result =
       device_->vkCreateDescriptorUpdateTemplate(device_->handle, &info, nullptr, &made);
-  if (result != VK_SUCCESS) return driver_error("vkCreateDescriptorUpdateTemplate", result);
+  if (result != VK_SUCCESS) return device_->refusal("vkCreateDescriptorUpdateTemplate", result);
   template_ = made;
   device_->name(VK_OBJECT_TYPE_DESCRIPTOR_UPDATE_TEMPLATE, template_, name_);
   return {};

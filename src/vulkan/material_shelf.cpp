@@ -57,7 +57,7 @@ Result<void> MaterialShelf::allocate_set(Supply& supply) {
   if (const VkResult result = device.vkAllocateDescriptorSets(device.handle, &info, &made);
       result != VK_SUCCESS) {
     heap_.remove_sets(1);
-    return driver_error("vkAllocateDescriptorSets", result);
+    return device.refusal("vkAllocateDescriptorSets", result);
   }
   set_ = made;
   device.name(VK_OBJECT_TYPE_DESCRIPTOR_SET, set_, format_.array->name());

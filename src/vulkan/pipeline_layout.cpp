@@ -214,7 +214,7 @@ Result<void> PipelineLayout::create_handle(const Plan& plan) {
       .pPushConstantRanges = ranges.data()};
   VkPipelineLayout made = VK_NULL_HANDLE;
   const VkResult result = device_->vkCreatePipelineLayout(device_->handle, &info, nullptr, &made);
-  if (result != VK_SUCCESS) return driver_error("vkCreatePipelineLayout", result);
+  if (result != VK_SUCCESS) return device_->refusal("vkCreatePipelineLayout", result);
   handle_ = made;
   device_->name(VK_OBJECT_TYPE_PIPELINE_LAYOUT, handle_, plan.name);
   return {};

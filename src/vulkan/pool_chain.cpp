@@ -56,7 +56,8 @@ Result<void> PoolChain::allocate(std::vector<VkDescriptorSet>& sets) {
     supply_.heap().remove_sets(count);
     // A driver may call a pool full before our count does. Only a new pool's second no is final.
     const bool full = result == VK_ERROR_OUT_OF_POOL_MEMORY || result == VK_ERROR_FRAGMENTED_POOL;
-    if (!full || (fresh && refused)) return driver_error("vkAllocateDescriptorSets", result);
+    if (!full || (fresh && refused))
+      return layout_.device().refusal("vkAllocateDescriptorSets", result);
     refused = true;
     pool.full = true;
   }

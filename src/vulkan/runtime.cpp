@@ -53,6 +53,7 @@ Result<void> Runtime::abandon(FrameNumber frame) {
 }
 
 Result<void> Runtime::check_open(FrameNumber frame) {
+  if (auto present = device_->loss->check(); !present) return present;
   const std::lock_guard lock(mutex_);
   return leases_.check_unfinished(frame);
 }
@@ -70,6 +71,7 @@ bool Runtime::is_over(FrameNumber frame, std::uint64_t abandoned_before) {
 }
 
 Result<Recording*> Runtime::lease(FrameNumber frame) {
+  if (auto present = device_->loss->check(); !present) return present.error();
   const std::lock_guard lock(mutex_);
   const auto tenant = leases_.lease(frame, *this);
   if (!tenant) return tenant.error();
@@ -79,7 +81,8 @@ Result<Recording*> Runtime::lease(FrameNumber frame) {
 Result<void> Runtime::give_back(Recording& recording, const RecordCounts& counts) {
   const std::lock_guard lock(mutex_);
   recorded_ += counts;
-  return leases_.give_back(recording.workspace());
+  auto returned = leases_.give_back(recording.workspace());
+  return returned ? device_->loss->check() : returned;
 }
 
 void Runtime::release_spare(const Workspace* asking) {

@@ -32,7 +32,7 @@ class Runtime {
 
   Result<void> begin_frame(FrameNumber number, FrameNumber last_finished);
   Result<void> abandon(FrameNumber frame);
-  /// Fails if it was reported finished.
+  /// Fails if it was reported finished, or the device is lost.
   Result<void> check_open(FrameNumber frame);
 
   std::uint64_t abandoned_count();
@@ -41,7 +41,7 @@ class Runtime {
 
   /// The caller has the recording and its workspace to itself until give_back().
   Result<Recording*> lease(FrameNumber frame);
-  /// Fails if the frame was reported finished in the meantime.
+  /// Fails if the frame was reported finished in the meantime, or the device is lost.
   Result<void> give_back(Recording& recording, const RecordCounts& counts);
 
  private:

@@ -135,6 +135,9 @@ Result<std::optional<TableState::Undo>> TableState::upload(FrameNumber frame, Co
     if (!staged) return within(staged.error(), "table '", rows.name(), "'");
     for (std::size_t i = 0; i < changed.size(); ++i)
       format_->pack(staged->bytes() + i * format_->stride, rows, changed[i]);
+    // Now, and not in finish(): if it failed there, the table would keep the copy's garbage.
+    if (auto sent = staging.publish(); !sent)
+      return within(sent.error(), "table '", rows.name(), "'");
     record_copies(writer.flushed(), page, *staged, changed);
     undo = note_copies(**target, frame, log);
   }
@@ -176,6 +179,8 @@ Result<std::optional<TableState::Undo>> TableState::move_rows(const Wanted& next
   if (!staged) return within(staged.error(), "table '", rows.name(), "'");
   for (std::uint32_t row = 0; row < rows.extent(); ++row)
     format.pack(staged->bytes() + std::size_t{row} * format.stride, rows, row);
+  if (auto sent = staging.publish(); !sent)
+    return within(sent.error(), "table '", rows.name(), "'");
 
   VkCommandBuffer commands = writer.flushed();
   const Page& page = *(*target)->page;

@@ -95,6 +95,11 @@ class Frame {
 ///
 /// If the instance has VK_EXT_debug_utils enabled, every object that ferry creates gets a name.
 ///
+/// A call that the driver refuses fails with driver_failure, and may be made again. But once the
+/// driver has said VK_ERROR_DEVICE_LOST to ferry, every recorder and stream fails so, for good.
+/// Your own submit or wait will usually hear it first. Either way all calls stay safe, and none
+/// waits: drop the context and all that was made from it, and adopt a new device.
+///
 /// A shared handle. Its memory is freed when the last copy of it, and of all that was made from it,
 /// is gone: let that be after the GPU has finished, and before the VkDevice is destroyed.
 class Context {

@@ -205,8 +205,9 @@ class Recorder : public Commands {
   void forget_bindings();
 
   /// Makes the data visible to the GPU, and returns the first error. Call it before you submit.
-  /// After an error the command buffer is valid and holds the draws before it; but after
-  /// driver_failure their data may not have reached the GPU. The recorder ignores all later calls.
+  /// After an error the command buffer is valid and holds the uploads and draws before it; but
+  /// after driver_failure the data of those draws may not have reached the GPU. The recorder
+  /// ignores all later calls.
   Result<RecordCounts> finish();
 
  private:
