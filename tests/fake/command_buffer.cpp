@@ -103,18 +103,22 @@ void CommandBuffer::require_untouched(const std::map<Place, Bytes>& claims) {
   }
 }
 
-void CommandBuffer::submit(std::uint32_t queue_family, Execution& execution) {
+void CommandBuffer::enqueue(std::uint32_t queue_family) {
   require(phase_ == Phase::recording || phase_ == Phase::executable,
           "the command buffer is free or pending");
   phase_ = Phase::pending;
   queue_family_ = queue_family;
-  execution.commands = commands_;
   const std::set<std::shared_ptr<Object>> recorded = std::exchange(used_, {});
   for (const auto& object : recorded) --object->recording;
   for (const auto& object : recorded) {
     // A pipeline layout is needed only while recording.
     if (object->kind != PipelineLayout::kind_name) use(object);
   }
+}
+
+void CommandBuffer::execute(Execution& execution) {
+  require(phase_ == Phase::pending, "the command buffer is not pending");
+  execution.commands = commands_;
   for (const auto& step : steps_) step(execution.draws);
   require(!transfers.unpublished, "no barrier follows the last copy");
 }

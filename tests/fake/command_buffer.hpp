@@ -70,7 +70,8 @@ class CommandBuffer {
 
   void begin() { phase_ = Phase::recording; }
   [[nodiscard]] bool is_free() const { return phase_ == Phase::free; }
-  void submit(std::uint32_t queue_family, Execution& execution);
+  void enqueue(std::uint32_t queue_family);
+  void execute(Execution& execution);
   void rewind();
   void retire();
 

@@ -107,8 +107,21 @@ VkCommandBuffer Driver::begin() {
 Execution Driver::submit(VkCommandBuffer commands, std::uint32_t queue_family) {
   Execution execution;
   state_->guard("submit", [&] {
-    reinterpret_cast<CommandBuffer*>(commands)->submit(queue_family, execution);
+    auto& buffer = *reinterpret_cast<CommandBuffer*>(commands);
+    buffer.enqueue(queue_family);
+    buffer.execute(execution);
   });
+  return execution;
+}
+
+void Driver::enqueue(VkCommandBuffer commands, std::uint32_t queue_family) {
+  state_->guard("enqueue",
+                [&] { reinterpret_cast<CommandBuffer*>(commands)->enqueue(queue_family); });
+}
+
+Execution Driver::execute(VkCommandBuffer commands) {
+  Execution execution;
+  state_->guard("execute", [&] { reinterpret_cast<CommandBuffer*>(commands)->execute(execution); });
   return execution;
 }
 
@@ -181,5 +194,10 @@ std::vector<VkDeviceSize> Driver::memory_in_use() const {
 }
 
 std::vector<Flush> Driver::flushes() const { return copy_of(*state_, &State::flushes); }
+
+void Driver::forget_flushes() {
+  const Lock lock(state_->mutex);
+  state_->flushes.clear();
+}
 
 }  // namespace ferry::test::fake

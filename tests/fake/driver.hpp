@@ -78,6 +78,10 @@ class Driver {
   VkCommandBuffer begin();
   /// Runs it at once. It stays pending, and all that it read must stay as it is, until retire().
   Execution submit(VkCommandBuffer commands, std::uint32_t queue_family = 0);
+  /// The two halves of submit(), for a GPU that lags: it reads memory and descriptors only when it
+  /// executes. Execute in the order of the queue.
+  void enqueue(VkCommandBuffer commands, std::uint32_t queue_family = 0);
+  Execution execute(VkCommandBuffer commands);
   /// Lets its submit finish, and keeps it to be submitted again.
   void rewind(VkCommandBuffer commands);
   /// Frees a command buffer, whose submit has finished or will never be made.
@@ -102,6 +106,7 @@ class Driver {
   [[nodiscard]] std::vector<VkDeviceSize> memory_in_use() const;
   /// Every range flushed so far, counted from the start of its memory object.
   [[nodiscard]] std::vector<Flush> flushes() const;
+  void forget_flushes();
 
  private:
   void destroy_object(std::uint64_t handle);

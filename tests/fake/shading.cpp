@@ -14,6 +14,9 @@ constexpr std::string_view records_name = "ferry_records";
 constexpr std::string_view links_name = "ferry_links";
 constexpr std::string_view materials_name = "ferry_materials";
 constexpr std::string_view textures_name = "ferry_textures";
+// The one shader that is run: given both blocks, it picks every draw of a list.
+constexpr std::string_view candidates_name = "candidates";
+constexpr std::string_view picked_name = "picked";
 
 const std::string& name_of(const std::vector<std::string>& names) {
   require(!names.empty(), "this driver needs every variable to have a name");
@@ -69,6 +72,19 @@ class Invocation {
         read_block(name, descriptor, 0, std::max<VkDeviceSize>(block.size(), tail));
       }
     }
+  }
+
+  void pick_draws(const Resource& picked) {
+    const auto candidates = draw_.blocks.find(candidates_name);
+    require(candidates != draw_.blocks.end(), "there are no candidates to pick from");
+    constexpr std::size_t draw_bytes = 24;
+    const auto count = static_cast<std::uint32_t>(candidates->second.size() / draw_bytes);
+    Bytes bytes(sizeof count);
+    std::memcpy(bytes.data(), &count, sizeof count);
+    bytes.insert(bytes.end(), candidates->second.begin(), candidates->second.end());
+    const Descriptor target = resolve(picked, 0);
+    require(bytes.size() <= target.range, "there is no room for {} draws", count);
+    commands_.write(target.buffer, target.offset, bytes);
   }
 
  private:
@@ -173,6 +189,9 @@ Draw shade(CommandBuffer& commands, const BoundState& bound, const Mesh& mesh,
             .vertex_buffers = bound.vertex_buffers};
   Invocation invocation(commands, bound, draw);
   for (const Resource& resource : bound.pipeline->resources) invocation.read(resource);
+  for (const Resource& resource : bound.pipeline->resources) {
+    if (name_of(resource.names) == picked_name) invocation.pick_draws(resource);
+  }
   return draw;
 }
 

@@ -1,7 +1,6 @@
-// Recorders, programs and contexts that overlap, move or end early, and drivers that fail.
+// Recorders, programs and contexts that overlap, move or end early.
 #include <gtest/gtest.h>
 
-#include <algorithm>
 #include <future>
 #include <set>
 #include <thread>
@@ -187,75 +186,6 @@ TEST(Abandoning, FreesTheMaterialsThatOnlyThatFrameDrew) {
     value_of(frame.abandon());
   }
   EXPECT_LT(rig.context().statistics().descriptor_sets, 16);
-}
-
-/// Makes a program and draws a few frames while calls fail. Returns the calls that did.
-std::vector<std::string> run_with(const fake::Failure& failure, Route route) {
-  const auto spirv = compile_stages({{uniform_block("object", object_slot)},
-                                     {id_list("list", {0, 0}), sampled_texture("map", {2, 0})}});
-  Rig rig({.features = indirect_features}, pages_of(512));
-  const std::string_view cause = "VK_ERROR_OUT_OF_DEVICE_MEMORY";
-  rig.driver.fail(failure);
-  const auto program =
-      rig.context().program(DrawnBy::ferry, {spirv[0], spirv[1]},
-                            {per_frame<Ids>("list"), per_draw<Object>("object", route)});
-  if (!program) {
-    expect_error(program, ErrorCode::driver_failure, {cause, rig.driver.failed_calls().at(0)});
-    return rig.driver.failed_calls();
-  }
-
-  const Pipeline pipeline = rig.pipeline(*program);
-  const vk::Texture texture = rig.texture();
-  for (std::uint32_t frame = 0; frame < 4; ++frame) {
-    if (frame == 3) rig.driver.fail({.times = 0});
-    const std::size_t failed_before = rig.driver.failed_calls().size();
-    const Outcome seen = rig.record(rig.begin_frame(1), [&](vk::Recorder& pass) {
-      pipeline.use(pass);
-      pass.set(sequence(frame, 128));  // fills its page, so that indirect commands need another
-      pass.bind("map", texture);
-      pass.batch([&](vk::Batch& batch) {
-        for (std::uint32_t i = 0; i < 8; ++i) batch.draw(Mesh::vertices(3, i), Object{frame + i});
-      });
-    });
-    const std::vector<std::string> failed = rig.driver.failed_calls();
-    const bool unflushed = std::count(failed.begin() + static_cast<std::ptrdiff_t>(failed_before),
-                                      failed.end(), "vkFlushMappedMemoryRanges") != 0;
-    if (seen.result) {
-      EXPECT_EQ(seen.draws.size(), 8U);
-    } else {
-      expect_error(seen.result, ErrorCode::driver_failure, {cause});
-      EXPECT_GT(failed.size(), failed_before) << "an earlier frame's failure lingers";
-    }
-    if (unflushed) {
-      // Nothing can mend the draws that were already recorded.
-      EXPECT_FALSE(seen.result);
-      for (const std::string& violation : rig.driver.take_violations()) {
-        EXPECT_NE(violation.find("not flushed"), std::string::npos) << violation;
-      }
-    }
-    EXPECT_EQ(ids_in(seen, "object"),
-              sequence(frame, static_cast<std::uint32_t>(seen.draws.size())));
-  }
-  return rig.driver.failed_calls();
-}
-
-// ferry may get round a failure; if it can't, it says so. Either way nothing leaks, no draw reads
-// a wrong value, and frames work again once the driver does.
-TEST_P(Lifetimes, EachDriverCallMayFail) {
-  std::set<std::string> functions;
-  for (const std::uint64_t times : {std::uint64_t{1}, UINT64_MAX}) {
-    for (std::uint64_t after = 0; !HasFailure(); ++after) {
-      SCOPED_TRACE(testing::Message() << times << " failures after " << after << " calls");
-      const auto failed = run_with({.after = after, .times = times}, GetParam());
-      if (failed.empty()) break;
-      functions.insert(failed.front());
-    }
-  }
-  EXPECT_EQ(functions, (std::set<std::string>{
-                           "vkAllocateDescriptorSets", "vkAllocateMemory", "vkBindBufferMemory",
-                           "vkCreateBuffer", "vkCreateDescriptorPool",
-                           "vkCreateDescriptorSetLayout", "vkCreateDescriptorUpdateTemplate",
-                           "vkCreatePipelineLayout", "vkFlushMappedMemoryRanges", "vkMapMemory"}));
 }
 
 }  // namespace

@@ -1,0 +1,506 @@
+#include "strict/game.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <future>
+
+#include "strict/host_pipeline.hpp"
+
+namespace ferry::test {
+namespace {
+
+constexpr VkDescriptorType dynamic_uniform = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC;
+constexpr VkDescriptorSetLayoutBinding host_binding{0, dynamic_uniform, 1,
+                                                    VK_SHADER_STAGE_COMPUTE_BIT};
+constexpr std::size_t current_paints = 3;
+constexpr std::size_t listed_rows = 4;
+
+/// Blocks and bindings move from each version to the next.
+std::vector<ShaderCode> drawer_code(std::size_t version) {
+  const auto stages = [](std::uint32_t object, std::uint32_t material, std::uint32_t albedo) {
+    return compile_stages(
+        {{uniform_block("camera", {0, 0}, 8), uniform_block("object", object_slot, object)},
+         {uniform_block("material", material_slot, material),
+          sampled_texture("albedo", {2, albedo})}});
+  };
+  static const std::array versions{stages(80, 32, 1), stages(44, 8, 3), stages(44, 20, 1)};
+  const auto& code = versions[version % versions.size()];
+  return {code.begin(), code.end()};
+}
+
+std::vector<ShaderCode> picker_code() {
+  static const auto code = compile_stages(
+      {.compute = {
+           {{0, 0}, "buffer Picked { uint count; Draw draws[]; } picked", "picked.count++"},
+           {{0, 1}, "readonly buffer All { Draw draws[]; } candidates", "candidates.draws[0].row"},
+           row_list("tints", {0, 2}),
+           uniform_block("own", {1, 0}, sizeof(Tint))}});
+  return {code.begin(), code.end()};
+}
+
+Ids what_was_read(const fake::Draw& draw) {
+  const auto pipeline = static_cast<std::uint32_t>(draw.pipeline);
+  if (draw.groups[0] != 0) return {pipeline, id_in(draw, "own"), id_in(draw, "tints")};
+  Ids read{pipeline, draw.mesh.first, id_in(draw, "camera"), id_in(draw, "object"),
+           id_in(draw, "material")};
+  for (const auto& [where, bound] : draw.descriptors) {
+    if (bound.sampler != 0) read.push_back(static_cast<std::uint32_t>(bound.object));
+  }
+  return read;
+}
+
+}  // namespace
+
+template <class T>
+bool Game::ok(const Result<T>& result) {
+  if (result) return true;
+  const std::lock_guard lock(errors_mutex_);
+  errors_.push_back(result.error());
+  return false;
+}
+
+template <class Handle>
+void Game::destroy_later(Handle handle) {
+  doomed_.emplace_back(number_, std::bit_cast<std::uint64_t>(handle));
+}
+
+struct Game::Picker {
+  static constexpr std::uint32_t blocks = 3;
+
+  Drawer drawer;
+  vk::SetLayout layout;
+  vk::BlockArray<Tint> array;
+  vk::Table<Tint> tints;
+  RowHandle tint;
+  std::uint32_t tint_id = 0;
+};
+
+struct Game::Scene {
+  struct Row {
+    RowHandle handle;
+    std::uint32_t id;
+  };
+  struct Listed {
+    vk::DrawHandle handle;
+    Mesh mesh;
+    Look look;
+  };
+  /// Draw i has row i of the scene.
+  struct List {
+    vk::DrawList list;
+    std::vector<Listed> draws = {};
+  };
+
+  Routes routes;
+  /// The newest is last.
+  std::vector<Drawer> drawers = {};
+  std::size_t version = 0;
+  std::optional<vk::Table<Object>> table = {};
+  std::vector<Row> rows = {};
+  std::vector<Look> looks = {};
+  /// The draws of the second have one material, so that one indirect call can make them.
+  std::vector<List> lists = {};
+  std::optional<vk::GpuDrawList> picked = {};
+};
+
+/// One recorder. It changes nothing that another may be reading.
+class Game::Pass {
+ public:
+  Pass(Game& game, const Scene& scene, const vk::Frame& frame)
+      : submit{game.rig_.driver.begin()},
+        game_(game),
+        scene_(scene),
+        frame_(frame),
+        dice_(game.dice_.below(UINT32_MAX)),
+        next_id_(std::exchange(game.next_id_, game.next_id_ + 1000)) {}
+
+  void run(const Turn& turn, bool is_first) {
+    vk::Recorder pass = frame_.record(submit.commands);
+    if (is_first && turn.dispatches) pick(pass);
+    use(pass, scene_.drawers[dice_.below(scene_.drawers.size())]);
+    const std::uint32_t first_kind = dice_.below(kinds);
+    for (std::uint32_t i = 0; i < turn.runs; ++i) {
+      const std::uint32_t kind = (first_kind + i) % kinds;
+      if (dice_.one_in(4)) {
+        draw_run(pass, kind);
+      } else {
+        pass.batch([&](vk::Batch& batch) { draw_run(batch, kind); });
+      }
+    }
+    if (is_first && turn.audits) pass.batch([&](vk::Batch& batch) { audit(batch); });
+    submit.failed = !game_.ok(pass.finish());
+  }
+
+  Submit submit;
+  /// The last material that it made.
+  std::optional<Look> made;
+
+ private:
+  static constexpr std::uint32_t kinds = 7;
+
+  const Look& any_look() { return scene_.looks[dice_.below(scene_.looks.size())]; }
+  const Scene::Row& any_row() { return scene_.rows[dice_.below(scene_.rows.size())]; }
+  const std::shared_ptr<const Paint>& any_paint() {
+    return game_.paints_.rbegin()[dice_.below(current_paints)];
+  }
+
+  void use(vk::Commands& pass, const Drawer& drawer) {
+    drawer.pipeline.use(pass);
+    pipeline_ = drawer.id;
+    pass.set(Camera{camera_ = next_id_++});
+  }
+
+  /// Returns the mesh.
+  Mesh expect(std::uint32_t object, const Look& look, std::optional<Mesh> given = {}) {
+    const Mesh mesh = given ? *given : Mesh::vertices(3, dice_.below(2));
+    submit.expected.push_back({pipeline_, mesh.first, camera_, object, look.id, look.paint->id});
+    return mesh;
+  }
+
+  void expect(const Scene::List& list) {
+    for (std::size_t i = 0; i < list.draws.size(); ++i)
+      expect(scene_.rows[i].id, list.draws[i].look, list.draws[i].mesh);
+  }
+
+  void draw_value(vk::Commands& pass, const Look& look) {
+    const Object object{next_id_++};
+    pass.draw(expect(object.id, look), look.material, object);
+  }
+
+  void draw_row(vk::Commands& pass, const Scene::Row& row, const Look& look) {
+    pass.draw(expect(row.id, look), (*scene_.table)[row.handle], look.material);
+  }
+
+  void draw_run(vk::Commands& pass, std::uint32_t kind) {
+    if (kind == 0) {
+      expect(scene_.lists[0]);
+      return pass.draw(scene_.lists[0].list);
+    }
+    if (kind == 1) {
+      const Look& look = any_look();
+      const std::array objects{Object{next_id_++}, Object{next_id_++}};
+      for (const Object& object : objects) expect(object.id, look, triangle);
+      return pass.draw_each(triangle, objects, look.material);
+    }
+    for (std::uint32_t left = 2 + dice_.below(2); left > 0; --left) {
+      if (kind == 2) draw_value(pass, any_look());
+      if (kind == 3 || kind == 4) draw_row(pass, any_row(), any_look());
+      if (kind == 5) draw_without_material(pass);
+      if (kind == 6) draw_new_material(pass);
+    }
+  }
+
+  void draw_without_material(vk::Commands& pass) {
+    const Look look{{}, next_id_++, any_paint()};
+    const Object object{next_id_++};
+    pass.bind("albedo", look.paint->handles);
+    pass.draw(expect(object.id, look), Surface{look.id}, object);
+  }
+
+  /// It is dropped as soon as the next is made.
+  void draw_new_material(vk::Commands& pass) {
+    Look look = any_look();
+    if (const std::uint32_t id = next_id_++; game_.ok(look.material.set(Surface{id}))) look.id = id;
+    made = std::move(look);
+    draw_value(pass, *made);
+  }
+
+  void audit(vk::Commands& pass) {
+    const std::size_t rows = scene_.rows.size();
+    for (std::size_t i = 0; i < std::max(rows, scene_.looks.size()); ++i)
+      draw_row(pass, scene_.rows[i % rows], scene_.looks[i % scene_.looks.size()]);
+  }
+
+  /// Writes a set of the host's layout for a frame, or else one that lasts. Returns it and its
+  /// dynamic offset.
+  std::optional<std::pair<VkDescriptorSet, std::uint32_t>> host_set(const Tint& value) {
+    Picker& picker = *game_.picker_;
+    if (game_.number_ % 2 == 0) {
+      vk::Stream stream = frame_.stream();
+      const auto slice = stream.allocate(sizeof value);
+      const auto set = stream.allocate_set(picker.layout);
+      if (!game_.ok(slice) || !game_.ok(set)) return std::nullopt;
+      std::memcpy(slice->bytes.data(), &value, sizeof value);
+      if (!game_.ok(stream.finish())) return std::nullopt;
+      write_buffer(game_.rig_, *set, 0, dynamic_uniform, {slice->buffer, 0, sizeof value});
+      return std::pair(*set, slice->offset);
+    }
+    const std::uint32_t block = dice_.below(Picker::blocks);
+    value_of(picker.array.update(block, value));
+    const auto set = picker.layout.allocate();
+    if (!game_.ok(set) || !game_.ok(picker.array.publish(frame_))) return std::nullopt;
+    write_buffer(game_.rig_, set->handle(), 0, dynamic_uniform, picker.array.descriptor());
+    return std::pair(set->handle(), value_of(picker.array.offset(block)));
+  }
+
+  void pick(vk::Recorder& pass) {
+    const Picker& picker = *game_.picker_;
+    const Tint own{next_id_++};
+    const auto set = host_set(own);
+    if (!set) return;
+    picker.drawer.pipeline.use(pass);
+    FERRY_FAKE(game_.rig_.driver, vkCmdBindDescriptorSets)
+    (submit.commands, VK_PIPELINE_BIND_POINT_COMPUTE, picker.drawer.pipeline.program.layout(), 1, 1,
+     &set->first, 1, &set->second);
+    pass.bind("tints", picker.tints);
+    pass.bind("candidates", scene_.lists[1].list);
+    vk::GpuDrawList picked = *scene_.picked;
+    pass.dispatch_into(picked, "picked", {});
+    submit.expected.push_back({picker.drawer.id, own.id, picker.tint_id});
+
+    const Drawer& newest = scene_.drawers.back();
+    const std::vector<Route> routes = newest.pipeline.routes();
+    if (routes.back() != Route::batch) return;
+    use(pass, newest);
+    expect(scene_.lists[1]);
+    pass.draw(picked);
+  }
+
+  Game& game_;
+  const Scene& scene_;
+  vk::Frame frame_;
+  Dice dice_;
+  std::uint32_t next_id_;
+  std::uint32_t pipeline_ = 0;
+  std::uint32_t camera_ = 0;
+};
+
+Game::Game(Rig& rig, vk::Options options, std::uint32_t seed)
+    : rig_(rig),
+      options_(std::move(options)),
+      dice_(seed),
+      host_layout_(rig.host_layout({host_binding}).handle()) {}
+
+Game::~Game() { finish_up_to(number_); }
+
+void Game::set_scene(std::size_t index, Routes routes) {
+  scenes_.resize(std::max(scenes_.size(), index + 1));
+  if (scenes_[index]) {
+    for (const Drawer& drawer : scenes_[index]->drawers) destroy_later(drawer.pipeline.handle);
+  }
+  scenes_[index] = std::make_unique<Scene>(Scene{routes});
+}
+
+Game::Drawer Game::drawer_of(const vk::Program& program) {
+  const Pipeline pipeline = rig_.pipeline(program);
+  return {pipeline, static_cast<std::uint32_t>(rig_.driver.id_of(pipeline.handle))};
+}
+
+bool Game::adopt() {
+  if (context) return true;
+  const vk::DeviceInfo info = device_info(rig_.driver);
+  const VkDeviceCreateInfo wanted{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO};
+  if (!ok(vk::DeviceRequest::extend(
+          {info.instance, info.physical_device, info.get_instance_proc_addr, info.api_version},
+          wanted)))
+    return false;
+  if (const auto adopted = vk::Context::adopt(info, options_); ok(adopted)) context = *adopted;
+  return context.has_value();
+}
+
+bool Game::make_picker() {
+  if (picker_) return true;
+  const auto layout =
+      context->adopt_layout(host_layout_, {.bindingCount = 1, .pBindings = &host_binding});
+  if (!ok(layout)) return false;
+  const auto program =
+      context->program(DrawnBy::ferry, picker_code(), {}, {.host_sets = {{1, *layout}}});
+  if (!ok(program)) return false;
+  const auto array = context->block_array<Tint>({Picker::blocks, most_in_flight + 1});
+  auto tints = context->table<Tint>(*program, "tints");
+  if (!ok(array) || !ok(tints)) return false;
+  const RowHandle tint = value_of(tints->insert(Tint{0}));
+  picker_ = std::make_unique<Picker>(Picker{drawer_of(*program), *layout, *array, *tints, tint});
+  return true;
+}
+
+bool Game::make_scene(Scene& scene) {
+  if (scene.table) return true;
+  const auto program = context->program(
+      DrawnBy::ferry, drawer_code(0),
+      {per_frame<Camera>("camera"), per_material<Surface>("material", scene.routes.material),
+       per_draw<Object>("object", scene.routes.object)});
+  if (!ok(program)) return false;
+  scene.drawers = {drawer_of(*program)};
+  scene.table = value_of(context->table<Object>(*program, "object"));
+  for (int i = 0; i < 2; ++i)
+    scene.lists.push_back({value_of(context->draw_list(*program, *scene.table))});
+  scene.picked = value_of(context->gpu_draw_list(scene.lists[1].list));
+  return true;
+}
+
+// The driver gives a destroyed texture's handles to the next.
+void Game::change_paints() {
+  if (paints_.size() >= current_paints && !dice_.one_in(8)) return;
+  do {
+    const vk::Texture texture = rig_.texture();
+    const auto id = static_cast<std::uint32_t>(rig_.driver.id_of(texture.view));
+    paints_.push_back(std::make_shared<Paint>(Paint{texture, id}));
+  } while (paints_.size() < current_paints);
+  const auto current = paints_.end() - current_paints;
+  const auto is_dropped = [&](const std::shared_ptr<const Paint>& paint) {
+    if (paint.use_count() > 1) return false;
+    destroy_later(paint->handles.view);
+    destroy_later(paint->handles.sampler);
+    return true;
+  };
+  paints_.erase(std::remove_if(paints_.begin(), current, is_dropped), current);
+}
+
+void Game::change_rows(Scene& scene, const Turn& turn) {
+  std::vector<Scene::Row>& rows = scene.rows;
+  const std::size_t wanted = std::max(listed_rows + 1, turn.rows != 0 ? turn.rows : rows.size());
+  while (rows.size() > wanted - dice_.below(2)) {
+    const std::size_t erased = listed_rows + dice_.below(rows.size() - listed_rows);
+    value_of(scene.table->erase(rows[erased].handle));
+    rows[erased] = rows.back();
+    rows.pop_back();
+  }
+  for (; rows.size() < wanted; ++next_id_)
+    rows.push_back({value_of(scene.table->insert(Object{next_id_})), next_id_});
+  const std::size_t changed = dice_.below(rows.size());
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (turn.scatters ? rows[i].handle.index % 2 == changed % 2 : i == changed)
+      value_of(scene.table->set(rows[i].handle, Object{rows[i].id = next_id_++}));
+  }
+}
+
+void Game::change_looks(Scene& scene, const Turn& turn) {
+  std::vector<Look>& looks = scene.looks;
+  const std::size_t wanted = turn.materials != 0 ? turn.materials : std::max(looks.size(), {1});
+  looks.resize(std::min(looks.size(), wanted));
+  while (looks.size() < wanted) {
+    const auto& paint = paints_.rbegin()[dice_.below(current_paints)];
+    const auto material = context->material(scene.drawers.back().pipeline.program,
+                                            {{"albedo", paint->handles}}, Surface{next_id_});
+    if (!ok(material)) return;
+    looks.push_back({*material, next_id_++, paint});
+  }
+  Look& look = looks[dice_.below(looks.size())];
+  if (dice_.one_in(2)) {
+    if (ok(look.material.set(Surface{next_id_}))) look.id = next_id_++;
+  } else if (ok(look.material.bind("albedo", paints_.back()->handles))) {
+    look.paint = paints_.back();
+  }
+}
+
+void Game::change_lists(Scene& scene) {
+  for (Scene::List& each : scene.lists) {
+    auto& [list, draws] = each;
+    if (!draws.empty() && !dice_.one_in(3)) continue;
+    const Look& look = scene.looks[dice_.below(scene.looks.size())];
+    // The last goes first, so that each draw keeps its place.
+    for (std::uint32_t left = dice_.below(3); left > 0 && !draws.empty(); --left) {
+      value_of(list.erase(draws.back().handle));
+      draws.pop_back();
+    }
+    if (&each == &scene.lists[1] && !draws.empty()) {
+      value_of(list.replace(draws[0].look.material, look.material));
+      for (Scene::Listed& draw : draws) draw.look = look;
+    }
+    while (draws.size() < listed_rows) {
+      const Mesh mesh = Mesh::vertices(3, dice_.below(2));
+      const RowHandle row = scene.rows[draws.size()].handle;
+      draws.push_back({value_of(list.insert(mesh, row, look.material)), mesh, look});
+    }
+  }
+}
+
+void Game::record(Scene& scene, const Turn& turn, const vk::Frame& frame,
+                  std::vector<Submit>& submits) {
+  std::deque<Pass> passes;
+  do passes.emplace_back(*this, scene, frame);
+  while (passes.size() < turn.threads);
+  std::vector<std::future<void>> running;
+  for (Pass& pass : passes) {
+    running.push_back(std::async(turn.threads != 0 ? std::launch::async : std::launch::deferred,
+                                 &Pass::run, &pass, turn, &pass == &passes.front()));
+  }
+  std::optional<Result<vk::Program>> reloaded;
+  if (turn.reloads)
+    reloaded = context->reload(scene.drawers.back().pipeline.program, drawer_code(++scene.version));
+  for (std::future<void>& each : running) each.get();
+
+  for (Pass& pass : passes) {
+    if (pass.made) scene.looks[dice_.below(scene.looks.size())] = *std::move(pass.made);
+    // A failed flush is the one error that leaves the draws before it without their data.
+    if (pass.submit.failed &&
+        std::ranges::count(rig_.driver.failed_calls(), "vkFlushMappedMemoryRanges") != 0) {
+      rig_.driver.retire(pass.submit.commands);
+    } else {
+      submits.push_back(std::move(pass.submit));
+    }
+  }
+  if (reloaded && ok(*reloaded)) scene.drawers.push_back(drawer_of(**reloaded));
+  if (scene.drawers.size() > (dice_.one_in(4) ? 1U : 2U)) {
+    destroy_later(scene.drawers.front().pipeline.handle);
+    scene.drawers.erase(scene.drawers.begin());
+  }
+}
+
+std::vector<Error> Game::play(const Turn& turn) {
+  Scene& scene = *scenes_.at(turn.scene);
+  if (!adopt()) return std::exchange(errors_, {});
+  finish_up_to(number_ - 1 - turn.in_flight);
+  const vk::Frame frame = context->begin_frame(number_, finished_);
+  if (!make_picker() || !make_scene(scene)) return std::exchange(errors_, {});
+  change_paints();
+  change_rows(scene, turn);
+  change_looks(scene, turn);
+  if (scene.looks.empty()) return std::exchange(errors_, {});
+  change_lists(scene);
+
+  std::vector<Submit> submits{{rig_.driver.begin()}};
+  vk::Recorder uploads = frame.record(submits[0].commands);
+  uploads.upload(scene.lists[0].list);
+  if (turn.dispatches) {
+    value_of(picker_->tints.set(picker_->tint, Tint{picker_->tint_id = next_id_++}));
+    uploads.upload(picker_->tints);
+    uploads.upload(scene.lists[1].list);
+  }
+  const bool gives_up = !ok(uploads.finish()) && gives_up_frames;
+  if (!gives_up) record(scene, turn, frame, submits);
+
+  if (turn.abandons || gives_up) {
+    for (const Submit& submit : submits) rig_.driver.retire(submit.commands);
+    value_of(frame.abandon());
+    number_ += dice_.below(2);
+  } else {
+    for (Submit& submit : submits) {
+      rig_.driver.enqueue(submit.commands);
+      queued_.emplace_back(std::move(submit)).frame = number_;
+    }
+    execute_up_to(number_++ - turn.unexecuted);
+  }
+  return std::exchange(errors_, {});
+}
+
+void Game::execute_up_to(FrameNumber last) {
+  for (; !queued_.empty() && queued_.front().frame <= last; queued_.pop_front()) {
+    Submit& submit = queued_.front();
+    std::vector<Ids> read;
+    try {
+      for (const fake::Draw& draw : rig_.driver.execute(submit.commands).draws)
+        read.push_back(what_was_read(draw));
+    } catch (const std::runtime_error& torn) {
+      ADD_FAILURE() << torn.what();
+    }
+    if (submit.failed) submit.expected.resize(std::min(read.size(), submit.expected.size()));
+    EXPECT_EQ(read, submit.expected) << "in frame " << submit.frame;
+    draws_checked += read.size();
+    executed_.push_back({.commands = submit.commands, .frame = submit.frame});
+  }
+}
+
+void Game::finish_up_to(FrameNumber last) {
+  finished_ = std::max(finished_, last);
+  execute_up_to(finished_);
+  for (; !executed_.empty() && executed_.front().frame <= finished_; executed_.pop_front())
+    rig_.driver.retire(executed_.front().commands);
+  for (; !doomed_.empty() && doomed_.front().first <= finished_; doomed_.pop_front())
+    rig_.driver.destroy(doomed_.front().second);
+  for (const std::string& violation : rig_.driver.take_violations()) ADD_FAILURE() << violation;
+  rig_.driver.forget_flushes();
+}
+
+}  // namespace ferry::test
