@@ -186,17 +186,18 @@ TEST(Faults, EachDriverCallMayFail) {
                   "vkMapMemory", "vkSetDebugUtilsObjectNameEXT"));
 }
 
-/// Scene 0 lives throughout, and scene 1 is replaced now and then. `calm` makes large events rarer.
+/// Starting over would hide what piles up, so scene 0 keeps its shaders, scene 1 is only reloaded,
+/// and scene 2 is replaced now and then. `calm` makes large events rarer.
 /// If `failing` is given, some of its calls fail in some frames.
 void play_at_random(Game& game, Dice& dice, std::uint64_t frames, std::uint32_t calm,
                     fake::Driver* failing = nullptr) {
   Turn turn;
   for (std::uint64_t frame = 0; frame < frames && !testing::Test::HasFailure(); ++frame) {
-    if (dice.one_in(20 * calm)) game.set_scene(1, route_pairs[dice.below(route_pairs.size())]);
+    if (dice.one_in(20 * calm)) game.set_scene(2, route_pairs[dice.below(route_pairs.size())]);
     const Turn last = turn;
     turn = {.in_flight = dice.one_in(4) ? dice.below(Game::most_in_flight + 1) : last.in_flight,
             .unexecuted = dice.pick({0, 1, 3, 100, 100}),
-            .scene = dice.one_in(8) ? 1 - last.scene : last.scene,
+            .scene = dice.one_in(8) ? dice.below(3) : last.scene,
             .rows = dice.one_in(4 * calm) ? dice.pick({5U, 70U, 70U, 150U}) : 0,
             .materials = dice.one_in(4 * calm) ? dice.pick({1U, 10U, 60U, 64U, 140U}) : 0,
             .scatters = last.scatters ? !dice.one_in(4) : dice.one_in(6 * calm),
@@ -206,6 +207,7 @@ void play_at_random(Game& game, Dice& dice, std::uint64_t frames, std::uint32_t 
             .abandons = dice.one_in(12),
             .threads = dice.one_in(2 * calm) ? 2 + dice.below(3) : 0};
     if (turn.threads != 0) turn.runs = 7;
+    if (turn.scene == 0) turn.reloads = false;
     if (failing == nullptr || !dice.one_in(4)) {
       expect_none(game.play(turn));
       continue;
@@ -230,8 +232,8 @@ TEST(Soak, OnRandomDevices) {
               {.memory = {.first_page_bytes = dice.pick({512U, 8192U}),
                           .idle_frames = dice.pick({0U, 2U, 120U})}},
               seed);
-    game.set_scene(0, {});
-    game.set_scene(1, route_pairs[seed % route_pairs.size()]);
+    for (std::size_t scene = 0; scene < 3; ++scene)
+      game.set_scene(scene, route_pairs[scene * seed / 2 % route_pairs.size()]);
     play_at_random(game, dice, 150, 2, seed % 2 == 0 ? nullptr : &rig.driver);
     EXPECT_GT(game.draws_checked, 500U);
   }
@@ -255,14 +257,15 @@ TEST(Soak, HoldsFlatMemory) {
   Game game(rig, {.memory = {.first_page_bytes = 4096, .idle_frames = 20}}, 1);
   Dice dice(1);
   std::map<std::string, std::vector<std::uint64_t>> measures;
-  game.set_scene(0, {});
-  game.set_scene(1, {});
+  for (std::size_t scene = 0; scene < 3; ++scene) game.set_scene(scene, {});
   for (std::uint64_t tenth = 1; tenth <= 10 && !HasFailure(); ++tenth) {
     play_at_random(game, dice, frames / 10, 10);
     // The same frames before each measure, so that only what has piled up can differ.
-    game.set_scene(1, {});
-    for (int frame = 0; frame < 30; ++frame)
-      expect_none(game.play({.rows = 150, .materials = 140, .dispatches = true, .runs = 7}));
+    game.set_scene(2, {});
+    for (std::size_t frame = 0; frame < 60; ++frame) {
+      expect_none(game.play(
+          {.scene = frame % 2, .rows = 150, .materials = 140, .dispatches = true, .runs = 7}));
+    }
     const vk::Statistics held = game.context->statistics();
     const std::uint64_t heap = heap_bytes();
     fmt::print(
@@ -276,10 +279,10 @@ TEST(Soak, HoldsFlatMemory) {
     measures["heap bytes"].push_back(heap);
   }
   ASSERT_FALSE(HasFailure());
-  // Threads make each measure vary a little.
+  // A measure may catch a spike that is yet to be given back, but a leak raises the least too.
   for (const auto& [name, values] : measures) {
     const std::span all(values);
-    EXPECT_LE(std::ranges::min(all.last(4)), std::ranges::max(all.first(3)) * 5 / 4) << name;
+    EXPECT_LE(std::ranges::min(all.last(3)), std::ranges::min(all.first(4)) * 3 / 2) << name;
   }
 }
 
