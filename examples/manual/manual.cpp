@@ -60,6 +60,22 @@ void frames(const Context& context, FrameNumber number, FrameNumber last_finishe
   ferry::vk::Frame frame = context.begin_frame(number, last_finished);
 }
 
+void spans(Batch& batch, Mesh mesh, const std::vector<Object>& objects, const Material& wood) {
+  batch.draw_each(mesh, objects, wood);     // a draw for each object, all with one material
+}
+
+// lists.md
+
+void lists(const Context& context, const Program& program, Recorder& pass, Table<Object>& objects,
+           RowHandle crate, Mesh mesh, const Material& wood, const glm::mat4& moved) {
+  auto scene = context.draw_list(program, objects);
+  DrawHandle drawn = *scene->insert(mesh, crate, wood);
+
+  objects.set(crate, Object{moved});        // each frame, only what changed
+  pass.upload(*scene);                      // outside a render pass; uploads its table too
+  pass.draw(*scene);                        // inside one
+}
+
 // lasting.md
 
 void materials(const Context& context, const Program& program, Batch& batch, Mesh mesh,

@@ -61,15 +61,9 @@ Result<void> RowStore::check(RowHandle handle) const {
   return fail(ErrorCode::stale_handle, "row ", handle.index, " of table '", name_, "' was erased");
 }
 
-Result<void> RowStore::check_each(std::span<const RowHandle> handles, std::size_t values) const {
-  if (handles.size() != values) {
-    return fail(ErrorCode::invalid_argument, "table '", name_, "' was given ", handles.size(),
-                " handles and ", values, " values");
-  }
-  for (const RowHandle& handle : handles) {
-    if (!contains(handle)) return check(handle);
-  }
-  return {};
+Error RowStore::unequal(std::size_t handles, std::size_t values) const {
+  return fail(ErrorCode::invalid_argument, "table '", name_, "' was given ", handles,
+              " handles and ", values, " values");
 }
 
 Result<void> RowStore::check_unchanged(RowHandle handle) const {

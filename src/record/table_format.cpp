@@ -56,27 +56,13 @@ Result<TableFormat> TableFormat::packed(const Schema& schema, const TableSource&
 void TableFormat::pack(std::byte* to, const RowStore& rows, std::uint32_t index) const {
   if (!rows.exists(index)) {
     std::memset(to, 0, stride);
+  } else if (copy.is_verbatim() && host->size == stride) {
+    std::memcpy(to, rows.value(index), stride);
   } else if (stride >= BlockValue::padded_size(copy)) {
     copy.pack_padded(to, rows.value(index));
   } else {
     copy.pack(to, rows.value(index));
   }
-}
-
-const std::byte* TableFormat::packed_range(const RowStore& rows, std::uint32_t begin,
-                                           std::uint32_t end,
-                                           std::vector<std::byte>& scratch) const {
-  const std::uint32_t first = begin / stride;
-  const std::uint32_t last = (end - 1) / stride;
-  bool is_as_given = copy.is_verbatim() && host->size == stride && last < rows.extent();
-  for (std::uint32_t index = first; is_as_given && index <= last; ++index)
-    is_as_given = rows.exists(index);
-  if (is_as_given) return rows.value(first) + (begin - first * stride);
-
-  scratch.resize(std::size_t{last - first + 1} * stride);
-  for (std::uint32_t index = first; index <= last && index < rows.extent(); ++index)
-    pack(&scratch[std::size_t{index - first} * stride], rows, index);
-  return &scratch[begin - first * stride];
 }
 
 Result<void> TableFormat::check_fits(const Resource& resource, std::string_view table) const {

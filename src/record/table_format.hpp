@@ -47,9 +47,6 @@ struct TableFormat {
   }
   /// Writes one row; zeros if it was erased.
   void pack(std::byte* to, const RowStore& rows, std::uint32_t index) const;
-  /// The bytes from `begin` up to `end` of all rows as the GPU has them, which may be in `scratch`.
-  const std::byte* packed_range(const RowStore& rows, std::uint32_t begin, std::uint32_t end,
-                                std::vector<std::byte>& scratch) const;
   /// Fails with type_mismatch unless `resource` is an array of such rows.
   [[nodiscard]] Result<void> check_fits(const Resource& resource, std::string_view table) const;
 

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "align.hpp"
-
 namespace ferry::vk {
 namespace {
 
@@ -22,8 +20,8 @@ bool TableCopies::note_upload(const RowStore& rows) {
   const bool scattered = regions_ >= fewest_scattered_regions;
   calm_uploads_ = scattered ? 0 : calm_uploads_ + 1;
   if (calm_uploads_ == calm_uploads_before_release) *this = {};
-  std::erase_if(copies_, [](const Copy& copy) {
-    return copy.missed.size() > most_copies * copy.buffer->page->size / line_bytes;
+  std::erase_if(copies_, [&](const Copy& copy) {
+    return copy.missed.rows.size() > most_copies * std::size_t{rows.extent()};
   });
   return scattered;
 }
@@ -42,30 +40,30 @@ bool TableCopies::earns_another(std::uint32_t size) {
 }
 
 std::size_t TableCopies::take_turn(Copy& copy, const RowStore& rows, const TableFormat& format) {
+  const std::size_t stride = format.stride;
+  auto& [indices, bytes] = copy.missed;
   std::byte* const mapped = copy.buffer->page->bytes;
-  for (const Line& line : copy.missed) std::memcpy(mapped + line.offset, &line.bytes, line_bytes);
-  const std::size_t older = copy.missed.size();
-  copy.missed.clear();
+  for (std::size_t i = 0; i < indices.size(); ++i)
+    std::memcpy(mapped + indices[i] * stride, &bytes[i * stride], stride);
+  const std::size_t written = (indices.size() + rows.changed.all().size()) * stride;
+  indices.clear();
   miss(rows, format, mapped);
-  return (older + copy.missed.size()) * line_bytes;
+  return written;
 }
 
-// The bytes are kept, since a later look at each scattered row would miss the caches.
+// The packed bytes are kept, since a later look at each scattered row would miss the caches.
 void TableCopies::miss(const RowStore& rows, const TableFormat& format, std::byte* mapped) {
+  constexpr std::size_t rows_ahead = RowStore::rows_ahead;
   const std::span<const std::uint32_t> changed = rows.changed.all();
-  for (Copy& copy : copies_) {
+  const std::size_t stride = format.stride;
+  for (auto& [buffer, missed] : copies_) {
+    const std::size_t start = missed.rows.size() * stride;
+    missed.rows.insert(missed.rows.end(), changed.begin(), changed.end());
+    missed.bytes.resize(missed.rows.size() * stride);
     for (std::size_t i = 0; i < changed.size(); ++i) {
-      if (i + RowStore::rows_ahead < changed.size())
-        rows.prefetch(changed[i + RowStore::rows_ahead]);
-      const std::uint32_t begin = changed[i] * format.stride / line_bytes * line_bytes;
-      const std::uint32_t end = align_up((changed[i] + 1) * format.stride, line_bytes);
-      const std::byte* from = format.packed_range(rows, begin, end, scratch_);
-      for (std::uint32_t offset = begin; offset < end; offset += line_bytes, from += line_bytes) {
-        if (mapped != nullptr) std::memcpy(mapped + offset, from, line_bytes);
-        Line& line = copy.missed.emplace_back();
-        line.offset = offset;
-        std::memcpy(&line.bytes, from, line_bytes);
-      }
+      if (i + rows_ahead < changed.size()) rows.prefetch(changed[i + rows_ahead]);
+      if (mapped != nullptr) format.pack(mapped + changed[i] * stride, rows, changed[i]);
+      format.pack(&missed.bytes[start + i * stride], rows, changed[i]);
     }
     mapped = nullptr;
   }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <memory>
 #include <span>
 #include <vector>
@@ -17,17 +16,15 @@ namespace ferry::vk {
 /// its regions have cost as much as another buffer would, a table takes turns between several.
 class TableCopies {
  public:
-  /// Rows are written with their neighbours' bytes, since a part of a line takes longer than all.
-  static constexpr std::uint32_t line_bytes = 64;
-  struct Line {
-    std::uint32_t offset;
-    std::array<std::byte, line_bytes> bytes;
+  /// Packed rows and their indices, oldest first.
+  struct Edits {
+    std::vector<std::uint32_t> rows;
+    std::vector<std::byte> bytes;
   };
   struct Copy {
-    /// Of whole lines.
     std::shared_ptr<const OwnPage> buffer;
-    /// Since it was current, oldest first.
-    std::vector<Line> missed = {};
+    /// Since it was current.
+    Edits missed = {};
   };
 
   /// Call it once for each upload. Returns whether the rows that changed are scattered enough to
@@ -53,7 +50,6 @@ class TableCopies {
   void miss(const RowStore& rows, const TableFormat& format, std::byte* mapped);
 
   std::vector<Copy> copies_;
-  std::vector<std::byte> scratch_;
   std::uint64_t regions_ = 0;
   std::uint64_t regions_paid_ = 0;
   std::uint32_t calm_uploads_ = 0;

@@ -151,7 +151,7 @@ bool TableState::take_turn(CommandWriter& writer) {
   TableCopies::Copy* next = copies_.find_idle(*store_);
   if (next == nullptr) {
     const std::uint32_t size = buffer_->page->size;
-    if (size % TableCopies::line_bytes != 0 || !copies_.earns_another(size)) return false;
+    if (!copies_.earns_another(size)) return false;
     // Without it, the copy command does as well, and reports a shortage if that lasts.
     auto made = store_->page(size, MemoryUse::device, text("table ", rows.name()));
     if (!made || !is_writable(*(*made)->page)) return false;

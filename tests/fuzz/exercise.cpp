@@ -92,6 +92,18 @@ bool moves_blocks(std::span<const Shader> stages, const Rewrite& moves, bool has
   return true;
 }
 
+/// Moves `blocks` into a material table, with every texture that can go.
+Rewrite as_material(std::span<const Shader> stages, const Interface& all,
+                    std::span<const Slot> blocks) {
+  MaterialTableLayout table{{7, 0}, lay_out_record(all, blocks), TextureArray{{7, 1}, {}}};
+  for (const Resource& resource : all.resources) {
+    if (table.array->textures.size() < most_blocks && !resource.block &&
+        !bindless_obstacle(stages, resource.slot, locations))
+      table.array->textures.push_back(resource.slot);
+  }
+  return {.materials = std::move(table)};
+}
+
 void plan(const Interface& all, std::span<const Slot> blocks) {
   std::vector<RouteRequest> requests;
   for (const Slot slot : blocks) requests.push_back({slot, Frequency::per_draw});
@@ -131,6 +143,7 @@ Exercised exercise(std::span<const std::uint32_t> words) {
   }
   if (!batched.empty())
     done.batched += moves_blocks(stages, {.record = lay_out_record(all, batched)}, false);
+  if (!batched.empty()) moves_blocks(stages, as_material(stages, all, batched), false);
   return done;
 }
 

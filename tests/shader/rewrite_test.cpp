@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <map>
+#include <set>
 #include <spirv/unified1/spirv.hpp11>
 
 #include "shader/helpers.hpp"
@@ -70,6 +71,65 @@ constexpr const char* glsl_blocks = R"(
   vec3 shine(Light light) { return light.colour * light.gain[1]; }
   vec3 lit() { return shine(object.light) + shine(scene.light) + object.uv[1]; }
 )";
+
+/// Moves the block at `first` and the textures of set 1 into a material table. Expects every image
+/// instruction to take its image as nonuniform, since a driver may else use one for many draws.
+void expect_bindless(const Stages& stages, std::size_t samplings) {
+  const Interface all = merged(stages);
+  MaterialTableLayout table{{2, 0}, lay_out_record(all, {&first, 1}), TextureArray{{1, 0}, {}}};
+  for (const Resource& resource : all.resources) {
+    if (resource.slot.set == 1) table.array->textures.push_back(resource.slot);
+  }
+  std::size_t marked = 0;
+  for (const Words& words : value_of(rewrite(stages, {.materials = table}))) {
+    EXPECT_EQ(spirv_val(words), "");
+    std::set<std::uint32_t> nonuniform;
+    for (std::size_t at = 5; at < words.size(); at += words[at] >> spv::WordCountShift) {
+      const auto op = static_cast<spv::Op>(words[at] & spv::OpCodeMask);
+      if (op == spv::Op::OpDecorate &&
+          static_cast<spv::Decoration>(words[at + 2]) == spv::Decoration::NonUniform)
+        nonuniform.insert(words[at + 1]);
+      if (op >= spv::Op::OpImageSampleImplicitLod && op <= spv::Op::OpImageQuerySamples &&
+          op != spv::Op::OpImage)
+        marked += nonuniform.count(words[at + 3]);
+    }
+  }
+  EXPECT_EQ(marked, samplings);
+}
+
+TEST(Rewrite, MovesTexturesOfEveryKindIntoOneArray) {
+  const std::string glsl = R"(
+    layout(binding = 0) uniform Surface { vec4 tint; } surface;
+    layout(set = 1, binding = 0) uniform sampler2DShadow shadow;
+    layout(set = 1, binding = 1) uniform textureCube sky;
+    layout(set = 1, binding = 2) uniform sampler wrap;
+    layout(set = 1, binding = 3) uniform isampler2D ids;
+    layout(location = 0) out vec4 pixel;
+    vec4 look(sampler s, textureCube t) { return texture(samplerCube(t, s), surface.tint.xyz); }
+    void main() {
+      pixel = look(wrap, sky) * texture(shadow, vec3(0.5)) + texelFetch(ids, textureSize(ids, 0), 0);
+    })";
+  const Shader idle = vertex("void main() { gl_Position = vec4(0); }");
+  for (const CompileOptions& way : {CompileOptions{.debug = DebugInfo::non_semantic},
+                                    {.target = "vulkan1.0"},
+                                    {.target = "vulkan1.3", .optimize = true}}) {
+    expect_bindless({idle, fragment(glsl, way)}, 4);
+  }
+  expect_bindless({idle, fragment(R"(
+    [[vk::binding(0, 0)]] cbuffer Surface { float4 tint; };
+    [[vk::binding(0, 1)]] Texture2D albedo;
+    [[vk::binding(1, 1)]] SamplerState wrap;
+    float4 main() : SV_Target { return albedo.Sample(wrap, tint.xy); })",
+                                  {.hlsl = true, .optimize = true})},
+                  1);
+
+  const Stages stays{idle, fragment(R"(
+    layout(set = 1, binding = 0) uniform sampler2D layers[2];
+    layout(set = 1, binding = 1, rgba8) uniform image2D canvas;
+    void main() { imageStore(canvas, ivec2(0), texture(layers[1], vec2(0))); })")};
+  EXPECT_THAT(bindless_obstacle(stays, {1, 0}, 16).value_or(""), HasSubstr("as an array"));
+  EXPECT_THAT(bindless_obstacle(stays, {1, 1}, 16).value_or(""), HasSubstr("only textures"));
+}
 
 TEST(Rewrite, HandlesEveryWayOfCompilingGlsl) {
   const CompileOptions ways[] = {{},

@@ -253,7 +253,7 @@ TEST_P(ScatteredEdits, TakeTurnsBetweenBuffersUnlessAShaderWrites) {
   const std::vector<Object> two(2, Object{7});
   expect_error(listed.table.set_each(listed.rows, two), ErrorCode::invalid_argument,
                {"255", "2 values"});
-  expect_error(listed.table.set_each(std::array{listed.rows[1], RowHandle{}}, two),
+  expect_error(listed.table.set_each(std::array{RowHandle{}, listed.rows[1]}, two),
                ErrorCode::stale_handle);
   EXPECT_EQ(value_of(listed.table.get(listed.rows[1])).id, 1);
   // Returns whether the frame had a copy command.

@@ -170,6 +170,27 @@ TEST_P(MaterialTable, HoldsSeparateSamplersAndTexturesThatFunctionsTake) {
   }
 }
 
+TEST_P(MaterialTable, CarriesIndicesIntoTheHostsOwnArray) {
+  if (!is_bindless()) GTEST_SKIP() << "descriptor indexing is not enabled";
+  const Probe probe{
+      "#extension GL_EXT_nonuniform_qualifier : require\n" + object_block + surface_block +
+          "layout(set = 2, binding = 0) uniform sampler2D all[2];",
+      "object.row",
+      {"surface.tint", "textureLod(all[nonuniformEXT(int(surface.tint.x) % 2)], vec2(0.25), 0)"}};
+  const Pipeline pipeline = rig.pipeline(rig.program(probe, blocks));
+  const Picture picture = rig.batch(pipeline, [&](auto& batch) {
+    for (std::uint32_t i = 0; i < 2; ++i) batch.bind("all", textures.alternate(i), i);
+    for (std::uint32_t i = 0; i < 8; ++i) {
+      batch.draw(triangle,
+                 value_of(rig.context().material(pipeline.program, {}, Surface{shade(i)})),
+                 numbered(i));
+    }
+  });
+  for (std::uint32_t i = 0; i < 8; ++i)
+    EXPECT_EQ(picture.row(i, 2), (Row{shade(i), alternate_colour(i)}));
+  EXPECT_EQ(picture.counts().draw_calls, 1);
+}
+
 TEST_P(MaterialTable, ServesAFamilyWhoseProgramsReadPartsOfIt) {
   const Probe shadow{object_block, "object.row", {"object.value"}};
   const Probe cutout{object_block + albedo, "object.row", {"object.value", sample_albedo}};

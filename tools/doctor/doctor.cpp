@@ -13,7 +13,9 @@ std::vector<Feature> named(const vk::Features& features) {
   return {{"multiDrawIndirect", features.multi_draw_indirect},
           {"drawIndirectFirstInstance", features.draw_indirect_first_instance},
           {"inlineUniformBlock", features.inline_uniform_block},
-          {"pushDescriptor", features.push_descriptor}};
+          {"pushDescriptor", features.push_descriptor},
+          {"descriptorIndexing", features.descriptor_indexing},
+          {"drawIndirectCount", features.draw_indirect_count}};
 }
 
 Findings examine(const Facts& facts, std::span<const std::uint32_t> fragment_shader,

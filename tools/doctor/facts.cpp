@@ -18,6 +18,8 @@ struct Use {
 constexpr std::array<Use, 5> uses{{
     {VK_EXT_INLINE_UNIFORM_BLOCK_EXTENSION_NAME, "the inline route"},
     {VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME, "the push-descriptor route"},
+    {VK_EXT_DESCRIPTOR_INDEXING_EXTENSION_NAME, "merging draws across textures"},
+    {VK_KHR_DRAW_INDIRECT_COUNT_EXTENSION_NAME, "counts that a shader writes"},
     {VK_KHR_STORAGE_BUFFER_STORAGE_CLASS_EXTENSION_NAME, "the batch route's shaders"},
     {VK_KHR_DESCRIPTOR_UPDATE_TEMPLATE_EXTENSION_NAME, "writing descriptor sets"},
     {VK_KHR_MAINTENANCE_1_EXTENSION_NAME, "telling that a descriptor pool is full"},

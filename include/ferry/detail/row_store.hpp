@@ -34,9 +34,11 @@ class RowStore {
   }
   template <class T>
   Result<void> set_each(std::span<const RowHandle> handles, std::span<const T> values) {
-    if (auto fine = check_each(handles, values.size()); !fine) return fine;
+    if (handles.size() != values.size()) return unequal(handles.size(), values.size());
     for (std::size_t i = 0; i < handles.size(); ++i) {
-      if (i + rows_ahead < handles.size()) prefetch(handles[i + rows_ahead].index);
+      if (i + rows_ahead < handles.size() && handles[i + rows_ahead].index < extent())
+        prefetch(handles[i + rows_ahead].index);
+      if (!contains(handles[i])) return check(handles[i]);
       store(handles[i].index, &values[i], sizeof(T));
     }
     return {};
@@ -85,8 +87,7 @@ class RowStore {
   std::uint64_t revision = 0;
 
  private:
-  [[nodiscard]] Result<void> check_each(std::span<const RowHandle> handles,
-                                        std::size_t values) const;
+  [[nodiscard]] Error unequal(std::size_t handles, std::size_t values) const;
   void store(std::uint32_t index, const void* value, std::size_t size) {
     std::memcpy(&values_[index * size], value, size);
     changed.add(index);

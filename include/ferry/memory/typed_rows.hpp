@@ -52,8 +52,9 @@ class TypedRows : public AnyTable {
   /// Fails with limit_exceeded if the table would pass 2 GiB.
   Result<RowHandle> insert(const T& value) { return this->insert_row(&value); }
   Result<void> set(RowHandle handle, const T& value) { return this->rows().set(handle, value); }
-  /// Sets all of them or none, and faster than a loop would where they are scattered. Fails with
-  /// invalid_argument unless there is a value for each handle.
+  /// The same for each handle in turn, up to the first that fails, and faster where the rows are
+  /// scattered. Fails with invalid_argument, and sets none, unless there is a value for each
+  /// handle.
   Result<void> set_each(std::span<const RowHandle> handles, std::span<const T> values) {
     return this->rows().set_each(handles, values);
   }

@@ -70,9 +70,10 @@ class Frame {
   [[nodiscard]] Stream stream() const;
 
   /// Says that nothing recorded for this frame will be submitted, as when the swap chain is out of
-  /// date. Its memory is reused at once, and the rows that it uploaded are due again. Its number
-  /// may be begun again, or skipped. Fails with wrong_order, and does nothing, unless it is the
-  /// newest frame and all its recorders and streams have finished.
+  /// date. Its memory is reused at once, and the rows that its commands were to copy are due again
+  /// (those that upload() simply wrote have arrived). Its number may be begun again, or skipped.
+  /// Fails with wrong_order, and does nothing, unless it is the newest frame and all its recorders
+  /// and streams have finished.
   Result<void> abandon() const;
 
  private:
@@ -151,8 +152,9 @@ class Context {
 
   /// Makes an empty table, whose rows are laid out for one of `program`'s blocks:
   /// - a block that was declared with T, which rows then fill as arguments of draw(). The routes
-  ///   batch, dynamic, uniform and push-descriptor read a row where it lies; on the others, or when
-  ///   the record holds several blocks, the draw copies it from the CPU;
+  ///   batch, dynamic, uniform and push-descriptor read a row where it lies; on the others, for a
+  ///   per-material block, or when the record holds several blocks, the draw copies it from the
+  ///   CPU;
   /// - or a storage block that is one runtime array of what T fills, for Commands::bind().
   ///
   /// It serves any program that lays the rows out alike. Fails as Context::program() does.

@@ -152,7 +152,8 @@ class Recorder : public Commands {
 
   /// Calls `body(batch)`, and records its draws before it returns. Where a block is on the batch
   /// route, a run of draws of one mesh becomes an instanced draw, and runs of different meshes one
-  /// indirect draw. A change of anything that is not on the batch route ends such a run.
+  /// indirect draw. A change of anything that is not on the batch route, or among the bindless
+  /// textures of a material that is, ends such a run.
   template <class Body>
   void batch(Body&& body) {
     Batch scope(*this);
@@ -179,10 +180,11 @@ class Recorder : public Commands {
   /// Sends the rows of `table` that changed. Call it outside a render pass, in a command buffer
   /// that you submit before those that read them.
   ///
-  /// While no unfinished frame uses a table that is mapped, the rows are simply written. Otherwise
-  /// this records a copy from the frame's memory, between barriers that order it with all else on
-  /// its queue; order it with other queues' uses of the table by your own semaphores.
-  /// If you then do not submit it, call Frame::abandon().
+  /// While no unfinished frame uses a table that is mapped, the rows are simply written; for many
+  /// scattered rows, a table may keep further buffers to that end. Otherwise this records a copy
+  /// from the frame's memory, between barriers that order it with all else on its queue; order it
+  /// with other queues' uses of the table by your own semaphores. If you then do not submit it,
+  /// call Frame::abandon().
   void upload(AnyTable& table);
   /// The same for the table of `list`, and for its draws that changed.
   void upload(DrawList& list);
