@@ -73,6 +73,7 @@ void move_to_array(const Shader& shader, const TextureArray& array, DrawIndex& i
   TextureMover mover(array, index, editor);
   for (const Instruction* use : uses.instructions) {
     Instruction changed = *use;
+    // A call takes the pointer to an element, as it does when a compiler indexes such an array.
     const std::size_t ids = use->op == Op::OpFunctionCall ? changed.operands.size() : 1;
     for (Id& operand : std::span(changed.operands).first(ids)) {
       const auto texture = std::ranges::find(uses.variables, operand, &Variable::id);

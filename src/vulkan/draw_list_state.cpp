@@ -188,11 +188,14 @@ std::optional<std::string_view> DrawListState::obstacle(const Family& family,
   if (!block || !program.reads(*block) || !family.deliveries[*block].in_record() ||
       !table->serves_in_place(family, *block))
     return "the program does not read the table's rows in place, on the batch route";
-  if (&family != family_.get() && (is_linked() || family.table || !material_indices_.empty()))
-    return "the list was last uploaded for another family, or for another reload of it";
-  if (program.reads_table && pieces_.lacks_rows())
-    return "a draw has no material with all that the material table's rows hold";
+  if (is_linked() != (family.table != nullptr))
+    return "it was last uploaded for shaders that differ from these in having a material table";
   return std::nullopt;
+}
+
+bool DrawListState::is_compiled_for(const Family& family, const Family::Member& program) const {
+  return (&family == family_.get() || material_count() == 0) &&
+         !(program.reads_table && pieces_.lacks_rows());
 }
 
 }  // namespace vk

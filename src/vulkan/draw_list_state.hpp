@@ -48,6 +48,11 @@ class DrawListState {
   [[nodiscard]] Entry entry(std::uint32_t place) const {
     return detail::from_bytes<Entry>(entries_.value(place));
   }
+  /// One more than the highest index of a material, and how many of those are in use.
+  [[nodiscard]] std::size_t material_extent() const { return materials_.size(); }
+  [[nodiscard]] std::uint32_t material_count() const {
+    return static_cast<std::uint32_t>(material_indices_.size());
+  }
   /// Empty for 0.
   [[nodiscard]] const Material& material(std::uint32_t index) const {
     return materials_[index].material;
@@ -58,9 +63,11 @@ class DrawListState {
   Result<void> compile();
   /// Fails with upload_pending, or with invalid_argument on another device.
   [[nodiscard]] Result<void> check_current(const Device& user) const;
-  /// Why `program` can't record the pieces, but must take one draw at a time; nothing if it can.
+  /// Why the indirect commands don't serve `program`; nothing if they do.
   [[nodiscard]] std::optional<std::string_view> obstacle(const Family& family,
                                                          const Family::Member& program) const;
+  /// Whether the links and the pieces' materials do too.
+  [[nodiscard]] bool is_compiled_for(const Family& family, const Family::Member& program) const;
   [[nodiscard]] const DrawPieces& pieces() const { return pieces_; }
   /// Whether instances number the links, and not the table's rows.
   [[nodiscard]] bool is_linked() const { return family_ && family_->table; }

@@ -20,7 +20,9 @@ struct KnownFault {
 constexpr std::uint32_t after_mesa_22_3 = VK_MAKE_API_VERSION(0, 23, 0, 0);
 constexpr std::uint32_t mesa_26_2 = VK_MAKE_API_VERSION(0, 26, 2, 0);
 
-constexpr std::array<KnownFault, 6> known_faults{{
+constexpr std::uint32_t apple = 0x106B;
+
+constexpr std::array<KnownFault, 7> known_faults{{
     {&DriverFaults::needs_every_sampler, VK_VENDOR_ID_MESA, 0, mesa_26_2,
      "it crashes on unwritten samplers"},
     {&DriverFaults::needs_every_inline_block, VK_VENDOR_ID_MESA, 0, mesa_26_2,
@@ -33,6 +35,8 @@ constexpr std::array<KnownFault, 6> known_faults{{
      "it crashes near 65,000 descriptor sets"},
     {&DriverFaults::ignores_variable_counts, VK_VENDOR_ID_MESA, after_mesa_22_3, UINT32_MAX,
      "it allocates variable-length descriptor arrays at full length"},
+    {&DriverFaults::mistranslates_bindless, apple, 0, UINT32_MAX,
+     "it may mistranslate bindless arrays"},
 }};
 
 }  // namespace

@@ -25,6 +25,9 @@ struct DriverFaults {
   bool maps_each_set = false;
   /// It gives a set with a variable-length array the memory of the longest that its layout allows.
   bool ignores_variable_counts = false;
+  /// It translates to Metal, and has been reported to fail on arrays of several texture types at
+  /// one binding.
+  bool mistranslates_bindless = false;
 
   static DriverFaults of(const VkPhysicalDeviceProperties& device);
   [[nodiscard]] std::vector<std::string_view> descriptions() const;

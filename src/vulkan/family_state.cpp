@@ -111,13 +111,14 @@ Result<std::uint32_t> FamilyState::deliver(const Family::Member& program,
   return instance;
 }
 
-Result<void> FamilyState::deliver_listed(const Family::Member& program,
+Result<bool> FamilyState::deliver_listed(const Family::Member& program,
                                          std::span<const Value> arguments, const Placement& links,
                                          CommandWriter& writer) {
-  if (program.reads_table) feed_->catch_up();
+  const std::uint64_t binds = writer.counts.set_binds;
   if (auto link = choose(program, arguments, writer); !link) return link.error();
-  if (feed_) point_at_page(family_.links_location, *links.page);
-  return bind_chosen(program, writer);
+  if (feed_) sets_[family_.links_location.set]->point(family_.links_location, links);
+  auto pushed = bind_chosen(program, writer);
+  return pushed && writer.counts.set_binds != binds ? true : pushed;
 }
 
 Result<DrawLink> FamilyState::choose(const Family::Member& program,
@@ -140,14 +141,15 @@ Result<DrawLink> FamilyState::choose(const Family::Member& program,
   return link;
 }
 
-Result<void> FamilyState::bind_chosen(const Family::Member& program, CommandWriter& writer) {
+Result<bool> FamilyState::bind_chosen(const Family::Member& program, CommandWriter& writer) {
   for (const Family::SetUse& use : program.sets) {
     if (auto bound = deliver_set(program, use, writer); !bound) return bound.error();
   }
   for (const std::uint32_t block : program.blocks) {
-    if (family_.deliveries[block].route == Route::push) push(values_.chosen(block).bytes(), writer);
+    if (family_.deliveries[block].route == Route::push)
+      return push(values_.chosen(block).bytes(), writer);
   }
-  return {};
+  return false;
 }
 
 // An upload since the table was bound may have moved it, lengthened it or laid it out anew.
@@ -215,13 +217,14 @@ void FamilyState::point_at_page(const Location& location, const Page& page) {
   sets_[location.set]->point(location, {&page, 0, std::min(page.size, range)});
 }
 
-void FamilyState::push(std::span<const std::byte> bytes, CommandWriter& writer) {
-  if (std::ranges::equal(pushed_, bytes)) return;
+bool FamilyState::push(std::span<const std::byte> bytes, CommandWriter& writer) {
+  if (std::ranges::equal(pushed_, bytes)) return false;
   const PipelineLayout& layout = *family_.layout;
   layout.device().vkCmdPushConstants(writer.flushed(), layout.handle(),
                                      layout.push_range().stageFlags, 0, layout.push_range().size,
                                      bytes.data());
   pushed_.assign(bytes.begin(), bytes.end());
+  return true;
 }
 
 }  // namespace ferry::vk

@@ -23,7 +23,7 @@ class FamilyState {
   [[nodiscard]] const GivenValues& values() const { return values_; }
   [[nodiscard]] SetState& set_state(std::uint32_t number) { return *sets_[number]; }
   /// Null unless the program's draws are linked to a material table.
-  [[nodiscard]] const MaterialFeed* feed_of(const Family::Member& program) const {
+  [[nodiscard]] MaterialFeed* feed_of(const Family::Member& program) {
     return feed_ && program.is_instanced() ? &*feed_ : nullptr;
   }
 
@@ -45,8 +45,8 @@ class FamilyState {
   Result<std::uint32_t> deliver(const Family::Member& program, std::span<const Value> arguments,
                                 CommandWriter& writer);
   /// The same for one draw of a list, and so for all that bind alike. `links` are the list's, if
-  /// the family has a material table.
-  Result<void> deliver_listed(const Family::Member& program, std::span<const Value> arguments,
+  /// the family has a material table. Returns whether it had to bind or push anything.
+  Result<bool> deliver_listed(const Family::Member& program, std::span<const Value> arguments,
                               const Placement& links, CommandWriter& writer);
 
  private:
@@ -63,12 +63,13 @@ class FamilyState {
   /// The halves of a delivery, before and after the link.
   Result<DrawLink> choose(const Family::Member& program, std::span<const Value> arguments,
                           CommandWriter& writer);
-  Result<void> bind_chosen(const Family::Member& program, CommandWriter& writer);
+  /// Returns whether it pushed constants.
+  Result<bool> bind_chosen(const Family::Member& program, CommandWriter& writer);
   Result<void> deliver_set(const Family::Member& program, const Family::SetUse& use,
                            CommandWriter& writer);
   Result<void> point_at_value(const Family::Member& program, std::uint32_t block);
   void point_at_page(const Location& location, const Page& page);
-  void push(std::span<const std::byte> bytes, CommandWriter& writer);
+  bool push(std::span<const std::byte> bytes, CommandWriter& writer);
 
   const Family& family_;
   FramePages& pages_;

@@ -52,6 +52,16 @@ struct PooledSet {
   LastUse last_use = {};
 };
 
+/// Memory that its owner keeps only for speed.
+class SpareMemory {
+ public:
+  /// Gives back what has not been used since `cutoff`.
+  virtual void trim(Tick cutoff) = 0;
+
+ protected:
+  ~SpareMemory() = default;
+};
+
 /// One row of a material table.
 struct MaterialRow {
   std::uint32_t index;
@@ -65,7 +75,8 @@ struct MaterialRow {
 /// Which rows of a material table may be used again. No other lock is taken under its own.
 class TableRows {
  public:
-  /// For a MaterialTicket. It is an address within this object, and so no other table's.
+  /// For a MaterialTicket. It is an address within this object, and so no other table's in any
+  /// context.
   [[nodiscard]] std::uint64_t key_of(std::uint32_t generation) const {
     static_assert(sizeof(TableRows) > 32, "each generation doubles the last, so there are fewer");
     return reinterpret_cast<std::uintptr_t>(this) + generation;

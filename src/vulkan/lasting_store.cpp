@@ -62,6 +62,19 @@ Result<std::shared_ptr<const OwnPage>> LastingStore::page(std::uint32_t size, Me
   return share<OwnPage>(*made, *made);
 }
 
+std::shared_ptr<const OwnPage> LastingStore::spare_page(std::uint32_t size, MemoryUse use,
+                                                        std::string_view name) {
+  const auto made = heap_->create_page(size, use, name);
+  return made ? share<OwnPage>(*made, *made) : nullptr;
+}
+
+void LastingStore::watch(std::weak_ptr<SpareMemory> spare) {
+  const std::lock_guard lock(spares_mutex_);
+  if (spares_.size() == spares_.capacity())
+    std::erase_if(spares_, [](const auto& each) { return each.expired(); });
+  spares_.push_back(std::move(spare));
+}
+
 Result<std::shared_ptr<const PooledSet>> LastingStore::set(
     const std::shared_ptr<const Layout>& layout) {
   const auto handle = with_retry([&] { return take_set(layout, nullptr); });
@@ -161,6 +174,12 @@ void LastingStore::recycle_finished() {
 }
 
 void LastingStore::trim(Tick cutoff) {
+  {
+    const std::lock_guard lock(spares_mutex_);
+    for (const auto& each : spares_) {
+      if (const auto spare = each.lock()) spare->trim(cutoff);
+    }
+  }
   const std::lock_guard lock(mutex_);
   slots_.trim(cutoff);
   for (auto& [layout, sets] : recyclers_) {
@@ -175,6 +194,11 @@ void LastingStore::trim(Tick cutoff) {
     // Once its layout has no other owner, nothing can ask for such a set again.
     return sets.in_use == 0 && (sets.last_freed < cutoff || sets.layout.use_count() == 1);
   });
+}
+
+Tick LastingStore::now() const {
+  const std::lock_guard lock(mutex_);
+  return now_;
 }
 
 bool LastingStore::has_finished(FrameNumber frame) const {

@@ -42,6 +42,11 @@ class LastingStore : public std::enable_shared_from_this<LastingStore> {
   Result<std::shared_ptr<const BufferSlot>> slot(std::span<const std::byte> bytes);
   Result<std::shared_ptr<const OwnPage>> page(std::uint32_t size, MemoryUse use,
                                               std::string_view name);
+  /// The same for one that its owner can do without: null if there is no room as things are.
+  std::shared_ptr<const OwnPage> spare_page(std::uint32_t size, MemoryUse use,
+                                            std::string_view name);
+  /// Has trim() cover `spare` for as long as it lives.
+  void watch(std::weak_ptr<SpareMemory> spare);
   /// A set for the host, which holds whatever it held before.
   Result<std::shared_ptr<const PooledSet>> set(const std::shared_ptr<const Layout>& layout);
   /// A set that holds `contents`, and that only the owners of `readers` can bind. Once they are all
@@ -64,6 +69,7 @@ class LastingStore : public std::enable_shared_from_this<LastingStore> {
   /// Gives back pages and pools that have been empty since before `cutoff`.
   void trim(Tick cutoff);
   [[nodiscard]] bool has_finished(FrameNumber frame) const;
+  [[nodiscard]] Tick now() const;
 
  private:
   /// The sets of one layout.
@@ -110,6 +116,10 @@ class LastingStore : public std::enable_shared_from_this<LastingStore> {
   std::atomic<std::uint64_t> last_id_ = 0;
   std::atomic<std::uint64_t> set_writes_ = 0;
   std::atomic<std::uint64_t> abandoned_frames_ = 0;
+
+  /// Is taken before the other.
+  std::mutex spares_mutex_;
+  std::vector<std::weak_ptr<SpareMemory>> spares_;
 
   mutable std::mutex mutex_;
   Supply supply_;

@@ -61,7 +61,7 @@ bool MaterialFeed::takes_whole_row(const GivenValues& values) const {
 Result<void> MaterialFeed::deliver(const Family::Member& program, const GivenValues& values,
                                    CommandWriter& writer) {
   const MaterialVersion* material = values.material();
-  if (material != nullptr && material->row && takes_whole_row(values)) {
+  if (material != nullptr && material->row && !is_reserved_ && takes_whole_row(values)) {
     if (material->row->generation > view_.generation) catch_up();
     shelf_ = view_.shelf.get();
     row_ = material->row->index;
@@ -100,18 +100,34 @@ Result<void> MaterialFeed::gather(const Family::Member& program, const GivenValu
   return {};
 }
 
-Result<void> MaterialFeed::write_gathered() {
-  if (gathered_.bytes != written_.bytes ||
-      !std::ranges::equal(gathered_.textures, written_.textures, same_handles)) {
-    written_.bytes.clear();
-    if (current_ < frame_shelves_.size() &&
-        frame_shelves_[current_].used == frame_shelves_[current_].shelf->capacity())
-      ++current_;
+Result<void> MaterialFeed::reserve(std::uint32_t count) {
+  if (count > format_.most_rows) {
+    return fail(ErrorCode::limit_exceeded, "one call can't draw ", count,
+                " materials; the material table holds ", format_.most_rows);
+  }
+  written_.bytes.clear();
+  auto made = make_room(count);
+  is_reserved_ = static_cast<bool>(made);
+  return made;
+}
+
+Result<void> MaterialFeed::make_room(std::uint32_t rows) {
+  for (;; ++current_) {
     if (current_ == frame_shelves_.size()) {
       auto added = MaterialShelf::create(format_, format_.capacity_after(current_), supply_);
       if (!added) return added.error();
       frame_shelves_.push_back({*std::move(added)});
     }
+    const FrameShelf& current = frame_shelves_[current_];
+    if (current.shelf->capacity() - current.used >= rows) return {};
+  }
+}
+
+Result<void> MaterialFeed::write_gathered() {
+  if (gathered_.bytes != written_.bytes ||
+      !std::ranges::equal(gathered_.textures, written_.textures, same_handles)) {
+    written_.bytes.clear();
+    if (auto made = make_room(1); !made) return made;
     FrameShelf& target = frame_shelves_[current_];
     target.shelf->write(target.used++, gathered_.bytes, gathered_.textures);
     std::swap(gathered_, written_);

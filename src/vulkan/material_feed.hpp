@@ -29,6 +29,10 @@ class MaterialFeed {
   /// Chooses the row for the draw that `values` chose for, and binds the array if it is read.
   Result<void> deliver(const Family::Member& program, const GivenValues& values,
                        CommandWriter& writer);
+  /// Until end_reservation(), deliver() takes no material's own row, but up to `count` of one
+  /// shelf.
+  Result<void> reserve(std::uint32_t count);
+  void end_reservation() { is_reserved_ = false; }
   /// Has deliver() use a shelf with all rows that live now. Requires one.
   void catch_up();
 
@@ -54,6 +58,7 @@ class MaterialFeed {
 
   [[nodiscard]] bool takes_whole_row(const GivenValues& values) const;
   Result<void> gather(const Family::Member& program, const GivenValues& values);
+  Result<void> make_room(std::uint32_t rows);
   Result<void> write_gathered();
 
   const Family& family_;
@@ -69,6 +74,7 @@ class MaterialFeed {
 
   std::vector<FrameShelf> frame_shelves_;
   std::size_t current_ = 0;
+  bool is_reserved_ = false;
   std::vector<Descriptor> given_;
   Contents gathered_;
   /// The last row of the current shelf, if this recorder wrote it; else empty.

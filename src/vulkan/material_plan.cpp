@@ -50,6 +50,7 @@ std::optional<std::string> array_obstacle(const Device& device, const Schema& sc
                                           std::span<const ProgramSource> programs,
                                           std::span<const Slot> textures) {
   if (!device.enabled.descriptor_indexing) return "descriptor indexing is not enabled";
+  if (device.faults.mistranslates_bindless) return "this driver may get a bindless array wrong";
   for (const Slot slot : textures) {
     const Resource& resource = *schema.all().find(slot);
     if (resource.block) return text("its set also has ", to_string(resource));
@@ -88,30 +89,36 @@ void plan_material_table(const Device& device, const Schema& schema,
   table.rows.slot = next_free();
   table.rows.stride = align_up(table.rows.stride, row_alignment(device));
 
+  // Of the lowest set that has both a tabled block and a texture that is read.
+  const auto is_beside = [&](const Resource& resource) {
+    return !resource.block && resource.used_in != 0 &&
+           std::ranges::count(tabled, resource.slot.set, &Slot::set) != 0;
+  };
+  const auto first = std::ranges::find_if(schema.resources(), is_beside);
+  if (first == schema.resources().end()) return;
+  const std::uint32_t set = first->slot.set;
   std::vector<Slot> textures;
   for (const Resource& resource : schema.resources()) {
-    if (resource.slot.set == tabled.front().set && std::ranges::count(tabled, resource.slot) == 0)
+    if (resource.slot.set == set && std::ranges::count(tabled, resource.slot) == 0)
       textures.push_back(resource.slot);
   }
-  const auto is_read_texture = [&](Slot slot) {
-    return schema.all().find(slot)->used_in != 0 && !schema.all().find(slot)->block;
-  };
-  if (tabled.front() == push_slot || std::ranges::none_of(textures, is_read_texture)) return;
 
   constexpr std::uint32_t fewest_rows = 256;
   const std::uint32_t room = room_for_array(device, schema.all(), host);
   auto obstacle = array_obstacle(device, schema, programs, textures);
-  if (!obstacle && records.set == tabled.front().set) obstacle = "its set also has the records";
+  if (!obstacle && records.set == set) obstacle = "its set also has the records";
   if (!obstacle && room / textures.size() < fewest_rows)
     obstacle = text("the device has room for only ", room, " more descriptors");
   if (!obstacle) {
     table.array = {textures.front(), textures};
     plan.array_length = room;
   }
-  BlockRoute& route = *std::ranges::find(plan.routes, tabled.front(), &BlockRoute::slot);
-  route.reason += obstacle
-                      ? text("; draws merge only while their textures are the same: ", *obstacle)
-                      : "; its textures are in a bindless array";
+  for (BlockRoute& route : plan.routes) {
+    if (route.slot.set != set || std::ranges::count(tabled, route.slot) == 0) continue;
+    route.reason += obstacle
+                        ? text("; draws merge only while their textures are the same: ", *obstacle)
+                        : "; its textures are in a bindless array";
+  }
 }
 
 }  // namespace ferry::vk

@@ -79,7 +79,10 @@ class Recording {
   bool deliver(std::span<const Value> values);
   /// False for an empty list too.
   bool can_draw(const DrawListState& list);
+  /// These two return false after an error. The first serves a piece, with the list's own links.
   bool deliver(const DrawListState& list, std::uint32_t place);
+  /// Serves all its draws, with rows and links of the frame's, if they bind alike.
+  bool deliver_afresh(const DrawListState& list);
   void draw_one_by_one(const DrawListState& list);
   void close_lanes();
   void note_change(const Result<bool>& changed);
@@ -99,6 +102,8 @@ class Recording {
   const Family::Member* program_ = nullptr;
   std::uint32_t batch_depth_ = 0;
   Bound bound_;
+  /// For deliver_afresh(): the row of each of a list's materials.
+  std::vector<std::optional<std::uint32_t>> material_rows_;
   std::optional<Error> error_;
 };
 

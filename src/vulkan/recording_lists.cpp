@@ -1,5 +1,6 @@
 // The part of Recording that takes draw lists.
 #include "message.hpp"
+#include "record/links.hpp"
 #include "vulkan/gpu_draw_list_state.hpp"
 #include "vulkan/recording.hpp"
 
@@ -31,6 +32,11 @@ class ListedArguments {
   std::array<detail::Value, 2> values_;
 };
 
+Error not_one_call(const DrawListState& list, std::string_view reason) {
+  return fail(ErrorCode::unsupported, "the GpuDrawList of table '", list.table->rows.name(),
+              "' can't be one indirect call: ", reason);
+}
+
 }  // namespace
 
 void Recording::upload(DrawListState& list) {
@@ -49,6 +55,7 @@ bool Recording::can_draw(const DrawListState& list) {
 }
 
 bool Recording::deliver(const DrawListState& list, std::uint32_t place) {
+  if (program_->reads_table) state_->feed_of(*program_)->catch_up();
   const Placement links = list.is_linked() ? list.links->all_rows(frame_) : Placement{};
   const auto delivered =
       state_->deliver_listed(*program_, ListedArguments(list, place).values(), links, writer_);
@@ -56,17 +63,59 @@ bool Recording::deliver(const DrawListState& list, std::uint32_t place) {
   return !error_;
 }
 
+bool Recording::deliver_afresh(const DrawListState& list) {
+  MaterialFeed* const feed = state_->feed_of(*program_);
+  const std::uint32_t places = list.entries().extent();
+  Placement links;
+  const auto deliver_all = [&]() -> Result<void> {
+    if (feed != nullptr) {
+      const auto room =
+          workspace_.pages().shared.allocate(places * std::uint32_t{sizeof(DrawLink)},
+                                             std::max(device_.limits.storage.alignment, 16U));
+      if (!room) return room.error();
+      links = *room;
+      if (auto reserved = feed->reserve(list.material_count() + 1); !reserved) return reserved;
+    }
+    material_rows_.assign(list.material_extent(), std::nullopt);
+    bool is_first = true;
+    for (std::uint32_t place = 0; place < places; ++place) {
+      if (!list.entries().exists(place)) continue;
+      const DrawListState::Entry entry = list.entry(place);
+      std::optional<std::uint32_t>& row = material_rows_[entry.material];
+      if (!row) {
+        const auto bound = state_->deliver_listed(*program_, ListedArguments(list, place).values(),
+                                                  links, writer_);
+        if (!bound) return bound.error();
+        if (!std::exchange(is_first, false) && *bound)
+          return not_one_call(
+              list, "its materials need different bindings; make a list for each set of textures");
+        row = feed != nullptr ? feed->row() : 0;
+      }
+      if (feed != nullptr)
+        write_link(links.bytes() + place * sizeof(DrawLink), {entry.row.index, *row});
+    }
+    return {};
+  };
+  if (auto delivered = deliver_all(); !delivered) stop(delivered.error());
+  if (feed != nullptr) feed->end_reservation();
+  return !error_;
+}
+
 void Recording::draw(const DrawListState& list) {
   if (!can_draw(list)) return;
   // A lane changes the material several times faster than deliver() does.
   const bool rebinds_often = list.pieces().bindings() > 1 + list.entries().size() / 8;
-  if (rebinds_often || list.obstacle(state_->family(), *program_)) return draw_one_by_one(list);
+  const bool is_compiled = list.is_compiled_for(state_->family(), *program_);
+  if (rebinds_often || list.obstacle(state_->family(), *program_) ||
+      (!is_compiled && list.material_count() != 0))
+    return draw_one_by_one(list);
+  if (!is_compiled && !deliver_afresh(list)) return;
 
   VkBuffer commands = buffer_of(list.draws->use_in(frame_));
   constexpr std::uint32_t stride = sizeof(ListedDraw);
   const std::uint64_t calls_before = writer_.counts.draw_calls;
   for (const auto& [draw, first, end, instances, rebinds] : list.pieces().all()) {
-    if (rebinds && !deliver(list, first)) {
+    if (rebinds && is_compiled && !deliver(list, first)) {
       return writer_.count_draws(writer_.counts.draw_calls - calls_before, program_->sets.size());
     }
     if (instances != 0) {
@@ -95,14 +144,11 @@ void Recording::draw(const GpuDrawListState& chosen) {
   if (auto written = chosen.check_written(); !written) return stop(written.error());
   auto obstacle = list.obstacle(state_->family(), *program_);
   if (!obstacle && list.pieces().mixes_sources()) obstacle = "some meshes are indexed and some not";
-  if (!obstacle && list.pieces().bindings() > 1)
-    obstacle = "its materials need different bindings; make a list for each set of textures";
-  if (obstacle) {
-    return stop(fail(ErrorCode::unsupported, "the GpuDrawList of table '", list.table->rows.name(),
-                     "' can't be one indirect call: ", *obstacle));
-  }
+  if (obstacle) return stop(not_one_call(list, *obstacle));
   const DrawPieces::Piece& first = list.pieces().all().front();
-  if (!deliver(list, first.first)) return;
+  const bool serves =
+      list.is_compiled_for(state_->family(), *program_) && list.pieces().bindings() == 1;
+  if (!(serves ? deliver(list, first.first) : deliver_afresh(list))) return;
   const std::uint64_t calls_before = writer_.counts.draw_calls;
   chosen.draw(frame_, first.draw.mesh.source, writer_);
   writer_.count_draws(writer_.counts.draw_calls - calls_before, program_->sets.size());

@@ -3,69 +3,109 @@
 #include <algorithm>
 #include <cstring>
 
+#include "message.hpp"
+
 namespace ferry::vk {
 namespace {
 
-constexpr std::uint64_t fewest_scattered_regions = 32;
+constexpr std::size_t fewest_scattered_regions = 32;
 /// As measured on NVIDIA's driver, in the CPU's time alone.
-constexpr std::uint64_t bytes_worth_a_region = 4096;
+constexpr std::int64_t bytes_worth_a_region = 4096;
 /// Beside the current buffer: enough for four frames in flight.
 constexpr std::size_t most_copies = 3;
-constexpr std::uint32_t calm_uploads_before_release = 120;
+/// Uploads like the one at hand before it asks again for a buffer that it did not get.
+constexpr std::int64_t patience = 1000;
 
 }  // namespace
 
-bool TableCopies::note_upload(const RowStore& rows) {
-  regions_ = rows.changed.runs();
-  const bool scattered = regions_ >= fewest_scattered_regions;
-  calm_uploads_ = scattered ? 0 : calm_uploads_ + 1;
-  if (calm_uploads_ == calm_uploads_before_release) *this = {};
-  std::erase_if(copies_, [&](const Copy& copy) {
-    return copy.missed.rows.size() > most_copies * std::size_t{rows.extent()};
-  });
-  return scattered;
+std::optional<std::size_t> TableCopies::take_turn(std::shared_ptr<const OwnPage>& current,
+                                                  const RowStore& rows, const TableFormat& format,
+                                                  LastingStore& store) {
+  const std::size_t regions = rows.changed.runs();
+  if (regions < fewest_scattered_regions) return std::nullopt;
+  std::optional<Copy> copy = take_idle(store);
+  if (!copy) copy = earn(regions, current->page->size, rows, store);
+  if (!copy) return std::nullopt;
+
+  const std::size_t written = copy->catch_up(rows, format);
+  const Page& page = *copy->buffer->page;
+  copy->miss(rows, format, page.bytes);
+  // It is coherent, so this only drains the stores, and can't fail.
+  static_cast<void>(store.heap().flush(page, 0, page.size));
+  miss(rows, format);
+
+  std::swap(copy->buffer, current);
+  copy->since = store.now();
+  const std::lock_guard lock(mutex_);
+  copies_.push_back(*std::move(copy));
+  return written + rows.changed.all().size() * format.stride;
 }
 
-TableCopies::Copy* TableCopies::find_idle(const LastingStore& store) {
-  const auto idle = std::ranges::find_if(
-      copies_, [&](const Copy& copy) { return store.has_finished(copy.buffer->last_use.frame()); });
-  return idle == copies_.end() ? nullptr : &*idle;
+void TableCopies::miss(const RowStore& rows, const TableFormat& format) {
+  const std::lock_guard lock(mutex_);
+  for (Copy& copy : copies_) copy.miss(rows, format, nullptr);
 }
 
-bool TableCopies::earns_another(std::uint32_t size) {
-  regions_paid_ += regions_;
-  if (copies_.size() == most_copies || regions_paid_ * bytes_worth_a_region < size) return false;
-  regions_paid_ = 0;
-  return true;
+void TableCopies::trim(Tick cutoff) {
+  const std::lock_guard lock(mutex_);
+  std::erase_if(copies_, [&](const Copy& copy) { return copy.since < cutoff; });
 }
 
-std::size_t TableCopies::take_turn(Copy& copy, const RowStore& rows, const TableFormat& format) {
+// The newest, which has missed least. One that a late frame called for then goes idle.
+std::optional<TableCopies::Copy> TableCopies::take_idle(const LastingStore& store) {
+  const std::lock_guard lock(mutex_);
+  for (auto copy = copies_.end(); copy != copies_.begin();) {
+    if (!store.has_finished((--copy)->buffer->last_use.frame())) continue;
+    std::optional<Copy> taken = std::move(*copy);
+    copies_.erase(copy);
+    return taken;
+  }
+  return std::nullopt;
+}
+
+std::optional<TableCopies::Copy> TableCopies::earn(std::size_t regions, std::uint32_t size,
+                                                   const RowStore& rows, LastingStore& store) {
+  if (const std::lock_guard lock(mutex_); copies_.size() == most_copies) return std::nullopt;
+  const std::int64_t cost = static_cast<std::int64_t>(regions) * bytes_worth_a_region;
+  paid_ += cost;
+  if (paid_ < size) return std::nullopt;
+  auto made = store.spare_page(size, MemoryUse::device, text("table ", rows.name()));
+  const bool serves = made && is_writable_in_place(*made->page);
+  paid_ = serves ? 0 : -patience * cost;
+  return serves ? std::optional(Copy{std::move(made)}) : std::nullopt;
+}
+
+std::size_t TableCopies::Copy::catch_up(const RowStore& rows, const TableFormat& format) {
   const std::size_t stride = format.stride;
-  auto& [indices, bytes] = copy.missed;
-  std::byte* const mapped = copy.buffer->page->bytes;
-  for (std::size_t i = 0; i < indices.size(); ++i)
-    std::memcpy(mapped + indices[i] * stride, &bytes[i * stride], stride);
-  const std::size_t written = (indices.size() + rows.changed.all().size()) * stride;
-  indices.clear();
-  miss(rows, format, mapped);
-  return written;
+  std::byte* const mapped = buffer->page->bytes;
+  const std::size_t count = lacks_all ? rows.extent() : missed.size();
+  for (std::uint32_t i = 0; i < count; ++i) {
+    if (lacks_all) {
+      format.pack(mapped + i * stride, rows, i);
+    } else {
+      std::memcpy(mapped + missed[i] * stride, &bytes[i * stride], stride);
+    }
+  }
+  missed.clear();
+  lacks_all = false;
+  return count * stride;
 }
 
-// The packed bytes are kept, since a later look at each scattered row would miss the caches.
-void TableCopies::miss(const RowStore& rows, const TableFormat& format, std::byte* mapped) {
-  constexpr std::size_t rows_ahead = RowStore::rows_ahead;
+void TableCopies::Copy::miss(const RowStore& rows, const TableFormat& format, std::byte* mapped) {
   const std::span<const std::uint32_t> changed = rows.changed.all();
   const std::size_t stride = format.stride;
-  for (auto& [buffer, missed] : copies_) {
-    const std::size_t start = missed.rows.size() * stride;
-    missed.rows.insert(missed.rows.end(), changed.begin(), changed.end());
-    missed.bytes.resize(missed.rows.size() * stride);
-    for (std::size_t i = 0; i < changed.size(); ++i) {
-      if (i + rows_ahead < changed.size()) rows.prefetch(changed[i + rows_ahead]);
-      if (mapped != nullptr) format.pack(mapped + changed[i] * stride, rows, changed[i]);
-      format.pack(&missed.bytes[start + i * stride], rows, changed[i]);
-    }
-    mapped = nullptr;
+  const std::size_t start = missed.size() * stride;
+  // Past that, writing all rows in order is the faster.
+  lacks_all |= missed.size() + changed.size() > rows.extent() / 4;
+  if (lacks_all && mapped == nullptr) return;
+  if (!lacks_all) {
+    missed.insert(missed.end(), changed.begin(), changed.end());
+    bytes.resize(missed.size() * stride);
+  }
+  for (std::size_t i = 0; i < changed.size(); ++i) {
+    if (i + RowStore::rows_ahead < changed.size()) rows.prefetch(changed[i + RowStore::rows_ahead]);
+    if (mapped != nullptr) format.pack(mapped + changed[i] * stride, rows, changed[i]);
+    if (!lacks_all) format.pack(&bytes[start + i * stride], rows, changed[i]);
   }
 }
 

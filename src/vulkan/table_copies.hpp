@@ -1,7 +1,8 @@
 #pragma once
 
 #include <memory>
-#include <span>
+#include <mutex>
+#include <optional>
 #include <vector>
 
 #include "record/table_format.hpp"
@@ -14,45 +15,48 @@ namespace ferry::vk {
 /// A copy command pays for each region, and on some drivers as much as for thousands of bytes.
 /// Writing the rows into a mapped buffer that no frame is using costs nothing of the kind. So once
 /// its regions have cost as much as another buffer would, a table takes turns between several.
-class TableCopies {
+///
+/// trim() is safe on any thread; the other calls are the uploader's.
+class TableCopies final : public SpareMemory {
  public:
-  /// Packed rows and their indices, oldest first.
-  struct Edits {
-    std::vector<std::uint32_t> rows;
-    std::vector<std::byte> bytes;
-  };
-  struct Copy {
-    std::shared_ptr<const OwnPage> buffer;
-    /// Since it was current.
-    Edits missed = {};
-  };
-
-  /// Call it once for each upload. Returns whether the rows that changed are scattered enough to
-  /// take another buffer.
-  bool note_upload(const RowStore& rows);
-  /// Null if every one is in use.
-  Copy* find_idle(const LastingStore& store);
-  /// Whether to make another of `size` bytes, as none is idle. If so, it is paid for.
-  bool earns_another(std::uint32_t size);
-  /// Adds one that has all rows as they are now.
-  Copy& add(std::shared_ptr<const OwnPage> buffer) {
-    return copies_.emplace_back(Copy{std::move(buffer)});
-  }
-
-  /// Each upload that succeeds ends with one of these. The first writes what `copy` lacks, and says
-  /// how many bytes that was; its buffer is then to be exchanged for the current one.
-  std::size_t take_turn(Copy& copy, const RowStore& rows, const TableFormat& format);
-  void miss(const RowStore& rows, const TableFormat& format) { miss(rows, format, nullptr); }
-  void clear() { copies_.clear(); }
+  /// Brings a buffer that no frame is using up to date, and exchanges it for `current`. Returns the
+  /// bytes that it wrote; or nothing, having done nothing, if a copy command is to send the
+  /// changes.
+  std::optional<std::size_t> take_turn(std::shared_ptr<const OwnPage>& current,
+                                       const RowStore& rows, const TableFormat& format,
+                                       LastingStore& store);
+  /// Call it for each upload that took no turn, before the changes are cleared.
+  void miss(const RowStore& rows, const TableFormat& format);
+  void clear() { trim(UINT64_MAX); }
+  void trim(Tick cutoff) override;
 
  private:
-  /// Writes the changed rows into `mapped` too, unless that is null.
-  void miss(const RowStore& rows, const TableFormat& format, std::byte* mapped);
+  struct Copy {
+    std::shared_ptr<const OwnPage> buffer;
+    /// When it was last the current one.
+    Tick since = 0;
+    /// The rows that changed since, oldest first, and their packed bytes: a later look at each
+    /// scattered row would miss the caches. Neither counts if it `lacks_all`.
+    std::vector<std::uint32_t> missed = {};
+    std::vector<std::byte> bytes = {};
+    bool lacks_all = true;
 
+    /// Returns the bytes that it wrote.
+    std::size_t catch_up(const RowStore& rows, const TableFormat& format);
+    /// Notes the changed rows, and writes them into `mapped` too unless that is null. One loop does
+    /// both, so that the first is done while the second waits for the bus.
+    void miss(const RowStore& rows, const TableFormat& format, std::byte* mapped);
+  };
+
+  std::optional<Copy> take_idle(const LastingStore& store);
+  std::optional<Copy> earn(std::size_t regions, std::uint32_t size, const RowStore& rows,
+                           LastingStore& store);
+
+  /// Is taken after the runtime's, and before the store's.
+  std::mutex mutex_;
   std::vector<Copy> copies_;
-  std::uint64_t regions_ = 0;
-  std::uint64_t regions_paid_ = 0;
-  std::uint32_t calm_uploads_ = 0;
+  /// What regions have cost since the last buffer was made, in bytes; below 0 if that failed.
+  std::int64_t paid_ = 0;
 };
 
 }  // namespace ferry::vk

@@ -12,12 +12,6 @@ namespace {
 
 constexpr std::uint32_t first_capacity = 64;
 
-// Flushing by atoms could undo what a shader wrote beside a row, so the memory must be coherent.
-bool is_writable(const Page& page) {
-  return page.bytes != nullptr &&
-         (allocation_of(page).properties & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT) != 0;
-}
-
 }  // namespace
 
 Result<std::shared_ptr<TableState>> TableState::create(const Family& family, const Address& block,
@@ -43,7 +37,9 @@ TableState::TableState(const Family& family, std::shared_ptr<const TableSource> 
 TableState::TableState(TableFormat format, std::string name, std::shared_ptr<LastingStore> store)
     : rows(store->next_id(), std::move(name), format.host->size, max_page_bytes / format.stride),
       format_(std::make_shared<const TableFormat>(std::move(format))),
-      store_(std::move(store)) {}
+      store_(std::move(store)) {
+  store_->watch(copies_);
+}
 
 // Shaders that lack the table's block leave it as it is.
 TableState::Wanted TableState::wanted() const {
@@ -105,25 +101,31 @@ Result<std::shared_ptr<const OwnPage>> TableState::new_buffer(std::uint32_t stri
 Result<std::optional<TableState::Undo>> TableState::upload(FrameNumber frame, CommandWriter& writer,
                                                            PageChain& staging, RowLog& log) {
   const Wanted next = wanted();
-  if (next.format != format_ || written_on_gpu) copies_.clear();
+  if (next.format != format_ || written_on_gpu) copies_->clear();
   if (next.format != format_) {
     if (uploaded_extent_ != 0) return move_rows(next, frame, writer, staging, log);
     buffer_.reset();
   }
   generation_ = next.generation;
   format_ = next.format;
-  const bool scattered = !written_on_gpu && copies_.note_upload(rows);
   if (!has_unsent_rows()) return std::optional<Undo>();
   const bool fits =
       buffer_ && buffer_->page->size >= std::uint64_t{rows.extent()} * format_->stride;
-  if (!fits) copies_.clear();
+  if (!fits) copies_->clear();
   auto target = fits ? buffer_ : new_buffer(format_->stride);
   if (!target) return within(target.error(), "table '", rows.name(), "'");
   const Page& page = *(*target)->page;
-  const bool writable = is_writable(page);
+  const bool writable = is_writable_in_place(page);
   const bool idle =
       !buffer_ || (*target == buffer_ && store_->has_finished(buffer_->last_use.frame()));
-  if (scattered && fits && writable && !idle && take_turn(writer)) return std::optional<Undo>();
+  if (fits && writable && !idle && !written_on_gpu) {
+    if (const auto written = copies_->take_turn(*target, rows, *format_, *store_)) {
+      writer.counts.bytes_uploaded += *written;
+      ++turns_;
+      finish_upload(*std::move(target));
+      return std::optional<Undo>();
+    }
+  }
 
   const std::span<const std::uint32_t> changed = rows.changed.sorted();
   const auto bytes = static_cast<std::uint32_t>(changed.size()) * format_->stride;
@@ -142,31 +144,9 @@ Result<std::optional<TableState::Undo>> TableState::upload(FrameNumber frame, Co
     undo = note_copies(**target, frame, log);
   }
   writer.counts.bytes_uploaded += bytes;
-  copies_.miss(rows, *format_);
+  copies_->miss(rows, *format_);
   finish_upload(*std::move(target));
   return undo;
-}
-
-bool TableState::take_turn(CommandWriter& writer) {
-  TableCopies::Copy* next = copies_.find_idle(*store_);
-  if (next == nullptr) {
-    const std::uint32_t size = buffer_->page->size;
-    if (!copies_.earns_another(size)) return false;
-    // Without it, the copy command does as well, and reports a shortage if that lasts.
-    auto made = store_->page(size, MemoryUse::device, text("table ", rows.name()));
-    if (!made || !is_writable(*(*made)->page)) return false;
-    for (std::uint32_t row = 0; row < rows.extent(); ++row)
-      format_->pack((*made)->page->bytes + std::size_t{row} * format_->stride, rows, row);
-    writer.counts.bytes_uploaded += std::uint64_t{rows.extent()} * format_->stride;
-    next = &copies_.add(*std::move(made));
-  }
-  writer.counts.bytes_uploaded += copies_.take_turn(*next, rows, *format_);
-  const Page& page = *next->buffer->page;
-  // It is coherent, so this only drains the stores, and can't fail.
-  static_cast<void>(store_->heap().flush(page, 0, page.size));
-  ++turns_;
-  finish_upload(std::exchange(next->buffer, buffer_));
-  return true;
 }
 
 Result<std::optional<TableState::Undo>> TableState::move_rows(const Wanted& next, FrameNumber frame,
@@ -244,7 +224,7 @@ void TableState::undo(const Undo& upload) {
   // The buffer that comes back lacks what later uploads wrote into others.
   for (std::uint32_t row = 0; turns_ != upload.turns && row < rows.extent(); ++row)
     rows.changed.add(row);
-  copies_.clear();
+  copies_->clear();
   // Or a host that begins and abandons one frame again and again would pile up buffers.
   if (buffer_ != upload.buffer) buffer_->last_use.clear();
   buffer_ = upload.buffer;

@@ -102,8 +102,6 @@ class TableState {
   /// Uploads every row into a new buffer, in another format.
   Result<std::optional<Undo>> move_rows(const Wanted& next, FrameNumber frame,
                                         CommandWriter& writer, PageChain& staging, RowLog& log);
-  /// Makes another buffer the current one, with all rows up to date. Returns false if none is free.
-  bool take_turn(CommandWriter& writer);
   void record_moves(VkCommandBuffer commands, const TableFormat& format, const Page& page);
   Undo note_copies(const OwnPage& target, FrameNumber frame, RowLog& log);
   void finish_upload(std::shared_ptr<const OwnPage> target);
@@ -117,7 +115,7 @@ class TableState {
   std::shared_ptr<const TableFormat> format_;
   std::shared_ptr<LastingStore> store_;
   std::shared_ptr<const OwnPage> buffer_;
-  TableCopies copies_;
+  std::shared_ptr<TableCopies> copies_ = std::make_shared<TableCopies>();
   /// How often one of those became the current buffer.
   std::uint64_t turns_ = 0;
   std::uint32_t uploaded_extent_ = 0;

@@ -110,7 +110,7 @@ TEST(Rewrite, MovesTexturesOfEveryKindIntoOneArray) {
       pixel = look(wrap, sky) * texture(shadow, vec3(0.5)) + texelFetch(ids, textureSize(ids, 0), 0);
     })";
   const Shader idle = vertex("void main() { gl_Position = vec4(0); }");
-  for (const CompileOptions& way : {CompileOptions{.debug = DebugInfo::non_semantic},
+  for (const CompileOptions& way : {CompileOptions{.debug = DebugInfo::lines},
                                     {.target = "vulkan1.0"},
                                     {.target = "vulkan1.3", .optimize = true}}) {
     expect_bindless({idle, fragment(glsl, way)}, 4);

@@ -34,7 +34,10 @@ INSTANTIATE_TEST_SUITE_P(On, SteadyFrames,
 
 TEST_P(SteadyFrames, AllocateNothing) {
   const auto [route, bindless] = GetParam();
-  Rig rig(bindless ? bindless_device() : unmappable_device(), pages_of(8192));
+  fake::Config config = bindless ? bindless_device() : unmappable_device();
+  // The table then takes turns between buffers; else it is staged.
+  if (bindless) config.memory_types[0].propertyFlags |= VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+  Rig rig(config, pages_of(8192));
   const Pipeline pipeline = rig.program(
       {{uniform_block("camera", {0, 0}, 8), uniform_block("object", object_slot)},
        {uniform_block("material", material_slot, 64), sampled_texture("albedo", albedo_slot)}},
@@ -42,7 +45,7 @@ TEST_P(SteadyFrames, AllocateNothing) {
        per_draw<Object>("object", route)});
   auto table = value_of(rig.context().table<Object>(pipeline.program, "object"));
   auto list = value_of(rig.context().draw_list(pipeline.program, table));
-  constexpr std::uint32_t count = 40;
+  constexpr std::uint32_t count = 160;
   const std::array textures{rig.texture(), rig.texture()};
   const auto mesh = [](std::uint32_t i) { return Mesh::vertices(3, i % 2 * 3); };
   std::vector<Object> objects;
@@ -56,7 +59,7 @@ TEST_P(SteadyFrames, AllocateNothing) {
   }
 
   const auto record = [&](vk::Recorder& pass, std::uint32_t number) {
-    for (std::uint32_t i = number % 8; i < count; i += 8) value_of(table.set(rows[i], {number}));
+    for (std::uint32_t i = number % 4; i < count; i += 4) value_of(table.set(rows[i], {number}));
     pass.upload(list);
     pipeline.use(pass);
     pass.set(Camera{number});

@@ -168,7 +168,7 @@ TEST(GpuDrawLists, RefuseWhatIsNotOneCallOrWasNotWritten) {
   expect_error(frame("").result, ErrorCode::upload_pending, {"changed"});
   expect_error(frame("chosen").result, ErrorCode::unsupported, {"different bindings"});
   value_of(listed.list.set(listed.draws[1], triangle, listed.rows[1]));
-  expect_error(frame("chosen").result, ErrorCode::unsupported, {"no material"});
+  expect_error(frame("chosen").result, ErrorCode::missing_value, {"'material'"});
 
   Rig plain;
   expect_error(
@@ -276,13 +276,43 @@ TEST_P(ScatteredEdits, TakeTurnsBetweenBuffersUnlessAShaderWrites) {
   }
   value_of(abandoned.abandon());
   for (int frame = 0; frame < 4; ++frame) copies(7);
+  for (int frame = 0; frame < 4; ++frame) copies(2);  // more than a buffer keeps a log of
 
-  for (int frame = 0; frame < 125; ++frame)
-    rig.frame([&](vk::Recorder& pass) { pass.upload(listed.list); });
+  for (int frame = 0; frame < 128; ++frame) static_cast<void>(rig.begin_frame());
   EXPECT_EQ(rig.context().statistics().pages, 2) << "the table's and the list's";
 
   value_of(listed.table.buffer(rig.begin_frame(), HostUse::may_write));
   for (int frame = 0; frame < 4; ++frame) EXPECT_TRUE(copies(5));
+}
+
+TEST(SpareBuffers, GiveWayToATableThatNeedsTheRoom) {
+  constexpr std::uint32_t table_bytes = 1024 * sizeof(Object);
+  Rig rig(
+      {.memory_types = {{VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
+                         0}}},
+      {.memory = {.budget_bytes = table_bytes * 11 / 4, .first_page_bytes = 4096}});
+  const Pipeline pipeline = rig.object_program(Route::batch);
+  Listed first(rig, pipeline, 1024);
+  for (std::uint32_t frame = 0; frame < 4; ++frame) {
+    for (std::uint32_t row = 0; row < 1024; row += 25)
+      value_of(first.table.set(first.rows[row], {frame}));
+    const vk::Frame now = rig.begin_frame(1);
+    value_of(rig.record(now, [&](vk::Recorder& pass) { pass.upload(first.table); }).result);
+    value_of(first.table.buffer(now, HostUse::only_reads));
+  }
+  EXPECT_GE(rig.context().statistics().page_bytes, 2 * table_bytes);
+  Listed second(rig, pipeline, 1024);
+  rig.frame([&](vk::Recorder& pass) { pass.upload(second.table); }, 0);
+}
+
+TEST(MaterialTables, TakeTheTexturesOfAnyBlocksSet) {
+  Rig rig(bindless_device());
+  const Pipeline pipeline = rig.program(
+      {{uniform_block("object", object_slot)},
+       {uniform_block("tint", {0, 0}), uniform_block("material", material_slot),
+        sampled_texture("albedo", albedo_slot)}},
+      {per_material<Tint>("tint"), per_material<Surface>("material"), per_draw<Object>("object")});
+  EXPECT_THAT(pipeline.program.routes()[1].reason, HasSubstr("bindless"));
 }
 
 TEST(MaterialTables, AnotherContextsMaterialIsRefusedInTheMiddleOfALoop) {

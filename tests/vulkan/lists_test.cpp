@@ -39,7 +39,6 @@ struct Exact {
 FERRY_FIELDS(Exact, row, value);
 
 TEST_P(Lists, ASpanIsDrawnAcrossPages) {
-  // Enough for a page that takes streaming stores.
   const std::uint32_t count = GetParam() == Route::batch ? 20'000 : 200;
   std::vector<Object> objects;
   std::vector<Exact> exact;
@@ -188,6 +187,61 @@ TEST_P(GpuLists, DrawWhatAShaderPicked) {
           << frame << ", " << y;
     }
   }
+}
+
+TEST(GpuList, TakesPartsFromTheRecorderAndServesTheProgramBeforeAReload) {
+  Rig rig;
+  const Textures textures(rig.device());
+  const Pipeline pipeline = rig.pipeline(
+      rig.program(textured, {per_draw<Object>("object"), per_material<Surface>("surface")}));
+  const auto code = compile(Stage::compute, cull);
+  const Pipeline picker =
+      rig.pipeline(rig.context().program(DrawnBy::ferry, {code}, {per_frame<Surface>("surface")}));
+  auto table = value_of(rig.context().table<Object>(pipeline.program, "object"));
+  auto list = value_of(rig.context().draw_list(pipeline.program, table));
+  auto visible = value_of(rig.context().gpu_draw_list(list));
+  std::vector<RowHandle> rows;
+  grow(table, rows, 128);
+  const vk::Material standing = value_of(rig.context().material(
+      pipeline.program, {{"albedo", textures.alternate(1)}}, Surface{shade(500)}));
+  // Row y shows the tint of `tint_of(y)`, on the recorder's texture.
+  const auto expect_drawn = [&](const auto& tint_of) {
+    const auto pictures = rig.shoot([&](Shot& shot) {
+      vk::Recorder& pass = shot.pass();
+      pass.upload(list);
+      picker.use_in(pass);
+      pass.bind("Objects", table);
+      pass.bind("All", list);
+      pass.dispatch_into(visible, "Visible", {8}, Surface{{1}});
+      for (const bool on_gpu : {false, true}) {
+        shot.batch(pipeline, [&](auto& batch) {
+          batch.bind("albedo", textures.alternate(1));
+          batch.set(standing);
+          on_gpu ? batch.draw(visible) : batch.draw(list);
+        });
+      }
+    });
+    for (std::uint32_t y = 0; y < 64; ++y)
+      EXPECT_EQ(pictures[0].row(y, 3), (Row{numbered(64 + y).value, shade(tint_of(y)), green}))
+          << y;
+    EXPECT_EQ(pictures[1].pixels, pictures[0].pixels);
+  };
+  std::vector<vk::DrawHandle> draws;
+  for (std::uint32_t y = 0; y < 64; ++y)
+    draws.push_back(value_of(list.insert(triangle, rows[64 + y])));
+  expect_drawn([](std::uint32_t) { return 500U; });
+
+  for (std::uint32_t y = 1; y < 64; ++y) {
+    value_of(list.set(draws[y], triangle, rows[64 + y],
+                      value_of(rig.context().material(pipeline.program, {}, Surface{shade(y)}))));
+  }
+  const auto own_tint = [](std::uint32_t y) { return y == 0 ? 500 : y; };
+  expect_drawn(own_tint);
+
+  const auto vertex = compile(Stage::vertex, textured.vertex_source());
+  const auto fragment = compile(Stage::fragment, textured.fragment_source());
+  const vk::Program newer = value_of(rig.context().reload(pipeline.program, {vertex, fragment}));
+  expect_drawn(own_tint);
 }
 
 }  // namespace

@@ -108,7 +108,7 @@ std::vector<Entry> repacked_rows(const Workload& workload) {
 
 std::vector<Entry> sparse_rows() {
   return {by_offsets("recipe", Memory::host),
-          {{"ferry", "auto"}, "table and draw list", with(make_ferry_table, Calls::one)},
+          {{"ferry", "auto"}, "table, set_each() and draw list", with(make_ferry_table, Calls::one)},
           {{"ferry", "rows"},
            "table, one batch.draw() per row",
            with(make_ferry_table, Calls::per_object)},

@@ -124,10 +124,15 @@ class TableDrawsRow final : public ProgramRow {
  public:
   void prepare(const Frame& frame) override {
     ProgramRow::prepare(frame);
-    changed_.resize(frame.changed.size());
-    std::ranges::transform(frame.changed, changed_.begin(),
-                           [&](std::uint32_t index) { return handles_[index]; });
-    host::throw_if_failed(table_.set_each(changed_, frame.changes));
+    if (list_) {
+      changed_.resize(frame.changed.size());
+      std::ranges::transform(frame.changed, changed_.begin(),
+                             [&](std::uint32_t index) { return handles_[index]; });
+      host::throw_if_failed(table_.set_each(changed_, frame.changes));
+    } else {
+      for (std::size_t change = 0; change < frame.changed.size(); ++change)
+        host::throw_if_failed(table_.set(handles_[frame.changed[change]], frame.changes[change]));
+    }
     pass_ = frame_->record(frame.cmd);
     if (list_) {
       pass_->upload(*list_);

@@ -15,7 +15,7 @@ struct Use {
   std::string_view purpose;
 };
 
-constexpr std::array<Use, 5> uses{{
+constexpr std::array<Use, 7> uses{{
     {VK_EXT_INLINE_UNIFORM_BLOCK_EXTENSION_NAME, "the inline route"},
     {VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME, "the push-descriptor route"},
     {VK_EXT_DESCRIPTOR_INDEXING_EXTENSION_NAME, "merging draws across textures"},

@@ -130,7 +130,8 @@ class Context {
   /// The materials and tables of either serve both, and keep their values wherever members and
   /// bindings moved. Edits and uploads follow the newest program that you still hold, so drop one
   /// that you will not use. If a table's layout moved, then from its next upload on only the new
-  /// program can bind it as a storage buffer.
+  /// program can bind it as a storage buffer. Until its next edit, a material costs the new program
+  /// a little more to draw.
   ///
   /// Fails as program() does, also if the type of a table no longer fills its block; and with
   /// invalid_argument if the program's family has others.

@@ -26,9 +26,9 @@ struct DrawHandle {
 /// and given to a recorder's upload() and then to its draw(), with any program that takes the rows.
 ///
 /// They are drawn in the order of their places. A new draw takes the place of an erased one, or
-/// else goes last. On the batch route, a frame's cost follows the edits, not the length. On the
-/// others, and for draws that lack part of what a material table's row holds, draw() walks the
-/// list.
+/// else goes last. On the batch route, draw() records one call for each stretch of draws that
+/// bind alike, and an edit has the next upload look at 1,024 places. docs/lists.md says when draw()
+/// must walk the list instead.
 ///
 /// A shared handle. It keeps its table and its materials alive, and a row that it draws can't be
 /// erased. Any number of threads may draw it while none edits or uploads it; an edit, or dropping
