@@ -121,6 +121,11 @@ Result<bool> FamilyState::deliver_listed(const Family::Member& program,
   return pushed && writer.counts.set_binds != binds ? true : pushed;
 }
 
+Result<void> FamilyState::begin_common_bindings(std::uint32_t count) {
+  binds_in_common_ = true;
+  return feed_ ? feed_->reserve(count) : Result<void>();
+}
+
 Result<DrawLink> FamilyState::choose(const Family::Member& program,
                                      std::span<const Value> arguments, CommandWriter& writer) {
   if (auto chosen = values_.choose(program, arguments); !chosen) return chosen.error();
@@ -133,7 +138,8 @@ Result<DrawLink> FamilyState::choose(const Family::Member& program,
     link.record = place->offset / family_.record->stride;
   }
   if (feed_of(program) != nullptr) {
-    if (auto fed = feed_->deliver(program, values_, writer); !fed) return fed.error();
+    if (auto fed = feed_->deliver(program, values_, !binds_in_common_, writer); !fed)
+      return fed.error();
     if (program.reads_table && family_.rows_location)
       point_at_page(*family_.rows_location, feed_->shelf()->page());
     link.material = feed_->row();
@@ -182,7 +188,7 @@ Result<void> FamilyState::deliver_set(const Family::Member& program, const Famil
   const auto in_set = [&](const ResourceElement& part) {
     return family_.schema.resources()[part.resource].slot.set == use.number;
   };
-  if (material != nullptr && material->sets[use.number].pooled &&
+  if (material != nullptr && !binds_in_common_ && material->sets[use.number].pooled &&
       std::ranges::none_of(values_.overridden(), in_set) &&
       std::ranges::none_of(use.blocks,
                            [&](std::uint32_t block) { return values_.is_argument(block); })) {

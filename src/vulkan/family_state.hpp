@@ -48,6 +48,10 @@ class FamilyState {
   /// the family has a material table. Returns whether it had to bind or push anything.
   Result<bool> deliver_listed(const Family::Member& program, std::span<const Value> arguments,
                               const Placement& links, CommandWriter& writer);
+  /// From the first of these to the second, up to `count` deliveries take no material's own row or
+  /// set, so that those which read the same textures bind nothing more.
+  Result<void> begin_common_bindings(std::uint32_t count);
+  void end_common_bindings() { binds_in_common_ = false; }
 
  private:
   struct BoundTable {
@@ -79,6 +83,7 @@ class FamilyState {
   /// By set number; null for the host's sets and the bindless array's.
   std::vector<std::unique_ptr<SetState>> sets_;
   std::optional<MaterialFeed> feed_;
+  bool binds_in_common_ = false;
   std::vector<BoundTable> tables_;
   /// What the push constants hold; empty if unknown.
   std::vector<std::byte> pushed_;

@@ -167,6 +167,7 @@ struct DeviceRequest::Storage {
   VkPhysicalDeviceInlineUniformBlockFeatures blocks{};
   VkPhysicalDeviceDescriptorIndexingFeatures indexing{};
   std::vector<const char*> extensions;
+  Features enabled;
 
   void add_extension(const char* name) {
     if (!lists(extensions, name)) extensions.push_back(name);
@@ -254,9 +255,12 @@ Result<DeviceRequest> DeviceRequest::extend(const PhysicalDeviceInfo& device,
   if (support->features.draw_indirect_count) storage->add_indirect_count();
   storage->info.enabledExtensionCount = static_cast<std::uint32_t>(storage->extensions.size());
   storage->info.ppEnabledExtensionNames = storage->extensions.data();
+  storage->enabled = Features::of(storage->info);
   return DeviceRequest(std::move(storage));
 }
 
 const VkDeviceCreateInfo& DeviceRequest::create_info() const { return storage_->info; }
+
+Features DeviceRequest::features() const { return storage_->enabled; }
 
 }  // namespace ferry::vk

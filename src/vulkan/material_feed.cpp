@@ -59,9 +59,9 @@ bool MaterialFeed::takes_whole_row(const GivenValues& values) const {
 }
 
 Result<void> MaterialFeed::deliver(const Family::Member& program, const GivenValues& values,
-                                   CommandWriter& writer) {
+                                   bool may_take_own, CommandWriter& writer) {
   const MaterialVersion* material = values.material();
-  if (material != nullptr && material->row && !is_reserved_ && takes_whole_row(values)) {
+  if (material != nullptr && material->row && may_take_own && takes_whole_row(values)) {
     if (material->row->generation > view_.generation) catch_up();
     shelf_ = view_.shelf.get();
     row_ = material->row->index;
@@ -106,9 +106,7 @@ Result<void> MaterialFeed::reserve(std::uint32_t count) {
                 " materials; the material table holds ", format_.most_rows);
   }
   written_.bytes.clear();
-  auto made = make_room(count);
-  is_reserved_ = static_cast<bool>(made);
-  return made;
+  return make_room(count);
 }
 
 Result<void> MaterialFeed::make_room(std::uint32_t rows) {

@@ -27,12 +27,10 @@ class MaterialFeed {
   bool give(std::uint32_t texture, const Descriptor& object);
 
   /// Chooses the row for the draw that `values` chose for, and binds the array if it is read.
-  Result<void> deliver(const Family::Member& program, const GivenValues& values,
+  Result<void> deliver(const Family::Member& program, const GivenValues& values, bool may_take_own,
                        CommandWriter& writer);
-  /// Until end_reservation(), deliver() takes no material's own row, but up to `count` of one
-  /// shelf.
+  /// Has the next `count` rows of the frame be in one shelf.
   Result<void> reserve(std::uint32_t count);
-  void end_reservation() { is_reserved_ = false; }
   /// Has deliver() use a shelf with all rows that live now. Requires one.
   void catch_up();
 
@@ -74,7 +72,6 @@ class MaterialFeed {
 
   std::vector<FrameShelf> frame_shelves_;
   std::size_t current_ = 0;
-  bool is_reserved_ = false;
   std::vector<Descriptor> given_;
   Contents gathered_;
   /// The last row of the current shelf, if this recorder wrote it; else empty.

@@ -64,7 +64,7 @@ bool Recording::deliver(const DrawListState& list, std::uint32_t place) {
 }
 
 bool Recording::deliver_afresh(const DrawListState& list) {
-  MaterialFeed* const feed = state_->feed_of(*program_);
+  const MaterialFeed* const feed = state_->feed_of(*program_);
   const std::uint32_t places = list.entries().extent();
   Placement links;
   const auto deliver_all = [&]() -> Result<void> {
@@ -74,8 +74,8 @@ bool Recording::deliver_afresh(const DrawListState& list) {
                                              std::max(device_.limits.storage.alignment, 16U));
       if (!room) return room.error();
       links = *room;
-      if (auto reserved = feed->reserve(list.material_count() + 1); !reserved) return reserved;
     }
+    if (auto begun = state_->begin_common_bindings(list.material_count() + 1); !begun) return begun;
     material_rows_.assign(list.material_extent(), std::nullopt);
     bool is_first = true;
     for (std::uint32_t place = 0; place < places; ++place) {
@@ -97,7 +97,7 @@ bool Recording::deliver_afresh(const DrawListState& list) {
     return {};
   };
   if (auto delivered = deliver_all(); !delivered) stop(delivered.error());
-  if (feed != nullptr) feed->end_reservation();
+  state_->end_common_bindings();
   return !error_;
 }
 

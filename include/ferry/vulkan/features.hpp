@@ -53,17 +53,18 @@ struct PhysicalDeviceInfo {
 ///     // request->features() goes into Context::adopt().
 class DeviceRequest {
  public:
-  /// `info`, its arrays and the links of its pNext chain are left as they are, and must outlive the
-  /// result. But a feature struct that the chain already has can't be chained twice, so ferry's
-  /// flags are set in that very struct: it must not be a const object.
-  /// Fails with invalid_argument on a null handle, and with unsupported or driver_failure if the
-  /// device can't be asked.
+  /// `info`, its arrays and the links of its pNext chain are left as they are, and must last until
+  /// you have created the device. But a feature struct that the chain already has can't be chained
+  /// twice, so ferry's flags are set in that very struct: it must not be a const object. Fails with
+  /// invalid_argument on a null handle, and with unsupported or driver_failure if the device can't
+  /// be asked.
   static Result<DeviceRequest> extend(const PhysicalDeviceInfo& device,
                                       const VkDeviceCreateInfo& info);
 
   /// Lives as long as this object or a copy of it.
   [[nodiscard]] const VkDeviceCreateInfo& create_info() const;
-  [[nodiscard]] Features features() const { return Features::of(create_info()); }
+  /// Those of create_info(). It reads nothing of yours, which may be gone by then.
+  [[nodiscard]] Features features() const;
 
  private:
   struct Storage;
