@@ -1,4 +1,4 @@
-# Most of a build, and of the lint, is spent reading the same headers for each file. So libraries are
+# Most of a build, and of the lint, is spent reading the same headers for each file. So targets are
 # compiled several files at a time, and the tests' headers once. A compiler cache does better without.
 include(CMakeDependentOption)
 cmake_dependent_option(FERRY_UNITY "Use unity builds and precompiled headers" ON

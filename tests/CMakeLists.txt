@@ -21,6 +21,9 @@ function(ferry_device_test name)
   endif()
 endfunction()
 
+# The lint looks for its rules beside each unity file.
+configure_file(.clang-tidy .clang-tidy COPYONLY)
+
 # It has no code, and only owns the precompiled headers.
 file(CONFIGURE OUTPUT headers.cpp CONTENT "")
 add_library(ferry_test_headers OBJECT EXCLUDE_FROM_ALL "${CMAKE_CURRENT_BINARY_DIR}/headers.cpp")
@@ -38,7 +41,9 @@ function(ferry_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "DEVICE" "" "SOURCES;LIBRARIES")
   add_executable(${name}_test ${arg_SOURCES})
   ferry_strict(${name}_test)
+  ferry_unity(${name}_test)
   if(FERRY_UNITY)
+    set_target_properties(${name}_test PROPERTIES UNITY_BUILD_BATCH_SIZE 8)
     target_precompile_headers(${name}_test REUSE_FROM ferry_test_headers)
   endif()
   target_include_directories(${name}_test PRIVATE "${PROJECT_SOURCE_DIR}/tests")

@@ -9,7 +9,7 @@
 #include <random>
 #include <sstream>
 
-namespace ferry::test {
+namespace ferry::test::bench_test {
 namespace {
 
 using nlohmann::json;
@@ -244,4 +244,4 @@ TEST(Bench, RefusesBadOptionsByName) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::bench_test

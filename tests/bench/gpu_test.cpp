@@ -4,7 +4,7 @@
 #include "gpu/buffer.hpp"
 #include "gpu/commands.hpp"
 
-namespace ferry::test {
+namespace ferry::test::gpu_test {
 namespace {
 
 using namespace tool::gpu;
@@ -42,4 +42,4 @@ TEST(ValidationLog, HearsOfALeakAsTheDeviceGoes) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::gpu_test

@@ -12,7 +12,7 @@
 #include "bench/script.hpp"
 #include "host/device.hpp"
 
-namespace ferry::test {
+namespace ferry::test::rows_test {
 namespace {
 
 using namespace tool::bench;
@@ -355,4 +355,4 @@ TEST(Report, RefusesCountsThatKeepGrowing) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::rows_test

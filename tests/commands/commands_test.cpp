@@ -18,7 +18,7 @@
 #include "support/results.hpp"
 #include "support/shader_tools.hpp"
 
-namespace ferry::test {
+namespace ferry::test::commands_test {
 namespace {
 
 namespace fs = std::filesystem;
@@ -440,4 +440,4 @@ TEST_F(Commands, NoMacroOfTheUsualHeadersSurvivesAsAName) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::commands_test

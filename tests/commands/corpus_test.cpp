@@ -12,7 +12,7 @@
 #include "own.hpp"
 #include "support/shader_tools.hpp"
 
-namespace ferry::test {
+namespace ferry::test::corpus_test {
 namespace {
 
 namespace fs = std::filesystem;
@@ -390,4 +390,4 @@ TEST_P(Corpus, RewritesAreValidAndMostPairsCanBeBatched) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::corpus_test

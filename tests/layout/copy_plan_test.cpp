@@ -14,7 +14,7 @@
 #include "support/results.hpp"
 #include "support/shader_tools.hpp"
 
-namespace ferry::test {
+namespace ferry::test::copy_plan_test {
 namespace {
 
 ShaderType block(const std::string& members, const std::string& packing = "std140",
@@ -339,4 +339,4 @@ FERRY_FIELDS(Many, FERRY_TEST_256);
 static_assert(host_type<Many>.fields.size() == 256 && host_type<Many>.fields[255].offset == 1020);
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::copy_plan_test

@@ -10,7 +10,7 @@
 #include "random/random_value.hpp"
 #include "support/results.hpp"
 
-namespace ferry::test {
+namespace ferry::test::packing_test {
 namespace {
 
 using enum Packing;
@@ -268,4 +268,4 @@ TEST(Packing, RandomStructsArePackedUnpackedAndJudgedRightly) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::packing_test

@@ -8,7 +8,7 @@
 #include "program/program.hpp"
 #include "program/puppet.hpp"
 
-namespace ferry::test {
+namespace ferry::test::animation_test {
 namespace {
 
 class OnEachApi : public testing::TestWithParam<const char*> {
@@ -106,4 +106,4 @@ TEST_P(OnEachApi, LightsFallOffAsTheExtensionSays) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::animation_test

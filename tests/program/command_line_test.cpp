@@ -5,7 +5,7 @@
 
 #include "program/program.hpp"
 
-namespace ferry::test {
+namespace ferry::test::command_line_test {
 namespace {
 
 namespace fs = std::filesystem;
@@ -128,4 +128,4 @@ TEST_F(CommandLine, WhatCannotServeIsExit3) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::command_line_test

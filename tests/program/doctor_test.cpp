@@ -11,7 +11,7 @@
 #include "program/program.hpp"
 #include "program_shaders.hpp"
 
-namespace ferry::test {
+namespace ferry::test::doctor_test {
 namespace {
 
 using namespace tool;
@@ -148,4 +148,4 @@ TEST_F(Doctor, NoUsableDeviceIsExit1) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::doctor_test

@@ -7,7 +7,7 @@
 
 #include "program/chart.hpp"
 
-namespace ferry::test {
+namespace ferry::test::pixels_test {
 namespace {
 
 constexpr Rgb black{0, 0, 0};
@@ -153,4 +153,4 @@ TEST(Pixels, ShadowsFallAwayFromTheSunAndNotFromWhatIsCutOut) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::pixels_test

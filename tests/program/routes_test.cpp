@@ -14,7 +14,7 @@
 #include "scene/builtin.hpp"
 #include "scene/gltf.hpp"
 
-namespace ferry::test {
+namespace ferry::test::routes_test {
 namespace {
 
 using namespace tool;
@@ -237,4 +237,4 @@ TEST(MinimumLimits, EachOfTheRenderersBlocksHasARoute) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::routes_test

@@ -11,7 +11,7 @@
 #include "scene/builtin.hpp"
 #include "scene/gltf.hpp"
 
-namespace ferry::test {
+namespace ferry::test::webgpu_test {
 namespace {
 
 using namespace tool;
@@ -218,4 +218,4 @@ TEST(WebGpuProgram, DoctorTriesEachRouteWhateverTheRulesSay) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::webgpu_test

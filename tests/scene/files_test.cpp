@@ -3,7 +3,7 @@
 
 #include "scene/loading.hpp"
 
-namespace ferry::test {
+namespace ferry::test::files_test {
 namespace {
 
 namespace fs = std::filesystem;
@@ -260,4 +260,4 @@ TEST_F(Files, InconsistentVertexData) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::files_test

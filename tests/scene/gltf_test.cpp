@@ -1,7 +1,7 @@
 // What the loader makes of good files.
 #include "scene/loading.hpp"
 
-namespace ferry::test {
+namespace ferry::test::gltf_test {
 namespace {
 
 using glm::vec2;
@@ -291,4 +291,4 @@ TEST(Gltf, AFarSceneKeepsItsShape) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::gltf_test

@@ -7,7 +7,7 @@
 #include "scene/draw_list.hpp"
 #include "scene/loading.hpp"
 
-namespace ferry::test {
+namespace ferry::test::motion_test {
 namespace {
 
 using glm::vec3;
@@ -418,4 +418,4 @@ TEST(Refusals, DamageIsRefusedOrLeavesEveryIndexInRange) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::motion_test

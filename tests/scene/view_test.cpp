@@ -7,7 +7,7 @@
 #include "scene/builtin.hpp"
 #include "scene/draw_list.hpp"
 
-namespace ferry::tool::scene {
+namespace ferry::tool::scene::view_test {
 namespace {
 
 using glm::vec3;
@@ -124,4 +124,4 @@ TEST(Builtin, IsLargeVariedAndTheSameEveryTime) {
 }
 
 }  // namespace
-}  // namespace ferry::tool::scene
+}  // namespace ferry::tool::scene::view_test

@@ -5,7 +5,7 @@
 #include "fuzz/exercise.hpp"
 #include "shader/helpers.hpp"
 
-namespace ferry::test {
+namespace ferry::test::bad_input_test {
 namespace {
 
 using testing::HasSubstr;
@@ -187,4 +187,4 @@ TEST(BadInput, TheFuzzTargetSurvivesMutatedPipelines) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::bad_input_test

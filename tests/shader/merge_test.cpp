@@ -2,7 +2,7 @@
 
 #include "shader/helpers.hpp"
 
-namespace ferry::test {
+namespace ferry::test::merge_test {
 namespace {
 
 using testing::AllOf;
@@ -116,4 +116,4 @@ TEST(RecordLayout, FindsASlotForAPushBlock) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::merge_test

@@ -2,7 +2,7 @@
 
 #include "shader/helpers.hpp"
 
-namespace ferry::test {
+namespace ferry::test::obstacle_test {
 namespace {
 
 using testing::HasSubstr;
@@ -273,4 +273,4 @@ TEST(Derivatives, IgnoreBranchesThatOnlyDiscard) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::obstacle_test

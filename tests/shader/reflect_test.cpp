@@ -2,7 +2,7 @@
 
 #include "shader/helpers.hpp"
 
-namespace ferry::test {
+namespace ferry::test::reflect_test {
 namespace {
 
 using testing::ElementsAre;
@@ -406,4 +406,4 @@ TEST(Reflect, EachEntryPointSeesItsOwnVariables) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::reflect_test

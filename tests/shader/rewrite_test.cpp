@@ -7,7 +7,7 @@
 #include "shader/helpers.hpp"
 #include "support/language.hpp"
 
-namespace ferry::test {
+namespace ferry::test::rewrite_test {
 namespace {
 
 using testing::ElementsAreArray;
@@ -371,4 +371,4 @@ TEST(Rewrite, RefusesARecordThatDoesNotSuitTheStages) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::rewrite_test

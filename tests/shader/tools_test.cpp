@@ -3,7 +3,7 @@
 
 #include "shader/helpers.hpp"
 
-namespace ferry::test {
+namespace ferry::test::tools_test {
 namespace {
 
 using testing::HasSubstr;
@@ -20,4 +20,4 @@ TEST(ShaderTools, TheValidatorObjects) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::tools_test

@@ -24,7 +24,7 @@ thread_local std::uint64_t* heap_allocations = nullptr;
 [[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
 [[gnu::noinline]] void operator delete(void* memory, std::size_t) noexcept { std::free(memory); }
 
-namespace ferry::test {
+namespace ferry::test::allocations_test {
 namespace {
 
 using SteadyFrames = testing::TestWithParam<std::tuple<Route, bool>>;
@@ -100,4 +100,4 @@ TEST_P(SteadyFrames, AllocateNothing) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::allocations_test

@@ -3,7 +3,7 @@
 
 #include "strict/rig.hpp"
 
-namespace ferry::test {
+namespace ferry::test::batch_test {
 namespace {
 
 using testing::ElementsAre;
@@ -197,4 +197,4 @@ TEST(Batch, MergesAcrossChangesOfEveryBlockInTheRecord) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::batch_test

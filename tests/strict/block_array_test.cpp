@@ -3,7 +3,7 @@
 
 #include "strict/host_pipeline.hpp"
 
-namespace ferry::test {
+namespace ferry::test::block_array_test {
 namespace {
 
 using testing::ElementsAre;
@@ -151,4 +151,4 @@ TEST(BlockArray, RefusesWhatIsOutOfRange) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::block_array_test

@@ -4,7 +4,7 @@
 #include "strict/rig.hpp"
 #include "support/shader_tools.hpp"
 
-namespace ferry::test {
+namespace ferry::test::conflicts_test {
 namespace {
 
 Part block_of(const std::string& name, const std::string& members, const std::string& read) {
@@ -41,4 +41,4 @@ TEST(Conflicts, ALengthWhoseConstantHasNoValue) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::conflicts_test

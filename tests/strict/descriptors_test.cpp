@@ -5,7 +5,7 @@
 
 #include "strict/rig.hpp"
 
-namespace ferry::test {
+namespace ferry::test::descriptors_test {
 namespace {
 
 using testing::ElementsAre;
@@ -289,4 +289,4 @@ TEST(Pools, ThatAreAlwaysFullAreAnError) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::descriptors_test

@@ -5,7 +5,7 @@
 
 #include "strict/rig.hpp"
 
-namespace ferry::test {
+namespace ferry::test::device_test {
 namespace {
 
 using testing::ElementsAre;
@@ -284,4 +284,4 @@ TEST(Log, IsToldTheLimitsAndEachPlan) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::device_test

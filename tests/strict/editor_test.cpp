@@ -7,7 +7,7 @@
 
 #include "strict/host_pipeline.hpp"
 
-namespace ferry::test {
+namespace ferry::test::editor_test {
 namespace {
 
 using testing::ElementsAre;
@@ -286,4 +286,4 @@ TEST_P(Editing, GoesOnWhileOtherThreadsDraw) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::editor_test

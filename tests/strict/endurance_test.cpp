@@ -11,7 +11,7 @@
 #include <malloc.h>
 #endif
 
-namespace ferry::test {
+namespace ferry::test::endurance_test {
 namespace {
 
 using testing::HasSubstr;
@@ -304,4 +304,4 @@ TEST(Soak, AHostThatReportsNoFinishedFrameHitsTheBudget) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::endurance_test

@@ -3,7 +3,7 @@
 
 #include "strict/rig.hpp"
 
-namespace ferry::test {
+namespace ferry::test::errors_test {
 namespace {
 
 struct Stranger {
@@ -222,4 +222,4 @@ TEST(Programs, PastTheDevicesLimitsNeverReachTheDriver) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::errors_test

@@ -6,7 +6,7 @@
 
 #include "strict/rig.hpp"
 
-namespace ferry::test {
+namespace ferry::test::hazards_test {
 namespace {
 
 using testing::ElementsAre;
@@ -254,4 +254,4 @@ TEST_P(Hazard, RecycledPageHandlesAreWrittenAfresh) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::hazards_test

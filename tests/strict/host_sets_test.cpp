@@ -5,7 +5,7 @@
 
 #include "strict/host_pipeline.hpp"
 
-namespace ferry::test {
+namespace ferry::test::host_sets_test {
 namespace {
 
 using testing::ElementsAre;
@@ -282,4 +282,4 @@ TEST(HostLayouts, AndPushRangesInAProgramAreLeftAlone) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::host_sets_test

@@ -7,7 +7,7 @@
 
 #include "strict/rig.hpp"
 
-namespace ferry::test {
+namespace ferry::test::lifetimes_test {
 namespace {
 
 using Lifetimes = testing::TestWithParam<Route>;
@@ -189,4 +189,4 @@ TEST(Abandoning, FreesTheMaterialsThatOnlyThatFrameDrew) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::lifetimes_test

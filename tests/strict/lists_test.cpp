@@ -3,7 +3,7 @@
 
 #include "strict/rig.hpp"
 
-namespace ferry::test {
+namespace ferry::test::lists_test {
 namespace {
 
 using testing::HasSubstr;
@@ -346,4 +346,4 @@ TEST(MaterialTables, AnotherContextsMaterialIsRefusedInTheMiddleOfALoop) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::lists_test

@@ -3,7 +3,7 @@
 
 #include "strict/rig.hpp"
 
-namespace ferry::test {
+namespace ferry::test::materials_test {
 namespace {
 
 using testing::ElementsAre;
@@ -288,4 +288,4 @@ TEST(MaterialMemory, FiveThousandTakeAtMostEightAllocations) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::materials_test

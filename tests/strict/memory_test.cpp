@@ -5,7 +5,7 @@
 
 #include "strict/rig.hpp"
 
-namespace ferry::test {
+namespace ferry::test::memory_test {
 namespace {
 
 using testing::ElementsAre;
@@ -208,4 +208,4 @@ TEST(Stream, RefusesWhatItCannotServeAndCarriesOn) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::memory_test

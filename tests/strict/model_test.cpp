@@ -3,7 +3,7 @@
 
 #include "strict/world.hpp"
 
-namespace ferry::test {
+namespace ferry::test::model_test {
 namespace {
 
 Ids describe(const Mesh& mesh) {
@@ -313,4 +313,4 @@ TEST(Model, EveryDrawReadsWhatItWasGiven) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::model_test

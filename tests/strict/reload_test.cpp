@@ -5,7 +5,7 @@
 
 #include "strict/rig.hpp"
 
-namespace ferry::test {
+namespace ferry::test::reload_test {
 namespace {
 
 class Reloads : public testing::TestWithParam<Route> {
@@ -107,4 +107,4 @@ TEST(ReloadedFamily, IsReplacedWhole) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::reload_test

@@ -3,7 +3,7 @@
 
 #include "strict/rig.hpp"
 
-namespace ferry::test {
+namespace ferry::test::tables_test {
 namespace {
 
 using testing::ElementsAre;
@@ -344,4 +344,4 @@ TEST_P(BoundTables, AreLookedAtAgainByEveryDrawOfALoop) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::tables_test

@@ -1,6 +1,5 @@
 ferry_test(view DEVICE SOURCES logic_test.cpp viewer_test.cpp
   LIBRARIES ferry_view ferry_test_gltf ferry_test_support)
-ferry_unity(view_test)
 
 find_package(X11)
 find_program(FERRY_XVFB Xvfb)

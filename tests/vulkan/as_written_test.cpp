@@ -3,7 +3,7 @@
 
 #include "vulkan/objects.hpp"
 
-namespace ferry::test {
+namespace ferry::test::as_written_test {
 namespace {
 
 using testing::HasSubstr;
@@ -344,4 +344,4 @@ TEST_F(AsWritten, EachEntryPointOfAModuleReadsItsOwnBlock) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::as_written_test

@@ -3,7 +3,7 @@
 
 #include "vulkan/objects.hpp"
 
-namespace ferry::test {
+namespace ferry::test::choice_test {
 namespace {
 
 using testing::HasSubstr;
@@ -251,4 +251,4 @@ TEST(Inline, FallsBackForALargeBlock) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::choice_test

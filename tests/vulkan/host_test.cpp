@@ -3,7 +3,7 @@
 
 #include "vulkan/host_objects.hpp"
 
-namespace ferry::test {
+namespace ferry::test::host_test {
 namespace {
 
 /// Not Object, since lay_out() keeps an array an array.
@@ -241,4 +241,4 @@ TEST_P(Beside, AllIsBoundAgainAfterTheHostsOwnDraw) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::host_test

@@ -1,7 +1,7 @@
 // Spans, retained lists and lists that the GPU writes draw what the plain loop draws.
 #include "vulkan/tables.hpp"
 
-namespace ferry::test {
+namespace ferry::test::lists_test {
 namespace {
 
 const std::string albedo = "layout(set = 0, binding = 1) uniform sampler2D albedo;\n";
@@ -245,4 +245,4 @@ TEST(GpuList, TakesPartsFromTheRecorderAndServesTheProgramBeforeAReload) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::lists_test

@@ -1,7 +1,7 @@
 // Draws of different materials merge, and each still reads its own values and textures.
 #include "vulkan/tables.hpp"
 
-namespace ferry::test {
+namespace ferry::test::material_table_test {
 namespace {
 
 using testing::HasSubstr;
@@ -214,4 +214,4 @@ TEST_P(MaterialTable, ServesAFamilyWhoseProgramsReadPartsOfIt) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::material_table_test

@@ -3,7 +3,7 @@
 
 #include "vulkan/objects.hpp"
 
-namespace ferry::test {
+namespace ferry::test::materials_test {
 namespace {
 
 using testing::HasSubstr;
@@ -274,4 +274,4 @@ TEST_P(Materials, DumpsShowWhatTheShaderRead) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::materials_test

@@ -3,7 +3,7 @@
 
 #include "vulkan/tables.hpp"
 
-namespace ferry::test {
+namespace ferry::test::reload_test {
 namespace {
 
 struct Paint {
@@ -200,4 +200,4 @@ TEST_P(ReloadedStorage, IsNeverReadInAnotherLayoutThanItHas) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::reload_test

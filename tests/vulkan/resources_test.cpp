@@ -3,7 +3,7 @@
 
 #include "vulkan/objects.hpp"
 
-namespace ferry::test {
+namespace ferry::test::resources_test {
 namespace {
 
 class Resources : public RouteTest {
@@ -199,4 +199,4 @@ TEST(Stream, ItsSlicesCanBeBoundLikeAnyBuffer) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::resources_test

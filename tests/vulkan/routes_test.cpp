@@ -1,7 +1,7 @@
 // Every draw reads its own value, on every route and however the draws are recorded.
 #include "vulkan/objects.hpp"
 
-namespace ferry::test {
+namespace ferry::test::routes_test {
 namespace {
 
 class Routes : public RouteTest {
@@ -243,4 +243,4 @@ TEST_P(Routes, ProgramsOfTwoFamiliesTakeTurns) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::routes_test

@@ -7,7 +7,7 @@
 
 #include "vulkan/rig.hpp"
 
-namespace ferry::test {
+namespace ferry::test::structs_test {
 namespace {
 
 class Structs : public RouteTest {
@@ -256,4 +256,4 @@ TEST(StorageBlocks, ASequenceFillsARuntimeArrayAndSetsItsLength) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::structs_test

@@ -3,7 +3,7 @@
 
 #include "vulkan/tables.hpp"
 
-namespace ferry::test {
+namespace ferry::test::tables_test {
 namespace {
 
 const Probe object_probe{object_block, "object.row", {"object.value", "object.value"}};
@@ -247,4 +247,4 @@ TEST_P(Tables, SkinJointsAreRepackedForAStorageBlock) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::tables_test

@@ -3,7 +3,7 @@
 
 #include "vulkan/tables.hpp"
 
-namespace ferry::test {
+namespace ferry::test::work_test {
 namespace {
 
 class Work : public RouteTest {
@@ -266,4 +266,4 @@ TEST_P(Particles, MoveOnASecondQueue) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::work_test

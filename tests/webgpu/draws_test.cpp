@@ -3,7 +3,7 @@
 
 #include "webgpu/rig.hpp"
 
-namespace ferry::test {
+namespace ferry::test::draws_test {
 namespace {
 
 using enum ErrorCode;
@@ -246,4 +246,4 @@ TEST(Frames, GiveIdleMemoryBackAndStopAtTheBudget) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::draws_test

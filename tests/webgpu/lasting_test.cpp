@@ -1,7 +1,7 @@
 // Materials, tables and block arrays: no edit reaches a draw that was recorded before it.
 #include "webgpu/rig.hpp"
 
-namespace ferry::test {
+namespace ferry::test::lasting_test {
 namespace {
 
 using enum ErrorCode;
@@ -349,4 +349,4 @@ TEST(BlockArray, IsSplitPastTheLargestBufferAndWritesLittle) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::lasting_test

@@ -7,7 +7,7 @@
 #include "random/wgsl_bits.hpp"
 #include "webgpu/rig.hpp"
 
-namespace ferry::test {
+namespace ferry::test::structs_test {
 namespace {
 
 using testing::HasSubstr;
@@ -255,4 +255,4 @@ TEST(Declarations, OnlyRecordsWaiveTheUniformityRuleAndNoLineMoves) {
 }
 
 }  // namespace
-}  // namespace ferry::test
+}  // namespace ferry::test::structs_test
