@@ -5,16 +5,28 @@
 #include "vulkan/device.hpp"
 
 // Only this file calls these, and only on one driver, so they stay out of the table.
-#define FERRY_CALL(name, ...) \
-  reinterpret_cast<PFN_##name>(get_function_(device_, #name))(device_, __VA_ARGS__)
+#define FERRY_FUNCTION(name) reinterpret_cast<PFN_##name>(get_function_(device_, #name))
+#define FERRY_CALL(name, ...) FERRY_FUNCTION(name)(device_, __VA_ARGS__)
+#define FERRY_CREATE(name, info, handle) make(#name, FERRY_FUNCTION(name), device_, info, handle)
 
 namespace ferry::vk {
+namespace {
+
+template <class Function, class Info, class Handle>
+Result<void> make(std::string_view name, Function function, VkDevice device, const Info& info,
+                  Handle& handle) {
+  Handle made = VK_NULL_HANDLE;  // a call that fails leaves it undefined
+  if (const VkResult result = function(device, &info, nullptr, &made); result != VK_SUCCESS)
+    return driver_error(name, result);
+  handle = made;
+  return {};
+}
+
+}  // namespace
 
 Result<std::shared_ptr<const PlaceholderTexture>> PlaceholderTexture::create(const Device& device) {
   auto texture = std::make_shared<PlaceholderTexture>(device, device.handle);
-  if (const VkResult result = texture->create_objects(); result != VK_SUCCESS) {
-    return driver_error("creating a placeholder texture", result);
-  }
+  if (auto made = texture->create_objects(); !made) return made.error();
   constexpr std::string_view name = "placeholder texture";
   device.name(VK_OBJECT_TYPE_IMAGE, texture->image_, name);
   device.name(VK_OBJECT_TYPE_DEVICE_MEMORY, texture->memory_, name);
@@ -23,7 +35,7 @@ Result<std::shared_ptr<const PlaceholderTexture>> PlaceholderTexture::create(con
   return std::shared_ptr<const PlaceholderTexture>(std::move(texture));
 }
 
-VkResult PlaceholderTexture::create_objects() {
+Result<void> PlaceholderTexture::create_objects() {
   const VkImageCreateInfo image{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                                 .imageType = VK_IMAGE_TYPE_2D,
                                 .format = VK_FORMAT_R8G8B8A8_UNORM,
@@ -32,8 +44,7 @@ VkResult PlaceholderTexture::create_objects() {
                                 .arrayLayers = 1,
                                 .samples = VK_SAMPLE_COUNT_1_BIT,
                                 .usage = VK_IMAGE_USAGE_SAMPLED_BIT};
-  VkResult result = FERRY_CALL(vkCreateImage, &image, nullptr, &image_);
-  if (result != VK_SUCCESS) return result;
+  if (auto made = FERRY_CREATE(vkCreateImage, image, image_); !made) return made;
 
   VkMemoryRequirements needs{};
   FERRY_CALL(vkGetImageMemoryRequirements, image_, &needs);
@@ -41,21 +52,21 @@ VkResult PlaceholderTexture::create_objects() {
       .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
       .allocationSize = needs.size,
       .memoryTypeIndex = static_cast<std::uint32_t>(std::countr_zero(needs.memoryTypeBits))};
-  result = FERRY_CALL(vkAllocateMemory, &memory, nullptr, &memory_);
-  if (result != VK_SUCCESS) return result;
-  result = FERRY_CALL(vkBindImageMemory, image_, memory_, 0);
-  if (result != VK_SUCCESS) return result;
+  if (auto made = FERRY_CREATE(vkAllocateMemory, memory, memory_); !made) return made;
+  if (const VkResult result = FERRY_CALL(vkBindImageMemory, image_, memory_, 0);
+      result != VK_SUCCESS) {
+    return driver_error("vkBindImageMemory", result);
+  }
 
   const VkImageViewCreateInfo view{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                                    .image = image_,
                                    .viewType = VK_IMAGE_VIEW_TYPE_2D,
                                    .format = image.format,
                                    .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
-  result = FERRY_CALL(vkCreateImageView, &view, nullptr, &descriptor_.imageView);
-  if (result != VK_SUCCESS) return result;
+  if (auto made = FERRY_CREATE(vkCreateImageView, view, descriptor_.imageView); !made) return made;
 
   const VkSamplerCreateInfo sampler{.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO};
-  return FERRY_CALL(vkCreateSampler, &sampler, nullptr, &descriptor_.sampler);
+  return FERRY_CREATE(vkCreateSampler, sampler, descriptor_.sampler);
 }
 
 PlaceholderTexture::~PlaceholderTexture() {

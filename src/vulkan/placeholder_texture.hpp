@@ -23,7 +23,7 @@ class PlaceholderTexture {
   [[nodiscard]] const VkDescriptorImageInfo& descriptor() const { return descriptor_; }
 
  private:
-  VkResult create_objects();
+  Result<void> create_objects();
 
   PFN_vkGetDeviceProcAddr get_function_;
   VkDevice device_;

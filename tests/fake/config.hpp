@@ -65,6 +65,8 @@ enum class Pools : std::uint8_t {
 };
 
 struct Config {
+  /// With driver version 0, so that it has the oldest faults that ferry knows of that vendor.
+  std::uint32_t vendor = 0;
   std::uint32_t api_version = VK_API_VERSION_1_1;
   std::uint32_t instance_version = VK_API_VERSION_1_1;
   VkPhysicalDeviceLimits limits = minimum_limits;

@@ -11,7 +11,9 @@ PFN_vkVoidFunction VKAPI_CALL find_device_function(VkDevice device, const char* 
 }
 
 void get_properties(State& state, VkPhysicalDeviceProperties* properties) {
-  *properties = {.apiVersion = state.config.api_version, .limits = state.config.limits};
+  *properties = {.apiVersion = state.config.api_version,
+                 .vendorID = state.config.vendor,
+                 .limits = state.config.limits};
   std::string_view("Fake GPU").copy(properties->deviceName, VK_MAX_PHYSICAL_DEVICE_NAME_SIZE);
 }
 

@@ -23,9 +23,10 @@ T copy_of(State& state, T State::*member) {
 }  // namespace
 
 Driver::Driver(Config config) : state_(std::make_unique<State>()) {
-  for (const auto add : {add_device_functions, add_feature_functions, add_memory_functions,
-                         add_layout_functions, add_pool_functions, add_write_functions,
-                         add_binding_functions, add_draw_functions, add_transfer_functions}) {
+  for (const auto add :
+       {add_device_functions, add_feature_functions, add_memory_functions, add_image_functions,
+        add_layout_functions, add_pool_functions, add_write_functions, add_binding_functions,
+        add_draw_functions, add_transfer_functions}) {
     add(state_->functions);
   }
   state_->functions.erase(config.missing_function);

@@ -46,6 +46,13 @@ struct Buffer : Object {
   }
 };
 
+struct Image : Object {
+  static constexpr std::string_view kind_name = "image";
+  static constexpr VkObjectType object_type = VK_OBJECT_TYPE_IMAGE;
+
+  std::shared_ptr<Memory> memory;
+};
+
 struct ImageView : Object {
   static constexpr std::string_view kind_name = "image view";
   static constexpr VkObjectType object_type = VK_OBJECT_TYPE_IMAGE_VIEW;

@@ -48,6 +48,7 @@ struct State {
 void add_device_functions(FunctionTable& table);
 void add_feature_functions(FunctionTable& table);
 void add_memory_functions(FunctionTable& table);
+void add_image_functions(FunctionTable& table);
 void add_layout_functions(FunctionTable& table);
 void add_pool_functions(FunctionTable& table);
 void add_write_functions(FunctionTable& table);
@@ -70,6 +71,16 @@ const T* find_in_chain(const void* chain, VkStructureType type) {
   return reinterpret_cast<const T*>(link);
 }
 
+/// A call that fails leaves its output undefined; but descriptor sets, which it makes null.
+template <class Argument>
+void spoil_if_output(Argument argument) {
+  using Output = std::remove_pointer_t<Argument>;
+  if constexpr (std::is_pointer_v<Output> && !std::is_const_v<Output>) {
+    *argument =
+        std::is_same_v<Output, VkDescriptorSet> ? nullptr : reinterpret_cast<Output>(0xCDCD);
+  }
+}
+
 template <std::size_t Size>
 struct FunctionName {
   constexpr FunctionName(const char (&name)[Size]) { std::copy_n(name, Size, text); }
@@ -90,6 +101,7 @@ struct Entry<Name, Body, VkResult(VKAPI_PTR*)(Handle, Arguments...)> {
       ++state.calls[Name.text];
       const VkResult injected = state.injected_result(Name.text);
       result = injected != VK_SUCCESS ? injected : Body(state, arguments...);
+      if (injected != VK_SUCCESS) (spoil_if_output(arguments), ...);
     });
     return result;
   }

@@ -42,13 +42,15 @@ class Dice {
   std::uint64_t state_;
 };
 
+/// The number in the environment variable `name`, if it has one.
+inline std::uint64_t setting(const char* name, std::uint64_t usual) {
+  const char* text = std::getenv(name);
+  return text != nullptr && *text != 0 ? std::stoull(text) : usual;
+}
+
 /// The seeds of a property test: `usual_count` from 0, unless FERRY_SEEDS gives another count or
 /// FERRY_FIRST_SEED another start.
 inline std::vector<std::uint64_t> seeds(std::uint64_t usual_count) {
-  const auto setting = [](const char* name, std::uint64_t usual) -> std::uint64_t {
-    const char* text = std::getenv(name);
-    return text != nullptr && *text != 0 ? std::stoull(text) : usual;
-  };
   std::vector<std::uint64_t> all(setting("FERRY_SEEDS", usual_count));
   std::uint64_t next = setting("FERRY_FIRST_SEED", 0);
   for (std::uint64_t& seed : all) seed = next++;

@@ -85,8 +85,15 @@ class Game {
     std::uint32_t id;
   };
 
+  static constexpr std::size_t current_paints = 3;
+
   template <class T>
-  bool ok(const Result<T>& result);
+  bool ok(const Result<T>& result) {
+    if (result) return true;
+    const std::lock_guard lock(errors_mutex_);
+    errors_.push_back(result.error());
+    return false;
+  }
   template <class Handle>
   void destroy_later(Handle handle);
   Drawer drawer_of(const vk::Program& program);
@@ -112,7 +119,7 @@ class Game {
   VkDescriptorSetLayout host_layout_;
   std::unique_ptr<Picker> picker_;
   std::vector<std::unique_ptr<Scene>> scenes_;
-  /// The last few are given to new materials. The others go once no material has them.
+  /// The last `current_paints` are given to new materials. The others go once no material has them.
   std::vector<std::shared_ptr<const Paint>> paints_;
 
   FrameNumber number_ = 0;
