@@ -1,5 +1,6 @@
 // Keeps 16,384 tiles in a table and a draw list, and has a compute shader pick those in view.
-// `culling all` draws the whole list instead, and saves the same picture.
+// `culling all` draws the whole list instead, and saves the same picture. The device and the
+// pipelines are those of the quickstart's Host.
 #include <ferry/ferry.hpp>
 
 #include <glm/ext/matrix_clip_space.hpp>

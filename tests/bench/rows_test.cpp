@@ -6,11 +6,12 @@
 #include <sstream>
 
 #include "bench/crew.hpp"
-#include "bench/hand/rows.hpp"
-#include "bench/measure.hpp"
 #include "bench/report.hpp"
 #include "bench/script.hpp"
+#include "bench/vulkan/hand/rows.hpp"
+#include "bench/vulkan/measure.hpp"
 #include "host/device.hpp"
+#include "host/exits.hpp"
 
 namespace ferry::test::rows_test {
 namespace {
@@ -303,8 +304,9 @@ TEST(Lineup, CountsLiveSetsAcrossTheChosenRows) {
   EXPECT_THAT(left_out({8000, true, 499}, "objects"),
               ElementsAre("hand/uniform", "ferry/uniform", "hand/inline", "ferry/inline"));
   EXPECT_THAT(left_out({8000, true, 500}, "objects", {"ferry"}), IsEmpty());
-  EXPECT_THAT(left_out({8000, true, 99}, "objects", {"push-descriptor"}),
+  EXPECT_THAT(left_out({8000, true, 99}, "objects", {"push-descriptor", "push"}),
               ElementsAre("hand/recipe", "hand/push-descriptor", "ferry/push-descriptor"));
+  EXPECT_THROW(left_out({8000, true, 99}, "objects", {"recipe"}), tool::Unavailable);
   EXPECT_THAT(left_out({8000, true, 110}, "mixed", {"auto"}), IsEmpty());
   EXPECT_THAT(left_out({8000, true, 109}, "mixed", {"auto"}), ElementsAre("ferry/auto"));
   EXPECT_THAT(left_out({.live_sets = 899}, "materials"), ElementsAre("ferry/uniform"));

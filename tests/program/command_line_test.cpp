@@ -106,16 +106,25 @@ TEST_F(CommandLine, WrongUsageIsExit2) {
   expect_failure(run_ferry({}), 2, "a command is needed");
   expect_failure(run_ferry({"paint"}), 2, "paint");
   expect_failure(run_ferry({"render"}), 2, "--output");
-  expect_failure(run_ferry({"render", scene, "-o", scene}), 2, "is the scene itself");
+  expect_failure(run_ferry({"render", scene, "-o", scene}), 2, "is one of the inputs");
   expect_failure(run_ferry(render_with({"--route", "scenic"})), 2, "scenic");
   expect_failure(run_ferry(render_with({"--api", "metal"})), 2, "metal");
   expect_failure(run_ferry(render_with({"--time", "noon"})), 2, "noon");
   expect_failure(run_ferry(render_with({"--time", "nan"})), 2, "--time");
   expect_failure(run_ferry({"render", "-o", output, "--camera", "0"}), 2, "scene");
   expect_failure(run_ferry({"bench", "--objects", "0"}), 2, "--objects");
+  expect_failure(run_ferry({"bench", "--threads", "65"}), 2, "from 1 to 64");
+  expect_failure(run_ferry({"bench", scene, "--workload", "meshes"}), 2, "excludes");
   for (const char* size : {"64", "0x64", "64x", "64x-1", "64x64x64", "8193x1", "99999999999x1"}) {
     expect_failure(run_ferry(render_with({"--size", size})), 2, "each from 1 to 8192");
   }
+}
+
+TEST_F(CommandLine, NeverReplacesAnImageOfTheScene) {
+  Gltf gltf;
+  gltf.add("images", {{"uri", "%C3%B6ut.png"}});
+  write_file(scene, gltf.glb());
+  expect_failure(run_ferry(render_with({})), 2, "is one of the inputs");
 }
 
 TEST_F(CommandLine, WhatCannotServeIsExit3) {

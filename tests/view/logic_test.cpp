@@ -7,7 +7,7 @@
 #include "scene/camera.hpp"
 #include "shader/glsl.hpp"
 #include "view/history.hpp"
-#include "view/members.hpp"
+#include "view/member_shader.hpp"
 #include "view/orbit.hpp"
 #include "view/playback.hpp"
 #include "view/shader_folder.hpp"
@@ -129,6 +129,13 @@ TEST(ShaderFolder, FillsInWhatIsMissingAndFollowsIncludes) {
   save_by_rename(folder / "mesh.frag", "\xef\xbb\xbf" + mine + "\r\n");
   EXPECT_TRUE(saved());
   EXPECT_EQ(compile(), clean);
+
+  std::string sum = "a";
+  while (sum.size() < 1'000'000) sum += "+" + sum;
+  write_file(folder / "mesh.frag",
+             flat_fragment("vec3(" + sum + ")", "layout(location = 0) in float a;\n"));
+  EXPECT_THAT(compile,
+              ThrowsMessage<std::runtime_error>(HasSubstr("mesh.frag: it is too complex")));
 
   EXPECT_THAT([&] { view::ShaderFolder{tint}; },
               ThrowsMessage<std::runtime_error>(HasSubstr("tint.glsl: no folder can be made")));

@@ -1,36 +1,36 @@
 find_package(Threads REQUIRED)
 
 ferry_tool_library(ferry_bench
-  bench.cpp
   crew.cpp
-  entries.cpp
-  ferry_materials.cpp
-  ferry_row.cpp
-  hand/bindless.cpp
-  hand/copy.cpp
-  hand/dynamic.cpp
-  hand/inline.cpp
-  hand/material_sets.cpp
-  hand/materials.cpp
-  hand/merged.cpp
-  hand/push.cpp
-  hand/push_descriptor.cpp
-  hand/setup.cpp
-  hand/sparse.cpp
-  hand/storage.cpp
-  hand/uniform.cpp
-  hand/writers.cpp
-  lineup.cpp
   lit.cpp
   materials.cpp
-  measure.cpp
   plan.cpp
   report.cpp
-  rig.cpp
   scene_workload.cpp
   script.cpp
   selection.cpp
   turns.cpp
+  vulkan/bench.cpp
+  vulkan/entries.cpp
+  vulkan/ferry_materials.cpp
+  vulkan/ferry_row.cpp
+  vulkan/hand/bindless.cpp
+  vulkan/hand/copy.cpp
+  vulkan/hand/dynamic.cpp
+  vulkan/hand/inline.cpp
+  vulkan/hand/material_sets.cpp
+  vulkan/hand/materials.cpp
+  vulkan/hand/merged.cpp
+  vulkan/hand/push.cpp
+  vulkan/hand/push_descriptor.cpp
+  vulkan/hand/setup.cpp
+  vulkan/hand/sparse.cpp
+  vulkan/hand/storage.cpp
+  vulkan/hand/uniform.cpp
+  vulkan/hand/writers.cpp
+  vulkan/lineup.cpp
+  vulkan/measure.cpp
+  vulkan/rig.cpp
   workload.cpp)
 target_link_libraries(ferry_bench
   PUBLIC ferry_host glm::glm

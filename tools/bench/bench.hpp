@@ -43,7 +43,8 @@ struct Options {
 
 /// Runs Vulkan's rows, writing the table or the JSON to `out` and its progress to `progress`.
 /// Throws std::runtime_error, with one message for the user, if an option or the scene is bad, a
-/// call fails, the rows' pictures differ, or reloading makes ferry hold more and more.
+/// call fails, the rows' pictures differ, or reloading makes ferry hold more and more. It is a
+/// UsageError for an option, and Unavailable if no row can run.
 void run(const Options& options, std::ostream& out, std::ostream& progress);
 
 }  // namespace ferry::tool::bench

@@ -2,8 +2,6 @@
 
 #include <random>
 
-#include "bench_shaders.hpp"
-
 namespace ferry::tool::bench {
 namespace {
 
@@ -19,13 +17,6 @@ AnySurface repainted(AnySurface surface, std::mt19937& random) {
 }
 
 }  // namespace
-
-std::span<const std::uint32_t> surface_shader(std::size_t size) {
-  constexpr std::array<std::span<const std::uint32_t>, surface_sizes> shaders{
-      bench_shaders::surface64_frag, bench_shaders::surface128_frag, bench_shaders::surface192_frag,
-      bench_shaders::surface256_frag};
-  return shaders.at(size);
-}
 
 std::vector<Material> generate_materials(std::uint32_t count) {
   const std::array<AnySurface, surface_sizes> blanks{Surface<4>{}, Surface<8>{}, Surface<12>{},

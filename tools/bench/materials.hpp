@@ -22,9 +22,6 @@ struct Surface {
 using AnySurface = std::variant<Surface<4>, Surface<8>, Surface<12>, Surface<16>>;
 inline constexpr std::size_t surface_sizes = std::variant_size_v<AnySurface>;
 
-/// The fragment shader for the surfaces whose AnySurface::index() is `size`.
-std::span<const std::uint32_t> surface_shader(std::size_t size);
-
 inline std::span<const std::byte> bytes_of(const AnySurface& surface) {
   return std::visit([](const auto& sized) { return std::as_bytes(std::span(&sized, 1)); }, surface);
 }

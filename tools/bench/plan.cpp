@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <stdexcept>
+#include "host/exits.hpp"
 
 namespace ferry::tool::bench {
 namespace {
@@ -17,8 +17,7 @@ constexpr Length cpu_default{10, 8};
 void require_in_range(const char* flag, std::optional<std::uint32_t> value, std::uint32_t least,
                       std::uint32_t most) {
   if (value && (*value < least || *value > most)) {
-    throw std::runtime_error(
-        fmt::format("{} is {}, but must be from {} to {}", flag, *value, least, most));
+    throw UsageError(fmt::format("{} is {}, but must be from {} to {}", flag, *value, least, most));
   }
 }
 
@@ -78,10 +77,10 @@ void require_valid(const Options& options) {
   require_in_range("--threads", options.threads, 1, max_threads);
   const Kind kind = kind_of(options);
   if (options.reloads && kind != Kind::materials) {
-    throw std::runtime_error("--reloads is only for --workload materials");
+    throw UsageError("--reloads is only for --workload materials");
   }
   if (options.threads != 1 && (kind == Kind::sparse || kind == Kind::materials)) {
-    throw std::runtime_error(fmt::format(
+    throw UsageError(fmt::format(
         "--threads is {}, but the workload '{}' edits what lasts, which it does on 1 thread",
         options.threads, options.workload));
   }
@@ -91,8 +90,8 @@ Plan make_plan(const Options& options, const std::string& device, bool on_cpu) {
   const Length defaults = on_cpu ? cpu_default : gpu_default;
   Workload workload = workload_of(options, on_cpu);
   if (options.threads > workload.count()) {
-    throw std::runtime_error(fmt::format("--threads is {}, but there are only {} objects to share",
-                                         options.threads, workload.count()));
+    throw UsageError(fmt::format("--threads is {}, but there are only {} objects to share",
+                                 options.threads, workload.count()));
   }
   Report report{
       .device = device,

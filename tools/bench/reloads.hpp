@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "bench/row.hpp"
+#include "bench/frame.hpp"
 
 namespace ferry::tool::bench {
 

@@ -74,7 +74,7 @@ std::string against_the_best(const Report& report) {
   for (const Measurement& row : report.rows) {
     if (row.name == RowName{"ferry", "auto"}) automatic = &row;
     // hand/exact is spared the repacking.
-    if (row.name.by != "hand" || row.name.route == "exact" || !row.gpu_ms) continue;
+    if (row.name.by != "hand" || row.name.route == "exact" || !row.picture) continue;
     if (cpu == nullptr || row.cpu_ms < cpu->cpu_ms) cpu = &row;
     if (gpu == nullptr || row.gpu_ms < gpu->gpu_ms) gpu = &row;
   }
@@ -191,7 +191,9 @@ std::string to_table(const Report& report) {
   text +=
       "\nCPU time covers writing, recording and submitting. Ratios are of times: lower is "
       "faster.\nCPU/hand compares ferry with the same route by hand.\n";
-  text += "All rows that draw gave the same pixels.\n";
+  const auto drew = [](const Measurement& row) { return row.picture.has_value(); };
+  if (std::ranges::count_if(report.rows, drew) > 1)
+    text += "All rows that draw gave the same pixels.\n";
   text += against_the_best(report);
   const auto created = [](const Measurement& row) { return row.creation.has_value(); };
   if (std::ranges::any_of(report.rows, created)) text += "\n" + creation_table(report);

@@ -3,7 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <stdexcept>
+
+#include "host/exits.hpp"
 
 namespace ferry::tool::bench {
 namespace {
@@ -19,7 +20,7 @@ std::vector<std::size_t> filtered(std::span<const Candidate> rows,
     if (std::any_of(rows.begin(), rows.end(), named)) continue;
     std::string names;
     for (const Candidate& row : rows) names += " " + row.name.text();
-    throw std::runtime_error(fmt::format("there is no row '{}'; the rows are{}", word, names));
+    throw UsageError(fmt::format("there is no row '{}'; the rows are{}", word, names));
   }
   std::vector<std::size_t> kept;
   for (std::size_t row = 0; row < rows.size(); ++row) {
@@ -71,6 +72,10 @@ Selection select_rows(std::span<const Candidate> rows, std::span<const std::stri
       }
     }
     first += std::ssize(route);
+  }
+  if (selection.chosen.empty()) {
+    const LeftOut& last = selection.left_out.back();
+    throw Unavailable(fmt::format("no row can run; {}: {}", last.name.text(), last.reason));
   }
   return selection;
 }

@@ -10,7 +10,7 @@
 #include <string_view>
 
 #include "bench/script.hpp"
-#include "bench/timing.hpp"
+#include "host/clock.hpp"
 
 namespace ferry::tool::bench {
 namespace {

@@ -9,7 +9,8 @@
 #include <CLI/CLI.hpp>
 
 #include "bench/catalog.hpp"
-#include "cli/errors.hpp"
+#include "host/exits.hpp"
+#include "host/routes.hpp"
 #include "shader/glsl.hpp"
 
 namespace ferry::tool::cli {
@@ -37,9 +38,10 @@ void parse_size(std::string_view text, Options& options) {
 
 void add_route(CLI::App& command, const std::string& flag, Route& route, const std::string& help) {
   const auto assign = [&route](const std::string& name) { route = parse_route(name).value(); };
+  std::vector<std::string> names;
+  for (const Route each : all_routes) names.emplace_back(to_string(each));
   command.add_option_function<std::string>(flag, assign, help)
-      ->check(CLI::IsMember(
-          {"auto", "uniform", "dynamic", "push", "batch", "inline", "push-descriptor"}))
+      ->check(CLI::IsMember(names))
       ->default_str("auto");
 }
 
@@ -64,6 +66,17 @@ CLI::Option* add_given(CLI::App& command, const std::string& name, Target& targe
                        const std::string& help) {
   return command.add_option_function<Parsed>(
       name, [&target](const Parsed& value) { target = value; }, help);
+}
+
+template <class Target>
+void add_time(CLI::App& command, Target& time, const std::string& help) {
+  const auto assign = [&time](double seconds) {
+    if (!std::isfinite(seconds)) {
+      throw UsageError(fmt::format("--time: {} is not a number of seconds", seconds));
+    }
+    time = seconds;
+  };
+  command.add_option_function<double>("--time", assign, help);
 }
 
 /// Requires that the command has a `scene`.
@@ -91,27 +104,17 @@ void add_picture_flags(CLI::App& command, Options& options) {
   add_route(command, "--material-route", options.surface_route, "The route of the material block");
 }
 
-CLI::App* add_render(CLI::App& app, RenderOptions& options) {
-  CLI::App& command = *app.add_subcommand("render", "Render a glTF scene to a PNG");
+void add_render(CLI::App& command, RenderOptions& options) {
   add_given<std::string>(command, "-o,--output", options.output, "The PNG to write")->required();
   add_picture_flags(command, options);
-  command.add_option("--time", options.time, "Seconds into the animation");
+  add_time(command, options.time, "Seconds into the animation");
   add_api(command, options.api);
   add_report_flags(command, options.validate, options.json);
-  return &command;
 }
 
-CLI::App* add_view(CLI::App& app, view::Options& options) {
-  CLI::App& command =
-      *app.add_subcommand("view", "Show a glTF scene in a window, and switch routes live");
+void add_view(CLI::App& command, view::Options& options) {
   add_picture_flags(command, options);
-  const auto assign_time = [&options](double seconds) {
-    if (!std::isfinite(seconds)) {
-      throw UsageError(fmt::format("--time: {} is not a number of seconds", seconds));
-    }
-    options.time = seconds;
-  };
-  command.add_option_function<double>("--time", assign_time, "Start paused, so many seconds in");
+  add_time(command, options.time, "Start paused, so many seconds in");
   add_given<std::string>(command, "--shaders", options.shaders,
                          "Reload the shaders there on save; any that it lacks are written")
       ->type_name("FOLDER");
@@ -119,39 +122,31 @@ CLI::App* add_view(CLI::App& app, view::Options& options) {
       ->check(CLI::Range(1U, std::numeric_limits<std::uint32_t>::max(), "POSITIVE"));
   command.add_flag("--validate", options.validate,
                    "Fail, on closing, on any message of Vulkan's validation layers");
-  return &command;
 }
 
-CLI::App* add_bench(CLI::App& app, bench::Options& options) {
-  CLI::App& command =
-      *app.add_subcommand("bench", "Time ferry beside hand-written Vulkan or WebGPU");
-  const CLI::Range positive(1U, std::numeric_limits<std::uint32_t>::max(), "POSITIVE");
+void add_bench(CLI::App& command, bench::Options& options) {
   add_given<std::string>(command, "scene", options.scene,
                          "A .gltf or .glb file to draw in place of a workload");
   std::vector<std::string> workloads(bench::catalog.size());
   std::ranges::transform(bench::catalog, workloads.begin(), &bench::WorkloadSpec::name);
   command.add_option("--workload", options.workload, "What to draw")
       ->check(CLI::IsMember(workloads))
+      ->excludes("scene")
       ->capture_default_str();
-  add_given<std::uint32_t>(command, "--objects", options.objects, "Draws per frame")
-      ->check(positive);
-  add_given<std::uint32_t>(command, "--frames", options.frames, "Measured frames per row")
-      ->check(positive);
+  add_given<std::uint32_t>(command, "--objects", options.objects, "Draws per frame");
+  add_given<std::uint32_t>(command, "--frames", options.frames, "Measured frames per row");
   add_given<std::uint32_t>(command, "--reloads", options.reloads, "Loads of all the materials");
-  command.add_option("--threads", options.threads, "Recording threads, up to 64")->check(positive);
+  command.add_option("--threads", options.threads, "Recording threads, up to 64");
   command.add_option("--rows", options.rows, "Only these rows, such as ferry/batch,hand or push")
       ->delimiter(',')
       ->allow_extra_args(false);
   add_api(command, options.api);
   add_report_flags(command, options.validate, options.json);
-  return &command;
 }
 
-CLI::App* add_doctor(CLI::App& app, doctor::Options& options) {
-  CLI::App& command = *app.add_subcommand("doctor", "List the devices, and try each route on them");
+void add_doctor(CLI::App& command, doctor::Options& options) {
   add_api(command, options.api);
   add_report_flags(command, options.validate, options.json);
-  return &command;
 }
 
 Slot parse_slot(const std::string& text) {
@@ -198,28 +193,22 @@ void add_language(CLI::App& command, Language& language) {
       ->check(CLI::IsMember({"glsl", "hlsl"}));
 }
 
-CLI::App* add_reflect(CLI::App& app, shader::ReflectOptions& options) {
-  CLI::App& command = *app.add_subcommand("reflect", "Map a shader's blocks and bindings");
+void add_reflect(CLI::App& command, shader::ReflectOptions& options) {
   add_given<std::string>(command, "shader", options.shader, "SPIR-V or GLSL")->required();
   command.add_flag("--json", options.json, "Print the report as JSON");
   add_language(command, options.language);
   add_glsl_flags(command, options.glsl);
-  return &command;
 }
 
-CLI::App* add_header(CLI::App& app, shader::HeaderOptions& options) {
-  CLI::App& command = *app.add_subcommand("header", "Write C++ structs for shaders' blocks");
+void add_header(CLI::App& command, shader::HeaderOptions& options) {
   add_paths(command, "shaders", options.shaders, "SPIR-V or GLSL")->required();
   add_given<std::string>(command, "-o,--output", options.output, "The header to write")->required();
   command.add_option("--namespace", options.space, "Of the structs")->capture_default_str();
   add_language(command, options.language);
   add_glsl_flags(command, options.glsl);
-  return &command;
 }
 
-CLI::App* add_rewrite(CLI::App& app, shader::RewriteOptions& options) {
-  CLI::App& command =
-      *app.add_subcommand("rewrite", "Write the SPIR-V that a route gives the driver");
+void add_rewrite(CLI::App& command, shader::RewriteOptions& options) {
   add_paths(command, "shaders", options.shaders, "One pipeline's stages, as SPIR-V or GLSL")
       ->required();
   const auto assign_block = [&options](const std::string& text) {
@@ -242,7 +231,16 @@ CLI::App* add_rewrite(CLI::App& app, shader::RewriteOptions& options) {
       ->allow_extra_args(false);
   add_language(command, options.language);
   add_glsl_flags(command, options.glsl);
-  return &command;
+}
+
+/// If the command is given, `chosen` becomes its options.
+template <class Options>
+void add_command(CLI::App& app, std::optional<Command>& chosen, const std::string& name,
+                 void (*add_flags)(CLI::App&, Options&), const std::string& help) {
+  const auto options = std::make_shared<Options>();
+  CLI::App& command = *app.add_subcommand(name, help);
+  add_flags(command, *options);
+  command.callback([options, &chosen] { chosen = *options; });
 }
 
 }  // namespace
@@ -251,20 +249,16 @@ Command parse_arguments(int argc, const char* const* argv) {
   CLI::App app("ferry carries C++ structs to shaders. This program shows it at work.", "ferry");
   app.set_version_flag("--version", "ferry " FERRY_VERSION);
   app.require_subcommand(0, 1);
-  RenderOptions render_options;
-  view::Options view_options;
-  bench::Options bench_options;
-  doctor::Options doctor_options;
-  shader::ReflectOptions reflect_options;
-  shader::HeaderOptions header_options;
-  shader::RewriteOptions rewrite_options;
-  const CLI::App* render = add_render(app, render_options);
-  const CLI::App* view = add_view(app, view_options);
-  const CLI::App* bench = add_bench(app, bench_options);
-  const CLI::App* doctor = add_doctor(app, doctor_options);
-  const CLI::App* reflect = add_reflect(app, reflect_options);
-  const CLI::App* header = add_header(app, header_options);
-  const CLI::App* rewrite = add_rewrite(app, rewrite_options);
+  std::optional<Command> chosen;
+  add_command(app, chosen, "render", add_render, "Render a glTF scene to a PNG");
+  add_command(app, chosen, "view", add_view,
+              "Show a glTF scene in a window, and switch routes live");
+  add_command(app, chosen, "bench", add_bench, "Time ferry beside hand-written Vulkan or WebGPU");
+  add_command(app, chosen, "doctor", add_doctor, "List the devices, and try each route on them");
+  add_command(app, chosen, "reflect", add_reflect, "Map a shader's blocks and bindings");
+  add_command(app, chosen, "header", add_header, "Write C++ structs for shaders' blocks");
+  add_command(app, chosen, "rewrite", add_rewrite,
+              "Write the SPIR-V that a route gives the driver");
   try {
     app.parse(argc, argv);
   } catch (const CLI::CallForHelp&) {
@@ -274,13 +268,7 @@ Command parse_arguments(int argc, const char* const* argv) {
   } catch (const CLI::ParseError& error) {
     throw UsageError(error.what());
   }
-  if (render->parsed()) return render_options;
-  if (view->parsed()) return view_options;
-  if (bench->parsed()) return bench_options;
-  if (doctor->parsed()) return doctor_options;
-  if (reflect->parsed()) return reflect_options;
-  if (header->parsed()) return header_options;
-  if (rewrite->parsed()) return rewrite_options;
+  if (chosen) return *chosen;
   throw UsageError("a command is needed: render, view, bench, doctor, reflect, header or rewrite");
 }
 

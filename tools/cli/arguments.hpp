@@ -19,8 +19,7 @@ struct Help {
 using Command = std::variant<Help, RenderOptions, view::Options, bench::Options, doctor::Options,
                              shader::ReflectOptions, shader::HeaderOptions, shader::RewriteOptions>;
 
-/// Throws UsageError for a wrong command line, and Unavailable for one that names an API that
-/// ferry does not have yet.
+/// Throws UsageError for a wrong command line.
 [[nodiscard]] Command parse_arguments(int argc, const char* const* argv);
 
 }  // namespace ferry::tool::cli

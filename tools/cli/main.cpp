@@ -3,8 +3,8 @@
 
 #include "bench/webgpu/bench.hpp"
 #include "cli/arguments.hpp"
-#include "cli/errors.hpp"
 #include "doctor/webgpu.hpp"
+#include "host/exits.hpp"
 #include "host/failure.hpp"
 
 namespace ferry::tool::cli {

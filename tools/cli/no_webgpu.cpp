@@ -1,14 +1,14 @@
 // `--api webgpu` in a program that was built without wgpu-native.
 #include "bench/webgpu/bench.hpp"
-#include "cli/errors.hpp"
 #include "cli/rendering.hpp"
 #include "doctor/webgpu.hpp"
+#include "host/exits.hpp"
 
 namespace ferry::tool {
 namespace {
 
 [[noreturn]] void refuse() {
-  throw cli::Unavailable(
+  throw Unavailable(
       "--api webgpu: this program was built without wgpu-native (see environment.yml)");
 }
 

@@ -1,6 +1,5 @@
 #include "cli/render_command.hpp"
 
-#include <cmath>
 #include <memory>
 #include <ostream>
 #include <string>
@@ -9,12 +8,12 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include "cli/errors.hpp"
 #include "cli/png.hpp"
 #include "cli/rendering.hpp"
+#include "host/inputs.hpp"
 #include "render/renderer.hpp"
 #include "scene/builtin.hpp"
-#include "scene/gltf.hpp"
+#include "scene/catalogue.hpp"
 
 namespace ferry::tool::cli {
 namespace {
@@ -69,15 +68,10 @@ std::string as_text(const Rendering& rendering, const RenderOptions& options) {
 }  // namespace
 
 void run_render(const RenderOptions& options, std::ostream& out) {
-  if (!std::isfinite(options.time)) {
-    throw UsageError(fmt::format("--time: {} is not a number of seconds", options.time));
-  }
-  if (std::error_code absent;
-      options.scene && std::filesystem::equivalent(*options.scene, options.output, absent)) {
-    throw UsageError(fmt::format("--output: {} is the scene itself", options.output.string()));
-  }
-  const scene::Scene scene =
-      options.scene ? scene::load_gltf(*options.scene, options.selection) : scene::builtin_scene();
+  const auto [scene, catalogue, files] =
+      options.scene ? scene::load_catalogued(*options.scene, options.selection)
+                    : scene::Catalogued{scene::builtin_scene()};
+  require_no_input(options.output, files);
   const Rendering rendering = options.api == host::Api::webgpu ? render_on_webgpu(scene, options)
                                                                : render_on_vulkan(scene, options);
 

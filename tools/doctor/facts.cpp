@@ -41,11 +41,8 @@ std::string_view name_of(VkPhysicalDeviceType type) {
 }
 
 std::vector<Extension> extensions_of(VkPhysicalDevice device, std::uint32_t api_version) {
-  const char* call = "vkEnumerateDeviceExtensionProperties";
-  std::uint32_t count = 0;
-  gpu::check(vkEnumerateDeviceExtensionProperties(device, nullptr, &count, nullptr), call);
-  std::vector<VkExtensionProperties> listed(count);
-  gpu::check(vkEnumerateDeviceExtensionProperties(device, nullptr, &count, listed.data()), call);
+  const auto listed =
+      FERRY_GPU_LIST(VkExtensionProperties, vkEnumerateDeviceExtensionProperties, device, nullptr);
 
   std::map<std::string, Extension> by_name;
   for (const Use& use : uses) {

@@ -4,8 +4,9 @@
 
 #include <fmt/format.h>
 
-#include "bench/timing.hpp"
+#include "host/clock.hpp"
 #include "host/failure.hpp"
+#include "host/routes.hpp"
 
 namespace ferry::tool::doctor {
 namespace {
@@ -49,8 +50,7 @@ Cost draw_frames(Run& run) {
     if (const std::optional<double> ms = run.submit(frame - lag)) gpu_ms.push_back(*ms);
   }
   const RecordCounts recorded = run.recorded();
-  return {bench::median(cpu_ms),
-          gpu_ms.empty() ? std::nullopt : std::optional(bench::median(gpu_ms)),
+  return {median(cpu_ms), gpu_ms.empty() ? std::nullopt : std::optional(median(gpu_ms)),
           (recorded.bytes_used + recorded.bytes_padded) / trial_frames, run.peak()};
 }
 
@@ -75,8 +75,7 @@ Trial try_route(Route route, const std::function<std::unique_ptr<Run>(Route)>& s
 
 std::vector<Trial> try_routes(const std::function<std::unique_ptr<Run>(Route)>& start) {
   std::vector<Trial> trials;
-  for (const Route route : {Route::uniform, Route::dynamic, Route::push, Route::batch,
-                            Route::inline_block, Route::push_descriptor}) {
+  for (const Route route : std::span(all_routes).subspan(1)) {
     trials.push_back(try_route(route, start));
   }
   return trials;

@@ -5,12 +5,12 @@
 
 #include <ferry/ferry.hpp>
 
-#include "bench/timing.hpp"
 #include "doctor_shaders.hpp"
 #include "doctor_shaders_structs.hpp"
 #include "gpu/commands.hpp"
-#include "gpu/pipeline.hpp"
+#include "host/clock.hpp"
 #include "host/failure.hpp"
+#include "host/stages.hpp"
 
 namespace ferry::tool::doctor {
 namespace {
@@ -27,11 +27,9 @@ class VulkanRun final : public Run {
     const gpu::TargetOptions picture{{picture_side, picture_side}, VK_FORMAT_R32G32B32A32_SFLOAT};
     while (pictures_.size() < trial_frames) pictures_.emplace_back(device.gpu(), picture);
     while (slots_.size() < frames_in_flight) slots_.emplace_back(device.gpu());
-    pipeline_ = gpu::make_pipeline(
-        device.gpu(), pictures_.front(),
-        {.stages = {{VK_SHADER_STAGE_VERTEX_BIT, program_.spirv(Stage::vertex)},
-                    {VK_SHADER_STAGE_FRAGMENT_BIT, program_.spirv(Stage::fragment)}},
-         .layout = program_.layout()});
+    pipeline_ =
+        gpu::make_pipeline(device.gpu(), pictures_.front(),
+                           {.stages = host::stages_of(program_), .layout = program_.layout()});
   }
 
   double record(std::uint32_t frame, const QuarterColors& colors) override {
@@ -40,12 +38,12 @@ class VulkanRun final : public Run {
     VkCommandBuffer cmd = slots_[frame % frames_in_flight].begin();
     pictures_[frame].begin(cmd);
 
-    const bench::Clock::time_point start = bench::Clock::now();
+    const Clock::time_point start = Clock::now();
     vk::Recorder pass = context_.begin_frame(number, number - frames_in_flight).record(cmd);
     pass.use(program_, pipeline_.get());
     pass.batch([&](vk::Batch& batch) { batch.draw(Mesh::vertices(3), quarters); });
     host::value_or_throw(pass.finish());
-    const double spent = bench::ms_since(start);
+    const double spent = ms_since(start);
 
     gpu::Target::end(cmd);
     return spent;

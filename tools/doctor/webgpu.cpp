@@ -6,8 +6,8 @@
 
 #include <glm/vec4.hpp>
 
-#include "bench/timing.hpp"
 #include "doctor/report.hpp"
+#include "host/clock.hpp"
 #include "host/webgpu.hpp"
 #include "wgpu/pipeline.hpp"
 
@@ -52,13 +52,13 @@ class WebGpuRun final : public Run {
     const auto& encoder = slots_[frame % frames_in_flight] = device_.encoder();
     const auto raw_pass = pictures_[frame].begin(encoder.get(), {.stopwatch = &stopwatch_});
 
-    const bench::Clock::time_point start = bench::Clock::now();
+    const Clock::time_point start = Clock::now();
     webgpu::Recorder pass =
         context_.begin_frame(number, number - frames_in_flight).record(raw_pass.get());
     pass.use(program_, pipeline_.get());
     pass.batch([&](webgpu::Batch& batch) { batch.draw(Mesh::vertices(3), quarters); });
     host::value_or_throw(pass.finish());
-    const double spent = bench::ms_since(start);
+    const double spent = ms_since(start);
 
     wgpuRenderPassEncoderEnd(raw_pass.get());
     return spent;

@@ -2,7 +2,9 @@
 
 #include <vulkan/vulkan.h>
 
+#include <cstdint>
 #include <utility>
+#include <vector>
 
 namespace ferry::tool::gpu {
 
@@ -53,7 +55,22 @@ Owned<Handle> create(VkDevice device, const Info& info,
   return {device, handle, destroy};
 }
 
+/// Calls a function that counts and then lists.
+template <class T, class List, class... Arguments>
+std::vector<T> enumerate(const char* call, List list, Arguments... arguments) {
+  std::uint32_t count = 0;
+  check(list(arguments..., &count, nullptr), call);
+  std::vector<T> all(count);
+  check(list(arguments..., &count, all.data()), call);
+  all.resize(count);
+  return all;
+}
+
 }  // namespace ferry::tool::gpu
+
+/// FERRY_GPU_LIST(VkImage, vkGetSwapchainImagesKHR, device, chain) is a vector of the images.
+#define FERRY_GPU_LIST(T, function, ...) \
+  ::ferry::tool::gpu::enumerate<T>(#function, function, __VA_ARGS__)
 
 /// FERRY_GPU_CREATE(Sampler, device, info) is an Owned<VkSampler> made by vkCreateSampler.
 #define FERRY_GPU_CREATE(Kind, device, info) \

@@ -33,22 +33,6 @@ void require_support(const Device& device, const ImageOptions& options) {
   }
 }
 
-void change_layout(VkCommandBuffer cmd, VkImage image, std::uint32_t level, std::uint32_t count,
-                   VkImageLayout from, VkImageLayout to) {
-  const VkImageMemoryBarrier barrier{
-      .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-      .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
-      .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
-      .oldLayout = from,
-      .newLayout = to,
-      .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-      .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-      .image = image,
-      .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, level, count, 0, 1}};
-  vkCmdPipelineBarrier(cmd, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                       0, 0, nullptr, 0, nullptr, 1, &barrier);
-}
-
 /// Fills `level` from the one above it.
 void shrink_into(VkCommandBuffer cmd, VkImage image, VkExtent2D extent, std::uint32_t level) {
   const auto corner = [&](std::uint32_t of) {
@@ -64,6 +48,22 @@ void shrink_into(VkCommandBuffer cmd, VkImage image, VkExtent2D extent, std::uin
 }
 
 }  // namespace
+
+void change_layout(VkCommandBuffer cmd, VkImage image, std::uint32_t level, std::uint32_t count,
+                   VkImageLayout from, VkImageLayout to) {
+  const VkImageMemoryBarrier barrier{
+      .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+      .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+      .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
+      .oldLayout = from,
+      .newLayout = to,
+      .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+      .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+      .image = image,
+      .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, level, count, 0, 1}};
+  vkCmdPipelineBarrier(cmd, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                       0, 0, nullptr, 0, nullptr, 1, &barrier);
+}
 
 Image::Image(const Device& device, const ImageOptions& options) {
   require_support(device, options);

@@ -33,6 +33,10 @@ class Image {
   Owned<VkImageView> view_;
 };
 
+/// For `count` colour levels from `level`, after all earlier commands and before all later ones.
+void change_layout(VkCommandBuffer cmd, VkImage image, std::uint32_t level, std::uint32_t count,
+                   VkImageLayout from, VkImageLayout to);
+
 enum class Mipmaps { none, generate };
 
 /// A sampled image in VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL, ready for any later submit.

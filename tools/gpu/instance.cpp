@@ -123,12 +123,7 @@ Instance::~Instance() {
 }
 
 std::vector<VkPhysicalDevice> Instance::physical_devices() const {
-  std::uint32_t count = 0;
-  check(vkEnumeratePhysicalDevices(instance_, &count, nullptr), "vkEnumeratePhysicalDevices");
-  std::vector<VkPhysicalDevice> devices(count);
-  check(vkEnumeratePhysicalDevices(instance_, &count, devices.data()),
-        "vkEnumeratePhysicalDevices");
-  return devices;
+  return FERRY_GPU_LIST(VkPhysicalDevice, vkEnumeratePhysicalDevices, instance_);
 }
 
 }  // namespace ferry::tool::gpu

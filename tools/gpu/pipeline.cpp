@@ -38,12 +38,11 @@ VkPipelineColorBlendAttachmentState blend_state(Blend blend) {
 }
 
 VkPipelineRasterizationStateCreateInfo raster_state(const PipelineOptions& options) {
-  const bool biased = options.depth_bias_constant != 0 || options.depth_bias_slope != 0;
+  const bool biased = options.depth_bias_slope != 0;
   return {.sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
           .cullMode = options.cull,
           .frontFace = options.front_face,
           .depthBiasEnable = biased ? VK_TRUE : VK_FALSE,
-          .depthBiasConstantFactor = options.depth_bias_constant,
           .depthBiasSlopeFactor = options.depth_bias_slope,
           .lineWidth = 1};
 }
@@ -63,8 +62,7 @@ Owned<VkPipeline> make_pipeline(const Device& device, const Target& target,
       .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
       .topology = options.topology};
   const VkPipelineTessellationStateCreateInfo tessellation{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_TESSELLATION_STATE_CREATE_INFO,
-      .patchControlPoints = options.patch_points};
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_TESSELLATION_STATE_CREATE_INFO, .patchControlPoints = 3};
   const VkPipelineViewportStateCreateInfo viewport{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
       .viewportCount = 1,
@@ -77,7 +75,7 @@ Owned<VkPipeline> make_pipeline(const Device& device, const Target& target,
       .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
       .depthTestEnable = options.depth_test ? VK_TRUE : VK_FALSE,
       .depthWriteEnable = options.depth_write ? VK_TRUE : VK_FALSE,
-      .depthCompareOp = options.depth_compare};
+      .depthCompareOp = VK_COMPARE_OP_LESS_OR_EQUAL};
   const auto attachment = blend_state(options.blend);
   const VkPipelineColorBlendStateCreateInfo blend{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,

@@ -28,14 +28,11 @@ struct PipelineOptions {
   std::vector<VkVertexInputBindingDescription> bindings;
   std::vector<VkVertexInputAttributeDescription> attributes;
   VkPrimitiveTopology topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;
-  std::uint32_t patch_points = 3;  ///< Read only with tessellation stages.
   VkCullModeFlags cull = VK_CULL_MODE_NONE;
   VkFrontFace front_face = VK_FRONT_FACE_COUNTER_CLOCKWISE;
   Blend blend = Blend::none;
   bool depth_test = true;
   bool depth_write = true;
-  VkCompareOp depth_compare = VK_COMPARE_OP_LESS_OR_EQUAL;
-  float depth_bias_constant = 0;
   float depth_bias_slope = 0;
 };
 

@@ -28,12 +28,8 @@ VkSurfaceFormatKHR SwapChain::choose_format() const {
         "vkGetPhysicalDeviceSurfaceSupportKHR");
   if (supported == VK_FALSE) throw std::runtime_error("the device can't present to this window");
 
-  const char* call = "vkGetPhysicalDeviceSurfaceFormatsKHR";
-  std::uint32_t count = 0;
-  check(vkGetPhysicalDeviceSurfaceFormatsKHR(device_.physical(), surface_, &count, nullptr), call);
-  std::vector<VkSurfaceFormatKHR> offers(count);
-  check(vkGetPhysicalDeviceSurfaceFormatsKHR(device_.physical(), surface_, &count, offers.data()),
-        call);
+  const auto offers = FERRY_GPU_LIST(VkSurfaceFormatKHR, vkGetPhysicalDeviceSurfaceFormatsKHR,
+                                     device_.physical(), surface_);
   for (const VkFormat format :
        {VK_FORMAT_B8G8R8A8_UNORM, VK_FORMAT_R8G8B8A8_UNORM, VK_FORMAT_A2R10G10B10_UNORM_PACK32,
         VK_FORMAT_A2B10G10R10_UNORM_PACK32}) {
@@ -87,11 +83,8 @@ std::optional<VkExtent2D> SwapChain::fit(VkExtent2D window) {
 }
 
 void SwapChain::make_slides(VkFormat format) {
-  const char* call = "vkGetSwapchainImagesKHR";
-  std::uint32_t count = 0;
-  check(vkGetSwapchainImagesKHR(device_.handle(), chain_.get(), &count, nullptr), call);
-  std::vector<VkImage> images(count);
-  check(vkGetSwapchainImagesKHR(device_.handle(), chain_.get(), &count, images.data()), call);
+  const auto images =
+      FERRY_GPU_LIST(VkImage, vkGetSwapchainImagesKHR, device_.handle(), chain_.get());
   for (VkImage image : images) {
     const VkImageViewCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                                      .image = image,

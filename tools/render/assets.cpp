@@ -51,13 +51,6 @@ Assets::Assets(const gpu::Device& device, const scene::Scene& scene)
     samplers_.push_back(gpu::make_sampler(device, to_vulkan(sampler)));
   }
   samplers_.push_back(gpu::make_sampler(device));
-
-  for (const scene::Material& material : scene.materials) {
-    materials_.push_back({surface_of(material), texture(material.base_color_texture),
-                          texture(material.metallic_roughness_texture),
-                          texture(material.normal_texture), texture(material.occlusion_texture),
-                          texture(material.emissive_texture)});
-  }
 }
 
 vk::Texture Assets::texture(const std::optional<scene::Texture>& source) const {

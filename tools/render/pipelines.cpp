@@ -3,7 +3,7 @@
 #include <array>
 #include <cstddef>
 
-#include "gpu/pipeline.hpp"
+#include "host/stages.hpp"
 
 namespace ferry::tool::render {
 namespace {
@@ -25,14 +25,6 @@ VkPrimitiveTopology to_vulkan(scene::Topology topology) {
                                             : VK_PRIMITIVE_TOPOLOGY_POINT_LIST;
 }
 
-std::vector<gpu::ShaderStage> stages_of(const vk::Program& program) {
-  std::vector<gpu::ShaderStage> stages{{VK_SHADER_STAGE_VERTEX_BIT, program.spirv(Stage::vertex)}};
-  if (const auto fragment = program.spirv(Stage::fragment); !fragment.empty()) {
-    stages.push_back({VK_SHADER_STAGE_FRAGMENT_BIT, fragment});
-  }
-  return stages;
-}
-
 }  // namespace
 
 VkPipeline Pipelines::get(const scene::PipelineState& state) {
@@ -44,7 +36,7 @@ VkPipeline Pipelines::get(const scene::PipelineState& state) {
 gpu::Owned<VkPipeline> Pipelines::make(const scene::PipelineState& state) const {
   const bool is_shadow_map = target_.options().depth == gpu::Depth::sampled;
   gpu::PipelineOptions options{
-      .stages = stages_of(program_),
+      .stages = host::stages_of(program_),
       .layout = program_.layout(),
       .bindings = {{0, sizeof(Vertex), VK_VERTEX_INPUT_RATE_VERTEX}},
       .topology = to_vulkan(state.topology),

@@ -1,7 +1,6 @@
 #include "render/renderer.hpp"
 
-#include <chrono>
-
+#include "host/clock.hpp"
 #include "host/failure.hpp"
 #include "render/programs.hpp"
 
@@ -79,14 +78,13 @@ LoadedScene Renderer::load(const Assets& assets) const {
   if (!assets.scene().motion.deformations.empty()) {
     loaded.deformer.emplace(device_, context_, start);
   }
-  for (const MaterialParts& parts : assets.materials()) {
-    const std::vector<vk::Binding> textures{{"base_color_map", parts.base_color},
-                                            {"metallic_roughness_map", parts.metallic_roughness},
-                                            {"normal_map", parts.normal},
-                                            {"occlusion_map", parts.occlusion},
-                                            {"emissive_map", parts.emissive}};
+  for (const scene::Material& source : assets.scene().materials) {
+    std::vector<vk::Binding> textures;
+    textures.reserve(material_maps.size());
+    for (const Map& map : material_maps)
+      textures.push_back({map.name, assets.texture(source.*map.texture)});
     loaded.materials.push_back(
-        value_or_throw(context_.material(color_.program(), textures, parts.surface)));
+        value_or_throw(context_.material(color_.program(), textures, surface_of(source))));
   }
   return loaded;
 }
@@ -96,7 +94,7 @@ FrameCost Renderer::record(const vk::Frame& frame, VkCommandBuffer cmd, LoadedSc
   const Assets& assets = loaded.assets;
   const std::vector<scene::DrawRun> runs = scene::draw_list(pose, camera);
   const Camera view = camera_block(pose, camera, shadow_map_->options().extent.width, ClipY::down);
-  const auto start = std::chrono::steady_clock::now();
+  const Clock::time_point start = Clock::now();
 
   vk::Recorder recorder = frame.record(cmd);
   loaded.tables.follow(pose, [&](vk::AnyTable& table) { recorder.upload(table); });
@@ -117,8 +115,8 @@ FrameCost Renderer::record(const vk::Frame& frame, VkCommandBuffer cmd, LoadedSc
   gpu::Target::end(cmd);
 
   const RecordCounts counts = value_or_throw(recorder.finish());
-  const std::chrono::duration<double, std::milli> cpu = std::chrono::steady_clock::now() - start;
-  return {counts, cpu.count(), std::nullopt};
+  const double cpu_ms = ms_since(start);
+  return {counts, cpu_ms, std::nullopt};
 }
 
 FrameCost Renderer::draw(LoadedScene& loaded, const scene::Pose& pose,

@@ -1,7 +1,9 @@
 // From a scene to the values that its draws give to ferry, on any API.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include <ferry/mesh.hpp>
@@ -31,5 +33,20 @@ enum class ClipY : std::uint8_t { up, down };
 
 [[nodiscard]] Camera camera_block(const scene::Pose& pose, const scene::Camera& camera,
                                   std::uint32_t shadow_side, ClipY clip_y);
+
+/// A material's texture, and what the shaders call it. Only WGSL has separate samplers.
+struct Map {
+  const char* name;
+  const char* sampler_name;
+  std::optional<scene::Texture> scene::Material::*texture;
+};
+
+inline constexpr std::array material_maps{
+    Map{"base_color_map", "base_color_sampler", &scene::Material::base_color_texture},
+    Map{"metallic_roughness_map", "metallic_roughness_sampler",
+        &scene::Material::metallic_roughness_texture},
+    Map{"normal_map", "normal_sampler", &scene::Material::normal_texture},
+    Map{"occlusion_map", "occlusion_sampler", &scene::Material::occlusion_texture},
+    Map{"emissive_map", "emissive_sampler", &scene::Material::emissive_texture}};
 
 }  // namespace ferry::tool::render

@@ -19,6 +19,7 @@ ferry_tool_library(ferry_scene
   gltf/materials.cpp
   gltf/meshes.cpp
   gltf/nodes.cpp
+  gltf/objects.cpp
   gltf/schema.cpp
   gltf/vertices.cpp
   hierarchy.cpp

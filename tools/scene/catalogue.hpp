@@ -24,6 +24,8 @@ struct Catalogue {
 struct Catalogued {
   Scene scene;
   Catalogue catalogue = {};
+  /// The file itself, and those of its buffers and images, shown or not.
+  std::vector<std::filesystem::path> files = {};
 };
 
 /// As load_gltf().

@@ -6,7 +6,7 @@
 #include <ferry/plan/planner.hpp>
 #include <ferry/shader/rewrite.hpp>
 
-#include "cli/errors.hpp"
+#include "host/inputs.hpp"
 #include "shader/generator/files.hpp"
 #include "shader/generator/header.hpp"
 #include "shader/generator/text.hpp"
@@ -28,17 +28,13 @@ std::vector<Module> load_all(std::span<const fs::path> files, const GlslOptions&
   return modules;
 }
 
-void require_no_input(const fs::path& output, std::span<const Module> modules) {
-  const auto is_output = [&](const fs::path& input) {
-    std::error_code absent;
-    return fs::equivalent(input, output, absent);
-  };
+std::vector<fs::path> inputs_of(std::span<const Module> modules) {
+  std::vector<fs::path> inputs;
   for (const Module& module : modules) {
-    if (is_output(module.file) || std::ranges::any_of(module.included, is_output)) {
-      throw cli::UsageError(
-          printable(text("--output: ", output.string(), " is one of the inputs")));
-    }
+    inputs.push_back(module.file);
+    inputs.insert(inputs.end(), module.included.begin(), module.included.end());
   }
+  return inputs;
 }
 
 /// The stages of one pipeline, and the file that each goes to.
@@ -82,7 +78,7 @@ Pipeline pipeline_of(std::span<const Module> modules, const RewriteOptions& opti
       if (module.compiled) name += ".spv";
       // A rewritten module holds one stage.
       if (shaders.size() > 1) name.replace_extension(text(extension_of(shader.stage()), ".spv"));
-      require_no_input(options.folder / name, modules);
+      require_no_input(options.folder / name, inputs_of(modules));
       pipeline.add(module, shader, options.folder / name);
     }
   }
@@ -123,10 +119,10 @@ void run(const ReflectOptions& options, std::ostream& out) {
 
 void run(const HeaderOptions& options) {
   if (!is_namespace(options.space)) {
-    throw cli::UsageError(printable(text("--namespace: C++ can't have ", options.space)));
+    throw UsageError(printable(text("--namespace: C++ can't have ", options.space)));
   }
   const std::vector<Module> modules = load_all(options.shaders, options.glsl, options.language);
-  require_no_input(options.output, modules);
+  require_no_input(options.output, inputs_of(modules));
   const Output header{options.output, cpp_header(modules, options.space)};
   write_files({&header, 1});
 }
@@ -136,7 +132,7 @@ void run(const RewriteOptions& options, std::ostream& out) {
   Pipeline pipeline = pipeline_of(modules, options);
   const Resource& block = block_of(pipeline, options.block);
   const auto decline = [&](std::string_view reason) {
-    throw cli::Unavailable(printable(text(pipeline.files, ": ", reason)));
+    throw Unavailable(printable(text(pipeline.files, ": ", reason)));
   };
 
   Rewrite moves{.varying_locations = Limits().varying_locations};

@@ -39,7 +39,7 @@ struct RewriteOptions {
 
 void run(const ReflectOptions& options, std::ostream& out);
 void run(const HeaderOptions& options);
-/// Throws cli::Unavailable if the route can't serve the block.
+/// Throws Unavailable if the route can't serve the block.
 void run(const RewriteOptions& options, std::ostream& out);
 
 }  // namespace ferry::tool::shader

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <system_error>
 
@@ -17,6 +18,7 @@ namespace {
   const rlimit no_dump{0, 0};
   setrlimit(RLIMIT_CPU, &time);
   setrlimit(RLIMIT_CORE, &no_dump);
+  alarm(6 * seconds);  // in case another thread held a lock at the fork
   close(STDERR_FILENO);
   try {
     const std::string result = work();
@@ -33,6 +35,7 @@ namespace {
 }  // namespace
 
 std::optional<std::string> isolate(const std::function<std::string()>& work, unsigned seconds) {
+  std::signal(SIGCHLD, SIG_DFL);  // if it was inherited as ignored, the status would be lost
   std::array<int, 2> ends{};
   const pid_t child = pipe(ends.data()) == 0 ? fork() : -1;
   if (child < 0) throw std::system_error(errno, std::generic_category(), "no process can be made");

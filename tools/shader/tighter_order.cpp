@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "shader/extent.hpp"
+#include "shader/generator/round_up.hpp"
 
 namespace ferry::tool::shader {
 namespace {
@@ -29,10 +30,6 @@ constexpr Rules relaxed140{"relaxed std140", 16, Rules::Vectors::within_16_bytes
 constexpr Rules relaxed430{"relaxed std430", 1, Rules::Vectors::within_16_bytes, false};
 constexpr Rules direct3d{"Direct3D packing", 16, Rules::Vectors::within_16_bytes, true};
 constexpr Rules scalar{"scalar layout", 1, Rules::Vectors::anywhere, true};
-
-std::uint64_t round_up(std::uint64_t bytes, std::uint32_t alignment) {
-  return (bytes + alignment - 1) / alignment * alignment;
-}
 
 std::uint32_t alignment_of(const ShaderType& type, const Rules& rules) {
   if (type.kind == Kind::array || type.kind == Kind::structure) {

@@ -1,8 +1,8 @@
 #include "view/controls.hpp"
 
 #include <algorithm>
-#include <cctype>
 
+#include "host/extension.hpp"
 #include "view/orbit.hpp"
 
 namespace ferry::tool::view {
@@ -11,11 +11,8 @@ namespace {
 /// A .gltf file is often dragged along with its buffers and images.
 const std::filesystem::path& scene_among(const std::vector<std::filesystem::path>& files) {
   const auto found = std::ranges::find_if(files, [](const std::filesystem::path& file) {
-    std::string extension = file.extension().string();
-    for (char& letter : extension) {
-      letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    }
-    return extension == ".gltf" || extension == ".glb";
+    const std::string extension = plain_extension(file);
+    return extension == "gltf" || extension == "glb";
   });
   return found == files.end() ? files.front() : *found;
 }

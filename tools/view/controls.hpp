@@ -1,17 +1,12 @@
 #pragma once
 
-#include <array>
 #include <optional>
 
+#include "host/routes.hpp"
 #include "view/events.hpp"
 #include "view/viewer.hpp"
 
 namespace ferry::tool::view {
-
-/// In the order of the keys 1 to 7.
-inline constexpr std::array all_routes{Route::automatic,      Route::uniform, Route::dynamic,
-                                       Route::push,           Route::batch,   Route::inline_block,
-                                       Route::push_descriptor};
 
 /// What the panel leaves to the picture, in the window's units.
 struct Leftover {

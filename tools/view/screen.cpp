@@ -1,24 +1,6 @@
 #include "view/screen.hpp"
 
 namespace ferry::tool::view {
-namespace {
-
-void change_layout(VkCommandBuffer cmd, VkImage image, VkImageLayout from, VkImageLayout to) {
-  const VkImageMemoryBarrier barrier{
-      .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-      .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
-      .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
-      .oldLayout = from,
-      .newLayout = to,
-      .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-      .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-      .image = image,
-      .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
-  vkCmdPipelineBarrier(cmd, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                       0, 0, nullptr, 0, nullptr, 1, &barrier);
-}
-
-}  // namespace
 
 Screen::Screen(const host::Device& device, const Window& window)
     : device_(device.gpu()),
@@ -47,10 +29,10 @@ void Screen::copy(VkCommandBuffer cmd, const gpu::Target& picture) {
   constexpr VkImageSubresourceLayers whole{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
   const VkImageCopy region{
       .srcSubresource = whole, .dstSubresource = whole, .extent = {size.width, size.height, 1}};
-  change_layout(cmd, copy_.handle(), VK_IMAGE_LAYOUT_UNDEFINED, written);
+  gpu::change_layout(cmd, copy_.handle(), 0, 1, VK_IMAGE_LAYOUT_UNDEFINED, written);
   vkCmdCopyImage(cmd, picture.color_image(), VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, copy_.handle(),
                  written, 1, &region);
-  change_layout(cmd, copy_.handle(), written, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
+  gpu::change_layout(cmd, copy_.handle(), 0, 1, written, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
 }
 
 bool Screen::show(const gpu::Target* picture, std::uint32_t left) {

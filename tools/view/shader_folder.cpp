@@ -6,7 +6,7 @@
 
 #include "render/programs.hpp"
 #include "shader/generator/files.hpp"
-#include "shader/glsl.hpp"
+#include "shader/glsl_apart.hpp"
 
 namespace ferry::tool::view {
 namespace {
@@ -44,15 +44,16 @@ ShaderFolder::ShaderFolder(std::filesystem::path folder) : folder_(std::move(fol
 
 Modules ShaderFolder::compile() {
   watch_ = {};
+  for (const auto& [name, text] : builtin_sources) watch_.add(folder_ / name);
   const shader::GlslOptions options{.include_folders = {folder_},
                                     .on_lookup = [this](const auto& file) { watch_.add(file); }};
   Modules modules = builtin_modules();
   for (auto& [name, words] : modules) {
     const std::filesystem::path file = folder_ / name;
-    watch_.add(file);
     if (!is_regular_file(file)) shader::refuse(file, "it is missing, or is not an ordinary file");
     const Stage stage = shader::stage_with_extension(name.substr(name.rfind('.') + 1)).value();
     const std::string source = shader::read_file(file, shader::max_source_mebibytes);
+    shader::require_tractable(file, source, stage, options);
     words = shader::compile_glsl(file, source, stage, options).words;
   }
   return modules;

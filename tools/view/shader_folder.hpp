@@ -24,8 +24,8 @@ class ShaderFolder {
 
   /// Throws std::runtime_error with the file and the compiler's first error.
   [[nodiscard]] Modules compile();
-  /// Whether a file that the last compile() read or sought has been saved since, as
-  /// FileWatch::changed() tells it.
+  /// Whether a built-in source, or another file that the last compile() read or sought, has been
+  /// saved since, as FileWatch::changed() tells it.
   [[nodiscard]] bool saved() { return watch_.changed(); }
 
   [[nodiscard]] const std::filesystem::path& path() const { return folder_; }

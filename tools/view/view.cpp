@@ -4,6 +4,7 @@
 #include <chrono>
 #include <ostream>
 
+#include "host/clock.hpp"
 #include "scene/builtin.hpp"
 #include "view/controls.hpp"
 #include "view/panel/panel.hpp"
@@ -11,8 +12,6 @@
 
 namespace ferry::tool::view {
 namespace {
-
-using Clock = std::chrono::steady_clock;
 
 constexpr auto shader_poll_period = std::chrono::milliseconds(80);
 

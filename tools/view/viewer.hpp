@@ -7,7 +7,7 @@
 
 #include "scene/catalogue.hpp"
 #include "view/live_renderer.hpp"
-#include "view/members.hpp"
+#include "view/member_shader.hpp"
 #include "view/playback.hpp"
 #include "view/view.hpp"
 

@@ -1,4 +1,4 @@
-ferry_tool_library(ferry_wgpu device.cpp pipeline.cpp target.cpp texture.cpp)
+ferry_tool_library(ferry_wgpu device.cpp pipeline.cpp stopwatch.cpp target.cpp texture.cpp)
 target_include_directories(ferry_wgpu SYSTEM PUBLIC "${FERRY_WEBGPU_HEADERS}")
 add_library(wgpu_native SHARED IMPORTED GLOBAL)
 set_target_properties(wgpu_native PROPERTIES

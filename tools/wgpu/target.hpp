@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "wgpu/stopwatch.hpp"
 #include "wgpu/texture.hpp"
 
 namespace ferry::tool::wgpu {
@@ -21,23 +22,6 @@ struct TargetOptions {
   WGPUTextureFormat color = WGPUTextureFormat_RGBA8Unorm;  ///< Undefined for no colour.
   Depth depth = Depth::none;
   std::uint32_t samples = 1;  ///< Colour is resolved as the pass ends.
-};
-
-/// The GPU's time from the start of one pass to the end of the same or a later one. It does nothing
-/// on a device without timestamp queries.
-class Stopwatch {
- public:
-  explicit Stopwatch(const Device& device);
-
-  /// Waits for all that was submitted, which must have started and stopped it.
-  [[nodiscard]] std::optional<double> ms() const;
-
- private:
-  friend class Target;
-
-  const Device& device_;
-  Owned<WGPUQuerySet> queries_;
-  Owned<WGPUBuffer> ticks_;
 };
 
 struct PassOptions {

@@ -1,4 +1,4 @@
-// What every vertex shader here does once it has its object. They differ only in how they get it.
+// What each unlit vertex shader does once it has its object. They differ only in how they get it.
 layout(location = 0) in vec3 position;
 layout(location = 1) in float brightness;
 layout(location = 0) out vec4 shaded;

@@ -6,10 +6,10 @@
 #include <ostream>
 
 #include "bench/plan.hpp"
-#include "bench/timing.hpp"
 #include "bench/webgpu/ferry_rows.hpp"
 #include "bench/webgpu/hand.hpp"
-#include "cli/errors.hpp"
+#include "host/clock.hpp"
+#include "host/exits.hpp"
 
 namespace ferry::tool::bench::on_webgpu {
 namespace {
@@ -119,10 +119,10 @@ Venue venue_of(const Rig& rig) {
 void run(const Options& options, std::ostream& out, std::ostream& progress) {
   require_valid(options);
   if (kind_of(options) != Kind::objects) {
-    throw cli::Unavailable(
+    throw Unavailable(
         fmt::format("--api webgpu has no workload '{}'; use objects or meshes", options.workload));
   }
-  if (options.threads != 1) throw cli::Unavailable("--api webgpu records on only 1 thread");
+  if (options.threads != 1) throw Unavailable("--api webgpu records on only 1 thread");
   const wgpu::Device device(wgpu::DeviceOptions::most());
   Plan plan = make_plan(options, device.name(), device.is_cpu());
   Report& report = plan.report;

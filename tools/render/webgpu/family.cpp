@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "render/blocks.hpp"
+#include "render/values.hpp"
 #include "render/webgpu/deform_wgsl.hpp"
 #include "render/webgpu/wgsl.hpp"
 
@@ -14,10 +14,9 @@ Result<std::vector<webgpu::Program>> make_family(const webgpu::Context& context,
       webgpu::storage_array<scene::Light>("Lights", Frequency::per_frame),
       webgpu::texture("shadow_map", Frequency::per_frame, WGPUTextureSampleType_Depth),
       webgpu::sampler("shadow_sampler", Frequency::per_frame, WGPUSamplerBindingType_Comparison)};
-  for (const std::string map :
-       {"base_color", "metallic_roughness", "normal", "occlusion", "emissive"}) {
-    resources.push_back(webgpu::texture(map + "_map", Frequency::per_material));
-    resources.push_back(webgpu::sampler(map + "_sampler", Frequency::per_material));
+  for (const Map& map : material_maps) {
+    resources.push_back(webgpu::texture(map.name, Frequency::per_material));
+    resources.push_back(webgpu::sampler(map.sampler_name, Frequency::per_material));
   }
   const std::string mesh =
       std::string(lookup_wgsl).append(unit_wgsl).append(lighting_wgsl).append(mesh_wgsl);

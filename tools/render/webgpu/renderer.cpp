@@ -1,7 +1,6 @@
 #include "render/webgpu/renderer.hpp"
 
-#include <chrono>
-
+#include "host/clock.hpp"
 #include "render/webgpu/family.hpp"
 
 namespace ferry::tool::render::on_webgpu {
@@ -53,17 +52,11 @@ LoadedScene Renderer::load(const Assets& assets) const {
     loaded.deformer.emplace(device_, context_, start);
   }
   for (const scene::Material& source : assets.scene().materials) {
-    const std::vector<webgpu::Binding> textures{
-        {"base_color_map", assets.view(source.base_color_texture)},
-        {"base_color_sampler", assets.sampler(source.base_color_texture)},
-        {"metallic_roughness_map", assets.view(source.metallic_roughness_texture)},
-        {"metallic_roughness_sampler", assets.sampler(source.metallic_roughness_texture)},
-        {"normal_map", assets.view(source.normal_texture)},
-        {"normal_sampler", assets.sampler(source.normal_texture)},
-        {"occlusion_map", assets.view(source.occlusion_texture)},
-        {"occlusion_sampler", assets.sampler(source.occlusion_texture)},
-        {"emissive_map", assets.view(source.emissive_texture)},
-        {"emissive_sampler", assets.sampler(source.emissive_texture)}};
+    std::vector<webgpu::Binding> textures;
+    for (const Map& map : material_maps) {
+      textures.push_back({map.name, assets.view(source.*map.texture)});
+      textures.push_back({map.sampler_name, assets.sampler(source.*map.texture)});
+    }
     loaded.materials.push_back(
         value_or_throw(context_.material(color_.program(), textures, surface_of(source))));
   }
@@ -76,7 +69,7 @@ FrameCost Renderer::draw(LoadedScene& loaded, const scene::Pose& pose,
   const std::vector<scene::DrawRun> runs = scene::draw_list(pose, camera);
   const Camera view = camera_block(pose, camera, shadow_map_.options().extent.width, ClipY::up);
   const auto encoder = device_.encoder();
-  const auto start = std::chrono::steady_clock::now();
+  const Clock::time_point start = Clock::now();
 
   const FrameNumber submitted = frames_drawn_++;
   const webgpu::Frame frame = context_.begin_frame(frames_drawn_, submitted);
@@ -107,9 +100,9 @@ FrameCost Renderer::draw(LoadedScene& loaded, const scene::Pose& pose,
     draw_colors(batch, loaded, runs, color_);
   });
 
-  const std::chrono::duration<double, std::milli> cpu = std::chrono::steady_clock::now() - start;
+  const double cpu_ms = ms_since(start);
   device_.submit(encoder.get());
-  return {counts, cpu.count(), stopwatch_.ms()};
+  return {counts, cpu_ms, stopwatch_.ms()};
 }
 
 }  // namespace ferry::tool::render::on_webgpu

@@ -154,6 +154,7 @@ tinygltf::Model read_document(const std::filesystem::path& file, Files& files) {
   tinygltf::Model model = parse_model(std::move(document));
   model.buffers = read_buffers(buffers, chunks.binary, files);
   model.images = list_images(images);
+  for (const tinygltf::Image& image : model.images) files.note(image.uri);
   check_buffer_views(model);
   return model;
 }

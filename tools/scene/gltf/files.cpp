@@ -55,6 +55,7 @@ Bytes Files::read(const std::filesystem::path& file, const std::string& owner) {
   const std::uintmax_t size = std::filesystem::file_size(file, error);
   if (error) refuse("{} can't be read: {}", owner, error.message());
   file_limit.check(bytes_read_ += size);
+  paths_.push_back(file);
 
   Bytes bytes(size);
   std::ifstream stream(file, std::ios::binary);
@@ -72,6 +73,10 @@ Bytes Files::read_uri(const std::string& uri, const std::string& owner) {
     refuse("{} is a URL, and only local files are read", describe(owner, uri));
   }
   return read(folder_ / path, describe(owner, uri));
+}
+
+void Files::note(const std::string& uri) {
+  if (!uri.empty() && !is_data(uri)) paths_.push_back(folder_ / decode_path(uri));
 }
 
 std::string describe(const std::string& owner, const std::string& uri) {

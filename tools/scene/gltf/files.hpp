@@ -20,9 +20,14 @@ class Files {
   Bytes read(const std::filesystem::path& file, const std::string& owner);
   /// Decodes a data URI, or reads a path that counts from the scene's folder. Refuses any URL.
   Bytes read_uri(const std::string& uri, const std::string& owner);
+  /// Counts the file that `uri` names, if it names one, among paths(). It need not exist.
+  void note(const std::string& uri);
+  /// Of each file that was read or noted.
+  [[nodiscard]] const std::vector<std::filesystem::path>& paths() const { return paths_; }
 
  private:
   std::filesystem::path folder_;
+  std::vector<std::filesystem::path> paths_;
   std::uint64_t bytes_read_ = 0;
 };
 

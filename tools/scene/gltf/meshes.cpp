@@ -69,8 +69,8 @@ Indices as_list(Indices in, int mode) {
 }  // namespace
 
 Indices list_indices(const tinygltf::Model& model, const tinygltf::Primitive& primitive) {
-  const std::size_t vertex_count = at(model.accessors, primitive.attributes.at("POSITION")).count;
-  return as_list(stored_indices(model, primitive, vertex_count), primitive.mode);
+  return as_list(stored_indices(model, primitive, vertex_count_of(model, primitive)),
+                 primitive.mode);
 }
 
 bool is_faceted(const tinygltf::Primitive& primitive) {
@@ -117,7 +117,7 @@ std::uint32_t Meshes::vertices_of(const tinygltf::Primitive& primitive, const Be
     const auto [entry, is_new] = shared_vertices_.try_emplace({primitive.attributes, uvs}, first);
     if (!is_new) return entry->second;
   }
-  const std::size_t count = at(model_.accessors, primitive.attributes.at("POSITION")).count;
+  const std::size_t count = vertex_count_of(model_, primitive);
   vertex_limit.check(first + count);
   displacements_.add(count * bend.morph_weights.size());
   if (!bend.joints.empty()) influences_.add(count * 4 * joint_sets_of(primitive));

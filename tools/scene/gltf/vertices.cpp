@@ -172,11 +172,11 @@ glm::vec3 unit_or_zero(const glm::dvec3& vector) {
   return vector == glm::dvec3(0) ? vector : glm::normalize(vector);
 }
 
+}  // namespace
+
 std::size_t vertex_count_of(const tinygltf::Model& model, const tinygltf::Primitive& primitive) {
   return at(model.accessors, primitive.attributes.at("POSITION")).count;
 }
-
-}  // namespace
 
 std::vector<Vertex> read_vertices(const tinygltf::Model& model,
                                   const tinygltf::Primitive& primitive, const Bend& bend,

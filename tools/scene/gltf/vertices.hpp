@@ -20,6 +20,8 @@ struct Bend {
 using UvSources = std::pair<int, int>;
 
 /// These require a primitive that has positions.
+[[nodiscard]] std::size_t vertex_count_of(const tinygltf::Model& model,
+                                          const tinygltf::Primitive& primitive);
 [[nodiscard]] std::vector<Vertex> read_vertices(const tinygltf::Model& model,
                                                 const tinygltf::Primitive& primitive,
                                                 const Bend& bend, UvSources uvs);

@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "shader/generator/names.hpp"
+#include "shader/generator/round_up.hpp"
 #include "shader/generator/text.hpp"
 
 namespace ferry::tool::shader {
@@ -13,10 +14,6 @@ namespace {
 using Kind = ShaderType::Kind;
 
 constexpr std::string_view helpers = "ferry::generated::";
-
-std::uint64_t round_up(std::uint64_t bytes, std::uint32_t alignment) {
-  return (bytes + alignment - 1) / alignment * alignment;
-}
 
 std::string_view name_of(Scalar scalar) {
   constexpr std::array<std::string_view, 12> names{

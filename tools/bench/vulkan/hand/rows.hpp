@@ -1,0 +1,49 @@
+// The baselines: plain Vulkan, with no code of ferry's.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "bench/vulkan/hand/writers.hpp"
+#include "bench/vulkan/rig.hpp"
+#include "bench/vulkan/row.hpp"
+
+namespace ferry::tool::bench::hand {
+
+/// One dynamic uniform buffer; a bind and a draw for each object. In host memory, it is the recipe.
+std::unique_ptr<Row> make_dynamic(const Rig& rig, gpu::Memory memory, const Writer& writer);
+/// A descriptor set for each object and frame slot, written once; a bind and a draw for each.
+std::unique_ptr<Row> make_uniform(const Rig& rig);
+/// Push constants and a draw for each object.
+std::unique_ptr<Row> make_push(const Rig& rig);
+/// An inline block in a set for each object and frame slot; a write, a bind and a draw for each.
+/// It needs inlineUniformBlock.
+std::unique_ptr<Row> make_inline(const Rig& rig);
+/// A pushed descriptor and a draw for each object. It needs VK_KHR_push_descriptor.
+std::unique_ptr<Row> make_push_descriptor(const Rig& rig);
+/// A storage array, and a draw for each object.
+std::unique_ptr<Row> make_storage(const Rig& rig);
+/// A storage array, and one instanced draw if the workload has one mesh. If it has several, one
+/// indirect draw, which needs multiDrawIndirect and drawIndirectFirstInstance.
+std::unique_ptr<Row> make_batch(const Rig& rig, gpu::Memory memory, const Writer& writer);
+/// The copy into mapped memory, and nothing else.
+std::unique_ptr<Row> make_copy(const Rig& rig, const Writer& writer);
+
+/// The recipe for a workload with materials: a buffer, an allocation and a set for each.
+std::unique_ptr<Row> make_materials(const Rig& rig);
+
+/// For Kind::sparse: a mapped array for each frame slot, into which the changes are written.
+std::unique_ptr<Row> make_mapped_changes(const Rig& rig);
+/// For Kind::sparse: one device-local array, into which the changes are copied by the GPU.
+std::unique_ptr<Row> make_staged_changes(const Rig& rig);
+
+/// For Kind::lit: a set for each material, and a dynamic offset or push constants for each object.
+/// Without a `paint_memory` the materials' blocks are inline, which needs inlineUniformBlock.
+std::unique_ptr<Row> make_lit_dynamic(const Rig& rig, gpu::Memory memory,
+                                      std::optional<gpu::Memory> paint_memory);
+std::unique_ptr<Row> make_lit_push(const Rig& rig, std::optional<gpu::Memory> paint_memory);
+/// For Kind::lit: as make_batch(), with a material table and an array of all textures. It needs
+/// runtimeDescriptorArray and shaderSampledImageArrayNonUniformIndexing.
+std::unique_ptr<Row> make_bindless(const Rig& rig, const Writer& writer);
+
+}  // namespace ferry::tool::bench::hand

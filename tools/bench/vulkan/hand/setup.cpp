@@ -1,0 +1,168 @@
+#include "bench/vulkan/hand/setup.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "bench_shaders.hpp"
+
+namespace ferry::tool::bench::hand {
+namespace {
+
+gpu::Owned<VkPipelineLayout> make_layout(const Rig& rig, VkDescriptorSetLayout camera_set,
+                                         VkDescriptorSetLayout object_set,
+                                         const std::optional<Shading>& shading) {
+  const bool pushed = object_set == VK_NULL_HANDLE;
+  std::vector sets{camera_set};
+  if (!pushed) sets.push_back(object_set);
+  if (shading) sets.push_back(shading->material_set);
+  const VkPushConstantRange range{readers(rig), 0, sizeof(Object)};
+  const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                        .setLayoutCount = static_cast<std::uint32_t>(sets.size()),
+                                        .pSetLayouts = sets.data(),
+                                        .pushConstantRangeCount = pushed ? 1U : 0U,
+                                        .pPushConstantRanges = &range};
+  return FERRY_GPU_CREATE(PipelineLayout, rig.device().handle(), info);
+}
+
+}  // namespace
+
+Functions::Functions(VkDevice device)
+    : bind_sets(load<PFN_vkCmdBindDescriptorSets>(device, "vkCmdBindDescriptorSets")),
+      push_constants(load<PFN_vkCmdPushConstants>(device, "vkCmdPushConstants")),
+      draw(load<PFN_vkCmdDrawIndexed>(device, "vkCmdDrawIndexed")),
+      draw_indirect(load<PFN_vkCmdDrawIndexedIndirect>(device, "vkCmdDrawIndexedIndirect")) {}
+
+gpu::Owned<VkDescriptorSetLayout> make_set_layout(
+    VkDevice device, const std::vector<VkDescriptorSetLayoutBinding>& bindings,
+    VkDescriptorSetLayoutCreateFlags flags) {
+  const VkDescriptorSetLayoutCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+      .flags = flags,
+      .bindingCount = static_cast<std::uint32_t>(bindings.size()),
+      .pBindings = bindings.data()};
+  return FERRY_GPU_CREATE(DescriptorSetLayout, device, info);
+}
+
+gpu::Owned<VkDescriptorPool> make_pool(VkDevice device, std::uint32_t sets,
+                                       const std::vector<VkDescriptorPoolSize>& sizes,
+                                       const void* next) {
+  const VkDescriptorPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                        .pNext = next,
+                                        .maxSets = sets,
+                                        .poolSizeCount = static_cast<std::uint32_t>(sizes.size()),
+                                        .pPoolSizes = sizes.data()};
+  return FERRY_GPU_CREATE(DescriptorPool, device, info);
+}
+
+std::vector<VkDescriptorSet> allocate_sets(VkDevice device, VkDescriptorPool pool,
+                                           VkDescriptorSetLayout layout, std::uint32_t count) {
+  const std::vector layouts(count, layout);
+  const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                         .descriptorPool = pool,
+                                         .descriptorSetCount = count,
+                                         .pSetLayouts = layouts.data()};
+  std::vector<VkDescriptorSet> sets(count);
+  gpu::check(vkAllocateDescriptorSets(device, &info, sets.data()), "vkAllocateDescriptorSets");
+  return sets;
+}
+
+void describe_buffer(const Rig& rig, VkDescriptorSet set, std::uint32_t binding,
+                     VkDescriptorType type, const VkDescriptorBufferInfo& range) {
+  const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                   .dstSet = set,
+                                   .dstBinding = binding,
+                                   .descriptorCount = 1,
+                                   .descriptorType = type,
+                                   .pBufferInfo = &range};
+  vkUpdateDescriptorSets(rig.device().handle(), 1, &write, 0, nullptr);
+}
+
+void describe_textures(const Rig& rig, VkDescriptorSet set, std::uint32_t binding,
+                       std::span<const std::uint32_t> textures) {
+  std::vector<VkDescriptorImageInfo> images;
+  for (const std::uint32_t texture : textures) {
+    images.push_back(
+        {rig.sampler(), rig.texture(texture), VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL});
+  }
+  const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                   .dstSet = set,
+                                   .dstBinding = binding,
+                                   .descriptorCount = static_cast<std::uint32_t>(images.size()),
+                                   .descriptorType = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
+                                   .pImageInfo = images.data()};
+  vkUpdateDescriptorSets(rig.device().handle(), 1, &write, 0, nullptr);
+}
+
+VkShaderStageFlags readers(const Rig& rig) {
+  constexpr VkShaderStageFlags vertex = VK_SHADER_STAGE_VERTEX_BIT;
+  return rig.workload().kind == Kind::lit ? vertex | VK_SHADER_STAGE_FRAGMENT_BIT : vertex;
+}
+
+Place place_of(std::span<const gpu::Buffer> buffers) {
+  const auto local = [](const gpu::Buffer& buffer) { return buffer.device_local(); };
+  if (std::all_of(buffers.begin(), buffers.end(), local)) return Place::device;
+  return std::any_of(buffers.begin(), buffers.end(), local) ? Place::mixed : Place::host;
+}
+
+Buffers::Buffers(const gpu::Device& device, VkDeviceSize size, VkBufferUsageFlags usage,
+                 gpu::Memory memory) {
+  for (gpu::Buffer& buffer : buffers_) buffer = gpu::Buffer(device, size, usage, memory);
+}
+
+Sets::Sets(const Rig& rig, const Buffers& buffers, const Shape& shape)
+    : layout_(make_set_layout(rig.device().handle(), {{0, shape.type, 1, readers(rig)}})) {
+  const gpu::Device& device = rig.device();
+  const std::uint32_t total = shape.count * frames_in_flight;
+  pool_ = make_pool(device.handle(), total, {{shape.type, total}});
+  for (std::size_t slot = 0; slot < frames_in_flight; ++slot) {
+    sets_[slot] = allocate_sets(device.handle(), pool_.get(), layout(), shape.count);
+    for (std::uint32_t index = 0; index < shape.count; ++index) {
+      describe_buffer(rig, sets_[slot][index], 0, shape.type,
+                      {buffers.handle(slot), VkDeviceSize{index} * shape.stride, shape.range});
+    }
+  }
+}
+
+Pipeline::Pipeline(const Rig& rig, std::span<const std::uint32_t> vertex_shader,
+                   VkDescriptorSetLayout object_set, const std::optional<Shading>& shading)
+    : vk(rig.device().handle()),
+      lit_(rig.workload().kind == Kind::lit),
+      cameras_(rig.device(), lit_ ? sizeof(Lighting) : sizeof(Camera),
+               VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, gpu::Memory::mapped_device),
+      camera_sets_(rig, cameras_, {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, VK_WHOLE_SIZE}),
+      layout_(make_layout(rig, camera_sets_.layout(), object_set, shading)),
+      pipeline_(rig.make_pipeline(layout_.get(), vertex_shader,
+                                  shading ? shading->shader : bench_shaders::color_frag)) {}
+
+VkPipelineLayout Pipeline::bind(const Frame& frame) const {
+  if (frame.first == 0) {
+    const auto block = lit_ ? std::as_bytes(std::span(frame.lighting, 1))
+                            : std::as_bytes(std::span(&frame.camera, 1));
+    std::memcpy(cameras_.mapped(frame.slot()), block.data(), block.size());
+  }
+  vkCmdBindPipeline(frame.cmd, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline_.get());
+  vk.bind_sets(frame.cmd, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_.get(), 0, 1,
+               camera_sets_.of(frame.slot()), 0, nullptr);
+  return layout_.get();
+}
+
+BufferRow::BufferRow(const Rig& rig, const Writer& writer, gpu::Memory memory,
+                     const Sets::Shape& shape)
+    : writer_(writer),
+      stride_(shape.stride),
+      objects_(rig.device(), size_of_objects(rig, stride_),
+               shape.type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER ? VK_BUFFER_USAGE_STORAGE_BUFFER_BIT
+                                                               : VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT,
+               memory),
+      sets_(rig, objects_, shape),
+      pipeline_(rig,
+                shape.type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER ? writer.storage_shader
+                                                                : writer.uniform_shader,
+                sets_.layout()) {}
+
+std::uint32_t uniform_stride(const gpu::Device& device, std::size_t bytes) {
+  const VkDeviceSize alignment = device.limits().minUniformBufferOffsetAlignment;
+  return static_cast<std::uint32_t>((bytes + alignment - 1) / alignment * alignment);
+}
+
+}  // namespace ferry::tool::bench::hand

@@ -1,0 +1,144 @@
+// What the baselines prepare before any frame is timed.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <cstring>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "bench/vulkan/hand/writers.hpp"
+#include "bench/vulkan/rig.hpp"
+#include "bench/vulkan/row.hpp"
+
+namespace ferry::tool::bench::hand {
+
+template <class Function>
+Function load(VkDevice device, const char* name) {
+  return reinterpret_cast<Function>(vkGetDeviceProcAddr(device, name));
+}
+
+/// The driver's own entry points, so that no call in a loop goes through the loader.
+struct Functions {
+  explicit Functions(VkDevice device);
+
+  PFN_vkCmdBindDescriptorSets bind_sets;
+  PFN_vkCmdPushConstants push_constants;
+  PFN_vkCmdDrawIndexed draw;
+  PFN_vkCmdDrawIndexedIndirect draw_indirect;
+};
+
+gpu::Owned<VkDescriptorSetLayout> make_set_layout(
+    VkDevice device, const std::vector<VkDescriptorSetLayoutBinding>& bindings,
+    VkDescriptorSetLayoutCreateFlags flags = 0);
+/// `next` is chained to the create info.
+gpu::Owned<VkDescriptorPool> make_pool(VkDevice device, std::uint32_t sets,
+                                       const std::vector<VkDescriptorPoolSize>& sizes,
+                                       const void* next = nullptr);
+std::vector<VkDescriptorSet> allocate_sets(VkDevice device, VkDescriptorPool pool,
+                                           VkDescriptorSetLayout layout, std::uint32_t count);
+
+void describe_buffer(const Rig& rig, VkDescriptorSet set, std::uint32_t binding,
+                     VkDescriptorType type, const VkDescriptorBufferInfo& range);
+/// Writes the rig's `textures` from `binding` on, running into the next if it is full.
+void describe_textures(const Rig& rig, VkDescriptorSet set, std::uint32_t binding,
+                       std::span<const std::uint32_t> textures);
+
+/// The stages that read the per-frame block and the objects.
+VkShaderStageFlags readers(const Rig& rig);
+
+Place place_of(std::span<const gpu::Buffer> buffers);
+
+/// A mapped buffer for each frame slot.
+class Buffers {
+ public:
+  Buffers(const gpu::Device& device, VkDeviceSize size, VkBufferUsageFlags usage,
+          gpu::Memory memory);
+
+  [[nodiscard]] VkBuffer handle(std::size_t slot) const { return buffers_[slot].handle(); }
+  [[nodiscard]] std::byte* mapped(std::size_t slot) const { return buffers_[slot].bytes().data(); }
+  [[nodiscard]] Place place() const { return place_of(buffers_); }
+
+ private:
+  std::array<gpu::Buffer, frames_in_flight> buffers_;
+};
+
+/// `count` descriptor sets for each frame slot. Set i has one descriptor, of `range` bytes from
+/// i * `stride` in that slot's buffer.
+class Sets {
+ public:
+  struct Shape {
+    VkDescriptorType type;
+    VkDeviceSize range;
+    std::uint32_t stride = 0;
+    std::uint32_t count = 1;
+  };
+  Sets(const Rig& rig, const Buffers& buffers, const Shape& shape);
+
+  [[nodiscard]] VkDescriptorSetLayout layout() const { return layout_.get(); }
+  [[nodiscard]] const VkDescriptorSet* of(std::size_t slot) const { return sets_[slot].data(); }
+
+ private:
+  gpu::Owned<VkDescriptorSetLayout> layout_;
+  gpu::Owned<VkDescriptorPool> pool_;
+  std::array<std::vector<VkDescriptorSet>, frames_in_flight> sets_;
+};
+
+/// A fragment shader that reads a material from the last set.
+struct Shading {
+  std::span<const std::uint32_t> shader;
+  VkDescriptorSetLayout material_set;
+};
+
+/// A pipeline with the camera or the lighting in set 0, and the object in set 1 or in push
+/// constants.
+class Pipeline {
+ public:
+  /// A null `object_set` means push constants.
+  Pipeline(const Rig& rig, std::span<const std::uint32_t> vertex_shader,
+           VkDescriptorSetLayout object_set, const std::optional<Shading>& shading = {});
+
+  /// Binds the pipeline and set 0, whose block the first share writes. Returns the layout.
+  [[nodiscard]] VkPipelineLayout bind(const Frame& frame) const;
+  [[nodiscard]] VkPipelineLayout layout() const { return layout_.get(); }
+
+  const Functions vk;
+
+ private:
+  bool lit_;
+  Buffers cameras_;
+  Sets camera_sets_;
+  gpu::Owned<VkPipelineLayout> layout_;
+  gpu::Owned<VkPipeline> pipeline_;
+};
+
+/// A row whose objects lie `shape.stride` apart in a buffer, which descriptors in set 1 point into.
+class BufferRow : public Row {
+ public:
+  [[nodiscard]] Place place() const final { return objects_.place(); }
+  [[nodiscard]] Form form() const final { return writer_.form; }
+
+ protected:
+  BufferRow(const Rig& rig, const Writer& writer, gpu::Memory memory, const Sets::Shape& shape);
+
+  [[nodiscard]] std::uint64_t write(const Frame& frame) const {
+    return writer_.write(frame, objects_.mapped(frame.slot()), stride_);
+  }
+
+  Writer writer_;
+  std::uint32_t stride_;
+  Buffers objects_;
+  Sets sets_;
+  Pipeline pipeline_;
+};
+
+/// The least distance between two blocks of that size in a uniform buffer.
+std::uint32_t uniform_stride(const gpu::Device& device, std::size_t bytes = sizeof(Object));
+
+/// The size of the workload's objects, `stride` apart.
+inline VkDeviceSize size_of_objects(const Rig& rig, VkDeviceSize stride = sizeof(Object)) {
+  return rig.workload().count() * stride;
+}
+
+}  // namespace ferry::tool::bench::hand
