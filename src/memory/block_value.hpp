@@ -16,7 +16,7 @@ class BlockValue {
  public:
   /// Packs `value`, which has no runtime array. Returns whether that changed anything.
   bool assign(const CopyPlan& copy, const void* value) {
-    packing_.assign(padded_size(copy), std::byte{0});
+    packing_.assign(copy.padded_size(), std::byte{0});
     copy.pack(packing_.data(), value);
     if (given_ && packing_ == bytes_) return false;
     bytes_.swap(packing_);
@@ -46,9 +46,6 @@ class BlockValue {
   [[nodiscard]] std::span<const std::byte> bytes() const { return bytes_; }
   /// Has no page until placed_at().
   [[nodiscard]] const Placement& place() const { return place_; }
-
-  /// Shaders load whole vectors, and a verbatim copy may use the same room.
-  static std::uint32_t padded_size(const CopyPlan& copy) { return (copy.fixed_size() + 15) & ~15U; }
 
  private:
   std::vector<std::byte> bytes_;

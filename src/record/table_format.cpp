@@ -18,7 +18,7 @@ Result<TableFormat> format_for_block(const Schema& schema, const Address& addres
     return fail(ErrorCode::unsupported, to_string(resource),
                 " has a runtime array; to bind a table to it, leave it undeclared");
   }
-  return TableFormat{&type, *resource.block, block.copy, BlockValue::padded_size(block.copy)};
+  return TableFormat{&type, *resource.block, block.copy, block.copy.padded_size()};
 }
 
 Result<const ShaderType*> only_runtime_array(const Resource& resource) {
@@ -58,7 +58,7 @@ void TableFormat::pack(std::byte* to, const RowStore& rows, std::uint32_t index)
     std::memset(to, 0, stride);
   } else if (copy.is_verbatim() && host->size == stride) {
     std::memcpy(to, rows.value(index), stride);
-  } else if (stride >= BlockValue::padded_size(copy)) {
+  } else if (stride >= copy.padded_size()) {
     copy.pack_padded(to, rows.value(index));
   } else {
     copy.pack(to, rows.value(index));

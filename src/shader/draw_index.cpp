@@ -4,22 +4,6 @@
 
 namespace ferry::spirv {
 
-Id declare_storage_array(const Module& module, StageEditor& editor, Id element,
-                         std::uint32_t stride, Slot slot, std::string_view name) {
-  using spv::Decoration;
-  constexpr std::uint32_t spirv_1_3 = 0x10300;
-  const Id array = editor.declare(Op::OpTypeRuntimeArray, 0, {element});
-  editor.decorate(array, Decoration::ArrayStride, {stride});
-  const Id block = editor.declare(Op::OpTypeStruct, 0, {array});
-  editor.decorate(block, Decoration::Block);
-  editor.decorate({block, 0}, Decoration::Offset, {0});
-  editor.decorate({block, 0}, Decoration::NonWritable);
-  editor.name_member(block, 0, "at");
-  if (module.version() < spirv_1_3)
-    editor.require_extension("SPV_KHR_storage_buffer_storage_class");
-  return editor.resource(spv::StorageClass::StorageBuffer, block, slot, name);
-}
-
 void DrawIndex::take_from_instance(std::optional<std::uint32_t> location) {
   find_instance_index();
   if (links_) follow_link();
@@ -53,8 +37,7 @@ void DrawIndex::find_instance_index() {
 
 void DrawIndex::follow_link() {
   const Id pair = sent_type();
-  const Id links =
-      declare_storage_array(module_, editor_, pair, sizeof(DrawLink), *links_, "ferry_links");
+  const Id links = editor_.storage_array(pair, sizeof(DrawLink), *links_, "ferry_links");
   const Instruction& start = first_statement();
   const Id pointer = editor_.compute_before(
       start, Op::OpAccessChain, editor_.pointer_type(spv::StorageClass::StorageBuffer, pair),

@@ -4,10 +4,6 @@
 
 namespace ferry::spirv {
 
-/// Declares `readonly buffer { element at[]; } name` at `slot`, and returns the variable.
-Id declare_storage_array(const Module& module, StageEditor& editor, Id element,
-                         std::uint32_t stride, Slot slot, std::string_view name);
-
 /// How a stage of a merged draw learns which record, and which material, are its own.
 ///
 /// The instance index is the record's index. Or, with `links`, it selects a pair of indices there.

@@ -41,8 +41,7 @@ class RecordMover {
       editor_.decorate({record, member}, Decoration::Offset, {fields[member].offset});
       editor_.name_member(record, member, module_.name(fields[member].uses.variable->id));
     }
-    records_ = declare_storage_array(module_, editor_, record, array_.layout.stride,
-                                     array_.layout.slot, array_.name);
+    records_ = editor_.storage_array(record, array_.layout.stride, array_.layout.slot, array_.name);
   }
 
   void redirect(const Instruction& use, const Field& field, std::uint32_t member) {

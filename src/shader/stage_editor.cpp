@@ -106,6 +106,20 @@ Id StageEditor::resource(spv::StorageClass storage, Id pointee, Slot slot, std::
   return id;
 }
 
+Id StageEditor::storage_array(Id element, std::uint32_t stride, Slot slot, std::string_view name) {
+  using spv::Decoration;
+  constexpr std::uint32_t spirv_1_3 = 0x10300;
+  const Id array = declare(Op::OpTypeRuntimeArray, 0, {element});
+  decorate(array, Decoration::ArrayStride, {stride});
+  const Id block = declare(Op::OpTypeStruct, 0, {array});
+  decorate(block, Decoration::Block);
+  decorate({block, 0}, Decoration::Offset, {0});
+  decorate({block, 0}, Decoration::NonWritable);
+  name_member(block, 0, "at");
+  if (source_.version() < spirv_1_3) require_extension("SPV_KHR_storage_buffer_storage_class");
+  return resource(spv::StorageClass::StorageBuffer, block, slot, name);
+}
+
 Words StageEditor::finish() {
   const Instruction& own = source_.globals()[entry_.position];
   Instruction changed{.op = own.op, .operands = with_string({own[0], own[1]}, entry_.name)};

@@ -23,6 +23,8 @@ class StageEditor : public Editor {
   /// These two add a variable, to the entry point's interface too where it belongs there.
   Id global(spv::StorageClass storage, Id pointee, std::string_view name);
   Id resource(spv::StorageClass storage, Id pointee, Slot slot, std::string_view name);
+  /// Declares `readonly buffer { element at[]; } name` at `slot`, and returns the variable.
+  Id storage_array(Id element, std::uint32_t stride, Slot slot, std::string_view name);
   /// The changed module. Call it once.
   [[nodiscard]] Words finish();
 

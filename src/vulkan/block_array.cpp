@@ -6,7 +6,6 @@
 #include <cstring>
 
 #include "align.hpp"
-#include "memory/block_value.hpp"
 #include "message.hpp"
 #include "vulkan/block_array_state.hpp"
 #include "vulkan/runtime.hpp"
@@ -33,15 +32,13 @@ Result<std::shared_ptr<BlockArrayState>> BlockArrayState::create(
   const Device& device = store->heap().device();
   const BufferLimits& limits =
       is_for_uniforms(options.packing) ? device.limits.uniform : device.limits.storage;
-  array->block_size = BlockValue::padded_size(*packing);
+  array->block_size = packing->padded_size();
   if (array->block_size > limits.max_range) {
     return fail(ErrorCode::limit_exceeded, "a block of an ", array->name, " has ",
                 array->block_size, " bytes, and the device's range is ", limits.max_range);
   }
   // Either kind of descriptor may be pointed at it, and copies never share an atom.
-  const std::uint32_t alignment =
-      std::max(device.limits.uniform.alignment, device.limits.storage.alignment);
-  array->stride = align_up(array->block_size, alignment);
+  array->stride = align_up(array->block_size, device.buffer_alignment());
   const auto copy_size =
       align_up(std::uint64_t{array->stride} * options.count, device.vk_limits.nonCoherentAtomSize);
   if (copy_size > max_page_bytes / options.copies) {
@@ -116,7 +113,7 @@ Result<void> AnyBlockArray::publish(const Frame& frame, std::optional<std::uint3
     outdated.clear();
   }
   if (readers.empty() || readers.back().frame != frame.number_)
-    readers.push_back({frame.number_, runtime.abandoned_count()});
+    readers.push_back({frame.number_, array.store->abandoned_frames()});
   array.published = chosen;
   return {};
 }

@@ -3,6 +3,7 @@
 #include <ferry/plan/planner.hpp>
 #include <ferry/vulkan/features.hpp>
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,10 @@ struct Device : Functions {
   std::uint32_t max_bindless = 0;
   std::shared_ptr<DeviceLoss> loss = std::make_shared<DeviceLoss>();
 
+  /// Of an offset at which a uniform or a storage descriptor may point, and a shader load vectors.
+  [[nodiscard]] std::uint32_t buffer_alignment() const {
+    return std::max({limits.uniform.alignment, limits.storage.alignment, 16U});
+  }
   /// Whether one indirect call can draw several meshes, each with its own records.
   [[nodiscard]] bool merges_meshes() const {
     return enabled.multi_draw_indirect && enabled.draw_indirect_first_instance;

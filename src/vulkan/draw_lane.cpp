@@ -6,7 +6,7 @@ namespace ferry::vk {
 namespace {
 
 std::uint32_t padded_size(const FamilyState& state, std::uint32_t block) {
-  return BlockValue::padded_size(state.family().schema.blocks()[block].copy);
+  return state.family().schema.blocks()[block].copy.padded_size();
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 #include "vulkan/family.hpp"
 
 #include "align.hpp"
-#include "memory/block_value.hpp"
 #include "message.hpp"
 #include "vulkan/family_plan.hpp"
 #include "vulkan/family_source.hpp"
@@ -167,7 +166,7 @@ void Family::locate_resources() {
     if (delivery.has_buffer()) {
       const BufferLimits& buffers =
           resource.kind == ResourceKind::storage_block ? limits.storage : limits.uniform;
-      delivery.size = std::min(BlockValue::padded_size(block.copy), buffers.max_range);
+      delivery.size = std::min(block.copy.padded_size(), buffers.max_range);
       delivery.alignment = std::max(buffers.alignment, 16U);
       delivery.max_range = buffers.max_range;
     } else if (delivery.route == Route::inline_block) {

@@ -8,8 +8,8 @@ namespace {
 
 /// Slots never share an atom, so that one can be flushed while the GPU reads its neighbour.
 std::uint32_t slot_alignment(const Device& device) {
-  return std::max({device.limits.uniform.alignment, device.limits.storage.alignment,
-                   static_cast<std::uint32_t>(device.vk_limits.nonCoherentAtomSize), 16U});
+  return std::max(device.buffer_alignment(),
+                  static_cast<std::uint32_t>(device.vk_limits.nonCoherentAtomSize));
 }
 
 }  // namespace
@@ -92,7 +92,7 @@ Result<std::shared_ptr<const PooledSet>> LastingStore::set(
   return share<PooledSet>(RetiredSet{layout.get(), *handle}, *handle);
 }
 
-std::shared_ptr<const MaterialRow> LastingStore::row(std::shared_ptr<TableRows> home,
+std::shared_ptr<const MaterialRow> LastingStore::row(std::shared_ptr<MaterialRows> home,
                                                      std::uint32_t index,
                                                      std::uint32_t generation) {
   const std::uint64_t key = home->key_of(generation);

@@ -10,7 +10,7 @@
 #include <variant>
 
 #include "memory/slot_pool.hpp"
-#include "vulkan/lasting.hpp"
+#include "vulkan/material_rows.hpp"
 #include "vulkan/pool_chain.hpp"
 #include "vulkan/set_contents.hpp"
 #include "vulkan/supply.hpp"
@@ -55,7 +55,7 @@ class LastingStore : public std::enable_shared_from_this<LastingStore> {
                                                SetContents& contents,
                                                const std::weak_ptr<const void>& readers);
   /// A row that goes to `home` in the end.
-  std::shared_ptr<const MaterialRow> row(std::shared_ptr<TableRows> home, std::uint32_t index,
+  std::shared_ptr<const MaterialRow> row(std::shared_ptr<MaterialRows> home, std::uint32_t index,
                                          std::uint32_t generation);
   /// For what its owner frees itself. Use it with no lock of the runtime's held.
   [[nodiscard]] Supply supply(std::string_view page_name) const {
@@ -93,7 +93,7 @@ class LastingStore : public std::enable_shared_from_this<LastingStore> {
     VkDescriptorSet handle;
   };
   struct RetiredRow {
-    std::shared_ptr<TableRows> home;
+    std::shared_ptr<MaterialRows> home;
     std::uint32_t index;
   };
   using Retired = std::variant<Placement, const Page*, RetiredSet, RetiredRow>;

@@ -1,5 +1,7 @@
 #include "vulkan/layout.hpp"
 
+#include <array>
+
 #include "message.hpp"
 #include "vulkan/chain.hpp"
 #include "vulkan/set_contents.hpp"
@@ -53,6 +55,30 @@ Layout::~Layout() {
     device_->vkDestroyDescriptorUpdateTemplate(device_->handle, template_, nullptr);
   if (handle_ != VK_NULL_HANDLE && !is_hosts_)
     device_->vkDestroyDescriptorSetLayout(device_->handle, handle_, nullptr);
+}
+
+VkResult Layout::allocate(VkDescriptorPool pool, std::span<VkDescriptorSet> sets,
+                          std::optional<std::uint32_t> variable_count) const {
+  const auto count = static_cast<std::uint32_t>(sets.size());
+  std::array<VkDescriptorSetLayout, most_sets_per_call> layouts{};
+  layouts.fill(handle_);
+  std::array<std::uint32_t, most_sets_per_call> lengths{};
+  if (shape_.has_variable_count)
+    lengths.fill(variable_count.value_or(shape_.bindings.back().layout.descriptorCount));
+  const VkDescriptorSetVariableDescriptorCountAllocateInfo variable{
+      .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_VARIABLE_DESCRIPTOR_COUNT_ALLOCATE_INFO,
+      .descriptorSetCount = count,
+      .pDescriptorCounts = lengths.data()};
+  const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                         .pNext = shape_.has_variable_count ? &variable : nullptr,
+                                         .descriptorPool = pool,
+                                         .descriptorSetCount = count,
+                                         .pSetLayouts = layouts.data()};
+  const Device& device = *device_;
+  const VkResult result = device.vkAllocateDescriptorSets(device.handle, &info, sets.data());
+  if (result != VK_SUCCESS) return result;
+  for (VkDescriptorSet set : sets) device.name(VK_OBJECT_TYPE_DESCRIPTOR_SET, set, name_);
+  return VK_SUCCESS;
 }
 
 Result<void> Layout::create_handle() {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <span>
 #include <string>
 
 #include "vulkan/device.hpp"
@@ -31,6 +33,11 @@ class Layout {
   /// Writes a whole set from SetContents. Null for a pushed, an empty or a bindless set, and the
   /// host's.
   [[nodiscard]] VkDescriptorUpdateTemplate update_template() const { return template_; }
+
+  static constexpr std::uint32_t most_sets_per_call = 64;
+  /// Allocates and names `sets`. A variable-sized binding gets `variable_count`, or its full count.
+  VkResult allocate(VkDescriptorPool pool, std::span<VkDescriptorSet> sets,
+                    std::optional<std::uint32_t> variable_count = {}) const;
 
  private:
   Result<void> create_handle();

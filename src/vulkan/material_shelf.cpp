@@ -41,26 +41,15 @@ Result<void> MaterialShelf::allocate_set(Supply& supply) {
   if (!pool) return pool.error();
   pool_ = *pool;
 
-  const VkDescriptorSetVariableDescriptorCountAllocateInfo length{
-      .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_VARIABLE_DESCRIPTOR_COUNT_ALLOCATE_INFO,
-      .descriptorSetCount = 1,
-      .pDescriptorCounts = &size.descriptorCount};
-  VkDescriptorSetLayout layout = format_.array->handle();
-  const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                         .pNext = &length,
-                                         .descriptorPool = pool_.handle,
-                                         .descriptorSetCount = 1,
-                                         .pSetLayouts = &layout};
   if (auto counted = heap_.add_sets(1); !counted) return counted;
-  const Device& device = heap_.device();
   VkDescriptorSet made = VK_NULL_HANDLE;
-  if (const VkResult result = device.vkAllocateDescriptorSets(device.handle, &info, &made);
+  if (const VkResult result =
+          format_.array->allocate(pool_.handle, {&made, 1}, size.descriptorCount);
       result != VK_SUCCESS) {
     heap_.remove_sets(1);
-    return device.refusal("vkAllocateDescriptorSets", result);
+    return heap_.device().refusal("vkAllocateDescriptorSets", result);
   }
   set_ = made;
-  device.name(VK_OBJECT_TYPE_DESCRIPTOR_SET, set_, format_.array->name());
   return {};
 }
 

@@ -5,7 +5,7 @@
 namespace ferry::vk {
 
 /// Owned by the rows, retired ones too.
-struct MaterialTable::Stock : TableRows {
+struct MaterialTable::Stock : MaterialRows {
   std::shared_ptr<MaterialShelf> shelf;
   /// How many shelves there have been.
   std::uint32_t generation = 0;

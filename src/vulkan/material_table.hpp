@@ -19,7 +19,7 @@ class MaterialTable {
   struct View {
     std::shared_ptr<const MaterialShelf> shelf;
     std::uint32_t generation = 0;
-    std::shared_ptr<TableRows> rows = {};
+    std::shared_ptr<MaterialRows> rows = {};
   };
 
   explicit MaterialTable(MaterialFormat format) : format_(std::move(format)) {}

@@ -167,14 +167,9 @@ bool MaterialVersion::is_all_in(std::optional<std::uint32_t> set) const {
 }
 
 bool MaterialVersion::binds_like(const MaterialVersion& other) const {
-  const SetView& own = shortcut.set;
-  const SetView& others = other.shortcut.set;
   return shortcut.serves && other.shortcut.serves && row && other.row &&
          shortcut.set_number == other.shortcut.set_number &&
-         (own.handle == others.handle
-              ? std::ranges::equal(own.dynamic_offsets, others.dynamic_offsets)
-              : !own.objects.empty() &&
-                    std::ranges::equal(own.objects, others.objects, same_handles));
+         shortcut.set.binds_like(other.shortcut.set);
 }
 
 /// Does nothing unless the material has all that a row holds.

@@ -50,6 +50,15 @@ struct MaterialVersion {
     SetView() = default;
     explicit SetView(const Set& set)
         : handle(set.pooled->handle), dynamic_offsets(set.dynamic_offsets), objects(set.objects) {}
+    SetView(VkDescriptorSet set, std::span<const std::uint32_t> offsets,
+            std::span<const Descriptor> held)
+        : handle(set), dynamic_offsets(offsets), objects(held) {}
+
+    /// Whether binding either makes it needless to bind the other.
+    [[nodiscard]] bool binds_like(const SetView& other) const {
+      if (handle == other.handle) return std::ranges::equal(dynamic_offsets, other.dynamic_offsets);
+      return !objects.empty() && std::ranges::equal(objects, other.objects, same_handles);
+    }
 
     VkDescriptorSet handle = VK_NULL_HANDLE;
     std::span<const std::uint32_t> dynamic_offsets;

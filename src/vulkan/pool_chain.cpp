@@ -1,7 +1,6 @@
 #include "vulkan/pool_chain.hpp"
 
 #include <algorithm>
-#include <array>
 
 namespace ferry::vk {
 namespace {
@@ -10,7 +9,6 @@ constexpr std::uint32_t first_pool_sets = 16;
 constexpr std::uint32_t largest_pool_sets = 4096;
 /// Keeps pools modest for sets that hold large arrays.
 constexpr std::uint32_t largest_pool_descriptors = 32768;
-constexpr std::uint32_t most_sets_per_call = 64;
 
 /// Exactly what `sets` sets take of each type, which for inline blocks is bytes.
 std::vector<VkDescriptorPoolSize> pool_sizes(const SetShape& shape, std::uint32_t sets) {
@@ -42,11 +40,11 @@ Result<void> PoolChain::allocate(std::vector<VkDescriptorSet>& sets) {
     Pool& pool = pools_[current_];
     if (pool.full || pool.allocated == pool.capacity) continue;
 
-    const std::uint32_t count =
-        std::min(pool.capacity - pool.allocated, std::clamp(allocated_, 1U, most_sets_per_call));
+    const std::uint32_t count = std::min(pool.capacity - pool.allocated,
+                                         std::clamp(allocated_, 1U, Layout::most_sets_per_call));
     if (auto counted = supply_.heap().add_sets(count); !counted) return counted;
     sets.resize(had + count);
-    const VkResult result = allocate_from(pool, std::span(sets).subspan(had));
+    const VkResult result = layout_.allocate(pool.pool.handle, std::span(sets).subspan(had));
     if (result == VK_SUCCESS) {
       pool.allocated += count;
       allocated_ += count;
@@ -61,29 +59,6 @@ Result<void> PoolChain::allocate(std::vector<VkDescriptorSet>& sets) {
     refused = true;
     pool.full = true;
   }
-}
-
-VkResult PoolChain::allocate_from(const Pool& pool, std::span<VkDescriptorSet> sets) const {
-  const SetShape& shape = layout_.shape();
-  const auto count = static_cast<std::uint32_t>(sets.size());
-  std::array<VkDescriptorSetLayout, most_sets_per_call> layouts{};
-  layouts.fill(layout_.handle());
-  std::array<std::uint32_t, most_sets_per_call> lengths{};
-  if (shape.has_variable_count) lengths.fill(shape.bindings.back().layout.descriptorCount);
-  const VkDescriptorSetVariableDescriptorCountAllocateInfo variable{
-      .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_VARIABLE_DESCRIPTOR_COUNT_ALLOCATE_INFO,
-      .descriptorSetCount = count,
-      .pDescriptorCounts = lengths.data()};
-  const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                         .pNext = shape.has_variable_count ? &variable : nullptr,
-                                         .descriptorPool = pool.pool.handle,
-                                         .descriptorSetCount = count,
-                                         .pSetLayouts = layouts.data()};
-  const Device& device = layout_.device();
-  const VkResult result = device.vkAllocateDescriptorSets(device.handle, &info, sets.data());
-  if (result != VK_SUCCESS) return result;
-  for (VkDescriptorSet set : sets) device.name(VK_OBJECT_TYPE_DESCRIPTOR_SET, set, layout_.name());
-  return VK_SUCCESS;
 }
 
 Result<void> PoolChain::add_pool() {

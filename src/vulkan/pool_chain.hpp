@@ -38,7 +38,6 @@ class PoolChain {
 
   Result<void> add_pool();
   void forget_sets();
-  VkResult allocate_from(const Pool& pool, std::span<VkDescriptorSet> sets) const;
 
   const Layout& layout_;
   Supply& supply_;

@@ -48,7 +48,7 @@ Result<void> Runtime::abandon(FrameNumber frame) {
   const std::lock_guard lock(mutex_);
   if (auto abandoned = leases_.abandon(frame); !abandoned) return abandoned;
   store_->abandon_frame();
-  abandoned_[frame] = ++abandoned_count_;
+  abandoned_[frame] = store_->abandoned_frames();
   return {};
 }
 
@@ -56,11 +56,6 @@ Result<void> Runtime::check_open(FrameNumber frame) {
   if (auto present = device_->loss->check(); !present) return present;
   const std::lock_guard lock(mutex_);
   return leases_.check_unfinished(frame);
-}
-
-std::uint64_t Runtime::abandoned_count() {
-  const std::lock_guard lock(mutex_);
-  return abandoned_count_;
 }
 
 bool Runtime::is_over(FrameNumber frame, std::uint64_t abandoned_before) {
@@ -80,9 +75,10 @@ Result<Recording*> Runtime::lease(FrameNumber frame) {
 
 Result<void> Runtime::give_back(Recording& recording, const RecordCounts& counts) {
   const std::lock_guard lock(mutex_);
-  recorded_ += counts;
   auto returned = leases_.give_back(recording.workspace());
-  return returned ? device_->loss->check() : returned;
+  if (returned) returned = device_->loss->check();
+  if (returned) recorded_ += counts;
+  return returned;
 }
 
 void Runtime::release_spare(const Workspace* asking) {

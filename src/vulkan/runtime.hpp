@@ -35,8 +35,8 @@ class Runtime {
   /// Fails if it was reported finished, or the device is lost.
   Result<void> check_open(FrameNumber frame);
 
-  std::uint64_t abandoned_count();
-  /// Whether `frame` has finished, or was abandoned after abandoned_count() was `abandoned_before`.
+  /// Whether `frame` has finished, or was abandoned after the store's abandoned_frames() was
+  /// `abandoned_before`.
   bool is_over(FrameNumber frame, std::uint64_t abandoned_before);
 
   /// The caller has the recording and its workspace to itself until give_back().
@@ -64,7 +64,6 @@ class Runtime {
   std::mutex mutex_;
   Leases<Tenant> leases_;
   RecordCounts recorded_;
-  std::uint64_t abandoned_count_ = 0;
   /// For each unfinished frame that was abandoned, the count after the last time.
   std::map<FrameNumber, std::uint64_t> abandoned_;
 };

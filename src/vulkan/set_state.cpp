@@ -94,10 +94,7 @@ Result<void> SetState::bind(CommandWriter& writer, PageChain& pages) {
 // What this frame has used is not recycled or destroyed before it ends, so equal handles are the
 // same set, or the same textures.
 void SetState::bind(const MaterialVersion::SetView& own, CommandWriter& writer) {
-  if (lasting_ == own.handle ? std::ranges::equal(lasting_offsets_, own.dynamic_offsets)
-                             : has_lasting() && !own.objects.empty() &&
-                                   std::ranges::equal(lasting_objects_, own.objects, same_handles))
-    return;
+  if (has_lasting() && own.binds_like({lasting_, lasting_offsets_, lasting_objects_})) return;
   lasting_ = own.handle;
   lasting_offsets_.assign(own.dynamic_offsets.begin(), own.dynamic_offsets.end());
   lasting_objects_.assign(own.objects.begin(), own.objects.end());
@@ -108,12 +105,10 @@ void SetState::bind(const MaterialVersion::SetView& own, CommandWriter& writer) 
 // The program does not read these blocks, but a dynamic offset must still be in range, and a
 // lasting set must not keep pointing at a page that is gone.
 Result<void> SetState::fill_unset_blocks(PageChain& pages) {
-  const Limits& limits = layout_.device().limits;
   for (const SetBinding& binding : layout_.shape().bindings) {
     if (binding.filler != Filler::ferry || binding.is_inline() || contents_[binding.first].given)
       continue;
-    const auto place = pages.allocate(binding.least_range,
-                                      std::max(limits.uniform.alignment, limits.storage.alignment));
+    const auto place = pages.allocate(binding.least_range, layout_.device().buffer_alignment());
     if (!place) return place.error();
     point(*layout_.shape().locate(number_, binding.layout.binding), *place);
   }

@@ -43,10 +43,8 @@ Result<Slice> Stream::allocate(std::size_t size) {
     return fail(ErrorCode::limit_exceeded, "a slice of ", size, " bytes exceeds the limit of ",
                 max_page_bytes);
   }
-  const Limits& limits = runtime_->device()->limits;
   const auto place = lease_->workspace().pages().shared.allocate(
-      static_cast<std::uint32_t>(size),
-      std::max({limits.uniform.alignment, limits.storage.alignment, 16U}));
+      static_cast<std::uint32_t>(size), runtime_->device()->buffer_alignment());
   if (!place) return place.error();
   return Slice{buffer_of(*place->page), place->offset, {place->bytes(), size}};
 }

@@ -12,6 +12,20 @@ namespace {
 
 constexpr std::uint32_t first_capacity = 64;
 
+/// Packs the rows `row_at(0)` to `row_at(count - 1)` into the frame's memory.
+template <class RowAt>
+Result<Placement> stage_rows(PageChain& staging, const TableFormat& format, const RowStore& rows,
+                             std::size_t count, const RowAt& row_at) {
+  auto staged = staging.allocate(static_cast<std::uint32_t>(count) * format.stride, 16);
+  if (!staged) return within(staged.error(), "table '", rows.name(), "'");
+  for (std::uint32_t i = 0; i < count; ++i)
+    format.pack(staged->bytes() + std::size_t{i} * format.stride, rows, row_at(i));
+  // Now, and not in finish(): if it failed there, the table would keep the copy's garbage.
+  if (auto sent = staging.publish(); !sent)
+    return within(sent.error(), "table '", rows.name(), "'");
+  return staged;
+}
+
 }  // namespace
 
 Result<std::shared_ptr<TableState>> TableState::create(const Family& family, const Address& block,
@@ -133,13 +147,9 @@ Result<std::optional<TableState::Undo>> TableState::upload(FrameNumber frame, Co
   if (changed.empty() || (writable && idle)) {
     if (auto written = write_directly(page, changed); !written) return written.error();
   } else {
-    const auto staged = staging.allocate(bytes, 16);
-    if (!staged) return within(staged.error(), "table '", rows.name(), "'");
-    for (std::size_t i = 0; i < changed.size(); ++i)
-      format_->pack(staged->bytes() + i * format_->stride, rows, changed[i]);
-    // Now, and not in finish(): if it failed there, the table would keep the copy's garbage.
-    if (auto sent = staging.publish(); !sent)
-      return within(sent.error(), "table '", rows.name(), "'");
+    const auto staged = stage_rows(staging, *format_, rows, changed.size(),
+                                   [&](std::uint32_t i) { return changed[i]; });
+    if (!staged) return staged.error();
     record_copies(writer.flushed(), page, *staged, changed);
     undo = note_copies(**target, frame, log);
   }
@@ -155,12 +165,8 @@ Result<std::optional<TableState::Undo>> TableState::move_rows(const Wanted& next
   const TableFormat& format = *next.format;
   auto target = new_buffer(format.stride);
   if (!target) return within(target.error(), "table '", rows.name(), "'");
-  const auto staged = staging.allocate(rows.extent() * format.stride, 16);
-  if (!staged) return within(staged.error(), "table '", rows.name(), "'");
-  for (std::uint32_t row = 0; row < rows.extent(); ++row)
-    format.pack(staged->bytes() + std::size_t{row} * format.stride, rows, row);
-  if (auto sent = staging.publish(); !sent)
-    return within(sent.error(), "table '", rows.name(), "'");
+  const auto staged = stage_rows(staging, format, rows, rows.extent(), std::identity());
+  if (!staged) return staged.error();
 
   VkCommandBuffer commands = writer.flushed();
   const Page& page = *(*target)->page;

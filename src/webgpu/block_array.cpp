@@ -32,8 +32,10 @@ class BlockArrayState {
   Result<void> add_buffer(std::uint32_t wanted) {
     const Device& device = runtime->heap->device();
     const std::uint32_t slots = std::clamp(device.largest_page / stride, 1U, wanted);
-    auto page = runtime->heap->create((slots - 1) * stride + binding_size, Heap::CpuCopy::yes,
-                                      "block array");
+    Heap& heap = *runtime->heap;
+    auto page = heap.making_room([&] {
+      return heap.create((slots - 1) * stride + binding_size, Heap::CpuCopy::yes, "block array");
+    });
     if (!page) return page.error();
     const WGPUBindGroupEntry entry{
         .binding = binding, .buffer = buffer_of(**page), .size = binding_size};
@@ -86,7 +88,7 @@ Result<AnyBlockArray> Context::make_block_array(const HostType& type,
   auto copy = CopyPlan::match(type, *block);
   if (!copy) return copy.error();
   const Device& device = runtime_->heap->device();
-  const std::uint32_t size = BlockValue::padded_size(*copy);
+  const std::uint32_t size = copy->padded_size();
   if (size > device.limits.uniform.max_range) {
     return fail(ErrorCode::limit_exceeded, to_string(type), " takes ", size,
                 " bytes, and the device's uniform binding size is ",

@@ -14,54 +14,13 @@ Result<void> check_owner(const std::shared_ptr<const Family>& family, const Runt
 
 }  // namespace
 
-WGPUPipelineLayout Program::layout() const { return family_->members[index_].layout.get(); }
-
-const std::string& Program::wgsl() const { return family_->members[index_].wgsl; }
-
-const char* Program::entry_point(Stage stage) const {
-  const auto& entries = family_->members[index_].entry_points;
-  const auto found = std::ranges::find(entries, stage, &wgsl::Source::EntryPoint::stage);
-  return found == entries.end() ? nullptr : found->name.c_str();
-}
-
-std::span<const BlockRoute> Program::routes() const { return family_->routes; }
-
-Result<Recording*> Frame::lease(const void* encoder) const {
-  if (!begun_) return begun_.error();
-  if (encoder == nullptr) return fail(ErrorCode::invalid_argument, "the encoder is null");
-  return runtime_->lease(number_);
-}
-
-Recorder Frame::record(WGPURenderPassEncoder pass) const {
-  const auto recording = lease(pass);
-  if (recording) (*recording)->begin(pass, nullptr);
-  return {runtime_, recording};
-}
-
-Recorder Frame::record(WGPUComputePassEncoder pass) const {
-  const auto recording = lease(pass);
-  if (recording) (*recording)->begin(nullptr, pass);
-  return {runtime_, recording};
-}
-
-Result<void> Frame::upload(WGPUCommandEncoder encoder, AnyTable& table) const {
-  const auto recording = lease(encoder);
-  if (!recording) return recording.error();
-  (*recording)->begin(nullptr, nullptr);
-  (*recording)->upload(encoder, table.state_, runtime_->memory.largest_page_bytes);
-  const auto finished = runtime_->finish(**recording);
-  return finished ? Result<void>() : finished.error();
-}
-
-Result<void> Frame::abandon() const { return begun_ ? runtime_->abandon(number_) : begun_; }
-
 Result<Context> Context::adopt(const DeviceInfo& device, const Options& options) {
   if (auto sane = check(options.memory); !sane) return sane.error();
   auto rules = read_rules(options.route_rules);
   if (!rules) return rules.error();
   auto adopted = Device::adopt(device);
   if (!adopted) return adopted.error();
-  return Context(std::make_shared<Runtime>(*std::move(adopted), options, *std::move(rules)));
+  return Context(Runtime::create(*std::move(adopted), options, *std::move(rules)));
 }
 
 Result<Program> Context::program(DrawnBy drawn_by, std::string wgsl,

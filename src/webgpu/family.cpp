@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "align.hpp"
-#include "memory/block_value.hpp"
 #include "message.hpp"
 #include "webgpu/family_entries.hpp"
 #include "webgpu/family_wgsl.hpp"
@@ -32,7 +31,7 @@ std::optional<std::string> batch_obstacle(const Schema& schema, const Schema::Bl
 
 /// WebGPU can bind no runtime array without an element, nor a struct without its padding.
 std::uint32_t least_binding_size(const Schema& schema, const Schema::Block& block) {
-  if (!block.copy.has_runtime_array()) return BlockValue::padded_size(block.copy);
+  if (!block.copy.has_runtime_array()) return block.copy.padded_size();
   const ShaderMember& array = schema.resource_of(block).block->members.back();
   const std::uint32_t alignment = footprint(*block.type, Packing::wgsl_storage).alignment;
   return align_up(array.offset + array.type.stride, std::max(alignment, 4U));

@@ -67,11 +67,8 @@ Statistics Heap::statistics() {
 }
 
 Result<const Page*> Supply::acquire(std::uint32_t size) {
-  auto page = heap_.create(size, Heap::CpuCopy::yes, name_);
-  if (!page && page.error().code == ErrorCode::over_budget && release_spare_) {
-    release_spare_();
-    page = heap_.create(size, Heap::CpuCopy::yes, name_);
-  }
+  auto page =
+      retry_after(release_spare_, [&] { return heap_.create(size, Heap::CpuCopy::yes, name_); });
   if (!page) return page.error();
   return pages_.emplace_back(*std::move(page)).get();
 }

@@ -23,6 +23,15 @@ inline WGPUBuffer buffer_of(const Page& page) {
   return static_cast<const BufferPage&>(page).buffer.get();
 }
 
+/// What `make` returns; but if that is past the budget, it calls any `release` and tries once more.
+template <class Make>
+auto retry_after(const std::function<void()>& release, const Make& make) {
+  auto made = make();
+  if (made || made.error().code != ErrorCode::over_budget || !release) return made;
+  release();
+  return make();
+}
+
 /// Makes a context's buffers, within its budget, and writes to them. Safe on any thread.
 class Heap : public std::enable_shared_from_this<Heap> {
  public:
@@ -43,10 +52,22 @@ class Heap : public std::enable_shared_from_this<Heap> {
   /// The same for many, in a few writes; those between them are written too. Empties `changed`.
   void write(const Page& page, std::vector<Span>& changed);
 
+  /// `release_spare` gives back all memory that is merely kept for reuse. Set it before any use.
+  void on_shortage(std::function<void()> release_spare) {
+    release_spare_ = std::move(release_spare);
+  }
+  /// What `make` returns, after a second try if spare memory may have stood in its way. The caller
+  /// holds no lock.
+  template <class Make>
+  auto making_room(const Make& make) const {
+    return retry_after(release_spare_, make);
+  }
+
   [[nodiscard]] Statistics statistics();
 
  private:
   Device device_;
+  std::function<void()> release_spare_;
   std::atomic<std::uint64_t> last_id_ = 0;
   std::mutex mutex_;
   Budget budget_;

@@ -183,6 +183,7 @@ void Recording::dispatch(const Groups& groups, std::span<const Value> values) {
                      groups.z, " workgroups exceeds the device's ", most, " a side"));
   }
   if (!deliver(values)) return;
+  groups_read_ += program_->groups.size();
   wgpuComputePassEncoderDispatchWorkgroups(writer_.compute_pass(), groups.x, groups.y, groups.z);
   ++writer_.counts.dispatches;
 }
@@ -190,9 +191,12 @@ void Recording::dispatch(const Groups& groups, std::span<const Value> values) {
 bool Recording::prepare(std::span<const Value> values) {
   flush();
   if (!has_program("prepare")) return false;
-  if (program_->drawn_by == DrawnBy::host) return deliver(values).has_value();
-  stop({ErrorCode::wrong_order, "prepare() needs a program made with DrawnBy::host"});
-  return false;
+  if (program_->drawn_by != DrawnBy::host) {
+    stop({ErrorCode::wrong_order, "prepare() needs a program made with DrawnBy::host"});
+    return false;
+  }
+  groups_read_ += program_->groups.size();
+  return deliver(values).has_value();
 }
 
 void Recording::upload(WGPUCommandEncoder encoder, const std::shared_ptr<TableState>& table,

@@ -11,6 +11,15 @@ namespace ferry::webgpu {
 /// thread.
 class Runtime {
  public:
+  static std::shared_ptr<Runtime> create(Device device, const Options& options, RouteRules rules) {
+    auto runtime = std::make_shared<Runtime>(std::move(device), options, std::move(rules));
+    // Materials and tables keep the heap alive, and may outlive the runtime.
+    runtime->heap->on_shortage([weak = std::weak_ptr(runtime)] {
+      if (const auto alive = weak.lock()) alive->release_spare(nullptr);
+    });
+    return runtime;
+  }
+
   Runtime(Device device, const Options& options, RouteRules route_rules)
       : memory(within_limits(options.memory, device)),
         rules(std::move(route_rules)),
@@ -24,7 +33,8 @@ class Runtime {
     if (auto begun = leases_.begin_frame(number, last_submitted); !begun) return begun;
     newest = number;
     submitted = leases_.finished();
-    slots->begin_frame(number, leases_.finished(), leases_.tick(), leases_.cutoff());
+    slots->begin_frame(number, leases_.finished(), leases_.tick());
+    slots->trim(leases_.cutoff());
     return {};
   }
 
@@ -73,15 +83,18 @@ class Runtime {
   struct Tenant {
     explicit Tenant(Runtime& runtime)
         : workspace(*runtime.heap, runtime.memory,
-                    [this, &runtime] {
-                      const std::lock_guard lock(runtime.mutex_);
-                      runtime.leases_.release_spare(&workspace);
-                    }),
+                    [this, &runtime] { runtime.release_spare(&workspace); }),
           recording(*runtime.heap, workspace) {}
 
     Workspace workspace;
     Recording recording;
   };
+
+  void release_spare(const Workspace* asking) {
+    const std::lock_guard lock(mutex_);
+    leases_.release_spare(asking);
+    slots->trim(leases_.tick() + 1);
+  }
 
   static MemoryOptions within_limits(MemoryOptions options, const Device& device) {
     options.largest_page_bytes = std::min(options.largest_page_bytes, device.largest_page);

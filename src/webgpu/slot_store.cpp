@@ -11,6 +11,10 @@ SlotStore::SlotStore(std::shared_ptr<Heap> heap, const MemoryOptions& options)
       slots_(supply_, options_, std::max(heap_->device().limits.uniform.alignment, 16U)) {}
 
 Result<std::shared_ptr<const Placement>> SlotStore::slot(std::span<const std::byte> bytes) {
+  return heap_->making_room([&] { return try_slot(bytes); });
+}
+
+Result<std::shared_ptr<const Placement>> SlotStore::try_slot(std::span<const std::byte> bytes) {
   const std::lock_guard lock(mutex_);
   const auto place = slots_.allocate(static_cast<std::uint32_t>(bytes.size()));
   if (!place) return place.error();
@@ -39,11 +43,15 @@ void SlotStore::upload_locked() {
   changed_.clear();
 }
 
-void SlotStore::begin_frame(FrameNumber number, FrameNumber submitted, Tick now, Tick cutoff) {
+void SlotStore::begin_frame(FrameNumber number, FrameNumber submitted, Tick now) {
   const std::lock_guard lock(mutex_);
   if (number != newest_) previous_ = std::exchange(newest_, number).value_or(INT64_MIN);
   submitted_ = submitted;
   free_submitted(now);
+}
+
+void SlotStore::trim(Tick cutoff) {
+  const std::lock_guard lock(mutex_);
   upload_locked();  // so that no page goes while it has changes
   slots_.trim(cutoff);
 }

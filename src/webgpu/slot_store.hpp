@@ -21,11 +21,14 @@ class SlotStore : public std::enable_shared_from_this<SlotStore> {
   Result<std::shared_ptr<const Placement>> slot(std::span<const std::byte> bytes);
   /// Sends the slots that are new.
   void upload();
-  void begin_frame(FrameNumber number, FrameNumber submitted, Tick now, Tick cutoff);
+  void begin_frame(FrameNumber number, FrameNumber submitted, Tick now);
+  /// Gives back the pages that have been empty since before `cutoff`.
+  void trim(Tick cutoff);
   /// Says that the newest frame has used nothing so far.
   void abandon_frame(Tick now);
 
  private:
+  Result<std::shared_ptr<const Placement>> try_slot(std::span<const std::byte> bytes);
   /// These two require the lock.
   void upload_locked();
   void free_submitted(Tick now);

@@ -71,7 +71,9 @@ Result<TableState::Uploaded> TableState::make_room(WGPUCommandEncoder encoder) {
     if (old && old->size >= needed * format_.stride) continue;
     const std::uint32_t capacity =
         std::min(std::bit_ceil(std::max(needed, first_capacity)), rows_per_buffer_);
-    auto made = heap_->create(capacity * format_.stride, Heap::CpuCopy::no, "table " + rows.name());
+    auto made = heap_->making_room([&] {
+      return heap_->create(capacity * format_.stride, Heap::CpuCopy::no, "table " + rows.name());
+    });
     if (!made) return made.error();
     if (old) {
       wgpuCommandEncoderCopyBufferToBuffer(encoder, buffer_of(*old), 0, buffer_of(**made), 0,

@@ -18,12 +18,11 @@ std::vector<Accessor> Accessor::all_of(const std::string& block, const HostType&
 
 // The parameters are named so that they hide no type of the host's.
 std::string Accessor::wgsl(Types& types, bool takes_draw, const std::string& stored) const {
-  constexpr Packing packing = Packing::wgsl_uniform;
   return text("fn ", name, "(", takes_draw ? "ferry_draw: u32" : "",
               takes_draw && indexes ? ", " : "", indexes ? "ferry_index: u32" : "", ") -> ",
               types.plain(indexes ? *type->element : *type), " { return ",
-              indexes ? types.load_element(*type, packing, stored + path, "ferry_index")
-                      : types.load(*type, packing, stored + path),
+              indexes ? types.load_element(*type, stored + path, "ferry_index")
+                      : types.load(*type, stored + path),
               "; }\n");
 }
 

@@ -143,34 +143,33 @@ std::string Types::stored_members(const HostType& structure, Packing packing) {
   return members;
 }
 
-std::string Types::load(const HostType& type, Packing packing, const std::string& value) {
-  if (is_stored_plain(type, packing)) return value;
+std::string Types::load(const HostType& type, const std::string& value) {
+  if (is_stored_plain(type, Packing::wgsl_uniform)) return value;
   if (!is_array(type) && type.kind != Kind::structure) return text(plain(type), "(", value, ")");
-  const Role role = packing == Packing::wgsl_uniform ? Role::uniform_loader : Role::storage_loader;
-  const std::string loader = once(type, role, "ferry_load", [&](const std::string& name) {
-    return text("fn ", name, "(ferry_value: ", stored(type, packing), ") -> ", plain(type), " {\n",
-                loader_body(type, packing), "}\n");
+  const std::string loader = once(type, Role::loader, "ferry_load", [&](const std::string& name) {
+    return text("fn ", name, "(ferry_value: ", stored(type, Packing::wgsl_uniform), ") -> ",
+                plain(type), " {\n", loader_body(type), "}\n");
   });
   return text(loader, "(", value, ")");
 }
 
-std::string Types::load_element(const HostType& array, Packing packing, const std::string& value,
+std::string Types::load_element(const HostType& array, const std::string& value,
                                 std::string_view index) {
-  return load(*array.element, packing,
-              text(value, "[", index, "]", wraps_elements(array, packing) ? ".value" : ""));
+  return load(*array.element, text(value, "[", index, "]",
+                                   wraps_elements(array, Packing::wgsl_uniform) ? ".value" : ""));
 }
 
-std::string Types::loader_body(const HostType& type, Packing packing) {
+std::string Types::loader_body(const HostType& type) {
   if (is_array(type)) {
     return text("  var ferry_in = ferry_value;\n  var ferry_out: ", plain(type),
                 ";\n  for (var ferry_i = 0u; ferry_i < ", type.count,
-                "u; ferry_i++) { ferry_out[ferry_i] = ",
-                load_element(type, packing, "ferry_in", "ferry_i"), "; }\n  return ferry_out;\n");
+                "u; ferry_i++) { ferry_out[ferry_i] = ", load_element(type, "ferry_in", "ferry_i"),
+                "; }\n  return ferry_out;\n");
   }
   const std::vector<std::string> names = member_names(type);
   std::string members;
   for (std::size_t i = 0; i < names.size(); ++i)
-    members += text("    ", load(*type.fields[i].type, packing, "ferry_value." + names[i]), ",\n");
+    members += text("    ", load(*type.fields[i].type, "ferry_value." + names[i]), ",\n");
   return text("  return ", plain(type), "(\n", members, "  );\n");
 }
 

@@ -26,19 +26,18 @@ class Types {
   /// These two return the type as code spells it.
   std::string plain(const HostType& type);
   std::string stored(const HostType& type, Packing packing);
-  /// An expression that makes the plain form of `value`, which has the stored form.
-  std::string load(const HostType& type, Packing packing, const std::string& value);
+  /// An expression that makes the plain form of `value`, which has the stored form of a uniform.
+  std::string load(const HostType& type, const std::string& value);
 
   /// The same for element `index` of an array.
-  std::string load_element(const HostType& array, Packing packing, const std::string& value,
-                           std::string_view index);
+  std::string load_element(const HostType& array, const std::string& value, std::string_view index);
 
   /// All that the results so far refer to.
   [[nodiscard]] const std::string& declarations() const { return declarations_; }
   [[nodiscard]] bool needs_f16() const { return needs_f16_; }
 
  private:
-  enum class Role : std::uint8_t { plain, uniform, storage, uniform_loader, storage_loader };
+  enum class Role : std::uint8_t { plain, uniform, storage, loader };
   struct Declared {
     const HostType* type;
     Role role;
@@ -51,7 +50,7 @@ class Types {
   std::string number(const HostType& type, bool keeps_bool);
   std::string stored_element(const HostType& array, Packing packing);
   std::string stored_members(const HostType& structure, Packing packing);
-  std::string loader_body(const HostType& type, Packing packing);
+  std::string loader_body(const HostType& type);
 
   std::set<std::string> taken_;
   std::string prefix_;

@@ -245,5 +245,38 @@ TEST(Frames, GiveIdleMemoryBackAndStopAtTheBudget) {
   EXPECT_EQ(rig.context.statistics().buffers, 0);
 }
 
+TEST(Frames, GiveSpareMemoryToWhatLasts) {
+  Rig rig({}, DeviceKind::plain, {.memory = {1 << 16, 1 << 14, 1 << 14, 1000}});
+  const Pipeline pipeline =
+      rig.pipeline({"object(draw).row", {"camera().id"}},
+                   {per_draw<Object>("object"), per_material<Camera>("camera", Route::dynamic)});
+  // Leaves the whole budget in pages that a frame has finished with.
+  const auto fill = [&] {
+    Shot shot(rig);
+    const auto outcome = shot.pass([&](webgpu::Recorder& pass) {
+      pipeline.use_in(pass);
+      for (std::uint32_t i = 0; i < 5000; ++i) pass.draw(points(1), Object{0, i}, Camera{i});
+    });
+    expect_error(outcome, over_budget, {"65536"});
+    shot.submit();
+    for (int frame = 0; frame < 2; ++frame) Shot(rig).submit();
+  };
+  fill();
+  EXPECT_EQ(value_of(rig.context.block_array<Camera>({.count = 4})).size(), 4U);
+  fill();
+  auto table = value_of(rig.context.table<Object>(pipeline.program, "object"));
+  const RowHandle row = value_of(table.insert({0, 0}));
+  {
+    Shot shot(rig);
+    shot.upload(table);
+    shot.submit();
+  }
+  fill();
+  const auto material = value_of(rig.context.material(pipeline.program, {}, Camera{7}));
+  Shot shot(rig);
+  shot.batch(pipeline, [&](webgpu::Batch& batch) { batch.draw(points(1), table[row], material); });
+  EXPECT_EQ(shot.submit().row(0), Words{7});
+}
+
 }  // namespace
 }  // namespace ferry::test::draws_test

@@ -13,6 +13,11 @@ Value erase(const T& value) {
   return {&host_type<T>, &value};
 }
 
+template <class... Values>
+std::array<Value, sizeof...(Values)> erase_all(const Values&... values) {
+  return {erase(values)...};
+}
+
 /// A friend of each API's Commands.
 struct Draws {
   template <class Commands, class... Values>
@@ -45,8 +50,7 @@ struct Draws {
                                                    const Values&... values) {
     Lane& lane = *commands.lane_;
     if (!lane.write<false>(values...)) [[unlikely]] {
-      const std::array<Value, sizeof...(Values)> erased{erase(values)...};
-      commands.draw_checked(mesh, erased, &signature<Values...>);
+      commands.draw_checked(mesh, erase_all(values...), &signature<Values...>);
     } else if (lane.run != nullptr) {
       lane.merge(mesh);
     } else {

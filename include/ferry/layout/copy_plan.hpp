@@ -26,8 +26,10 @@ class CopyPlan {
 
   /// The block's size, without its runtime array.
   [[nodiscard]] std::uint32_t fixed_size() const { return fixed_size_; }
+  /// fixed_size() rounded up to 16 bytes, since shaders load whole vectors.
+  [[nodiscard]] std::uint32_t padded_size() const { return (fixed_size_ + 15) & ~15U; }
   [[nodiscard]] bool has_runtime_array() const { return tail_.has_value(); }
-  /// Whether a memcpy of the whole value packs it, given fixed_size() rounded up to 16 bytes.
+  /// Whether a memcpy of the whole value packs it, given padded_size() bytes.
   [[nodiscard]] bool is_verbatim() const { return verbatim_; }
 
   /// The bytes that `value`, of the matched type, needs.
@@ -35,7 +37,7 @@ class CopyPlan {
   /// Writes `value` into the packed_size() bytes at `block`, and never reads them. What padding
   /// holds afterwards is unspecified.
   void pack(std::byte* block, const void* value) const;
-  /// The same without a runtime array, given fixed_size() rounded up to 16 bytes. It fills the
+  /// The same without a runtime array, given padded_size() bytes. It fills the
   /// padding of a block of up to 4 KiB too, which is several times faster in write-combined memory.
   void pack_padded(std::byte* block, const void* value) const;
 

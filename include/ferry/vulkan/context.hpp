@@ -154,8 +154,8 @@ class Context {
   /// Makes an empty table, whose rows are laid out for one of `program`'s blocks:
   /// - a block that was declared with T, which rows then fill as arguments of draw(). The routes
   ///   batch, dynamic, uniform and push-descriptor read a row where it lies; on the others, for a
-  ///   per-material block, or when the record holds several blocks, the draw copies it from the
-  ///   CPU;
+  ///   block in the material table, or when the record holds several blocks, the draw copies it
+  ///   from the CPU;
   /// - or a storage block that is one runtime array of what T fills, for Commands::bind().
   ///
   /// It serves any program that lays the rows out alike. Fails as Context::program() does.

@@ -48,8 +48,8 @@ struct PhysicalDeviceInfo {
 
 /// The host's VkDeviceCreateInfo, with what ferry would like and the device has added.
 ///
-///     auto request = ferry::vk::DeviceRequest::extend({instance, gpu, vkGetInstanceProcAddr},
-///     info); vkCreateDevice(gpu, &request->create_info(), nullptr, &device);
+///     auto request = DeviceRequest::extend({instance, gpu, vkGetInstanceProcAddr}, info);
+///     vkCreateDevice(gpu, &request->create_info(), nullptr, &device);
 ///     // request->features() goes into Context::adopt().
 class DeviceRequest {
  public:

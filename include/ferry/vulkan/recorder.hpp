@@ -163,8 +163,7 @@ class Recorder : public Commands {
   /// Dispatches a compute program, taking `values` as draw() does.
   template <class... Values>
   void dispatch(const Groups& groups, const Values&... values) {
-    dispatch_values(groups, std::array<Value, sizeof...(Values)>{
-                                ferry::detail::erase(ferry::detail::canonical(values))...});
+    dispatch_values(groups, ferry::detail::erase_all(ferry::detail::canonical(values)...));
   }
 
   /// The same for a shader that writes the draws of `list` and their count into the storage block
@@ -173,8 +172,7 @@ class Recorder : public Commands {
   void dispatch_into(GpuDrawList& list, Address block, const Groups& groups,
                      const Values&... values) {
     dispatch_values(list, block, groups,
-                    std::array<Value, sizeof...(Values)>{
-                        ferry::detail::erase(ferry::detail::canonical(values))...});
+                    ferry::detail::erase_all(ferry::detail::canonical(values)...));
   }
 
   /// Sends the rows of `table` that changed. Call it outside a render pass, in a command buffer
@@ -197,8 +195,7 @@ class Recorder : public Commands {
   /// `values` as draw() does. Record your draws if it returns true; if not, finish() says why.
   template <class... Values>
   [[nodiscard]] bool prepare(const Values&... values) {
-    return prepare_values(std::array<Value, sizeof...(Values)>{
-        ferry::detail::erase(ferry::detail::canonical(values))...});
+    return prepare_values(ferry::detail::erase_all(ferry::detail::canonical(values)...));
   }
 
   /// Says that you bound descriptor sets, pushed constants or executed secondary command buffers

@@ -125,14 +125,14 @@ class Recorder : public Commands {
   /// Dispatches a compute program, taking `values` as draw() does.
   template <class... Values>
   void dispatch(const Groups& groups, const Values&... values) {
-    dispatch_values(groups, erased(detail::canonical(values)...));
+    dispatch_values(groups, detail::erase_all(detail::canonical(values)...));
   }
 
   /// For a program that is DrawnBy::host: sets all that its next draws or dispatches read, taking
   /// `values` as draw() does. Record your draws if it returns true; if not, finish() says why.
   template <class... Values>
   [[nodiscard]] bool prepare(const Values&... values) {
-    return prepare_values(erased(detail::canonical(values)...));
+    return prepare_values(detail::erase_all(detail::canonical(values)...));
   }
 
   /// The value that set() gave a block, directly or in a material, as the shader will read it.
@@ -151,10 +151,6 @@ class Recorder : public Commands {
   friend class Frame;
   Recorder(std::shared_ptr<Runtime> runtime, const Result<Recording*>& recording);
 
-  template <class... Values>
-  static std::array<detail::Value, sizeof...(Values)> erased(const Values&... values) {
-    return {detail::erase(values)...};
-  }
   void dispatch_values(const Groups& groups, std::span<const detail::Value> values);
   bool prepare_values(std::span<const detail::Value> values);
 
