@@ -120,7 +120,7 @@ Result<void> FamilyState::add_host_object(const GroupShape::Entry& entry) {
   } else {
     return fail(ErrorCode::missing_value, "a draw reads ",
                 to_string(family_->schema.resources()[entry.index]),
-                ", which was never given to bind()");
+                ", which was never given to bind() or to the draw's material");
   }
   return {};
 }

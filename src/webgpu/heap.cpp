@@ -67,8 +67,7 @@ Statistics Heap::statistics() {
 }
 
 Result<const Page*> Supply::acquire(std::uint32_t size) {
-  auto page =
-      retry_after(release_spare_, [&] { return heap_.create(size, Heap::CpuCopy::yes, name_); });
+  auto page = create(size, Heap::CpuCopy::yes, name_);
   if (!page) return page.error();
   return pages_.emplace_back(*std::move(page)).get();
 }

@@ -81,6 +81,12 @@ class Supply final : public PageSource {
   Supply(Heap& heap, std::string name, std::function<void()> release_spare)
       : heap_(heap), name_(std::move(name)), release_spare_(std::move(release_spare)) {}
 
+  /// A buffer that is the caller's to keep.
+  Result<std::shared_ptr<const Page>> create(std::uint32_t size, Heap::CpuCopy copy,
+                                             const std::string& name) const {
+    return retry_after(release_spare_, [&] { return heap_.create(size, copy, name); });
+  }
+
   Result<const Page*> acquire(std::uint32_t size) override;
   void release(const Page& page) override;
   Result<std::uint32_t> publish(const Page& page, std::uint32_t begin, std::uint32_t end) override {

@@ -203,7 +203,8 @@ void Recording::upload(WGPUCommandEncoder encoder, const std::shared_ptr<TableSt
                        std::uint32_t page_bytes) {
   if (auto usable = table->check_usable_by(heap_); !usable) return stop(usable.error());
   if (!table->pending()) return;
-  auto undo = table->upload(encoder, workspace_.pages().shared, page_bytes, writer_.counts);
+  auto undo = table->upload(encoder, workspace_.supply(), workspace_.pages().shared, page_bytes,
+                            writer_.counts);
   if (!undo) return stop(undo.error());
   workspace_.uploads().push_back({table, *std::move(undo)});
 }

@@ -62,7 +62,8 @@ Result<Placement> TableState::all_rows() const {
   return Placement{uploaded_.buffers.front().get(), 0, bytes};
 }
 
-Result<TableState::Uploaded> TableState::make_room(WGPUCommandEncoder encoder) {
+Result<TableState::Uploaded> TableState::make_room(WGPUCommandEncoder encoder,
+                                                   const Supply& supply) {
   Uploaded next{uploaded_.buffers, rows.extent()};
   next.buffers.resize((next.extent - 1) / rows_per_buffer_ + 1);
   for (std::uint32_t i = 0; i < next.buffers.size(); ++i) {
@@ -71,9 +72,7 @@ Result<TableState::Uploaded> TableState::make_room(WGPUCommandEncoder encoder) {
     if (old && old->size >= needed * format_.stride) continue;
     const std::uint32_t capacity =
         std::min(std::bit_ceil(std::max(needed, first_capacity)), rows_per_buffer_);
-    auto made = heap_->making_room([&] {
-      return heap_->create(capacity * format_.stride, Heap::CpuCopy::no, "table " + rows.name());
-    });
+    auto made = supply.create(capacity * format_.stride, Heap::CpuCopy::no, "table " + rows.name());
     if (!made) return made.error();
     if (old) {
       wgpuCommandEncoderCopyBufferToBuffer(encoder, buffer_of(*old), 0, buffer_of(**made), 0,
@@ -84,9 +83,10 @@ Result<TableState::Uploaded> TableState::make_room(WGPUCommandEncoder encoder) {
   return next;
 }
 
-Result<TableState::Undo> TableState::upload(WGPUCommandEncoder encoder, PageChain& staging,
-                                            std::uint32_t page_bytes, RecordCounts& counts) {
-  auto next = make_room(encoder);
+Result<TableState::Undo> TableState::upload(WGPUCommandEncoder encoder, const Supply& supply,
+                                            PageChain& staging, std::uint32_t page_bytes,
+                                            RecordCounts& counts) {
+  auto next = make_room(encoder, supply);
   if (!next) return within(next.error(), "table '", rows.name(), "'");
   const std::uint32_t stride = format_.stride;
   const std::span<const std::uint32_t> changed = rows.changed.sorted();

@@ -50,8 +50,8 @@ class TableState {
 
   /// Sends what changed, which is something, through `staging`, a page of at most `page_bytes` at a
   /// time. If it fails, the rows are still due.
-  Result<Undo> upload(WGPUCommandEncoder encoder, PageChain& staging, std::uint32_t page_bytes,
-                      RecordCounts& counts);
+  Result<Undo> upload(WGPUCommandEncoder encoder, const Supply& supply, PageChain& staging,
+                      std::uint32_t page_bytes, RecordCounts& counts);
   void undo(const Undo& upload);
 
   RowStore rows;
@@ -61,7 +61,7 @@ class TableState {
 
  private:
   /// Buffers with room for all rows, into which `encoder` copies those that they replace.
-  Result<Uploaded> make_room(WGPUCommandEncoder encoder);
+  Result<Uploaded> make_room(WGPUCommandEncoder encoder, const Supply& supply);
 
   std::shared_ptr<Heap> heap_;
   TableFormat format_;

@@ -20,6 +20,7 @@ class Workspace {
       : supply_(heap, "per-frame data", std::move(release_spare)), pages_(supply_, options) {}
 
   [[nodiscard]] FramePages& pages() { return pages_; }
+  [[nodiscard]] const Supply& supply() const { return supply_; }
   [[nodiscard]] std::vector<Upload>& uploads() { return uploads_; }
 
   FamilyState& state_of(const std::shared_ptr<const Family>& family) {

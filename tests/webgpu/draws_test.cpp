@@ -248,7 +248,7 @@ TEST(Frames, GiveIdleMemoryBackAndStopAtTheBudget) {
 TEST(Frames, GiveSpareMemoryToWhatLasts) {
   Rig rig({}, DeviceKind::plain, {.memory = {1 << 16, 1 << 14, 1 << 14, 1000}});
   const Pipeline pipeline =
-      rig.pipeline({"object(draw).row", {"camera().id"}},
+      rig.pipeline({"object(draw).row", {"camera(draw).id"}},
                    {per_draw<Object>("object"), per_material<Camera>("camera", Route::dynamic)});
   // Leaves the whole budget in pages that a frame has finished with.
   const auto fill = [&] {

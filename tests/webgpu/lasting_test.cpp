@@ -194,12 +194,13 @@ TEST(Compute, WritesATableAndATextureThatADrawThenReads) {
     while (table.size() < 50 * frame) value_of(table.insert({}));
     Shot shot(rig);
     shot.upload(table);
-    shot.compute(simulate, [&](webgpu::Recorder& pass) {
+    const RecordCounts counts = shot.compute(simulate, [&](webgpu::Recorder& pass) {
       pass.bind("particles", table);
       pass.bind("count", webgpu::Buffer{count.get()});
       pass.bind("canvas", image.get());
       for (const std::uint32_t step : {1U, 10U}) pass.dispatch({3}, Surface{step});
     });
+    EXPECT_EQ(counts.binds_saved, 1U);  // the second dispatch keeps the resources' group
     shot.batch(show, [&](webgpu::Batch& batch) {
       batch.bind("particles", table);
       batch.bind("map", image.get());
