@@ -26,6 +26,8 @@ class Dice {
     return least + static_cast<std::uint32_t>(bits() % (most - least + 1));
   }
 
+  std::uint32_t below(std::size_t limit) { return static_cast<std::uint32_t>(bits() % limit); }
+
   bool one_in(std::uint32_t count) { return bits() % count == 0; }
 
   template <class T>

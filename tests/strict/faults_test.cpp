@@ -24,8 +24,9 @@ class HostAllocator final : public vk::Allocator {
     VkDevice device = driver_.device();
     void* mapped = nullptr;
     VkResult result = FERRY_FAKE(driver_, vkCreateBuffer)(device, &info, nullptr, &made.buffer);
-    if (result == VK_SUCCESS)
-      result = FERRY_FAKE(driver_, vkAllocateMemory)(device, &memory, nullptr, &made.memory);
+    if (result != VK_SUCCESS) return result;
+    result = FERRY_FAKE(driver_, vkAllocateMemory)(device, &memory, nullptr, &made.memory);
+    if (result != VK_SUCCESS) made.memory = VK_NULL_HANDLE;
     if (result == VK_SUCCESS)
       result = FERRY_FAKE(driver_, vkMapMemory)(device, made.memory, 0, VK_WHOLE_SIZE, 0, &mapped);
     if (result == VK_SUCCESS)

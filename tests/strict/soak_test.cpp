@@ -48,7 +48,8 @@ void play_at_random(Game& game, Dice& dice, std::uint64_t frames, std::uint32_t 
 }
 
 TEST(Soak, OnRandomDevices) {
-  for (std::uint32_t seed = 0; seed < setting("FERRY_SEEDS", 14) && !HasFailure(); ++seed) {
+  for (const std::uint64_t seed : seeds(14)) {
+    if (HasFailure()) return;
     SCOPED_TRACE(testing::Message() << "seed " << seed);
     Dice dice(seed);
     fake::Config device = random_device(dice);
@@ -58,7 +59,7 @@ TEST(Soak, OnRandomDevices) {
     Game game(rig,
               {.memory = {.first_page_bytes = dice.pick({512U, 8192U}),
                           .idle_frames = dice.pick({0U, 2U, 120U})}},
-              seed);
+              static_cast<std::uint32_t>(seed));
     for (std::size_t scene = 0; scene < 3; ++scene)
       game.set_scene(scene, route_pairs[scene * seed / 2 % route_pairs.size()]);
     play_at_random(game, dice, 150, 2, seed % 2 == 0 ? nullptr : &rig.driver);
@@ -66,7 +67,8 @@ TEST(Soak, OnRandomDevices) {
   }
 }
 
-/// Of ferry, the driver and the test together; 0 where the C library does not say.
+/// Of ferry, the driver and the test together; 0 where the C library does not say, or a
+/// sanitizer stands in for it.
 std::uint64_t heap_bytes() {
 #ifdef __GLIBC__
   const struct mallinfo2 info = mallinfo2();
@@ -103,8 +105,9 @@ TEST(Soak, HoldsFlatMemory) {
     measures["page bytes"].push_back(held.page_bytes);
     measures["pools"].push_back(held.descriptor_pools);
     measures["sets"].push_back(held.descriptor_sets);
-    measures["heap bytes"].push_back(heap);
+    if (heap != 0) measures["heap bytes"].push_back(heap);
   }
+  if (!measures.contains("heap bytes")) fmt::print("The heap is not measured in this build.\n");
   ASSERT_FALSE(HasFailure());
   // A measure may catch a spike that is yet to be given back, but a leak raises the least too.
   for (const auto& [name, values] : measures) {

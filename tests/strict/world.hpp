@@ -2,27 +2,11 @@
 #pragma once
 
 #include <map>
-#include <random>
 
+#include "random/dice.hpp"
 #include "strict/rig.hpp"
 
 namespace ferry::test {
-
-class Dice {
- public:
-  explicit Dice(std::uint32_t seed) : engine_(seed) {}
-
-  /// The standard's distributions differ between libraries, and a seed must mean the same in all.
-  std::uint32_t below(std::size_t limit) { return static_cast<std::uint32_t>(engine_() % limit); }
-  bool one_in(std::size_t chances) { return below(chances) == 0; }
-  template <class T>
-  T pick(std::initializer_list<T> choices) {
-    return choices.begin()[below(choices.size())];
-  }
-
- private:
-  std::mt19937 engine_;
-};
 
 /// All that matters about a draw, or that was given for one, by name: blocks, texture and state.
 using Facts = std::map<std::string, Ids>;
