@@ -60,9 +60,10 @@ TEST_F(Files, TheContentsTellTheFormat) {
 
 TEST_F(Files, NamesAreText) {
   const std::vector<std::pair<std::string, std::string>> uris_and_names{
-      {"a b", "a b"},           {"c%20d", "c d"},   {"e+f", "e+f"},
-      {"%C3%A9t%c3%a9", "été"}, {"模型", "模型"},   {"100%", "100%"},
-      {"sub\\g", "sub/g"},      {"../up", "../up"}, {"~$HOME `x` $(y) *", "~$HOME `x` $(y) *"}};
+      {"a b", "a b"},           {"c%20d", "c d"},       {"e+f", "e+f"},
+      {"%C3%A9t%c3%a9", "été"}, {"模型", "模型"},       {"100%", "100%"},
+      {"sub\\g", "sub/g"},      {"../up", "../up"},     {"~$HOME `x` $(y) *", "~$HOME `x` $(y) *"},
+      {"h%20i", "h%20i"},       {"at12:30", "at12:30"}, {"Maps/Wood", "maps/WOOD"}};
   for (const auto& [uri, name] : uris_and_names) {
     SCOPED_TRACE(uri);
     const fs::path place = "föl der+%41";
@@ -70,6 +71,14 @@ TEST_F(Files, NamesAreText) {
     save(place / (name + ".PNG"), png);
     expect_square(save(place / "ä.gltf", with_image(uri + ".PNG").text(uri + ".bin")));
   }
+}
+
+TEST_F(Files, OfSimilarNamesOnlyTheExactOneIsRead) {
+  for (const char* other : {"A B.png", "a b.PNG", "a%20b.png"}) save(other, png_of(1, {0}));
+  if (exists(folder / "a b.png")) GTEST_SKIP() << "this file system does not mind case";
+  expect_refused(save("a.glb", with_image("a b.png").glb()), "(a b.png) can't be read");
+  save("a b.png", png);
+  expect_square(save("a.glb", with_image("a%20b.png").glb()));
 }
 
 TEST_F(Files, DataUrisOfAnyMediaType) {
@@ -152,6 +161,16 @@ TEST_F(Files, AnImageThatClaimsAnAbsurdSize) {
   wide[17] = 1;  // adds 65,536 to the width
   save("a.png", wide);
   expect_refused(save("a.glb", with_image("a.png").glb()), "65537 pixels along one side");
+}
+
+TEST_F(Files, InstancesThatClaimAnAbsurdAmountOfDrawing) {
+  Gltf gltf = square;
+  json& indices = gltf.document["accessors"][3];
+  indices.erase("bufferView");
+  indices["count"] = 300000;
+  gltf.document["nodes"][0]["extensions"]["EXT_mesh_gpu_instancing"]["attributes"]["TRANSLATION"] =
+      gltf.add("accessors", {{"componentType", 5126}, {"type", "VEC3"}, {"count", 20000}});
+  expect_refused(save("a.glb", gltf.glb()), "6000000000 indices over all objects");
 }
 
 TEST_F(Files, DamageIsRefusedOrLeavesASceneThatIsSafeToDraw) {

@@ -5,17 +5,15 @@
 
 #include <tiny_gltf.h>
 
+#include "host/extension.hpp"
 #include "scene/gltf/limits.hpp"
 
 namespace ferry::tool::scene::gltf {
 namespace {
 
-bool is_data(const std::string& uri) { return uri.starts_with("data:"); }
+namespace fs = std::filesystem;
 
-bool has_scheme(const std::string& uri) {
-  const std::size_t mark = uri.find_first_of(":/\\");
-  return mark != std::string::npos && uri[mark] == ':' && mark > 1;  // not "C:"
-}
+bool is_data(const std::string& uri) { return uri.starts_with("data:"); }
 
 /// Undoes percent-escapes. A backslash, which exporters on Windows write, separates folders.
 std::u8string decode_path(const std::string& uri) {
@@ -33,6 +31,26 @@ std::u8string decode_path(const std::string& uri) {
     path.push_back(byte);
   }
   return path;
+}
+
+/// A colon alone makes none, as "12:30.png" is a name.
+bool is_url(const std::string& uri) {
+  const std::size_t mark = uri.find_first_of(":/\\");
+  if (mark != std::string::npos && mark > 1 && uri.compare(mark, 3, "://") == 0) return true;
+  return decode_path(uri).starts_with(u8"//");  // names a host on Windows, however it was spelt
+}
+
+/// The one entry of `folder` that is `name` but for the case of its letters, or else `name` there.
+fs::path entry_in_any_case(const fs::path& folder, const fs::path& name) {
+  std::error_code unreadable;
+  if (name.has_root_path() || exists(folder / name, unreadable)) return folder / name;
+  const std::string wanted = in_small_letters(name.string());
+  std::vector<fs::path> alike;
+  for (const auto& entry : fs::directory_iterator(folder / ".", unreadable)) {
+    const fs::path found = entry.path().filename();
+    if (in_small_letters(found.string()) == wanted) alike.push_back(found);
+  }
+  return folder / (alike.size() == 1 ? alike[0] : name);
 }
 
 Bytes decode_data(const std::string& uri, const std::string& owner) {
@@ -67,16 +85,22 @@ Bytes Files::read(const std::filesystem::path& file, const std::string& owner) {
 
 Bytes Files::read_uri(const std::string& uri, const std::string& owner) {
   if (is_data(uri)) return decode_data(uri, owner);
-  const std::u8string path = decode_path(uri);
-  // Two slashes name a host on Windows, however they were spelt.
-  if (has_scheme(uri) || path.starts_with(u8"//")) {
-    refuse("{} is a URL, and only local files are read", describe(owner, uri));
-  }
-  return read(folder_ / path, describe(owner, uri));
+  if (is_url(uri)) refuse("{} is a URL, and only local files are read", describe(owner, uri));
+  return read(locate(uri), describe(owner, uri));
 }
 
 void Files::note(const std::string& uri) {
-  if (!uri.empty() && !is_data(uri)) paths_.push_back(folder_ / decode_path(uri));
+  if (!uri.empty() && !is_data(uri) && !is_url(uri)) paths_.push_back(locate(uri));
+}
+
+fs::path Files::locate(const std::string& uri) const {
+  const fs::path decoded = decode_path(uri);
+  const fs::path as_written = folder_ / std::u8string(uri.begin(), uri.end());
+  std::error_code unreadable;
+  if (!exists(folder_ / decoded, unreadable) && exists(as_written, unreadable)) return as_written;
+  fs::path path = folder_;
+  for (const fs::path& name : decoded) path = entry_in_any_case(path, name);
+  return path;
 }
 
 std::string describe(const std::string& owner, const std::string& uri) {

@@ -26,6 +26,9 @@ class Files {
   [[nodiscard]] const std::vector<std::filesystem::path>& paths() const { return paths_; }
 
  private:
+  /// Some exporters escape nothing, and those on Windows and macOS need not mind a name's case.
+  [[nodiscard]] std::filesystem::path locate(const std::string& uri) const;
+
   std::filesystem::path folder_;
   std::vector<std::filesystem::path> paths_;
   std::uint64_t bytes_read_ = 0;

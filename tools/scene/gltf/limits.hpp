@@ -51,6 +51,7 @@ inline constexpr Limit deformed_vertex_limit{1U << 22U, "vertices that the anima
 inline constexpr Limit deforming_limit{1U << 24U, "displacements and influences that are animated"};
 inline constexpr Limit light_limit{1U << 10U, "lights"};
 inline constexpr Limit object_limit{1U << 22U, "objects"};
+inline constexpr Limit drawn_limit{1ULL << 32U, "indices over all objects"};
 inline constexpr Limit image_side_limit{1U << 14U, "pixels along one side of an image"};
 inline constexpr Limit texel_limit{1U << 30U, "pixels of images"};
 

@@ -22,14 +22,15 @@ struct Placed {
 };
 
 /// Also lists the objects that move, and how they bend, in the scene's motion.
-std::vector<Placed> place_objects(const tinyModel& model, const Nodes& nodes, Materials& materials,
-                                  Scene& scene) {
+std::vector<Placed> place_objects(const tinygltf::Model& model, const Nodes& nodes,
+                                  Materials& materials, Scene& scene) {
   Meshes meshes(model, scene);
   Deformations deformations(model, scene.motion);
   Tally objects(object_limit);
+  Tally drawn(drawn_limit);
   std::vector<Placed> placed;
   for (const int node : nodes.shown()) {
-    const tinyNode& source = at(model.nodes, node);
+    const tinygltf::Node& source = at(model.nodes, node);
     if (source.mesh < 0) continue;
     const Carrier carrier = deformations.carrier_of(node);
     const std::vector<Part> parts = meshes.parts_of(source, carrier.joints);
@@ -38,6 +39,7 @@ std::vector<Placed> place_objects(const tinyModel& model, const Nodes& nodes, Ma
     objects.add(parts.size() * instances.size());
     for (const Part& part : parts) {
       const Primitive& primitive = scene.primitives[part.primitive];
+      drawn.add(std::uint64_t{primitive.index_count} * instances.size());
       const std::optional<std::uint32_t> deformation = deformations.add(carrier, *part.source);
       for (const glm::dmat4& instance : instances) {
         const Mover mover{static_cast<std::uint32_t>(placed.size()), carrier.node, carrier.skin,
