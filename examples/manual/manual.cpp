@@ -1,4 +1,4 @@
-// The snippets of docs/*.md, by page. To stay short they leave most results unchecked.
+// The snippets of docs/*.md, by page. To stay short, `*` and must() stop at an error.
 // The functions' arguments stand for what the reader's renderer has.
 // clang-format off
 #include <ferry/ferry.hpp>
@@ -21,6 +21,7 @@ FERRY_FIELDS(Object, model);
 struct Surface { float roughness; };
 FERRY_FIELDS(Surface, roughness);
 
+void must(const Result<void>& done);
 void log(const std::string& message);
 void write_my_descriptor(const VkDescriptorBufferInfo& buffer);
 VkPipeline create_pipeline(const Program& program);
@@ -71,9 +72,15 @@ void lists(const Context& context, const Program& program, Recorder& pass, Table
   auto scene = context.draw_list(program, objects);
   DrawHandle drawn = *scene->insert(mesh, crate, wood);
 
-  objects.set(crate, Object{moved});        // each frame, only what changed
+  must(objects.set(crate, Object{moved}));  // each frame, only what changed
   pass.upload(*scene);                      // outside a render pass; uploads its table too
   pass.draw(*scene);                        // inside one
+}
+
+void edit(DrawList& scene, Material& wood) {
+  Material before = wood;
+  must(wood.set(Surface{0.2F}));
+  std::uint32_t changed = *scene.replace(before, wood);
 }
 
 // lasting.md
@@ -84,8 +91,8 @@ void materials(const Context& context, const Program& program, Batch& batch, Mes
   batch.draw(mesh, *wood, object);          // or batch.set(*wood), for all later draws
 
   Material before = *wood;                  // a snapshot
-  wood->set(Surface{0.2F});                 // each edit returns a Result
-  wood->bind("albedo", Texture{other, sampler});
+  must(wood->set(Surface{0.2F}));           // each edit returns a Result
+  must(wood->bind("albedo", Texture{other, sampler}));
   Surface now = *wood->get<Surface>();
   *wood = before;                           // undo
 }
@@ -94,7 +101,7 @@ void tables(const Context& context, const Program& program, Recorder& pass, Batc
             const glm::mat4& placed, const glm::mat4& moved) {
   auto objects = context.table<Object>(program, "object");
   RowHandle crate = *objects->insert(Object{placed});
-  objects->set(crate, Object{moved});
+  must(objects->set(crate, Object{moved}));
 
   pass.upload(*objects);                    // outside a render pass; sends only what changed
   batch.draw(mesh, (*objects)[crate]);
@@ -117,13 +124,13 @@ void pieces(const Context& context, const Frame& frame, std::size_t size, std::u
             const Object& object) {
   Stream stream = frame.stream();
   Slice slice = *stream.allocate(size);     // .buffer, .offset and the mapped .bytes
-  stream.finish();                          // flushes; then submit
+  must(stream.finish());                    // flushes; then submit
 
   auto objects = context.block_array<Object>({.count = 1000, .copies = 2});
   write_my_descriptor(objects->descriptor());      // once
 
-  objects->update(i, object);                      // at any time
-  objects->publish(frame);                         // once a frame, before the submit
+  must(objects->update(i, object));                // at any time
+  must(objects->publish(frame));                   // once a frame, before the submit
   uint32_t offset = *objects->offset(i);
 }
 

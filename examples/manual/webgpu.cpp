@@ -1,4 +1,4 @@
-// The snippets of docs/webgpu.md. To stay short they leave most results unchecked.
+// The snippets of docs/webgpu.md. To stay short, `*` and must() stop at an error.
 // clang-format off
 #include <ferry/webgpu.hpp>
 
@@ -10,6 +10,8 @@ struct Camera { float zoom; };
 FERRY_FIELDS(Camera, zoom);
 struct Object { float size; };
 FERRY_FIELDS(Object, size);
+
+void must(const ferry::Result<void>& done);
 
 void shaders(WGPUDevice device, WGPUAdapter adapter, const std::string& wgsl) {
   auto context = ferry::webgpu::Context::adopt({device, adapter});
@@ -23,7 +25,7 @@ void shaders(WGPUDevice device, WGPUAdapter adapter, const std::string& wgsl) {
 void frames(const Context& context, ferry::FrameNumber number, WGPUCommandEncoder encoder,
             Table<Object>& table, WGPURenderPassEncoder render_pass) {
   auto frame = context.begin_frame(number, number - 1);   // this frame, and the last one submitted
-  frame.upload(encoder, table);                           // outside a pass
+  must(frame.upload(encoder, table));                     // outside a pass
   auto pass = frame.record(render_pass);                  // or a compute pass
   // ...
   auto done = pass.finish();                              // then your own wgpuQueueSubmit
@@ -34,8 +36,8 @@ void block_array(const Context& context, const std::string& my_wgsl, ferry::Fram
   auto objects = context.block_array<Object>({.count = 1000});
   std::string code = my_wgsl + *objects->wgsl("object", 0);   // object(), and objects->layout() as group 0
 
-  context.begin_frame(number, number - 1);                    // once a frame
-  objects->update(i, object);
+  auto frame = context.begin_frame(number, number - 1);       // once a frame
+  must(objects->update(i, object));
   auto at = *objects->offset(i);
   wgpuRenderPassEncoderSetBindGroup(pass, 0, at.group, 1, &at.offset);
   objects->upload();                                          // before the submit

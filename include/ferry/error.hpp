@@ -44,7 +44,13 @@ struct Error {
   std::string message;
 };
 
-/// A value, or the error that prevented it. Test it before you use either.
+namespace detail {
+/// Prints what the result held to stderr and aborts.
+[[noreturn]] void abort_on_untested_result(const std::optional<Error>& error);
+}  // namespace detail
+
+/// A value, or the error that prevented it. Test it before you use either: to ask for the one
+/// that it lacks is a bug in the caller, which prints the error and aborts.
 template <class T>
 class [[nodiscard]] Result {
  public:
@@ -54,14 +60,23 @@ class [[nodiscard]] Result {
   explicit operator bool() const { return value_.has_value(); }
 
   /// These require success.
-  T& operator*() & { return *value_; }
-  const T& operator*() const& { return *value_; }
-  T operator*() && { return std::move(*value_); }
-  T* operator->() { return &*value_; }
-  const T* operator->() const { return &*value_; }
+  T& operator*() & {
+    if (!value_) detail::abort_on_untested_result(error_);
+    return *value_;
+  }
+  const T& operator*() const& {
+    if (!value_) detail::abort_on_untested_result(error_);
+    return *value_;
+  }
+  T operator*() && { return std::move(**this); }
+  T* operator->() { return &**this; }
+  const T* operator->() const { return &**this; }
 
   /// Requires failure.
-  [[nodiscard]] const Error& error() const { return *error_; }
+  [[nodiscard]] const Error& error() const {
+    if (!error_) detail::abort_on_untested_result(error_);
+    return *error_;
+  }
 
  private:
   std::optional<T> value_;
@@ -78,7 +93,10 @@ class [[nodiscard]] Result<void> {
   explicit operator bool() const { return !error_; }
 
   /// Requires failure.
-  [[nodiscard]] const Error& error() const { return *error_; }
+  [[nodiscard]] const Error& error() const {
+    if (!error_) detail::abort_on_untested_result(error_);
+    return *error_;
+  }
 
  private:
   std::optional<Error> error_;

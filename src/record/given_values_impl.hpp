@@ -152,7 +152,7 @@ Result<void> GivenValues<Lasting>::choose(const Member& program, std::span<const
     if (state.chosen->given()) continue;
     const Schema::Block& declared = family_.schema.blocks()[block];
     return fail(ErrorCode::missing_value, "a draw reads ",
-                to_string(family_.schema.resource_of(declared)), ", which has no value; give a ",
+                to_string(family_.schema.resource_of(declared)), ", which has no value; give your ",
                 to_string(*declared.type), " to set() or to the draw");
   }
   return {};

@@ -90,8 +90,8 @@ bool same_handles(const Descriptor& first, const Descriptor& second) {
 Error never_bound(const Resource& resource, std::uint32_t element) {
   return fail(ErrorCode::missing_value, "a draw reads ",
               resource.count > 1 ? text("element ", element, " of ") : "", to_string(resource),
-              ", which was never given to bind()",
-              resource.block ? " nor declared when the program was made" : "");
+              ", which was never given to bind() or to the draw's material",
+              resource.block ? ", nor declared when the program was made" : "");
 }
 
 Result<Descriptor> describe(const HostObject& object, const Resource& resource,

@@ -17,7 +17,7 @@ Result<void> DrawList::set(DrawHandle draw, const Mesh& mesh, RowHandle row,
 
 Result<void> DrawList::erase(DrawHandle draw) { return state_->erase(draw.place); }
 
-Result<void> DrawList::replace(const Material& before, const Material& after) {
+Result<std::uint32_t> DrawList::replace(const Material& before, const Material& after) {
   return state_->replace(before, after);
 }
 

@@ -110,18 +110,21 @@ Result<void> DrawListState::erase(RowHandle draw) {
   return entries_.erase(draw);
 }
 
-Result<void> DrawListState::replace(const Material& before, const Material& after) {
-  if (auto suits = check(after); !suits) return suits;
+Result<std::uint32_t> DrawListState::replace(const Material& before, const Material& after) {
+  if (auto suits = check(after); !suits) return suits.error();
+  std::uint32_t found = 0;
   const auto known = material_indices_.find(MaterialVersion::of(before).get());
-  if (before && known == material_indices_.end()) return {};
+  if (before && known == material_indices_.end()) return found;
   const std::uint32_t replaced = before ? known->second : 0;
   for (std::uint32_t place = 0; place < entries_.extent(); ++place) {
     if (!entries_.exists(place)) continue;
     const Entry old = entry(place);
     if (old.material != replaced) continue;
-    if (auto done = set(entries_.handle_of(place), old.mesh, old.row, after); !done) return done;
+    const auto done = set(entries_.handle_of(place), old.mesh, old.row, after);
+    if (!done) return done.error();
+    ++found;
   }
-  return {};
+  return found;
 }
 
 void DrawListState::follow(const std::shared_ptr<const Family>& newest) {

@@ -41,7 +41,7 @@ class DrawListState {
   Result<RowHandle> insert(const Mesh& mesh, RowHandle row, const Material& material);
   Result<void> set(RowHandle draw, const Mesh& mesh, RowHandle row, const Material& material);
   Result<void> erase(RowHandle draw);
-  Result<void> replace(const Material& before, const Material& after);
+  Result<std::uint32_t> replace(const Material& before, const Material& after);
 
   [[nodiscard]] const RowStore& entries() const { return entries_; }
   /// Requires a place that exists.

@@ -15,6 +15,10 @@ endfunction()
 
 if(NOT MSVC)
   ferry_refusal_test(refusal "${CMAKE_CXX_COMPILER}")
+  add_test(NAME layout.mistakes COMMAND "${CMAKE_CXX_COMPILER}" -std=c++20 -fsyntax-only
+    "-I${PROJECT_SOURCE_DIR}/include" -x c++ "${CMAKE_CURRENT_SOURCE_DIR}/mistaken.cpp.in")
+  set_tests_properties(layout.mistakes PROPERTIES
+    PASS_REGULAR_EXPRESSION "a draw takes `table.*test this Result.*describe this type")
 endif()
 find_program(FERRY_CLANG clang++)
 ferry_refusal_test(refusal.clang "${FERRY_CLANG}")

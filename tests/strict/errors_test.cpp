@@ -191,8 +191,15 @@ TEST_P(Misuse, OfFrameNumbers) {
   late.draw(triangle, Object{1});
   EXPECT_TRUE(context.begin_frame(9, 8).stream().finish());
   expect_error(late.finish(), ErrorCode::wrong_order, {"frame 7", "frame 8"});
+  EXPECT_EQ(context.statistics().recorded.draws, 0U);
   rig.driver.retire(commands);
   expect_dead_frame(seventh, ErrorCode::wrong_order, {"frame 7", "frame 8"});
+}
+
+TEST(ResultDeathTest, NamesItsErrorWhenUsedUntested) {
+  const auto context = vk::Context::adopt({});
+  EXPECT_DEATH(static_cast<void>(context->limits()), "failed Result.*invalid_argument.*instance");
+  EXPECT_DEATH(static_cast<void>(Result<void>().error()), "a Result that succeeded");
 }
 
 TEST(Adopting, RefusesADeviceThatCannotServe) {

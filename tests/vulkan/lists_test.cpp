@@ -99,7 +99,10 @@ TEST_P(Lists, AListFollowsItsEditsAndItsTableWithFramesInFlight) {
     value_of(list.set(draws[45], triangle, rows[45], material(pipeline, frame)));
     now[45] = {numbered(45).value, shade(frame), alternate_colour(frame)};
     if (frame == 4) {
-      value_of(list.replace(shared, material(pipeline, 98)));
+      const auto sharing =
+          std::ranges::count(now, shade(99), [](const Row& row) { return row[1]; });
+      EXPECT_EQ(value_of(list.replace(shared, material(pipeline, 98))), sharing);
+      EXPECT_EQ(value_of(list.replace(shared, material(pipeline, 97))), 0U);
       for (Row& row : now) {
         if (row[1] == shade(99)) row = {row[0], shade(98), alternate_colour(98)};
       }

@@ -15,6 +15,9 @@
 namespace ferry {
 
 struct HostType;
+struct RowHandle;
+template <class T>
+class Result;
 
 struct HostField {
   /// The member's name in C++.
@@ -177,8 +180,16 @@ constexpr std::uint32_t glm_length() {
 }
 
 template <class T>
+inline constexpr bool is_result = false;
+template <class T>
+inline constexpr bool is_result<Result<T>> = true;
+
+template <class T>
 consteval HostType describe() {
   using Kind = HostType::Kind;
+  static_assert(!std::is_same_v<T, RowHandle>,
+                "ferry: a draw takes `table[handle]`, not the handle");
+  static_assert(!is_result<T>, "ferry: test this Result, and then give `*result`");
   if constexpr (requires { ferry_describe(Tag<T>{}); }) {
     return ferry_describe(Tag<T>{});
   } else if constexpr (requires { ferry_fields(Tag<T>{}); }) {
@@ -213,7 +224,7 @@ consteval HostType describe() {
                   "ferry: this quaternion stores w first; write FERRY_FIELDS(type, x, y, z, w)");
     return vector_type<T, typename T::value_type>(glm_length<T>());
   } else {
-    static_assert(sizeof(T) == 0,
+    static_assert(std::is_same_v<T, RowHandle> || is_result<T>,  // which are refused above
                   "ferry: describe this type with FERRY_FIELDS, FERRY_VECTOR or FERRY_MATRIX, in "
                   "its own namespace and before its first use");
     return {};

@@ -49,8 +49,10 @@ class TypedRows : public AnyTable {
   static_assert(std::is_trivially_copyable_v<T>, "ferry: a table's rows are copied as bytes");
 
  public:
-  /// Fails with limit_exceeded if the table would pass 2 GiB.
+  /// Copies `value` into the row of an erased one, or else into a new last row. The GPU has it from
+  /// the next upload on. Fails with limit_exceeded if the table would pass 2 GiB.
   Result<RowHandle> insert(const T& value) { return this->insert_row(&value); }
+  /// Copies `value` into a row, likewise.
   Result<void> set(RowHandle handle, const T& value) { return this->rows().set(handle, value); }
   /// The same for each handle in turn, up to the first that fails, and faster where the rows are
   /// scattered. Fails with invalid_argument, and sets none, unless there is a value for each

@@ -13,12 +13,15 @@
 
 namespace ferry {
 
-/// What a device allows of one kind of buffer. The defaults are the least that Vulkan guarantees.
+/// What a device allows of one kind of buffer.
 struct BufferLimits {
+  /// Of a binding's offset, in bytes.
   std::uint32_t alignment = 256;
+  /// Bytes in one binding.
   std::uint32_t max_range = 0;
   /// Descriptors with dynamic offsets in one pipeline layout.
   std::uint32_t max_dynamic = 0;
+  /// Descriptors that one stage can reach.
   std::uint32_t max_per_stage = 0;
 };
 

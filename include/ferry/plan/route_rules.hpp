@@ -22,7 +22,9 @@ class RouteRules {
   /// Fails with invalid_argument, naming the rule that it can't read.
   static Result<RouteRules> parse(std::string_view rules);
 
+  /// The route that a rule gives the block of that name, or else its frequency.
   [[nodiscard]] std::optional<Route> forced(std::string_view block, Frequency frequency) const;
+  /// The routes that no block may take.
   [[nodiscard]] const std::vector<Route>& forbidden() const { return forbidden_; }
 
  private:

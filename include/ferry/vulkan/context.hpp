@@ -48,7 +48,8 @@ struct DeviceInfo {
 
 struct Options {
   MemoryOptions memory = {};
-  /// Must outlive the context. If null, ferry allocates a VkDeviceMemory for each page.
+  /// Must outlive the context and all that was made from it. If null, ferry allocates a
+  /// VkDeviceMemory for each page.
   Allocator* allocator = nullptr;
   /// The families of all queues that use ferry's data. With more than one, its buffers are shared
   /// concurrently, so that none needs an ownership transfer.
@@ -67,6 +68,7 @@ class Frame {
   /// Starts to record into `commands`, which is in the recording state. A recorder starts with no
   /// program and no values, and is cheap: its pages and pools pass to the next when it finishes.
   [[nodiscard]] Recorder record(VkCommandBuffer commands) const;
+  /// Starts to hand out this frame's memory and descriptor sets. It is as cheap as a recorder.
   [[nodiscard]] Stream stream() const;
 
   /// Says that nothing recorded for this frame will be submitted, as when the swap chain is out of
@@ -118,7 +120,8 @@ class Context {
 
   /// Makes programs that share one pipeline layout and one route for each block, so that a recorder
   /// changes between them without binding anything again. Each may declare and read any part of the
-  /// blocks and resources. They are returned in the order given.
+  /// blocks and resources. They are returned in the order given. Fails as program() does, and with
+  /// stage_conflict if two of them declare one binding in ways that can't both hold.
   Result<std::vector<Program>> family(const std::vector<ProgramCode>& programs,
                                       const std::vector<BlockDeclaration>& blocks,
                                       const FamilyOptions& options = {}) const;
@@ -190,7 +193,8 @@ class Context {
 
   /// Begins frame `number`, and says that every submit of every frame up to and including
   /// `last_finished` has finished, or was abandoned. Their memory is then used again.
-  /// `number` is greater than `last_finished`, and not less than that of the previous call.
+  /// The frame holds an error, and nothing changes, unless `number` is greater than
+  /// `last_finished` (invalid_argument) and not less than that of the previous call (wrong_order).
   [[nodiscard]] Frame begin_frame(FrameNumber number, FrameNumber last_finished) const;
 
   /// The device's limits, as the planner sees them.

@@ -38,13 +38,16 @@ struct DrawHandle {
 /// invalid_argument for a material of another family. They then change nothing.
 class DrawList {
  public:
-  /// Without a material, the draw takes the one that the recorder's set() gave.
+  /// Adds a draw. Without a material, it takes the one that the recorder's set() gave.
   Result<DrawHandle> insert(const Mesh& mesh, RowHandle row, const Material& material = {});
+  /// Gives a draw another mesh, row and material. It keeps its handle and its place.
   Result<void> set(DrawHandle draw, const Mesh& mesh, RowHandle row, const Material& material = {});
+  /// Frees the draw's place, and lets go of its row and its material.
   Result<void> erase(DrawHandle draw);
   /// The list has copies of its materials, which an edit of yours does not reach. This gives
-  /// `after` to each draw that has `before`, and looks at every draw to find them.
-  Result<void> replace(const Material& before, const Material& after);
+  /// `after` to each draw that has `before`, and looks at every draw to find them. It returns how
+  /// many it found: none, if `before` was edited since the list got it.
+  Result<std::uint32_t> replace(const Material& before, const Material& after);
 
   [[nodiscard]] bool contains(DrawHandle draw) const;
   /// Draws that exist.

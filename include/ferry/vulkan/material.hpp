@@ -61,7 +61,7 @@ class Material {
   /// naming the block, if they reach past its end.
   Result<void> write(Address block, std::uint32_t offset, std::span<const std::byte> bytes);
 
-  /// Always takes effect: an equal handle may be a new object.
+  /// Always takes effect: an equal handle may be a new object. Fails as Commands::bind() does.
   Result<void> bind(Address where, const HostObject& object, std::uint32_t element = 0);
 
   /// The value that was given, with any write() since. Fails with missing_value if there is none.

@@ -42,6 +42,7 @@ class Commands {
  public:
   /// Binds `pipeline`, which was created from `program`. The calls below apply to that program's
   /// family: what you give to one of its programs holds for all of them, until the recorder ends.
+  /// You may drop the program at once. The pipeline must live until the frame has finished.
   void use(const Program& program, VkPipeline pipeline);
 
   /// Gives a value, for all later draws, to the one block that was declared with type T.
@@ -146,6 +147,7 @@ class Batch : public Commands {
 class Recorder : public Commands {
  public:
   Recorder(Recorder&& other) noexcept;
+  /// First ends the recorder that it replaces, as the destructor does.
   Recorder& operator=(Recorder&& other) noexcept;
   /// Finishes, if you have not, and drops the error.
   ~Recorder();
@@ -153,14 +155,16 @@ class Recorder : public Commands {
   /// Calls `body(batch)`, and records its draws before it returns. Where a block is on the batch
   /// route, a run of draws of one mesh becomes an instanced draw, and runs of different meshes one
   /// indirect draw. A change of anything that is not on the batch route, or among the bindless
-  /// textures of a material that is, ends such a run.
+  /// textures of a material that is, ends such a run. Inside `body`, the recorder's own calls act
+  /// as the batch's do.
   template <class Body>
   void batch(Body&& body) {
     Batch scope(*this);
     std::forward<Body>(body)(scope);
   }
 
-  /// Dispatches a compute program, taking `values` as draw() does.
+  /// Dispatches a compute program, taking `values` as draw() does. Call it outside a render pass.
+  /// The barriers around it are yours to record.
   template <class... Values>
   void dispatch(const Groups& groups, const Values&... values) {
     dispatch_values(groups, ferry::detail::erase_all(ferry::detail::canonical(values)...));

@@ -32,6 +32,7 @@ struct Slice {
 class Stream {
  public:
   Stream(Stream&& other) noexcept;
+  /// First ends the stream that it replaces, as the destructor does.
   Stream& operator=(Stream&& other) noexcept;
   /// Finishes, if you have not, and drops the error.
   ~Stream();

@@ -79,6 +79,8 @@ class Frame {
 ///
 /// A shared handle. It, and all that is made from it, may be dropped at any time: WebGPU counts
 /// references. WebGPU reports its own errors, such as those in your WGSL, to your callbacks.
+/// That goes for a lost device too: ferry does not learn of it, and its calls stay safe and have no
+/// effect. Drop the context and all that was made from it, and adopt a new device.
 class Context {
  public:
   /// Fails with invalid_argument on a null device or senseless options.
@@ -93,7 +95,8 @@ class Context {
                           const FamilyOptions& options = {}) const;
 
   /// Makes programs that share their routes, values and materials. Each may read any part of the
-  /// blocks and resources, and needs only those. They are returned in the order given.
+  /// blocks and resources, and needs only those. They are returned in the order given. Fails as
+  /// program() does.
   Result<std::vector<Program>> family(const std::vector<ProgramCode>& programs,
                                       const std::vector<BlockDeclaration>& blocks,
                                       const std::vector<ResourceDeclaration>& resources = {},
@@ -110,7 +113,9 @@ class Context {
 
   /// Makes an empty table, whose rows are laid out for a block that was declared with T, which they
   /// then fill as arguments of draw(); or for a storage_array<T>(), for Commands::bind(). It serves
-  /// any program that lays the rows out alike.
+  /// any program that lays the rows out alike. Fails with not_found if there is no such
+  /// block, with type_mismatch if T does not fill it, and with unsupported unless a row is a
+  /// multiple of 4 bytes that fits a buffer.
   template <class T>
   Result<Table<T>> table(const Program& program, Address block) const {
     auto made = make_table(program, block, host_type<T>);
@@ -130,7 +135,8 @@ class Context {
   /// Begins frame `number`, and says that all that was recorded for frames up to and including
   /// `last_submitted` has been submitted or abandoned; usually that is `number - 1`. The GPU need
   /// not have run them, as the queue orders later writes behind them; ferry calls them finished.
-  /// `number` is greater than `last_submitted`, and not less than that of the previous call.
+  /// The frame holds an error, and nothing changes, unless `number` is greater than
+  /// `last_submitted` (invalid_argument) and not less than that of the previous call (wrong_order).
   [[nodiscard]] Frame begin_frame(FrameNumber number, FrameNumber last_submitted) const;
 
   /// The created device's limits, as the planner sees them.

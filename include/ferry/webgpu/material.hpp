@@ -44,6 +44,8 @@ class Material {
   Result<void> set(Address block, const T& value) {
     return assign(&block, detail::keep(value));
   }
+  /// Fails with not_found if no resource has that address, with type_mismatch if it takes another
+  /// kind of object, and with invalid_argument on a null handle. The material holds a reference.
   Result<void> bind(Address where, const HostObject& object);
 
   /// What was given. These fail with missing_value if nothing was.
