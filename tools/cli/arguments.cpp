@@ -39,6 +39,7 @@ void parse_size(std::string_view text, Options& options) {
 void add_route(CLI::App& command, const std::string& flag, Route& route, const std::string& help) {
   const auto assign = [&route](const std::string& name) { route = parse_route(name).value(); };
   std::vector<std::string> names;
+  names.reserve(all_routes.size());
   for (const Route each : all_routes) names.emplace_back(to_string(each));
   command.add_option_function<std::string>(flag, assign, help)
       ->check(CLI::IsMember(names))

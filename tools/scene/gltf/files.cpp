@@ -95,7 +95,7 @@ void Files::note(const std::string& uri) {
 
 fs::path Files::locate(const std::string& uri) const {
   const fs::path decoded = decode_path(uri);
-  const fs::path as_written = folder_ / std::u8string(uri.begin(), uri.end());
+  fs::path as_written = folder_ / std::u8string(uri.begin(), uri.end());
   std::error_code unreadable;
   if (!exists(folder_ / decoded, unreadable) && exists(as_written, unreadable)) return as_written;
   fs::path path = folder_;
