@@ -1,6 +1,6 @@
 ferry_test(bench DEVICE
   SOURCES bench_test.cpp gpu_test.cpp rows_test.cpp
-  LIBRARIES ferry_bench nlohmann_json::nlohmann_json)
+  LIBRARIES ferry_bench ferry_test_support nlohmann_json::nlohmann_json)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_test(NAME chart COMMAND Python3::Interpreter

@@ -5,9 +5,9 @@
 #include <nlohmann/json.hpp>
 
 #include <array>
-#include <fstream>
-#include <random>
 #include <sstream>
+
+#include "support/files.hpp"
 
 namespace ferry::test::bench_test {
 namespace {
@@ -79,10 +79,9 @@ void expect_complete(const json& report, int objects) {
 class SceneFile {
  public:
   explicit SceneFile(std::initializer_list<int> meshes) {
-    std::filesystem::create_directory(folder_);
     const std::array<float, 18> corners{0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0, 0, 1, 0, 1, 0, 0};
-    std::ofstream(folder_ / "corners.bin", std::ios::binary)
-        .write(reinterpret_cast<const char*>(corners.data()), sizeof corners);
+    write_file(folder_ / "corners.bin",
+               {reinterpret_cast<const char*>(corners.data()), sizeof corners});
     json scene = json::parse(R"({
       "asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": []}], "nodes": [],
       "buffers": [{"uri": "corners.bin", "byteLength": 72}],
@@ -100,18 +99,13 @@ class SceneFile {
       scene["scenes"][0]["nodes"].push_back(node);
       scene["nodes"].push_back({{"mesh", mesh}, {"translation", {node, 0, 0}}});
     }
-    std::ofstream(path()) << scene;
-  }
-  ~SceneFile() {
-    std::error_code ignored;
-    std::filesystem::remove_all(folder_, ignored);
+    write_file(path(), scene.dump());
   }
 
   [[nodiscard]] std::filesystem::path path() const { return folder_ / "scene.gltf"; }
 
  private:
-  std::filesystem::path folder_ = std::filesystem::temp_directory_path() /
-                                  ("ferry-bench-" + std::to_string(std::random_device{}()));
+  ScratchFolder folder_;
 };
 
 const json& row_in(const json& report, const std::string& name) {

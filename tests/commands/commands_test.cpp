@@ -11,10 +11,10 @@
 #include <glm/mat3x3.hpp>
 
 #include "commands/helpers.hpp"
-#include "corpus/modules.hpp"
 #include "own.hpp"
 #include "own_structs.hpp"
 #include "shader/generator/names.hpp"
+#include "support/files.hpp"
 #include "support/results.hpp"
 #include "support/shader_tools.hpp"
 
@@ -226,6 +226,7 @@ TEST_F(Commands, AskForTheLanguageOnlyWhereItMatters) {
   Arguments rewrite{"rewrite", hlsl, "--block", "0.0", "--route", "batch", "-o", out};
   output_of(rewrite);
   const std::string unnamed = read_file(out / "hlsl.spv");
+  fs::remove_all(out);
   rewrite.emplace_back("--language=hlsl");
   output_of(rewrite);
   EXPECT_EQ(read_file(out / "hlsl.spv"), unnamed);

@@ -10,6 +10,7 @@
 #include "commands/helpers.hpp"
 #include "corpus/modules.hpp"
 #include "own.hpp"
+#include "support/files.hpp"
 #include "support/shader_tools.hpp"
 
 namespace ferry::test::corpus_test {

@@ -7,7 +7,7 @@
 #include <ferry/shader/contents.hpp>
 #include <ferry/shader/shader.hpp>
 
-#include "corpus/modules.hpp"
+#include "support/files.hpp"
 #include "support/language.hpp"
 
 namespace ferry::test {

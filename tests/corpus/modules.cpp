@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <fstream>
-#include <stdexcept>
 
 namespace ferry::test {
 
@@ -32,15 +30,6 @@ std::vector<ModulePair> find_pairs(const fs::path& folder) {
     if (fs::exists(fragment)) pairs.push_back({module, fragment});
   }
   return pairs;
-}
-
-std::vector<std::uint32_t> read_words(const fs::path& file) {
-  std::vector<std::uint32_t> words(fs::file_size(file) / 4);
-  std::ifstream stream(file, std::ios::binary);
-  stream.read(reinterpret_cast<char*>(words.data()),
-              static_cast<std::streamsize>(words.size() * 4));
-  if (!stream) throw std::runtime_error("cannot read " + file.string());
-  return words;
 }
 
 }  // namespace ferry::test

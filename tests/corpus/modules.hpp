@@ -1,7 +1,6 @@
 // Finds other people's compiled shaders, which stay outside the project.
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <vector>
@@ -21,8 +20,5 @@ struct ModulePair {
 
 /// Each NAME.vert.spv under `folder` that has a NAME.frag.spv beside it, sorted.
 [[nodiscard]] std::vector<ModulePair> find_pairs(const std::filesystem::path& folder);
-
-/// The file's whole words. Throws if it can't be read.
-[[nodiscard]] std::vector<std::uint32_t> read_words(const std::filesystem::path& file);
 
 }  // namespace ferry::test

@@ -10,6 +10,7 @@
 #include "corpus/comparison.hpp"
 #include "corpus/modules.hpp"
 #include "quickstart.hpp"
+#include "support/files.hpp"
 #include "support/language.hpp"
 #include "support/shader_tools.hpp"
 

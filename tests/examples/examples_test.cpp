@@ -1,15 +1,13 @@
 // Runs the examples under validation, and reads their pictures.
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
-#include <fstream>
 #include <sstream>
 #include <string>
 
+#include "support/files.hpp"
 #include "support/process.hpp"
 
 namespace ferry::test {
@@ -37,7 +35,8 @@ struct Shown {
 
 /// `words` may start with variables for the environment. The picture's path is added to them.
 Shown run_example(Arguments words) {
-  const std::string path = testing::TempDir() + "ferry-example-" + std::to_string(getpid());
+  const ScratchFolder folder;
+  const std::string path = folder / "shown.ppm";
   words.insert(words.begin(),
                {"env", "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation", "VK_LOADER_DEBUG=layer",
                 "VK_KHRONOS_VALIDATION_VALIDATE_SYNC=true"});
@@ -47,14 +46,13 @@ Shown run_example(Arguments words) {
   EXPECT_THAT(outcome.err, testing::ContainsRegex("Insert.* layer .?VK_LAYER_KHRONOS_validation"));
 
   Shown shown{outcome.out};
-  std::ifstream file(path, std::ios::binary);
+  std::istringstream file(read_file(path));
   std::string magic;
   int white = 0;
   (file >> magic >> shown.width >> shown.height >> white).ignore();
   EXPECT_EQ(magic + " " + std::to_string(white), "P6 255");
   shown.bytes = (std::ostringstream() << file.rdbuf()).str();
   EXPECT_EQ(std::ssize(shown.bytes), shown.width * shown.height * 3);
-  std::filesystem::remove(path);
   return shown;
 }
 

@@ -7,6 +7,7 @@
 
 #include "program/program.hpp"
 #include "program/puppet.hpp"
+#include "support/files.hpp"
 
 namespace ferry::test::animation_test {
 namespace {

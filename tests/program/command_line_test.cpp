@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "program/program.hpp"
+#include "support/files.hpp"
 
 namespace ferry::test::command_line_test {
 namespace {

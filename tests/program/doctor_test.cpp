@@ -10,6 +10,7 @@
 #include "doctor/vulkan_trial.hpp"
 #include "program/program.hpp"
 #include "program_shaders.hpp"
+#include "support/files.hpp"
 
 namespace ferry::test::doctor_test {
 namespace {

@@ -6,6 +6,7 @@
 #include <gmock/gmock.h>
 
 #include "program/chart.hpp"
+#include "support/files.hpp"
 
 namespace ferry::test::pixels_test {
 namespace {

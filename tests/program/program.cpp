@@ -6,6 +6,8 @@
 
 #include <stb_image.h>
 
+#include "support/files.hpp"
+
 namespace ferry::test {
 
 std::string program_path() {

@@ -13,6 +13,7 @@
 #include "render/renderer.hpp"
 #include "scene/builtin.hpp"
 #include "scene/gltf.hpp"
+#include "support/files.hpp"
 
 namespace ferry::test::routes_test {
 namespace {

@@ -10,6 +10,7 @@
 #include "render/webgpu/renderer.hpp"
 #include "scene/builtin.hpp"
 #include "scene/gltf.hpp"
+#include "support/files.hpp"
 
 namespace ferry::test::webgpu_test {
 namespace {

@@ -4,4 +4,4 @@ target_include_directories(ferry_test_gltf PUBLIC "${PROJECT_SOURCE_DIR}/tests")
 target_link_libraries(ferry_test_gltf PUBLIC nlohmann_json::nlohmann_json PkgConfig::stb)
 
 ferry_test(scene SOURCES files_test.cpp gltf_test.cpp motion_test.cpp view_test.cpp
-  LIBRARIES ferry_scene ferry_test_gltf)
+  LIBRARIES ferry_scene ferry_test_gltf ferry_test_support)

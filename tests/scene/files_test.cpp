@@ -2,6 +2,7 @@
 #include <random>
 
 #include "scene/loading.hpp"
+#include "support/files.hpp"
 
 namespace ferry::test::files_test {
 namespace {

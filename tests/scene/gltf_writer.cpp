@@ -1,16 +1,11 @@
 #include "scene/gltf_writer.hpp"
 
-#include <fstream>
 #include <map>
-#include <random>
-#include <sstream>
 
 #include <stb_image_write.h>
 
 namespace ferry::test {
 namespace {
-
-namespace fs = std::filesystem;
 
 std::string word(std::size_t value) {
   std::string bytes;
@@ -28,28 +23,6 @@ std::string chunk(const std::string& type, const std::string& bytes) {
 }
 
 }  // namespace
-
-ScratchFolder::ScratchFolder()
-    : path_(fs::temp_directory_path() / ("ferry-test-" + std::to_string(std::random_device()()))) {
-  fs::create_directory(path_);
-}
-
-ScratchFolder::~ScratchFolder() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
-}
-
-fs::path write_file(const fs::path& file, const std::string& bytes) {
-  fs::create_directories(file.parent_path());
-  std::ofstream(file, std::ios::binary) << bytes;
-  return file;
-}
-
-std::string read_file(const fs::path& file) {
-  std::ostringstream bytes;
-  bytes << std::ifstream(file, std::ios::binary).rdbuf();
-  return bytes.str();
-}
 
 std::string png_of(int width, const std::vector<std::uint32_t>& pixels) {
   std::string rgba;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -11,24 +10,6 @@
 namespace ferry::test {
 
 using nlohmann::json;
-
-/// An empty folder that is removed with its contents.
-class ScratchFolder {
- public:
-  ScratchFolder();
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder();
-
-  std::filesystem::path operator/(const std::filesystem::path& name) const { return path_ / name; }
-
- private:
-  std::filesystem::path path_;
-};
-
-/// Makes the file's folder too, and returns `file`.
-std::filesystem::path write_file(const std::filesystem::path& file, const std::string& bytes);
-[[nodiscard]] std::string read_file(const std::filesystem::path& file);
 
 /// A PNG of 0xRRGGBBAA pixels, top row first.
 [[nodiscard]] std::string png_of(int width, const std::vector<std::uint32_t>& pixels);

@@ -6,6 +6,7 @@
 
 #include "scene/gltf.hpp"
 #include "scene/gltf_writer.hpp"
+#include "support/files.hpp"
 
 namespace ferry::test {
 

@@ -6,6 +6,7 @@
 
 #include "scene/draw_list.hpp"
 #include "scene/loading.hpp"
+#include "support/files.hpp"
 
 namespace ferry::test::motion_test {
 namespace {

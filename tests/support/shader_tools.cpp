@@ -2,39 +2,16 @@
 
 #include <array>
 #include <cstdlib>
-#include <cstring>
 #include <filesystem>
-#include <fstream>
-#include <optional>
-#include <random>
-#include <sstream>
 #include <stdexcept>
+
+#include "support/files.hpp"
 
 namespace ferry::test {
 namespace {
 
 namespace fs = std::filesystem;
 using Words = std::vector<std::uint32_t>;
-
-std::optional<std::string> read_file(const fs::path& path) {
-  const std::ifstream file(path, std::ios::binary);
-  if (!file) return std::nullopt;
-  std::ostringstream bytes;
-  bytes << file.rdbuf();
-  return bytes.str();
-}
-
-void write_file(const fs::path& path, std::string_view bytes) {
-  std::ofstream file(path, std::ios::binary);
-  file << bytes << std::flush;
-  if (!file) throw std::runtime_error("cannot write " + path.string());
-}
-
-Words to_words(std::string_view bytes) {
-  Words words(bytes.size() / 4);
-  std::memcpy(words.data(), bytes.data(), words.size() * 4);
-  return words;
-}
 
 std::string shell_quoted(const fs::path& path) {
   std::string quoted = "'";
@@ -43,34 +20,12 @@ std::string shell_quoted(const fs::path& path) {
   return quoted + "'";
 }
 
-/// A folder of our own to run tools in, removed afterwards.
-class Workspace {
- public:
-  explicit Workspace(const fs::path& parent) {
-    std::random_device random;
-    do {
-      folder_ = parent / ("ferry-work-" + std::to_string(random()));
-    } while (!fs::create_directories(folder_));
-  }
-  Workspace(const Workspace&) = delete;
-  Workspace& operator=(const Workspace&) = delete;
-  ~Workspace() {
-    std::error_code ignored;
-    fs::remove_all(folder_, ignored);
-  }
-
-  fs::path operator/(std::string_view file) const { return folder_ / file; }
-
-  /// The command and its output if it fails; empty if it succeeds.
-  [[nodiscard]] std::string run(const std::string& command) const {
-    const std::string line = "cd " + shell_quoted(folder_) + " && (" + command + ") >log 2>&1";
-    if (std::system(line.c_str()) == 0) return {};
-    return command + " failed:\n" + read_file(folder_ / "log").value_or("");
-  }
-
- private:
-  fs::path folder_;
-};
+/// The command and its output if it fails in `folder`; empty if it succeeds.
+std::string run_in(const ScratchFolder& folder, const std::string& command) {
+  const std::string line = "cd " + shell_quoted(folder / ".") + " && (" + command + ") >log 2>&1";
+  if (std::system(line.c_str()) == 0) return {};
+  return command + " failed:\n" + read_file(folder / "log");
+}
 
 /// FNV-1a, since std::hash may differ between machines.
 std::uint64_t hash_of(std::string_view bytes) {
@@ -89,12 +44,13 @@ Words cached_output(const std::string& command, std::string_view source) {
   const std::uint64_t key = hash_of(command + '\n' + std::string(source));
   const fs::path entry = cache_folder() / (std::to_string(key) + ".spv");
   if (!fs::exists(entry)) {
-    const Workspace workspace(cache_folder());
+    const ScratchFolder workspace(cache_folder());
     write_file(workspace / "source", source);
-    if (const std::string log = workspace.run(command); !log.empty()) throw std::runtime_error(log);
+    if (const std::string log = run_in(workspace, command); !log.empty())
+      throw std::runtime_error(log);
     fs::rename(workspace / "out.spv", entry);  // atomic, so no reader sees half an entry
   }
-  return to_words(read_file(entry).value());
+  return read_words(entry);
 }
 
 }  // namespace
@@ -126,10 +82,9 @@ std::string spirv_val(std::span<const std::uint32_t> words) {
   const fs::path current = fs::path(FERRY_CONDA_PREFIX) / "bin/spirv-val";
   const std::string tool = fs::exists(current) ? shell_quoted(current) : "spirv-val";
 
-  const Workspace workspace(fs::temp_directory_path());
-  write_file(workspace / "in.spv",
-             {reinterpret_cast<const char*>(words.data()), words.size_bytes()});
-  return workspace.run(tool + " --target-env " + environment + " in.spv");
+  const ScratchFolder workspace;
+  write_words(workspace / "in.spv", words);
+  return run_in(workspace, tool + " --target-env " + environment + " in.spv");
 }
 
 }  // namespace ferry::test

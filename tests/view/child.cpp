@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "scene/gltf_writer.hpp"
+#include "support/files.hpp"
 
 namespace ferry::test {
 

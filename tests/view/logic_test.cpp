@@ -6,6 +6,7 @@
 #include "host/failure.hpp"
 #include "scene/camera.hpp"
 #include "shader/glsl.hpp"
+#include "support/files.hpp"
 #include "view/history.hpp"
 #include "view/member_shader.hpp"
 #include "view/orbit.hpp"

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "scene/gltf_writer.hpp"
+#include "support/files.hpp"
 
 namespace ferry::test {
 

@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "program/program.hpp"
+#include "support/files.hpp"
 #include "view/controls.hpp"
 #include "view/squares.hpp"
 

@@ -6,6 +6,7 @@
 #include <sstream>
 #include <thread>
 
+#include "support/files.hpp"
 #include "view/child.hpp"
 #include "view/squares.hpp"
 #include "view/x_client.hpp"
