@@ -5,7 +5,7 @@ find_package(X11)
 find_program(FERRY_XVFB Xvfb)
 find_program(FERRY_XDOTOOL xdotool)
 if(X11_FOUND AND FERRY_XVFB AND FERRY_XDOTOOL)
-  target_sources(view_test PRIVATE child.cpp window_test.cpp x_client.cpp ../program/program.cpp)
+  target_sources(view_test PRIVATE window_test.cpp x_client.cpp ../program/program.cpp)
   set_source_files_properties(x_client.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # Xlib's macros
   target_link_libraries(view_test PRIVATE X11::X11)
   target_compile_definitions(view_test PRIVATE "FERRY_PROGRAM=\"$<TARGET_FILE:ferry_program>\"")

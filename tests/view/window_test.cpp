@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "support/files.hpp"
-#include "view/child.hpp"
+#include "support/process.hpp"
 #include "view/squares.hpp"
 #include "view/x_client.hpp"
 
@@ -30,14 +30,14 @@ void await(const std::string& what, const std::function<bool()>& holds) {
 class OnScreen : public testing::Test {
  protected:
   ~OnScreen() override {
-    if (HasFailure() && ferry) ADD_FAILURE() << "ferry said:\n" << ferry->output();
+    if (HasFailure() && ferry) ADD_FAILURE() << "ferry said:\n" << ferry->out() << ferry->err();
   }
 
   /// The server says which number it found free.
   std::string await_display() const {
     std::string line;
     await("Xvfb's display", [&] {
-      std::istringstream said(server.output());
+      std::istringstream said(server.out());
       while (std::getline(said, line) && !said.eof()) {
         if (!line.empty() && line.find_first_not_of("0123456789") == std::string::npos) return true;
       }
@@ -82,7 +82,7 @@ class OnScreen : public testing::Test {
     });
   }
   void await_line(const std::string& text) const {
-    await(text, [&] { return ferry->output().find(text) != std::string::npos; });
+    await(text, [&] { return (ferry->out() + ferry->err()).find(text) != std::string::npos; });
   }
   /// In the panel's bottom corner.
   void await_problem(bool present) const {
@@ -93,8 +93,7 @@ class OnScreen : public testing::Test {
   }
 
   const ScratchFolder folder;
-  Child server{{"Xvfb", "-displayfd", "1", "-screen", "0", "640x600x24", "-nolisten", "tcp"},
-               folder / "server.log"};
+  Child server{{"Xvfb", "-displayfd", "1", "-screen", "0", "640x600x24", "-nolisten", "tcp"}};
   const std::string display = await_display();
   XClient x{display};
   std::optional<Child> ferry;
@@ -111,8 +110,7 @@ TEST_F(OnScreen, AUserTriesEverything) {
   // From another folder, with a relative path.
   ferry.emplace(at_size({"env", "-C", folder / "", "DISPLAY=" + display, program_path(), "view",
                          "moving.glb", "--shaders", "glsl", "--validate"},
-                        "128x96"),
-                folder / "ferry.log");
+                        "128x96"));
   await("the window", [&] { return x.find("moving.glb - ferry"); });
   x.focus();
   await_picture("the picture of `render`", small);
@@ -171,7 +169,7 @@ TEST_F(OnScreen, AUserTriesEverything) {
   await_problem(false);
 
   x.close();
-  EXPECT_EQ(ferry->exit_code(), 0);
+  EXPECT_EQ(ferry->wait().exit_code, 0);
 }
 
 TEST_F(OnScreen, ClosesByItselfOrSaysWhyItCannotStart) {
