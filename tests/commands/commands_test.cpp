@@ -262,7 +262,7 @@ TEST_F(Commands, RewriteKeepsFileNamesAndMovesTheBlock) {
 
   // Both entry points are named main.
   const fs::path both = folder / "both.spv";
-  run_process({"spirv-link", "--target-env", "vulkan1.1", vertex, fragment, "-o", both});
+  run_tool({"spirv-link", "--target-env", "vulkan1.1", vertex, fragment, "-o", both});
   EXPECT_THAT(output_of({"reflect", both}),
               AllOf(HasSubstr("vertex stage"), HasSubstr("fragment stage")));
   output_of({"rewrite", both, "--block", "push", "--route", "batch", "-o", out});
@@ -424,9 +424,8 @@ TEST_F(Commands, NoMacroOfTheUsualHeadersSurvivesAsAName) {
                              "filesystem", "thread", "sys/stat.h", "vulkan/vulkan.h"}) {
     includes.append("#include <").append(header).append(">\n");
   }
-  std::istringstream macros(run_process({FERRY_COMPILER, "-std=gnu++20", "-dM", "-E",
-                                         write_file(folder / "a.cpp", includes)})
-                                .out);
+  std::istringstream macros(run_tool(
+      {FERRY_COMPILER, "-std=gnu++20", "-dM", "-E", write_file(folder / "a.cpp", includes)}));
   std::set<std::string> names;
   for (std::string word, name; macros >> word >> name && std::getline(macros, word);) {
     if (name.find('(') == std::string::npos) names.insert(name);  // the others need a call

@@ -56,14 +56,14 @@ void write_own_modules(const fs::path& folder) {
   for (int i = 0; i < 300; ++i) many += "float f" + std::to_string(i) + ";";
   write_words(folder / "many.spv", compile(Stage::compute, many + "}; void main() {}"));
   for (const std::string name : {"layouts.comp.spv", "packed.spv"}) {
-    run_process({"spirv-opt", "--strip-debug", "--skip-validation", folder / name, "-o",
-                 folder / ("stripped_" + name)});
+    run_tool({"spirv-opt", "--strip-debug", "--skip-validation", folder / name, "-o",
+              folder / ("stripped_" + name)});
   }
   write_words(folder / "lengths.spv", compile(Stage::compute, R"(#version 450
     layout(constant_id = 0) const int count = 5;
     layout(binding = 0) buffer Lengths { ivec2 grid[2][3]; float some[count]; }; void main() {})"));
-  run_process({"spirv-link", "--target-env", "vulkan1.1", folder / "split.vert.spv",
-               folder / "split.frag.spv", "-o", folder / "linked.spv"});
+  run_tool({"spirv-link", "--target-env", "vulkan1.1", folder / "split.vert.spv",
+            folder / "split.frag.spv", "-o", folder / "linked.spv"});
 }
 
 class Corpus : public testing::TestWithParam<std::string> {

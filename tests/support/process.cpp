@@ -58,4 +58,13 @@ Outcome Child::wait() {
 
 Outcome run_process(Arguments words) { return Child(std::move(words)).wait(); }
 
+std::string run_tool(const Arguments& words) {
+  const Outcome outcome = run_process(words);
+  if (outcome.exit_code != 0) {
+    throw std::runtime_error(words[0] + " ended with " + std::to_string(outcome.exit_code) + ":\n" +
+                             outcome.out + outcome.err);
+  }
+  return outcome.out;
+}
+
 }  // namespace ferry::test

@@ -43,4 +43,7 @@ class Child {
 /// Runs a Child to its end.
 Outcome run_process(Arguments words);
 
+/// The standard output of a program that has to succeed. Throws with its messages if it does not.
+std::string run_tool(const Arguments& words);
+
 }  // namespace ferry::test
