@@ -10,9 +10,10 @@
 #include <glm/mat2x3.hpp>
 #include <glm/mat3x3.hpp>
 
-#include "commands/helpers.hpp"
 #include "own.hpp"
 #include "own_structs.hpp"
+#include "program/failures.hpp"
+#include "program/program.hpp"
 #include "shader/generator/names.hpp"
 #include "support/files.hpp"
 #include "support/results.hpp"
@@ -43,10 +44,8 @@ class Commands : public testing::Test {
   static void expect_failure(const Arguments& arguments, int exit_code, const std::string& file,
                              const std::string& cause) {
     const Outcome outcome = run_ferry(arguments);
-    EXPECT_EQ(outcome.exit_code, exit_code) << outcome.err;
-    EXPECT_THAT(outcome.err, AllOf(HasSubstr(file), HasSubstr(cause)));
-    EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << outcome.err;
-    EXPECT_EQ(outcome.out, "");
+    expect_one_line_failure(outcome, exit_code, cause);
+    EXPECT_THAT(outcome.err, HasSubstr(file));
   }
 
   ScratchFolder folder;

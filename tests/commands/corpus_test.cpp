@@ -7,9 +7,9 @@
 
 #include <gtest/gtest.h>
 
-#include "commands/helpers.hpp"
 #include "corpus/modules.hpp"
 #include "own.hpp"
+#include "program/program.hpp"
 #include "support/files.hpp"
 #include "support/shader_tools.hpp"
 

@@ -1,8 +1,7 @@
 // The exit codes, reports and files that scripts rely on.
-#include <algorithm>
-
 #include <gmock/gmock.h>
 
+#include "program/failures.hpp"
 #include "program/program.hpp"
 #include "support/files.hpp"
 
@@ -29,12 +28,9 @@ class CommandLine : public testing::Test {
     return arguments;
   }
 
-  /// One line on standard error, nothing on standard output, and no file touched.
+  /// No file may be touched.
   void expect_failure(const Outcome& outcome, int exit_code, const std::string& cause) const {
-    EXPECT_EQ(outcome.exit_code, exit_code) << outcome.err;
-    EXPECT_THAT(outcome.err, HasSubstr(cause));
-    EXPECT_EQ(std::count(outcome.err.begin(), outcome.err.end(), '\n'), 1) << outcome.err;
-    EXPECT_EQ(outcome.out, "");
+    expect_one_line_failure(outcome, exit_code, cause);
     EXPECT_EQ(read_file(output), "earlier");
     EXPECT_EQ(std::distance(fs::directory_iterator(folder / "."), {}), 2);
   }

@@ -16,8 +16,8 @@ std::string program_path() {
 }
 
 Outcome run_ferry(const Arguments& arguments, const Arguments& environment) {
-  Arguments words{"env"};
-  words.insert(words.end(), environment.begin(), environment.end());
+  Arguments words = environment;
+  if (!words.empty()) words.insert(words.begin(), "env");
   words.push_back(program_path());
   words.insert(words.end(), arguments.begin(), arguments.end());
   return run_process(std::move(words));
