@@ -12,11 +12,11 @@ constexpr float pitch = 2.5F;
 constexpr float half_width = pitch * columns / 2;
 constexpr float front = 0.6F;  // the Z of what is nearest to the camera
 
-constexpr std::uint32_t red = 0xFF0000FF;
-constexpr std::uint32_t green = 0x00FF00FF;
-constexpr std::uint32_t blue = 0x0000FFFF;
-constexpr std::uint32_t white = 0xFFFFFFFF;
-constexpr std::uint32_t black = 0x000000FF;
+constexpr std::uint32_t red_texel = 0xFF0000FF;
+constexpr std::uint32_t green_texel = 0x00FF00FF;
+constexpr std::uint32_t blue_texel = 0x0000FFFF;
+constexpr std::uint32_t white_texel = 0xFFFFFFFF;
+constexpr std::uint32_t black_texel = 0x000000FF;
 constexpr int nearest = 9728;
 
 std::array<float, 2> middle_of(std::size_t panel) {
@@ -87,7 +87,8 @@ void Chart::add_color_panels() {
 
 void Chart::add_texture_panels() {
   panel("srgb", {square(unlit_texture(gltf_.texture(1, {0x4080C0FF})))});
-  const int quarters = gltf_.texture(2, {red, green, blue, white}, {{"magFilter", nearest}});
+  const int quarters =
+      gltf_.texture(2, {red_texel, green_texel, blue_texel, white_texel}, {{"magFilter", nearest}});
   panel("upright", {square(unlit_texture(quarters))});
   panel("transform",
         {square(unlit_texture(
@@ -101,12 +102,14 @@ void Chart::add_texture_panels() {
 
   for (const auto& [name, wrap] :
        {std::pair{"repeat", 10497}, {"mirror", 33648}, {"clamp", 33071}}) {
-    const int texture = gltf_.texture(2, {red, green}, {{"magFilter", nearest}, {"wrapS", wrap}});
+    const int texture =
+        gltf_.texture(2, {red_texel, green_texel}, {{"magFilter", nearest}, {"wrapS", wrap}});
     panel(name, {square(unlit_texture(texture, transformed({{"offset", {1, 0}}})))});
   }
-  panel("linear", {square(unlit_texture(gltf_.texture(2, {black, white})))});
+  panel("linear", {square(unlit_texture(gltf_.texture(2, {black_texel, white_texel})))});
   for (const auto& [name, filter] : {std::pair{"mipmaps", 9987}, {"no mipmaps", nearest}}) {
-    const int texture = gltf_.texture(2, {black, white, white, black}, {{"minFilter", filter}});
+    const int texture = gltf_.texture(2, {black_texel, white_texel, white_texel, black_texel},
+                                      {{"minFilter", filter}});
     panel(name, {square(unlit_texture(texture, transformed({{"scale", {301, 301}}})))});
   }
 }
@@ -143,12 +146,12 @@ void Chart::add_geometry_panels() {
 void Chart::add_lit_panels() {
   panel("lit", {square(lit())});
   panel("double sided", {square(lit({{"doubleSided", true}}), turned_away())});
-  const int halves = gltf_.texture(2, {0x00FFFFFF, red}, {{"magFilter", nearest}});
+  const int halves = gltf_.texture(2, {0x00FFFFFF, red_texel}, {{"magFilter", nearest}});
   panel("occlusion", {square(lit({{"occlusionTexture", {{"index", halves}}}}))});
   panel("half occlusion",
         {square(lit({{"occlusionTexture", {{"index", halves}, {"strength", 0.5}}}}))});
   panel("metal", {square(lit({{"pbrMetallicRoughness", {{"metallicFactor", 1}}}}))});
-  const int finishes = gltf_.texture(2, {green, 0x00FFFFFF}, {{"magFilter", nearest}});
+  const int finishes = gltf_.texture(2, {green_texel, 0x00FFFFFF}, {{"magFilter", nearest}});
   panel("finish map", {square(lit({{"pbrMetallicRoughness",
                                     {{"metallicFactor", 1},
                                      {"metallicRoughnessTexture", {{"index", finishes}}}}}}))});

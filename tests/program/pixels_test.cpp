@@ -11,11 +11,6 @@
 namespace ferry::test::pixels_test {
 namespace {
 
-constexpr Rgb black{0, 0, 0};
-constexpr Rgb red{255, 0, 0};
-constexpr Rgb green{0, 255, 0};
-constexpr Rgb blue{0, 0, 255};
-constexpr Rgb white{255, 255, 255};
 constexpr int half = 188;  // 0.5 as sRGB
 
 MATCHER_P2(is_near, expected, tolerance, "") {

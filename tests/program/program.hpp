@@ -15,6 +15,12 @@ namespace ferry::test {
 
 using Rgb = std::array<int, 3>;
 
+inline constexpr Rgb black{0, 0, 0};
+inline constexpr Rgb red{255, 0, 0};
+inline constexpr Rgb green{0, 255, 0};
+inline constexpr Rgb blue{0, 0, 255};
+inline constexpr Rgb white{255, 255, 255};
+
 /// The program of this build, or the one that FERRY_PROGRAM names.
 std::string program_path();
 

@@ -12,6 +12,7 @@
 #include "program/puppet.hpp"
 #include "render/renderer.hpp"
 #include "scene/builtin.hpp"
+#include "scene/glb.hpp"
 #include "scene/gltf.hpp"
 #include "support/files.hpp"
 
@@ -127,11 +128,6 @@ class Sweep {
   std::set<std::string> declined_;
 };
 
-scene::Scene scene_of(const std::string& glb) {
-  const ScratchFolder folder;
-  return scene::load_gltf(write_file(folder / "a.glb", glb));
-}
-
 /// The tests share one device and its renderers.
 class Routes : public testing::Test {
  protected:
@@ -175,11 +171,11 @@ TEST_F(Routes, TheProgramTakesEachRouteByName) {
 }
 
 TEST_F(Routes, TheChartIsTheSameOnEach) {
-  sweep->expect_same_picture("the chart", scene_of(Chart().glb()));
+  sweep->expect_same_picture("the chart", load_glb(Chart().glb()));
 }
 
 TEST_F(Routes, AnAnimationIsTheSameOnEach) {
-  sweep->expect_same_picture("the puppet", scene_of(animated_puppet().glb()));
+  sweep->expect_same_picture("the puppet", load_glb(animated_puppet().glb()));
 }
 
 TEST_F(Routes, OnlyWhatChangedIsUploaded) {
@@ -187,7 +183,7 @@ TEST_F(Routes, OnlyWhatChangedIsUploaded) {
   json& channels = gltf.document["animations"][0]["channels"];
   const json all = channels;
   const auto second_frame = [&](double from, double to) {
-    const scene::Scene scene = scene_of(gltf.glb());
+    const scene::Scene scene = load_glb(gltf.glb());
     const tool::render::Assets assets(device->gpu(), scene);
     auto loaded = sweep->automatic().load(assets);
     sweep->automatic().draw(loaded, scene::Pose(scene, from), {});

@@ -9,6 +9,7 @@
 #include "render/renderer.hpp"
 #include "render/webgpu/renderer.hpp"
 #include "scene/builtin.hpp"
+#include "scene/glb.hpp"
 #include "scene/gltf.hpp"
 #include "support/files.hpp"
 
@@ -113,15 +114,11 @@ class WebGpuRoutes : public testing::Test {
 };
 
 TEST_F(WebGpuRoutes, TheChartIsVulkansOnEach) {
-  const ScratchFolder folder;
-  sweep->expect_same_picture("the chart",
-                             scene::load_gltf(write_file(folder / "chart.glb", Chart().glb())));
+  sweep->expect_same_picture("the chart", load_glb(Chart().glb()));
 }
 
 TEST_F(WebGpuRoutes, AnAnimationIsVulkansOnEach) {
-  const ScratchFolder folder;
-  sweep->expect_same_picture(
-      "the puppet", scene::load_gltf(write_file(folder / "a.glb", animated_puppet().glb())));
+  sweep->expect_same_picture("the puppet", load_glb(animated_puppet().glb()));
 }
 
 TEST_F(WebGpuRoutes, TheBuiltinSceneIsVulkansOnEach) {

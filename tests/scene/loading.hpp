@@ -4,17 +4,15 @@
 #include <gmock/gmock.h>
 #include <glm/geometric.hpp>
 
-#include "scene/gltf.hpp"
+#include "scene/glb.hpp"
 #include "scene/gltf_writer.hpp"
-#include "support/files.hpp"
 
 namespace ferry::test {
 
 using namespace tool::scene;
 
 inline Scene load(const Gltf& gltf, const Selection& selection = {}) {
-  const ScratchFolder folder;
-  return load_gltf(write_file(folder / "scene.glb", gltf.glb()), selection);
+  return load_glb(gltf.glb(), selection);
 }
 
 /// One node with one textured square. Accessors 0 to 3 are its positions, normals, UVs and indices.

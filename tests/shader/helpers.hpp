@@ -2,19 +2,12 @@
 
 #include <ferry/shader/rewrite.hpp>
 
-#include <stdexcept>
-
+#include "support/results.hpp"
 #include "support/shader_tools.hpp"
 
 namespace ferry::test {
 
 using Words = std::vector<std::uint32_t>;
-
-template <class T>
-T value_of(Result<T> result) {
-  if (!result) throw std::runtime_error(result.error().message);
-  return std::move(*result);
-}
 
 /// "code: message", or "no error".
 template <class T>

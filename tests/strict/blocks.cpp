@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <cstring>
-#include <numeric>
 #include <stdexcept>
 
 #include "support/shader_tools.hpp"
@@ -40,12 +39,6 @@ std::vector<std::uint32_t> compile_stage(Stage stage, const std::vector<Part>& p
 }
 
 }  // namespace
-
-Ids sequence(std::uint32_t first, std::uint32_t count) {
-  Ids ids(count);
-  std::iota(ids.begin(), ids.end(), first);
-  return ids;
-}
 
 Ids words_in(const fake::Draw& draw, std::string_view block) {
   const auto found = draw.blocks.find(block);

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "fake/execution.hpp"
+#include "support/sequence.hpp"
 
 namespace ferry::test {
 
@@ -42,9 +43,6 @@ struct Tint {
 FERRY_FIELDS(Tint, id, last);
 
 using Ids = std::vector<std::uint32_t>;
-
-/// `count` ids that rise from `first`.
-Ids sequence(std::uint32_t first, std::uint32_t count);
 
 /// The 32-bit words that a draw read for the block of that name.
 Ids words_in(const fake::Draw& draw, std::string_view block);

@@ -5,9 +5,6 @@
 
 namespace ferry::test {
 
-inline constexpr VkMemoryPropertyFlags mapped_video = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT |
-                                                      VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
-                                                      VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
 inline constexpr std::array route_pairs{Routes{},
                                         Routes{Route::batch, Route::dynamic},
                                         Routes{Route::uniform, Route::inline_block},

@@ -233,10 +233,7 @@ using ScatteredEdits = testing::TestWithParam<std::uint32_t>;
 INSTANTIATE_TEST_SUITE_P(Of, ScatteredEdits, testing::Values(80, 44));
 
 TEST_P(ScatteredEdits, TakeTurnsBetweenBuffersUnlessAShaderWrites) {
-  constexpr VkMemoryPropertyFlags mapped = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT |
-                                           VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
-                                           VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-  Rig rig({.memory_types = {{mapped, 0}}});
+  Rig rig({.memory_types = {{mapped_video, 0}}});
   Listed listed(rig, rig.object_program(Route::batch, GetParam()), 255);
   Ids ids = sequence(0, 255);
   for (const std::uint32_t row : ids) listed.add(row);

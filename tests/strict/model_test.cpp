@@ -1,6 +1,7 @@
 // Random calls on random devices, checked against a plain model of what the header promises.
 #include <gtest/gtest.h>
 
+#include "random/dice.hpp"
 #include "strict/world.hpp"
 
 namespace ferry::test::model_test {
@@ -296,11 +297,13 @@ TEST(Model, EveryDrawReadsWhatItWasGiven) {
   const std::vector casts{Cast(false, false), Cast(false, true), Cast(true, false),
                           Cast(true, true)};
   std::size_t compared = 0;
-  for (std::uint32_t seed = 0; seed < 100 && !HasFailure(); ++seed) {
+  const std::vector<std::uint64_t> all = seeds(100);
+  for (const std::uint64_t seed : all) {
+    if (HasFailure()) return;
     SCOPED_TRACE(testing::Message() << "seed " << seed);
     Dice dice(seed);
     World world(dice, random_device(dice), casts);
-    std::uint32_t frame_seed = seed;
+    std::uint64_t frame_seed = seed;
     for (int frame = 0; frame < 12; ++frame) {
       // A frame that repeats the last one's calls, with new values, finds its sets written.
       if (dice.one_in(2)) frame_seed = dice.below(UINT32_MAX);
@@ -309,7 +312,9 @@ TEST(Model, EveryDrawReadsWhatItWasGiven) {
           play_frame(world, world.rig.begin_frame(in_flight), Dice(frame_seed), dice.one_in(6));
     }
   }
-  EXPECT_GT(compared, 20000U);
+  if (all.size() >= 100) {  // a few seeds may draw little
+    EXPECT_GT(compared, 200 * all.size());
+  }
 }
 
 }  // namespace

@@ -13,12 +13,6 @@ std::ostream& operator<<(std::ostream& out, ErrorCode code) { return out << to_s
 
 namespace ferry::test {
 
-std::string route_name(const testing::TestParamInfo<Route>& route) {
-  std::string name(to_string(route.param));
-  std::replace(name.begin(), name.end(), '-', '_');
-  return name;
-}
-
 fake::Config plain_device() { return {.inline_uniform_block = false, .extensions = {}}; }
 
 fake::Config unmappable_device() {

@@ -12,6 +12,7 @@
 #include "fake/driver.hpp"
 #include "strict/blocks.hpp"
 #include "support/results.hpp"
+#include "support/route_name.hpp"
 
 namespace ferry {
 
@@ -32,11 +33,11 @@ inline constexpr Mesh triangle = Mesh::vertices(3);
 inline constexpr Slot object_slot{1, 0};
 inline constexpr Slot material_slot{2, 0};
 inline constexpr Slot albedo_slot{2, 1};
+inline constexpr VkMemoryPropertyFlags mapped_video = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT |
+                                                      VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
+                                                      VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
 inline constexpr VkPhysicalDeviceFeatures indirect_features{.multiDrawIndirect = VK_TRUE,
                                                             .drawIndirectFirstInstance = VK_TRUE};
-
-/// Names a test after its route.
-std::string route_name(const testing::TestParamInfo<Route>& route);
 
 /// One without inline blocks and push descriptors.
 fake::Config plain_device();

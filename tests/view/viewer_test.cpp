@@ -18,11 +18,6 @@ using testing::IsEmpty;
 using testing::Pair;
 
 using Sides = std::array<Rgb, 2>;
-constexpr Rgb black{0, 0, 0};
-constexpr Rgb white{255, 255, 255};
-constexpr Rgb red{255, 0, 0};
-constexpr Rgb green{0, 255, 0};
-constexpr Rgb blue{0, 0, 255};
 
 class Viewer : public testing::Test {
  protected:

@@ -1,6 +1,5 @@
 #include "vulkan/rig.hpp"
 
-#include <algorithm>
 #include <cstring>
 #include <deque>
 #include <numeric>
@@ -254,12 +253,6 @@ void RouteTest::SetUp() {
   if (!has_route(shared_device(DeviceKind::full).device->info().enabled, GetParam())) {
     GTEST_SKIP() << "the device has no " << to_string(GetParam()) << " route";
   }
-}
-
-std::string route_name(const testing::TestParamInfo<Route>& info) {
-  std::string name(to_string(info.param));
-  std::replace(name.begin(), name.end(), '-', '_');
-  return name;
 }
 
 }  // namespace ferry::test

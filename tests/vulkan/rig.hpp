@@ -16,6 +16,7 @@
 #include "gpu/commands.hpp"
 #include "gpu/target.hpp"
 #include "support/results.hpp"
+#include "support/route_name.hpp"
 #include "support/shader_tools.hpp"
 #include "vulkan/devices.hpp"
 #include "vulkan/probe.hpp"
@@ -167,8 +168,5 @@ class RouteTest : public testing::TestWithParam<Route> {
  protected:
   void SetUp() override;
 };
-
-/// For INSTANTIATE_TEST_SUITE_P.
-std::string route_name(const testing::TestParamInfo<Route>& info);
 
 }  // namespace ferry::test

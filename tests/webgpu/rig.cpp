@@ -2,7 +2,6 @@
 
 #include <cstring>
 #include <map>
-#include <numeric>
 
 namespace ferry::test {
 namespace {
@@ -50,12 +49,6 @@ wgpu::Owned<WGPUTexture> make_texture(const wgpu::Device& device, WGPUExtent3D s
 
 std::string way_name(const testing::TestParamInfo<Way>& way) {
   return way.param.chunks ? "chunks" : std::string(to_string(way.param.route));
-}
-
-Words sequence(std::uint32_t first, std::uint32_t count) {
-  Words words(count);
-  std::iota(words.begin(), words.end(), first);
-  return words;
 }
 
 std::string Probe::wgsl() const {

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "support/results.hpp"
+#include "support/sequence.hpp"
 #include "wgpu/device.hpp"
 
 namespace ferry::test {
@@ -139,8 +140,5 @@ struct Object {
 FERRY_FIELDS(Object, row, id);
 
 inline const Probe object_probe{"object(draw).row", {"object(draw).id"}};
-
-/// `count` numbers that rise from `first`.
-Words sequence(std::uint32_t first, std::uint32_t count);
 
 }  // namespace ferry::test

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <ferry/plan/route.hpp>
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <string>
+
+namespace ferry::test {
+
+/// Names a test after its route, for INSTANTIATE_TEST_SUITE_P.
+inline std::string route_name(const testing::TestParamInfo<Route>& info) {
+  std::string name(to_string(info.param));
+  std::ranges::replace(name, '-', '_');
+  return name;
+}
+
+}  // namespace ferry::test
