@@ -4,28 +4,22 @@
 namespace ferry::test::lists_test {
 namespace {
 
-const std::string albedo = "layout(set = 0, binding = 1) uniform sampler2D albedo;\n";
 const Probe plain{object_block, "object.row", {"object.value", "object.value"}};
-const Probe textured{object_block + surface_block + albedo,
+const Probe textured{object_block + surface_block + albedo_sampler,
                      "object.row",
                      {"object.value", "surface.tint", sample_albedo}};
 
 Mesh mesh_of(std::uint32_t index) { return Mesh::indexed(3, index % 5 * 3); }
 
-class Lists : public RouteTest {
+class Lists : public MaterialTest<RouteTest> {
  protected:
+  Lists() : MaterialTest({.memory = {.first_page_bytes = 4096}}) {}
+
   [[nodiscard]] Pipeline program(const Probe& probe) const {
     std::vector blocks{per_draw<Object>("object", GetParam())};
     if (&probe == &textured) blocks.push_back(per_material<Surface>("surface"));
     return rig.pipeline(rig.program(probe, blocks));
   }
-  [[nodiscard]] vk::Material material(const Pipeline& pipeline, std::uint32_t index) const {
-    return value_of(rig.context().material(
-        pipeline.program, {{"albedo", textures.alternate(index)}}, Surface{shade(index)}));
-  }
-
-  Rig rig{{.memory = {.first_page_bytes = 4096}}};
-  Textures textures{rig.device()};
 };
 
 INSTANTIATE_TEST_SUITE_P(On, Lists, testing::ValuesIn(every_route), route_name);
@@ -135,6 +129,31 @@ const std::string cull = R"(#version 460
       visible[atomicAdd(count, 1)] = all[i];
   })";
 
+/// A list for `pipeline` with its table, and the list that `cull` makes of it.
+struct Culling {
+  Culling(const Rig& rig, const Pipeline& pipeline)
+      : picker(rig.pipeline(
+            rig.context().program(DrawnBy::ferry, {code}, {per_frame<Surface>("surface")}))),
+        table(value_of(rig.context().table<Object>(pipeline.program, "object"))),
+        list(value_of(rig.context().draw_list(pipeline.program, table))),
+        visible(value_of(rig.context().gpu_draw_list(list))) {}
+
+  /// Keeps the draws whose row of the picture is a multiple of `step`.
+  void pick(vk::Recorder& pass, std::uint32_t groups, std::uint32_t step) {
+    pass.upload(list);
+    picker.use_in(pass);
+    pass.bind("Objects", table);
+    pass.bind("All", list);
+    pass.dispatch_into(visible, "Visible", {groups}, Surface{{static_cast<float>(step)}});
+  }
+
+  std::vector<std::uint32_t> code = compile(Stage::compute, cull);
+  Pipeline picker;
+  vk::Table<Object> table;
+  vk::DrawList list;
+  vk::GpuDrawList visible;
+};
+
 class GpuLists : public testing::TestWithParam<std::tuple<DeviceKind, bool>> {};
 
 INSTANTIATE_TEST_SUITE_P(On, GpuLists,
@@ -149,36 +168,26 @@ TEST_P(GpuLists, DrawWhatAShaderPicked) {
   std::vector blocks{per_draw<Object>("object")};
   if (has_materials) blocks.push_back(per_material<Surface>("surface"));
   const Pipeline pipeline = rig.pipeline(rig.program(has_materials ? textured : plain, blocks));
-  const auto code = compile(Stage::compute, cull);
-  const Pipeline picker =
-      rig.pipeline(rig.context().program(DrawnBy::ferry, {code}, {per_frame<Surface>("surface")}));
-  auto table = value_of(rig.context().table<Object>(pipeline.program, "object"));
-  auto list = value_of(rig.context().draw_list(pipeline.program, table));
-  auto visible = value_of(rig.context().gpu_draw_list(list));
+  Culling culling(rig, pipeline);
   const std::uint32_t texture_step = rig.features().descriptor_indexing ? 1 : 2;
 
   std::vector<RowHandle> rows;
-  grow(table, rows, 64);
+  grow(culling.table, rows, 64);
   std::vector<vk::DrawHandle> draws;
-  const auto pictures = rig.frames(4, [&, textured = has_materials](Shot& shot,
-                                                                    std::uint32_t frame) {
-    for (std::uint32_t y = 63 - frame * 16; draws.size() < 16 * (frame + 1); --y) {
-      const vk::Material material =
-          textured ? value_of(rig.context().material(
-                         pipeline.program, {{"albedo", textures.alternate(y * texture_step)}},
-                         Surface{shade(y)}))
-                   : vk::Material();
-      draws.push_back(value_of(list.insert(textured ? mesh_of(y) : triangle, rows[y], material)));
-    }
-    if (frame == 3) value_of(list.erase(draws[3]));
-    vk::Recorder& pass = shot.pass();
-    pass.upload(list);
-    picker.use_in(pass);
-    pass.bind("Objects", table);
-    pass.bind("All", list);
-    pass.dispatch_into(visible, "Visible", {4}, Surface{{static_cast<float>(frame + 1)}});
-    shot.batch(pipeline, [&](auto& batch) { batch.draw(visible); });
-  });
+  const auto pictures =
+      rig.frames(4, [&, textured = has_materials](Shot& shot, std::uint32_t frame) {
+        for (std::uint32_t y = 63 - frame * 16; draws.size() < 16 * (frame + 1); --y) {
+          const vk::Material material =
+              textured
+                  ? textured_material(rig, pipeline, textures.alternate(y * texture_step), shade(y))
+                  : vk::Material();
+          draws.push_back(
+              value_of(culling.list.insert(textured ? mesh_of(y) : triangle, rows[y], material)));
+        }
+        if (frame == 3) value_of(culling.list.erase(draws[3]));
+        culling.pick(shot.pass(), 4, frame + 1);
+        shot.batch(pipeline, [&](auto& batch) { batch.draw(culling.visible); });
+      });
   for (std::uint32_t frame = 0; frame < 4; ++frame) {
     for (std::uint32_t y = 0; y < 64; ++y) {
       const bool drawn = y >= 48 - frame * 16 && y % (frame + 1) == 0 && (frame < 3 || y != 60);
@@ -197,30 +206,19 @@ TEST(GpuList, TakesPartsFromTheRecorderAndServesTheProgramBeforeAReload) {
   const Textures textures(rig.device());
   const Pipeline pipeline = rig.pipeline(
       rig.program(textured, {per_draw<Object>("object"), per_material<Surface>("surface")}));
-  const auto code = compile(Stage::compute, cull);
-  const Pipeline picker =
-      rig.pipeline(rig.context().program(DrawnBy::ferry, {code}, {per_frame<Surface>("surface")}));
-  auto table = value_of(rig.context().table<Object>(pipeline.program, "object"));
-  auto list = value_of(rig.context().draw_list(pipeline.program, table));
-  auto visible = value_of(rig.context().gpu_draw_list(list));
+  Culling culling(rig, pipeline);
   std::vector<RowHandle> rows;
-  grow(table, rows, 128);
-  const vk::Material standing = value_of(rig.context().material(
-      pipeline.program, {{"albedo", textures.alternate(1)}}, Surface{shade(500)}));
+  grow(culling.table, rows, 128);
+  const vk::Material standing = textured_material(rig, pipeline, textures.alternate(1), shade(500));
   // Row y shows the tint of `tint_of(y)`, on the recorder's texture.
   const auto expect_drawn = [&](const auto& tint_of) {
     const auto pictures = rig.shoot([&](Shot& shot) {
-      vk::Recorder& pass = shot.pass();
-      pass.upload(list);
-      picker.use_in(pass);
-      pass.bind("Objects", table);
-      pass.bind("All", list);
-      pass.dispatch_into(visible, "Visible", {8}, Surface{{1}});
+      culling.pick(shot.pass(), 8, 1);
       for (const bool on_gpu : {false, true}) {
         shot.batch(pipeline, [&](auto& batch) {
           batch.bind("albedo", textures.alternate(1));
           batch.set(standing);
-          on_gpu ? batch.draw(visible) : batch.draw(list);
+          on_gpu ? batch.draw(culling.visible) : batch.draw(culling.list);
         });
       }
     });
@@ -231,12 +229,13 @@ TEST(GpuList, TakesPartsFromTheRecorderAndServesTheProgramBeforeAReload) {
   };
   std::vector<vk::DrawHandle> draws;
   for (std::uint32_t y = 0; y < 64; ++y)
-    draws.push_back(value_of(list.insert(triangle, rows[64 + y])));
+    draws.push_back(value_of(culling.list.insert(triangle, rows[64 + y])));
   expect_drawn([](std::uint32_t) { return 500U; });
 
   for (std::uint32_t y = 1; y < 64; ++y) {
-    value_of(list.set(draws[y], triangle, rows[64 + y],
-                      value_of(rig.context().material(pipeline.program, {}, Surface{shade(y)}))));
+    value_of(culling.list.set(
+        draws[y], triangle, rows[64 + y],
+        value_of(rig.context().material(pipeline.program, {}, Surface{shade(y)}))));
   }
   const auto own_tint = [](std::uint32_t y) { return y == 0 ? 500 : y; };
   expect_drawn(own_tint);

@@ -6,26 +6,20 @@ namespace {
 
 using testing::HasSubstr;
 
-const std::string albedo = "layout(set = 0, binding = 1) uniform sampler2D albedo;\n";
-const Probe textured{object_block + surface_block + albedo,
+const Probe textured{object_block + surface_block + albedo_sampler,
                      "object.row",
                      {"surface.tint", sample_albedo, sample_albedo, "surface.tint"}};
 const std::vector blocks{per_material<Surface>("surface"), per_draw<Object>("object")};
 
-class MaterialTable : public testing::TestWithParam<DeviceKind> {
+class MaterialTable : public MaterialTest<testing::TestWithParam<DeviceKind>> {
  protected:
+  MaterialTable() : MaterialTest({}, GetParam()) {}
+
   [[nodiscard]] bool is_bindless() const { return rig.features().descriptor_indexing; }
 
-  [[nodiscard]] vk::Material material(const Pipeline& pipeline, std::uint32_t index) const {
-    return value_of(rig.context().material(
-        pipeline.program, {{"albedo", textures.alternate(index)}}, Surface{shade(index)}));
-  }
   static Row look(std::uint32_t index) {
     return {shade(index), alternate_colour(index), alternate_colour(index), shade(index)};
   }
-
-  Rig rig{{}, GetParam()};
-  Textures textures{rig.device()};
 };
 
 INSTANTIATE_TEST_SUITE_P(On, MaterialTable,
@@ -193,8 +187,8 @@ TEST_P(MaterialTable, CarriesIndicesIntoTheHostsOwnArray) {
 
 TEST_P(MaterialTable, ServesAFamilyWhoseProgramsReadPartsOfIt) {
   const Probe shadow{object_block, "object.row", {"object.value"}};
-  const Probe cutout{object_block + albedo, "object.row", {"object.value", sample_albedo}};
-  const Probe sky{surface_block + albedo, "9", {"surface.tint", sample_albedo}};
+  const Probe cutout{object_block + albedo_sampler, "object.row", {"object.value", sample_albedo}};
+  const Probe sky{surface_block + albedo_sampler, "9", {"surface.tint", sample_albedo}};
   const auto programs = value_of(rig.family({textured, shadow, cutout, sky}, blocks));
   std::vector<Pipeline> pipelines;
   for (const vk::Program& program : programs) pipelines.push_back(rig.pipeline(program));

@@ -8,26 +8,17 @@ namespace {
 
 using testing::HasSubstr;
 
-const std::string albedo = "layout(set = 0, binding = 1) uniform sampler2D albedo;\n";
 const Probe textured{
-    object_block + surface_block + albedo, "object.row", {"surface.tint", sample_albedo}};
+    object_block + surface_block + albedo_sampler, "object.row", {"surface.tint", sample_albedo}};
 
-class Materials : public RouteTest {
+class Materials : public MaterialTest<RouteTest> {
  protected:
   static std::vector<BlockDeclaration> blocks() {
     return {per_material<Surface>("surface", GetParam()), per_draw<Object>("object")};
   }
 
-  [[nodiscard]] vk::Material material(const Pipeline& pipeline, std::uint32_t index) const {
-    return value_of(rig.context().material(
-        pipeline.program, {{"albedo", textures.alternate(index)}}, Surface{shade(index)}));
-  }
-
   /// What `textured` draws with material(index).
   static Row look(std::uint32_t index) { return {shade(index), alternate_colour(index)}; }
-
-  Rig rig;
-  Textures textures{rig.device()};
 };
 
 INSTANTIATE_TEST_SUITE_P(On, Materials, testing::ValuesIn(every_route), route_name);
@@ -155,7 +146,7 @@ TEST_P(Materials, MayBeTexturesAloneWithOrWithoutABlockInTheirSet) {
 }
 
 TEST_P(Materials, OneServesAllProgramsOfAFamily) {
-  const Probe only_texture{object_block + albedo, "object.row", {"vec4(1)", sample_albedo}};
+  const Probe only_texture{object_block + albedo_sampler, "object.row", {"vec4(1)", sample_albedo}};
   const Probe only_block{object_block + surface_block, "object.row", {"surface.tint", "vec4(1)"}};
   std::vector<Pipeline> pipelines;
   for (const auto& program : value_of(rig.family({textured, only_texture, only_block}, blocks()))) {
@@ -200,7 +191,7 @@ TEST_P(Materials, ALaterValueOrObjectOverridesThatPart) {
 }
 
 TEST_P(Materials, ShareASingleSetWithEverythingElse) {
-  const Probe probe{surface_block + albedo + R"(
+  const Probe probe{surface_block + albedo_sampler + R"(
     layout(set = 0, binding = 2) uniform Object { int row; vec4 value; } object;
     layout(set = 0, binding = 3) uniform Camera { vec4 eye; } camera;)",
                     "object.row",

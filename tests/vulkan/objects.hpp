@@ -58,6 +58,8 @@ inline constexpr Pixel red{1, 0, 0, 1};
 inline constexpr Pixel green{0, 1, 0, 1};
 inline constexpr Pixel white{1, 1, 1, 1};
 
+inline const std::string albedo_sampler =
+    "layout(set = 0, binding = 1) uniform sampler2D albedo;\n";
 inline const std::string sample_albedo = "textureLod(albedo, vec2(0.25), 0)";
 
 /// What sample_albedo reads from Textures::alternate().
@@ -91,6 +93,27 @@ struct Textures {
     return gpu::make_sampler(
         device, {.mag_filter = VK_FILTER_NEAREST, .min_filter = VK_FILTER_NEAREST, .wrap_u = wrap});
   }
+};
+
+inline vk::Material textured_material(const Rig& rig, const Pipeline& pipeline,
+                                      const vk::Texture& albedo, const Pixel& tint) {
+  return value_of(rig.context().material(pipeline.program, {{"albedo", albedo}}, Surface{tint}));
+}
+
+/// Adds a rig and numbered materials to the fixture `Base`.
+template <class Base>
+class MaterialTest : public Base {
+ protected:
+  explicit MaterialTest(const vk::Options& options = {}, DeviceKind kind = DeviceKind::full)
+      : rig(options, kind) {}
+
+  /// It shows shade(index) and alternate_colour(index).
+  [[nodiscard]] vk::Material material(const Pipeline& pipeline, std::uint32_t index) const {
+    return textured_material(rig, pipeline, textures.alternate(index), shade(index));
+  }
+
+  Rig rig;
+  Textures textures{rig.device()};
 };
 
 }  // namespace ferry::test
