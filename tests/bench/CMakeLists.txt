@@ -1,5 +1,5 @@
 ferry_test(bench DEVICE
-  SOURCES bench_test.cpp gpu_test.cpp rows_test.cpp
+  SOURCES bench_test.cpp gpu_test.cpp logic_test.cpp rows_test.cpp
   LIBRARIES ferry_bench ferry_test_support nlohmann_json::nlohmann_json)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)

@@ -2,7 +2,7 @@ add_library(ferry_test_header_check STATIC header_check.cpp)
 ferry_strict(ferry_test_header_check)
 target_link_libraries(ferry_test_header_check PUBLIC ferry::core ferry_test_support)
 
-ferry_test(commands SOURCES commands_test.cpp corpus_test.cpp
+ferry_test(commands SOURCES commands_test.cpp corpus_test.cpp generated_test.cpp
   LIBRARIES ferry_generator ferry_test_corpus ferry_test_program glm::glm)
 ferry_embed_shaders(commands_test NAME own STRUCTS SHADERS
   shaders/layouts.comp shaders/split.vert shaders/split.frag

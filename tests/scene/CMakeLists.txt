@@ -6,5 +6,6 @@ if(NOT MSVC)
   target_compile_options(ferry_test_gltf PRIVATE -O1)
 endif()
 
-ferry_test(scene SOURCES files_test.cpp gltf_test.cpp motion_test.cpp view_test.cpp
+ferry_test(scene
+  SOURCES bad_motion_test.cpp files_test.cpp gltf_test.cpp motion_test.cpp view_test.cpp
   LIBRARIES ferry_scene ferry_test_gltf ferry_test_support)

@@ -11,8 +11,6 @@ using testing::ElementsAre;
 
 constexpr float sin_45 = 0.70710678F;
 
-json& first_primitive(Gltf& gltf) { return gltf.document["meshes"][0]["primitives"][0]; }
-
 vec3 world_position(const Scene& scene, std::size_t object, std::uint32_t vertex) {
   const Object& placed = scene.objects.at(object);
   const std::uint32_t first = scene.primitives.at(placed.primitive).first_vertex;
@@ -63,8 +61,8 @@ TEST(Gltf, AHierarchyMayBeVeryDeep) {
 TEST(Gltf, EveryModeBecomesAList) {
   const auto indices_of = [](int mode, Topology topology) {
     Gltf gltf = textured_square();
-    first_primitive(gltf)["mode"] = mode;
-    first_primitive(gltf).erase("indices");
+    primitive_of(gltf)["mode"] = mode;
+    primitive_of(gltf).erase("indices");
     const Scene scene = load(gltf);
     EXPECT_EQ(scene.primitives.at(0).topology, topology);
     return scene.indices;
@@ -79,7 +77,7 @@ TEST(Gltf, EveryModeBecomesAList) {
 
 TEST(Gltf, TrianglesWithoutNormalsAreFlat) {
   Gltf gltf = textured_square();
-  first_primitive(gltf)["attributes"] = {
+  primitive_of(gltf)["attributes"] = {
       {"POSITION", gltf.accessor("VEC3", {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1})}};
   const Scene scene = load(gltf);
   const auto normal_at = [&](std::size_t i) {
@@ -93,7 +91,7 @@ TEST(Gltf, TrianglesWithoutNormalsAreFlat) {
 
 TEST(Gltf, PrimitivesShareVerticesAndThoseWithoutPositionsAreSkipped) {
   Gltf gltf = textured_square();
-  json other = first_primitive(gltf);
+  json other = primitive_of(gltf);
   other["indices"] = gltf.accessor<std::uint8_t>("SCALAR", {3, 2, 1});
   gltf.document["meshes"][0]["primitives"].push_back(other);
   other["attributes"].erase("POSITION");
@@ -109,8 +107,8 @@ TEST(Gltf, ReadsQuantizedAndInterleavedAttributes) {
   const int positions = gltf.accessor<std::int16_t>("VEC4", {9, -300, 2, 3, 9, 4, 5, 6});
   gltf.document["accessors"].back().update({{"type", "VEC3"}, {"byteOffset", 2}});
   gltf.document["bufferViews"].back()["byteStride"] = 8;
-  first_primitive(gltf) = {{"mode", 0}};
-  first_primitive(gltf)["attributes"] = {
+  primitive_of(gltf) = {{"mode", 0}};
+  primitive_of(gltf)["attributes"] = {
       {"POSITION", positions},
       {"NORMAL", gltf.accessor<std::int8_t>("VEC3", {-128, 0, 0, 0, 127, 0}, true)},
       {"TEXCOORD_1", gltf.accessor<std::uint16_t>("VEC2", {0, 0, 65535, 13107}, true)},
@@ -164,7 +162,7 @@ TEST(Gltf, InstancesStandWithinTheirNode) {
 
 TEST(Gltf, ANodesMorphWeightsOverrideItsMeshes) {
   Gltf gltf = textured_square();
-  first_primitive(gltf)["targets"][0]["POSITION"] =
+  primitive_of(gltf)["targets"][0]["POSITION"] =
       gltf.accessor("VEC3", {0, 0, 4, 0, 0, 0, 0, 0, 0, 0, 0, 0});
   gltf.document["meshes"][0]["weights"] = {0.5};
   gltf.document["scenes"][0]["nodes"].push_back(gltf.add("nodes", {{"mesh", 0}, {"weights", {1}}}));
@@ -175,7 +173,7 @@ TEST(Gltf, ANodesMorphWeightsOverrideItsMeshes) {
 
 TEST(Gltf, ASkinFollowsItsJointsAndNotItsNode) {
   Gltf gltf = textured_square();
-  json& attributes = first_primitive(gltf)["attributes"];
+  json& attributes = primitive_of(gltf)["attributes"];
   attributes["JOINTS_0"] =
       gltf.accessor<std::uint8_t>("VEC4", {0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0});
   attributes["WEIGHTS_0"] =
@@ -222,7 +220,7 @@ TEST(Gltf, ATextureWithoutASourceIsLeftOut) {
 TEST(Gltf, EachMaterialGetsTheUvSetsThatItReads) {
   Gltf gltf = textured_square();
   for (int set = 0; set < 4; ++set) {
-    first_primitive(gltf)["attributes"]["TEXCOORD_" + std::to_string(set)] =
+    primitive_of(gltf)["attributes"]["TEXCOORD_" + std::to_string(set)] =
         gltf.accessor("VEC2", std::vector(8, static_cast<float>(set)));
   }
   const std::vector<vec2> sets{{0, 0}, {1, 1}, {1, 0}, {2, 2}, {3, 1}, {2, 3}, {0, 3}};
@@ -231,7 +229,7 @@ TEST(Gltf, EachMaterialGetsTheUvSetsThatItReads) {
     json material{{"normalTexture", {{"index", 0}, {"texCoord", pair.x}}},
                   {"emissiveTexture", {{"index", 0}, {"texCoord", 9}}}};
     material["emissiveTexture"]["extensions"]["KHR_texture_transform"]["texCoord"] = pair.y;
-    primitives.push_back(first_primitive(gltf));
+    primitives.push_back(primitive_of(gltf));
     primitives.back()["material"] = gltf.add("materials", material);
   }
   gltf.document["meshes"][0]["primitives"] = primitives;
@@ -250,7 +248,7 @@ TEST(Gltf, EachMaterialGetsTheUvSetsThatItReads) {
 
 /// Binds the whole square to `joint`, and returns the skin.
 int skin_to(Gltf& gltf, int joint) {
-  json& attributes = first_primitive(gltf)["attributes"];
+  json& attributes = primitive_of(gltf)["attributes"];
   attributes["JOINTS_0"] = gltf.accessor("VEC4", std::vector<std::uint8_t>(16, 0));
   attributes["WEIGHTS_0"] = gltf.accessor("VEC4", std::vector(16, 0.25F));
   return gltf.add("skins", {{"joints", {joint}}});

@@ -26,6 +26,8 @@ inline Gltf textured_square() {
   return gltf;
 }
 
+inline json& primitive_of(Gltf& gltf) { return gltf.document["meshes"][0]["primitives"][0]; }
+
 /// Matches a GLM vector.
 MATCHER_P(is_near, expected, "") {
   for (int i = 0; i < arg.length(); ++i) *result_listener << arg[i] << " ";
