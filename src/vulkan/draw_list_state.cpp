@@ -40,8 +40,8 @@ DrawListState::DrawListState(const Family& family, std::shared_ptr<TableState> r
       lineage_(family.lineage),
       entries_(
           store->next_id(), draws->rows.name(), sizeof(Entry),
-          std::min<std::uint32_t>(max_page_bytes / sizeof(ListedDraw),
-                                  table->device().limits.storage.max_range / sizeof(DrawLink))) {}
+          std::min(max_page_bytes / std::uint32_t{sizeof(ListedDraw)},
+                   table->device().limits.storage.max_range / std::uint32_t{sizeof(DrawLink)})) {}
 
 DrawListState::~DrawListState() {
   for (std::uint32_t place = 0; place < entries_.extent(); ++place) {
