@@ -76,8 +76,13 @@ class PictureCheck : public testing::Test {
 };
 
 TEST_F(PictureCheck, PassesARightRowWhosePictureShowsEveryObject) {
-  EXPECT_EQ(error_with([](Frame&, auto&) {}), "");
-  const std::vector<std::uint8_t> pixels = rig.read_pixels();
+  // Read during the row's turn, as a GPU is kept busy with empty passes after it.
+  std::vector<std::uint8_t> pixels;
+  const auto read_last_picture = [&](Frame& frame, auto&) {
+    if (frame.number == 1) pixels = rig.read_pixels();
+  };
+  EXPECT_EQ(error_with(read_last_picture), "");
+  ASSERT_FALSE(pixels.empty());
   const auto red_at = [&](std::size_t x, std::size_t y) {
     return pixels[(y * Rig::extent.width + x) * 4];
   };

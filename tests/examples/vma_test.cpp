@@ -116,7 +116,8 @@ TEST(VmaOnADevice, CarriesValuesTablesAndMaterials) {
     }
     EXPECT_GT(vma.pages(), 3U);
     EXPECT_EQ(vma.pages(), rig.context().statistics().pages);
-    EXPECT_EQ(vma.statistics().total.statistics.blockCount, 1U);
+    // A discrete card has another memory type for tables than for per-frame data.
+    EXPECT_LE(vma.statistics().total.statistics.blockCount, 2U);
   }
 }
 

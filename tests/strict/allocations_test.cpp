@@ -30,7 +30,7 @@ namespace {
 using SteadyFrames = testing::TestWithParam<std::tuple<Route, bool>>;
 
 INSTANTIATE_TEST_SUITE_P(On, SteadyFrames,
-                         testing::Combine(testing::ValuesIn(all_routes), testing::Bool()));
+                         testing::Combine(testing::ValuesIn(every_route), testing::Bool()));
 
 TEST_P(SteadyFrames, AllocateNothing) {
   const auto [route, bindless] = GetParam();

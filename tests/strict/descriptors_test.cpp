@@ -51,7 +51,7 @@ class TexturedScene {
 };
 
 using Descriptors = testing::TestWithParam<Route>;
-INSTANTIATE_TEST_SUITE_P(Each, Descriptors, testing::ValuesIn(all_routes), route_name);
+INSTANTIATE_TEST_SUITE_P(Each, Descriptors, testing::ValuesIn(every_route), route_name);
 
 TEST(DynamicBindings, OfBothKindsShareOneSet) {
   fake::Config config;

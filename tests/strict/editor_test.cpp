@@ -105,7 +105,7 @@ class Editor {
 };
 
 using Editing = testing::TestWithParam<Route>;
-INSTANTIATE_TEST_SUITE_P(Each, Editing, testing::ValuesIn(all_routes), route_name);
+INSTANTIATE_TEST_SUITE_P(Each, Editing, testing::ValuesIn(every_route), route_name);
 
 /// Abandons each frame that fails. Returns the calls that did.
 std::vector<std::string> edit_with(const fake::Failure& failure, fake::Config config, Route route) {

@@ -82,7 +82,7 @@ class Misuse : public testing::TestWithParam<Route> {
   VkBuffer buffer = rig.driver.create_buffer(fake::Bytes(1024));
 };
 
-INSTANTIATE_TEST_SUITE_P(Each, Misuse, testing::ValuesIn(all_routes), route_name);
+INSTANTIATE_TEST_SUITE_P(Each, Misuse, testing::ValuesIn(every_route), route_name);
 
 TEST_P(Misuse, OfValues) {
   using enum ErrorCode;

@@ -63,7 +63,7 @@ struct OffsetAllocator final : vk::Allocator {
 };
 
 using Hazard = testing::TestWithParam<Route>;
-INSTANTIATE_TEST_SUITE_P(Each, Hazard, testing::ValuesIn(all_routes), route_name);
+INSTANTIATE_TEST_SUITE_P(Each, Hazard, testing::ValuesIn(every_route), route_name);
 
 TEST(DynamicOffsets, GoInBindingOrderAndCountUnreadBindings) {
   Rig rig;

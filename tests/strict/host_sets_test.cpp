@@ -244,7 +244,7 @@ TEST(HostLayouts, ThatCannotServeAreRefused) {
 }
 
 TEST(HostLayouts, AndPushRangesInAProgramAreLeftAlone) {
-  for (const Route route : all_routes) {
+  for (const Route route : every_route) {
     SCOPED_TRACE(route);
     Rig rig;
     const vk::SetLayout layout = rig.host_layout({{0, uniform, 1, vertex_stage}});

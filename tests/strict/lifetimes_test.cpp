@@ -11,7 +11,7 @@ namespace ferry::test::lifetimes_test {
 namespace {
 
 using Lifetimes = testing::TestWithParam<Route>;
-INSTANTIATE_TEST_SUITE_P(Each, Lifetimes, testing::ValuesIn(all_routes), route_name);
+INSTANTIATE_TEST_SUITE_P(Each, Lifetimes, testing::ValuesIn(every_route), route_name);
 
 TEST_P(Lifetimes, RecordersMayBeOpenAtOnce) {
   Rig rig({}, pages_of(1024));

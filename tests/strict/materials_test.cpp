@@ -42,7 +42,7 @@ struct Materials : testing::TestWithParam<Route> {
   const fake::Id red_id = rig.driver.id_of(red.view);
   const fake::Id blue_id = rig.driver.id_of(blue.view);
 };
-INSTANTIATE_TEST_SUITE_P(Each, Materials, testing::ValuesIn(all_routes), route_name);
+INSTANTIATE_TEST_SUITE_P(Each, Materials, testing::ValuesIn(every_route), route_name);
 
 // The draws run after all the edits, and the driver guards what they read for three more frames.
 TEST_P(Materials, NoRecordedDrawSeesAnEditAnUndoOrTheEnd) {

@@ -12,7 +12,7 @@
 #include "fake/driver.hpp"
 #include "strict/blocks.hpp"
 #include "support/results.hpp"
-#include "support/route_name.hpp"
+#include "support/routes.hpp"
 
 namespace ferry {
 
@@ -23,8 +23,6 @@ std::ostream& operator<<(std::ostream& out, ErrorCode code);
 
 namespace ferry::test {
 
-inline constexpr std::array all_routes{Route::uniform, Route::dynamic,      Route::push,
-                                       Route::batch,   Route::inline_block, Route::push_descriptor};
 /// Those that need pages and descriptors.
 inline constexpr std::array memory_routes{Route::uniform, Route::dynamic, Route::batch};
 

@@ -85,7 +85,7 @@ INSTANTIATE_TEST_SUITE_P(Each, Tables,
 struct Rows : testing::TestWithParam<Route>, Objects {
   Rows() : Objects(Home::not_coherent, GetParam()) {}
 };
-INSTANTIATE_TEST_SUITE_P(Each, Rows, testing::ValuesIn(all_routes), route_name);
+INSTANTIATE_TEST_SUITE_P(Each, Rows, testing::ValuesIn(every_route), route_name);
 
 TEST_P(Tables, SendOnlyChangedRowsAndStageThemOnlyIfTheyMust) {
   insert(100);
@@ -302,7 +302,7 @@ TEST(LentTables, AreNotCopiedFromTheCpuUnlessTheHostOnlyReads) {
 }
 
 class BoundTables : public testing::TestWithParam<Route> {};
-INSTANTIATE_TEST_SUITE_P(Each, BoundTables, testing::ValuesIn(all_routes), route_name);
+INSTANTIATE_TEST_SUITE_P(Each, BoundTables, testing::ValuesIn(every_route), route_name);
 
 TEST_P(BoundTables, AreLookedAtAgainByEveryDrawOfALoop) {
   for (const bool draws_rows : {false, true}) {

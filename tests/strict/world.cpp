@@ -12,7 +12,7 @@ std::vector<BlockDeclaration> random_blocks(Dice& dice) {
   // Most random choices keep the draws from merging.
   if (dice.one_in(3)) return blocks;
   for (BlockDeclaration& block : blocks) {
-    if (dice.one_in(2)) block.route = all_routes[dice.below(all_routes.size())];
+    if (dice.one_in(2)) block.route = every_route[dice.below(every_route.size())];
     if (dice.one_in(6)) block.frequency = static_cast<Frequency>(dice.below(3));
   }
   std::rotate(blocks.begin(), blocks.begin() + dice.below(blocks.size()), blocks.end());

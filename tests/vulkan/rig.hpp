@@ -16,7 +16,7 @@
 #include "gpu/commands.hpp"
 #include "gpu/target.hpp"
 #include "support/results.hpp"
-#include "support/route_name.hpp"
+#include "support/routes.hpp"
 #include "support/shader_tools.hpp"
 #include "vulkan/devices.hpp"
 #include "vulkan/probe.hpp"
@@ -29,10 +29,6 @@ using Row = std::vector<Pixel>;
 /// What a row that no draw kept holds.
 inline constexpr Pixel undrawn{-1, -1, -1, -1};
 inline constexpr Mesh triangle = Mesh::vertices(3);
-
-inline constexpr std::array every_route{Route::uniform,      Route::dynamic,
-                                        Route::push,         Route::batch,
-                                        Route::inline_block, Route::push_descriptor};
 
 struct Pipeline {
   vk::Program program;

@@ -5,9 +5,14 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
 #include <string>
 
 namespace ferry::test {
+
+inline constexpr std::array every_route{Route::uniform,      Route::dynamic,
+                                        Route::push,         Route::batch,
+                                        Route::inline_block, Route::push_descriptor};
 
 /// Names a test after its route, for INSTANTIATE_TEST_SUITE_P.
 inline std::string route_name(const testing::TestParamInfo<Route>& info) {
