@@ -84,8 +84,8 @@ void plan_material_table(const Device& device, const Schema& schema,
     } while (schema.all().find(free) != nullptr);
     return free;
   };
-  MaterialTableLayout& table = plan.moves.materials =
-      MaterialTableLayout{next_free(), lay_out_record(schema.all(), tabled)};
+  MaterialTableLayout& table = plan.moves.materials.emplace(
+      MaterialTableLayout{next_free(), lay_out_record(schema.all(), tabled)});
   table.rows.slot = next_free();
   table.rows.stride = align_up(table.rows.stride, row_alignment(device));
 

@@ -40,15 +40,22 @@ endif()
 # And from outside, as users build. Each test is the script <name>_test.cmake, given these variables.
 function(ferry_script_test name)
   list(TRANSFORM ARGN PREPEND -D OUTPUT_VARIABLE variables)
-  add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" ${variables} "-DFERRY=${PROJECT_SOURCE_DIR}"
+  add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" "-DFERRY=${PROJECT_SOURCE_DIR}"
     "-DGENERATOR=${CMAKE_GENERATOR}" "-DCOMPILER=${CMAKE_CXX_COMPILER}"
-    "-DQUICKSTART=$<TARGET_FILE:quickstart>" -P "${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.cmake")
+    "-DQUICKSTART=$<TARGET_FILE:quickstart>" ${variables}
+    -P "${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.cmake")
 endfunction()
 set(work "${CMAKE_CURRENT_BINARY_DIR}")
 
-ferry_script_test(source "WORK=${work}/source")
+# With Clang, where there is one, so that a second compiler sees the library at no further cost.
+set(other_compiler "")
+if(FERRY_CLANG)
+  set(other_compiler "COMPILER=${FERRY_CLANG}")
+endif()
+ferry_script_test(source "WORK=${work}/source" ${other_compiler})
 # That build has the library and none of the program's dependencies, as a user's has.
-ferry_script_test(embed_shaders "WORK=${work}/embed shaders" "ALONE=${work}/source/build")
+ferry_script_test(embed_shaders "WORK=${work}/embed shaders" "ALONE=${work}/source/build"
+  ${other_compiler})
 set_tests_properties(source PROPERTIES FIXTURES_SETUP alone PROCESSORS 2)
 set_tests_properties(embed_shaders PROPERTIES FIXTURES_REQUIRED alone PROCESSORS 2)
 
