@@ -81,6 +81,9 @@ endif()
 
 add_subdirectory("${examples}/manual" manual)
 ferry_strict(game)
+if(NOT MSVC) # a snippet shows what a call returns, and does nothing with it
+  target_compile_options(game PRIVATE -Wno-unused-variable -Wno-unused-but-set-variable)
+endif()
 ferry_unoptimised(game)
 
 # Lists, for the manual's snippets, what a plain build reads in `folder` and below it.

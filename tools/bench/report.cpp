@@ -110,17 +110,17 @@ struct Count {
   const char* name;
   std::uint64_t vk::Holdings::*member;
 };
-constexpr std::array<Count, 4> counts{{{"pages", &vk::Holdings::pages},
-                                       {"page_bytes", &vk::Holdings::page_bytes},
-                                       {"descriptor_pools", &vk::Holdings::descriptor_pools},
-                                       {"descriptor_sets", &vk::Holdings::descriptor_sets}}};
+constexpr std::array<Count, 4> held_counts{{{"pages", &vk::Holdings::pages},
+                                            {"page_bytes", &vk::Holdings::page_bytes},
+                                            {"descriptor_pools", &vk::Holdings::descriptor_pools},
+                                            {"descriptor_sets", &vk::Holdings::descriptor_sets}}};
 
 std::string reload_table(const Reloads& reloads) {
   constexpr auto columns = "{:<21} {:>14} {:>18} {:>12}\n";
   std::string text =
       fmt::format(columns, "ferry/auto holds", fmt::format("after {} loads", settling_loads),
                   fmt::format("after {} loads", reloads.loads), "at peak");
-  for (const Count& count : counts) {
+  for (const Count& count : held_counts) {
     text += fmt::format(columns, count.name, reloads.settled.*count.member,
                         reloads.last.*count.member, reloads.peak.*count.member);
   }
@@ -129,7 +129,7 @@ std::string reload_table(const Reloads& reloads) {
 
 Json json_of(const Reloads& reloads) {
   Json json{{"loads", reloads.loads}, {"settling_loads", settling_loads}};
-  for (const Count& count : counts) {
+  for (const Count& count : held_counts) {
     json["settled"][count.name] = reloads.settled.*count.member;
     json["last"][count.name] = reloads.last.*count.member;
     json["peak"][count.name] = reloads.peak.*count.member;
@@ -166,7 +166,7 @@ Json json_of(const Report& report, const Measurement& row) {
 
 void require_flat(const Reloads& reloads) {
   std::string grown;
-  for (const Count& count : counts) {
+  for (const Count& count : held_counts) {
     const std::uint64_t settled = reloads.settled.*count.member;
     const std::uint64_t last = reloads.last.*count.member;
     if (last <= settled) continue;

@@ -6,7 +6,7 @@
 namespace ferry::tool::bench::hand {
 namespace {
 
-constexpr VkDescriptorType type = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
+constexpr VkDescriptorType descriptor_type = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
 
 class PushDescriptor final : public Row {
  public:
@@ -32,11 +32,13 @@ class PushDescriptor final : public Row {
         stride_(uniform_stride(rig.device())),
         objects_(rig.device(), size_of_objects(rig, stride_), VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT,
                  gpu::Memory::mapped_device),
-        layout_(make_set_layout(rig.device().handle(), {{0, type, 1, VK_SHADER_STAGE_VERTEX_BIT}},
+        layout_(make_set_layout(rig.device().handle(),
+                                {{0, descriptor_type, 1, VK_SHADER_STAGE_VERTEX_BIT}},
                                 VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR)),
         pipeline_(rig, bench_shaders::plain_vert, layout_.get()) {
-    const VkDescriptorUpdateTemplateEntry entry{
-        .descriptorCount = 1, .descriptorType = type, .stride = sizeof(VkDescriptorBufferInfo)};
+    const VkDescriptorUpdateTemplateEntry entry{.descriptorCount = 1,
+                                                .descriptorType = descriptor_type,
+                                                .stride = sizeof(VkDescriptorBufferInfo)};
     const VkDescriptorUpdateTemplateCreateInfo info{
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_UPDATE_TEMPLATE_CREATE_INFO,
         .descriptorUpdateEntryCount = 1,
