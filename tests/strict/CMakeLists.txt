@@ -7,3 +7,10 @@ ferry_test(strict
     lists_test.cpp materials_test.cpp memory_test.cpp model_test.cpp plans_test.cpp reload_test.cpp
     soak_test.cpp tables_test.cpp
   LIBRARIES ferry::vulkan ferry_fake ferry_test_support fmt::fmt Threads::Threads)
+
+# The preset `threads` overlooks what libraries do, for the drivers' sake. Here there is no driver.
+set_tests_properties(strict PROPERTIES ENVIRONMENT TSAN_OPTIONS=ignore_noninstrumented_modules=0)
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_FLAGS MATCHES -fsanitize=thread)
+  # That runtime's operator new can't be replaced, as allocations_test.cpp must.
+  target_link_options(strict_test PRIVATE -fno-sanitize-link-c++-runtime)
+endif()
