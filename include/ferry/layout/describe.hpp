@@ -44,12 +44,12 @@
                 "ferry: the type is too small")
 
 /// Declares that Type holds the bits of one ferry::Scalar: FERRY_SCALAR(Half, f16).
-#define FERRY_SCALAR(Type, kind)                                                             \
-  [[maybe_unused]] constexpr ::ferry::HostType ferry_describe(::ferry::Tag<Type>) {          \
-    return {.size = sizeof(Type), .scalar = ::ferry::Scalar::kind};                          \
-  }                                                                                          \
-  static_assert(sizeof(Type) == ::ferry::size_of(::ferry::Scalar::kind), "ferry: the sizes " \
-                                                                         "differ")
+#define FERRY_SCALAR(Type, kind)                                                    \
+  [[maybe_unused]] constexpr ::ferry::HostType ferry_describe(::ferry::Tag<Type>) { \
+    return {.size = sizeof(Type), .scalar = ::ferry::Scalar::kind};                 \
+  }                                                                                 \
+  static_assert(sizeof(Type) == ::ferry::size_of(::ferry::Scalar::kind),            \
+                "ferry: the type has another size")
 
 #define FERRY_DETAIL_IS_row_major true
 #define FERRY_DETAIL_IS_column_major false
