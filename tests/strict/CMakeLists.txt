@@ -10,7 +10,3 @@ ferry_test(strict
 
 # The preset `threads` overlooks what libraries do, for the drivers' sake. Here there is no driver.
 set_tests_properties(strict PROPERTIES ENVIRONMENT TSAN_OPTIONS=ignore_noninstrumented_modules=0)
-if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_FLAGS MATCHES -fsanitize=thread)
-  # That runtime's operator new can't be replaced, as allocations_test.cpp must.
-  target_link_options(strict_test PRIVATE -fno-sanitize-link-c++-runtime)
-endif()

@@ -10,11 +10,19 @@ namespace {
 /// While it is not null, it counts this thread's allocations outside the driver.
 thread_local std::uint64_t* heap_allocations = nullptr;
 
+void count_allocation() {
+  if (heap_allocations != nullptr && !ferry::test::fake::is_in_driver) ++*heap_allocations;
+}
+
 }  // namespace
 
+#if defined(__clang__) && defined(FERRY_FAKE_UNDER_TSAN)
+// That runtime's operator new can't be replaced, but it calls this.
+extern "C" void __sanitizer_malloc_hook(const volatile void*, std::size_t) { count_allocation(); }
+#else
 // None is inlined, or GCC takes malloc() and free() for mismatches of new and delete.
 [[gnu::noinline]] void* operator new(std::size_t size, const std::nothrow_t&) noexcept {
-  if (heap_allocations != nullptr && !ferry::test::fake::is_in_driver) ++*heap_allocations;
+  count_allocation();
   return std::malloc(size + 1);
 }
 [[gnu::noinline]] void* operator new(std::size_t size) {
@@ -23,6 +31,7 @@ thread_local std::uint64_t* heap_allocations = nullptr;
 }
 [[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
 [[gnu::noinline]] void operator delete(void* memory, std::size_t) noexcept { std::free(memory); }
+#endif
 
 namespace ferry::test::allocations_test {
 namespace {
