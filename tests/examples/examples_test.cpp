@@ -33,6 +33,17 @@ struct Shown {
   }
 };
 
+/// NVIDIA's driver causes this warning while any device is created, with or without ferry.
+std::string without_driver_chatter(std::string out) {
+  const std::string chatter =
+      "Validation Warning: [ WARNING-vkGetDeviceProcAddr-device ] | MessageID = 0x22b1fbac\n"
+      "vkGetDeviceProcAddr(): pName is trying to grab "
+      "vkGetPhysicalDeviceVideoEncodeQualityLevelPropertiesKHR "
+      "which is an instance level function\n\n";
+  if (out.starts_with(chatter)) out.erase(0, chatter.size());
+  return out;
+}
+
 /// `words` may start with variables for the environment. The picture's path is added to them.
 Shown run_example(Arguments words) {
   const ScratchFolder folder;
@@ -45,7 +56,7 @@ Shown run_example(Arguments words) {
   EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
   EXPECT_THAT(outcome.err, testing::ContainsRegex("Insert.* layer .?VK_LAYER_KHRONOS_validation"));
 
-  Shown shown{outcome.out};
+  Shown shown{without_driver_chatter(outcome.out)};
   std::istringstream file(read_file(path));
   std::string magic;
   int white = 0;
