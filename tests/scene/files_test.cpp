@@ -164,6 +164,31 @@ TEST_F(Files, AnImageThatClaimsAnAbsurdSize) {
   expect_refused(save("a.glb", with_image("a.png").glb()), "65537 pixels along one side");
 }
 
+// The first primitive can't be read, so each limit must have been met before any data was.
+TEST_F(Files, GeometryIsCountedBeforeAnyOfItIsRead) {
+  const auto expect_limit = [&](int vertices, int mode, int primitives, const std::string& cause) {
+    Gltf gltf = square;
+    gltf.document["accessors"][0]["byteOffset"] = 4;
+    const json blank = {{"componentType", 5126}, {"type", "VEC3"}, {"count", vertices}};
+    const json large = {{"attributes", {{"POSITION", gltf.add("accessors", blank)}}},
+                        {"mode", mode}};
+    json& listed = gltf.document["meshes"][0]["primitives"];
+    listed.insert(listed.end(), static_cast<std::size_t>(primitives), large);
+    expect_refused(save("a.glb", gltf.glb()), cause);
+  };
+  constexpr int points = 0;
+  constexpr int line_loop = 2;
+  constexpr int triangles = 4;
+  constexpr int triangle_strip = 5;
+  // The square has 4 vertices and 6 indices. Without normals, each index needs a vertex too.
+  expect_limit(9'000'000, triangles, 1, "18000004 vertices, and the limit is");
+  expect_limit(5'000'000, triangle_strip, 1, "19999998 vertices, and the limit is");
+  // These share their vertices.
+  expect_limit(10'000'000, points, 14, "140000006 indices, and the limit is");
+  expect_limit(10'000'000, line_loop, 7, "140000006 indices, and the limit is");
+  expect_limit(10'000'000, points, 13, "ends at byte 52");
+}
+
 TEST_F(Files, InstancesThatClaimAnAbsurdAmountOfDrawing) {
   Gltf gltf = square;
   json& indices = gltf.document["accessors"][3];

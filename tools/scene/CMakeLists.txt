@@ -11,6 +11,7 @@ ferry_tool_library(ferry_scene
   gltf/accessor.cpp
   gltf/animations.cpp
   gltf/cameras.cpp
+  gltf/census.cpp
   gltf/choice.cpp
   gltf/deformations.cpp
   gltf/document.cpp

@@ -7,6 +7,7 @@
 #include "scene/catalogue.hpp"
 #include "scene/gltf/animations.hpp"
 #include "scene/gltf/cameras.hpp"
+#include "scene/gltf/census.hpp"
 #include "scene/gltf/document.hpp"
 #include "scene/gltf/lights.hpp"
 #include "scene/gltf/materials.hpp"
@@ -51,6 +52,7 @@ Catalogued convert(const std::filesystem::path& file, const Selection& selection
   gltf::Files files(file.parent_path());
   const tinygltf::Model model = gltf::read_document(file, files);
   const gltf::Nodes nodes(model);
+  gltf::check_geometry_limits(model, nodes);
   Scene scene;
   scene.lens = gltf::read_lens(model, nodes.shown(), selection.camera);
   scene.motion.hierarchy = nodes.hierarchy();

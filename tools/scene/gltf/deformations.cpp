@@ -15,7 +15,6 @@ std::uint32_t size_of(const auto& vector) { return static_cast<std::uint32_t>(ve
 /// Puts a vertex for each index in place of those from `first` on.
 void unroll(std::vector<ShapeVertex>& vertices, std::uint32_t first,
             const std::vector<std::uint32_t>& indices) {
-  deformed_vertex_limit.check(first + indices.size());
   const std::vector<ShapeVertex> shared(vertices.begin() + first, vertices.end());
   vertices.resize(first);
   for (const std::uint32_t index : indices) vertices.push_back(shared[index]);
@@ -56,8 +55,9 @@ void Deformations::count_mesh(const Carrier& carrier) {
   for (const auto& primitive : at(model_.meshes, model_.nodes[carrier.node].mesh).primitives) {
     const auto positions = primitive.attributes.find("POSITION");
     if (positions == primitive.attributes.end() || !bends(carrier, primitive)) continue;
-    const std::size_t count = at(model_.accessors, positions->second).count;
-    vertices_.add(count);
+    const std::uint64_t count = at(model_.accessors, positions->second).count;
+    vertices_.add(
+        std::max(count, is_faceted(primitive) ? listed_index_count(model_, primitive) : 0));
     weights_.add(primitive.targets.size());
     displacements_.add(count * primitive.targets.size());
   }
@@ -78,7 +78,7 @@ std::optional<std::uint32_t> Deformations::add(const Carrier& carrier,
   if (carrier.skin)
     bent.joints = {motion_.skins[*carrier.skin].first_joint, size_of(carrier.joints)};
   bent.first_vertex = motion_.deformed_vertex_count;
-  deformed_vertex_limit.check(motion_.deformed_vertex_count += shape.vertices.count);
+  motion_.deformed_vertex_count += shape.vertices.count;
   motion_.deformations.push_back(bent);
   return entry->second;
 }

@@ -26,7 +26,6 @@ Indices stored_indices(const tinygltf::Model& model, const tinygltf::Primitive& 
     std::iota(indices.begin(), indices.end(), 0U);
     return indices;
   }
-  index_limit.check(at(model.accessors, primitive.indices).count);
   Indices indices = read_indices(model, primitive.indices);
   for (const std::uint32_t index : indices) {
     if (index >= vertex_count) {
@@ -73,6 +72,23 @@ Indices list_indices(const tinygltf::Model& model, const tinygltf::Primitive& pr
                  primitive.mode);
 }
 
+std::uint64_t listed_index_count(const tinygltf::Model& model,
+                                 const tinygltf::Primitive& primitive) {
+  const std::uint64_t stored = primitive.indices < 0 ? vertex_count_of(model, primitive)
+                                                     : at(model.accessors, primitive.indices).count;
+  switch (primitive.mode) {
+    case TINYGLTF_MODE_LINE_LOOP:
+      return stored < 2 ? 0 : 2 * stored;
+    case TINYGLTF_MODE_LINE_STRIP:
+      return stored < 2 ? 0 : 2 * (stored - 1);
+    case TINYGLTF_MODE_TRIANGLE_STRIP:
+    case TINYGLTF_MODE_TRIANGLE_FAN:
+      return stored < 3 ? 0 : 3 * (stored - 2);
+    default:
+      return stored;
+  }
+}
+
 bool is_faceted(const tinygltf::Primitive& primitive) {
   return topology_of(primitive.mode) == Topology::triangles &&
          !primitive.attributes.contains("NORMAL");
@@ -105,7 +121,6 @@ std::optional<std::uint32_t> Meshes::add_primitive(const tinygltf::Primitive& pr
   Indices indices = list_indices(model_, primitive);
   if (indices.empty()) return std::nullopt;
 
-  index_limit.check(scene_.indices.size() + indices.size());
   if (is_faceted(primitive)) first_vertex = add_flat_shaded(first_vertex, indices);
   return scene_.add_primitive(topology, first_vertex, indices);
 }
@@ -117,10 +132,6 @@ std::uint32_t Meshes::vertices_of(const tinygltf::Primitive& primitive, const Be
     const auto [entry, is_new] = shared_vertices_.try_emplace({primitive.attributes, uvs}, first);
     if (!is_new) return entry->second;
   }
-  const std::size_t count = vertex_count_of(model_, primitive);
-  vertex_limit.check(first + count);
-  displacements_.add(count * bend.morph_weights.size());
-  if (!bend.joints.empty()) influences_.add(count * 4 * joint_sets_of(primitive));
   const std::vector<Vertex> vertices = read_vertices(model_, primitive, bend, uvs);
   scene_.vertices.insert(scene_.vertices.end(), vertices.begin(), vertices.end());
   return first;
@@ -130,7 +141,6 @@ std::uint32_t Meshes::vertices_of(const tinygltf::Primitive& primitive, const Be
 std::uint32_t Meshes::add_flat_shaded(std::uint32_t first_vertex, Indices& indices) {
   std::vector<Vertex>& vertices = scene_.vertices;
   const auto first_flat = static_cast<std::uint32_t>(vertices.size());
-  vertex_limit.check(first_flat + indices.size());
   for (std::size_t i = 0; i < indices.size(); i += 3) {
     std::array<Vertex, 3> corners;
     for (std::size_t c = 0; c < 3; ++c) corners[c] = vertices[first_vertex + indices[i + c]];

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "scene/gltf/document.hpp"
-#include "scene/gltf/limits.hpp"
 #include "scene/gltf/vertices.hpp"
 #include "scene/scene.hpp"
 
@@ -24,10 +23,16 @@ struct Part {
 /// positions.
 [[nodiscard]] std::vector<std::uint32_t> list_indices(const tinygltf::Model& model,
                                                       const tinygltf::Primitive& primitive);
+/// The size of that list, without reading it.
+[[nodiscard]] std::uint64_t listed_index_count(const tinygltf::Model& model,
+                                               const tinygltf::Primitive& primitive);
 /// Whether it is of triangles that have no normals. Each then gets three vertices of its own.
 [[nodiscard]] bool is_faceted(const tinygltf::Primitive& primitive);
 
-/// Adds meshes to a scene as nodes ask for them.
+/// Primitives that nothing bends share their vertices if these attributes and UVs are equal.
+using VertexSource = std::pair<std::map<std::string, int>, UvSources>;
+
+/// Adds meshes to a scene as nodes ask for them. The file must have passed check_geometry_limits().
 class Meshes {
  public:
   Meshes(const tinygltf::Model& model, Scene& scene) : model_(model), scene_(scene) {}
@@ -45,10 +50,7 @@ class Meshes {
   const tinygltf::Model& model_;
   Scene& scene_;
   std::map<int, std::vector<Part>> shared_meshes_;
-  Tally displacements_{morph_limit};
-  Tally influences_{influence_limit};
-  using Attributes = std::map<std::string, int>;
-  std::map<std::pair<Attributes, UvSources>, std::uint32_t> shared_vertices_;
+  std::map<VertexSource, std::uint32_t> shared_vertices_;
 };
 
 }  // namespace ferry::tool::scene::gltf

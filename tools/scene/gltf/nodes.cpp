@@ -30,14 +30,17 @@ Node node_of(const tinygltf::Node& source, int parent) {
   return node;
 }
 
-/// EXT_mesh_gpu_instancing: each instance's transform within its node.
+/// The attributes of EXT_mesh_gpu_instancing, or null if the node is not instanced.
+const tinygltf::Value* instancing_of(const tinygltf::Node& node) {
+  const auto extension = node.extensions.find("EXT_mesh_gpu_instancing");
+  if (extension == node.extensions.end()) return nullptr;
+  if (!extension->second.Has("attributes")) refuse("an instanced node has no attributes");
+  return &extension->second.Get("attributes");
+}
+
+/// Each instance's transform within its node.
 std::vector<glm::dmat4> read_instances(const tinygltf::Model& model,
-                                       const tinygltf::Value& extension) {
-  if (!extension.Has("attributes")) refuse("an instanced node has no attributes");
-  const tinygltf::Value& attributes = extension.Get("attributes");
-  const std::size_t count =
-      at(model.accessors, attributes.Get(attributes.Keys().front()).GetNumberAsInt()).count;
-  object_limit.check(count);
+                                       const tinygltf::Value& attributes, std::size_t count) {
   const auto read = [&](const char* name, int type, const glm::vec4& fallback) {
     if (!attributes.Has(name)) return std::vector<glm::vec4>(count, fallback);
     const int accessor = attributes.Get(name).GetNumberAsInt();
@@ -103,11 +106,16 @@ std::vector<int> Nodes::shown() const {
   return with_descendants(listed);
 }
 
+std::size_t Nodes::instance_count(int node) const {
+  const tinygltf::Value* attributes = instancing_of(at(model_.nodes, node));
+  if (attributes == nullptr) return 1;
+  return at(model_.accessors, attributes->Get(attributes->Keys().front()).GetNumberAsInt()).count;
+}
+
 std::vector<glm::dmat4> Nodes::instances(int node) const {
-  const tinygltf::ExtensionMap& extensions = at(model_.nodes, node).extensions;
-  const auto instancing = extensions.find("EXT_mesh_gpu_instancing");
-  if (instancing == extensions.end()) return {glm::dmat4(1)};
-  return read_instances(model_, instancing->second);
+  const tinygltf::Value* attributes = instancing_of(at(model_.nodes, node));
+  if (attributes == nullptr) return {glm::dmat4(1)};
+  return read_instances(model_, *attributes, instance_count(node));
 }
 
 std::vector<std::uint32_t> Nodes::moved_by(std::span<const Track> tracks) const {

@@ -23,6 +23,8 @@ class Nodes {
   [[nodiscard]] const Hierarchy& hierarchy() const { return hierarchy_; }
   /// Where a node's mesh is drawn within the node: once, or once per instance.
   [[nodiscard]] std::vector<glm::dmat4> instances(int node) const;
+  /// How many those are, without reading them.
+  [[nodiscard]] std::size_t instance_count(int node) const;
   /// The nodes that `tracks` move, themselves or by an ancestor. Parents come before children.
   [[nodiscard]] std::vector<std::uint32_t> moved_by(std::span<const Track> tracks) const;
 

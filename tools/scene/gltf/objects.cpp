@@ -26,20 +26,19 @@ std::vector<Placed> place_objects(const tinygltf::Model& model, const Nodes& nod
                                   Materials& materials, Scene& scene) {
   Meshes meshes(model, scene);
   Deformations deformations(model, scene.motion);
-  Tally objects(object_limit);
-  Tally drawn(drawn_limit);
-  std::vector<Placed> placed;
+  // All of them first, since each counts towards the limits of what bends.
+  std::vector<Carrier> carriers;
   for (const int node : nodes.shown()) {
-    const tinygltf::Node& source = at(model.nodes, node);
-    if (source.mesh < 0) continue;
-    const Carrier carrier = deformations.carrier_of(node);
-    const std::vector<Part> parts = meshes.parts_of(source, carrier.joints);
+    if (at(model.nodes, node).mesh >= 0) carriers.push_back(deformations.carrier_of(node));
+  }
+  std::vector<Placed> placed;
+  for (const Carrier& carrier : carriers) {
+    const auto node = static_cast<int>(carrier.node);
+    const std::vector<Part> parts = meshes.parts_of(at(model.nodes, node), carrier.joints);
     if (parts.empty()) continue;
     const std::vector<glm::dmat4> instances = nodes.instances(node);
-    objects.add(parts.size() * instances.size());
     for (const Part& part : parts) {
       const Primitive& primitive = scene.primitives[part.primitive];
-      drawn.add(std::uint64_t{primitive.index_count} * instances.size());
       const std::optional<std::uint32_t> deformation = deformations.add(carrier, *part.source);
       for (const glm::dmat4& instance : instances) {
         const Mover mover{static_cast<std::uint32_t>(placed.size()), carrier.node, carrier.skin,
