@@ -74,6 +74,14 @@ TEST_F(CommandLine, WritesThroughALink) {
   EXPECT_EQ(Picture::read(output).width, 8);
 }
 
+TEST_F(CommandLine, AReplacedFileKeepsItsPermissions) {
+  const fs::perms only_mine = fs::perms::owner_read | fs::perms::owner_write;
+  fs::permissions(write_file(output, "earlier"), only_mine);
+  EXPECT_EQ(run_ferry(render_with({"--size", "8x8"})).exit_code, 0);
+  EXPECT_EQ(Picture::read(output).width, 8);
+  EXPECT_EQ(fs::status(output).permissions(), only_mine);
+}
+
 TEST_F(CommandLine, Help) {
   const Outcome outcome = run_ferry({"render", "--help"});
   EXPECT_EQ(outcome.exit_code, 0);

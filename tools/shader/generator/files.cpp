@@ -39,6 +39,7 @@ class Draft {
   void write() const {
     if (fs::is_directory(target_)) throw std::system_error(EISDIR, std::generic_category());
     write_file(draft_, output_.bytes);
+    if (fs::exists(target_)) fs::permissions(draft_, fs::status(target_).permissions());
   }
   void replace() const { fs::rename(draft_, target_); }
 
