@@ -76,6 +76,15 @@ constexpr std::array script{
 /// It changes little, so that it hides nothing that a failure left wrong.
 constexpr Turn audit{.dispatches = true, .audits = true, .runs = 7};
 
+/// An object does without its debug name, and what needs memory is tried a second time.
+bool may_pass_unreported(const std::string& call, const fake::Failure& failure) {
+  const std::set<std::string> retried{"vkAllocateDescriptorSets", "vkAllocateMemory",
+                                      "vkBindBufferMemory",       "vkCreateBuffer",
+                                      "vkCreateDescriptorPool",   "vkMapMemory"};
+  if (failure.result == VK_ERROR_DEVICE_LOST) return false;
+  return call == "vkSetDebugUtilsObjectNameEXT" || (failure.times == 1 && retried.contains(call));
+}
+
 /// Plays the script until a call fails. Returns its function, or nothing if none did.
 std::optional<std::string> play_until(const Trial& trial, const fake::Failure& failure) {
   Rig rig(trial.device);
@@ -100,12 +109,14 @@ std::optional<std::string> play_until(const Trial& trial, const fake::Failure& f
   }
   check(errors);
   const bool is_lost = failure.result == VK_ERROR_DEVICE_LOST && game.context;
+  if (!may_pass_unreported(rig.driver.failed_calls().front(), failure)) {
+    EXPECT_FALSE(errors.empty()) << rig.driver.failed_calls().front() << " failed unreported";
+  }
   if (failure.times > 1) check(game.play(turn[-1]));
 
   rig.driver.fail({.times = 0});
   if (is_lost) {
     const std::vector<Error> later = game.play({.dispatches = true, .runs = 7});
-    EXPECT_FALSE(errors.empty()) << "the loss was not reported";
     EXPECT_FALSE(later.empty()) << "the loss was forgotten";
     check(later);
   } else {
