@@ -83,6 +83,7 @@ class Shader {
   /// slots. It is no validator: what it accepts may still be invalid.
   static Result<Shader> read(const ShaderCode& code);
 
+  /// The stage and the name of the entry point that was read.
   [[nodiscard]] Stage stage() const;
   [[nodiscard]] const std::string& entry_point() const;
   /// Offsets and strides are the module's own decorations. Variables that only other entry points

@@ -19,6 +19,7 @@ struct PooledSet;
 /// finished. It must be dropped before the VkDevice is destroyed.
 class LastingSet {
  public:
+  /// Write and bind it only while a copy of this lives, and never free it.
   [[nodiscard]] VkDescriptorSet handle() const;
 
  private:
@@ -33,6 +34,7 @@ class LastingSet {
 /// thread.
 class SetLayout {
  public:
+  /// The layout that was adopted, which is still yours.
   [[nodiscard]] VkDescriptorSetLayout handle() const;
 
   /// A set that may have been used before, so write all of it.

@@ -49,6 +49,7 @@ class DrawList {
   /// many it found: none, if `before` was edited since the list got it.
   Result<std::uint32_t> replace(const Material& before, const Material& after);
 
+  /// False once that draw is erased.
   [[nodiscard]] bool contains(DrawHandle draw) const;
   /// Draws that exist.
   [[nodiscard]] std::uint32_t size() const;

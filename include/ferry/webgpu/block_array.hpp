@@ -52,6 +52,7 @@ class AnyBlockArray {
   /// Fails with invalid_argument if `name` is no identifier.
   [[nodiscard]] Result<std::string> wgsl(const std::string& name, std::uint32_t group) const;
 
+  /// Bytes of one block, as the shader sees it.
   [[nodiscard]] std::uint32_t binding_size() const;
   /// Bytes between blocks: binding_size(), aligned as the created device requires.
   [[nodiscard]] std::uint32_t stride() const;

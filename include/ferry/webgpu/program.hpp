@@ -58,6 +58,7 @@ struct FamilyOptions {
 /// as it does.
 class Program {
  public:
+  /// Create the pipeline with it, and do not release it.
   [[nodiscard]] WGPUPipelineLayout layout() const;
   /// Your WGSL, with its lines where they were and the functions that the entry points can't reach
   /// blanked out, and ferry's after it. See create_shader_module().
