@@ -20,8 +20,12 @@ class Census {
     const std::size_t weights = (node.weights.empty() ? mesh.weights : node.weights).size();
     for (const tinygltf::Primitive& primitive : mesh.primitives) {
       if (!primitive.attributes.contains("POSITION")) continue;
-      if (is_new) add_geometry(primitive, weights, is_skinned);
       const std::uint64_t indices = listed_index_count(model_, primitive);
+      if (is_new) {
+        add_vertices(primitive, weights, is_skinned);
+        indices_.add(indices);
+        if (is_faceted(primitive)) vertices_.add(indices);
+      }
       if (indices == 0) continue;
       objects_.add(instances);
       drawn_.add(indices * instances);
@@ -29,7 +33,7 @@ class Census {
   }
 
  private:
-  void add_geometry(const tinygltf::Primitive& primitive, std::uint64_t weights, bool is_skinned) {
+  void add_vertices(const tinygltf::Primitive& primitive, std::uint64_t weights, bool is_skinned) {
     const UvSources uvs = uv_sources_of(model_, primitive.material);
     if (is_skinned || weights != 0 || sources_.insert({primitive.attributes, uvs}).second) {
       const std::uint64_t count = vertex_count_of(model_, primitive);
@@ -37,9 +41,6 @@ class Census {
       displacements_.add(count * weights);
       if (is_skinned) influences_.add(count * 4 * joint_sets_of(primitive));
     }
-    const std::uint64_t indices = listed_index_count(model_, primitive);
-    indices_.add(indices);
-    if (is_faceted(primitive)) vertices_.add(indices);
   }
 
   const tinygltf::Model& model_;

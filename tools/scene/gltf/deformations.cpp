@@ -53,9 +53,8 @@ bool Deformations::bends(const Carrier& carrier, const tinygltf::Primitive& prim
 void Deformations::count_mesh(const Carrier& carrier) {
   if (!morphs_[carrier.node] && !carrier.skin) return;
   for (const auto& primitive : at(model_.meshes, model_.nodes[carrier.node].mesh).primitives) {
-    const auto positions = primitive.attributes.find("POSITION");
-    if (positions == primitive.attributes.end() || !bends(carrier, primitive)) continue;
-    const std::uint64_t count = at(model_.accessors, positions->second).count;
+    if (!primitive.attributes.contains("POSITION") || !bends(carrier, primitive)) continue;
+    const std::uint64_t count = vertex_count_of(model_, primitive);
     vertices_.add(
         std::max(count, is_faceted(primitive) ? listed_index_count(model_, primitive) : 0));
     weights_.add(primitive.targets.size());

@@ -21,7 +21,8 @@ class Nodes {
   [[nodiscard]] std::vector<int> shown() const;
   /// At rest, in the file's order.
   [[nodiscard]] const Hierarchy& hierarchy() const { return hierarchy_; }
-  /// Where a node's mesh is drawn within the node: once, or once per instance.
+  /// Where a node's mesh is drawn within the node: once, or once per instance. The file must have
+  /// passed check_geometry_limits().
   [[nodiscard]] std::vector<glm::dmat4> instances(int node) const;
   /// How many those are, without reading them.
   [[nodiscard]] std::size_t instance_count(int node) const;
