@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <fstream>
 #include <vector>
 
@@ -57,9 +58,17 @@ Host::~Host() {
 void Host::create_device(const Extend& extend) {
   const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                       .apiVersion = VK_API_VERSION_1_3};
-  const VkInstanceCreateInfo instance_info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                                           .pApplicationInfo = &application};
-  check(vkCreateInstance(&instance_info, nullptr, &instance), "creating the instance");
+  // The loader lists MoltenVK's device only on request. An old loader refuses that request.
+  const char* const portability = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
+  VkInstanceCreateInfo instance_info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                     .flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR,
+                                     .pApplicationInfo = &application,
+                                     .enabledExtensionCount = 1,
+                                     .ppEnabledExtensionNames = &portability};
+  if (vkCreateInstance(&instance_info, nullptr, &instance) != VK_SUCCESS) {
+    instance_info.flags = instance_info.enabledExtensionCount = 0;
+    check(vkCreateInstance(&instance_info, nullptr, &instance), "creating the instance");
+  }
   std::uint32_t count = 1;
   check(vkEnumeratePhysicalDevices(instance, &count, &gpu), "listing devices");
   if (count == 0) check(VK_ERROR_INITIALIZATION_FAILED, "looking for a device");
@@ -80,6 +89,14 @@ void Host::create_device(const Extend& extend) {
                           .pNext = &features,
                           .queueCreateInfoCount = 1,
                           .pQueueCreateInfos = &queue};
+  // MoltenVK's device has this extension, and must then be created with it.
+  const char* const subset = "VK_KHR_portability_subset";
+  check(vkEnumerateDeviceExtensionProperties(gpu, nullptr, &count, nullptr), "counting extensions");
+  std::vector<VkExtensionProperties> offered(count);
+  check(vkEnumerateDeviceExtensionProperties(gpu, nullptr, &count, offered.data()), "listing them");
+  for (const VkExtensionProperties& each : offered)
+    if (std::strcmp(each.extensionName, subset) == 0) info.enabledExtensionCount = 1;
+  info.ppEnabledExtensionNames = &subset;
   if (extend) info = extend(*this, info);
   check(vkCreateDevice(gpu, &info, nullptr, &device), "creating a Vulkan 1.3 device");
   vkGetDeviceQueue(device, queue_family_, 0, &queue_);

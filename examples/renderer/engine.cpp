@@ -1,8 +1,10 @@
 #include "engine.hpp"
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
+#include <string_view>
 
 #include "shaders.hpp"
 
@@ -21,6 +23,17 @@ VkShaderModule create_module(VkDevice device, std::span<const std::uint32_t> wor
   VkShaderModule shader = VK_NULL_HANDLE;
   check(vkCreateShaderModule(device, &info, nullptr, &shader), "creating a shader");
   return shader;
+}
+
+/// Whether `enumerate` lists that extension, for the instance or for the physical device given.
+template <class Enumerate, class... Device>
+bool offers(std::string_view extension, Enumerate enumerate, Device... gpu) {
+  std::uint32_t count = 0;
+  check(enumerate(gpu..., nullptr, &count, nullptr), "counting extensions");
+  std::vector<VkExtensionProperties> all(count);
+  check(enumerate(gpu..., nullptr, &count, all.data()), "listing extensions");
+  return std::ranges::any_of(all,
+                             [&](const auto& each) { return each.extensionName == extension; });
 }
 
 }  // namespace
@@ -58,8 +71,16 @@ void Engine::create_device() {
   check(volkInitialize(), "loading Vulkan");
   const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                       .apiVersion = VK_API_VERSION_1_3};
-  const VkInstanceCreateInfo instance_info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                                           .pApplicationInfo = &application};
+  VkInstanceCreateInfo instance_info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                     .pApplicationInfo = &application};
+  // MoltenVK's device is listed only with this extension, and created only with the next.
+  const char* const enumeration = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
+  const char* const subset = "VK_KHR_portability_subset";
+  if (offers(enumeration, vkEnumerateInstanceExtensionProperties)) {
+    instance_info.flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
+    instance_info.enabledExtensionCount = 1;
+    instance_info.ppEnabledExtensionNames = &enumeration;
+  }
   check(vkCreateInstance(&instance_info, nullptr, &instance), "creating the instance");
   volkLoadInstance(instance);
   std::uint32_t count = 1;
@@ -82,10 +103,13 @@ void Engine::create_device() {
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
       .pNext = &vulkan13,
       .timelineSemaphore = VK_TRUE};
-  const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                .pNext = &vulkan12,
-                                .queueCreateInfoCount = 1,
-                                .pQueueCreateInfos = &queue};
+  const VkDeviceCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+      .pNext = &vulkan12,
+      .queueCreateInfoCount = 1,
+      .pQueueCreateInfos = &queue,
+      .enabledExtensionCount = offers(subset, vkEnumerateDeviceExtensionProperties, gpu) ? 1U : 0U,
+      .ppEnabledExtensionNames = &subset};
   check(vkCreateDevice(gpu, &info, nullptr, &device), "creating a Vulkan 1.3 device");
   volkLoadDevice(device);
   vkGetDeviceQueue(device, queue_family_, 0, &queue_);

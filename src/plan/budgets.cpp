@@ -22,6 +22,10 @@ std::uint64_t word_size(const Resource& block) {
   return align_up<std::uint64_t>(block.block->size(), 4);
 }
 
+std::uint64_t inline_size(const Resource& block) {
+  return align_up<std::uint64_t>(block.block->size(), InlineLimits::granularity);
+}
+
 /// Names the first stage of `block` that already has `limit` of `what`, as `count(stage)` says.
 template <class Count>
 Obstacle full_stage(const Resource& block, std::uint32_t limit, std::string_view what,
@@ -105,16 +109,16 @@ Obstacle Budgets::inline_obstacle(const Resource& block) const {
   constexpr Route route = Route::inline_block;
   if (limits.max_block_bytes == 0) return "the feature inlineUniformBlock is not enabled";
   if (block.kind != ResourceKind::uniform_block) return "it is a storage block";
-  if (word_size(block) > limits.max_block_bytes) {
-    return text("its ", block.block->size(), " bytes exceed the device's ", limits.max_block_bytes,
+  if (inline_size(block) > limits.max_block_bytes) {
+    return text("its ", inline_size(block), " bytes exceed the device's ", limits.max_block_bytes,
                 " for an inline block");
   }
   if (sum(route, [](const Resource&) { return 1U; }) >= limits.max_blocks) {
     return text("all ", limits.max_blocks, " of the device's inline blocks are taken");
   }
-  if (const std::uint64_t used = sum(route, word_size);
-      used + word_size(block) > limits.max_total_bytes) {
-    return text("its ", block.block->size(), " bytes, on top of ", used, ", exceed the device's ",
+  if (const std::uint64_t used = sum(route, inline_size);
+      used + inline_size(block) > limits.max_total_bytes) {
+    return text("its ", inline_size(block), " bytes, on top of ", used, ", exceed the device's ",
                 limits.max_total_bytes, " inline bytes for a pipeline layout");
   }
   if (Obstacle reason = pushed_set_obstacle(block)) return reason;

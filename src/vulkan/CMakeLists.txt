@@ -1,4 +1,5 @@
 ferry_library(ferry_vulkan vulkan
+  bindless_array.cpp
   block_array.cpp
   command_writer.cpp
   context.cpp

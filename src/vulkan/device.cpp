@@ -29,14 +29,33 @@ Limits planner_limits(const VkPhysicalDeviceLimits& device) {
   };
 }
 
+/// Has the driver fill in one of the structs that extend VkPhysicalDeviceProperties2.
+template <class Properties>
+Properties query(const Functions& functions, const DeviceInfo& info, Properties properties) {
+  VkPhysicalDeviceProperties2 all{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                  .pNext = &properties};
+  functions.vkGetPhysicalDeviceProperties2(info.physical_device, &all);
+  return properties;
+}
+
+/// The id is 0 for a driver that is too old to tell it.
+Result<VkPhysicalDeviceDriverProperties> identify_driver(const Functions& functions,
+                                                         const DeviceInfo& info,
+                                                         std::uint32_t device_version) {
+  const VkPhysicalDeviceDriverProperties unknown{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
+  if (std::min(device_version, info.api_version) < VK_API_VERSION_1_2) {
+    const auto extensions =
+        supported_extensions(functions.vkEnumerateDeviceExtensionProperties, info.physical_device);
+    if (!extensions) return extensions.error();
+    if (!extensions->contains(VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME)) return unknown;
+  }
+  return query(functions, info, unknown);
+}
+
 void add_feature_limits(const Functions& functions, const DeviceInfo& info,
                         std::uint32_t device_version, Limits& limits) {
-  VkPhysicalDeviceProperties2 all{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2};
-  const auto ask = [&](auto properties) {
-    all.pNext = &properties;
-    functions.vkGetPhysicalDeviceProperties2(info.physical_device, &all);
-    return properties;
-  };
+  const auto ask = [&](auto properties) { return query(functions, info, properties); };
   if (info.enabled.push_descriptor) {
     limits.max_push_descriptors =
         ask(VkPhysicalDevicePushDescriptorPropertiesKHR{
@@ -63,14 +82,11 @@ void add_feature_limits(const Functions& functions, const DeviceInfo& info,
 
 std::uint32_t bindless_limit(const Functions& functions, const DeviceInfo& info) {
   if (!info.enabled.descriptor_indexing) return 0;
-  VkPhysicalDeviceMaintenance3Properties sets{
-      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES};
-  VkPhysicalDeviceDescriptorIndexingProperties indexing{
-      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_INDEXING_PROPERTIES, .pNext = &sets};
-  VkPhysicalDeviceProperties2 all{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
-                                  .pNext = &indexing};
-  functions.vkGetPhysicalDeviceProperties2(info.physical_device, &all);
-  return std::min({sets.maxPerSetDescriptors, indexing.maxPerStageUpdateAfterBindResources,
+  const auto indexing =
+      query(functions, info,
+            VkPhysicalDeviceDescriptorIndexingProperties{
+                .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_INDEXING_PROPERTIES});
+  return std::min({indexing.maxPerStageUpdateAfterBindResources,
                    indexing.maxPerStageDescriptorUpdateAfterBindSamplers,
                    indexing.maxPerStageDescriptorUpdateAfterBindSampledImages,
                    indexing.maxDescriptorSetUpdateAfterBindSamplers,
@@ -101,14 +117,18 @@ Result<Device> Device::adopt(const DeviceInfo& info) {
     return fail(ErrorCode::unsupported, properties.deviceName,
                 " has only Vulkan 1.0, and ferry needs 1.1");
   }
+  const auto driver = identify_driver(*functions, info, properties.apiVersion);
+  if (!driver) return driver.error();
   Device device{*functions,
                 info.device,
                 info.enabled,
                 properties.limits,
                 planner_limits(properties.limits),
-                DriverFaults::of(properties)};
+                DriverFaults::of(*driver)};
   device.vkGetPhysicalDeviceMemoryProperties(info.physical_device, &device.memory);
   device.product = properties.deviceName;
+  if (driver->driverID != VkDriverId{})
+    device.product += text(", driver ", driver->driverName, " ", driver->driverInfo);
   add_feature_limits(*functions, info, properties.apiVersion, device.limits);
   device.max_bindless = bindless_limit(*functions, info);
   if (device.faults.needs_every_sampler) {

@@ -25,6 +25,7 @@ struct Device : Functions {
   /// If not null, it goes into every sampler descriptor that the host left unbound.
   std::shared_ptr<const PlaceholderTexture> placeholder = {};
 
+  /// The names of the device and its driver.
   std::string product = {};
   /// Sampled images that a pipeline layout may have, with a bindless array among them.
   std::uint32_t max_bindless = 0;

@@ -3,51 +3,49 @@
 #include <array>
 #include <cstdint>
 
+#include "mesa_version.hpp"
+
 namespace ferry::vk {
 namespace {
 
 struct KnownFault {
   bool DriverFaults::*fault;
-  std::uint32_t vendor;
-  /// The driver versions that may have it: from `first`, and below `end`.
-  std::uint32_t first;
-  std::uint32_t end;
   std::string_view description;
+  VkDriverId driver;
+  /// For a driver of Mesa's, the major versions that may have the fault: from `first`, and below
+  /// `end`.
+  std::uint32_t first = 0;
+  std::uint32_t end = UINT32_MAX;
 };
 
-// VK_VENDOR_ID_MESA is lavapipe, which was run in these two versions. Those between get both's
-// faults.
-constexpr std::uint32_t after_mesa_22_3 = VK_MAKE_API_VERSION(0, 23, 0, 0);
-constexpr std::uint32_t mesa_26_2 = VK_MAKE_API_VERSION(0, 26, 2, 0);
-
-constexpr std::uint32_t apple = 0x106B;
+// Lavapipe was run in Mesa 22.3, 25.0 and 26.2. Mesa 23 and 24 get the workarounds of both sides.
+constexpr VkDriverId lavapipe = VK_DRIVER_ID_MESA_LLVMPIPE;
 
 constexpr std::array<KnownFault, 7> known_faults{{
-    {&DriverFaults::needs_every_sampler, VK_VENDOR_ID_MESA, 0, mesa_26_2,
-     "it crashes on unwritten samplers"},
-    {&DriverFaults::needs_every_inline_block, VK_VENDOR_ID_MESA, 0, mesa_26_2,
-     "it crashes on unbound inline blocks"},
-    {&DriverFaults::helpers_skip_storage_reads, VK_VENDOR_ID_MESA, 0, mesa_26_2,
-     "its helper invocations read zero from storage buffers"},
-    {&DriverFaults::misplaces_inline_after_gaps, VK_VENDOR_ID_MESA, after_mesa_22_3, UINT32_MAX,
-     "it misplaces inline blocks after unused binding numbers"},
-    {&DriverFaults::maps_each_set, VK_VENDOR_ID_MESA, after_mesa_22_3, UINT32_MAX,
-     "it crashes near 65,000 descriptor sets"},
-    {&DriverFaults::ignores_variable_counts, VK_VENDOR_ID_MESA, after_mesa_22_3, UINT32_MAX,
-     "it allocates variable-length descriptor arrays at full length"},
-    {&DriverFaults::mistranslates_bindless, apple, 0, UINT32_MAX,
-     "it may mistranslate bindless arrays"},
+    {&DriverFaults::needs_every_sampler, "it crashes on unwritten samplers", lavapipe, 0,
+     mended_lavapipe},
+    {&DriverFaults::needs_every_inline_block, "it crashes on unbound inline blocks", lavapipe, 0,
+     mended_lavapipe},
+    {&DriverFaults::helpers_skip_storage_reads,
+     "its helper invocations read zero from storage buffers", lavapipe, 0, mended_lavapipe},
+    {&DriverFaults::maps_each_set, "it crashes near 65,000 descriptor sets", lavapipe, 23},
+    {&DriverFaults::ignores_variable_counts,
+     "it allocates variable-length descriptor arrays at full length", lavapipe, 23},
+    {&DriverFaults::reads_past_variable_counts,
+     "it reads variable-length descriptor arrays at full length", VK_DRIVER_ID_GOOGLE_SWIFTSHADER},
+    {&DriverFaults::mistranslates_bindless, "it may mistranslate bindless arrays",
+     VK_DRIVER_ID_MOLTENVK},
 }};
 
 }  // namespace
 
-DriverFaults DriverFaults::of(const VkPhysicalDeviceProperties& device) {
+DriverFaults DriverFaults::of(const VkPhysicalDeviceDriverProperties& driver) {
+  // A driver that does not tell its version gets the workarounds of every version.
+  const std::optional<std::uint32_t> version = mesa_major_version(driver.driverInfo);
   DriverFaults faults;
   for (const KnownFault& known : known_faults) {
-    if (device.vendorID == known.vendor && device.driverVersion >= known.first &&
-        device.driverVersion < known.end) {
-      faults.*known.fault = true;
-    }
+    faults.*known.fault |= driver.driverID == known.driver &&
+                           (!version || (*version >= known.first && *version < known.end));
   }
   return faults;
 }

@@ -14,9 +14,6 @@ struct DriverFaults {
   /// It copies every inline block of the pipeline layout for a draw, and crashes on one whose set
   /// is not bound, though the pipeline does not read it.
   bool needs_every_inline_block = false;
-  /// It lays an inline block over the set's descriptors if the block's binding number is not below
-  /// the layout's count of bindings.
-  bool misplaces_inline_after_gaps = false;
   /// Its helper invocations read zero from storage buffers, which spoils derivatives at the edges
   /// of triangles.
   bool helpers_skip_storage_reads = false;
@@ -25,11 +22,16 @@ struct DriverFaults {
   bool maps_each_set = false;
   /// It gives a set with a variable-length array the memory of the longest that its layout allows.
   bool ignores_variable_counts = false;
+  /// It walks the longest array that a set's layout allows at each draw call, and so crashes on a
+  /// set that was allocated with a shorter one.
+  bool reads_past_variable_counts = false;
   /// It translates to Metal, and has been reported to fail on arrays of several texture types at
   /// one binding.
   bool mistranslates_bindless = false;
 
-  static DriverFaults of(const VkPhysicalDeviceProperties& device);
+  /// A vendor may have several drivers and a driver several vendors, so only the driver's id
+  /// counts.
+  static DriverFaults of(const VkPhysicalDeviceDriverProperties& driver);
   [[nodiscard]] std::vector<std::string_view> descriptions() const;
 };
 

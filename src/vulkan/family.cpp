@@ -111,7 +111,7 @@ Result<std::shared_ptr<const Family>> Family::create(std::shared_ptr<const Devic
   if (!schema) return schema.error();
   family->schema = *std::move(schema);
 
-  auto plan = plan_family(*device, rules, family->schema, source->programs, family->host);
+  auto plan = plan_family(device, rules, family->schema, source->programs, family->host);
   if (!plan) return plan.error();
   family->routes = std::move(plan->routes);
   family->record = plan->moves.record;

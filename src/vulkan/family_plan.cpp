@@ -57,8 +57,9 @@ RecordLayout lay_out_beside(const HostPart& host, Interface all, std::span<const
 
 }  // namespace
 
-Result<FamilyPlan> plan_family(const Device& device, const RouteRules& rules, const Schema& schema,
-                               std::span<const ProgramSource> programs, const HostPart& host) {
+Result<FamilyPlan> plan_family(const std::shared_ptr<const Device>& device, const RouteRules& rules,
+                               const Schema& schema, std::span<const ProgramSource> programs,
+                               const HostPart& host) {
   std::vector<RouteRequest> requests;
   for (const Schema::Block& block : schema.blocks()) {
     const Resource& resource = schema.resource_of(block);
@@ -72,11 +73,11 @@ Result<FamilyPlan> plan_family(const Device& device, const RouteRules& rules, co
         host.owns(lay_out_beside(host, schema.all(), {&push_slot, 1}).slot)) {
       request.batch_obstacle = "the host's sets leave no place for the records";
     }
-    add_obstacles(request, programs, device);
+    add_obstacles(request, programs, *device);
     requests.push_back(std::move(request));
   }
 
-  Limits limits = device.limits;
+  Limits limits = device->limits;
   for (const auto& [set, layout] : host.sets) limits = beside(layout->shape(), limits);
   Interface ours = schema.all();
   std::erase_if(ours.resources, [&](const Resource& each) { return host.owns(each.slot); });
@@ -93,6 +94,8 @@ Result<FamilyPlan> plan_family(const Device& device, const RouteRules& rules, co
   }
   if (!batched.empty()) plan.moves.record = lay_out_beside(host, schema.all(), batched);
   if (!tabled.empty()) plan_material_table(device, schema, programs, host, tabled, plan);
+  // A lost device refuses a bindless array too, and doing without one would hide the loss.
+  if (auto alive = device->loss->check(); !alive) return alive.error();
   return plan;
 }
 

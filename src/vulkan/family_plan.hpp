@@ -18,7 +18,8 @@ struct FamilyPlan {
   std::uint32_t array_length = 0;
 };
 
-Result<FamilyPlan> plan_family(const Device& device, const RouteRules& rules, const Schema& schema,
-                               std::span<const ProgramSource> programs, const HostPart& host);
+Result<FamilyPlan> plan_family(const std::shared_ptr<const Device>& device, const RouteRules& rules,
+                               const Schema& schema, std::span<const ProgramSource> programs,
+                               const HostPart& host);
 
 }  // namespace ferry::vk

@@ -88,9 +88,22 @@ struct Support {
   Features features;
   bool inline_needs_extension = false;
   bool indexing_needs_extension = false;
+  bool is_portability_subset = false;
 };
 
-Result<Support> ask(const PhysicalDeviceInfo& device) {
+/// The headers declare this name only beside Vulkan's provisional extensions.
+constexpr const char* portability_subset = "VK_KHR_portability_subset";
+
+/// A host that chains the features of a version of Vulkan has an instance of that version, even if
+/// it left PhysicalDeviceInfo::api_version at its default.
+std::uint32_t version_implied_by(const VkDeviceCreateInfo& info) {
+  if (find_in_chain<VkBaseInStructure>(
+          info.pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES) != nullptr)
+    return VK_API_VERSION_1_3;
+  return vulkan_1_2_in_chain(info) != nullptr ? VK_API_VERSION_1_2 : VK_API_VERSION_1_1;
+}
+
+Result<Support> ask(const PhysicalDeviceInfo& device, std::uint32_t instance_version) {
   const auto find = [&](const char* name) {
     return device.get_instance_proc_addr(device.instance, name);
   };
@@ -104,21 +117,13 @@ Result<Support> ask(const PhysicalDeviceInfo& device) {
     return fail(ErrorCode::unsupported, "the instance lacks the functions of Vulkan 1.1");
   }
 
-  std::uint32_t count = 0;
-  VkResult result = list_extensions(device.physical_device, nullptr, &count, nullptr);
-  std::vector<VkExtensionProperties> extensions(result == VK_SUCCESS ? count : 0);
-  if (result == VK_SUCCESS) {
-    result = list_extensions(device.physical_device, nullptr, &count, extensions.data());
-  }
-  if (result < VK_SUCCESS) return driver_error("vkEnumerateDeviceExtensionProperties", result);
-  const auto has = [&](std::string_view name) {
-    return std::ranges::any_of(
-        extensions, [&](const VkExtensionProperties& each) { return each.extensionName == name; });
-  };
+  const auto extensions = supported_extensions(list_extensions, device.physical_device);
+  if (!extensions) return extensions.error();
+  const auto has = [&](std::string_view name) { return extensions->contains(name); };
 
   VkPhysicalDeviceProperties properties{};
   get_properties(device.physical_device, &properties);
-  const std::uint32_t version = std::min(properties.apiVersion, device.api_version);
+  const std::uint32_t version = std::min(properties.apiVersion, instance_version);
   const bool inline_is_core = version >= VK_API_VERSION_1_3;
   const bool indexing_is_core = version >= VK_API_VERSION_1_2;
   VkPhysicalDeviceInlineUniformBlockFeatures blocks{
@@ -136,7 +141,8 @@ Result<Support> ask(const PhysicalDeviceInfo& device) {
                   .descriptor_indexing = has_indexing(all.features, indexing_flags(indexing)),
                   .draw_indirect_count = has(VK_KHR_DRAW_INDIRECT_COUNT_EXTENSION_NAME)},
                  !inline_is_core,
-                 !indexing_is_core};
+                 !indexing_is_core,
+                 has(portability_subset)};
 }
 
 }  // namespace
@@ -233,7 +239,7 @@ Result<DeviceRequest> DeviceRequest::extend(const PhysicalDeviceInfo& device,
       device.get_instance_proc_addr == nullptr) {
     return fail(ErrorCode::invalid_argument, "PhysicalDeviceInfo has a null handle or function");
   }
-  const auto support = ask(device);
+  const auto support = ask(device, std::max(device.api_version, version_implied_by(info)));
   if (!support) return support.error();
 
   auto storage = std::make_shared<Storage>();
@@ -253,6 +259,7 @@ Result<DeviceRequest> DeviceRequest::extend(const PhysicalDeviceInfo& device,
       storage->add_extension(VK_EXT_DESCRIPTOR_INDEXING_EXTENSION_NAME);
   }
   if (support->features.draw_indirect_count) storage->add_indirect_count();
+  if (support->is_portability_subset) storage->add_extension(portability_subset);
   storage->info.enabledExtensionCount = static_cast<std::uint32_t>(storage->extensions.size());
   storage->info.ppEnabledExtensionNames = storage->extensions.data();
   storage->enabled = Features::of(storage->info);

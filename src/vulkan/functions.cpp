@@ -2,6 +2,8 @@
 
 #include <ferry/vulkan/context.hpp>
 
+#include <vector>
+
 #include "message.hpp"
 
 namespace ferry::vk {
@@ -19,6 +21,7 @@ std::string to_string(VkResult result) {
     FERRY_CASE(VK_ERROR_TOO_MANY_OBJECTS)
     FERRY_CASE(VK_ERROR_FRAGMENTED_POOL)
     FERRY_CASE(VK_ERROR_OUT_OF_POOL_MEMORY)
+    FERRY_CASE(VK_ERROR_FRAGMENTATION)
 #undef FERRY_CASE
     default:
       return text("VkResult ", static_cast<int>(result));
@@ -61,6 +64,18 @@ Result<Functions> Functions::load(const DeviceInfo& info) {
   table.vkSetDebugUtilsObjectNameEXT = reinterpret_cast<PFN_vkSetDebugUtilsObjectNameEXT>(
       info.get_instance_proc_addr(info.instance, "vkSetDebugUtilsObjectNameEXT"));
   return table;
+}
+
+Result<ExtensionNames> supported_extensions(PFN_vkEnumerateDeviceExtensionProperties enumerate,
+                                            VkPhysicalDevice physical_device) {
+  std::uint32_t count = 0;
+  VkResult result = enumerate(physical_device, nullptr, &count, nullptr);
+  std::vector<VkExtensionProperties> extensions(result == VK_SUCCESS ? count : 0);
+  if (result == VK_SUCCESS) result = enumerate(physical_device, nullptr, &count, extensions.data());
+  if (result < VK_SUCCESS) return driver_error("vkEnumerateDeviceExtensionProperties", result);
+  ExtensionNames names;
+  for (const VkExtensionProperties& each : extensions) names.emplace(each.extensionName);
+  return names;
 }
 
 Error driver_error(std::string_view call, VkResult result) {

@@ -5,16 +5,19 @@
 
 #include <vulkan/vulkan_core.h>
 
+#include <set>
+#include <string>
 #include <string_view>
 
 namespace ferry::vk {
 
 struct DeviceInfo;
 
-#define FERRY_VK_INSTANCE_FUNCTIONS(X) \
-  X(vkGetDeviceProcAddr)               \
-  X(vkGetPhysicalDeviceProperties)     \
-  X(vkGetPhysicalDeviceProperties2)    \
+#define FERRY_VK_INSTANCE_FUNCTIONS(X)    \
+  X(vkEnumerateDeviceExtensionProperties) \
+  X(vkGetDeviceProcAddr)                  \
+  X(vkGetPhysicalDeviceProperties)        \
+  X(vkGetPhysicalDeviceProperties2)       \
   X(vkGetPhysicalDeviceMemoryProperties)
 
 #define FERRY_VK_DEVICE_FUNCTIONS(X)   \
@@ -26,6 +29,7 @@ struct DeviceInfo;
   X(vkBindBufferMemory)                \
   X(vkMapMemory)                       \
   X(vkFlushMappedMemoryRanges)         \
+  X(vkGetDescriptorSetLayoutSupport)   \
   X(vkCreateDescriptorSetLayout)       \
   X(vkDestroyDescriptorSetLayout)      \
   X(vkCreatePipelineLayout)            \
@@ -67,6 +71,12 @@ struct Functions {
   /// Fails with unsupported, naming a function that is missing.
   static Result<Functions> load(const DeviceInfo& info);
 };
+
+using ExtensionNames = std::set<std::string, std::less<>>;
+
+/// The extensions that a physical device supports.
+Result<ExtensionNames> supported_extensions(PFN_vkEnumerateDeviceExtensionProperties enumerate,
+                                            VkPhysicalDevice physical_device);
 
 /// A driver_failure that names the call and its result.
 Error driver_error(std::string_view call, VkResult result);

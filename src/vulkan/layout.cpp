@@ -7,6 +7,60 @@
 #include "vulkan/set_contents.hpp"
 
 namespace ferry::vk {
+namespace {
+
+/// The create info of one of ferry's own set layouts, with the arrays that it points at.
+class LayoutInfo {
+ public:
+  explicit LayoutInfo(const SetShape& shape) {
+    // Some drivers take a binding's number for its index: RADV and Turnip when they look for a
+    // variable count, and lavapipe when it places an inline block. Empty bindings in the gaps make
+    // the two equal.
+    const bool fills_gaps = shape.has_variable_count || shape.inline_count != 0;
+    for (const SetBinding& binding : shape.bindings) {
+      while (fills_gaps && bindings_.size() < binding.layout.binding)
+        bindings_.push_back({.binding = static_cast<std::uint32_t>(bindings_.size())});
+      bindings_.push_back(binding.layout);
+    }
+    info_.flags = shape.flags;
+    info_.bindingCount = static_cast<std::uint32_t>(bindings_.size());
+    info_.pBindings = bindings_.data();
+    if (!shape.has_variable_count) return;
+
+    // Of ferry's own layouts, only a bindless array's varies in length.
+    flags_.resize(bindings_.size());
+    flags_.back() = VK_DESCRIPTOR_BINDING_UPDATE_AFTER_BIND_BIT |
+                    VK_DESCRIPTOR_BINDING_UPDATE_UNUSED_WHILE_PENDING_BIT |
+                    VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT |
+                    VK_DESCRIPTOR_BINDING_VARIABLE_DESCRIPTOR_COUNT_BIT;
+    flags_info_.bindingCount = info_.bindingCount;
+    flags_info_.pBindingFlags = flags_.data();
+    info_.pNext = &flags_info_;
+  }
+  LayoutInfo(const LayoutInfo&) = delete;
+  LayoutInfo& operator=(const LayoutInfo&) = delete;
+
+  [[nodiscard]] const VkDescriptorSetLayoutCreateInfo* get() const { return &info_; }
+
+ private:
+  std::vector<VkDescriptorSetLayoutBinding> bindings_;
+  std::vector<VkDescriptorBindingFlags> flags_;
+  VkDescriptorSetLayoutBindingFlagsCreateInfo flags_info_{
+      .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO};
+  VkDescriptorSetLayoutCreateInfo info_{.sType =
+                                            VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO};
+};
+
+}  // namespace
+
+Layout::Support Layout::support(const Device& device, const SetShape& shape) {
+  VkDescriptorSetVariableDescriptorCountLayoutSupport variable{
+      .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_VARIABLE_DESCRIPTOR_COUNT_LAYOUT_SUPPORT};
+  VkDescriptorSetLayoutSupport answer{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_SUPPORT,
+                                      .pNext = shape.has_variable_count ? &variable : nullptr};
+  device.vkGetDescriptorSetLayoutSupport(device.handle, LayoutInfo(shape).get(), &answer);
+  return {answer.supported == VK_TRUE, variable.maxVariableDescriptorCount};
+}
 
 Result<std::shared_ptr<const Layout>> Layout::create(std::shared_ptr<const Device> device,
                                                      SetShape shape, std::string name) {
@@ -82,33 +136,9 @@ VkResult Layout::allocate(VkDescriptorPool pool, std::span<VkDescriptorSet> sets
 }
 
 Result<void> Layout::create_handle() {
-  std::vector<VkDescriptorSetLayoutBinding> bindings;
-  bindings.reserve(shape_.bindings.size());
-  for (const SetBinding& binding : shape_.bindings) bindings.push_back(binding.layout);
-  if (device_->faults.misplaces_inline_after_gaps && shape_.inline_count != 0) {
-    // A binding with no descriptors only reserves its number.
-    for (std::uint32_t number = 0; number < shape_.bindings.back().layout.binding; ++number) {
-      if (!shape_.locate(0, number)) bindings.push_back({.binding = number});
-    }
-  }
-  // Of ferry's own layouts, only a bindless array's varies in length, and it has no other binding.
-  const VkDescriptorBindingFlags bindless = VK_DESCRIPTOR_BINDING_UPDATE_AFTER_BIND_BIT |
-                                            VK_DESCRIPTOR_BINDING_UPDATE_UNUSED_WHILE_PENDING_BIT |
-                                            VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT |
-                                            VK_DESCRIPTOR_BINDING_VARIABLE_DESCRIPTOR_COUNT_BIT;
-  const VkDescriptorSetLayoutBindingFlagsCreateInfo flags{
-      .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO,
-      .bindingCount = 1,
-      .pBindingFlags = &bindless};
-  const VkDescriptorSetLayoutCreateInfo info{
-      .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-      .pNext = shape_.has_variable_count ? &flags : nullptr,
-      .flags = shape_.flags,
-      .bindingCount = static_cast<std::uint32_t>(bindings.size()),
-      .pBindings = bindings.data()};
   VkDescriptorSetLayout made = VK_NULL_HANDLE;
-  const VkResult result =
-      device_->vkCreateDescriptorSetLayout(device_->handle, &info, nullptr, &made);
+  const VkResult result = device_->vkCreateDescriptorSetLayout(
+      device_->handle, LayoutInfo(shape_).get(), nullptr, &made);
   if (result != VK_SUCCESS) return device_->refusal("vkCreateDescriptorSetLayout", result);
   handle_ = made;
   device_->name(VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT, handle_, name_);

@@ -13,6 +13,14 @@ namespace ferry::vk {
 /// A descriptor set layout: one of ferry's, with the template that writes its sets, or the host's.
 class Layout {
  public:
+  struct Support {
+    bool supported = false;
+    /// The longest that a supported layout's variable-length array could be.
+    std::uint32_t max_variable_count = 0;
+  };
+  /// What the driver says of the layout that create() would make of `shape`.
+  static Support support(const Device& device, const SetShape& shape);
+
   static Result<std::shared_ptr<const Layout>> create(std::shared_ptr<const Device> device,
                                                       SetShape shape, std::string name);
   static Result<std::shared_ptr<const Layout>> adopt(std::shared_ptr<const Device> device,

@@ -4,6 +4,7 @@
 
 #include "align.hpp"
 #include "message.hpp"
+#include "vulkan/bindless_array.hpp"
 
 namespace ferry::vk {
 namespace {
@@ -19,16 +20,12 @@ std::uint32_t row_alignment(const Device& device) {
   return needs_flushes ? static_cast<std::uint32_t>(device.vk_limits.nonCoherentAtomSize) : 1;
 }
 
-/// What is left for the array beside all other descriptors.
-std::uint32_t room_for_array(const Device& device, const Interface& all, const HostPart& host) {
+/// The descriptors that count against the device's limits beside those of the array.
+std::uint64_t other_descriptors(const Device& device, const Interface& all, const HostPart& host) {
   std::uint64_t taken = device.vk_limits.maxColorAttachments + 3;  // and records, links and rows
   for (const Resource& resource : all.resources) taken += resource.count;
   for (const auto& [number, layout] : host.sets) taken += layout->shape().descriptor_count;
-  const std::uint64_t left =
-      device.max_bindless - std::min<std::uint64_t>(taken, device.max_bindless);
-  // Some drivers give each set the room of its layout's longest array.
-  const std::uint64_t enough = device.faults.ignores_variable_counts ? 1U << 14 : 1U << 18;
-  return static_cast<std::uint32_t>(std::min(left, enough));
+  return taken;
 }
 
 /// A combined descriptor needs both halves, and a draw is sure of only those that it reads.
@@ -72,7 +69,7 @@ std::optional<std::string> array_obstacle(const Device& device, const Schema& sc
 
 }  // namespace
 
-void plan_material_table(const Device& device, const Schema& schema,
+void plan_material_table(const std::shared_ptr<const Device>& device, const Schema& schema,
                          std::span<const ProgramSource> programs, const HostPart& host,
                          std::span<const Slot> tabled, FamilyPlan& plan) {
   // All three buffers are in the records' set, so that a material's own set never names the table.
@@ -87,7 +84,7 @@ void plan_material_table(const Device& device, const Schema& schema,
   MaterialTableLayout& table = plan.moves.materials.emplace(
       MaterialTableLayout{next_free(), lay_out_record(schema.all(), tabled)});
   table.rows.slot = next_free();
-  table.rows.stride = align_up(table.rows.stride, row_alignment(device));
+  table.rows.stride = align_up(table.rows.stride, row_alignment(*device));
 
   // Of the lowest set that has both a tabled block and a texture that is read.
   const auto is_beside = [&](const Resource& resource) {
@@ -103,15 +100,20 @@ void plan_material_table(const Device& device, const Schema& schema,
       textures.push_back(resource.slot);
   }
 
-  constexpr std::uint32_t fewest_rows = 256;
-  const std::uint32_t room = room_for_array(device, schema.all(), host);
-  auto obstacle = array_obstacle(device, schema, programs, textures);
+  auto obstacle = array_obstacle(*device, schema, programs, textures);
   if (!obstacle && records.set == set) obstacle = "its set also has the records";
-  if (!obstacle && room / textures.size() < fewest_rows)
-    obstacle = text("the device has room for only ", room, " more descriptors");
   if (!obstacle) {
-    table.array = {textures.front(), textures};
-    plan.array_length = room;
+    constexpr std::size_t fewest_rows = 256;
+    const TextureArray array{textures.front(), textures};
+    const auto length = find_bindless_length(
+        device, schema.all(), array, static_cast<std::uint32_t>(fewest_rows * textures.size()),
+        other_descriptors(*device, schema.all(), host));
+    if (length) {
+      table.array = array;
+      plan.array_length = *length;
+    } else {
+      obstacle = length.error().message;
+    }
   }
   for (BlockRoute& route : plan.routes) {
     if (route.slot.set != set || std::ranges::count(tabled, route.slot) == 0) continue;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "vulkan/bindless_array.hpp"
+
 namespace ferry::vk {
 
 std::uint32_t MaterialFormat::capacity_after(std::size_t shelves) const {
@@ -31,20 +33,14 @@ MaterialShelf::~MaterialShelf() {
 }
 
 Result<void> MaterialShelf::allocate_set(Supply& supply) {
-  const VkDescriptorPoolSize size{binding().descriptorType, capacity_ * format_.textures};
-  const auto pool = supply.acquire({.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                    .flags = VK_DESCRIPTOR_POOL_CREATE_UPDATE_AFTER_BIND_BIT,
-                                    .maxSets = 1,
-                                    .poolSizeCount = 1,
-                                    .pPoolSizes = &size},
-                                   format_.array->name());
+  const BindlessPoolInfo pool_info(*format_.array, capacity_ * format_.textures);
+  const auto pool = supply.acquire(pool_info.create_info(), format_.array->name());
   if (!pool) return pool.error();
   pool_ = *pool;
 
   if (auto counted = heap_.add_sets(1); !counted) return counted;
   VkDescriptorSet made = VK_NULL_HANDLE;
-  if (const VkResult result =
-          format_.array->allocate(pool_.handle, {&made, 1}, size.descriptorCount);
+  if (const VkResult result = format_.array->allocate(pool_.handle, {&made, 1}, pool_info.length());
       result != VK_SUCCESS) {
     heap_.remove_sets(1);
     return heap_.device().refusal("vkAllocateDescriptorSets", result);

@@ -4,6 +4,7 @@
 
 #include "align.hpp"
 #include "message.hpp"
+#include "vulkan/bindless_array.hpp"
 #include "vulkan/descriptor_limits.hpp"
 
 namespace ferry::vk {
@@ -69,11 +70,10 @@ class Draft {
       const auto hosts = host.sets.find(set);
       VkDescriptorSetLayoutCreateFlags flags = 0;
       if (set == pushed_set_) flags = VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR;
-      if (set == array_set_) flags = VK_DESCRIPTOR_SET_LAYOUT_CREATE_UPDATE_AFTER_BIND_POOL_BIT;
       all.push_back(hosts != host.sets.end() ? hosts->second->shape()
                                              : SetShape(sets_[set], flags));
-      if (set == array_set_) all.back().has_variable_count = true;
     }
+    if (array_shape_) all[array_set_] = *array_shape_;
     return all;
   }
 
@@ -89,14 +89,15 @@ class Draft {
     }
     if (route == Route::push_descriptor) pushed_set_ = block.slot.set;
     const bool is_inline = route == Route::inline_block;
-    return add(block.slot,
-               {.layout = {.descriptorType =
-                               is_inline ? VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK
-                                         : *descriptor_type(block.kind, route == Route::dynamic),
-                           .descriptorCount = is_inline ? align_up(size, 4) : 1,
-                           .stageFlags = stages},
-                .filler = Filler::ferry,
-                .least_range = std::max(size, 1U)});
+    return add(
+        block.slot,
+        {.layout = {.descriptorType = is_inline
+                                          ? VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK
+                                          : *descriptor_type(block.kind, route == Route::dynamic),
+                    .descriptorCount = is_inline ? align_up(size, InlineLimits::granularity) : 1,
+                    .stageFlags = stages},
+         .filler = Filler::ferry,
+         .least_range = std::max(size, 1U)});
   }
 
   Result<void> add_storage(Slot slot, StageMask stages, std::uint32_t stride) {
@@ -119,18 +120,9 @@ class Draft {
     if (auto added = add_storage(links, mask_of(Stage::vertex), sizeof(DrawLink)); !added)
       return added;
     if (auto added = add_records(rows, plan.schema.all()); !added || !array) return added;
-    StageMask stages = 0;
-    VkDescriptorType type = VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE;
-    for (const Slot slot : array->textures) {
-      const Resource& texture = *plan.schema.all().find(slot);
-      stages |= texture.used_in;
-      if (texture.kind != ResourceKind::sampled_image)
-        type = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
-    }
     array_set_ = array->slot.set;
-    return add(array->slot, {.layout = {.descriptorType = type,
-                                        .descriptorCount = plan.array_length,
-                                        .stageFlags = stage_flags(stages)}});
+    array_shape_ = bindless_shape(plan.schema.all(), *array, plan.array_length);
+    return make_room(array_set_);
   }
 
   Result<void> add_hosts(const Resource& resource) {
@@ -170,7 +162,8 @@ class Draft {
   std::uint32_t max_sets_;
   std::vector<std::vector<SetBinding>> sets_;
   std::optional<std::uint32_t> pushed_set_;
-  std::optional<std::uint32_t> array_set_;
+  std::optional<SetShape> array_shape_;
+  std::uint32_t array_set_ = 0;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "memory/page.hpp"
+#include "mesa_version.hpp"
 #include "message.hpp"
 
 namespace ferry::webgpu {
@@ -12,25 +13,40 @@ std::uint32_t clamped(std::uint64_t bytes) {
   return static_cast<std::uint32_t>(std::min<std::uint64_t>(bytes, max_page_bytes)) / 16 * 16;
 }
 
-std::uint32_t vertex_storage_buffers_of(const DeviceInfo& info, const WGPULimits& limits) {
-  if (!info.vertex_storage_buffers) return 0;
+/// Compatibility mode allows the vertex and the fragment stage less than a compute stage.
+void add_stage_limits(const DeviceInfo& info, Device& device) {
+  constexpr std::uint32_t compatibility_default = 4;
+  device.compute = {device.created.maxStorageBuffersPerShaderStage,
+                    device.created.maxStorageTexturesPerShaderStage};
+  device.vertex = device.fragment = device.compute;
+  const auto lower = [](std::uint32_t& limit, std::uint32_t most) {
+    limit = std::min(limit, most);
+  };
+  bool asked = false;
 #ifdef WGPU_COMPATIBILITY_MODE_LIMITS_INIT
   WGPUCompatibilityModeLimits compatibility = WGPU_COMPATIBILITY_MODE_LIMITS_INIT;
   WGPULimits chained{.nextInChain = &compatibility.chain};
-  if (wgpuDeviceGetLimits(info.device, &chained) == WGPUStatus_Success) {
-    return std::min(compatibility.maxStorageBuffersInVertexStage,
-                    limits.maxStorageBuffersPerShaderStage);
+  asked = wgpuDeviceGetLimits(info.device, &chained) == WGPUStatus_Success;
+  if (asked) {
+    lower(device.vertex.buffers, compatibility.maxStorageBuffersInVertexStage);
+    lower(device.vertex.textures, compatibility.maxStorageTexturesInVertexStage);
+    lower(device.fragment.buffers, compatibility.maxStorageBuffersInFragmentStage);
+    lower(device.fragment.textures, compatibility.maxStorageTexturesInFragmentStage);
   }
 #endif
-  return limits.maxStorageBuffersPerShaderStage;
+  if (!info.vertex_storage_buffers) device.vertex.buffers = 0;
+  if (info.fragment_storage_buffers) {
+    lower(device.fragment.buffers, *info.fragment_storage_buffers);
+  } else if (!info.vertex_storage_buffers && !asked) {
+    lower(device.fragment.buffers, compatibility_default);
+  }
 }
 
-/// Lavapipe's helper invocations read zero from storage buffers in Mesa 22.3, and not in 26.2.
+/// Lavapipe's helper invocations read zero from storage buffers in Mesa 22.3.
 bool helpers_skip_storage_reads(WGPUAdapter adapter) {
   const std::string description = adapter != nullptr ? description_of(adapter) : "";
-  const std::size_t mesa = description.find("Mesa ");
-  return description.starts_with("llvmpipe") && mesa != std::string::npos &&
-         description.compare(mesa + 5, 4, "26.2") < 0;
+  const std::optional<std::uint32_t> version = mesa_major_version(description);
+  return description.starts_with("llvmpipe") && version.value_or(0) < mended_lavapipe;
 }
 
 }  // namespace
@@ -42,9 +58,8 @@ Result<Device> Device::adopt(const DeviceInfo& info) {
     return fail(ErrorCode::driver_failure, "wgpuDeviceGetLimits failed");
 
   Device device{Ref<WGPUDevice>::share(info.device), Ref(wgpuDeviceGetQueue(info.device)), created};
-  device.vertex_storage_buffers = vertex_storage_buffers_of(info, created);
-  const bool chunked =
-      device.vertex_storage_buffers == 0 || helpers_skip_storage_reads(info.adapter);
+  add_stage_limits(info, device);
+  const bool chunked = device.vertex.buffers == 0 || helpers_skip_storage_reads(info.adapter);
   const std::uint32_t buffer = clamped(created.maxBufferSize);
   const std::uint32_t uniform = std::min(clamped(created.maxUniformBufferBindingSize), buffer / 2);
   const std::uint32_t storage = clamped(created.maxStorageBufferBindingSize);
@@ -62,7 +77,9 @@ Result<Device> Device::adopt(const DeviceInfo& info) {
       .absent_routes = {Route::push, Route::inline_block, Route::push_descriptor},
       .records_are_uniform = chunked,
       .material_tables = false};
-  if (!chunked) device.limits.storage.max_per_stage = device.vertex_storage_buffers;
+  // The planner has one figure for the stages that may read records.
+  if (!chunked)
+    device.limits.storage.max_per_stage = std::min(device.vertex.buffers, device.fragment.buffers);
   return device;
 }
 

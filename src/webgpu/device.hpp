@@ -7,6 +7,12 @@
 
 namespace ferry::webgpu {
 
+/// How many storage buffers and storage textures one shader stage may use.
+struct StorageLimits {
+  std::uint32_t buffers = 0;
+  std::uint32_t textures = 0;
+};
+
 /// The host's device, and what it allows.
 struct Device {
   static Result<Device> adopt(const DeviceInfo& info);
@@ -15,7 +21,9 @@ struct Device {
   Ref<WGPUQueue> queue;
   WGPULimits created{};
   Limits limits = {};
-  std::uint32_t vertex_storage_buffers = 0;
+  StorageLimits vertex = {};
+  StorageLimits fragment = {};
+  StorageLimits compute = {};
   /// The most bytes of a chunk, if records are uniform; else 0. Every buffer has this much room
   /// past its page, so that the last chunk can be bound whole.
   std::uint32_t chunk_bytes = 0;

@@ -51,13 +51,13 @@ Entry host_entry(const Family& family, const ProgramSource& program, std::uint32
 Result<void> check_counts(const Family& family, const ProgramSource& program, Stage stage) {
   const Device& device = family.device();
   const WGPULimits& limits = device.created;
-  const std::uint32_t storage = stage == Stage::vertex ? device.vertex_storage_buffers
-                                                       : limits.maxStorageBuffersPerShaderStage;
+  const StorageLimits& graphics = stage == Stage::vertex ? device.vertex : device.fragment;
+  const StorageLimits& storage = stage == Stage::compute ? device.compute : graphics;
   for (const auto& [kind, limit] :
-       {std::pair(ResourceKind::storage_block, storage),
+       {std::pair(ResourceKind::storage_block, storage.buffers),
         std::pair(ResourceKind::sampler, limits.maxSamplersPerShaderStage),
         std::pair(ResourceKind::sampled_image, limits.maxSampledTexturesPerShaderStage),
-        std::pair(ResourceKind::storage_image, limits.maxStorageTexturesPerShaderStage)}) {
+        std::pair(ResourceKind::storage_image, storage.textures)}) {
     std::uint32_t count = 0;
     for (std::size_t i = 0; i < program.uses.size(); ++i) {
       const Resource& resource = family.schema.resources()[i];

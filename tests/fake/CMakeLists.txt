@@ -1,6 +1,7 @@
 add_library(ferry_fake STATIC
   binding.cpp command_buffer.cpp descriptors.cpp device.cpp draws.cpp driver.cpp features.cpp
-  images.cpp layouts.cpp memory.cpp pipelines.cpp pools.cpp registry.cpp shading.cpp transfers.cpp)
+  images.cpp layouts.cpp memory.cpp pipelines.cpp pools.cpp profiles.cpp registry.cpp shading.cpp
+  transfers.cpp)
 ferry_strict(ferry_fake)
 ferry_unity(ferry_fake)
 target_include_directories(ferry_fake PUBLIC "${PROJECT_SOURCE_DIR}/tests")

@@ -12,6 +12,8 @@
 
 namespace ferry::test::fake {
 
+inline constexpr const char* portability_subset = "VK_KHR_portability_subset";
+
 /// The worst that Vulkan 1.1 allows of each limit that the driver checks. The rest are 0.
 inline constexpr VkPhysicalDeviceLimits minimum_limits{
     .maxUniformBufferRange = 16384,
@@ -64,9 +66,31 @@ enum class Pools : std::uint8_t {
   bottomless,   ///< Always succeed, and report over-use as a violation.
 };
 
+/// What VkPhysicalDeviceDriverProperties says.
+struct DriverIdentity {
+  VkDriverId id = {};
+  std::string info = {};
+};
+
+/// Faults of real drivers, which the fake one can imitate. A crash becomes a violation.
+struct Faults {
+  /// As RADV up to Mesa 25.0, it looks up a binding's variable count by number, not by position.
+  bool indexes_flags_by_number = false;
+  /// As SwiftShader, it crashes on a set whose array is shorter than its layout allows.
+  bool reads_past_variable_counts = false;
+  /// As SwiftShader, it misaligns what follows an inline block whose size is no multiple of 16.
+  bool packs_inline_blocks = false;
+  /// As lavapipe, it misplaces an inline block whose number is not below the count of bindings.
+  bool misplaces_inline_after_gaps = false;
+};
+
+/// The call in which the driver refuses a bindless array that is within its limits.
+enum class Refusal : std::uint8_t { none, support, layout, pool, set };
+
 struct Config {
-  /// With driver version 0, so that it has the oldest faults that ferry knows of that vendor.
+  DriverIdentity driver = {};
   std::uint32_t vendor = 0;
+  Faults faults = {};
   std::uint32_t api_version = VK_API_VERSION_1_1;
   std::uint32_t instance_version = VK_API_VERSION_1_1;
   VkPhysicalDeviceLimits limits = minimum_limits;
@@ -79,6 +103,10 @@ struct Config {
                                          VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME};
   /// The limit of each kind of update-after-bind descriptor. With 0, it has no descriptor indexing.
   std::uint32_t max_bindless = 0;
+  /// The size of set that it guarantees, and the longest variable-length array that it supports.
+  std::uint32_t max_per_set_descriptors = 1024;
+  std::uint32_t max_variable_count = UINT32_MAX;
+  Refusal refuses_bindless = Refusal::none;
   /// Whether the instance was created with VK_EXT_debug_utils.
   bool debug_utils = false;
   std::uint32_t queue_families = 3;
@@ -94,7 +122,10 @@ struct Config {
   [[nodiscard]] bool has_extension(std::string_view name) const {
     return std::find(extensions.begin(), extensions.end(), name) != extensions.end();
   }
-  /// What is core in Vulkan 1.3 needs that version of both the device and the instance.
+  /// What is core in a version of Vulkan needs that version of both the device and the instance.
+  [[nodiscard]] bool has_vulkan_1_2() const {
+    return std::min(api_version, instance_version) >= VK_API_VERSION_1_2;
+  }
   [[nodiscard]] bool has_vulkan_1_3() const {
     return std::min(api_version, instance_version) >= VK_API_VERSION_1_3;
   }

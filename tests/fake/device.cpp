@@ -12,6 +12,7 @@ PFN_vkVoidFunction VKAPI_CALL find_device_function(VkDevice device, const char* 
 
 void get_properties(State& state, VkPhysicalDeviceProperties* properties) {
   *properties = {.apiVersion = state.config.api_version,
+                 .driverVersion = 1,  // as lavapipe's was, whatever its release
                  .vendorID = state.config.vendor,
                  .limits = state.config.limits};
   std::string_view("Fake GPU").copy(properties->deviceName, VK_MAX_PHYSICAL_DEVICE_NAME_SIZE);
@@ -43,7 +44,14 @@ void fill_properties(const Config& config, VkBaseOutStructure* link) {
         config.max_push_descriptors;
   } else if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES) {
     reinterpret_cast<VkPhysicalDeviceMaintenance3Properties*>(link)->maxPerSetDescriptors =
-        UINT32_MAX;
+        config.max_per_set_descriptors;
+  } else if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES) {
+    require(
+        config.has_vulkan_1_2() || config.has_extension(VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME),
+        "the device does not know driver properties");
+    auto& driver = *reinterpret_cast<VkPhysicalDeviceDriverProperties*>(link);
+    driver = {.sType = driver.sType, .pNext = driver.pNext, .driverID = config.driver.id};
+    config.driver.info.copy(driver.driverInfo, VK_MAX_DRIVER_INFO_SIZE - 1);
   } else if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_INDEXING_PROPERTIES) {
     require(config.max_bindless != 0, "the device does not know descriptor indexing");
     auto& limits = *reinterpret_cast<VkPhysicalDeviceDescriptorIndexingProperties*>(link);

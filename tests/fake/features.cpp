@@ -5,6 +5,9 @@ namespace ferry::test::fake {
 namespace {
 
 constexpr auto features2_type = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2;
+constexpr auto vulkan12_type = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES;
+constexpr auto indexing_type = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_INDEXING_FEATURES;
+constexpr std::string_view indexing_extension = VK_EXT_DESCRIPTOR_INDEXING_EXTENSION_NAME;
 constexpr auto vulkan13_type = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES;
 constexpr auto inline_type = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_INLINE_UNIFORM_BLOCK_FEATURES;
 constexpr std::string_view inline_extension = VK_EXT_INLINE_UNIFORM_BLOCK_EXTENSION_NAME;
@@ -23,6 +26,15 @@ void get_features2(State& state, VkPhysicalDeviceFeatures2* features) {
     } else if (link->sType == vulkan13_type) {
       require(config.has_vulkan_1_3(), "the device or the instance does not know Vulkan 1.3");
       reinterpret_cast<VkPhysicalDeviceVulkan13Features*>(link)->inlineUniformBlock = has_inline;
+    } else if (link->sType == indexing_type) {
+      require(config.has_vulkan_1_2() || config.has_extension(indexing_extension),
+              "the device does not know descriptor indexing");
+      auto& has = *reinterpret_cast<VkPhysicalDeviceDescriptorIndexingFeatures*>(link);
+      has.shaderSampledImageArrayNonUniformIndexing = has.runtimeDescriptorArray =
+          has.descriptorBindingSampledImageUpdateAfterBind =
+              has.descriptorBindingUpdateUnusedWhilePending = has.descriptorBindingPartiallyBound =
+                  has.descriptorBindingVariableDescriptorCount =
+                      config.max_bindless != 0 ? VK_TRUE : VK_FALSE;
     }
   }
 }
@@ -53,6 +65,23 @@ bool supports(const Config& config, const VkPhysicalDeviceFeatures& wanted) {
   return std::equal(asked.begin(), asked.end(), offered.begin(), std::less_equal());
 }
 
+/// The rules for what Vulkan 1.2 took from extensions.
+void check_vulkan_1_2(const Config& config, const void* chain,
+                      const std::set<std::string_view>& extensions) {
+  const auto* core = find_in_chain<VkPhysicalDeviceVulkan12Features>(chain, vulkan12_type);
+  const bool has_indexing = find_in_chain<VkBaseInStructure>(chain, indexing_type) != nullptr;
+  require(!has_indexing || config.has_vulkan_1_2() || extensions.contains(indexing_extension),
+          "the descriptor indexing features are chained without their extension");
+  if (core == nullptr) return;
+  require(config.has_vulkan_1_2(), "Vulkan 1.2 is not there to ask of");
+  require(!has_indexing, "the indexing features are chained beside those of Vulkan 1.2 (02830)");
+  require(!extensions.contains(VK_KHR_DRAW_INDIRECT_COUNT_EXTENSION_NAME) ||
+              core->drawIndirectCount == VK_TRUE,
+          "drawIndirectCount is not set beside its extension (02831)");
+  require(!extensions.contains(indexing_extension) || core->descriptorIndexing == VK_TRUE,
+          "descriptorIndexing is not set beside its extension (02833)");
+}
+
 /// Checks the request, and gives the one device that there is.
 VkResult create_device(State& state, const VkDeviceCreateInfo* info, const VkAllocationCallbacks*,
                        VkDevice* device) {
@@ -63,6 +92,9 @@ VkResult create_device(State& state, const VkDeviceCreateInfo* info, const VkAll
     require(extensions.insert(name).second, "{} is listed twice", name);
     if (!config.has_extension(name)) return VK_ERROR_EXTENSION_NOT_PRESENT;
   }
+  require(!config.has_extension(portability_subset) || extensions.contains(portability_subset),
+          "the device requires {} (04451)", portability_subset);
+  check_vulkan_1_2(config, info->pNext, extensions);
 
   const auto* features2 = find_in_chain<VkPhysicalDeviceFeatures2>(info->pNext, features2_type);
   const auto* vulkan13 =

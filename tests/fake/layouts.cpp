@@ -131,31 +131,78 @@ std::vector<PushRange> check_push_ranges(std::span<const VkPushConstantRange> gi
   return ranges;
 }
 
+void check_faults(const Faults& faults, const VkDescriptorSetLayoutCreateInfo& info) {
+  for (const VkDescriptorSetLayoutBinding& given : std::span(info.pBindings, info.bindingCount)) {
+    if (given.descriptorType != inline_block) continue;
+    require(!faults.packs_inline_blocks || given.descriptorCount % 16 == 0,
+            "this driver crashes after an inline block of {} bytes", given.descriptorCount);
+    require(!faults.misplaces_inline_after_gaps || given.binding < info.bindingCount,
+            "this driver misplaces the inline block at binding {}", given.binding);
+  }
+}
+
+/// The layout as the driver understands it, without the bindings that only reserve a number.
+std::map<std::uint32_t, Binding> read_bindings(const Config& config,
+                                               const VkDescriptorSetLayoutCreateInfo& info) {
+  const auto* flags = find_in_chain<VkDescriptorSetLayoutBindingFlagsCreateInfo>(
+      info.pNext, VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO);
+  require(flags == nullptr || flags->bindingCount == 0 || flags->bindingCount == info.bindingCount,
+          "there are not flags for each binding (03002)");
+  const auto has = [&](std::uint32_t index, VkDescriptorBindingFlags wanted) {
+    return flags != nullptr && index < flags->bindingCount &&
+           (flags->pBindingFlags[index] & wanted) == wanted;
+  };
+  std::map<std::uint32_t, Binding> bindings;
+  for (std::uint32_t i = 0; i < info.bindingCount; ++i) {
+    const VkDescriptorSetLayoutBinding& given = info.pBindings[i];
+    const Binding binding{given.descriptorType, given.descriptorCount, given.stageFlags,
+                          has(config.faults.indexes_flags_by_number ? given.binding : i,
+                              VK_DESCRIPTOR_BINDING_VARIABLE_DESCRIPTOR_COUNT_BIT),
+                          has(i, VK_DESCRIPTOR_BINDING_UPDATE_AFTER_BIND_BIT |
+                                     VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT |
+                                     VK_DESCRIPTOR_BINDING_UPDATE_UNUSED_WHILE_PENDING_BIT)};
+    require(bindings.emplace(given.binding, binding).second, "binding {} is given twice (00279)",
+            given.binding);
+  }
+  std::erase_if(bindings, [](const auto& each) { return each.second.count == 0; });
+  return bindings;
+}
+
+bool is_supported(const Config& config, const Binding& binding) {
+  return !binding.bindless || (binding.count <= config.max_variable_count &&
+                               config.refuses_bindless != Refusal::support);
+}
+
+void get_layout_support(State& state, const VkDescriptorSetLayoutCreateInfo* info,
+                        VkDescriptorSetLayoutSupport* support) {
+  support->supported = VK_TRUE;
+  std::uint32_t longest = 0;
+  for (const auto& [number, binding] : read_bindings(state.config, *info)) {
+    if (!is_supported(state.config, binding)) support->supported = VK_FALSE;
+    if (binding.variable_count) longest = state.config.max_variable_count;
+  }
+  if (support->pNext == nullptr) return;
+  // The count is undefined for a layout that is not supported.
+  static_cast<VkDescriptorSetVariableDescriptorCountLayoutSupport*>(support->pNext)
+      ->maxVariableDescriptorCount = support->supported == VK_TRUE ? longest : 7;
+}
+
 VkResult create_set_layout(State& state, const VkDescriptorSetLayoutCreateInfo* info,
                            const VkAllocationCallbacks*, VkDescriptorSetLayout* handle) {
-  const auto* flags = find_in_chain<VkDescriptorSetLayoutBindingFlagsCreateInfo>(
-      info->pNext, VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO);
+  const Config& config = state.config;
   SetLayout defined;
   defined.flags = info->flags;
-  for (std::uint32_t i = 0; i < info->bindingCount; ++i) {
-    const VkDescriptorSetLayoutBinding& given = info->pBindings[i];
-    const auto has = [&](VkDescriptorBindingFlags wanted) {
-      return flags != nullptr && i < flags->bindingCount &&
-             (flags->pBindingFlags[i] & wanted) == wanted;
-    };
-    const Binding binding{given.descriptorType, given.descriptorCount, given.stageFlags,
-                          has(VK_DESCRIPTOR_BINDING_VARIABLE_DESCRIPTOR_COUNT_BIT),
-                          has(VK_DESCRIPTOR_BINDING_UPDATE_AFTER_BIND_BIT |
-                              VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT |
-                              VK_DESCRIPTOR_BINDING_UPDATE_UNUSED_WHILE_PENDING_BIT)};
-    require(!binding.bindless || binding.count <= state.config.max_bindless,
-            "{} bindless descriptors exceed the limit of {}", binding.count,
-            state.config.max_bindless);
-    require(defined.bindings.emplace(given.binding, binding).second,
-            "binding {} is given twice (00279)", given.binding);
-    if (binding.type == inline_block) check_inline_block(state.config, binding.count);
+  defined.bindings = read_bindings(config, *info);
+  for (const auto& [number, binding] : defined.bindings) {
+    require(!binding.bindless || binding.count <= config.max_bindless,
+            "{} bindless descriptors exceed the limit of {}", binding.count, config.max_bindless);
+    require(is_supported(config, binding), "binding {} is not supported (09582)", number);
+    if (binding.type == inline_block) check_inline_block(config, binding.count);
+    if (binding.bindless && config.refuses_bindless == Refusal::layout)
+      return VK_ERROR_OUT_OF_DEVICE_MEMORY;
   }
-  if (defined.is_pushed()) check_pushed_set(state.config, defined);
+  if (defined.is_pushed()) check_pushed_set(config, defined);
+  check_faults(config.faults, *info);
 
   const auto layout = state.objects.create<SetLayout>();
   layout->flags = defined.flags;
@@ -205,6 +252,7 @@ bool PipelineLayout::is_compatible(const PipelineLayout& other, std::uint32_t se
 
 void add_layout_functions(FunctionTable& table) {
   table.insert({
+      FERRY_FAKE_ENTRY(vkGetDescriptorSetLayoutSupport, get_layout_support),
       FERRY_FAKE_ENTRY(vkCreateDescriptorSetLayout, create_set_layout),
       FERRY_FAKE_ENTRY(vkDestroyDescriptorSetLayout, (destroy<SetLayout, VkDescriptorSetLayout>)),
       FERRY_FAKE_ENTRY(vkCreatePipelineLayout, create_pipeline_layout),

@@ -4,9 +4,15 @@
 namespace ferry::test::fake {
 namespace {
 
+bool refuses(const State& state, Refusal call, VkDescriptorPoolCreateFlags pool) {
+  return state.config.refuses_bindless == call &&
+         (pool & VK_DESCRIPTOR_POOL_CREATE_UPDATE_AFTER_BIND_BIT) != 0;
+}
+
 VkResult create_pool(State& state, const VkDescriptorPoolCreateInfo* info,
                      const VkAllocationCallbacks*, VkDescriptorPool* handle) {
   require(info->maxSets > 0, "maxSets is 0 (00301)");
+  if (refuses(state, Refusal::pool, info->flags)) return VK_ERROR_FRAGMENTATION;
   PoolCounts capacity{.sets = info->maxSets};
   if (const auto* blocks = find_in_chain<VkDescriptorPoolInlineUniformBlockCreateInfo>(
           info->pNext, VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_INLINE_UNIFORM_BLOCK_CREATE_INFO)) {
@@ -74,8 +80,17 @@ VkResult allocate_sets(State& state, const VkDescriptorSetAllocateInfo* info,
     return variable != nullptr ? variable->pDescriptorCounts[i] : 0;
   };
   for (std::size_t i = 0; i < layouts.size(); ++i) {
-    fits = charge(*pool, *state.objects.get<SetLayout>(layouts[i]), length(i), used) && fits;
+    const SetLayout& layout = *state.objects.get<SetLayout>(layouts[i]);
+    fits = charge(*pool, layout, length(i), used) && fits;
+    for (const auto& [number, binding] : layout.bindings) {
+      require(!binding.variable_count || length(i) <= binding.count,
+              "the variable count exceeds the layout's (09380)");
+      require(!binding.variable_count || length(i) == binding.count ||
+                  !state.config.faults.reads_past_variable_counts,
+              "this driver crashes on {} descriptors of {}", length(i), binding.count);
+    }
   }
+  if (refuses(state, Refusal::set, pool->flags)) return VK_ERROR_OUT_OF_POOL_MEMORY;
   if (!fits && state.config.pools == Pools::unforgiving) return VK_ERROR_OUT_OF_POOL_MEMORY;
 
   pool->used = std::move(used);

@@ -76,8 +76,11 @@ constexpr std::array script{
 /// It changes little, so that it hides nothing that a failure left wrong.
 constexpr Turn audit{.dispatches = true, .audits = true, .runs = 7};
 
-/// An object does without its debug name, and what needs memory is tried a second time.
-bool may_pass_unreported(const std::string& call, const fake::Failure& failure) {
+/// An object does without its debug name, what needs memory is tried a second time, and a bindless
+/// array is tried again at half the length.
+bool may_pass_unreported(const std::string& call, const fake::Failure& failure, bool is_bindless) {
+  if (is_bindless && call == "vkCreateDescriptorSetLayout" && failure.times == 1)
+    return failure.result != VK_ERROR_DEVICE_LOST;
   const std::set<std::string> retried{"vkAllocateDescriptorSets", "vkAllocateMemory",
                                       "vkBindBufferMemory",       "vkCreateBuffer",
                                       "vkCreateDescriptorPool",   "vkMapMemory"};
@@ -109,7 +112,8 @@ std::optional<std::string> play_until(const Trial& trial, const fake::Failure& f
   }
   check(errors);
   const bool is_lost = failure.result == VK_ERROR_DEVICE_LOST && game.context;
-  if (!may_pass_unreported(rig.driver.failed_calls().front(), failure)) {
+  if (!may_pass_unreported(rig.driver.failed_calls().front(), failure,
+                           trial.device.max_bindless != 0)) {
     EXPECT_FALSE(errors.empty()) << rig.driver.failed_calls().front() << " failed unreported";
   }
   if (failure.times > 1) check(game.play(turn[-1]));
@@ -155,7 +159,9 @@ TEST(Faults, EachDriverCallMayFail) {
 
 // Only a driver that crashes on unwritten samplers gets a texture of ferry's own.
 TEST(Faults, EachCallForThePlaceholderTextureMayFail) {
-  fake::Driver driver({.vendor = VK_VENDOR_ID_MESA});
+  fake::Config config = vulkan_1_3_device();
+  config.driver = {VK_DRIVER_ID_MESA_LLVMPIPE, "Mesa 22.3.6"};
+  fake::Driver driver(config);
   std::vector<std::string> functions;
   for (std::uint64_t after = 0;; ++after) {
     driver.fail({.after = after});

@@ -1,6 +1,7 @@
 // Random calls on random devices, checked against a plain model of what the header promises.
 #include <gtest/gtest.h>
 
+#include "fake/profiles.hpp"
 #include "random/dice.hpp"
 #include "strict/world.hpp"
 
@@ -293,16 +294,18 @@ std::size_t play_frame(World& world, const vk::Frame& frame, Dice dice, bool aba
   return compared;
 }
 
-TEST(Model, EveryDrawReadsWhatItWasGiven) {
+/// Plays a few frames for each seed, on the device that `choose` gives. Returns how many draws it
+/// compared.
+std::size_t play_seeds(std::span<const std::uint64_t> all,
+                       const std::function<fake::Config(Dice&)>& choose) {
   const std::vector casts{Cast(false, false), Cast(false, true), Cast(true, false),
                           Cast(true, true)};
   std::size_t compared = 0;
-  const std::vector<std::uint64_t> all = seeds(100);
   for (const std::uint64_t seed : all) {
-    if (HasFailure()) return;
+    if (testing::Test::HasFailure()) break;
     SCOPED_TRACE(testing::Message() << "seed " << seed);
     Dice dice(seed);
-    World world(dice, random_device(dice), casts);
+    World world(dice, choose(dice), casts);
     std::uint64_t frame_seed = seed;
     for (int frame = 0; frame < 12; ++frame) {
       // A frame that repeats the last one's calls, with new values, finds its sets written.
@@ -312,10 +315,28 @@ TEST(Model, EveryDrawReadsWhatItWasGiven) {
           play_frame(world, world.rig.begin_frame(in_flight), Dice(frame_seed), dice.one_in(6));
     }
   }
+  return compared;
+}
+
+TEST(Model, EveryDrawReadsWhatItWasGiven) {
+  const std::vector<std::uint64_t> all = seeds(100);
+  const std::size_t compared = play_seeds(all, random_device);
   if (all.size() >= 100) {  // a few seeds may draw little
     EXPECT_GT(compared, 200 * all.size());
   }
 }
+
+using ModelOn = testing::TestWithParam<fake::Profile>;
+
+TEST_P(ModelOn, EveryDrawReadsWhatItWasGiven) {
+  const std::vector<std::uint64_t> all = seeds(10);
+  const std::size_t compared = play_seeds(all, [](Dice&) { return GetParam().config; });
+  if (all.size() >= 10) {
+    EXPECT_GT(compared, 100 * all.size());
+  }
+}
+INSTANTIATE_TEST_SUITE_P(Profiles, ModelOn, testing::ValuesIn(fake::profiles()),
+                         testing::PrintToStringParamName());
 
 }  // namespace
 }  // namespace ferry::test::model_test

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "fake/profiles.hpp"
 #include "strict/endurance.hpp"
 
 #ifdef __GLIBC__
@@ -17,10 +18,10 @@ using testing::HasSubstr;
 /// and scene 2 is replaced now and then. `calm` makes large events rarer.
 /// If `failing` is given, some of its calls fail in some frames.
 void play_at_random(Game& game, Dice& dice, std::uint64_t frames, std::uint32_t calm,
-                    fake::Driver* failing = nullptr) {
+                    fake::Driver* failing = nullptr, std::span<const Routes> pairs = route_pairs) {
   Turn turn;
   for (std::uint64_t frame = 0; frame < frames && !testing::Test::HasFailure(); ++frame) {
-    if (dice.one_in(20 * calm)) game.set_scene(2, route_pairs[dice.below(route_pairs.size())]);
+    if (dice.one_in(20 * calm)) game.set_scene(2, pairs[dice.below(pairs.size())]);
     const Turn last = turn;
     turn = {.in_flight = dice.one_in(4) ? dice.below(Game::most_in_flight + 1) : last.in_flight,
             .unexecuted = dice.pick({0, 1, 3, 100, 100}),
@@ -47,6 +48,21 @@ void play_at_random(Game& game, Dice& dice, std::uint64_t frames, std::uint32_t 
   }
 }
 
+/// Plays three scenes on the `pairs` of routes that the seed picks. With an odd seed, the driver
+/// fails now and then.
+void soak(const fake::Config& device, Dice& dice, std::uint64_t seed,
+          std::span<const Routes> pairs) {
+  Rig rig(device);
+  Game game(rig,
+            {.memory = {.first_page_bytes = dice.pick({512U, 8192U}),
+                        .idle_frames = dice.pick({0U, 2U, 120U})}},
+            static_cast<std::uint32_t>(seed));
+  for (std::size_t scene = 0; scene < 3; ++scene)
+    game.set_scene(scene, pairs[scene * seed / 2 % pairs.size()]);
+  play_at_random(game, dice, 150, 2, seed % 2 == 0 ? nullptr : &rig.driver, pairs);
+  EXPECT_GT(game.draws_checked, 500U);
+}
+
 TEST(Soak, OnRandomDevices) {
   for (const std::uint64_t seed : seeds(14)) {
     if (HasFailure()) return;
@@ -55,17 +71,30 @@ TEST(Soak, OnRandomDevices) {
     fake::Config device = random_device(dice);
     device.features = indirect_features;
     device.inline_uniform_block = true;
-    Rig rig(device);
-    Game game(rig,
-              {.memory = {.first_page_bytes = dice.pick({512U, 8192U}),
-                          .idle_frames = dice.pick({0U, 2U, 120U})}},
-              static_cast<std::uint32_t>(seed));
-    for (std::size_t scene = 0; scene < 3; ++scene)
-      game.set_scene(scene, route_pairs[scene * seed / 2 % route_pairs.size()]);
-    play_at_random(game, dice, 150, 2, seed % 2 == 0 ? nullptr : &rig.driver);
-    EXPECT_GT(game.draws_checked, 500U);
+    soak(device, dice, seed, route_pairs);
   }
 }
+
+using SoakOn = testing::TestWithParam<fake::Profile>;
+
+TEST_P(SoakOn, EveryRouteThatTheDeviceHas) {
+  const fake::Config& device = GetParam().config;
+  std::vector<Routes> pairs(route_pairs.begin(), route_pairs.end());
+  std::erase_if(pairs, [&](const Routes& pair) {
+    const auto takes = [&](Route route) { return pair.object == route || pair.material == route; };
+    return (takes(Route::inline_block) && !device.inline_uniform_block) ||
+           (takes(Route::push_descriptor) &&
+            !device.has_extension(VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME));
+  });
+  for (const std::uint64_t seed : seeds(2)) {
+    if (HasFailure()) return;
+    SCOPED_TRACE(testing::Message() << "seed " << seed);
+    Dice dice(seed);
+    soak(device, dice, seed, pairs);
+  }
+}
+INSTANTIATE_TEST_SUITE_P(Profiles, SoakOn, testing::ValuesIn(fake::profiles()),
+                         testing::PrintToStringParamName());
 
 /// Of ferry, the driver and the test together; 0 where the C library does not say, or a
 /// sanitizer stands in for it.

@@ -1,3 +1,3 @@
 ferry_test(webgpu DEVICE
-  SOURCES draws_test.cpp lasting_test.cpp rig.cpp structs_test.cpp
+  SOURCES compatibility_test.cpp draws_test.cpp lasting_test.cpp rig.cpp structs_test.cpp
   LIBRARIES ferry::webgpu ferry_wgpu ferry_test_random glm::glm Threads::Threads)

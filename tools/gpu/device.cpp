@@ -173,11 +173,16 @@ void Device::create_device(const DeviceOptions& options) {
                           .pNext = &features,
                           .queueCreateInfoCount = static_cast<std::uint32_t>(queues.size()),
                           .pQueueCreateInfos = queues.data()};
-  const char* const swap_chain = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
-  if (options.presentation) {
-    info.enabledExtensionCount = 1;
-    info.ppEnabledExtensionNames = &swap_chain;
-  }
+  std::vector<const char*> extensions;
+  if (options.presentation) extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
+  // A device that has this extension, as MoltenVK's does, can't be created without it.
+  const char* const subset = "VK_KHR_portability_subset";
+  if (lists(FERRY_GPU_LIST(VkExtensionProperties, vkEnumerateDeviceExtensionProperties, physical_,
+                           nullptr),
+            subset))
+    extensions.push_back(subset);
+  info.enabledExtensionCount = static_cast<std::uint32_t>(extensions.size());
+  info.ppEnabledExtensionNames = extensions.data();
   if (options.extend) info = options.extend(*this, info);
   // Last, so that the hook can't turn them on again.
   if (!options.multi_draw_indirect) features.features.multiDrawIndirect = VK_FALSE;

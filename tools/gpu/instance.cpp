@@ -48,6 +48,11 @@ Function load(VkInstance instance, const char* name) {
 
 }  // namespace
 
+bool lists(std::span<const VkExtensionProperties> extensions, std::string_view name) {
+  return std::ranges::any_of(
+      extensions, [&](const VkExtensionProperties& each) { return each.extensionName == name; });
+}
+
 void ValidationLog::add(std::string message) {
   const std::lock_guard lock(mutex_);
   messages_.push_back(std::move(message));
@@ -76,7 +81,15 @@ Instance::Instance(std::shared_ptr<ValidationLog> log, std::uint32_t max_api_ver
   const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                       .pApplicationName = "ferry",
                                       .apiVersion = api_version_};
+  // The loader lists a device that has only a subset of Vulkan, such as MoltenVK's, on request.
+  VkInstanceCreateFlags flags = 0;
+  if (lists(FERRY_GPU_LIST(VkExtensionProperties, vkEnumerateInstanceExtensionProperties, nullptr),
+            VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME)) {
+    extensions.push_back(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
+    flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
+  }
   VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                            .flags = flags,
                             .pApplicationInfo = &application,
                             .enabledExtensionCount = static_cast<std::uint32_t>(extensions.size()),
                             .ppEnabledExtensionNames = extensions.data()};

@@ -5,10 +5,15 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace ferry::tool::gpu {
+
+/// Whether one of `extensions` has that name.
+bool lists(std::span<const VkExtensionProperties> extensions, std::string_view name);
 
 /// The warnings and errors of the validation layer. Read it after the device has been destroyed to
 /// see leaks too. Safe to use from several threads.

@@ -27,6 +27,10 @@ struct BufferLimits {
 
 /// What a device allows of inline uniform blocks. All are 0 unless the feature is enabled.
 struct InlineLimits {
+  /// A block's size is rounded up to this. Vulkan asks only for 4, but SwiftShader then misaligns
+  /// the descriptors that follow the block.
+  static constexpr std::uint32_t granularity = 16;
+
   std::uint32_t max_block_bytes = 0;
   std::uint32_t max_per_stage = 0;
   /// These two count all the blocks of a pipeline layout.

@@ -46,7 +46,8 @@ struct PhysicalDeviceInfo {
   std::uint32_t api_version = VK_API_VERSION_1_1;
 };
 
-/// The host's VkDeviceCreateInfo, with what ferry would like and the device has added.
+/// The host's VkDeviceCreateInfo, with what ferry would like and the device has added. It also
+/// adds VK_KHR_portability_subset, which a device that has it requires.
 ///
 ///     auto request = DeviceRequest::extend({instance, gpu, vkGetInstanceProcAddr}, info);
 ///     vkCreateDevice(gpu, &request->create_info(), nullptr, &device);

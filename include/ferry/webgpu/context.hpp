@@ -22,6 +22,9 @@ struct DeviceInfo {
   /// your webgpu.h has WGPUCompatibilityModeLimits, through which ferry then asks. Without such
   /// buffers, the batch route reads uniform arrays, a chunk at a time.
   bool vertex_storage_buffers = true;
+  /// The maxStorageBuffersInFragmentStage of such a device, again unless ferry can ask. Where
+  /// `vertex_storage_buffers` is false, it defaults to compatibility mode's 4.
+  std::optional<std::uint32_t> fragment_storage_buffers = {};
 };
 
 struct Options {

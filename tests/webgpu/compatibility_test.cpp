@@ -1,0 +1,49 @@
+// The limits of compatibility mode, which the host tells ferry where webgpu.h can't.
+#include <gmock/gmock.h>
+
+#include "webgpu/rig.hpp"
+
+namespace ferry::test::compatibility_test {
+namespace {
+
+using testing::HasSubstr;
+
+/// A program whose fragment stage reads a per-draw block and `buffers` storage arrays.
+Result<webgpu::Program> program_with(const webgpu::DeviceInfo& device, std::uint32_t buffers) {
+  std::string sum = "tint(0u)";
+  std::vector<webgpu::ResourceDeclaration> resources;
+  for (std::uint32_t i = 0; i < buffers; ++i) {
+    const std::string name = "list" + std::to_string(i);
+    resources.push_back(webgpu::storage_array<std::uint32_t>(name, Frequency::per_frame));
+    sum += " + " + name + "[0]";
+  }
+  return value_of(webgpu::Context::adopt(device))
+      .program(DrawnBy::ferry,
+               "@vertex fn corner() -> @builtin(position) vec4f { return vec4f(); }\n"
+               "@fragment fn paint() -> @location(0) u32 { return " +
+                   sum + "; }",
+               {per_draw<std::uint32_t>("tint")}, resources);
+}
+
+TEST(CompatibilityMode, AllowsTheFragmentStageFourStorageBuffers) {
+  const Rig rig;
+  webgpu::DeviceInfo device{.device = rig.device.handle(), .vertex_storage_buffers = false};
+  value_of(program_with(device, 4));
+  expect_error(program_with(device, 5), ErrorCode::limit_exceeded,
+               {"'list4'", "device's 4", "fragment stage"});
+  device.fragment_storage_buffers = 5;
+  value_of(program_with(device, 5));
+  value_of(program_with({.device = rig.device.handle()}, 5));
+}
+
+TEST(CompatibilityMode, CountsTheRecordsAmongThem) {
+  const Rig rig;
+  const webgpu::DeviceInfo device{.device = rig.device.handle(), .fragment_storage_buffers = 4};
+  EXPECT_EQ(value_of(program_with(device, 3)).routes()[0].route, Route::batch);
+  const BlockRoute crowded = value_of(program_with(device, 4)).routes()[0];
+  EXPECT_EQ(crowded.route, Route::dynamic);
+  EXPECT_THAT(crowded.reason, HasSubstr("all 4 of the fragment stage's storage buffers"));
+}
+
+}  // namespace
+}  // namespace ferry::test::compatibility_test
