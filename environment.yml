@@ -8,5 +8,6 @@ dependencies:
   - vulkan-validation-layers=1.4.341.0
   - spirv-tools=2026.4
   - vulkan-memory-allocator=3.3.0
+  - sdl3=3.4.18
   - wgpu-native=27.0.4.0
   - webgpu-headers=0.0.0.2024.11.12.bac5208

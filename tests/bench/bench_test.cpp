@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include <array>
+#include <span>
 #include <sstream>
 
 #include "support/files.hpp"
@@ -18,14 +19,36 @@ using testing::HasSubstr;
 using testing::ThrowsMessage;
 using tool::bench::Options;
 
-const std::vector<std::string> all_rows{
-    "hand/recipe",         "ferry/auto",           "hand/uniform",
-    "ferry/uniform",       "hand/dynamic",         "ferry/dynamic",
-    "hand/push",           "ferry/push",           "hand/inline",
-    "ferry/inline",        "hand/push-descriptor", "ferry/push-descriptor",
-    "hand/batch",          "ferry/batch",          "ferry/span",
-    "hand/batch-streamed", "hand/batch-host",      "hand/storage",
-    "hand/copy",           "hand/copy-streamed"};
+const std::vector<std::string> all_rows{"hand/recipe",
+                                        "ferry/auto",
+                                        "ferry/set",
+                                        "ferry/by-name",
+                                        "ferry/unbatched",
+                                        "ferry/host-draws",
+                                        "hand/uniform",
+                                        "ferry/uniform",
+                                        "hand/dynamic",
+                                        "ferry/dynamic",
+                                        "hand/push",
+                                        "ferry/push",
+                                        "hand/inline",
+                                        "ferry/inline",
+                                        "hand/push-descriptor",
+                                        "ferry/push-descriptor",
+                                        "hand/batch",
+                                        "ferry/batch",
+                                        "ferry/span",
+                                        "hand/batch-streamed",
+                                        "hand/batch-host",
+                                        "hand/storage",
+                                        "hand/copy",
+                                        "hand/copy-streamed"};
+
+#ifdef FERRY_BENCH_HAS_SDL
+constexpr bool has_sdl = true;
+#else
+constexpr bool has_sdl = false;
+#endif
 
 std::string output_of(Options options) {
   options.frames = options.frames.value_or(1);
@@ -33,7 +56,9 @@ std::string output_of(Options options) {
   std::ostringstream out;
   std::ostringstream progress;
   tool::bench::run(options, out, progress);
-  EXPECT_THAT(progress.str(), HasSubstr("frame "));
+  if (!options.matrix) {
+    EXPECT_THAT(progress.str(), HasSubstr("frame "));
+  }
   return out.str();
 }
 
@@ -58,6 +83,7 @@ void expect_complete(const json& report, int objects) {
   EXPECT_EQ(report.at("objects"), objects);
   std::vector<std::string> rows = all_rows;
   if (report.at("meshes") > 1) std::erase(rows, "ferry/span");
+  if (has_sdl && report.at("threads") == 1) rows.emplace_back("hand/sdl");
   ASSERT_EQ(names_in(report), rows);
   for (const json& row : report.at("rows")) {
     SCOPED_TRACE(name_of(row));
@@ -69,7 +95,8 @@ void expect_complete(const json& report, int objects) {
       continue;
     }
     EXPECT_EQ(row.at("picture"), report.at("rows").at(0).at("picture"));
-    const bool merged = route == "auto" || route == "span" || route.starts_with("batch");
+    const bool merged = route == "auto" || route == "set" || route == "by-name" ||
+                        route == "span" || route.starts_with("batch");
     EXPECT_EQ(row.at("draw_calls"), merged ? report.at("threads").get<int>() : objects);
   }
 }
@@ -118,7 +145,7 @@ void expect_alike(const json& report, std::size_t rows) {
   EXPECT_EQ(report.at("rows").size(), rows);
   for (const json& row : report.at("rows")) {
     EXPECT_EQ(row.at("picture"), report.at("rows").at(0).at("picture")) << name_of(row);
-    EXPECT_LE(row.at("record_ms"), row.at("cpu_ms"));
+    EXPECT_LE(row.value("record_ms", 0.0), row.at("cpu_ms"));
   }
 }
 
@@ -194,6 +221,74 @@ TEST(Bench, EveryRowDrawsTheEditedMaterialsAlike) {
   EXPECT_EQ(reloads.at("last"), reloads.at("settled"));
 }
 
+/// The rows in every style and the recipe drew one picture, which is returned.
+json picture_of_styles(const json& report) {
+  EXPECT_THAT(names_in(report), testing::IsSupersetOf(std::span(all_rows).first(6)));
+  expect_alike(report, report.at("rows").size());
+  return report.at("rows").at(0).at("picture");
+}
+
+TEST(Bench, EveryRowDrawsAGameAlikeSortedOrNot) {
+  const json report = json_of({.workload = "game", .objects = 5});
+  EXPECT_EQ(row_in(report, "ferry/auto").at("draw_calls"), 5);
+  const json sorted =
+      json_of({.workload = "game", .sorted = true, .objects = 5, .rows = {"recipe"}});
+  EXPECT_EQ(sorted.at("sorted"), true);
+  EXPECT_EQ(sorted.at("rows").at(0).at("picture"), picture_of_styles(report));
+}
+
+TEST(Bench, VertexBuffersAndASpareProgramLeaveThePictureAsItIs) {
+  const json buffers =
+      json_of({.workload = "buffers", .sorted = true, .objects = 70, .threads = 2});
+  EXPECT_EQ(picture_of_styles(buffers),
+            picture_of_styles(json_of({.workload = "partial", .objects = 70})));
+  EXPECT_THAT(buffers.at("left_out").dump(), HasSubstr("SDL has no secondary command buffers"));
+}
+
+TEST(Bench, TheBestByHandMergesTheDrawsOfEachPipeline) {
+  const json report = json_of({.workload = "pipelines",
+                               .sorted = true,
+                               .objects = 100,
+                               .rows = {"batch+batch", "no-bindless"}});
+  EXPECT_EQ(row_in(report, "hand/no-bindless").at("draw_calls"), 100);
+  if (report.at("rows").size() == 3) GTEST_SKIP() << "the device lacks descriptor indexing";
+  EXPECT_EQ(row_in(report, "hand/batch+batch").at("draw_calls"), 32);
+}
+
+TEST(Bench, DispatchesAndSecondariesGiveThePictureOfTheObjects) {
+  const json picture = json_of({.objects = 20, .rows = {"recipe"}}).at("rows").at(0).at("picture");
+  const json dispatches = json_of({.workload = "dispatches", .objects = 20});
+  expect_alike(dispatches, 4);
+  EXPECT_EQ(row_in(dispatches, "ferry/auto").at("picture"), picture);
+  for (const std::uint32_t threads : {1U, 3U}) {
+    const json secondaries =
+        json_of({.workload = "secondaries", .objects = 20, .threads = threads, .rows = {"auto"}});
+    EXPECT_EQ(row_in(secondaries, "ferry/auto").at("picture"), picture);
+    EXPECT_EQ(row_in(secondaries, "ferry/auto").at("draw_calls"), 20);
+  }
+}
+
+TEST(Bench, MatrixRunsTheWorkloadsThatHaveTheRowsNamed) {
+  const json matrix =
+      json_of({.matrix = true, .objects = 2, .rows = {"hand/mapped", "ferry/dynamic"}});
+  ASSERT_EQ(matrix.at("runs").size(), 2);
+  EXPECT_THAT(names_in(matrix.at("runs").at(0)), ElementsAre("hand/recipe", "hand/mapped"));
+  EXPECT_EQ(matrix.at("runs").at(1).at("workload"), "dispatches");
+
+  const std::string table =
+      output_of({.workload = "game", .matrix = true, .objects = 2, .rows = {"set"}});
+  EXPECT_THAT(table, testing::ContainsRegex("game, 2 objects.*game --sorted, 2 objects.*Worst "
+                                            "against the recipe.*game --sorted, 2: ferry/set"));
+}
+
+TEST(Bench, RecordsOneRowAloneForAProfiler) {
+  const json report =
+      json_of({.workload = "buffers", .objects = 9, .rows = {"ferry/set"}, .record_only = true});
+  EXPECT_THAT(names_in(report), ElementsAre("ferry/set"));
+  EXPECT_EQ(report.at("rows").at(0).at("draw_calls"), 9);
+  EXPECT_FALSE(report.at("rows").at(0).contains("picture"));
+}
+
 TEST(Bench, DrawsFewerMaterialsThanThereArePrograms) {
   const json report = json_of({.workload = "materials", .objects = 1, .rows = {"dynamic"}});
   EXPECT_THAT(names_in(report), ElementsAre("hand/recipe", "ferry/dynamic"));
@@ -229,6 +324,8 @@ TEST(Bench, RefusesBadOptionsByName) {
   EXPECT_THAT(running({.workload = "sparse", .threads = 2}), fails_with("on 1 thread"));
   EXPECT_THAT(running({.workload = "cubes"}), fails_with("no workload 'cubes'"));
   EXPECT_THAT(running({.rows = {"ferry/copy"}}), fails_with("no row 'ferry/copy'"));
+  EXPECT_THAT(running({.matrix = true, .rows = {"sets"}}), fails_with("no row 'sets'"));
+  EXPECT_THAT(running({.matrix = true, .threads = 2}), fails_with("--matrix takes no"));
   EXPECT_THAT(running({.scene = "absent.gltf"}), fails_with("absent.gltf"));
   const SceneFile points{2};
   EXPECT_THAT(running({.scene = points.path()}),

@@ -18,7 +18,8 @@ def report(times, **keys):
         for name, ms in times.items()
     ]
     head = {"device": "A card", "workload": "objects", "objects": 100000, "threads": 1}
-    return json.dumps({**head, "rows": rows, **keys})
+    best = "batch" if "hand/batch" in times else "recipe"
+    return json.dumps({**head, "best_by_hand": best, "rows": rows, **keys})
 
 
 class Chart(unittest.TestCase):
@@ -27,11 +28,11 @@ class Chart(unittest.TestCase):
         self.addCleanup(folder.cleanup)
         self.output = Path(folder.name, "chart.svg")
 
-    def draw(self, *reports, encoding="utf-8"):
+    def draw(self, *reports, encoding="utf-8", flags=()):
         paths = [self.output.with_name(f"run {index}.json") for index in range(len(reports))]
         for path, content in zip(paths, reports):
             path.write_text(content, encoding=encoding)
-        command = [sys.executable, SCRIPT, *paths, "-o", self.output]
+        command = [sys.executable, SCRIPT, *paths, "-o", self.output, *flags]
         return subprocess.run(command, capture_output=True, text=True, check=False)
 
     def elements(self, tag):
@@ -45,6 +46,27 @@ class Chart(unittest.TestCase):
         for label in "0.125", "1.00 ms, hand/batch", "100,000 objects, 4 threads":
             self.assertIn(label, labels)
 
+    def test_a_matrix_fills_the_page_and_charts_the_largest_size(self):
+        times = {**TIMES, "ferry/set": 4, "ferry/by-name": 12, "hand/sdl": 16, "ferry/push": 9}
+        runs = [json.loads(report(times, objects=count, workload="a|b")) for count in (5000, 20000)]
+        runs[1]["rows"][-1]["over_hand"] = 1.5
+        page = self.output.with_name("page.md")
+        begin, end = "<!-- tables of tools/bench/chart.py -->", "<!-- end of the tables -->"
+        page.write_text(f"before\n{begin}\nstale\n{end}\nafter\n")
+        self.draw(json.dumps({"runs": runs}), flags=["--page", page])
+        self.assertRegex(page.read_text(), f"^before\n{begin}\n\nCPU time(?s:.*){end}\nafter\n$")
+        self.assertNotIn("stale", page.read_text())
+        lines = page.read_text().splitlines()
+        self.assertIn(r"| a\|b | 5,000 | 8.00 | 0.125 | 2.00 | 0.250 | 0.500 | 1.50 |  |  | 2.00 |", lines)
+        self.assertIn(r"| a\|b | 20,000 | push | 9.00 | 1.50 |", lines)
+        labels = [label.text for label in self.elements("text")]
+        self.assertIn("12.0 ms, ferry/by-name", labels)
+        self.assertIn("20,000 objects", labels)
+        self.assertNotIn("5,000 objects", labels)
+
+        page.write_text("no marks")
+        self.assertIn("page.md: the page lacks", self.draw(report(TIMES), flags=["--page", page]).stderr)
+
     def test_text_stays_text_in_any_encoding_of_json(self):
         for encoding in "utf-8-sig", "utf-16":
             self.draw(report(TIMES, device="<g/> & é\x01"), encoding=encoding)
@@ -57,6 +79,7 @@ class Chart(unittest.TestCase):
             ("{", "line 1"),
             (report({"hand/recipe": 1}), "lacks 'ferry/auto'"),
             (report({**TIMES, "hand/recipe": 0}), "hand/recipe has a cpu_ms of 0"),
+            (report(TIMES, failed=[{"by": "a", "route": "b", "reason": "c"}]), "a/b failed in objects: c"),
         ):
             result = self.draw(report(TIMES), content)
             self.assertEqual(result.returncode, 1)

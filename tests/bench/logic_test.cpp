@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <set>
+#include <sstream>
 
 #include "bench/crew.hpp"
 #include "bench/report.hpp"
@@ -42,6 +43,26 @@ TEST(Workload, MixedHasItsFullSize) {
   EXPECT_FALSE(std::ranges::is_sorted(std::span(mixed.material_of).first(10)));
 }
 
+/// How often the value differs from the one before it.
+int changes_in(const std::vector<std::uint32_t>& values) {
+  int changes = 0;
+  for (std::size_t index = 1; index < values.size(); ++index)
+    changes += values[index] != values[index - 1] ? 1 : 0;
+  return changes;
+}
+
+TEST(Workload, GameHasItsFullSizeAndSortsByPipelineThenMaterial) {
+  Workload game = generate_workload("game", 20'000);
+  EXPECT_EQ(game.vertex_buffers.size(), 500);
+  EXPECT_EQ(game.textures, 256);
+  EXPECT_GT(changes_in(game.pipeline_of), 19'000);
+  sort_objects(game);
+  EXPECT_EQ(changes_in(game.pipeline_of), 31);
+  EXPECT_EQ(changes_in(game.material_of), 1'999);
+  EXPECT_EQ(changes_in(game.mesh_of), 1'999);
+  EXPECT_EQ(std::set(game.mesh_of.begin(), game.mesh_of.end()).size(), 500);
+}
+
 TEST(Crew, RunsEveryMemberOnItsOwnThreadAndPassesOnAFailure) {
   Crew crew(3);
   std::vector<std::thread::id> threads(3);
@@ -60,8 +81,8 @@ TEST(Crew, RunsEveryMemberOnItsOwnThreadAndPassesOnAFailure) {
 std::vector<std::string> left_out(const Capacity& capacity, const std::string& workload,
                                   const std::vector<std::string>& filter = {}) {
   std::vector<std::string> names;
-  for (const LeftOut& row :
-       choose_rows(capacity, generate_workload(workload, 100), filter).left_out) {
+  const std::vector<Candidate> rows = candidates_of(capacity, generate_workload(workload, 100));
+  for (const LeftOut& row : select_rows(rows, {filter}, 100, capacity.live_sets).left_out) {
     names.push_back(row.name.text());
   }
   return names;
@@ -113,14 +134,15 @@ TEST(Lineup, CountsLiveSetsAcrossTheChosenRows) {
 TEST(Report, GivesRatiosAndSaysWhatIsLeftOut) {
   const Report report{
       .objects = 1000,
-      .rows = {{.name = {"hand", "recipe"}, .draw_calls = 1000, .cpu_ms = 8, .gpu_ms = 4},
-               {.name = {"ferry", "auto"},
-                .chosen_route = "batch",
-                .draw_calls = 1,
-                .cpu_ms = 1,
-                .gpu_ms = 2},
-               {.name = {"hand", "batch"}, .draw_calls = 1, .cpu_ms = 0.8, .gpu_ms = 2}},
-      .left_out = {{{"hand", "uniform"}, "too many sets"}}};
+      .results = {
+          .rows = {{.name = {"hand", "recipe"}, .draw_calls = 1000, .cpu_ms = 8, .gpu_ms = 4},
+                   {.name = {"ferry", "auto"},
+                    .chosen_route = "batch",
+                    .draw_calls = 1,
+                    .cpu_ms = 1,
+                    .gpu_ms = 2},
+                   {.name = {"hand", "batch"}, .draw_calls = 1, .cpu_ms = 0.8, .gpu_ms = 2}},
+          .left_out = {{{"hand", "uniform"}, "too many sets"}}}};
   const std::string table = to_table(report);
   EXPECT_THAT(table,
               testing::ContainsRegex("ferry/auto +1.000 +1000.0 +2.000 +1 +0.125 +0.500 +1.250 "));
@@ -128,14 +150,98 @@ TEST(Report, GivesRatiosAndSaysWhatIsLeftOut) {
   EXPECT_THAT(to_json(report), HasSubstr(R"("reason": "too many sets")"));
 }
 
+TEST(Report, RanksTheWorstRowsOfAllRuns) {
+  const auto run = [](const char* workload, double best, double set, double named) {
+    const auto row = [](const char* by, const char* route, double ms) {
+      return Measurement{.name = {by, route}, .cpu_ms = ms, .picture = 1};
+    };
+    return Report{
+        .workload = workload,
+        .objects = 9,
+        .results = {{row("hand", "recipe", 8), row("hand", "batch", best), row("hand", "push", 6),
+                     row("ferry", "set", set), row("ferry", "push", named)}}};
+  };
+  const std::array reports{run("one", 1, 4, 60), run("two", 5, 10, 3)};
+  const std::string text = worst_rows(reports);
+  EXPECT_THAT(text, testing::ContainsRegex(
+                        "recipe +CPU[^\n]*\n  two, 9: ferry/set +10.000 +- +0 +1.250 +2.000 "));
+  EXPECT_THAT(text,
+              testing::ContainsRegex(
+                  "best by hand +CPU[^\n]*\n  one, 9: ferry/set +4.000 +- +0 +0.500 +4.000 "));
+  EXPECT_THAT(text, testing::ContainsRegex(
+                        "same by hand +CPU[^\n]*\n  one, 9: ferry/push [^\n]* 10.000 +-\n"));
+}
+
+/// A row that draws one pixel, takes 2 ms for a frame, and throws in the frame `fails_at`.
+class FakePlayer final : public Player, RowFacts {
+ public:
+  FakePlayer(std::uint8_t pixel, std::int64_t fails_at) : pixel_(pixel), fails_at_(fails_at) {}
+
+  FrameCost play(const FrameData& frame, Take /*take*/) override {
+    if (frame.number == fails_at_) throw std::runtime_error("it broke");
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    return {1, 2};
+  }
+  [[nodiscard]] std::vector<std::uint8_t> read_pixels() const override { return {pixel_}; }
+  [[nodiscard]] const RowFacts& row() const override { return *this; }
+  [[nodiscard]] Place place() const override { return Place::host; }
+
+ private:
+  std::uint8_t pixel_;
+  std::int64_t fails_at_;
+};
+
+Contender fake(const char* route, std::uint8_t pixel = 0, std::int64_t fails_at = -1) {
+  return {{"hand", route}, "", [=] { return std::make_unique<FakePlayer>(pixel, fails_at); }};
+}
+
+Results results_of(const std::vector<Contender>& contenders, const Schedule& schedule) {
+  Results results;
+  std::ostringstream progress;
+  take_turns({.is_cpu = true}, generate_workload("objects", 1), contenders, schedule, results,
+             progress);
+  return results;
+}
+
+TEST(Turns, KeepTheOtherRowsWhenSomeFail) {
+  const Contender absent{{"hand", "absent"}, "", []() -> std::unique_ptr<Player> {
+                           throw tool::Unavailable("no library");
+                         }};
+  const Report report{.workload = "objects",
+                      .objects = 1,
+                      .results = results_of({fake("recipe"), fake("throws", 0, 6), absent,
+                                             fake("wrong", 1), fake("right")},
+                                            {.frames = 7})};
+  ASSERT_EQ(report.results.rows.size(), 3);
+  EXPECT_EQ(report.results.rows.back().frames, 7);
+  const std::string table = to_table(report);
+  EXPECT_THAT(table, HasSubstr("hand/absent is left out: no library.\n"
+                               "hand/throws FAILED: it broke.\n"
+                               "hand/wrong FAILED: it did not draw what hand/recipe drew.\n"));
+  EXPECT_THAT(table, testing::Not(HasSubstr("same pixels")));
+  EXPECT_THAT(
+      [&] {
+        require_no_failure({&report, 1});
+      },
+      testing::ThrowsMessage<std::runtime_error>(
+          "hand/throws failed in objects: it broke (and 1 more)"));
+}
+
+TEST(Turns, EndARowAtItsTimeLimitAndStillComparePictures) {
+  const Results results =
+      results_of({fake("recipe"), fake("wrong", 1)}, {.frames = 1'000, .row_ms = 1});
+  EXPECT_EQ(results.rows.at(0).frames, 5);
+  EXPECT_EQ(results.failed.size(), 1);
+}
+
 TEST(Report, GivesCreationAndReloads) {
   Report report{.objects = 1000,
-                .rows = {{.name = {"hand", "recipe"}, .creation = Creation{400, 1000}},
-                         {.name = {"ferry", "auto"}, .creation = Creation{5, 2}}},
+                .results = {{{.name = {"hand", "recipe"}, .creation = Creation{400, 1000}},
+                             {.name = {"ferry", "auto"}, .creation = Creation{5, 2}}}},
                 .reloads = Reloads{9, {.pages = 3}, {.pages = 2}, {.pages = 4}}};
   EXPECT_THAT(to_table(report), testing::ContainsRegex("ferry/auto +5.000 +0.0125 +2\n"));
   EXPECT_THAT(to_table(report), testing::ContainsRegex("after 9 loads.*\npages +3 +2 +4\n"));
-  report.rows.erase(report.rows.begin());
+  report.results.rows.erase(report.results.rows.begin());
   EXPECT_THAT(to_table(report), testing::ContainsRegex("ferry/auto +5.000 +- +2\n"));
   EXPECT_THAT(to_json(report), testing::Not(HasSubstr("create_ratio")));
 }

@@ -37,6 +37,21 @@ class FaultyRow final : public Row {
   Fault fault_;
 };
 
+Results results_of(const Rig& rig, const std::vector<Entry>& entries, Crew* crew = nullptr) {
+  std::vector<Contender> contenders;
+  contenders.reserve(entries.size());
+  for (const Entry& entry : entries) contenders.push_back(contender_of(rig, entry, crew));
+  Results results;
+  std::ostringstream progress;
+  take_turns(venue_of(rig), rig.workload(), contenders, {}, results, progress);
+  return results;
+}
+
+std::unique_ptr<Row> make_pushing_row(const Rig& rig) {
+  return hand::make_material_sets(
+      rig, {Path::push, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, gpu::Memory::host});
+}
+
 class PictureCheck : public testing::Test {
  protected:
   using Make = std::function<std::unique_ptr<Row>(const Rig&)>;
@@ -52,18 +67,15 @@ class PictureCheck : public testing::Test {
     };
     const std::vector<Entry> entries{{{"hand", "right"}, "", make},
                                      {{"hand", "faulty"}, "", make_faulty}};
-    std::ostringstream progress;
-    try {
-      measure(rig, entries, 1, 1, progress);
-    } catch (const std::runtime_error& error) {
-      return error.what();
-    }
-    return "";
+    std::string errors;
+    for (const LeftOut& row : results_of(rig, entries).failed)
+      errors += row.name.text() + ": " + row.reason;
+    return errors;
   }
 
   void expect_caught(const Fault& fault, const Rig* source = nullptr) {
     EXPECT_THAT(error_with(fault, source),
-                HasSubstr("hand/faulty did not draw what hand/right drew"));
+                HasSubstr("hand/faulty: it did not draw what hand/right drew"));
   }
 
   void TearDown() override { EXPECT_THAT(log->messages(), IsEmpty()); }
@@ -180,23 +192,27 @@ TEST(LitRows, DrawAlikeAloneAndInShares) {
     const glm::mat4 shrink(glm::mat3(0.1F));
     for (Object& object : workload.at_rest) object.model = shrink * object.model;
     const Rig rig(device, workload);
-    Lineup lineup = choose_rows(capacity, workload, rows);
-    leave_out_refused(rig, lineup);
-    std::ostringstream progress;
-    return measure(rig, lineup.entries, 1, threads, progress).size();
+    const std::vector<Entry> all = entries_of(workload);
+    std::vector<Entry> chosen;
+    for (const std::size_t row :
+         select_rows(candidates_of(capacity, workload), {rows}, 81, {}).chosen)
+      chosen.push_back(all[row]);
+    Crew crew(threads);
+    const Results results = results_of(rig, chosen, threads > 1 ? &crew : nullptr);
+    for (const LeftOut& row : results.failed)
+      ADD_FAILURE() << row.name.text() << ": " << row.reason;
+    return results.rows.size();
   };
   // An old driver lacks descriptor indexing, and gets derivatives of a batched material wrong.
   const bool old = capacity.bindless_textures == 0;
-  EXPECT_GE(run("mixed", 2, {}), old ? 11 : 14);
+  EXPECT_GE(run("mixed", 2, {}), old ? 20 : 25);
   EXPECT_EQ(run("shaded", 1, {"auto", "hand/batch+batch"}), old ? 2 : 3);
   EXPECT_THAT(log->messages(), IsEmpty());
 }
 
 class ShadedCheck : public PictureCheck {
  protected:
-  ShadedCheck()
-      : PictureCheck("shaded",
-                     [](const Rig& on) { return hand::make_lit_push(on, gpu::Memory::host); }) {
+  ShadedCheck() : PictureCheck("shaded", make_pushing_row) {
     for (Object& object : workload.at_rest)
       object.model = glm::mat4(glm::mat3(0.1F)) * object.model;
   }
@@ -207,6 +223,23 @@ TEST_F(ShadedCheck, CatchesOneCoveredObjectWithAnotherColourOrMaterial) {
   std::vector<std::uint32_t> material_of = workload.material_of;
   material_of[44] = material_of[44] == 0 ? 1 : 0;
   expect_caught([&](Frame& frame, auto&) { frame.material_of = material_of; });
+}
+
+class GameCheck : public PictureCheck {
+ protected:
+  GameCheck() : PictureCheck("game", make_pushing_row) {
+    for (Object& object : workload.at_rest) object.model *= glm::mat4(glm::mat3(0.1F));
+  }
+};
+
+TEST_F(GameCheck, CatchesAWrongPipelineMaterialOrVertexBuffer) {
+  const auto expect_caught_in = [&](std::vector<std::uint32_t> indices, auto member) {
+    indices[44] = indices[44] == 0 ? 1 : 0;
+    expect_caught([&](Frame& frame, auto&) { frame.*member = indices; });
+  };
+  expect_caught_in(workload.pipeline_of, &Frame::pipeline_of);
+  expect_caught_in(workload.material_of, &Frame::material_of);
+  expect_caught_in(workload.mesh_of, &Frame::mesh_of);
 }
 
 class SparseCheck : public PictureCheck {

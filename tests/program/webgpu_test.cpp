@@ -185,7 +185,7 @@ TEST(WebGpuProgram, BenchRowsDrawOnePicture) {
     EXPECT_EQ(row.at("picture"), report.at("rows").at(0).at("picture"));
     EXPECT_GT(row.at("cpu_ms"), 0);
   }
-  EXPECT_EQ(draw_calls.size(), 10U);
+  EXPECT_EQ(draw_calls.size(), 14U);
   EXPECT_EQ(draw_calls.at("hand/recipe"), 900);
   EXPECT_EQ(draw_calls.at("hand/batch"), 1);
   EXPECT_LE(draw_calls.at("ferry/auto"), 2);
@@ -195,6 +195,16 @@ TEST(WebGpuProgram, BenchRowsDrawOnePicture) {
                                  "--frames=1", "--rows=batch", "--json"});
   for (const json& row : meshes.at("rows")) EXPECT_EQ(row.at("draw_calls"), 70);
   EXPECT_EQ(meshes.at("rows").size(), 3U);
+}
+
+TEST(WebGpuProgram, BenchDrawsSharedMaterialsAlikeInEveryStyle) {
+  for (const char* workload : {"--workload=game", "--workload=partial", "--workload=mixed"}) {
+    const json rows =
+        report_of({"bench", "--api=webgpu", workload, "--objects=2", "--frames=1", "--json"})
+            .at("rows");
+    EXPECT_EQ(rows.size(), 8U) << workload;
+    for (const json& row : rows) EXPECT_EQ(row.at("picture"), rows.at(0).at("picture")) << workload;
+  }
 }
 
 TEST(WebGpuProgram, DoctorTriesEachRouteWhateverTheRulesSay) {

@@ -6,9 +6,11 @@ ferry_tool_library(ferry_bench
   materials.cpp
   plan.cpp
   report.cpp
+  run.cpp
   scene_workload.cpp
   script.cpp
   selection.cpp
+  shaders.cpp
   turns.cpp
   vulkan/bench.cpp
   vulkan/entries.cpp
@@ -16,6 +18,7 @@ ferry_tool_library(ferry_bench
   vulkan/ferry_row.cpp
   vulkan/hand/bindless.cpp
   vulkan/hand/copy.cpp
+  vulkan/hand/dispatches.cpp
   vulkan/hand/dynamic.cpp
   vulkan/hand/inline.cpp
   vulkan/hand/material_sets.cpp
@@ -35,15 +38,36 @@ ferry_tool_library(ferry_bench
 target_link_libraries(ferry_bench
   PUBLIC ferry_host glm::glm
   PRIVATE ferry_scene fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+# ferry's loops get an inlining budget of their own, and measured_recording() stays a function.
+set_source_files_properties(vulkan/ferry_row.cpp turns.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 ferry_embed_shaders(ferry_bench NAME bench_shaders SHADERS
-  shaders/color.frag shaders/plain.vert shaders/push.vert shaders/storage.vert
-  shaders/loose.vert shaders/loose_storage.vert shaders/packed.vert
-  shaders/lit.vert shaders/lit_push.vert shaders/lit_bindless.vert
-  shaders/lit.frag shaders/lit_push.frag shaders/lit_bindless.frag
+  shaders/color.frag shaders/loose.vert shaders/loose_storage.vert shaders/packed.vert
   shaders/surface64.frag shaders/surface128.frag shaders/surface192.frag shaders/surface256.frag)
+foreach(path uniform push storage bindless sdl)
+  ferry_embed_shaders(ferry_bench NAME ${path}_shaders DEFINITIONS PATH_${path} SHADERS
+    shaders/plain.vert shaders/lit.vert shaders/lit.frag shaders/textured.frag shaders/job.comp)
+endforeach()
+
+# SDL is loaded at run time, so only its headers are needed here, and the program starts without it.
+find_package(SDL3 3.4 QUIET CONFIG HINTS "${FERRY_CONDA_PREFIX}")
+if(UNIX AND TARGET SDL3::SDL3-shared)
+  # A copy, so that nothing else in that prefix is found in place of the system's.
+  get_target_property(sdl_includes SDL3::Headers INTERFACE_INCLUDE_DIRECTORIES)
+  list(GET sdl_includes 0 sdl_include)
+  file(COPY "${sdl_include}/SDL3" DESTINATION "${CMAKE_CURRENT_BINARY_DIR}/sdl")
+  target_include_directories(ferry_bench SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/sdl")
+  target_sources(ferry_bench PRIVATE sdl/device.cpp sdl/row.cpp)
+  target_compile_definitions(ferry_bench
+    PRIVATE FERRY_SDL_NAME="$<TARGET_SONAME_FILE_NAME:SDL3::SDL3-shared>"
+            FERRY_SDL_FOLDER="$<TARGET_FILE_DIR:SDL3::SDL3-shared>"
+    INTERFACE FERRY_BENCH_HAS_SDL)
+  target_link_libraries(ferry_bench PRIVATE ${CMAKE_DL_LIBS})
+else()
+  target_sources(ferry_bench PRIVATE sdl/no_sdl.cpp)
+endif()
 
 if(TARGET ferry_wgpu)
   ferry_tool_library(ferry_bench_webgpu
-    webgpu/bench.cpp webgpu/ferry_rows.cpp webgpu/hand.cpp webgpu/rig.cpp)
+    webgpu/bench.cpp webgpu/ferry_rows.cpp webgpu/hand.cpp webgpu/rig.cpp webgpu/shaders.cpp)
   target_link_libraries(ferry_bench_webgpu PRIVATE ferry_bench ferry::webgpu ferry_wgpu fmt::fmt)
 endif()

@@ -20,8 +20,13 @@ inline constexpr std::uint32_t max_reloads = 1'000'000;
 struct Options {
   /// A glTF file whose draws are measured in place of a workload.
   std::optional<std::filesystem::path> scene;
-  /// A name from the catalog. Not read if there is a scene.
-  std::string workload = "objects";
+  /// A name from the catalog: by default "objects", or all of the matrix. Not read with a scene.
+  std::optional<std::string> workload;
+  /// Sorts the objects by pipeline, material and mesh, before any frame is timed.
+  bool sorted = false;
+  /// Runs the chief rows of many workloads, at two sizes unless `objects` gives one. Unless
+  /// `frames` is given, each row's time is limited.
+  bool matrix = false;
   /// Draws per frame. By default a scene's own count, or the catalog's.
   std::optional<std::uint32_t> objects;
   /// Measured frames per row. By default 100 (fewer on a CPU device).
@@ -37,6 +42,8 @@ struct Options {
   bool validate = false;
   /// Rows to run beside hand/recipe, each as "ferry/batch", "ferry" or "batch". Empty means all.
   std::vector<std::string> rows;
+  /// For a profiler: the recipe runs only if `rows` names it, and no frame is submitted.
+  bool record_only = false;
   /// Says which run() to call; neither reads it.
   host::Api api = host::Api::vulkan;
 };
@@ -44,7 +51,8 @@ struct Options {
 /// Runs Vulkan's rows, writing the table or the JSON to `out` and its progress to `progress`.
 /// Throws std::runtime_error, with one message for the user, if an option or the scene is bad, a
 /// call fails, the rows' pictures differ, or reloading makes ferry hold more and more. It is a
-/// UsageError for an option, and Unavailable if no row can run.
+/// UsageError for an option, and Unavailable if no row can run. If only some rows fail, it throws
+/// after it has written the results.
 void run(const Options& options, std::ostream& out, std::ostream& progress);
 
 }  // namespace ferry::tool::bench

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Draws the CPU times in reports of `ferry bench --json` as an SVG bar chart."""
+"""Turns reports of `ferry bench --json` into an SVG bar chart and the tables of a Markdown page."""
 
 import argparse
 import json
@@ -13,7 +13,15 @@ from xml.sax.saxutils import escape
 WIDTH, MARGIN, LABELS, LONGEST_BAR, DETAILS = 880, 20, 210, 350, 625
 HEADER, BAR, PITCH, GAP = 96, 16, 20, 18
 INK, FAINT = "#1f2328", "#59636e"
-COLORS = {"The recipe": "#afb8c1", "Best by hand": "#59636e", "ferry": "#0969da"}
+COLORS = {
+    "The recipe": "#afb8c1",
+    "SDL3": "#bf8700",
+    "Best by hand": "#59636e",
+    "ferry": "#0969da",
+    "Its slowest style": "#80ccff",
+}
+STYLES = ["auto", "set", "by-name", "unbatched", "host-draws"]
+TABLES_BEGIN, TABLES_END = "<!-- tables of tools/bench/chart.py -->", "<!-- end of the tables -->"
 
 
 @dataclass
@@ -25,42 +33,76 @@ class Bar:
 
 
 @dataclass
-class Group:
+class Run:
+    """One workload at one size."""
+
     device: str
     workload: str
-    size: str
-    bars: list
+    objects: int
+    threads: int
+    times: dict  # The CPU's ms, by the row's name.
+    best: str  # The fastest row by hand, which may be the recipe.
+    over_hand: dict  # ferry's named routes over the same by hand.
+    charted: bool = True
+
+    def size(self):
+        threads = f", {self.threads} threads" if self.threads > 1 else ""
+        return f"{self.objects:,} objects{threads}"
+
+    def ratio(self, name, base="hand/recipe"):
+        return self.times[name] / self.times[base] if name in self.times else None
+
+    def bars(self):
+        styles = [f"ferry/{style}" for style in STYLES[1:] if f"ferry/{style}" in self.times]
+        names = [
+            "hand/recipe",
+            "hand/sdl",
+            None if self.best == "hand/recipe" else self.best,
+            "ferry/auto",
+            max(styles, key=self.times.get, default=None),
+        ]
+        return [
+            Bar(series, name, self.times[name], self.ratio(name))
+            for series, name in zip(COLORS, names)
+            if name in self.times
+        ]
 
 
-def group_of(report):
-    """The recipe, the fastest other row by hand if there is one, and ferry/auto."""
+def run_of(report):
+    workload = f"{report['workload']}{', sorted' if report.get('sorted') else ''}"
+    for row in report.get("failed", []):
+        raise ValueError(f"{row['by']}/{row['route']} failed in {workload}: {row['reason']}")
     times = {f"{row['by']}/{row['route']}": float(row["cpu_ms"]) for row in report["rows"]}
     for name, ms in times.items():
         if not 0 < ms < math.inf:
             raise ValueError(f"{name} has a cpu_ms of {ms}")
-    # A row without a picture draws nothing, and hand/exact is spared the repacking.
-    rivals = [
-        f"hand/{row['route']}"
+    best = f"hand/{report['best_by_hand']}"
+    for name in "hand/recipe", "ferry/auto", best:
+        if name not in times:
+            raise KeyError(name)
+    over_hand = {
+        row["route"]: float(row["over_hand"])
         for row in report["rows"]
-        if row["by"] == "hand" and "picture" in row and row["route"] not in ("recipe", "exact")
-    ]
-    names = ["hand/recipe", min(rivals, key=times.get, default=None), "ferry/auto"]
-    bars = [
-        Bar(series, name, times[name], times[name] / times["hand/recipe"])
-        for series, name in zip(COLORS, names)
-        if name
-    ]
-    threads = f", {report['threads']} threads" if report["threads"] > 1 else ""
-    size = f"{report['objects']:,} objects{threads}"
-    return Group(report["device"], report["workload"], size, bars)
+        if "over_hand" in row and row["route"] not in STYLES
+    }
+    counts = int(report["objects"]), int(report["threads"])
+    return Run(report["device"], workload, *counts, times, best, over_hand)
+
+
+def runs_of(document):
+    """Of a matrix, the chart has each workload at its largest size alone."""
+    runs = [run_of(report) for report in document["runs"]] if "runs" in document else []
+    for run in runs:
+        run.charted = run.objects == max(it.objects for it in runs if it.workload == run.workload)
+    return runs or [run_of(document)]
 
 
 def read(path):
     try:
-        return group_of(json.loads(path.read_bytes()))
+        return runs_of(json.loads(path.read_bytes()))
     except KeyError as error:
         sys.exit(f"chart: {path}: the report lacks {error}")
-    except (OSError, TypeError, ValueError) as error:
+    except (AttributeError, OSError, TypeError, ValueError) as error:
         sys.exit(f"chart: {path}: {error}")
 
 
@@ -82,22 +124,22 @@ def figure(value):
     return f"{value:.{max(0, 2 - math.floor(math.log10(value)))}f}"
 
 
-def draw(groups):
-    devices = ", ".join(dict.fromkeys(str(group.device) for group in groups))
+def draw(runs):
+    devices = ", ".join(dict.fromkeys(str(run.device) for run in runs))
     parts = [
         text(MARGIN, 32, "CPU time for a frame, relative to the recipe", size=17, weight="bold"),
         text(MARGIN, 52, f"{devices}. Shorter is faster.", FAINT),
     ]
     for index, (series, color) in enumerate(COLORS.items()):
-        x = LABELS + 130 * index
+        x = LABELS + 120 * index
         parts += [rect(x, 68, 12, 12, color), text(x + 18, 79, series)]
 
-    scale = LONGEST_BAR / max(bar.ratio for group in groups for bar in group.bars)
+    scale = LONGEST_BAR / max(bar.ratio for run in runs for bar in run.bars())
     y = HEADER
-    for group in groups:
-        parts.append(text(MARGIN, y + 13, group.workload, weight="bold"))
-        parts.append(text(MARGIN, y + 13 + PITCH, group.size, FAINT, 12))
-        for bar in group.bars:
+    for run in runs:
+        parts.append(text(MARGIN, y + 13, run.workload, weight="bold"))
+        parts.append(text(MARGIN, y + 13 + PITCH, run.size(), FAINT, 12))
+        for bar in run.bars():
             length = max(bar.ratio * scale, 1)
             parts.append(rect(LABELS, y, length, BAR, COLORS[bar.series]))
             parts.append(text(LABELS + length + 8, y + 13, figure(bar.ratio), weight="bold"))
@@ -111,16 +153,65 @@ def draw(groups):
     return "\n".join([opening, rect(0, 0, WIDTH, y, "#ffffff"), *parts, "</svg>\n"])
 
 
+def cell(value):
+    if isinstance(value, float):
+        return figure(value)
+    return re.sub(r"([\\`*_\[\]<>|&])", r"\\\1", " ".join(str(value or "").split()))
+
+
+def table(heading, rows):
+    lines = [heading, ["---"] * len(heading)] + [[cell(value) for value in row] for row in rows]
+    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
+
+
+def tables(runs):
+    heading = ["Workload", "Objects", "Recipe, ms", "Best by hand", "SDL3"]
+    heading += [f"`{style}`" for style in STYLES] + ["`auto` / best by hand"]
+    rows = [
+        [run.workload, run.size().replace(" objects", ""), run.times["hand/recipe"]]
+        + [run.ratio(name) for name in (run.best, "hand/sdl", *(f"ferry/{it}" for it in STYLES))]
+        + [run.ratio("ferry/auto", run.best)]
+        for run in runs
+    ]
+    named = [
+        [run.workload, run.size().replace(" objects", ""), route, run.times[f"ferry/{route}"], ratio]
+        for run in runs
+        for route, ratio in run.over_hand.items()
+    ]
+    devices = ", ".join(dict.fromkeys(cell(run.device) for run in runs))
+    parts = [f"CPU time over the recipe's, on {devices}:\n", table(heading, rows)]
+    if named:
+        heading = ["Workload", "Objects", "ferry's row", "CPU ms", "CPU / the same by hand"]
+        parts += ["Rows that name their routes, or lack a feature:\n", table(heading, named)]
+    return "\n".join(parts)
+
+
+def page_with_tables(path, runs):
+    try:
+        before, begun, rest = path.read_text(encoding="utf-8").partition(TABLES_BEGIN)
+    except (OSError, ValueError) as error:
+        sys.exit(f"chart: {path}: {error}")
+    _, ended, after = rest.partition(TABLES_END)
+    if not ended:
+        sys.exit(f"chart: {path}: the page lacks {TABLES_BEGIN} and then {TABLES_END}")
+    return f"{before}{begun}\n\n{tables(runs)}\n{ended}{after}"
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("reports", nargs="+", type=Path, metavar="REPORT.json")
     parser.add_argument("-o", "--output", required=True, type=Path, metavar="OUT.svg")
+    parser.add_argument("--page", type=Path, metavar="PAGE.md", help="replace this page's tables")
     arguments = parser.parse_args()
-    svg = draw([read(path) for path in arguments.reports])
-    try:
-        arguments.output.write_text(svg, encoding="utf-8")
-    except OSError as error:
-        sys.exit(f"chart: {arguments.output}: {error}")
+    runs = [run for path in arguments.reports for run in read(path)]
+    files = {arguments.output: draw([run for run in runs if run.charted])}
+    if arguments.page:
+        files[arguments.page] = page_with_tables(arguments.page, runs)
+    for path, content in files.items():
+        try:
+            path.write_text(content, encoding="utf-8", errors="replace")
+        except OSError as error:
+            sys.exit(f"chart: {path}: {error}")
 
 
 if __name__ == "__main__":

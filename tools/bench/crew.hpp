@@ -18,6 +18,8 @@ class Crew {
   explicit Crew(std::uint32_t size);
   ~Crew();
 
+  [[nodiscard]] std::size_t size() const { return others_.size() + 1; }
+
   /// Wakes the others, and returns once they all spin. Call it before each run(), outside the
   /// timer.
   void rouse();

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <tuple>
+#include <type_traits>
 
 #include "bench/repacked.hpp"
 #include "bench/workload.hpp"
@@ -19,8 +20,8 @@ inline constexpr std::uint32_t picture_side = 2048;
 /// unfinished.
 inline constexpr std::uint32_t frames_in_flight = 2;
 
-/// The struct in which a row takes its objects: Object, LooseObject or PackedObject.
-enum class Form { object, loose, packed };
+/// The struct in which a row takes its objects: Object, LooseObject, PackedObject or Job.
+enum class Form { object, loose, packed, job };
 
 /// A frame, or one thread's share of it.
 struct FrameData {
@@ -35,18 +36,21 @@ struct FrameData {
   /// rest, each once and in no order; and their values, which are in `objects` too.
   std::span<const std::uint32_t> changed = {};
   std::span<const Object> changes = {};
-  /// For Kind::lit.
+  /// These three are the workload's.
   std::span<const std::uint32_t> material_of = {};
+  std::span<const std::uint32_t> pipeline_of = {};
+  bool buffer_per_mesh = false;
   const Lighting* lighting = nullptr;
   /// Each is empty unless it is the row's form.
   std::span<const LooseObject> loose = {};
   std::span<const PackedObject> packed = {};
+  std::span<const Job> jobs = {};
   /// How many of the frame's objects come before this share.
   std::uint32_t first = 0;
 
   template <class T>
   [[nodiscard]] std::span<const T> as() const {
-    return std::get<std::span<const T>>(std::tuple(objects, loose, packed));
+    return std::get<std::span<const T>>(std::tuple(objects, loose, packed, jobs));
   }
 
   /// One of `shares` runs of the objects, of nearly equal length.
@@ -57,20 +61,52 @@ struct FrameData {
     const auto cut = [&](auto&... all) {
       ((all = all.empty() ? all : all.subspan(start, length)), ...);
     };
-    cut(part.objects, part.mesh_of, part.material_of, part.loose, part.packed);
+    cut(part.objects, part.mesh_of, part.material_of, part.pipeline_of, part.loose, part.packed);
     part.first = static_cast<std::uint32_t>(start);
     return part;
   }
 
   [[nodiscard]] std::uint32_t count() const { return static_cast<std::uint32_t>(objects.size()); }
   [[nodiscard]] const Mesh& mesh(std::uint32_t object) const { return meshes[mesh_of[object]]; }
+  [[nodiscard]] std::uint32_t buffer_of(std::uint32_t object) const {
+    return buffer_per_mesh ? mesh_of[object] : 0;
+  }
+  /// The end of the objects from `start` on that share a mesh and a material, and so a pipeline.
+  [[nodiscard]] std::uint32_t end_of_instances(std::uint32_t start) const {
+    std::uint32_t end = start + 1;
+    while (end < count() && mesh_of[end] == mesh_of[start] &&
+           material_of[end] == material_of[start])
+      ++end;
+    return end;
+  }
   [[nodiscard]] std::size_t slot() const {
     return static_cast<std::size_t>(number % frames_in_flight);
   }
 };
 
+/// The loop of every row that may change state. It calls `use(pipeline)` and `bind(vertex_buffer)`
+/// where an object needs others than the one before, and then `draw(index)`. The first pipeline and
+/// the first vertex buffer are bound already. A `draw` that takes several objects returns the index
+/// after its last. `Switches` is Workload::switches(), so a scene without changes pays nothing.
+template <bool Switches, class Use, class Bind, class Draw>
+inline void walk(const FrameData& frame, Use use, Bind bind, Draw draw) {
+  [[maybe_unused]] std::uint32_t pipeline = 0;
+  [[maybe_unused]] std::uint32_t buffer = 0;
+  for (std::uint32_t index = 0; index < frame.count();) {
+    if constexpr (Switches) {
+      if (frame.pipeline_of[index] != pipeline) use(pipeline = frame.pipeline_of[index]);
+      if (frame.buffer_of(index) != buffer) bind(buffer = frame.buffer_of(index));
+    }
+    if constexpr (std::is_void_v<decltype(draw(index))>) {
+      draw(index++);
+    } else {
+      index = draw(index);
+    }
+  }
+}
+
 /// Where the objects, or the materials if there are any, are when the GPU reads them.
-enum class Place { host, device, mixed, command_buffer, descriptor_sets };
+enum class Place { host, device, mixed, command_buffer, descriptor_sets, unknown };
 
 /// What it took to get from nothing to materials that are ready to draw, pipelines and textures
 /// aside.
@@ -87,6 +123,7 @@ struct Held {
   std::uint64_t descriptor_sets = 0;
 };
 
+/// What a row tells of itself.
 class RowFacts {
  public:
   virtual ~RowFacts() = default;

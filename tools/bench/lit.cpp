@@ -8,7 +8,7 @@
 
 namespace ferry::tool::bench {
 
-std::vector<LitMaterial> generate_lit_materials(std::uint32_t count, std::uint32_t textures) {
+MaterialLibrary generate_lit_materials(std::uint32_t count, std::uint32_t textures) {
   std::mt19937 random(0);
   const auto between = [&](float low, float high) {
     return low + (high - low) * static_cast<float>(random() % 256) / 256;
@@ -29,10 +29,9 @@ std::vector<LitMaterial> generate_lit_materials(std::uint32_t count, std::uint32
                           .metallic = between(0, 0.7F),
                           .occlusion = between(0.3F, 1),
                           .texture_share = between(0.5F, 1)},
-                         2 * index % textures,
-                         static_cast<std::uint32_t>(random() % textures)});
+                         {2 * index % textures, static_cast<std::uint32_t>(random() % textures)}});
   }
-  return materials;
+  return MaterialLibrary(std::move(materials));
 }
 
 Lighting lighting_at(const glm::mat4& view_projection, float phase) {

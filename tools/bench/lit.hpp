@@ -6,7 +6,6 @@
 
 #include <array>
 #include <cstdint>
-#include <vector>
 
 namespace ferry::tool::bench {
 
@@ -33,19 +32,9 @@ struct Paint {
 };
 static_assert(sizeof(Paint) == 96);
 
-/// It is also an element of the baselines' material table.
-struct alignas(16) LitMaterial {
-  Paint paint;
-  /// Indices of the workload's textures.
-  std::uint32_t albedo;
-  std::uint32_t glow;
-};
-
 inline constexpr std::uint32_t most_lit_materials = 5'000;
 /// Each has an allocation, of which a device may allow as few as 4,096.
 inline constexpr std::uint32_t most_lit_textures = 1'024;
-
-std::vector<LitMaterial> generate_lit_materials(std::uint32_t count, std::uint32_t textures);
 
 /// The lights circle the view as `phase` goes from 0 to 1.
 Lighting lighting_at(const glm::mat4& view_projection, float phase);

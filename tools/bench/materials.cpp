@@ -2,6 +2,8 @@
 
 #include <random>
 
+#include "bench/library.hpp"
+
 namespace ferry::tool::bench {
 namespace {
 
@@ -31,6 +33,16 @@ std::vector<Material> generate_materials(std::uint32_t count) {
     }
   }
   return materials;
+}
+
+MaterialLibrary generate_textured_materials(std::uint32_t count, std::uint32_t textures) {
+  std::mt19937 random(0);
+  std::vector<TexturedMaterial> materials(count);
+  for (TexturedMaterial& material : materials) {
+    material.block = std::get<Surface<4>>(repainted(Surface<4>{}, random));
+    material.textures = {static_cast<std::uint32_t>(random() % textures)};
+  }
+  return MaterialLibrary(std::move(materials));
 }
 
 std::vector<Edit> edits_of(std::span<const Material> materials, std::int64_t number) {

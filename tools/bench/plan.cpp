@@ -14,6 +14,14 @@ struct Length {
 constexpr Length gpu_default{100, 1'000};
 constexpr Length cpu_default{10, 8};
 
+/// In the matrix a row has at most this many frames, and no new turn after this much time.
+constexpr std::uint32_t matrix_frames = 30;
+constexpr double matrix_row_ms = 200;
+
+const WorkloadSpec& spec_of(const Options& options) {
+  return options.scene || !options.workload ? catalog.front() : find_workload(*options.workload);
+}
+
 void require_in_range(const char* flag, std::optional<std::uint32_t> value, std::uint32_t least,
                       std::uint32_t most) {
   if (value && (*value < least || *value > most)) {
@@ -23,9 +31,9 @@ void require_in_range(const char* flag, std::optional<std::uint32_t> value, std:
 
 Workload workload_of(const Options& options, bool on_cpu) {
   if (options.scene) return load_workload(*options.scene, options.objects);
-  const WorkloadSpec& spec = find_workload(options.workload);
+  const WorkloadSpec& spec = spec_of(options);
   return generate_workload(
-      options.workload,
+      std::string(spec.name),
       options.objects.value_or(on_cpu ? spec.objects_on_cpu : spec.objects_on_gpu));
 }
 
@@ -41,22 +49,28 @@ std::string details_of(const Workload& workload) {
           "each with a material of {} to {} bytes and two textures; 1 in {} is edited each frame",
           sizeof(Surface<4>), sizeof(Surface<16>), edit_period);
     case Kind::lit:
-      return fmt::format("{} materials of {} bytes and two of {} textures, in no order; {} lights",
-                         workload.lit_materials.size(), sizeof(Paint), workload.textures,
-                         light_count);
+      return fmt::format("{} materials of {} bytes and two of {} textures; {} lights",
+                         workload.library.size(), sizeof(Paint), workload.textures, light_count);
+    case Kind::textured:
+      return fmt::format(
+          "{} materials of {} bytes and one of {} textures; pipelines: {}; vertex buffers: {}{}",
+          workload.library.size(), sizeof(Surface<4>), workload.textures, workload.pipelines,
+          workload.vertex_buffers.size(),
+          workload.spare_program ? "; a second program reads a texture that they lack" : "");
+    case Kind::dispatches:
+      return "a dispatch stores each of them, and one draw shows them all";
     case Kind::objects:
       break;
   }
-  return {};
+  return workload.secondaries ? "each in a secondary command buffer of its own" : "";
 }
 
 std::string note_on_cpu(const Options& options) {
   const auto size = [&](const Length& length, std::uint32_t WorkloadSpec::*objects) {
     if (options.scene) return fmt::format("{} frames", length.frames);
-    return kind_of(options) == Kind::materials
+    return spec_of(options).kind == Kind::materials
                ? fmt::format("{} frames and {} reloads", length.frames, length.reloads)
-               : fmt::format("{} objects and {} frames", find_workload(options.workload).*objects,
-                             length.frames);
+               : fmt::format("{} objects and {} frames", spec_of(options).*objects, length.frames);
   };
   return fmt::format(
       "This device is a CPU: its times say little about a GPU's, and the defaults are {}, not {}.",
@@ -66,45 +80,56 @@ std::string note_on_cpu(const Options& options) {
 
 }  // namespace
 
-Kind kind_of(const Options& options) {
-  return options.scene ? Kind::objects : find_workload(options.workload).kind;
-}
-
 void require_valid(const Options& options) {
   require_in_range("--objects", options.objects, 1, max_objects);
   require_in_range("--frames", options.frames, 1, max_frames);
   require_in_range("--reloads", options.reloads, settling_loads + 1, max_reloads);
   require_in_range("--threads", options.threads, 1, max_threads);
-  const Kind kind = kind_of(options);
+  if (options.matrix && (options.scene || options.threads != 1 || options.record_only)) {
+    throw UsageError("--matrix takes no scene, no --threads and no --record-only");
+  }
+  const Kind kind = spec_of(options).kind;
   if (options.reloads && kind != Kind::materials) {
     throw UsageError("--reloads is only for --workload materials");
   }
-  if (options.threads != 1 && (kind == Kind::sparse || kind == Kind::materials)) {
+  if (options.threads != 1 &&
+      (kind == Kind::sparse || kind == Kind::materials || kind == Kind::dispatches)) {
     throw UsageError(fmt::format(
         "--threads is {}, but the workload '{}' edits what lasts, which it does on 1 thread",
-        options.threads, options.workload));
+        options.threads, spec_of(options).name));
   }
 }
 
 Plan make_plan(const Options& options, const std::string& device, bool on_cpu) {
   const Length defaults = on_cpu ? cpu_default : gpu_default;
   Workload workload = workload_of(options, on_cpu);
+  if (options.sorted) sort_objects(workload);
   if (options.threads > workload.count()) {
     throw UsageError(fmt::format("--threads is {}, but there are only {} objects to share",
                                  options.threads, workload.count()));
   }
+  Schedule schedule{.frames = options.frames.value_or(defaults.frames),
+                    .threads = options.threads,
+                    .record_only = options.record_only};
+  if (options.matrix && !options.frames) {
+    schedule.frames = std::min(schedule.frames, matrix_frames);
+    schedule.row_ms = matrix_row_ms;
+  }
   Report report{
       .device = device,
       .workload = workload.name,
+      .sorted = options.sorted,
       .objects = workload.count(),
       .meshes = workload.meshes.size(),
       .object_bytes = workload.kind == Kind::repacked ? sizeof(LooseObject) : sizeof(Object),
       .details = details_of(workload),
       .threads = options.threads,
-      .frames = options.frames.value_or(defaults.frames),
+      .frames = schedule.frames,
       .notes = workload.notes};
-  if (on_cpu) report.notes.push_back(note_on_cpu(options));
-  return {std::move(workload), std::move(report), options.reloads.value_or(defaults.reloads)};
+  if (on_cpu && !options.matrix) report.notes.push_back(note_on_cpu(options));
+  if (options.record_only) report.notes.emplace_back("No frame was submitted.");
+  return {std::move(workload), std::move(report), schedule,
+          options.reloads.value_or(defaults.reloads)};
 }
 
 }  // namespace ferry::tool::bench

@@ -10,11 +10,9 @@ struct Plan {
   Workload workload;
   /// All of it that is known before a row is chosen.
   Report report;
+  Schedule schedule;
   std::uint32_t reloads = 0;
 };
-
-/// Throws on an unknown workload.
-Kind kind_of(const Options& options);
 
 /// Throws if an option is out of range. It needs no device.
 void require_valid(const Options& options);

@@ -7,6 +7,7 @@
 #include <array>
 #include <stdexcept>
 
+#include "bench/styles.hpp"
 #include "bench/timing.hpp"
 
 namespace ferry::tool::bench {
@@ -24,6 +25,8 @@ const char* name_of(Place place) {
       return "mixed";
     case Place::descriptor_sets:
       return "sets";
+    case Place::unknown:
+      return "unknown";
     case Place::command_buffer:
       break;
   }
@@ -34,50 +37,144 @@ std::string ratio(std::optional<double> value, std::optional<double> base) {
   return value && base && *base > 0 ? fmt::format("{:.3f}", *value / *base) : "-";
 }
 
-struct Times {
-  std::optional<double> cpu_ms;
-  std::optional<double> gpu_ms;
-  std::optional<double> create_ms;
+/// Null if that row did not run.
+const Measurement* find_row(const Report& report, const RowName& name) {
+  const auto found = std::ranges::find(report.results.rows, name, &Measurement::name);
+  return found == report.results.rows.end() ? nullptr : &*found;
+}
+
+/// The row by hand with the least `time` among those that draw the picture from the same data.
+template <class Time>
+const Measurement* best_by_hand(const Report& report, Time Measurement::*time) {
+  const Measurement* best = nullptr;
+  for (const Measurement& row : report.results.rows) {
+    // hand/exact is spared the repacking, and SDL has no timestamps.
+    const bool rival = row.name.by == "hand" && row.picture && row.name.route != "exact" &&
+                       row.name.route != "sdl";
+    if (rival && (best == nullptr || row.*time < best->*time)) best = &row;
+  }
+  return best;
+}
+
+/// A row's CPU time over that of others. Each is empty if the other did not run.
+struct Ratios {
+  std::optional<double> recipe;
+  std::optional<double> best;
+  /// For ferry's rows: over the same routes by hand, and over ferry/auto.
+  std::optional<double> same;
+  std::optional<double> automatic;
 };
 
-/// Empty if that row did not run.
-Times by_hand(const Report& report, const std::string& route) {
-  for (const Measurement& row : report.rows) {
-    if (row.name != RowName{"hand", route}) continue;
-    return {row.cpu_ms, row.gpu_ms, row.creation ? std::optional(row.creation->ms) : std::nullopt};
-  }
-  return {};
+Ratios ratios_of(const Report& report, const Measurement& row) {
+  const auto over = [&](const Measurement* base) {
+    return base != nullptr && base->cpu_ms > 0 ? std::optional(row.cpu_ms / base->cpu_ms)
+                                               : std::nullopt;
+  };
+  Ratios ratios{over(find_row(report, {"hand", "recipe"})),
+                over(best_by_hand(report, &Measurement::cpu_ms))};
+  if (row.name.by != "ferry") return ratios;
+  const Measurement* same = find_row(report, {"hand", row.name.route});
+  ratios.same = over(same != nullptr ? same : find_row(report, {"hand", row.chosen_route}));
+  ratios.automatic = over(find_row(report, {"ferry", "auto"}));
+  return ratios;
+}
+
+std::string figure(std::optional<double> value) {
+  return value ? fmt::format("{:.3f}", *value) : "-";
 }
 
 template <class... Cells>
 std::string line(const Cells&... cells) {
-  return fmt::format("{:<25} {:>8} {:>9} {:>8} {:>7} {:>10} {:>10} {:>8}  {:<8}  {}\n", cells...);
+  return fmt::format("{:<25} {:>8} {:>9} {:>8} {:>7} {:>10} {:>10} {:>8} {:>8}  {:<8}  {}\n",
+                     cells...);
 }
 
 std::string line_of(const Report& report, const Measurement& row) {
-  const Times recipe = by_hand(report, "recipe");
-  const std::string& route = row.name.route == "auto" ? row.chosen_route : row.name.route;
-  const Times twin = row.name.by == "ferry" ? by_hand(report, route) : Times{};
-  return line(row.name.text(), fmt::format("{:.3f}", row.cpu_ms),
-              fmt::format("{:.1f}", row.cpu_ms * 1e6 / report.objects),
-              row.gpu_ms ? fmt::format("{:.3f}", *row.gpu_ms) : "-", row.draw_calls,
-              ratio(row.cpu_ms, recipe.cpu_ms), ratio(row.gpu_ms, recipe.gpu_ms),
-              ratio(row.cpu_ms, twin.cpu_ms), name_of(row.place),
+  const Measurement* recipe = find_row(report, {"hand", "recipe"});
+  const Ratios ratios = ratios_of(report, row);
+  return line(row.name.text(), figure(row.cpu_ms),
+              fmt::format("{:.1f}", row.cpu_ms * 1e6 / report.objects), figure(row.gpu_ms),
+              row.draw_calls, figure(ratios.recipe),
+              ratio(row.gpu_ms, recipe != nullptr ? recipe->gpu_ms : std::nullopt),
+              figure(ratios.same), figure(ratios.best), name_of(row.place),
               row.chosen_route.empty() ? row.method : row.method + "; chose " + row.chosen_route);
+}
+
+std::string title_of(const Report& report) {
+  return report.workload + (report.sorted ? " --sorted" : "");
+}
+
+/// A line for each row that has no result or a wrong one, and for each note.
+std::string remarks_on(const Report& report) {
+  std::string text;
+  for (const LeftOut& row : report.results.left_out) {
+    text += fmt::format("{} is left out: {}.\n", row.name.text(), row.reason);
+  }
+  for (const LeftOut& row : report.results.failed) {
+    text += fmt::format("{} FAILED: {}.\n", row.name.text(), row.reason);
+  }
+  for (const std::string& note : report.notes) text += note + "\n";
+  return text;
+}
+
+template <class... Cells>
+std::string matrix_line(const Cells&... cells) {
+  return fmt::format("{:<44} {:>8} {:>8} {:>7} {:>8} {:>8} {:>8} {:>8}\n", cells...);
+}
+
+std::string matrix_heading(const std::string& title) {
+  return matrix_line(title, "CPU ms", "GPU ms", "draws", "/recipe", "/best", "/hand", "/auto");
+}
+
+std::string matrix_line_of(const std::string& label, const Report& report, const Measurement& row) {
+  const Ratios ratios = ratios_of(report, row);
+  return matrix_line("  " + label, figure(row.cpu_ms), figure(row.gpu_ms), row.draw_calls,
+                     figure(ratios.recipe), figure(ratios.best), figure(ratios.same),
+                     figure(ratios.automatic));
+}
+
+/// A list of ferry's worst rows by one ratio.
+struct Ranking {
+  const char* key;
+  const char* title;
+  std::optional<double> Ratios::*ratio;
+  /// A row that names its routes, or lacks a feature, is ranked against the same by hand alone.
+  bool of_styles;
+};
+constexpr std::array<Ranking, 3> rankings{{
+    {"over_recipe", "Worst against the recipe", &Ratios::recipe, true},
+    {"over_best", "Worst against the best by hand", &Ratios::best, true},
+    {"over_hand", "Worst named routes against the same by hand", &Ratios::same, false},
+}};
+constexpr std::size_t ranking_length = 6;
+
+struct Ranked {
+  double ratio;
+  const Report* report;
+  const Measurement* row;
+};
+
+std::vector<Ranked> rank(std::span<const Report> reports, const Ranking& ranking) {
+  std::vector<Ranked> ranked;
+  for (const Report& report : reports) {
+    for (const Measurement& row : report.results.rows) {
+      const bool is_style = std::ranges::any_of(
+          styles, [&](const StyleSpec& style) { return row.name.route == style.row; });
+      if (row.name.by != "ferry" || is_style != ranking.of_styles) continue;
+      if (const auto value = ratios_of(report, row).*ranking.ratio)
+        ranked.push_back({*value, &report, &row});
+    }
+  }
+  std::ranges::sort(ranked, std::greater(), &Ranked::ratio);
+  ranked.resize(std::min(ranked.size(), ranking_length));
+  return ranked;
 }
 
 /// A sentence on ferry/auto and the fastest rows by hand that draw; empty if either is missing.
 std::string against_the_best(const Report& report) {
-  const Measurement* automatic = nullptr;
-  const Measurement* cpu = nullptr;
-  const Measurement* gpu = nullptr;
-  for (const Measurement& row : report.rows) {
-    if (row.name == RowName{"ferry", "auto"}) automatic = &row;
-    // hand/exact is spared the repacking.
-    if (row.name.by != "hand" || row.name.route == "exact" || !row.picture) continue;
-    if (cpu == nullptr || row.cpu_ms < cpu->cpu_ms) cpu = &row;
-    if (gpu == nullptr || row.gpu_ms < gpu->gpu_ms) gpu = &row;
-  }
+  const Measurement* automatic = find_row(report, {"ferry", "auto"});
+  const Measurement* cpu = best_by_hand(report, &Measurement::cpu_ms);
+  const Measurement* gpu = best_by_hand(report, &Measurement::gpu_ms);
   if (automatic == nullptr || cpu == nullptr || gpu == nullptr) return {};
   return fmt::format("ferry/auto over the best by hand: CPU {} ({}), GPU {} ({}).\n",
                      ratio(automatic->cpu_ms, cpu->cpu_ms), cpu->name.text(),
@@ -86,14 +183,15 @@ std::string against_the_best(const Report& report) {
 
 /// A row's time to create its materials over the recipe's; empty if that did not run.
 std::optional<double> create_ratio(const Report& report, const Creation& creation) {
-  const std::optional<double> recipe = by_hand(report, "recipe").create_ms;
-  return recipe && *recipe > 0 ? std::optional(creation.ms / *recipe) : std::nullopt;
+  const Measurement* recipe = find_row(report, {"hand", "recipe"});
+  if (recipe == nullptr || !recipe->creation || recipe->creation->ms <= 0) return std::nullopt;
+  return creation.ms / recipe->creation->ms;
 }
 
 std::string creation_table(const Report& report) {
   constexpr auto columns = "{:<21} {:>10} {:>14} {:>12}\n";
   std::string text = fmt::format(columns, "row", "create ms", "create/recipe", "allocations");
-  for (const Measurement& row : report.rows) {
+  for (const Measurement& row : report.results.rows) {
     if (!row.creation) continue;
     const std::optional<double> share = create_ratio(report, *row.creation);
     text += fmt::format(columns, row.name.text(), fmt::format("{:.3f}", row.creation->ms),
@@ -143,7 +241,13 @@ Json json_of(const Report& report, const Measurement& row) {
             {"cpu_ms", row.cpu_ms},
             {"gpu_ms", row.picture ? Json() : Json(0.0)},
             {"draw_calls", row.draw_calls},
+            {"frames", row.frames},
             {"memory", name_of(row.place)}};
+  const Ratios ratios = ratios_of(report, row);
+  if (ratios.recipe) json["over_recipe"] = *ratios.recipe;
+  if (ratios.best) json["over_best"] = *ratios.best;
+  if (ratios.same) json["over_hand"] = *ratios.same;
+  if (ratios.automatic) json["over_auto"] = *ratios.automatic;
   if (row.gpu_ms) json["gpu_ms"] = *row.gpu_ms;
   if (row.picture) json["picture"] = fmt::format("{:016x}", *row.picture);
   if (!row.chosen_route.empty()) json["chosen_route"] = row.chosen_route;
@@ -160,6 +264,38 @@ Json json_of(const Report& report, const Measurement& row) {
     json["allocations"] = row.creation->allocations;
   }
   return json;
+}
+
+Json json_of(const std::vector<LeftOut>& rows) {
+  Json json = Json::array();
+  for (const LeftOut& row : rows) {
+    json.push_back({{"by", row.name.by}, {"route", row.name.route}, {"reason", row.reason}});
+  }
+  return json;
+}
+
+Json json_of(const Report& report) {
+  Json json{{"device", report.device},
+            {"workload", report.workload},
+            {"sorted", report.sorted},
+            {"objects", report.objects},
+            {"meshes", report.meshes},
+            {"frames", report.frames},
+            {"threads", report.threads},
+            {"rows", Json::array()},
+            {"left_out", json_of(report.results.left_out)},
+            {"failed", json_of(report.results.failed)},
+            {"notes", report.notes}};
+  for (const Measurement& row : report.results.rows) json["rows"].push_back(json_of(report, row));
+  if (const Measurement* best = best_by_hand(report, &Measurement::cpu_ms))
+    json["best_by_hand"] = best->name.route;
+  if (report.reloads) json["reloads"] = json_of(*report.reloads);
+  return json;
+}
+
+std::string text_of(const Json& json) {
+  // A scene's file name need not be UTF-8.
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
 }  // namespace
@@ -181,42 +317,81 @@ void require_flat(const Reloads& reloads) {
 std::string to_table(const Report& report) {
   std::string text = fmt::format(
       "{}\n{}: {} objects of {} bytes, {} {}, {}x{}, {}medians of {} frames\n", report.device,
-      report.workload, report.objects, report.object_bytes, report.meshes,
+      title_of(report), report.objects, report.object_bytes, report.meshes,
       report.meshes == 1 ? "mesh" : "meshes", picture_side, picture_side,
       report.threads == 1 ? "" : fmt::format("{} threads, ", report.threads), report.frames);
   if (!report.details.empty()) text += report.details + "\n";
   text += "\n" + line("row", "CPU ms", "ns/object", "GPU ms", "draws", "CPU/recipe", "GPU/recipe",
-                      "CPU/hand", "memory", "method");
-  for (const Measurement& row : report.rows) text += line_of(report, row);
+                      "CPU/hand", "CPU/best", "memory", "method");
+  for (const Measurement& row : report.results.rows) text += line_of(report, row);
   text +=
       "\nCPU time covers writing, recording and submitting. Ratios are of times: lower is "
-      "faster.\nCPU/hand compares ferry with the same route by hand.\n";
+      "faster.\nCPU/hand compares ferry with the same route by hand, and CPU/best with the fastest "
+      "row by hand.\n";
   const auto drew = [](const Measurement& row) { return row.picture.has_value(); };
-  if (std::ranges::count_if(report.rows, drew) > 1)
+  if (std::ranges::count_if(report.results.rows, drew) > 1 && report.results.failed.empty())
     text += "All rows that draw gave the same pixels.\n";
   text += against_the_best(report);
   const auto created = [](const Measurement& row) { return row.creation.has_value(); };
-  if (std::ranges::any_of(report.rows, created)) text += "\n" + creation_table(report);
+  if (std::ranges::any_of(report.results.rows, created)) text += "\n" + creation_table(report);
   if (report.reloads) text += "\n" + reload_table(*report.reloads);
-  for (const LeftOut& row : report.left_out) {
-    text += fmt::format("{} is left out: {}.\n", row.name.text(), row.reason);
+  return text + remarks_on(report);
+}
+
+std::string to_json(const Report& report) { return text_of(json_of(report)); }
+
+std::string to_matrix_table(const Report& report) {
+  std::string text =
+      matrix_heading(fmt::format("{}, {} objects", title_of(report), report.objects));
+  for (const Measurement& row : report.results.rows)
+    text += matrix_line_of(row.name.text(), report, row);
+  return text + remarks_on(report);
+}
+
+std::string worst_rows(std::span<const Report> reports) {
+  std::string text =
+      "\nThe ratios are of CPU times, over the recipe, the fastest row by hand, the same routes by "
+      "hand and ferry/auto.\n";
+  for (const Ranking& ranking : rankings) {
+    const std::vector<Ranked> ranked = rank(reports, ranking);
+    if (!ranked.empty()) text += "\n" + matrix_heading(ranking.title);
+    for (const Ranked& each : ranked) {
+      const Report& report = *each.report;
+      text += matrix_line_of(
+          fmt::format("{}, {}: {}", title_of(report), report.objects, each.row->name.text()),
+          report, *each.row);
+    }
   }
-  for (const std::string& note : report.notes) text += note + "\n";
   return text;
 }
 
-std::string to_json(const Report& report) {
-  Json json{{"device", report.device}, {"workload", report.workload}, {"objects", report.objects},
-            {"meshes", report.meshes}, {"frames", report.frames},     {"threads", report.threads},
-            {"rows", Json::array()},   {"left_out", Json::array()},   {"notes", report.notes}};
-  for (const Measurement& row : report.rows) json["rows"].push_back(json_of(report, row));
-  if (report.reloads) json["reloads"] = json_of(*report.reloads);
-  for (const LeftOut& row : report.left_out) {
-    json["left_out"].push_back(
-        {{"by", row.name.by}, {"route", row.name.route}, {"reason", row.reason}});
+std::string to_json(std::span<const Report> reports) {
+  Json json{{"device", reports.empty() ? "" : reports.front().device}, {"runs", Json::array()}};
+  for (const Report& report : reports) json["runs"].push_back(json_of(report));
+  for (const Ranking& ranking : rankings) {
+    Json& list = json["worst"][ranking.key] = Json::array();
+    for (const Ranked& each : rank(reports, ranking)) {
+      list.push_back({{"workload", each.report->workload},
+                      {"sorted", each.report->sorted},
+                      {"objects", each.report->objects},
+                      {"route", each.row->name.route},
+                      {"ratio", each.ratio}});
+    }
   }
-  // A scene's file name need not be UTF-8.
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  return text_of(json);
+}
+
+void require_no_failure(std::span<const Report> reports) {
+  std::string first;
+  std::size_t count = 0;
+  for (const Report& report : reports) {
+    for (const LeftOut& row : report.results.failed) {
+      if (count++ != 0) continue;
+      first = fmt::format("{} failed in {}: {}", row.name.text(), title_of(report), row.reason);
+    }
+  }
+  if (count == 0) return;
+  throw std::runtime_error(count == 1 ? first : fmt::format("{} (and {} more)", first, count - 1));
 }
 
 }  // namespace ferry::tool::bench

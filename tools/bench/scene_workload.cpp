@@ -25,8 +25,9 @@ std::vector<scene::Object> triangle_draws(const scene::Scene& source) {
 
 void add_geometry(Workload& workload, const scene::Scene& source) {
   const glm::vec3 to_light = glm::normalize(source.lighting.to_sun);
+  std::vector<Vertex>& vertices = workload.vertex_buffers.emplace_back();
   for (const scene::Vertex& vertex : source.vertices) {
-    workload.vertices.push_back({vertex.position, 0.6F + 0.4F * glm::dot(vertex.normal, to_light)});
+    vertices.push_back({vertex.position, 0.6F + 0.4F * glm::dot(vertex.normal, to_light)});
   }
   workload.indices = source.indices;
 }

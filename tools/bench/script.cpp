@@ -103,9 +103,18 @@ FrameData Script::advance(std::int64_t number, Form form) {
                   .changed = changed_,
                   .changes = changes_,
                   .material_of = workload_->material_of,
+                  .pipeline_of = workload_->pipeline_of,
+                  .buffer_per_mesh = workload_->buffer_per_mesh(),
                   .lighting = &lighting_};
   if (form == Form::loose) frame.loose = convert(objects_, loose_, loosened);
   if (form == Form::packed) frame.packed = convert(objects_, packed_, padded);
+  if (form == Form::job) {
+    jobs_.clear();
+    for (std::uint32_t index = 0; index < frame.count(); ++index) {
+      jobs_.push_back({objects_[index].model, glm::vec3(objects_[index].color), index});
+    }
+    frame.jobs = jobs_;
+  }
   return frame;
 }
 

@@ -31,6 +31,7 @@ class Script {
   std::vector<Object> objects_;
   std::vector<LooseObject> loose_;
   std::vector<PackedObject> packed_;
+  std::vector<Job> jobs_;
   std::vector<Edit> edits_;
   std::vector<std::uint32_t> changed_;
   std::vector<Object> changes_;

@@ -1,36 +1,14 @@
 #include "bench/selection.hpp"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 
 #include "host/exits.hpp"
 
 namespace ferry::tool::bench {
 namespace {
-
-bool matches(const RowName& name, const std::string& word) {
-  return word == name.by || word == name.route || word == name.text();
-}
-
-std::vector<std::size_t> filtered(std::span<const Candidate> rows,
-                                  std::span<const std::string> filter) {
-  for (const std::string& word : filter) {
-    const auto named = [&](const Candidate& row) { return matches(row.name, word); };
-    if (std::any_of(rows.begin(), rows.end(), named)) continue;
-    std::string names;
-    for (const Candidate& row : rows) names += " " + row.name.text();
-    throw UsageError(fmt::format("there is no row '{}'; the rows are{}", word, names));
-  }
-  std::vector<std::size_t> kept;
-  for (std::size_t row = 0; row < rows.size(); ++row) {
-    const auto names_it = [&](const std::string& word) { return matches(rows[row].name, word); };
-    if (kept.empty() || filter.empty() || std::any_of(filter.begin(), filter.end(), names_it)) {
-      kept.push_back(row);
-    }
-  }
-  return kept;
-}
 
 /// Why the rows `together` can't run side by side, if they can't.
 std::optional<std::string> crowding(std::span<const Candidate> rows,
@@ -51,9 +29,31 @@ std::optional<std::string> crowding(std::span<const Candidate> rows,
 
 }  // namespace
 
-Selection select_rows(std::span<const Candidate> rows, std::span<const std::string> filter,
+bool is_named(const RowName& name, std::span<const std::string> words) {
+  return words.empty() || std::any_of(words.begin(), words.end(), [&](const std::string& word) {
+           return word == name.by || word == name.route || word == name.text();
+         });
+}
+
+void require_known(std::span<const Candidate> rows, std::span<const std::string> words) {
+  for (const std::string& word : words) {
+    const auto named = [&](const Candidate& row) { return is_named(row.name, {&word, 1}); };
+    if (std::any_of(rows.begin(), rows.end(), named)) continue;
+    std::set<std::string> names;
+    for (const Candidate& row : rows) names.insert(row.name.text());
+    throw UsageError(
+        fmt::format("there is no row '{}'; the rows are {}", word, fmt::join(names, " ")));
+  }
+}
+
+Selection select_rows(std::span<const Candidate> rows, const RowFilter& filter,
                       std::uint32_t objects, std::optional<std::uint32_t> most_sets) {
-  const std::vector<std::size_t> wanted = filtered(rows, filter);
+  require_known(rows, filter.words);
+  std::vector<std::size_t> wanted;
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    if ((row == 0 && filter.with_recipe) || is_named(rows[row].name, filter.words))
+      wanted.push_back(row);
+  }
   Selection selection;
   // A route's rows are there to be compared, so there is room for all of them or for none.
   for (auto first = wanted.begin(); first != wanted.end();) {

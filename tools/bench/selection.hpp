@@ -10,7 +10,7 @@
 namespace ferry::tool::bench {
 
 struct RowName {
-  std::string by;  ///< "ferry" or "hand".
+  std::string by;  ///< "ferry", or "hand" for any row without ferry's code.
   std::string route;
 
   [[nodiscard]] std::string text() const { return by + "/" + route; }
@@ -36,6 +36,7 @@ struct Candidate {
   LiveSets live_sets;
   /// Why the device can't run it, if it can't.
   std::optional<std::string> obstacle;
+  bool in_matrix = false;
 };
 
 struct LeftOut {
@@ -49,9 +50,21 @@ struct Selection {
   std::vector<LeftOut> left_out;
 };
 
-/// The first of `rows`, and those that `filter` names (see Options::rows). Throws on an unknown
-/// name. `most_sets` is how many descriptor sets the driver survives, if it has such a ceiling.
-Selection select_rows(std::span<const Candidate> rows, std::span<const std::string> filter,
+struct RowFilter {
+  /// See Options::rows.
+  std::span<const std::string> words;
+  /// Whether the first row, which is the recipe, runs even if no word names it.
+  bool with_recipe = true;
+};
+
+/// Whether one of `words` names the row, or there are none.
+bool is_named(const RowName& name, std::span<const std::string> words);
+/// Throws UsageError, with the names that there are, if one of `words` names none of `rows`.
+void require_known(std::span<const Candidate> rows, std::span<const std::string> words);
+
+/// The rows that pass `filter`. Throws on an unknown name. `most_sets` is how many descriptor sets
+/// the driver survives, if it has such a ceiling.
+Selection select_rows(std::span<const Candidate> rows, const RowFilter& filter,
                       std::uint32_t objects, std::optional<std::uint32_t> most_sets);
 
 }  // namespace ferry::tool::bench

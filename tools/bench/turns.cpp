@@ -6,11 +6,11 @@
 #include <deque>
 #include <ostream>
 #include <random>
-#include <stdexcept>
 #include <string_view>
 
 #include "bench/script.hpp"
 #include "host/clock.hpp"
+#include "host/exits.hpp"
 
 namespace ferry::tool::bench {
 namespace {
@@ -19,11 +19,22 @@ namespace {
 /// as warm as in a program that does nothing else. The first frames of a turn don't count.
 constexpr std::uint32_t settling_frames = frames_in_flight;
 constexpr std::uint32_t measured_frames_per_turn = 5;
+/// The longest that a schedule with a time limit keeps the GPU busy between two turns.
+constexpr Clock::duration brief_pause = std::chrono::milliseconds(15);
 
 std::uint64_t hash_of(const std::vector<std::uint8_t>& pixels) {
   return std::hash<std::string_view>{}(
       {reinterpret_cast<const char*>(pixels.data()), pixels.size()});
 }
+
+/// The frames that each row plays in one round.
+struct Turn {
+  std::int64_t first = 0;
+  std::int64_t first_measured = 0;
+  std::int64_t end = 0;
+  bool pictured = false;
+  bool submitted = true;
+};
 
 /// One row, and what has been measured of it.
 class Runner {
@@ -31,25 +42,26 @@ class Runner {
   explicit Runner(const Contender& contender)
       : player_(contender.make()), result_{.name = contender.name, .method = contender.method} {}
 
-  void run(const FrameData& frame, bool measured) {
-    const FrameCost cost = player_->play(frame);
-    result_.draw_calls = cost.draw_calls;
-    result_.bytes_written = cost.bytes_written;
-    if (!measured) return;
-    if (cost.record_ms) record_ms_.push_back(*cost.record_ms);
-    cpu_ms_.push_back(cost.cpu_ms);
-    if (cost.gpu_ms) gpu_ms_.push_back(*cost.gpu_ms);
-  }
-
-  /// Call it straight after run(), since all rows share one target.
-  void take_picture(const Venue& venue) {
-    if (draws()) pictures_.push_back(hash_of(venue.read_pixels()));
+  /// A failure ends this row alone.
+  void take(const Turn& turn, Script& script) {
+    try {
+      for (std::int64_t number = turn.first; number < turn.end; ++number) {
+        run(script.advance(number, player_->row().form()),
+            {.measured = number >= turn.first_measured, .submitted = turn.submitted});
+        if (turn.pictured && number + frames_in_flight >= turn.end && player_->row().draws()) {
+          pictures_.push_back(hash_of(player_->read_pixels()));
+        }
+      }
+    } catch (const std::exception& error) {
+      failure_ = error.what();
+    }
   }
 
   [[nodiscard]] const RowName& name() const { return result_.name; }
-  [[nodiscard]] Form form() const { return player_->row().form(); }
-  [[nodiscard]] bool draws() const { return player_->row().draws(); }
   [[nodiscard]] const std::vector<std::uint64_t>& pictures() const { return pictures_; }
+  [[nodiscard]] const std::optional<std::string>& failure() const { return failure_; }
+  /// The time that its measured frames took, with the waits for the GPU.
+  [[nodiscard]] double spent_ms() const { return spent_ms_; }
 
   [[nodiscard]] Measurement summary() const {
     const RowFacts& row = player_->row();
@@ -59,6 +71,7 @@ class Runner {
     result.place = row.place();
     result.creation = row.creation();
     result.held = row.held();
+    result.frames = cpu_ms_.size();
     if (!record_ms_.empty()) result.record_ms = median(record_ms_);
     result.cpu_ms = median(cpu_ms_);
     if (!gpu_ms_.empty()) result.gpu_ms = median(gpu_ms_);
@@ -66,26 +79,42 @@ class Runner {
   }
 
  private:
+  void run(const FrameData& frame, Take take) {
+    const Clock::time_point start = Clock::now();
+    const FrameCost cost = player_->play(frame, take);
+    result_.draw_calls = cost.draw_calls;
+    result_.bytes_written = cost.bytes_written;
+    if (!take.measured) return;
+    spent_ms_ += ms_since(start);
+    if (cost.record_ms) record_ms_.push_back(*cost.record_ms);
+    cpu_ms_.push_back(cost.cpu_ms);
+    if (cost.gpu_ms) gpu_ms_.push_back(*cost.gpu_ms);
+  }
+
   std::unique_ptr<Player> player_;
   Measurement result_;
   std::vector<double> cpu_ms_;
   std::vector<double> record_ms_;
   std::vector<double> gpu_ms_;
   std::vector<std::uint64_t> pictures_;
+  std::optional<std::string> failure_;
+  double spent_ms_ = 0;
 };
 
-void require_same_pictures(const std::deque<Runner>& runners) {
+void collect(const std::deque<Runner>& runners, Results& results) {
   const Runner* reference = nullptr;
-  std::string others;
   for (const Runner& runner : runners) {
-    if (!runner.draws()) continue;
+    if (runner.failure()) {
+      results.failed.push_back({runner.name(), *runner.failure()});
+      continue;
+    }
+    results.rows.push_back(runner.summary());
+    if (runner.pictures().empty()) continue;
     if (reference == nullptr) reference = &runner;
     if (runner.pictures() == reference->pictures()) continue;
-    others += (others.empty() ? "" : ", ") + runner.name().text();
+    results.failed.push_back(
+        {runner.name(), fmt::format("it did not draw what {} drew", reference->name().text())});
   }
-  if (others.empty()) return;
-  throw std::runtime_error(fmt::format("pictures differ: {} did not draw what {} drew", others,
-                                       reference->name().text()));
 }
 
 /// Most rows leave the GPU idle most of the time, and its driver answers by lowering its clock (to
@@ -95,48 +124,66 @@ void keep_gpu_busy(const Venue& venue, Clock::duration time) {
   for (const Clock::time_point end = Clock::now() + time; Clock::now() < end;) venue.clear(128);
 }
 
-}  // namespace
-
-std::vector<Measurement> take_turns(const Venue& venue, const Workload& workload,
-                                    std::span<const Contender> contenders, std::uint32_t frames,
-                                    std::ostream& progress) {
-  progress << fmt::format("preparing {} rows of {} objects on {}\n", contenders.size(),
-                          workload.count(), venue.device)
-           << std::flush;
-  std::deque<Runner> runners;
-  std::vector<Runner*> order;
-  for (const Contender& contender : contenders) order.push_back(&runners.emplace_back(contender));
-
+void play_rounds(const Venue& venue, const Workload& workload, std::vector<Runner*> order,
+                 const Schedule& schedule, std::ostream& progress) {
   Script script(workload);
   std::mt19937 random(1);
-  std::int64_t first_number = 0;
-  for (std::uint32_t done = 0; done < frames;) {
-    const std::uint32_t measured = std::min(frames - done, measured_frames_per_turn);
-    const std::uint32_t settling = done == 0 ? warm_up_frames : settling_frames;
-    const std::int64_t end_number = first_number + settling + measured;
-    const bool last_round = done + measured == frames;
+  Turn turn{.submitted = !schedule.record_only};
+  for (std::uint32_t done = 0; done < schedule.frames && !order.empty();) {
+    const std::uint32_t measured = std::min(schedule.frames - done, measured_frames_per_turn);
+    turn.first = turn.end;
+    turn.first_measured = turn.first + (done == 0 ? warm_up_frames : settling_frames);
+    turn.end = turn.first_measured + measured;
+    // Under a time limit, the first round is the only one that every row is sure to play.
+    turn.pictured =
+        turn.submitted && (schedule.row_ms ? done == 0 : done + measured == schedule.frames);
     // A new order each round, so that no row always inherits the caches and clocks of one other.
     std::shuffle(order.begin(), order.end(), random);
     const Script start_of_round = script;
     for (Runner* runner : order) {
       script = start_of_round;  // Each row plays the same frames, and so sees every change.
       const Clock::time_point start = Clock::now();
-      for (std::int64_t number = first_number; number < end_number; ++number) {
-        runner->run(script.advance(number, runner->form()), number >= end_number - measured);
-        if (last_round && number + frames_in_flight >= end_number) runner->take_picture(venue);
-      }
-      keep_gpu_busy(venue, Clock::now() - start);
+      runner->take(turn, script);
+      const Clock::duration taken = Clock::now() - start;
+      keep_gpu_busy(venue, schedule.row_ms ? std::min(taken, brief_pause) : taken);
     }
-    first_number = end_number;
+    if (std::ranges::any_of(order,
+                            [](const Runner* runner) { return runner->failure().has_value(); })) {
+      script = start_of_round;  // A row that failed may have left it in the middle of the turn.
+      for (std::int64_t number = turn.first; number < turn.end; ++number) {
+        script.advance(number, Form::object);
+      }
+    }
+    std::erase_if(order, [&](const Runner* runner) {
+      return runner->failure() || (schedule.row_ms && runner->spent_ms() > *schedule.row_ms);
+    });
     done += measured;
-    progress << fmt::format("frame {} of {}\n", done, frames) << std::flush;
+    progress << fmt::format("frame {} of {}\n", done, schedule.frames) << std::flush;
   }
-  require_same_pictures(runners);
+}
 
-  std::vector<Measurement> results;
-  results.reserve(runners.size());
-  for (const Runner& runner : runners) results.push_back(runner.summary());
-  return results;
+}  // namespace
+
+void measured_recording(const std::function<void()>& record) { record(); }
+
+void take_turns(const Venue& venue, const Workload& workload, std::span<const Contender> contenders,
+                const Schedule& schedule, Results& results, std::ostream& progress) {
+  progress << fmt::format("preparing {} rows of {} objects on {}\n", contenders.size(),
+                          workload.count(), venue.device)
+           << std::flush;
+  std::deque<Runner> runners;
+  std::vector<Runner*> order;
+  for (const Contender& contender : contenders) {
+    try {
+      order.push_back(&runners.emplace_back(contender));
+    } catch (const Unavailable& error) {
+      results.left_out.push_back({contender.name, error.what()});
+    } catch (const std::exception& error) {
+      results.failed.push_back({contender.name, error.what()});
+    }
+  }
+  play_rounds(venue, workload, order, schedule, progress);
+  collect(runners, results);
 }
 
 }  // namespace ferry::tool::bench

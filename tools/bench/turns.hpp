@@ -29,27 +29,48 @@ struct FrameCost {
   std::optional<std::uint64_t> bytes_written = {};
 };
 
+/// What becomes of one frame.
+struct Take {
+  bool measured = true;
+  bool submitted = true;
+};
+
+/// Calls `record`. It is never inlined, so that a profiler can collect inside it alone.
+void measured_recording(const std::function<void()>& record);
+
+/// Calls `record`, which is all of a row's own work for a frame.
+template <class Record>
+void run_recording(Take take, const Record& record) {
+  if (take.measured) {
+    measured_recording(std::cref(record));
+  } else {
+    record();
+  }
+}
+
 /// A row, and what it takes to run it.
 class Player {
  public:
   virtual ~Player() = default;
 
   /// Runs one frame and waits for the GPU, so that no row's work overlaps another's.
-  virtual FrameCost play(const FrameData& frame) = 0;
+  virtual FrameCost play(const FrameData& frame, Take take) = 0;
+  /// The RGBA pixels of its last frame. Call it straight after play(), since rows share a target.
+  [[nodiscard]] virtual std::vector<std::uint8_t> read_pixels() const = 0;
   [[nodiscard]] virtual const RowFacts& row() const = 0;
 };
 
 struct Contender {
   RowName name;
   std::string method;
+  /// If it throws Unavailable, the row is left out.
   std::function<std::unique_ptr<Player>()> make;
 };
 
-/// The device, and the one target that all rows draw to.
+/// The device that the rows run on.
 struct Venue {
   std::string device;
   bool is_cpu = false;
-  std::function<std::vector<std::uint8_t>()> read_pixels;
   /// Submits that many passes that only clear, and waits for them.
   std::function<void(int passes)> clear;
 };
@@ -60,10 +81,11 @@ struct Measurement {
   std::string chosen_route;
   Place place = Place::host;
   std::uint64_t draw_calls = 0;
-  /// The medians of FrameCost's.
+  /// How many frames were measured, and the medians of their FrameCost.
+  std::size_t frames = 0;
   double cpu_ms = 0;
   std::optional<double> gpu_ms;
-  /// A hash of the last frame's pixels; empty if the row draws nothing.
+  /// A hash of the last pixels that were compared; empty if the row draws nothing.
   std::optional<std::uint64_t> picture;
   std::optional<Creation> creation;
   std::optional<double> record_ms;
@@ -72,11 +94,27 @@ struct Measurement {
   std::optional<Held> held;
 };
 
-/// Runs the contenders in turns of a few frames, for `frames` (at least 1) measured frames. Throws
-/// if a row's picture differs from that of the first row that draws, in any of the last frames, one
-/// for each frame slot.
-std::vector<Measurement> take_turns(const Venue& venue, const Workload& workload,
-                                    std::span<const Contender> contenders, std::uint32_t frames,
-                                    std::ostream& progress);
+/// What became of a workload's rows.
+struct Results {
+  std::vector<Measurement> rows;
+  std::vector<LeftOut> left_out;
+  /// The rows that threw, and those whose picture differs. Only the latter are in `rows` too.
+  std::vector<LeftOut> failed;
+};
+
+struct Schedule {
+  /// The measured frames of each row; at least 1.
+  std::uint32_t frames = 1;
+  std::uint32_t threads = 1;
+  /// If given, a row takes no further turn once its measured frames have taken this long.
+  std::optional<double> row_ms = {};
+  /// Nothing is submitted, so there are no pictures.
+  bool record_only = false;
+};
+
+/// Runs the contenders in turns of a few frames, and adds each to `results`. A row's pictures, one
+/// for each frame slot, are compared with those of the first row that draws.
+void take_turns(const Venue& venue, const Workload& workload, std::span<const Contender> contenders,
+                const Schedule& schedule, Results& results, std::ostream& progress);
 
 }  // namespace ferry::tool::bench

@@ -13,8 +13,7 @@
 #include <vector>
 
 #include "bench/catalog.hpp"
-#include "bench/lit.hpp"
-#include "bench/materials.hpp"
+#include "bench/library.hpp"
 
 namespace ferry::tool::bench {
 
@@ -24,6 +23,14 @@ struct Object {
   glm::vec4 color;
 };
 static_assert(sizeof(Object) == 80);
+
+/// The value of one dispatch: an object, and where to store it.
+struct Job {
+  glm::mat4 model;
+  glm::vec3 color;
+  std::uint32_t index;
+};
+static_assert(sizeof(Job) == sizeof(Object));
 
 struct Camera {
   glm::mat4 view_projection;
@@ -44,7 +51,8 @@ struct Mesh {
 struct Workload {
   std::string name;
   Kind kind = Kind::objects;
-  std::vector<Vertex> vertices;
+  /// One for all meshes, or one for each.
+  std::vector<std::vector<Vertex>> vertex_buffers;
   std::vector<std::uint32_t> indices;
   std::vector<Mesh> meshes;
   /// For each object, in drawing order: its index into `meshes`, and its data before animation.
@@ -52,10 +60,17 @@ struct Workload {
   std::vector<Object> at_rest;
   /// For Kind::materials: one for each object.
   std::vector<Material> materials;
-  /// For Kind::lit: the materials, and each object's index into them.
-  std::vector<LitMaterial> lit_materials;
+  /// For Kind::lit and Kind::textured: the materials, and each object's index into them.
+  MaterialLibrary library;
   std::vector<std::uint32_t> material_of;
-  /// How many the materials of either kind share.
+  /// For Kind::textured: how many pipelines there are, and each object's, which its material chose.
+  std::uint32_t pipelines = 1;
+  std::vector<std::uint32_t> pipeline_of;
+  /// Whether ferry's family has a further program, which reads a texture that no material has.
+  bool spare_program = false;
+  /// Whether each object is drawn in a secondary command buffer of its own.
+  bool secondaries = false;
+  /// How many the materials of any kind share.
   std::uint32_t textures = 0;
   /// Whether each object is drawn over those before it, so that no fragment goes unshaded.
   bool layered = false;
@@ -65,6 +80,9 @@ struct Workload {
   std::vector<std::string> notes;
 
   [[nodiscard]] std::uint32_t count() const { return static_cast<std::uint32_t>(at_rest.size()); }
+  [[nodiscard]] bool buffer_per_mesh() const { return vertex_buffers.size() > 1; }
+  /// Whether the pipeline or the vertex buffer changes between objects.
+  [[nodiscard]] bool switches() const { return pipelines > 1 || buffer_per_mesh(); }
 };
 
 /// In Kind::sparse, one object in this many changes in each frame.
@@ -89,12 +107,18 @@ class Grid {
 /// picture. Throws if the catalog lacks `name`.
 Workload generate_workload(const std::string& name, std::uint32_t count);
 
+/// Sorts the objects by pipeline, then material, then mesh. Each keeps its place in the picture.
+void sort_objects(Workload& workload);
+
 /// The triangles of a glTF file in its own drawing order, repeated or cut to `count` draws.
 /// Throws if the file is bad or has no triangles.
 Workload load_workload(const std::filesystem::path& file, std::optional<std::uint32_t> count);
 
 /// A colour that differs from those of nearby indices.
 glm::vec4 color_of(std::uint32_t index);
+
+/// The 2x2 RGBA texels of a texture: a chequer of two colours that no other index has.
+std::array<std::uint32_t, 4> chequer_of(std::uint32_t index);
 
 /// From 0 to 1, and far from its value at the indices just before when `step` is irrational.
 float scatter(std::int64_t index, double step);

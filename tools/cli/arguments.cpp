@@ -130,10 +130,13 @@ void add_bench(CLI::App& command, bench::Options& options) {
                          "A .gltf or .glb file to draw in place of a workload");
   std::vector<std::string> workloads(bench::catalog.size());
   std::ranges::transform(bench::catalog, workloads.begin(), &bench::WorkloadSpec::name);
-  command.add_option("--workload", options.workload, "What to draw")
+  add_given<std::string>(command, "--workload", options.workload, "What to draw")
       ->check(CLI::IsMember(workloads))
       ->excludes("scene")
-      ->capture_default_str();
+      ->default_str("objects");
+  command.add_flag("--sorted", options.sorted, "Sort by pipeline, material and mesh beforehand");
+  command.add_flag("--matrix", options.matrix,
+                   "Run the chief rows of all workloads at two sizes, and list the worst");
   add_given<std::uint32_t>(command, "--objects", options.objects, "Draws per frame");
   add_given<std::uint32_t>(command, "--frames", options.frames, "Measured frames per row");
   add_given<std::uint32_t>(command, "--reloads", options.reloads, "Loads of all the materials");
@@ -141,6 +144,8 @@ void add_bench(CLI::App& command, bench::Options& options) {
   command.add_option("--rows", options.rows, "Only these rows, such as ferry/batch,hand or push")
       ->delimiter(',')
       ->allow_extra_args(false);
+  command.add_flag("--record-only", options.record_only,
+                   "For a profiler: run only the rows named, and submit nothing");
   add_api(command, options.api);
   add_report_flags(command, options.validate, options.json);
 }

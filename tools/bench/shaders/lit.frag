@@ -1,10 +1,62 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-#include "lit_blocks.glsl"
+// GGX under point lights. Every number of the three blocks shows in the pixel.
+#define FRAGMENT
+#include "lighting.glsl"
 
-layout(set = 1, binding = 0) uniform Object { OBJECT_MEMBERS } object;
-layout(set = 2, binding = 0) uniform Paint { PAINT_MEMBERS } paint;
-layout(set = 2, binding = 1) uniform sampler2D albedo;
-layout(set = 2, binding = 2) uniform sampler2D glow;
+#define PAINT_MEMBERS \
+  vec4 base; vec4 emissive; vec4 specular; vec4 sheen; vec4 uv_transform; \
+  float roughness; float metallic; float occlusion; float texture_share;
 
-#include "lit_shade.glsl"
+#ifdef PATH_bindless
+struct Material { PAINT_MEMBERS uint albedo_index; uint glow_index; };
+layout(MATERIAL_SLOT, std430) readonly buffer Materials { Material materials[]; };
+Material paint = materials[indices.y];
+#define albedo textures[nonuniformEXT(paint.albedo_index)]
+#define glow textures[nonuniformEXT(paint.glow_index)]
+#else
+layout(MATERIAL_SLOT) uniform Paint { PAINT_MEMBERS } paint;
+layout(TEXTURE_SLOT(0)) uniform sampler2D albedo;
+layout(TEXTURE_SLOT(1)) uniform sampler2D glow;
+#endif
+
+layout(location = 0) in vec4 local;
+// The rows' pictures are compared bit for bit, so no compiler may arrange this in its own way.
+layout(location = 0) precise out vec4 pixel;
+
+void main() {
+  vec3 arm = mat3(object.model) * local.xyz;
+  vec3 world = arm + object.model[3].xyz;
+  vec3 normal = normalize(arm);
+  vec3 to_eye = normalize(vec3(0, 0, 4) - world);
+  float n_v = max(dot(normal, to_eye), 0.01);
+
+  vec2 uv = (local.xy + 0.5 * local.z) * paint.uv_transform.xy + paint.uv_transform.zw;
+  vec3 texel = texture(albedo, uv).rgb * paint.texture_share + (1 - paint.texture_share);
+  vec3 color = object.color.rgb * paint.base.rgb * texel;
+  vec3 diffuse = color * (1 - paint.metallic);
+  vec3 f0 = paint.specular.rgb * (paint.specular.a * (1 - paint.metallic)) + color * paint.metallic;
+  float alpha = paint.roughness * paint.roughness;
+  float alpha2 = alpha * alpha;
+
+  vec3 sum = diffuse * (0.4 * paint.occlusion * local.w);
+  for (int light = 0; light < LIGHTS; ++light) {
+    vec3 ray = lighting.positions[light].xyz - world;
+    float nearness = inversesqrt(dot(ray, ray));
+    vec3 to_light = ray * nearness;
+    vec3 halfway = normalize(to_light + to_eye);
+    float n_l = max(dot(normal, to_light), 0);
+    float n_h = max(dot(normal, halfway), 0);
+    float spread = fma(n_h * n_h, alpha2 - 1, 1);
+    float masking = fma(alpha, n_l + n_v, 2 * n_l * n_v * (1 - alpha));
+    float gloss = alpha2 / (2 * spread * spread * masking);
+    float edge = 1 - max(dot(to_eye, halfway), 0);
+    float edge2 = edge * edge;
+    vec3 fresnel = fma(1 - f0, vec3(edge2 * edge2 * edge), f0);
+    sum = fma(fma(fresnel, vec3(gloss), diffuse),
+              lighting.colors[light].rgb * (n_l * nearness * nearness), sum);
+  }
+  sum += paint.sheen.rgb * (paint.sheen.a * (1 - n_v) * (1 - n_v));
+  sum += paint.emissive.rgb * paint.emissive.a * texture(glow, 0.5 * uv).rgb;
+  pixel = vec4(sum / (sum + 0.6), object.color.a * paint.base.a);
+}

@@ -1,10 +1,13 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-#include "lit_blocks.glsl"
+#include "lighting.glsl"
+#include "project.glsl"
 
-// All of ferry's lit rows start from this shader and lit.frag.
-layout(set = 1, binding = 0) uniform Object { OBJECT_MEMBERS } object;
+layout(location = 0) in vec3 position;
+layout(location = 1) in float brightness;
+layout(location = 0) out vec4 local;
 
-#include "lit_place.glsl"
-
-void main() { place(); }
+void main() {
+  project(lighting.view_projection * (object.model * vec4(position, 1)));
+  local = vec4(position, brightness);
+}

@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <ostream>
 
-#include "bench/plan.hpp"
+#include "bench/run.hpp"
+#include "bench/sdl/row.hpp"
 #include "bench/vulkan/ferry_materials.hpp"
 #include "bench/vulkan/measure.hpp"
 #include "host/device.hpp"
@@ -13,38 +14,72 @@
 namespace ferry::tool::bench {
 namespace {
 
-bool runs_ferry_auto(const Lineup& lineup) {
-  return std::any_of(lineup.entries.begin(), lineup.entries.end(), [](const Entry& row) {
-    return row.name == RowName{"ferry", "auto"};
-  });
-}
+/// Vulkan's rows, and after them SDL's, which makes a Vulkan device of its own.
+class VulkanBackend final : public Backend {
+ public:
+  explicit VulkanBackend(const std::shared_ptr<gpu::ValidationLog>& log)
+      : host_({.validation = log}),
+        capacity_(Capacity::of(host_)),
+        fixtures_(std::make_shared<Fixtures>(host_.gpu(), log != nullptr)),
+        sdl_(device()) {}
 
-Report measure_on(const host::Device& host, const Options& options, std::ostream& progress) {
-  const gpu::Device& device = host.gpu();
-  const bool on_cpu = device.properties().deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
-  auto [workload, report, loads] = make_plan(options, device.name(), on_cpu);
-  const Rig rig(host, workload);
-  Lineup lineup = choose_rows(Capacity::of(host), workload, options.rows);
-  leave_out_refused(rig, lineup);
-  report.left_out = lineup.left_out;
-  if (options.validate) report.notes.emplace_back("The times include the validation layer's.");
-  report.rows = measure(rig, lineup.entries, report.frames, report.threads, progress);
-  if (workload.kind == Kind::materials && runs_ferry_auto(lineup)) {
-    progress << fmt::format("loading and dropping the materials {} times\n", loads) << std::flush;
-    report.reloads = reload_materials(rig, loads);
-    require_flat(*report.reloads);
+  [[nodiscard]] std::string device() const override { return host_.gpu().name(); }
+  [[nodiscard]] bool is_cpu() const override {
+    return host_.gpu().properties().deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
   }
-  return report;
-}
+  [[nodiscard]] std::optional<std::uint32_t> most_sets() const override {
+    return capacity_.live_sets;
+  }
+
+  [[nodiscard]] std::vector<Candidate> rows(const Workload& workload) const override {
+    std::vector<Candidate> rows = candidates_of(capacity_, workload);
+    if (const auto row = sdl::candidate_for(workload)) rows.push_back(*row);
+    return rows;
+  }
+
+  void measure(Plan& plan, std::span<const std::size_t> chosen, std::ostream& progress) override {
+    Report& report = plan.report;
+    const Rig rig(host_, plan.workload, fixtures_);
+    const std::vector<Entry> entries = entries_of(plan.workload);
+    const auto crew = report.threads > 1 ? std::make_unique<Crew>(report.threads) : nullptr;
+    std::vector<Contender> contenders;
+    for (const std::size_t row : chosen) {
+      contenders.push_back(row < entries.size() ? contender_of(rig, entries[row], crew.get())
+                                                : sdl_.contender(plan.workload, report.threads));
+    }
+    if (rig.validated()) report.notes.emplace_back("The times include the validation layer's.");
+    take_turns(venue_of(rig), plan.workload, contenders, plan.schedule, report.results, progress);
+
+    const bool ran_auto =
+        std::ranges::count(report.results.rows, RowName{"ferry", "auto"}, &Measurement::name) != 0;
+    if (plan.workload.kind != Kind::materials || !ran_auto || plan.schedule.record_only) return;
+    progress << fmt::format("loading and dropping the materials {} times\n", plan.reloads)
+             << std::flush;
+    try {
+      report.reloads = reload_materials(rig, plan.reloads);
+      require_flat(*report.reloads);
+    } catch (const std::runtime_error& error) {
+      report.results.failed.push_back({{"ferry", "auto"}, error.what()});
+    }
+  }
+
+ private:
+  host::Device host_;
+  Capacity capacity_;
+  std::shared_ptr<Fixtures> fixtures_;
+  sdl::Rival sdl_;
+};
 
 }  // namespace
 
 void run(const Options& options, std::ostream& out, std::ostream& progress) {
   require_valid(options);
   const auto log = options.validate ? std::make_shared<gpu::ValidationLog>() : nullptr;
-  const Report report = measure_on(host::Device({.validation = log}), options, progress);
+  {
+    VulkanBackend backend(log);
+    run_on(backend, options, out, progress);
+  }
   if (log) log->throw_if_any();  // The device is gone by now, so leaks count.
-  out << (options.json ? to_json(report) : to_table(report));
 }
 
 }  // namespace ferry::tool::bench

@@ -23,18 +23,38 @@ auto with(Make make, Arguments... arguments) {
   return [=](const Rig& rig) { return make(rig, arguments...); };
 }
 
-Entry by_ferry(Route route, Needs needs = {}, Form form = Form::object) {
-  return {{"ferry", std::string(to_string(route))},
-          "one batch.draw() per object",
-          with(make_ferry_row, route, form, Calls::per_object),
+Entry in_matrix(Entry entry, bool included = true) {
+  entry.in_matrix = included;
+  return entry;
+}
+
+Entry by_ferry(std::string_view name, const FerryRowSpec& spec, Needs needs = {}) {
+  return {{"ferry", std::string(name)}, styles.front().method, with(make_ferry_row, spec), needs};
+}
+
+Entry by_route(Route route, Needs needs = {}) {
+  return by_ferry(to_string(route), {.object = route}, needs);
+}
+
+Entry by_style(const StyleSpec& style, Needs needs = {}, Form form = Form::object) {
+  needs.one_mesh = style.style == Style::span;
+  return {{"ferry", style.row},
+          style.method,
+          with(make_ferry_row, FerryRowSpec{.style = style.style, .form = form}),
           needs};
 }
 
-Entry by_span(Form form) {
-  return {{"ferry", "span"},
-          "one batch.draw_each()",
-          with(make_ferry_row, Route::automatic, form, Calls::one),
-          {.one_mesh = true}};
+/// The recipe, and ferry's row in each style. Of those, the matrix has all or only the first.
+std::vector<Entry> recipe_and_styles(Entry recipe, const Workload& workload, bool all_in_matrix) {
+  std::vector<Entry> rows{in_matrix(std::move(recipe))};
+  for (const StyleSpec& style : styles) {
+    // Without descriptor indexing, textures that are given by name take a set for each draw.
+    const Needs needs = style.style == Style::by_name && workload.textures != 0
+                            ? set_per_slot
+                            : Needs{.live_sets = {.shared = workload.library.size()}};
+    rows.push_back(in_matrix(by_style(style, needs), all_in_matrix || rows.size() == 1));
+  }
+  return rows;
 }
 
 Entry by_offsets(const char* name, Memory memory, const hand::Writer& writer = hand::copied) {
@@ -45,6 +65,7 @@ Entry by_offsets(const char* name, Memory memory, const hand::Writer& writer = h
 }
 
 const char* merged_call(const Workload& workload) {
+  if (workload.switches()) return "one call for each run of one pipeline and vertex buffer";
   return workload.meshes.size() == 1 ? "one instanced draw" : "multi-draw indirect";
 }
 
@@ -62,74 +83,77 @@ Entry by_merging(const char* name, const Workload& workload, const hand::Writer&
 }
 
 std::vector<Entry> object_rows(const Workload& workload) {
-  return {
-      by_offsets("recipe", Memory::host),
-      by_ferry(Route::automatic),
-      {{"hand", "uniform"}, "lasting set and draw per object", hand::make_uniform, set_per_slot},
-      by_ferry(Route::uniform, set_per_slot),
-      by_offsets("dynamic", Memory::mapped_device),
-      by_ferry(Route::dynamic, set_per_draw),
-      {{"hand", "push"}, "push constants and draw per object", hand::make_push},
-      by_ferry(Route::push),
-      {{"hand", "inline"}, "set rewritten and draw per object", hand::make_inline, inline_sets},
-      by_ferry(Route::inline_block, inline_sets),
-      {{"hand", "push-descriptor"},
-       "descriptor pushed and draw per object",
-       hand::make_push_descriptor,
-       pushed_sets},
-      by_ferry(Route::push_descriptor, pushed_sets),
-      by_merging("batch", workload, hand::copied),
-      by_ferry(Route::batch),
-      by_span(Form::object),
-      by_merging("batch-streamed", workload, hand::streamed),
-      by_merging("batch-host", workload, hand::copied, Memory::host),
-      {{"hand", "storage"}, "storage array, draw per object", hand::make_storage, object_array},
-      {{"hand", "copy"}, "one memcpy, nothing drawn", with(hand::make_copy, hand::copied)},
-      {{"hand", "copy-streamed"},
-       "streaming stores, nothing drawn",
-       with(hand::make_copy, hand::streamed),
-       {.streaming_stores = true}}};
+  std::vector<Entry> rows =
+      recipe_and_styles(by_offsets("recipe", Memory::host), workload, workload.meshes.size() == 1);
+  rows.insert(
+      rows.end(),
+      {{{"hand", "uniform"}, "lasting set and draw per object", hand::make_uniform, set_per_slot},
+       by_route(Route::uniform, set_per_slot),
+       by_offsets("dynamic", Memory::mapped_device),
+       by_route(Route::dynamic, set_per_draw),
+       in_matrix({{"hand", "push"}, "push constants and draw per object", hand::make_push}),
+       by_route(Route::push),
+       {{"hand", "inline"}, "set rewritten and draw per object", hand::make_inline, inline_sets},
+       by_route(Route::inline_block, inline_sets),
+       {{"hand", "push-descriptor"},
+        "descriptor pushed and draw per object",
+        hand::make_push_descriptor,
+        pushed_sets},
+       by_route(Route::push_descriptor, pushed_sets),
+       in_matrix(by_merging("batch", workload, hand::copied)),
+       by_route(Route::batch),
+       by_style(span_style),
+       in_matrix(by_merging("batch-streamed", workload, hand::streamed)),
+       by_merging("batch-host", workload, hand::copied, Memory::host),
+       {{"hand", "storage"}, "storage array, draw per object", hand::make_storage, object_array},
+       {{"hand", "copy"}, "one memcpy, nothing drawn", with(hand::make_copy, hand::copied)},
+       {{"hand", "copy-streamed"},
+        "streaming stores, nothing drawn",
+        with(hand::make_copy, hand::streamed),
+        {.streaming_stores = true}}});
+  return rows;
 }
 
 std::vector<Entry> repacked_rows(const Workload& workload) {
-  const char* exact = "the struct padded by hand";
-  Entry exact_by_hand = by_merging("exact", workload, hand::packed_copied);
-  exact_by_hand.method = fmt::format("{}, {}", exact, exact_by_hand.method);
-  return {by_offsets("recipe", Memory::host, hand::repacked),
-          by_ferry(Route::automatic, {}, Form::loose),
-          by_span(Form::loose),
-          by_merging("batch", workload, hand::repacked),
-          by_merging("batch-streamed", workload, hand::repacked_streamed),
-          exact_by_hand,
-          {{"ferry", "exact"},
-           fmt::format("{}, one batch.draw() per object", exact),
-           with(make_ferry_row, Route::automatic, Form::packed, Calls::per_object)}};
+  const auto exact = [](Entry entry) {
+    entry.name.route = "exact";
+    entry.method.insert(0, "the struct padded by hand, ");
+    return entry;
+  };
+  return {in_matrix(by_offsets("recipe", Memory::host, hand::repacked)),
+          in_matrix(by_style(styles.front(), {}, Form::loose)),
+          by_style(span_style, {}, Form::loose),
+          in_matrix(by_merging("batch", workload, hand::repacked)),
+          in_matrix(by_merging("batch-streamed", workload, hand::repacked_streamed)),
+          exact(by_merging("batch", workload, hand::packed_copied)),
+          exact(by_style(styles.front(), {}, Form::packed))};
 }
 
 std::vector<Entry> sparse_rows() {
-  return {
-      by_offsets("recipe", Memory::host),
-      {{"ferry", "auto"}, "table, set_each() and draw list", with(make_ferry_table, Calls::one)},
-      {{"ferry", "rows"},
-       "table, one batch.draw() per row",
-       with(make_ferry_table, Calls::per_object)},
-      {{"hand", "mapped"},
-       "changes written to an array per frame slot, one instanced draw",
-       hand::make_mapped_changes,
-       object_array},
-      {{"hand", "staged"},
-       "changes copied to one array, one instanced draw",
-       hand::make_staged_changes,
-       object_array}};
+  return {in_matrix(by_offsets("recipe", Memory::host)),
+          in_matrix({{"ferry", "auto"},
+                     "table, set_each() and draw list",
+                     with(make_ferry_table, TableDraws::draw_list)}),
+          {{"ferry", "rows"},
+           "table, one batch.draw() per row",
+           with(make_ferry_table, TableDraws::each_row)},
+          in_matrix({{"hand", "mapped"},
+                     "changes written to an array per frame slot, one instanced draw",
+                     hand::make_mapped_changes,
+                     object_array}),
+          {{"hand", "staged"},
+           "changes copied to one array, one instanced draw",
+           hand::make_staged_changes,
+           object_array}};
 }
 
 std::vector<Entry> material_rows() {
   // The driver maps each of the recipe's allocations as it does a set.
   std::vector<Entry> rows{
-      {{"hand", "recipe"},
-       "buffer, allocation and set per material",
-       hand::make_materials,
-       {.live_sets = {.kept = 2, .passing = 2}, .allocation_per_material = true}}};
+      in_matrix({{"hand", "recipe"},
+                 "buffer, allocation and set per material",
+                 hand::make_materials,
+                 {.live_sets = {.kept = 2, .passing = 2}, .allocation_per_material = true}})};
   // No frame makes that many, but a reload holds the loads in flight beside its own.
   const LiveSets sets{.kept = 1, .passing = frames_in_flight + 1};
   for (const Route route :
@@ -137,67 +161,105 @@ std::vector<Entry> material_rows() {
     rows.push_back({{"ferry", std::string(to_string(route))},
                     "one batch.draw() per material",
                     with(make_ferry_materials, route),
-                    {.live_sets = sets, .inline_blocks = route == Route::inline_block}});
+                    {.live_sets = sets, .inline_blocks = route == Route::inline_block},
+                    route == Route::automatic});
   }
   return rows;
 }
 
-/// A row's name is the object's route, and then the material's.
-std::vector<Entry> lit_rows(const Workload& workload) {
-  const auto materials = static_cast<std::uint32_t>(workload.lit_materials.size());
-  const auto needs = [&](std::uint32_t offsets, bool inline_blocks = false) {
-    return Needs{.live_sets = {.passing = offsets, .shared = materials},
-                 .inline_blocks = inline_blocks};
-  };
-  const auto forced = [&](Route object, Route material) {
-    return Entry{
-        {"ferry", fmt::format("{}+{}", to_string(object), to_string(material))},
-        "one batch.draw() per object",
-        with(make_ferry_lit, object, material),
-        needs((object == Route::dynamic ? 1U : 0U) + (material == Route::dynamic ? 1U : 0U),
-              material == Route::inline_block),
-        with(refusal_of_lit, object, material)};
-  };
-  const auto bindless = [&](const char* name, const hand::Writer& writer) {
-    return Entry{{"hand", name},
-                 fmt::format("storage arrays, bindless textures, {}{}", merged_call(workload),
-                             stores_of(writer)),
-                 with(hand::make_bindless, writer),
-                 {.storage_stride = writer.bytes,
-                  .merged_draws = true,
-                  .bindless = true,
-                  .streaming_stores = writer.streams}};
-  };
-  const char* offsets = "set per material, dynamic offset and draw per object";
-  const char* pushes = "set per material, push constants and draw per object";
-  constexpr Memory device = Memory::mapped_device;
+std::vector<Entry> dispatch_rows() {
+  const char* method = "one dispatch() per object";
   return {
-      {{"hand", "recipe"},
-       offsets,
-       with(hand::make_lit_dynamic, Memory::host, Memory::host),
-       needs(1)},
-      {{"ferry", "auto"},
-       "one batch.draw() per object",
-       with(make_ferry_lit, Route::automatic, Route::automatic),
-       needs(0)},
-      {{"hand", "dynamic+uniform"},
-       offsets,
-       with(hand::make_lit_dynamic, device, device),
-       needs(1)},
-      forced(Route::dynamic, Route::dynamic),
-      {{"hand", "dynamic+inline"},
-       offsets,
-       with(hand::make_lit_dynamic, device, std::nullopt),
-       needs(1, true)},
-      forced(Route::dynamic, Route::inline_block),
-      {{"hand", "push+uniform"}, pushes, with(hand::make_lit_push, device), needs(0)},
-      forced(Route::push, Route::uniform),
-      {{"hand", "push+inline"}, pushes, with(hand::make_lit_push, std::nullopt), needs(0, true)},
-      forced(Route::batch, Route::inline_block),
-      forced(Route::batch, Route::dynamic),
-      bindless("batch+batch", hand::copied),
-      forced(Route::batch, Route::batch),
-      bindless("batch+batch-streamed", hand::streamed)};
+      in_matrix({{"hand", "recipe"},
+                 "dynamic offset and dispatch per object",
+                 hand::make_dynamic_jobs,
+                 set_per_draw}),
+      in_matrix({{"ferry", "auto"}, method, with(make_ferry_jobs, Route::automatic)}),
+      in_matrix(
+          {{"ferry", "dynamic"}, method, with(make_ferry_jobs, Route::dynamic), set_per_draw}),
+      in_matrix(
+          {{"hand", "push"}, "push constants and dispatch per object", hand::make_pushed_jobs})};
+}
+
+/// The routes of a scene with shared materials. A row is named for both, the object's first.
+struct RoutePair {
+  Route object;
+  Route material;
+
+  [[nodiscard]] std::string name() const {
+    return fmt::format("{}+{}", to_string(object), to_string(material));
+  }
+  [[nodiscard]] Needs needs(const Workload& workload) const {
+    const auto offsets = [](Route route) { return route == Route::dynamic ? 1U : 0U; };
+    return {.live_sets = {.passing = offsets(object) + offsets(material),
+                          .shared = workload.library.size()},
+            .inline_blocks = material == Route::inline_block};
+  }
+};
+
+Entry by_material_sets(std::string name, const Workload& workload, RoutePair routes,
+                       Memory memory = Memory::mapped_device) {
+  hand::Delivery delivery{Path::uniform, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, memory};
+  Needs needs = routes.needs(workload);
+  const char* method = "set per material, dynamic offset and draw per object";
+  if (routes.object == Route::push) {
+    delivery.object = Path::push;
+    method = "set per material, push constants and draw per object";
+  } else if (routes.object == Route::batch) {
+    delivery.object = Path::storage;
+    needs.storage_stride = sizeof(Object);
+    method = "set per material, storage array, draw per run of one mesh and material";
+  }
+  if (routes.material == Route::dynamic)
+    delivery.material = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC;
+  if (routes.material == Route::inline_block)
+    delivery.material = VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK;
+  return {{"hand", std::move(name)}, method, with(hand::make_material_sets, delivery), needs};
+}
+
+Entry by_bindless(const char* name, const Workload& workload, const hand::Writer& writer) {
+  return {{"hand", name},
+          fmt::format("storage arrays, bindless textures, {}{}", merged_call(workload),
+                      stores_of(writer)),
+          with(hand::make_bindless, writer),
+          {.storage_stride = writer.bytes,
+           .merged_draws = !workload.buffer_per_mesh(),
+           .bindless = true,
+           .streaming_stores = writer.streams}};
+}
+
+std::vector<Entry> shared_material_rows(const Workload& workload) {
+  const bool lit = workload.kind == Kind::lit;
+  std::vector<Entry> rows =
+      recipe_and_styles(by_material_sets("recipe", workload, {Route::dynamic, Route::uniform},
+                                         lit ? Memory::host : Memory::mapped_device),
+                        workload, true);
+  const auto add_pair = [&](RoutePair routes, bool included) {
+    rows.push_back(in_matrix(by_material_sets(routes.name(), workload, routes), included));
+    rows.push_back(
+        in_matrix(by_ferry(routes.name(), {.object = routes.object, .material = routes.material},
+                           routes.needs(workload)),
+                  included));
+  };
+  if (lit) {
+    add_pair({Route::dynamic, Route::uniform}, false);
+    add_pair({Route::dynamic, Route::dynamic}, true);
+    add_pair({Route::dynamic, Route::inline_block}, true);
+    add_pair({Route::push, Route::uniform}, true);
+    add_pair({Route::push, Route::inline_block}, false);
+    add_pair({Route::batch, Route::inline_block}, true);
+    add_pair({Route::batch, Route::dynamic}, true);
+  }
+  const RoutePair unindexed{Route::batch, Route::uniform};
+  rows.push_back(in_matrix(by_material_sets("no-bindless", workload, unindexed), lit));
+  Entry lesser = by_ferry("no-bindless", {.lesser_device = true}, unindexed.needs(workload));
+  lesser.method += ", without descriptor indexing";
+  rows.push_back(in_matrix(lesser, lit));
+  rows.push_back(in_matrix(by_bindless("batch+batch", workload, hand::copied)));
+  if (lit)
+    rows.push_back(by_ferry("batch+batch", {.object = Route::batch, .material = Route::batch}));
+  rows.push_back(in_matrix(by_bindless("batch+batch-streamed", workload, hand::streamed)));
+  return rows;
 }
 
 }  // namespace
@@ -210,8 +272,11 @@ std::vector<Entry> entries_of(const Workload& workload) {
       return sparse_rows();
     case Kind::materials:
       return material_rows();
+    case Kind::dispatches:
+      return dispatch_rows();
     case Kind::lit:
-      return lit_rows(workload);
+    case Kind::textured:
+      return shared_material_rows(workload);
     case Kind::objects:
       break;
   }

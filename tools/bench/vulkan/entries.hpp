@@ -3,7 +3,6 @@
 
 #include <functional>
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -35,8 +34,7 @@ struct Entry {
   std::string method;
   std::function<std::unique_ptr<Row>(const Rig&)> make;
   Needs needs = {};
-  /// If given, it says why ferry's planner refuses the row's routes, if it does.
-  std::function<std::optional<std::string>(const Rig&)> refusal = {};
+  bool in_matrix = false;
 };
 
 /// The first is hand/recipe, and the second ferry/auto.

@@ -8,17 +8,12 @@
 #include <vector>
 
 #include "bench/script.hpp"
+#include "bench/shaders.hpp"
 #include "bench/timing.hpp"
 #include "bench/vulkan/ferry_support.hpp"
-#include "bench/vulkan/surface_shader.hpp"
 #include "gpu/commands.hpp"
 
 namespace ferry::tool::bench {
-
-FERRY_FIELDS(Surface<4>, layers);
-FERRY_FIELDS(Surface<8>, layers);
-FERRY_FIELDS(Surface<12>, layers);
-FERRY_FIELDS(Surface<16>, layers);
 
 namespace {
 
@@ -90,7 +85,7 @@ class Scene {
   template <std::size_t Size>
   [[nodiscard]] vk::Program make_program(Route route) const {
     return value_or_throw(context_.program(
-        DrawnBy::ferry, {bench_shaders::plain_vert, surface_shader(Size)},
+        DrawnBy::ferry, {vertex_shader(Kind::materials, Path::uniform), surface_shader(Size)},
         {per_frame<Camera>("camera"), per_draw<Object>("object"),
          per_material<std::variant_alternative_t<Size, AnySurface>>("surface", route)}));
   }

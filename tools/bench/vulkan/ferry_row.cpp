@@ -4,126 +4,121 @@
 #include <optional>
 #include <vector>
 
+#include "bench/shaders.hpp"
 #include "bench/vulkan/ferry_support.hpp"
+#include "bench/vulkan/hand/dispatches.hpp"
 #include "bench_shaders.hpp"
+#include "gpu/pipeline.hpp"
+#include "host/exits.hpp"
 
 namespace ferry::tool::bench {
-
-FERRY_FIELDS(LooseObject, model, tint, glow, grade, gain, lit);
-FERRY_FIELDS(PackedObject, model, tint, glow, grade, gain, lit, spare);
-FERRY_FIELDS(Lighting, view_projection, positions, colors);
-FERRY_FIELDS(Paint, base, emissive, specular, sheen, uv_transform, roughness, metallic, occlusion,
-             texture_share);
-
 namespace {
 
 using host::value_or_throw;
 
-class ProgramRow : public Row {
+struct VulkanApi {
+  using Program = vk::Program;
+  using Material = vk::Material;
+  using Pipeline = VkPipeline;
+  using Texture = vk::Texture;
+  using VertexBuffer = VkBuffer;
+};
+
+/// A program for each of the workload's pipelines, and then the spare one if it has that.
+std::vector<vk::Program> make_family(const vk::Context& context, const Workload& workload,
+                                     const FerryRowSpec& spec,
+                                     const std::vector<BlockDeclaration>& blocks) {
+  std::span<const std::uint32_t> vertex = vertex_shader(workload.kind, Path::uniform);
+  if (spec.form == Form::loose) vertex = bench_shaders::loose_vert;
+  if (spec.form == Form::packed) vertex = bench_shaders::packed_vert;
+  std::vector<std::vector<std::uint32_t>> fragments(workload.pipelines);
+  std::vector<vk::ProgramCode> code;
+  for (std::uint32_t pipeline = 0; pipeline < workload.pipelines; ++pipeline) {
+    fragments[pipeline] = fragment_shader(workload.kind, Path::uniform, pipeline);
+    code.push_back(
+        {spec.drawn_by(), {vertex, std::span<const std::uint32_t>(fragments[pipeline])}});
+  }
+  // That shader has the same block and "albedo", and reads "glow" too.
+  if (workload.spare_program) code.push_back({spec.drawn_by(), {vertex, surface_shader(0)}});
+  auto family = context.family(code, blocks);
+  if (!family && family.error().code == ErrorCode::route_unavailable &&
+      spec.object != Route::automatic) {
+    throw Unavailable(family.error().message);
+  }
+  return value_or_throw(std::move(family));
+}
+
+class FamilyRow : public Row {
  public:
   void prepare(const Frame& frame) override {
     frame_ = context_.begin_frame(frame.number, frame.number - frames_in_flight);
   }
 
-  [[nodiscard]] Place place() const final { return place_of(context_, measured_route(program_)); }
-  [[nodiscard]] std::optional<Held> held() const final { return held_by(context_); }
-
-  [[nodiscard]] std::string chosen_route() const final {
-    std::string routes;
-    if (!automatic_) return routes;
-    for (const BlockRoute& block : program_.routes().subspan(1)) {
-      routes.append(routes.empty() ? "" : "+").append(to_string(block.route));
-    }
-    return routes;
+  [[nodiscard]] Place place() const final {
+    return place_of(context_, measured_route(programs_.front()));
   }
+  [[nodiscard]] std::optional<Held> held() const final { return held_by(context_); }
+  [[nodiscard]] std::string chosen_route() const final {
+    return spec_.chosen_route(programs_.front());
+  }
+  [[nodiscard]] Form form() const final { return spec_.form; }
 
  protected:
-  /// The per-frame block comes first in `blocks`.
-  ProgramRow(const Rig& rig, const std::vector<ShaderCode>& stages,
-             const std::vector<BlockDeclaration>& blocks)
-      : automatic_(blocks.back().route == Route::automatic),
-        context_(new_context(rig)),
-        program_(value_or_throw(context_.program(DrawnBy::ferry, stages, blocks))),
-        pipeline_(rig.make_pipeline(program_.layout(), program_.spirv(Stage::vertex),
-                                    program_.spirv(Stage::fragment))) {}
+  FamilyRow(const Rig& rig, const FerryRowSpec& spec, const std::vector<BlockDeclaration>& blocks)
+      : spec_(spec),
+        context_(new_context(rig, spec.lesser_device)),
+        programs_(make_family(context_, rig.workload(), spec, blocks)) {
+    for (const vk::Program& program : std::span(programs_).first(rig.workload().pipelines)) {
+      pipelines_.push_back(rig.make_pipeline(program.layout(), program.spirv(Stage::vertex),
+                                             program.spirv(Stage::fragment)));
+    }
+  }
 
-  bool automatic_;
+  void use_first_program(vk::Recorder& pass) const {
+    pass.use(programs_.front(), pipelines_.front().get());
+  }
+
+  FerryRowSpec spec_;
   vk::Context context_;
-  vk::Program program_;
-  gpu::Owned<VkPipeline> pipeline_;
+  std::vector<vk::Program> programs_;
+  std::vector<gpu::Owned<VkPipeline>> pipelines_;
   std::optional<vk::Frame> frame_;
 };
 
-template <class T>
-class ObjectsRow final : public ProgramRow {
+template <class Scene>
+class SceneRow final : public FamilyRow {
  public:
   Work record(Frame frame) override {
     auto pass = frame_->record(frame.cmd);
-    pass.use(program_, pipeline_.get());
-    if (calls_ == Calls::one) {
-      pass.set(frame.camera);
-      pass.batch([&](auto& batch) { batch.draw_each(range_of(frame.mesh(0)), frame.as<T>()); });
-    } else {
-      draw_objects<T>(pass, frame);
-    }
-    return finish(pass);
-  }
-
-  ObjectsRow(const Rig& rig, Route route, Form form, Calls calls,
-             std::span<const std::uint32_t> shader)
-      : ProgramRow(rig, {shader, bench_shaders::color_frag},
-                   {per_frame<Camera>("camera"), per_draw<T>("object", route)}),
-        form_(form),
-        calls_(calls) {}
-
-  [[nodiscard]] Form form() const override { return form_; }
-
- private:
-  Form form_;
-  Calls calls_;
-};
-
-std::vector<ShaderCode> lit_stages() { return {bench_shaders::lit_vert, bench_shaders::lit_frag}; }
-
-std::vector<BlockDeclaration> lit_blocks(Route object, Route material) {
-  return {per_frame<Lighting>("lighting"), per_draw<Object>("object", object),
-          per_material<Paint>("paint", material)};
-}
-
-class LitRow final : public ProgramRow {
- public:
-  Work record(Frame frame) override {
-    auto pass = frame_->record(frame.cmd);
-    pass.use(program_, pipeline_.get());
-    pass.set(*frame.lighting);
-    pass.batch([frame, materials = materials_.data()](auto& batch) {
-      for (std::uint32_t index = 0; index < frame.count(); ++index) {
-        batch.draw(range_of(frame.mesh(index)), materials[frame.material_of[index]],
-                   frame.objects[index]);
-      }
+    use_first_program(pass);
+    loop_.record(pass, frame, [cmd = frame.cmd, draw = vk_.draw](const Mesh& mesh) {
+      draw(cmd, mesh.index_count, 1, mesh.first_index, mesh.vertex_offset, 0);
     });
-    return finish(pass);
+    Work work = finish(pass);
+    if (spec_.style == Style::host_draws) work.draw_calls = frame.count();
+    return work;
   }
 
-  LitRow(const Rig& rig, Route object, Route material)
-      : ProgramRow(rig, lit_stages(), lit_blocks(object, material)) {
-    for (const LitMaterial& source : rig.workload().lit_materials) {
-      materials_.push_back(value_or_throw(
-          context_.material(program_,
-                            {{"albedo", vk::Texture{rig.texture(source.albedo), rig.sampler()}},
-                             {"glow", vk::Texture{rig.texture(source.glow), rig.sampler()}}},
-                            source.paint)));
+  SceneRow(const Rig& rig, const FerryRowSpec& spec)
+      : FamilyRow(rig, spec, Scene::blocks(spec)), vk_(rig.device().handle()) {
+    loop_.programs = programs_;
+    for (const auto& pipeline : pipelines_) loop_.pipelines.push_back(pipeline.get());
+    for (std::uint32_t index = 0; index < rig.workload().textures; ++index) {
+      loop_.textures.push_back(vk::Texture{rig.texture(index), rig.sampler()});
     }
+    loop_.vertex_buffers = rig.vertex_buffers();
+    loop_.load(context_, rig.workload(), spec.style);
   }
 
  private:
-  std::vector<vk::Material> materials_;
+  hand::Functions vk_;
+  FerryLoop<VulkanApi, Scene> loop_;
 };
 
-class TableDrawsRow final : public ProgramRow {
+class TableDrawsRow final : public FamilyRow {
  public:
   void prepare(const Frame& frame) override {
-    ProgramRow::prepare(frame);
+    FamilyRow::prepare(frame);
     if (list_) {
       changed_.resize(frame.changed.size());
       std::ranges::transform(frame.changed, changed_.begin(),
@@ -142,7 +137,7 @@ class TableDrawsRow final : public ProgramRow {
   }
 
   Work record(Frame frame) override {
-    pass_->use(program_, pipeline_.get());
+    use_first_program(*pass_);
     pass_->set(frame.camera);
     if (list_) {
       pass_->draw(*list_);
@@ -156,16 +151,15 @@ class TableDrawsRow final : public ProgramRow {
     return finish(*pass_);
   }
 
-  TableDrawsRow(const Rig& rig, Calls calls)
-      : ProgramRow(rig, {bench_shaders::plain_vert, bench_shaders::color_frag},
-                   {per_frame<Camera>("camera"), per_draw<Object>("object")}),
-        table_(value_or_throw(context_.table<Object>(program_, "object"))) {
+  TableDrawsRow(const Rig& rig, TableDraws draws)
+      : FamilyRow(rig, {}, SceneTypes<Object>::blocks({})),
+        table_(value_or_throw(context_.table<Object>(programs_.front(), "object"))) {
     for (const Object& object : rig.workload().at_rest) {
       handles_.push_back(value_or_throw(table_.insert(object)));
     }
-    if (calls == Calls::per_object) return;
+    if (draws == TableDraws::each_row) return;
     const Workload& workload = rig.workload();
-    list_ = value_or_throw(context_.draw_list(program_, table_));
+    list_ = value_or_throw(context_.draw_list(programs_.front(), table_));
     for (std::uint32_t index = 0; index < workload.count(); ++index) {
       value_or_throw(
           list_->insert(range_of(workload.meshes[workload.mesh_of[index]]), handles_[index]));
@@ -181,35 +175,60 @@ class TableDrawsRow final : public ProgramRow {
   std::optional<vk::Recorder> pass_;
 };
 
+class JobsRow final : public hand::DispatchRow {
+ public:
+  void prepare(const Frame& frame) override {
+    auto pass =
+        context_.begin_frame(frame.number, frame.number - frames_in_flight).record(frame.cmd);
+    pass.use(program_, job_pipeline_.get());
+    pass.bind("results", vk::Buffer{results()});
+    for_each_job(frame, [&pass, jobs = frame.jobs.data()](std::uint32_t index) {
+      pass.dispatch({1}, jobs[index]);
+    });
+    bytes_written_ = finish(pass).bytes_written;
+  }
+
+  JobsRow(const Rig& rig, Route route)
+      : DispatchRow(rig),
+        route_(route),
+        context_(new_context(rig)),
+        program_(value_or_throw(context_.program(DrawnBy::ferry, {job_shader(Path::uniform)},
+                                                 {per_draw<Job>("job", route)}))),
+        job_pipeline_(gpu::make_compute_pipeline(rig.device(), program_.layout(),
+                                                 program_.spirv(Stage::compute))) {}
+
+  [[nodiscard]] Place place() const override {
+    return place_of(context_, measured_route(program_));
+  }
+  [[nodiscard]] std::optional<Held> held() const override { return held_by(context_); }
+  [[nodiscard]] std::string chosen_route() const override {
+    return route_ == Route::automatic ? std::string(to_string(measured_route(program_))) : "";
+  }
+
+ private:
+  Route route_;
+  vk::Context context_;
+  vk::Program program_;
+  gpu::Owned<VkPipeline> job_pipeline_;
+};
+
 }  // namespace
 
-std::unique_ptr<Row> make_ferry_row(const Rig& rig, Route route, Form form, Calls calls) {
-  switch (form) {
-    case Form::loose:
-      return std::make_unique<ObjectsRow<LooseObject>>(rig, route, form, calls,
-                                                       bench_shaders::loose_vert);
-    case Form::packed:
-      return std::make_unique<ObjectsRow<PackedObject>>(rig, route, form, calls,
-                                                        bench_shaders::packed_vert);
-    case Form::object:
-      break;
-  }
-  return std::make_unique<ObjectsRow<Object>>(rig, route, form, calls, bench_shaders::plain_vert);
+std::unique_ptr<Row> make_ferry_row(const Rig& rig, const FerryRowSpec& spec) {
+  const auto make = [&]<class Scene>(Scene) -> std::unique_ptr<Row> {
+    return std::make_unique<SceneRow<Scene>>(rig, spec);
+  };
+  if (spec.form == Form::loose) return make(SceneTypes<LooseObject>{});
+  if (spec.form == Form::packed) return make(SceneTypes<PackedObject>{});
+  return visit_scene(rig.workload(), make);
 }
 
-std::unique_ptr<Row> make_ferry_lit(const Rig& rig, Route object, Route material) {
-  return std::make_unique<LitRow>(rig, object, material);
+std::unique_ptr<Row> make_ferry_table(const Rig& rig, TableDraws draws) {
+  return std::make_unique<TableDrawsRow>(rig, draws);
 }
 
-std::optional<std::string> refusal_of_lit(const Rig& rig, Route object, Route material) {
-  const auto made =
-      new_context(rig).program(DrawnBy::ferry, lit_stages(), lit_blocks(object, material));
-  if (made || made.error().code != ErrorCode::route_unavailable) return std::nullopt;
-  return made.error().message;
-}
-
-std::unique_ptr<Row> make_ferry_table(const Rig& rig, Calls calls) {
-  return std::make_unique<TableDrawsRow>(rig, calls);
+std::unique_ptr<Row> make_ferry_jobs(const Rig& rig, Route route) {
+  return std::make_unique<JobsRow>(rig, route);
 }
 
 }  // namespace ferry::tool::bench

@@ -11,8 +11,11 @@
 
 namespace ferry::tool::bench {
 
-inline vk::Context new_context(const Rig& rig) {
-  return rig.host().adopt({.memory = {.budget_bytes = memory_budget}});
+inline vk::Context new_context(const Rig& rig, bool without_indexing = false) {
+  vk::DeviceInfo device = rig.host().info();
+  if (without_indexing) device.enabled.descriptor_indexing = false;
+  return host::value_or_throw(
+      vk::Context::adopt(device, {.memory = {.budget_bytes = memory_budget}}));
 }
 
 /// The route of the block that was declared last, which is the one that a row measures.

@@ -85,26 +85,13 @@ Capacity Capacity::of(const host::Device& host) {
   return capacity;
 }
 
-Lineup choose_rows(const Capacity& capacity, const Workload& workload,
-                   std::span<const std::string> filter) {
-  const std::vector<Entry> rows = entries_of(workload);
+std::vector<Candidate> candidates_of(const Capacity& capacity, const Workload& workload) {
   std::vector<Candidate> candidates;
-  candidates.reserve(rows.size());
-  for (const Entry& row : rows) {
-    candidates.push_back({row.name, row.needs.live_sets, obstacle(row.needs, capacity, workload)});
+  for (const Entry& row : entries_of(workload)) {
+    candidates.push_back(
+        {row.name, row.needs.live_sets, obstacle(row.needs, capacity, workload), row.in_matrix});
   }
-  const Selection selection = select_rows(candidates, filter, workload.count(), capacity.live_sets);
-  Lineup lineup{.left_out = selection.left_out};
-  for (const std::size_t row : selection.chosen) lineup.entries.push_back(rows[row]);
-  return lineup;
-}
-
-void leave_out_refused(const Rig& rig, Lineup& lineup) {
-  std::erase_if(lineup.entries, [&](const Entry& row) {
-    const std::optional<std::string> reason = row.refusal ? row.refusal(rig) : std::nullopt;
-    if (reason) lineup.left_out.push_back({row.name, *reason});
-    return reason.has_value();
-  });
+  return candidates;
 }
 
 }  // namespace ferry::tool::bench

@@ -2,8 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <span>
-#include <string>
 #include <vector>
 
 #include "bench/vulkan/entries.hpp"
@@ -25,16 +23,7 @@ struct Capacity {
   static Capacity of(const host::Device& host);
 };
 
-struct Lineup {
-  std::vector<Entry> entries;
-  std::vector<LeftOut> left_out;
-};
-
-/// The recipe, and the rows that `filter` names (see Options::rows). Throws on an unknown name.
-Lineup choose_rows(const Capacity& capacity, const Workload& workload,
-                   std::span<const std::string> filter);
-
-/// Moves the rows whose routes ferry's planner refuses on the rig's device to those left out.
-void leave_out_refused(const Rig& rig, Lineup& lineup);
+/// A candidate for each of entries_of(workload), in their order.
+std::vector<Candidate> candidates_of(const Capacity& capacity, const Workload& workload);
 
 }  // namespace ferry::tool::bench

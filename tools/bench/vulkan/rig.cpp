@@ -1,7 +1,5 @@
 #include "bench/vulkan/rig.hpp"
 
-#include <glm/packing.hpp>
-
 #include <array>
 #include <cstddef>
 
@@ -13,33 +11,34 @@ namespace {
 
 constexpr VkClearColorValue background{.float32 = {0, 0, 0, 1}};
 
-/// A chequer of two colours that no other index has.
-gpu::Image make_chequer(const gpu::Device& device, std::uint32_t index) {
-  const std::uint32_t light = glm::packUnorm4x8(color_of(index));
-  const std::uint32_t dark = glm::packUnorm4x8(0.5F * color_of(index + texture_count));
-  const std::array texels{light, dark, dark, light};
-  return gpu::make_texture(device, {2, 2}, VK_FORMAT_R8G8B8A8_UNORM,
-                           std::as_bytes(std::span(texels)), gpu::Mipmaps::none);
-}
-
 }  // namespace
 
-Rig::Rig(const host::Device& host, const Workload& workload)
+Fixtures::Fixtures(const gpu::Device& device, bool validated)
+    : validated_(validated),
+      target_(device, {.extent = Rig::extent, .depth = gpu::Depth::test}),
+      sampler_(gpu::make_sampler(device, {.mag_filter = VK_FILTER_NEAREST,
+                                          .min_filter = VK_FILTER_NEAREST,
+                                          .mipmap_mode = VK_SAMPLER_MIPMAP_MODE_NEAREST})) {}
+
+Rig::Rig(const host::Device& host, const Workload& workload, std::shared_ptr<Fixtures> fixtures)
     : host_(host),
       device_(host.gpu()),
       workload_(workload),
-      target_(device_, {.extent = extent, .depth = gpu::Depth::test}),
-      vertices_(gpu::Buffer::upload(device_, std::as_bytes(std::span(workload.vertices)),
-                                    VK_BUFFER_USAGE_VERTEX_BUFFER_BIT)),
+      fixtures_(fixtures ? std::move(fixtures) : std::make_shared<Fixtures>(device_, false)),
+      target_(fixtures_->target_),
       indices_(gpu::Buffer::upload(device_, std::as_bytes(std::span(workload.indices)),
                                    VK_BUFFER_USAGE_INDEX_BUFFER_BIT)) {
-  if (workload.textures == 0) return;
-  for (std::uint32_t index = 0; index < workload.textures; ++index) {
-    textures_.push_back(make_chequer(device_, index));
+  for (const std::vector<Vertex>& vertices : workload.vertex_buffers) {
+    vertices_.push_back(gpu::Buffer::upload(device_, std::as_bytes(std::span(vertices)),
+                                            VK_BUFFER_USAGE_VERTEX_BUFFER_BIT));
+    vertex_handles_.push_back(vertices_.back().handle());
   }
-  sampler_ = gpu::make_sampler(device_, {.mag_filter = VK_FILTER_NEAREST,
-                                         .min_filter = VK_FILTER_NEAREST,
-                                         .mipmap_mode = VK_SAMPLER_MIPMAP_MODE_NEAREST});
+  std::vector<gpu::Image>& textures = fixtures_->textures_;
+  while (textures.size() < workload.textures) {
+    const std::array texels = chequer_of(static_cast<std::uint32_t>(textures.size()));
+    textures.push_back(gpu::make_texture(device_, {2, 2}, VK_FORMAT_R8G8B8A8_UNORM,
+                                         std::as_bytes(std::span(texels)), gpu::Mipmaps::none));
+  }
 }
 
 gpu::Owned<VkPipeline> Rig::make_pipeline(VkPipelineLayout layout,
@@ -71,9 +70,8 @@ void Rig::continue_pass(VkCommandBuffer secondary) const {
 }
 
 void Rig::bind_geometry(VkCommandBuffer cmd) const {
-  VkBuffer vertices = vertices_.handle();
   const VkDeviceSize start = 0;
-  vkCmdBindVertexBuffers(cmd, 0, 1, &vertices, &start);
+  vkCmdBindVertexBuffers(cmd, 0, 1, vertex_handles_.data(), &start);
   vkCmdBindIndexBuffer(cmd, indices_.handle(), 0, VK_INDEX_TYPE_UINT32);
 }
 

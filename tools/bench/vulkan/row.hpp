@@ -18,6 +18,12 @@ struct Work {
   std::uint64_t draw_calls = 0;
   /// To buffers: objects, indices and indirect commands.
   std::uint64_t bytes_written = 0;
+
+  Work& operator+=(const Work& other) {
+    draw_calls += other.draw_calls;
+    bytes_written += other.bytes_written;
+    return *this;
+  }
 };
 
 /// One way to get the objects to the shader. Both calls are timed.

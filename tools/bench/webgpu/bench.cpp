@@ -5,7 +5,7 @@
 
 #include <ostream>
 
-#include "bench/plan.hpp"
+#include "bench/run.hpp"
 #include "bench/webgpu/ferry_rows.hpp"
 #include "bench/webgpu/hand.hpp"
 #include "host/clock.hpp"
@@ -13,8 +13,6 @@
 
 namespace ferry::tool::bench::on_webgpu {
 namespace {
-
-using host::VertexStorage;
 
 struct Entry {
   Candidate candidate;
@@ -25,57 +23,79 @@ struct Entry {
 constexpr LiveSets group_per_object{.kept = 1};
 constexpr LiveSets offset_per_draw{.passing = 1};
 
-Entry by_ferry(std::string name, Route route, LiveSets sets = {},
-               VertexStorage storage = VertexStorage::allowed) {
-  return {{{"ferry", std::move(name)}, sets},
-          storage == VertexStorage::allowed ? "one batch.draw() per object"
-                                            : "the same, with no vertex storage buffers",
-          [=](const Rig& rig) { return make_ferry_row(rig, route, storage); }};
+Entry by_ferry(std::string name, const FerryRowSpec& spec, LiveSets sets = {},
+               const char* method = styles.front().method) {
+  return {{{"ferry", std::move(name)}, sets}, method, [=](const Rig& rig) {
+            return make_ferry_row(rig, spec);
+          }};
 }
 
+/// ferry splits its buffers; the baselines have no such code.
+std::optional<std::string> past(std::uint64_t bytes, std::uint64_t most, const char* limit) {
+  if (bytes <= most) return std::nullopt;
+  return fmt::format("its buffer of {} bytes is past the device's {} of {}", bytes, limit, most);
+}
+
+/// Empty for a workload that WebGPU has no rows for.
 std::vector<Entry> rows_of(const wgpu::Device& device, const Workload& workload) {
-  // ferry splits its buffers; the baselines have no such code.
-  const auto past = [&](std::uint64_t stride, std::uint64_t most, const char* limit) {
-    const std::uint64_t bytes = workload.count() * stride;
-    return bytes <= most
-               ? std::nullopt
-               : std::optional(fmt::format("its buffer of {} bytes is past the device's {} of {}",
-                                           bytes, limit, most));
-  };
+  const bool bare = workload.kind == Kind::objects;
+  if (workload.secondaries || (!bare && workload.library.size() == 0)) return {};
   const WGPULimits limits = device.limits();
+  const std::uint64_t count = workload.count();
+  const std::uint32_t materials = workload.library.size();
   const auto offsets = [&](const char* name, std::uint32_t stride) {
-    return Entry{
-        {{"hand", name}, offset_per_draw, past(stride, limits.maxBufferSize, "maxBufferSize")},
-        fmt::format("dynamic offset and draw per object, {} bytes apart", stride),
-        [=](const Rig& rig) { return hand::make_dynamic(rig, stride); }};
+    return Entry{{{"hand", name},
+                  {.passing = 1, .shared = materials},
+                  past(count * stride, limits.maxBufferSize, "maxBufferSize")},
+                 fmt::format("dynamic offset and draw per object, {} bytes apart", stride),
+                 [=](const Rig& rig) { return hand::make_dynamic(rig, stride); }};
   };
-  const std::uint32_t least = hand::uniform_stride(device);
-  return {
-      offsets("recipe", hand::recipe_stride),
-      by_ferry("auto", Route::automatic),
-      {{{"hand", "uniform"}, group_per_object, past(least, limits.maxBufferSize, "maxBufferSize")},
-       "lasting bind group and draw per object",
-       hand::make_uniform},
-      by_ferry("uniform", Route::uniform, {.kept = 2}),
-      offsets("dynamic", least),
-      by_ferry("dynamic", Route::dynamic, offset_per_draw),
-      {{{"ferry", "block-array"}, offset_per_draw},
-       "the recipe's loop over a BlockArray",
-       make_block_array_row},
-      {{{"hand", "batch"},
-        {},
-        past(sizeof(Object), limits.maxStorageBufferBindingSize, "maxStorageBufferBindingSize")},
-       "storage array, instanced draw per run of one mesh",
-       hand::make_batch},
-      by_ferry("batch", Route::batch),
-      by_ferry("batch-chunks", Route::batch, {}, VertexStorage::withheld)};
-}
+  const auto instanced = [&](const char* name, hand::MaterialBlocks blocks, const char* method) {
+    return Entry{{{"hand", name},
+                  {.shared = materials},
+                  past(count * sizeof(Object), limits.maxStorageBufferBindingSize,
+                       "maxStorageBufferBindingSize"),
+                  true},
+                 method,
+                 [=](const Rig& rig) { return hand::make_batch(rig, blocks); }};
+  };
 
-/// Lavapipe gained descriptor indexing in Mesa 23.2.
-std::optional<std::uint32_t> most_sets_of(const wgpu::Device& device) {
-  const bool maps_each_set =
-      device.name().starts_with("llvmpipe") && device.driver() >= "Mesa 23.2";
-  return maps_each_set ? std::optional(lavapipe_live_sets) : std::nullopt;
+  std::vector<Entry> rows{offsets("recipe", hand::recipe_stride)};
+  rows.back().candidate.in_matrix = true;
+  for (const StyleSpec& style : styles) {
+    const bool by_name = style.style == Style::by_name && !bare;
+    const LiveSets sets{.kept = by_name ? 1U : 0U, .passing = bare ? 1U : 2U, .shared = materials};
+    rows.push_back(by_ferry(style.row, {.style = style.style},
+                            bare && style.style != Style::host_draws ? LiveSets{} : sets,
+                            style.method));
+    rows.back().candidate.in_matrix =
+        !bare || workload.meshes.size() == 1 || style.style == Style::arguments;
+  }
+  if (!bare) {
+    rows.push_back(instanced("batch+uniform", hand::MaterialBlocks::own_groups,
+                             "storage array, bind group per material, instanced runs"));
+    rows.push_back(instanced("batch+batch", hand::MaterialBlocks::table,
+                             "storage arrays, bind group per set of textures, instanced runs"));
+    return rows;
+  }
+  const std::uint32_t least = hand::uniform_stride(device);
+  rows.insert(rows.end(), {{{{"hand", "uniform"},
+                             group_per_object,
+                             past(count * least, limits.maxBufferSize, "maxBufferSize")},
+                            "lasting bind group and draw per object",
+                            hand::make_uniform},
+                           by_ferry("uniform", {.object = Route::uniform}, {.kept = 2}),
+                           offsets("dynamic", least),
+                           by_ferry("dynamic", {.object = Route::dynamic}, offset_per_draw),
+                           {{{"ferry", "block-array"}, offset_per_draw},
+                            "the recipe's loop over a BlockArray",
+                            make_block_array_row},
+                           instanced("batch", hand::MaterialBlocks::own_groups,
+                                     "storage array, instanced draw per run of one mesh"),
+                           by_ferry("batch", {.object = Route::batch}),
+                           by_ferry("batch-chunks", {.object = Route::batch, .lesser_device = true},
+                                    {}, "the same, with no vertex storage buffers")});
+  return rows;
 }
 
 class WebGpuPlayer final : public Player {
@@ -83,17 +103,22 @@ class WebGpuPlayer final : public Player {
   WebGpuPlayer(const Rig& rig, const Entry& entry)
       : rig_(rig), row_(entry.make(rig)), stopwatch_(rig.device()) {}
 
-  FrameCost play(const FrameData& frame) override {
+  FrameCost play(const FrameData& frame, Take take) override {
     const Clock::time_point start = Clock::now();
     const auto encoder = rig_.device().encoder();
     const auto pass = rig_.begin_pass(encoder.get(), &stopwatch_);
-    const std::uint64_t draw_calls = row_->record(pass.get(), frame);
+    std::uint64_t draw_calls = 0;
+    run_recording(take, [&] { draw_calls = row_->record(pass.get(), frame); });
     wgpuRenderPassEncoderEnd(pass.get());
+    if (!take.submitted) return {draw_calls, ms_since(start)};
     rig_.device().submit(encoder.get());
     const double cpu_ms = ms_since(start);
     return {draw_calls, cpu_ms, stopwatch_.ms()};
   }
 
+  [[nodiscard]] std::vector<std::uint8_t> read_pixels() const override {
+    return rig_.read_pixels();
+  }
   [[nodiscard]] const RowFacts& row() const override { return *row_; }
 
  private:
@@ -111,42 +136,54 @@ Venue venue_of(const Rig& rig) {
     rig.device().submit(encoder.get());
     rig.device().wait();
   };
-  return {rig.device().name(), rig.device().is_cpu(), [&rig] { return rig.read_pixels(); }, clear};
+  return {rig.device().name(), rig.device().is_cpu(), clear};
 }
+
+class WebGpuBackend final : public Backend {
+ public:
+  [[nodiscard]] std::string device() const override { return device_.name(); }
+  [[nodiscard]] bool is_cpu() const override { return device_.is_cpu(); }
+
+  /// Lavapipe gained descriptor indexing in Mesa 23.2.
+  [[nodiscard]] std::optional<std::uint32_t> most_sets() const override {
+    const bool maps_each_set = device().starts_with("llvmpipe") && device_.driver() >= "Mesa 23.2";
+    return maps_each_set ? std::optional(lavapipe_live_sets) : std::nullopt;
+  }
+
+  [[nodiscard]] std::vector<Candidate> rows(const Workload& workload) const override {
+    std::vector<Candidate> candidates;
+    for (const Entry& row : rows_of(device_, workload)) candidates.push_back(row.candidate);
+    return candidates;
+  }
+
+  void measure(Plan& plan, std::span<const std::size_t> chosen, std::ostream& progress) override {
+    const std::vector<Entry> rows = rows_of(device_, plan.workload);
+    const Rig rig(device_, plan.workload);
+    std::vector<Contender> contenders;
+    for (const std::size_t index : chosen) {
+      const Entry& row = rows[index];
+      contenders.push_back({row.candidate.name, row.method,
+                            [&] { return std::make_unique<WebGpuPlayer>(rig, row); }});
+    }
+    plan.report.notes.emplace_back(
+        "On WebGPU the CPU's time includes writeBuffer, finish and validation. The GPU's is the "
+        "render pass's, without the queue's copies.");
+    take_turns(venue_of(rig), plan.workload, contenders, plan.schedule, plan.report.results,
+               progress);
+    device_.check();
+  }
+
+ private:
+  wgpu::Device device_{wgpu::DeviceOptions::most()};
+};
 
 }  // namespace
 
 void run(const Options& options, std::ostream& out, std::ostream& progress) {
   require_valid(options);
-  if (kind_of(options) != Kind::objects) {
-    throw Unavailable(
-        fmt::format("--api webgpu has no workload '{}'; use objects or meshes", options.workload));
-  }
   if (options.threads != 1) throw Unavailable("--api webgpu records on only 1 thread");
-  const wgpu::Device device(wgpu::DeviceOptions::most());
-  Plan plan = make_plan(options, device.name(), device.is_cpu());
-  Report& report = plan.report;
-  const std::vector<Entry> rows = rows_of(device, plan.workload);
-  std::vector<Candidate> candidates;
-  candidates.reserve(rows.size());
-  for (const Entry& row : rows) candidates.push_back(row.candidate);
-  const Selection selection =
-      select_rows(candidates, options.rows, plan.workload.count(), most_sets_of(device));
-  report.left_out = selection.left_out;
-  report.notes.emplace_back(
-      "On WebGPU the CPU's time includes writeBuffer, finish and validation. The GPU's is the "
-      "render pass's, without the queue's copies.");
-
-  const Rig rig(device, plan.workload);
-  std::vector<Contender> contenders;
-  for (const std::size_t index : selection.chosen) {
-    const Entry& row = rows[index];
-    contenders.push_back(
-        {row.candidate.name, row.method, [&] { return std::make_unique<WebGpuPlayer>(rig, row); }});
-  }
-  report.rows = take_turns(venue_of(rig), plan.workload, contenders, report.frames, progress);
-  device.check();
-  out << (options.json ? to_json(report) : to_table(report));
+  WebGpuBackend backend;
+  run_on(backend, options, out, progress);
 }
 
 }  // namespace ferry::tool::bench::on_webgpu

@@ -1,6 +1,7 @@
 #include "bench/webgpu/ferry_rows.hpp"
 
-#include "bench/ferry_loop.hpp"
+#include "bench/webgpu/shaders.hpp"
+#include "host/webgpu.hpp"
 #include "wgpu/pipeline.hpp"
 
 namespace ferry::tool::bench::on_webgpu {
@@ -8,47 +9,91 @@ namespace {
 
 using host::value_or_throw;
 
-webgpu::Context new_context(const Rig& rig, host::VertexStorage storage) {
-  return host::adopt(rig.device(), {.memory = {.budget_bytes = memory_budget}}, storage);
+struct WebGpuApi {
+  using Program = webgpu::Program;
+  using Material = webgpu::Material;
+  using Pipeline = WGPURenderPipeline;
+  using Texture = WGPUTextureView;
+  using VertexBuffer = webgpu::Buffer;
+};
+
+webgpu::Context new_context(const Rig& rig, bool without_vertex_storage = false) {
+  return host::adopt(
+      rig.device(), {.memory = {.budget_bytes = memory_budget}},
+      without_vertex_storage ? host::VertexStorage::withheld : host::VertexStorage::allowed);
 }
 
-class FerryRow final : public Row {
+/// A program for each of the workload's pipelines, and then the spare one if it has that.
+std::vector<webgpu::Program> make_family(const webgpu::Context& context, const Workload& workload,
+                                         DrawnBy drawn_by,
+                                         const std::vector<BlockDeclaration>& blocks) {
+  std::vector<webgpu::ProgramCode> code;
+  code.reserve(workload.pipelines + 1);
+  for (std::uint32_t pipeline = 0; pipeline < workload.pipelines; ++pipeline) {
+    code.emplace_back(drawn_by, wgsl_of(workload.kind, pipeline));
+  }
+  if (workload.spare_program) code.emplace_back(drawn_by, spare_wgsl());
+  std::vector<webgpu::ResourceDeclaration> resources;
+  if (workload.textures != 0) {
+    resources = {webgpu::sampler("nearest", Frequency::per_frame),
+                 webgpu::texture("albedo", Frequency::per_material)};
+  }
+  if (workload.kind == Kind::lit || workload.spare_program) {
+    resources.push_back(webgpu::texture("glow", Frequency::per_material));
+  }
+  return value_or_throw(context.family(code, blocks, resources));
+}
+
+template <class Scene>
+class SceneRow final : public Row {
  public:
-  FerryRow(const Rig& rig, Route route, host::VertexStorage storage)
-      : route_(route),
-        context_(new_context(rig, storage)),
-        program_(value_or_throw(
-            context_.program(DrawnBy::ferry, std::string(place_wgsl),
-                             {per_frame<Camera>("camera"), per_draw<Object>("object", route)}))),
-        pipeline_(rig.make_pipeline(program_.layout(), program_.wgsl())) {}
+  SceneRow(const Rig& rig, const FerryRowSpec& spec)
+      : spec_(spec), sampler_(rig.sampler()), context_(new_context(rig, spec.lesser_device)) {
+    const Workload& workload = rig.workload();
+    loop_.programs = make_family(context_, workload, spec.drawn_by(), Scene::blocks(spec));
+    for (const webgpu::Program& program : std::span(loop_.programs).first(workload.pipelines)) {
+      pipelines_.push_back(rig.make_pipeline(program.layout(), program.wgsl()));
+      loop_.pipelines.push_back(pipelines_.back().get());
+    }
+    for (std::uint32_t index = 0; index < workload.textures; ++index) {
+      loop_.textures.push_back(rig.texture(index));
+    }
+    for (std::uint32_t index = 0; index < workload.vertex_buffers.size(); ++index) {
+      loop_.vertex_buffers.push_back({rig.vertex_buffer(index)});
+    }
+    loop_.load(context_, workload, spec.style);
+  }
 
   std::uint64_t record(WGPURenderPassEncoder encoder, FrameData frame) override {
     auto pass = context_.begin_frame(frame.number, frame.number - 1).record(encoder);
-    pass.use(program_, pipeline_.get());
-    draw_objects(pass, frame);
-    return value_or_throw(pass.finish()).draw_calls;
+    pass.use(loop_.programs.front(), loop_.pipelines.front());
+    if constexpr (Scene::has_materials) pass.bind("nearest", sampler_);
+    loop_.record(pass, frame, [encoder](const Mesh& mesh) { draw_mesh(encoder, mesh); });
+    const RecordCounts counts = value_or_throw(pass.finish());
+    return spec_.style == Style::host_draws ? frame.count() : counts.draw_calls;
   }
 
   [[nodiscard]] std::string chosen_route() const override {
-    return route_ == Route::automatic ? std::string(to_string(program_.routes().back().route)) : "";
+    return spec_.chosen_route(loop_.programs.front());
   }
 
  private:
-  Route route_;
+  FerryRowSpec spec_;
+  WGPUSampler sampler_;
   webgpu::Context context_;
-  webgpu::Program program_;
-  wgpu::Owned<WGPURenderPipeline> pipeline_;
+  std::vector<wgpu::Owned<WGPURenderPipeline>> pipelines_;
+  FerryLoop<WebGpuApi, Scene> loop_;
 };
 
 class BlockArrayRow final : public Row {
  public:
   explicit BlockArrayRow(const Rig& rig)
-      : context_(new_context(rig, host::VertexStorage::allowed)),
+      : context_(new_context(rig)),
         cameras_(value_or_throw(context_.block_array<Camera>({.count = 1}))),
         objects_(value_or_throw(context_.block_array<Object>({.count = rig.workload().count()}))),
         pipeline_(rig.make_pipeline(
             wgpu::make_layout(rig.device(), {cameras_.layout(), objects_.layout()}).get(),
-            std::string(place_wgsl) + value_or_throw(cameras_.wgsl("camera", 0)) +
+            wgsl_of(Kind::objects, 0) + value_or_throw(cameras_.wgsl("camera", 0)) +
                 value_or_throw(objects_.wgsl("bound_object", 1)) +
                 "fn object(draw: u32) -> bound_object_Object { return bound_object(); }")) {}
 
@@ -58,9 +103,7 @@ class BlockArrayRow final : public Row {
     update_and_set(pass, 0, cameras_, 0, frame.camera);
     for (std::uint32_t index = 0; index < frame.count(); ++index) {
       update_and_set(pass, 1, objects_, index, frame.objects[index]);
-      const Mesh& mesh = frame.mesh(index);
-      wgpuRenderPassEncoderDrawIndexed(pass, mesh.index_count, 1, mesh.first_index,
-                                       mesh.vertex_offset, 0);
+      draw_mesh(pass, frame.mesh(index));
     }
     cameras_.upload();
     objects_.upload();
@@ -84,8 +127,10 @@ class BlockArrayRow final : public Row {
 
 }  // namespace
 
-std::unique_ptr<Row> make_ferry_row(const Rig& rig, Route route, host::VertexStorage storage) {
-  return std::make_unique<FerryRow>(rig, route, storage);
+std::unique_ptr<Row> make_ferry_row(const Rig& rig, const FerryRowSpec& spec) {
+  return visit_scene(rig.workload(), [&]<class Scene>(Scene) -> std::unique_ptr<Row> {
+    return std::make_unique<SceneRow<Scene>>(rig, spec);
+  });
 }
 
 std::unique_ptr<Row> make_block_array_row(const Rig& rig) {

@@ -3,13 +3,13 @@
 
 #include <memory>
 
+#include "bench/ferry_loop.hpp"
 #include "bench/webgpu/rig.hpp"
-#include "host/webgpu.hpp"
 
 namespace ferry::tool::bench::on_webgpu {
 
-/// The plain shader and the plain loop, with the objects on `route`.
-std::unique_ptr<Row> make_ferry_row(const Rig& rig, Route route, host::VertexStorage storage);
+/// The rig's scene in the style and on the routes of `spec`.
+std::unique_ptr<Row> make_ferry_row(const Rig& rig, const FerryRowSpec& spec);
 
 /// The recipe's loop, with a BlockArray in place of its buffer, its copy and its offsets.
 std::unique_ptr<Row> make_block_array_row(const Rig& rig);

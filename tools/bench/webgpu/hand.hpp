@@ -1,5 +1,6 @@
 // The baselines: plain WebGPU, with no code of ferry's. Each has one writeBuffer a frame for all
-// objects. The queue orders that behind the frame before, so one buffer is enough.
+// objects. The queue orders that behind the frame before, so one buffer is enough. A pipeline, a
+// vertex buffer or a material's bind group is set only where it differs from the object before.
 #pragma once
 
 #include <memory>
@@ -11,15 +12,25 @@ namespace ferry::tool::bench::on_webgpu::hand {
 /// What WebGPU aligns offsets to, unless a device is asked for less.
 inline constexpr std::uint32_t recipe_stride = 256;
 
-/// The least distance between two objects in a uniform buffer.
-std::uint32_t uniform_stride(const wgpu::Device& device);
+/// The least distance between two blocks of that size in a uniform buffer.
+std::uint32_t uniform_stride(const wgpu::Device& device, std::size_t bytes = sizeof(Object));
 
-/// One bind group with a dynamic offset; a setBindGroup and a draw for each object. With
-/// recipe_stride, it is the recipe.
+/// One bind group with a dynamic offset, and a bind group for each material; a setBindGroup and a
+/// draw for each object. With recipe_stride, it is the recipe.
 std::unique_ptr<Row> make_dynamic(const Rig& rig, std::uint32_t stride);
-/// A bind group for each object, made once; a setBindGroup and a draw for each.
+/// For a scene without materials: a bind group for each object, made once; a setBindGroup and a
+/// draw for each.
 std::unique_ptr<Row> make_uniform(const Rig& rig);
-/// A storage array, and an instanced draw for each run of one mesh. WebGPU has no multi-draw.
-std::unique_ptr<Row> make_batch(const Rig& rig);
+
+/// Where the blocks of shared materials lie.
+enum class MaterialBlocks {
+  /// In each material's bind group.
+  own_groups,
+  /// In a storage array, so that materials with the same textures share a bind group.
+  table,
+};
+/// A storage array, and an instanced draw for each run of one mesh and one set of bind groups.
+/// WebGPU has no multi-draw and no arrays of textures.
+std::unique_ptr<Row> make_batch(const Rig& rig, MaterialBlocks blocks);
 
 }  // namespace ferry::tool::bench::on_webgpu::hand

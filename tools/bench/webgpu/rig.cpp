@@ -6,30 +6,28 @@
 
 namespace ferry::tool::bench::on_webgpu {
 
-const std::string_view place_wgsl = R"(
-struct Shaded {
-  // The rows' pictures are compared bit for bit, across shaders.
-  @builtin(position) @invariant position: vec4f,
-  @location(0) color: vec4f,
-}
-
-@vertex fn vertex(@location(0) position: vec3f, @location(1) brightness: f32,
-                  @builtin(instance_index) draw: u32) -> Shaded {
-  let own = object(draw);
-  let clip = camera().view_projection * (own.model * vec4f(position, 1));
-  // The workload's camera has +Y downwards.
-  return Shaded(clip * vec4f(1, -1, 1, 1), vec4f(own.color.rgb * brightness, own.color.a));
-}
-
-@fragment fn fragment(@location(0) color: vec4f) -> @location(0) vec4f { return color; }
-)";
-
 Rig::Rig(const wgpu::Device& device, const Workload& workload)
     : device_(device),
       workload_(workload),
       target_(device, {.extent = {picture_side, picture_side}, .depth = wgpu::Depth::test}),
-      vertices_(device.upload(WGPUBufferUsage_Vertex, std::as_bytes(std::span(workload.vertices)))),
-      indices_(device.upload(WGPUBufferUsage_Index, std::as_bytes(std::span(workload.indices)))) {}
+      indices_(device.upload(WGPUBufferUsage_Index, std::as_bytes(std::span(workload.indices)))),
+      sampler_(wgpu::make_sampler(device, {.addressModeU = WGPUAddressMode_Repeat,
+                                           .addressModeV = WGPUAddressMode_Repeat})) {
+  for (const std::vector<Vertex>& vertices : workload.vertex_buffers) {
+    vertices_.push_back(device.upload(WGPUBufferUsage_Vertex, std::as_bytes(std::span(vertices))));
+  }
+  for (std::uint32_t index = 0; index < workload.textures; ++index) {
+    const wgpu::Texture& texture = textures_.emplace_back(
+        device,
+        wgpu::TextureOptions{.extent = {2, 2},
+                             .usage = WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopyDst});
+    const std::array texels = chequer_of(index);
+    const WGPUTexelCopyTextureInfo to{.texture = texture.handle()};
+    const WGPUTexelCopyBufferLayout rows{.bytesPerRow = sizeof texels / 2, .rowsPerImage = 2};
+    const WGPUExtent3D extent{2, 2, 1};
+    wgpuQueueWriteTexture(device.queue(), &to, texels.data(), sizeof texels, &rows, &extent);
+  }
+}
 
 wgpu::Owned<WGPURenderPipeline> Rig::make_pipeline(WGPUPipelineLayout layout,
                                                    std::string_view wgsl) const {
@@ -40,13 +38,14 @@ wgpu::Owned<WGPURenderPipeline> Rig::make_pipeline(WGPUPipelineLayout layout,
        .vertex_stride = sizeof(Vertex),
        .attributes = {{WGPUVertexFormat_Float32x3, offsetof(Vertex, position), 0},
                       {WGPUVertexFormat_Float32, offsetof(Vertex, brightness), 1}},
-       .cull = workload_.closed ? WGPUCullMode_Back : WGPUCullMode_None});
+       .cull = workload_.closed ? WGPUCullMode_Back : WGPUCullMode_None,
+       .depth_write = !workload_.layered});
 }
 
 wgpu::Owned<WGPURenderPassEncoder> Rig::begin_pass(WGPUCommandEncoder encoder,
                                                    const wgpu::Stopwatch* stopwatch) const {
   auto pass = target_.begin(encoder, {{0, 0, 0, 1}, stopwatch});
-  wgpuRenderPassEncoderSetVertexBuffer(pass.get(), 0, vertices_.get(), 0, WGPU_WHOLE_SIZE);
+  wgpuRenderPassEncoderSetVertexBuffer(pass.get(), 0, vertex_buffer(0), 0, WGPU_WHOLE_SIZE);
   wgpuRenderPassEncoderSetIndexBuffer(pass.get(), indices_.get(), WGPUIndexFormat_Uint32, 0,
                                       WGPU_WHOLE_SIZE);
   return pass;

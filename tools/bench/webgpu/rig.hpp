@@ -1,17 +1,15 @@
 #pragma once
 
 #include <string_view>
+#include <vector>
 
 #include "bench/frame.hpp"
 #include "wgpu/target.hpp"
 
 namespace ferry::tool::bench::on_webgpu {
 
-/// Every row's shader. It needs `fn camera()` and `fn object(draw: u32)`, and the rows differ only
-/// in those.
-extern const std::string_view place_wgsl;
-
-/// What all rows share: the device, the workload's geometry, the target and the pipeline state.
+/// What all rows share: the device, the workload's geometry and textures, the target and the
+/// pipeline state.
 class Rig {
  public:
   /// Both must outlive the rig.
@@ -19,11 +17,18 @@ class Rig {
 
   [[nodiscard]] const wgpu::Device& device() const { return device_; }
   [[nodiscard]] const Workload& workload() const { return workload_; }
+  [[nodiscard]] WGPUBuffer vertex_buffer(std::uint32_t index) const {
+    return vertices_[index].get();
+  }
+  [[nodiscard]] WGPUTextureView texture(std::uint32_t index) const {
+    return textures_[index].view();
+  }
+  [[nodiscard]] WGPUSampler sampler() const { return sampler_.get(); }
 
   [[nodiscard]] wgpu::Owned<WGPURenderPipeline> make_pipeline(WGPUPipelineLayout layout,
                                                               std::string_view wgsl) const;
 
-  /// Begins a render pass, which clears, and binds the geometry.
+  /// Begins a render pass, which clears, and binds the indices and the first vertex buffer.
   [[nodiscard]] wgpu::Owned<WGPURenderPassEncoder> begin_pass(
       WGPUCommandEncoder encoder, const wgpu::Stopwatch* stopwatch = nullptr) const;
   /// The RGBA pixels of the last pass.
@@ -33,9 +38,17 @@ class Rig {
   const wgpu::Device& device_;
   const Workload& workload_;
   wgpu::Target target_;
-  wgpu::Owned<WGPUBuffer> vertices_;
+  std::vector<wgpu::Owned<WGPUBuffer>> vertices_;
   wgpu::Owned<WGPUBuffer> indices_;
+  std::vector<wgpu::Texture> textures_;
+  wgpu::Owned<WGPUSampler> sampler_;
 };
+
+inline void draw_mesh(WGPURenderPassEncoder pass, const Mesh& mesh, std::uint32_t instances = 1,
+                      std::uint32_t first_instance = 0) {
+  wgpuRenderPassEncoderDrawIndexed(pass, mesh.index_count, instances, mesh.first_index,
+                                   mesh.vertex_offset, first_instance);
+}
 
 /// One way to get the objects to the shader.
 class Row : public RowFacts {

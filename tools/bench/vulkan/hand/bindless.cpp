@@ -1,10 +1,9 @@
-// The lit workloads in one draw: arrays of objects and of their materials' indices, a table of
-// materials, and an array of all textures.
+// Shared materials in as few draws as the scene allows: arrays of objects and of their materials'
+// indices, a table of materials, and an array of all textures.
 #include <numeric>
 
 #include "bench/vulkan/hand/merged.hpp"
 #include "bench/vulkan/hand/rows.hpp"
-#include "bench_shaders.hpp"
 
 namespace ferry::tool::bench::hand {
 namespace {
@@ -19,17 +18,18 @@ class Bindless final : public Row {
     const std::array sets{draw_sets_[slot], table_set_};
     pipeline_.vk.bind_sets(frame.cmd, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline_.bind(frame), 1, 2,
                            sets.data(), 0, nullptr);
-    const Work drawn = draws_.record(frame, pipeline_.vk);
+    const Work drawn =
+        switches_ ? draws_.record_switching(frame, pipeline_) : draws_.record(frame, pipeline_.vk);
     return {drawn.draw_calls, drawn.bytes_written + bytes + frame.material_of.size_bytes()};
   }
 
   Bindless(const Rig& rig, const Writer& writer)
       : writer_(writer),
+        switches_(rig.workload().switches()),
         objects_(rig.device(), size_of_objects(rig), usage, gpu::Memory::mapped_device),
         material_of_(rig.device(), size_of_objects(rig, sizeof(std::uint32_t)), usage,
                      gpu::Memory::mapped_device),
-        table_(gpu::Buffer::upload(rig.device(),
-                                   std::as_bytes(std::span(rig.workload().lit_materials)), usage)),
+        table_(gpu::Buffer::upload(rig.device(), rig.workload().library.table(), usage)),
         draw_layout_(make_set_layout(
             rig.device().handle(),
             {{0, array, 1, readers(rig)}, {1, array, 1, VK_SHADER_STAGE_VERTEX_BIT}})),
@@ -37,8 +37,7 @@ class Bindless final : public Row {
             make_set_layout(rig.device().handle(),
                             {{0, array, 1, VK_SHADER_STAGE_FRAGMENT_BIT},
                              {1, texture, rig.workload().textures, VK_SHADER_STAGE_FRAGMENT_BIT}})),
-        pipeline_(rig, bench_shaders::lit_bindless_vert, draw_layout_.get(),
-                  Shading{bench_shaders::lit_bindless_frag, table_layout_.get()}),
+        pipeline_(rig, Path::bindless, draw_layout_.get(), table_layout_.get()),
         draws_(rig, gpu::Memory::mapped_device) {
     write_sets(rig);
   }
@@ -68,6 +67,7 @@ class Bindless final : public Row {
   }
 
   Writer writer_;
+  bool switches_;
   Buffers objects_;
   Buffers material_of_;
   gpu::Buffer table_;

@@ -2,7 +2,6 @@
 // through a template, straight from the source array.
 #include "bench/vulkan/hand/rows.hpp"
 #include "bench/vulkan/hand/setup.hpp"
-#include "bench_shaders.hpp"
 
 namespace ferry::tool::bench::hand {
 namespace {
@@ -36,7 +35,7 @@ class Inline final : public Row {
             device_, "vkUpdateDescriptorSetWithTemplate")),
         layout_(
             make_set_layout(device_, {{0, inline_type, inline_bytes, VK_SHADER_STAGE_VERTEX_BIT}})),
-        pipeline_(rig, bench_shaders::plain_vert, layout_.get()) {
+        pipeline_(rig, Path::uniform, layout_.get()) {
     allocate(rig.workload().count() * frames_in_flight);
     const VkDescriptorUpdateTemplateEntry entry{.descriptorCount = inline_bytes,
                                                 .descriptorType = inline_type};

@@ -1,47 +1,34 @@
-// The lit workloads with a draw for each object, and a set for each material that is bound when it
-// changes.
+// Shared materials without descriptor indexing: each has a descriptor set. A set, a pipeline or a
+// vertex buffer is bound only where it differs from that of the object before.
 #include "bench/vulkan/hand/rows.hpp"
 #include "bench/vulkan/hand/setup.hpp"
-#include "bench_shaders.hpp"
 
 namespace ferry::tool::bench::hand {
 namespace {
 
-/// Written once. Without a `memory` the blocks are inline, and with one they share a buffer.
-class PaintSets {
+/// A descriptor set for each material, written once. Blocks that are not inline share a buffer.
+class MaterialSets {
  public:
-  PaintSets(const Rig& rig, std::optional<gpu::Memory> memory) {
-    VkDevice device = rig.device().handle();
-    const std::vector<LitMaterial>& materials = rig.workload().lit_materials;
-    const auto count = static_cast<std::uint32_t>(materials.size());
-    const VkDescriptorType block =
-        memory ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER : VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK;
-    const std::uint32_t per_block = memory ? 1 : sizeof(Paint);
-    constexpr VkDescriptorType texture = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
-    constexpr VkShaderStageFlags fragment = VK_SHADER_STAGE_FRAGMENT_BIT;
-    layout_ = make_set_layout(
-        device,
-        {{0, block, per_block, fragment}, {1, texture, 1, fragment}, {2, texture, 1, fragment}});
-    const VkDescriptorPoolInlineUniformBlockCreateInfo blocks{
-        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_INLINE_UNIFORM_BLOCK_CREATE_INFO,
-        .maxInlineUniformBlockBindings = count};
-    pool_ = make_pool(device, count, {{block, count * per_block}, {texture, 2 * count}},
-                      memory ? nullptr : &blocks);
-    sets_ = allocate_sets(device, pool_.get(), layout(), count);
-
-    const std::size_t stride = uniform_stride(rig.device(), sizeof(Paint));
-    if (memory)
-      buffer_ = {rig.device(), count * stride, VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, *memory};
-    for (std::size_t index = 0; index < count; ++index) {
-      const LitMaterial& material = materials[index];
-      describe_textures(rig, sets_[index], 1, std::array{material.albedo, material.glow});
-      if (memory) {
-        std::memcpy(&buffer_.bytes()[index * stride], &material.paint, sizeof(Paint));
-        describe_buffer(rig, sets_[index], 0, block,
-                        {buffer_.handle(), index * stride, sizeof(Paint)});
-      } else {
-        write_inline(device, sets_[index], material.paint);
+  MaterialSets(const Rig& rig, VkDescriptorType type, gpu::Memory memory)
+      : dynamic_offsets(type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC ? 1 : 0),
+        stride(uniform_stride(rig.device(), rig.workload().library.block(0).size())) {
+    const MaterialLibrary& library = rig.workload().library;
+    const bool is_inline = type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK;
+    allocate(rig, type, is_inline);
+    if (!is_inline) {
+      buffer_ = {rig.device(), VkDeviceSize{library.size()} * stride,
+                 VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, memory};
+    }
+    for (std::size_t index = 0; index < library.size(); ++index) {
+      const std::span<const std::byte> block = library.block(index);
+      describe_textures(rig, sets_[index], 1, library.textures(index));
+      if (is_inline) {
+        write_inline(rig.device().handle(), sets_[index], block);
+        continue;
       }
+      std::memcpy(&buffer_.bytes()[index * stride], block.data(), block.size());
+      describe_buffer(rig, sets_[index], 0, type,
+                      {buffer_.handle(), dynamic_offsets != 0 ? 0 : index * stride, block.size()});
     }
   }
 
@@ -51,16 +38,41 @@ class PaintSets {
     return buffer_.size() == 0 ? Place::descriptor_sets : place_of({&buffer_, 1});
   }
 
+  /// How many offsets a set is bound with, and the distance between two materials' blocks.
+  const std::uint32_t dynamic_offsets;
+  const std::uint32_t stride;
+
  private:
-  static void write_inline(VkDevice device, VkDescriptorSet set, const Paint& paint) {
+  void allocate(const Rig& rig, VkDescriptorType type, bool is_inline) {
+    constexpr VkDescriptorType texture = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+    constexpr VkShaderStageFlags fragment = VK_SHADER_STAGE_FRAGMENT_BIT;
+    VkDevice device = rig.device().handle();
+    const MaterialLibrary& library = rig.workload().library;
+    const std::uint32_t count = library.size();
+    const auto per_block = static_cast<std::uint32_t>(is_inline ? library.block(0).size() : 1);
+    const auto textures = static_cast<std::uint32_t>(library.textures(0).size());
+    std::vector<VkDescriptorSetLayoutBinding> bindings{{0, type, per_block, fragment}};
+    for (std::uint32_t index = 1; index <= textures; ++index) {
+      bindings.push_back({index, texture, 1, fragment});
+    }
+    layout_ = make_set_layout(device, bindings);
+    const VkDescriptorPoolInlineUniformBlockCreateInfo blocks{
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_INLINE_UNIFORM_BLOCK_CREATE_INFO,
+        .maxInlineUniformBlockBindings = count};
+    pool_ = make_pool(device, count, {{type, count * per_block}, {texture, count * textures}},
+                      is_inline ? &blocks : nullptr);
+    sets_ = allocate_sets(device, pool_.get(), layout(), count);
+  }
+
+  static void write_inline(VkDevice device, VkDescriptorSet set, std::span<const std::byte> block) {
     const VkWriteDescriptorSetInlineUniformBlock data{
         .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_INLINE_UNIFORM_BLOCK,
-        .dataSize = sizeof paint,
-        .pData = &paint};
+        .dataSize = static_cast<std::uint32_t>(block.size()),
+        .pData = block.data()};
     const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                      .pNext = &data,
                                      .dstSet = set,
-                                     .descriptorCount = sizeof paint,
+                                     .descriptorCount = data.dataSize,
                                      .descriptorType = VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK};
     vkUpdateDescriptorSets(device, 1, &write, 0, nullptr);
   }
@@ -71,88 +83,144 @@ class PaintSets {
   std::vector<VkDescriptorSet> sets_;
 };
 
-class LitDynamic final : public Row {
+constexpr VkPipelineBindPoint graphics = VK_PIPELINE_BIND_POINT_GRAPHICS;
+constexpr std::uint32_t no_material = UINT32_MAX;
+
+/// What the three loops below share. Only push constants need no buffer of objects.
+class MaterialSetsRow : public Row {
  public:
-  Work record(Frame frame) override {
-    const std::uint32_t stride = stride_;
-    const std::uint64_t bytes = copied.write(frame, objects_.mapped(frame.slot()), stride);
-    const Functions vk = pipeline_.vk;
-    VkPipelineLayout layout = pipeline_.bind(frame);
-    const VkDescriptorSet* paints = paints_.sets();
-    std::array<VkDescriptorSet, 2> sets{*object_sets_.of(frame.slot())};
-    for (std::uint32_t index = 0; index < frame.count(); ++index) {
-      const std::uint32_t offset = (frame.first + index) * stride;
-      const Mesh& mesh = frame.mesh(index);
-      VkDescriptorSet paint = paints[frame.material_of[index]];
-      const std::uint32_t count = paint == sets[1] ? 1 : 2;
-      sets[1] = paint;
-      vk.bind_sets(frame.cmd, VK_PIPELINE_BIND_POINT_GRAPHICS, layout, 1, count, sets.data(), 1,
-                   &offset);
-      vk.draw(frame.cmd, mesh.index_count, 1, mesh.first_index, mesh.vertex_offset, 0);
+  MaterialSetsRow(const Rig& rig, const Delivery& delivery)
+      : materials_(rig, delivery.material, delivery.memory),
+        stride_(delivery.object == Path::uniform ? uniform_stride(rig.device()) : sizeof(Object)) {
+    if (delivery.object == Path::uniform) {
+      objects_.emplace(rig.device(), size_of_objects(rig, stride_),
+                       VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, delivery.memory);
+      object_sets_.emplace(rig, *objects_,
+                           Sets::Shape{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC, sizeof(Object)});
+    } else if (delivery.object == Path::storage) {
+      objects_.emplace(rig.device(), size_of_objects(rig), VK_BUFFER_USAGE_STORAGE_BUFFER_BIT,
+                       delivery.memory);
+      object_sets_.emplace(rig, *objects_,
+                           Sets::Shape{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, VK_WHOLE_SIZE});
     }
+    pipeline_.emplace(rig, delivery.object, object_sets_ ? object_sets_->layout() : VK_NULL_HANDLE,
+                      materials_.layout());
+  }
+
+  [[nodiscard]] Place place() const final { return materials_.place(); }
+
+ protected:
+  [[nodiscard]] std::uint64_t write(const Frame& frame) const {
+    return copied.write(frame, objects_->mapped(frame.slot()), stride_);
+  }
+
+  /// A function that binds the material of the object at an index as set `number`, unless it is
+  /// bound.
+  [[nodiscard]] auto material_binder(const Frame& frame, std::uint32_t number) const {
+    return [=, cmd = frame.cmd, material_of = frame.material_of.data(), bound = no_material,
+            bind = pipeline_->vk.bind_sets, layout = pipeline_->layout(), sets = materials_.sets(),
+            offsets = materials_.dynamic_offsets,
+            stride = materials_.stride](std::uint32_t index) mutable {
+      if (material_of[index] == bound) return;
+      bound = material_of[index];
+      const std::uint32_t offset = bound * stride;
+      bind(cmd, graphics, layout, number, 1, sets + bound, offsets, &offset);
+    };
+  }
+
+  MaterialSets materials_;
+  std::uint32_t stride_;
+  std::optional<Buffers> objects_;
+  std::optional<Sets> object_sets_;
+  std::optional<Pipeline> pipeline_;
+};
+
+/// One command binds the object's offset, and with it the material's set if that changed.
+template <bool Switches>
+class OffsetPerObject final : public MaterialSetsRow {
+ public:
+  using MaterialSetsRow::MaterialSetsRow;
+
+  Work record(Frame frame) override {
+    const std::uint64_t bytes = write(frame);
+    const Functions vk = pipeline_->vk;
+    VkPipelineLayout layout = pipeline_->bind(frame);
+    const std::uint32_t stride = stride_;
+    const std::uint32_t material_stride = materials_.stride;
+    const std::uint32_t both_offsets = 1 + materials_.dynamic_offsets;
+    const VkDescriptorSet* material_sets = materials_.sets();
+    std::array<VkDescriptorSet, 2> sets{*object_sets_->of(frame.slot())};
+    pipeline_->walk<Switches>(frame, [&](std::uint32_t index) {
+      const std::uint32_t material = frame.material_of[index];
+      const std::array offsets{(frame.first + index) * stride, material * material_stride};
+      const bool same = material_sets[material] == sets[1];
+      sets[1] = material_sets[material];
+      vk.bind_sets(frame.cmd, graphics, layout, 1, same ? 1 : 2, sets.data(),
+                   same ? 1 : both_offsets, offsets.data());
+      const Mesh& mesh = frame.mesh(index);
+      vk.draw(frame.cmd, mesh.index_count, 1, mesh.first_index, mesh.vertex_offset, 0);
+    });
     return {frame.count(), bytes};
   }
-
-  LitDynamic(const Rig& rig, gpu::Memory memory, std::optional<gpu::Memory> paint_memory)
-      : paints_(rig, paint_memory),
-        stride_(uniform_stride(rig.device())),
-        objects_(rig.device(), size_of_objects(rig, stride_), VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT,
-                 memory),
-        object_sets_(rig, objects_, {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC, sizeof(Object)}),
-        pipeline_(rig, bench_shaders::lit_vert, object_sets_.layout(),
-                  Shading{bench_shaders::lit_frag, paints_.layout()}) {}
-
-  [[nodiscard]] Place place() const override { return paints_.place(); }
-
- private:
-  PaintSets paints_;
-  std::uint32_t stride_;
-  Buffers objects_;
-  Sets object_sets_;
-  Pipeline pipeline_;
 };
 
-class LitPush final : public Row {
+template <bool Switches>
+class PushPerObject final : public MaterialSetsRow {
  public:
+  using MaterialSetsRow::MaterialSetsRow;
+
   Work record(Frame frame) override {
-    constexpr VkShaderStageFlags both = VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;
-    const Functions vk = pipeline_.vk;
-    VkPipelineLayout layout = pipeline_.bind(frame);
-    const VkDescriptorSet* paints = paints_.sets();
-    const VkDescriptorSet* bound = nullptr;
-    for (std::uint32_t index = 0; index < frame.count(); ++index) {
+    const Functions vk = pipeline_->vk;
+    VkPipelineLayout layout = pipeline_->bind(frame);
+    const VkShaderStageFlags stages = pipeline_->object_stages();
+    auto bind_material = material_binder(frame, 1);
+    pipeline_->walk<Switches>(frame, [&](std::uint32_t index) {
+      bind_material(index);
+      vk.push_constants(frame.cmd, layout, stages, 0, sizeof(Object), &frame.objects[index]);
       const Mesh& mesh = frame.mesh(index);
-      if (const VkDescriptorSet* paint = paints + frame.material_of[index]; paint != bound) {
-        vk.bind_sets(frame.cmd, VK_PIPELINE_BIND_POINT_GRAPHICS, layout, 1, 1, paint, 0, nullptr);
-        bound = paint;
-      }
-      vk.push_constants(frame.cmd, layout, both, 0, sizeof(Object), &frame.objects[index]);
       vk.draw(frame.cmd, mesh.index_count, 1, mesh.first_index, mesh.vertex_offset, 0);
-    }
+    });
     return {frame.count()};
   }
-
-  LitPush(const Rig& rig, std::optional<gpu::Memory> paint_memory)
-      : paints_(rig, paint_memory),
-        pipeline_(rig, bench_shaders::lit_push_vert, VK_NULL_HANDLE,
-                  Shading{bench_shaders::lit_push_frag, paints_.layout()}) {}
-
-  [[nodiscard]] Place place() const override { return paints_.place(); }
-
- private:
-  PaintSets paints_;
-  Pipeline pipeline_;
 };
+
+/// Neighbours with one mesh and one material are instances of one draw.
+template <bool Switches>
+class ArrayOfObjects final : public MaterialSetsRow {
+ public:
+  using MaterialSetsRow::MaterialSetsRow;
+
+  Work record(Frame frame) override {
+    Work work{.bytes_written = write(frame)};
+    const Functions vk = pipeline_->vk;
+    vk.bind_sets(frame.cmd, graphics, pipeline_->bind(frame), 1, 1, object_sets_->of(frame.slot()),
+                 0, nullptr);
+    auto bind_material = material_binder(frame, 2);
+    pipeline_->walk<Switches>(frame, [&](std::uint32_t index) {
+      bind_material(index);
+      const std::uint32_t end = frame.end_of_instances(index);
+      const Mesh& mesh = frame.mesh(index);
+      vk.draw(frame.cmd, mesh.index_count, end - index, mesh.first_index, mesh.vertex_offset,
+              frame.first + index);
+      ++work.draw_calls;
+      return end;
+    });
+    return work;
+  }
+};
+
+template <template <bool> class Loop>
+std::unique_ptr<Row> make_loop(const Rig& rig, const Delivery& delivery) {
+  if (rig.workload().switches()) return std::make_unique<Loop<true>>(rig, delivery);
+  return std::make_unique<Loop<false>>(rig, delivery);
+}
 
 }  // namespace
 
-std::unique_ptr<Row> make_lit_dynamic(const Rig& rig, gpu::Memory memory,
-                                      std::optional<gpu::Memory> paint_memory) {
-  return std::make_unique<LitDynamic>(rig, memory, paint_memory);
-}
-
-std::unique_ptr<Row> make_lit_push(const Rig& rig, std::optional<gpu::Memory> paint_memory) {
-  return std::make_unique<LitPush>(rig, paint_memory);
+std::unique_ptr<Row> make_material_sets(const Rig& rig, const Delivery& delivery) {
+  if (delivery.object == Path::push) return make_loop<PushPerObject>(rig, delivery);
+  if (delivery.object == Path::storage) return make_loop<ArrayOfObjects>(rig, delivery);
+  return make_loop<OffsetPerObject>(rig, delivery);
 }
 
 }  // namespace ferry::tool::bench::hand

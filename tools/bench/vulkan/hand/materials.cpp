@@ -6,7 +6,6 @@
 #include "bench/timing.hpp"
 #include "bench/vulkan/hand/rows.hpp"
 #include "bench/vulkan/hand/setup.hpp"
-#include "bench/vulkan/surface_shader.hpp"
 
 namespace ferry::tool::bench::hand {
 namespace {
@@ -109,8 +108,8 @@ class MaterialsRow final : public Row {
                  gpu::Memory::host),
         object_sets_(rig, objects_, {block_type, sizeof(Object)}) {
     for (std::size_t size = 0; size < surface_sizes; ++size) {
-      pipelines_.emplace_back(rig, bench_shaders::plain_vert, object_sets_.layout(),
-                              Shading{surface_shader(size), materials_->layout()});
+      pipelines_.emplace_back(rig, Path::uniform, object_sets_.layout(), materials_->layout(),
+                              OwnShaders{.fragment = surface_shader(size)});
     }
   }
 

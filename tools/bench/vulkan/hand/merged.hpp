@@ -13,8 +13,15 @@ class MergedDraws {
   MergedDraws(const Rig& rig, gpu::Memory memory);
 
   [[nodiscard]] Work record(const Frame& frame, const Functions& vk) const;
+  /// The same for a workload that changes pipeline or vertex buffer, with one call for each run of
+  /// objects between two changes.
+  [[nodiscard]] Work record_switching(Frame frame, const Pipeline& pipeline) const;
 
  private:
+  /// Draws the objects from `start` to `stop`. Their commands follow the bytes that `work` counts.
+  void record_indirect(const Frame& frame, const Functions& vk, std::uint32_t start,
+                       std::uint32_t stop, Work& work) const;
+
   std::optional<Buffers> commands_;
   std::uint32_t most_per_call_;
 };

@@ -1,7 +1,6 @@
 // Push constants, straight from the source array.
 #include "bench/vulkan/hand/rows.hpp"
 #include "bench/vulkan/hand/setup.hpp"
-#include "bench_shaders.hpp"
 
 namespace ferry::tool::bench::hand {
 namespace {
@@ -20,7 +19,7 @@ class Push final : public Row {
     return {frame.count()};
   }
 
-  explicit Push(const Rig& rig) : pipeline_(rig, bench_shaders::push_vert, VK_NULL_HANDLE) {}
+  explicit Push(const Rig& rig) : pipeline_(rig, Path::push, VK_NULL_HANDLE) {}
 
   [[nodiscard]] Place place() const override { return Place::command_buffer; }
 

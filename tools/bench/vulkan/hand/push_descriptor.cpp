@@ -1,7 +1,6 @@
 // Push descriptors, through a template, so that the driver has no VkWriteDescriptorSet to decode.
 #include "bench/vulkan/hand/rows.hpp"
 #include "bench/vulkan/hand/setup.hpp"
-#include "bench_shaders.hpp"
 
 namespace ferry::tool::bench::hand {
 namespace {
@@ -35,7 +34,7 @@ class PushDescriptor final : public Row {
         layout_(make_set_layout(rig.device().handle(),
                                 {{0, descriptor_type, 1, VK_SHADER_STAGE_VERTEX_BIT}},
                                 VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR)),
-        pipeline_(rig, bench_shaders::plain_vert, layout_.get()) {
+        pipeline_(rig, Path::uniform, layout_.get()) {
     const VkDescriptorUpdateTemplateEntry entry{.descriptorCount = 1,
                                                 .descriptorType = descriptor_type,
                                                 .stride = sizeof(VkDescriptorBufferInfo)};

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 
+#include "bench/shaders.hpp"
 #include "bench/vulkan/hand/writers.hpp"
 #include "bench/vulkan/rig.hpp"
 #include "bench/vulkan/row.hpp"
@@ -37,13 +37,21 @@ std::unique_ptr<Row> make_mapped_changes(const Rig& rig);
 /// For Kind::sparse: one device-local array, into which the changes are copied by the GPU.
 std::unique_ptr<Row> make_staged_changes(const Rig& rig);
 
-/// For Kind::lit: a set for each material, and a dynamic offset or push constants for each object.
-/// Without a `paint_memory` the materials' blocks are inline, which needs inlineUniformBlock.
-std::unique_ptr<Row> make_lit_dynamic(const Rig& rig, gpu::Memory memory,
-                                      std::optional<gpu::Memory> paint_memory);
-std::unique_ptr<Row> make_lit_push(const Rig& rig, std::optional<gpu::Memory> paint_memory);
-/// For Kind::lit: as make_batch(), with a material table and an array of all textures. It needs
-/// runtimeDescriptorArray and shaderSampledImageArrayNonUniformIndexing.
+/// How a row with a descriptor set for each shared material gets its blocks to the shader.
+struct Delivery {
+  /// Path::uniform with a dynamic offset, Path::push, or Path::storage with instanced draws.
+  Path object;
+  /// A uniform buffer, a dynamic one or an inline block, which needs inlineUniformBlock.
+  VkDescriptorType material;
+  gpu::Memory memory;
+};
+std::unique_ptr<Row> make_material_sets(const Rig& rig, const Delivery& delivery);
+/// For shared materials: as make_batch(), with a material table and an array of all textures. It
+/// needs runtimeDescriptorArray and shaderSampledImageArrayNonUniformIndexing.
 std::unique_ptr<Row> make_bindless(const Rig& rig, const Writer& writer);
+
+/// For Kind::dispatches: a dynamic offset, or push constants, and a dispatch for each object.
+std::unique_ptr<Row> make_dynamic_jobs(const Rig& rig);
+std::unique_ptr<Row> make_pushed_jobs(const Rig& rig);
 
 }  // namespace ferry::tool::bench::hand

@@ -3,18 +3,22 @@
 #include <algorithm>
 #include <cstring>
 
-#include "bench_shaders.hpp"
-
 namespace ferry::tool::bench::hand {
 namespace {
 
-gpu::Owned<VkPipelineLayout> make_layout(const Rig& rig, VkDescriptorSetLayout camera_set,
+Path path_of(const Sets::Shape& shape) {
+  return shape.type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER ? Path::storage : Path::uniform;
+}
+
+}  // namespace
+
+gpu::Owned<VkPipelineLayout> make_layout(const Rig& rig, VkDescriptorSetLayout first_set,
                                          VkDescriptorSetLayout object_set,
-                                         const std::optional<Shading>& shading) {
+                                         VkDescriptorSetLayout material_set) {
   const bool pushed = object_set == VK_NULL_HANDLE;
-  std::vector sets{camera_set};
+  std::vector sets{first_set};
   if (!pushed) sets.push_back(object_set);
-  if (shading) sets.push_back(shading->material_set);
+  if (material_set != VK_NULL_HANDLE) sets.push_back(material_set);
   const VkPushConstantRange range{readers(rig), 0, sizeof(Object)};
   const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                                         .setLayoutCount = static_cast<std::uint32_t>(sets.size()),
@@ -24,13 +28,14 @@ gpu::Owned<VkPipelineLayout> make_layout(const Rig& rig, VkDescriptorSetLayout c
   return FERRY_GPU_CREATE(PipelineLayout, rig.device().handle(), info);
 }
 
-}  // namespace
-
 Functions::Functions(VkDevice device)
-    : bind_sets(load<PFN_vkCmdBindDescriptorSets>(device, "vkCmdBindDescriptorSets")),
+    : bind_pipeline(load<PFN_vkCmdBindPipeline>(device, "vkCmdBindPipeline")),
+      bind_vertices(load<PFN_vkCmdBindVertexBuffers>(device, "vkCmdBindVertexBuffers")),
+      bind_sets(load<PFN_vkCmdBindDescriptorSets>(device, "vkCmdBindDescriptorSets")),
       push_constants(load<PFN_vkCmdPushConstants>(device, "vkCmdPushConstants")),
       draw(load<PFN_vkCmdDrawIndexed>(device, "vkCmdDrawIndexed")),
-      draw_indirect(load<PFN_vkCmdDrawIndexedIndirect>(device, "vkCmdDrawIndexedIndirect")) {}
+      draw_indirect(load<PFN_vkCmdDrawIndexedIndirect>(device, "vkCmdDrawIndexedIndirect")),
+      dispatch(load<PFN_vkCmdDispatch>(device, "vkCmdDispatch")) {}
 
 gpu::Owned<VkDescriptorSetLayout> make_set_layout(
     VkDevice device, const std::vector<VkDescriptorSetLayoutBinding>& bindings,
@@ -95,6 +100,7 @@ void describe_textures(const Rig& rig, VkDescriptorSet set, std::uint32_t bindin
 
 VkShaderStageFlags readers(const Rig& rig) {
   constexpr VkShaderStageFlags vertex = VK_SHADER_STAGE_VERTEX_BIT;
+  if (rig.workload().kind == Kind::dispatches) return vertex | VK_SHADER_STAGE_COMPUTE_BIT;
   return rig.workload().kind == Kind::lit ? vertex | VK_SHADER_STAGE_FRAGMENT_BIT : vertex;
 }
 
@@ -123,16 +129,24 @@ Sets::Sets(const Rig& rig, const Buffers& buffers, const Shape& shape)
   }
 }
 
-Pipeline::Pipeline(const Rig& rig, std::span<const std::uint32_t> vertex_shader,
-                   VkDescriptorSetLayout object_set, const std::optional<Shading>& shading)
+Pipeline::Pipeline(const Rig& rig, Path path, VkDescriptorSetLayout object_set,
+                   VkDescriptorSetLayout material_set, const OwnShaders& own)
     : vk(rig.device().handle()),
       lit_(rig.workload().kind == Kind::lit),
+      object_stages_(readers(rig)),
+      vertex_buffers_(rig.vertex_buffers().data()),
       cameras_(rig.device(), lit_ ? sizeof(Lighting) : sizeof(Camera),
                VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, gpu::Memory::mapped_device),
       camera_sets_(rig, cameras_, {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, VK_WHOLE_SIZE}),
-      layout_(make_layout(rig, camera_sets_.layout(), object_set, shading)),
-      pipeline_(rig.make_pipeline(layout_.get(), vertex_shader,
-                                  shading ? shading->shader : bench_shaders::color_frag)) {}
+      layout_(make_layout(rig, camera_sets_.layout(), object_set, material_set)) {
+  const Kind kind = rig.workload().kind;
+  for (std::uint32_t pipeline = 0; pipeline < rig.workload().pipelines; ++pipeline) {
+    const std::vector usual = fragment_shader(kind, path, pipeline);
+    pipelines_.push_back(
+        rig.make_pipeline(layout(), own.vertex.empty() ? vertex_shader(kind, path) : own.vertex,
+                          own.fragment.empty() ? usual : own.fragment));
+  }
+}
 
 VkPipelineLayout Pipeline::bind(const Frame& frame) const {
   if (frame.first == 0) {
@@ -140,7 +154,7 @@ VkPipelineLayout Pipeline::bind(const Frame& frame) const {
                             : std::as_bytes(std::span(&frame.camera, 1));
     std::memcpy(cameras_.mapped(frame.slot()), block.data(), block.size());
   }
-  vkCmdBindPipeline(frame.cmd, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline_.get());
+  vk.bind_pipeline(frame.cmd, VK_PIPELINE_BIND_POINT_GRAPHICS, pipelines_.front().get());
   vk.bind_sets(frame.cmd, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_.get(), 0, 1,
                camera_sets_.of(frame.slot()), 0, nullptr);
   return layout_.get();
@@ -151,14 +165,13 @@ BufferRow::BufferRow(const Rig& rig, const Writer& writer, gpu::Memory memory,
     : writer_(writer),
       stride_(shape.stride),
       objects_(rig.device(), size_of_objects(rig, stride_),
-               shape.type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER ? VK_BUFFER_USAGE_STORAGE_BUFFER_BIT
-                                                               : VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT,
+               path_of(shape) == Path::storage ? VK_BUFFER_USAGE_STORAGE_BUFFER_BIT
+                                               : VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT,
                memory),
       sets_(rig, objects_, shape),
-      pipeline_(rig,
-                shape.type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER ? writer.storage_shader
-                                                                : writer.uniform_shader,
-                sets_.layout()) {}
+      pipeline_(rig, path_of(shape), sets_.layout(), VK_NULL_HANDLE,
+                {path_of(shape) == Path::storage ? writer.storage_shader : writer.uniform_shader}) {
+}
 
 std::uint32_t uniform_stride(const gpu::Device& device, std::size_t bytes) {
   const VkDeviceSize alignment = device.limits().minUniformBufferOffsetAlignment;

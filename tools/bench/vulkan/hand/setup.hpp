@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "bench/shaders.hpp"
 #include "bench/vulkan/hand/writers.hpp"
 #include "bench/vulkan/rig.hpp"
 #include "bench/vulkan/row.hpp"
@@ -23,10 +24,13 @@ Function load(VkDevice device, const char* name) {
 struct Functions {
   explicit Functions(VkDevice device);
 
+  PFN_vkCmdBindPipeline bind_pipeline;
+  PFN_vkCmdBindVertexBuffers bind_vertices;
   PFN_vkCmdBindDescriptorSets bind_sets;
   PFN_vkCmdPushConstants push_constants;
   PFN_vkCmdDrawIndexed draw;
   PFN_vkCmdDrawIndexedIndirect draw_indirect;
+  PFN_vkCmdDispatch dispatch;
 };
 
 gpu::Owned<VkDescriptorSetLayout> make_set_layout(
@@ -47,6 +51,11 @@ void describe_textures(const Rig& rig, VkDescriptorSet set, std::uint32_t bindin
 
 /// The stages that read the per-frame block and the objects.
 VkShaderStageFlags readers(const Rig& rig);
+
+/// A null `object_set` means push constants, and a null `material_set` that there is none.
+gpu::Owned<VkPipelineLayout> make_layout(const Rig& rig, VkDescriptorSetLayout first_set,
+                                         VkDescriptorSetLayout object_set,
+                                         VkDescriptorSetLayout material_set);
 
 Place place_of(std::span<const gpu::Buffer> buffers);
 
@@ -85,32 +94,50 @@ class Sets {
   std::array<std::vector<VkDescriptorSet>, frames_in_flight> sets_;
 };
 
-/// A fragment shader that reads a material from the last set.
-struct Shading {
-  std::span<const std::uint32_t> shader;
-  VkDescriptorSetLayout material_set;
+/// The shaders of a row that does not use those of shaders.hpp.
+struct OwnShaders {
+  std::span<const std::uint32_t> vertex = {};
+  std::span<const std::uint32_t> fragment = {};
 };
 
-/// A pipeline with the camera or the lighting in set 0, and the object in set 1 or in push
-/// constants.
+/// The workload's pipelines, with the camera or the lighting in set 0, the object in set 1 or in
+/// push constants, and any material in the next set.
 class Pipeline {
  public:
-  /// A null `object_set` means push constants.
-  Pipeline(const Rig& rig, std::span<const std::uint32_t> vertex_shader,
-           VkDescriptorSetLayout object_set, const std::optional<Shading>& shading = {});
+  /// `object_set` is null for Path::push.
+  Pipeline(const Rig& rig, Path path, VkDescriptorSetLayout object_set,
+           VkDescriptorSetLayout material_set = VK_NULL_HANDLE, const OwnShaders& own = {});
 
-  /// Binds the pipeline and set 0, whose block the first share writes. Returns the layout.
+  /// Binds the first pipeline and set 0, whose block the first share writes. Returns the layout.
   [[nodiscard]] VkPipelineLayout bind(const Frame& frame) const;
   [[nodiscard]] VkPipelineLayout layout() const { return layout_.get(); }
+  [[nodiscard]] VkShaderStageFlags object_stages() const { return object_stages_; }
+
+  /// bench::walk(), which binds each pipeline and vertex buffer with the driver's own function.
+  template <bool Switches, class Draw>
+  void walk(const Frame& frame, Draw draw) const {
+    static constexpr VkDeviceSize start = 0;
+    bench::walk<Switches>(
+        frame,
+        [&](std::uint32_t pipeline) {
+          vk.bind_pipeline(frame.cmd, VK_PIPELINE_BIND_POINT_GRAPHICS, pipelines_[pipeline].get());
+        },
+        [&](std::uint32_t buffer) {
+          vk.bind_vertices(frame.cmd, 0, 1, vertex_buffers_ + buffer, &start);
+        },
+        draw);
+  }
 
   const Functions vk;
 
  private:
   bool lit_;
+  VkShaderStageFlags object_stages_;
+  const VkBuffer* vertex_buffers_;
   Buffers cameras_;
   Sets camera_sets_;
   gpu::Owned<VkPipelineLayout> layout_;
-  gpu::Owned<VkPipeline> pipeline_;
+  std::vector<gpu::Owned<VkPipeline>> pipelines_;
 };
 
 /// A row whose objects lie `shape.stride` apart in a buffer, which descriptors in set 1 point into.

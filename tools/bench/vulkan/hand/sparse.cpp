@@ -76,7 +76,7 @@ class StagedChanges final : public Row {
         layout_(make_set_layout(rig.device().handle(), {{0, type, 1, readers(rig)}})),
         pool_(make_pool(rig.device().handle(), 1, {{type, 1}})),
         set_(allocate_sets(rig.device().handle(), pool_.get(), layout_.get(), 1).front()),
-        pipeline_(rig, copied.storage_shader, layout_.get()),
+        pipeline_(rig, Path::storage, layout_.get()),
         draws_(rig, gpu::Memory::mapped_device) {
     describe_buffer(rig, set_, 0, type, {objects_.handle(), 0, VK_WHOLE_SIZE});
   }

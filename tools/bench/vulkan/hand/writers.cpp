@@ -84,18 +84,8 @@ void repack_objects(const FrameData& frame, std::byte* to, std::size_t stride) {
 
 }  // namespace
 
-const Writer copied{Form::object,
-                    false,
-                    sizeof(Object),
-                    copy_objects<Object>,
-                    bench_shaders::plain_vert,
-                    bench_shaders::storage_vert};
-const Writer streamed{Form::object,
-                      true,
-                      sizeof(Object),
-                      stream_objects,
-                      bench_shaders::plain_vert,
-                      bench_shaders::storage_vert};
+const Writer copied{Form::object, false, sizeof(Object), copy_objects<Object>};
+const Writer streamed{Form::object, true, sizeof(Object), stream_objects};
 const Writer repacked{Form::loose,
                       false,
                       sizeof(PackedObject),

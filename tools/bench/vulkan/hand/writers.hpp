@@ -25,9 +25,10 @@ struct Writer {
   std::uint32_t bytes;
   /// Writes the frame's objects `stride` apart from `to`. Both are multiples of 16.
   void (*write_at)(const FrameData& frame, std::byte* to, std::size_t stride);
-  /// The vertex shaders that read them from a uniform block, and from a storage array.
-  std::span<const std::uint32_t> uniform_shader;
-  std::span<const std::uint32_t> storage_shader;
+  /// The vertex shaders that read them from a uniform block, and from a storage array. Both are
+  /// empty for an Object, which the usual shaders read.
+  std::span<const std::uint32_t> uniform_shader = {};
+  std::span<const std::uint32_t> storage_shader = {};
 
   /// Writes a frame or a share to its place in `array`, and returns how many bytes. Writing all
   /// before recording any keeps the driver's stores from breaking up the write-combined ones.

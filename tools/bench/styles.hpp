@@ -1,0 +1,29 @@
+// The ways in which a host can call ferry. Any of them draws any scene; see ferry_loop.hpp.
+#pragma once
+
+#include <array>
+
+namespace ferry::tool::bench {
+
+enum class Style { arguments, set, by_name, unbatched, host_draws, span };
+
+struct StyleSpec {
+  Style style;
+  /// The name of ferry's row in that style, on the planner's routes.
+  const char* row;
+  const char* method;
+};
+
+/// The styles that every scene of objects with shared materials, or with none, has a row for.
+inline constexpr std::array<StyleSpec, 5> styles{{
+    {Style::arguments, "auto", "one batch.draw() per object"},
+    {Style::set, "set", "set() for the material and the object, then draw()"},
+    {Style::by_name, "by-name", "set() and bind() by name, then draw()"},
+    {Style::unbatched, "unbatched", "one draw() per object, outside a batch"},
+    {Style::host_draws, "host-draws", "prepare(), then the host's own draw"},
+}};
+
+/// This style needs a scene of one mesh and no materials.
+inline constexpr StyleSpec span_style{Style::span, "span", "one batch.draw_each()"};
+
+}  // namespace ferry::tool::bench

@@ -1,0 +1,113 @@
+#include "bench/webgpu/shaders.hpp"
+
+#include <fmt/core.h>
+
+namespace ferry::tool::bench::on_webgpu {
+namespace {
+
+constexpr std::string_view common_wgsl = R"(
+struct Varyings {
+  // The rows' pictures are compared bit for bit, across shaders.
+  @builtin(position) @invariant position: vec4f,
+  @location(0) value: vec4f,
+  @location(1) @interpolate(flat, either) draw: u32,
+}
+
+// The workload's camera has +Y downwards.
+fn project(view_projection: mat4x4f, model: mat4x4f, position: vec3f) -> vec4f {
+  return (view_projection * (model * vec4f(position, 1))) * vec4f(1, -1, 1, 1);
+}
+)";
+
+constexpr std::string_view place_wgsl = R"(
+@vertex fn vertex(@location(0) position: vec3f, @location(1) brightness: f32,
+                  @builtin(instance_index) draw: u32) -> Varyings {
+  let own = object(draw);
+  return Varyings(project(camera().view_projection, own.model, position),
+                  vec4f(own.color.rgb * brightness, own.color.a), draw);
+}
+)";
+
+constexpr std::string_view color_wgsl = R"(
+@fragment fn fragment(@location(0) color: vec4f) -> @location(0) vec4f { return color; }
+)";
+
+/// textured.frag. It needs `pipeline_number` and `texel(uv)`.
+constexpr std::string_view textured_wgsl = R"(
+@fragment fn fragment(in: Varyings) -> @location(0) vec4f {
+  let layers = surface(in.draw).layers;
+  let sum = layers[0] + 3 * layers[1] + 5 * layers[2] + 7 * layers[3];
+  let tint = fract(sum.rgb + sum.a + f32(pipeline_number) / 32);
+  // Halving is exact, so it makes no difference how a compiler fuses this.
+  return vec4f(0.5 * fma(in.value.rgb, texel(in.position.xy / 8), tint), 1);
+}
+)";
+
+/// lit.vert and lit.frag. WGSL has no `precise`, so each sum of products is spelled with fma().
+constexpr std::string_view lit_wgsl = R"(
+@vertex fn vertex(@location(0) position: vec3f, @location(1) brightness: f32,
+                  @builtin(instance_index) draw: u32) -> Varyings {
+  return Varyings(project(lighting().view_projection, object(draw).model, position),
+                  vec4f(position, brightness), draw);
+}
+
+@fragment fn fragment(in: Varyings) -> @location(0) vec4f {
+  let own = object(in.draw);
+  let coat = paint(in.draw);
+  var lights = lighting();
+  let arm = mat3x3f(own.model[0].xyz, own.model[1].xyz, own.model[2].xyz) * in.value.xyz;
+  let world = arm + own.model[3].xyz;
+  let normal = normalize(arm);
+  let to_eye = normalize(vec3f(0, 0, 4) - world);
+  let n_v = max(dot(normal, to_eye), 0.01);
+
+  let uv = fma(in.value.xy + 0.5 * in.value.z, coat.uv_transform.xy, coat.uv_transform.zw);
+  let texel = fma(textureSample(albedo, nearest, uv).rgb, vec3f(coat.texture_share),
+                  vec3f(1 - coat.texture_share));
+  let color = own.color.rgb * coat.base.rgb * texel;
+  let diffuse = color * (1 - coat.metallic);
+  let f0 = fma(coat.specular.rgb, vec3f(coat.specular.a * (1 - coat.metallic)), color * coat.metallic);
+  let alpha = coat.roughness * coat.roughness;
+  let alpha2 = alpha * alpha;
+
+  var sum = diffuse * (0.4 * coat.occlusion * in.value.w);
+  for (var light = 0; light < 4; light++) {
+    let ray = lights.positions[light].xyz - world;
+    let nearness = inverseSqrt(dot(ray, ray));
+    let to_light = ray * nearness;
+    let halfway = normalize(to_light + to_eye);
+    let n_l = max(dot(normal, to_light), 0);
+    let n_h = max(dot(normal, halfway), 0);
+    let spread = fma(n_h * n_h, alpha2 - 1, 1);
+    let masking = fma(alpha, n_l + n_v, 2 * n_l * n_v * (1 - alpha));
+    let gloss = alpha2 / (2 * spread * spread * masking);
+    let edge = 1 - max(dot(to_eye, halfway), 0);
+    let edge2 = edge * edge;
+    let fresnel = fma(1 - f0, vec3f(edge2 * edge2 * edge), f0);
+    sum = fma(fma(fresnel, vec3f(gloss), diffuse),
+              lights.colors[light].rgb * (n_l * nearness * nearness), sum);
+  }
+  sum = fma(coat.sheen.rgb, vec3f(coat.sheen.a * (1 - n_v) * (1 - n_v)), sum);
+  sum = fma(coat.emissive.rgb * coat.emissive.a, textureSample(glow, nearest, 0.5 * uv).rgb, sum);
+  return vec4f(sum / (sum + 0.6), own.color.a * coat.base.a);
+}
+)";
+
+std::string textured_with(std::uint32_t pipeline, std::string_view more_texels) {
+  return fmt::format(
+      "{}{}{}const pipeline_number = {}u;\n"
+      "fn texel(uv: vec2f) -> vec3f {{ return textureSample(albedo, nearest, uv).rgb{}; }}\n",
+      common_wgsl, place_wgsl, textured_wgsl, pipeline, more_texels);
+}
+
+}  // namespace
+
+std::string wgsl_of(Kind kind, std::uint32_t pipeline) {
+  if (kind == Kind::textured) return textured_with(pipeline, "");
+  if (kind == Kind::lit) return fmt::format("{}{}", common_wgsl, lit_wgsl);
+  return fmt::format("{}{}{}", common_wgsl, place_wgsl, color_wgsl);
+}
+
+std::string spare_wgsl() { return textured_with(0, " + textureSample(glow, nearest, uv).rgb"); }
+
+}  // namespace ferry::tool::bench::on_webgpu

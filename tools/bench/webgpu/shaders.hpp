@@ -1,0 +1,19 @@
+// The WGSL of each scene. ferry, or a baseline, appends the accessors and the textures.
+#pragma once
+
+#include <string>
+
+#include "bench/catalog.hpp"
+
+namespace ferry::tool::bench::on_webgpu {
+
+/// Every shader needs `object(draw)`. Those of Kind::lit need `lighting()`, `paint(draw)`, `albedo`
+/// and `glow`, and the others `camera()`. Those of Kind::textured need `surface(draw)` and
+/// `albedo`. The textures' sampler is `nearest`. Each of a workload's pipelines has a shader of its
+/// own.
+std::string wgsl_of(Kind kind, std::uint32_t pipeline);
+
+/// The shader of Workload::spare_program, which reads `glow` too.
+std::string spare_wgsl();
+
+}  // namespace ferry::tool::bench::on_webgpu
