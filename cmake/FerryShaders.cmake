@@ -3,21 +3,22 @@ set(FERRY_HEADER_GENERATOR "" CACHE FILEPATH
 
 # ferry_embed_shaders(<target> NAME <name> SHADERS <file>... [STRUCTS] [TARGET_ENV <environment>]
 #                     [INCLUDE_DIRECTORIES <folder>...] [DEFINITIONS <name>[=<value>]...]
-#                     [LANGUAGE glsl|hlsl])
+#                     [LANGUAGE glsl|hlsl|slang-column-major|slang-row-major])
 #
 # Compiles GLSL files, for Vulkan 1.1 by default, and lets <target> include "<name>.hpp". There,
 # mesh.vert is the array of words <name>::mesh_vert. A shader is compiled again when a file that it
-# includes changes. A .spv file is embedded as it is. With STRUCTS, "<name>_structs.hpp" has a
-# struct for each block, in the same namespace; LANGUAGE tells it what the .spv files were compiled
-# from. Call it in the directory that made <target>.
+# includes changes. A .spv file is embedded as it is, but that LANGUAGE, which says what the .spv files
+# were compiled from, is noted in its words. With STRUCTS, "<name>_structs.hpp" has a struct for each
+# block, in the same namespace. Call it in the directory that made <target>.
 function(ferry_embed_shaders target)
   cmake_parse_arguments(PARSE_ARGV 1 arg
     "STRUCTS" "NAME;TARGET_ENV;LANGUAGE" "SHADERS;INCLUDE_DIRECTORIES;DEFINITIONS")
   if(arg_UNPARSED_ARGUMENTS OR NOT arg_SHADERS OR NOT arg_NAME MATCHES "^[A-Za-z][A-Za-z0-9_]*$")
     message(FATAL_ERROR "usage: ferry_embed_shaders(<target> NAME <identifier> SHADERS <file>...)")
   endif()
-  if(DEFINED arg_LANGUAGE AND NOT arg_LANGUAGE MATCHES "^(glsl|hlsl)$")
-    message(FATAL_ERROR "ferry_embed_shaders: LANGUAGE is glsl or hlsl, and not ${arg_LANGUAGE}")
+  if(DEFINED arg_LANGUAGE AND NOT arg_LANGUAGE MATCHES "^(glsl|hlsl|slang-(column|row)-major)$")
+    message(FATAL_ERROR "ferry_embed_shaders: LANGUAGE is glsl, hlsl, slang-column-major or "
+      "slang-row-major, and not ${arg_LANGUAGE}")
   endif()
   if(NOT arg_TARGET_ENV)
     set(arg_TARGET_ENV vulkan1.1)
@@ -46,8 +47,10 @@ function(ferry_embed_shaders target)
 
     set(module "${shader}")
     set(language "${arg_LANGUAGE}")
+    set(noted "${arg_LANGUAGE}")
     if(label STREQUAL file)
       set(language glsl)
+      set(noted "") # glslang's OpSource says it
       find_program(FERRY_GLSLANG NAMES glslangValidator glslang
         HINTS ENV VULKAN_SDK PATH_SUFFIXES bin REQUIRED)
       set(module "${folder}/${file}.spv")
@@ -62,7 +65,8 @@ function(ferry_embed_shaders target)
     endif()
     add_custom_command(
       OUTPUT "${folder}/${array}.inc"
-      COMMAND "${CMAKE_COMMAND}" "-DMODULE=${module}" "-DWORDS=${folder}/${array}.inc" -P "${embedder}"
+      COMMAND "${CMAKE_COMMAND}" "-DMODULE=${module}" "-DWORDS=${folder}/${array}.inc"
+              "-DLANGUAGE=${noted}" -P "${embedder}"
       DEPENDS "${module}" "${embedder}"
       COMMENT "Embedding ${file}"
       VERBATIM)

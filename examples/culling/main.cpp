@@ -73,10 +73,8 @@ int main(int argc, char** argv) {
                            {camera_block, ferry::per_draw<Object>("object")}));
   const auto culler =
       must(context.program(ferry::DrawnBy::ferry, {shaders::cull_comp}, {camera_block}));
-  VkPipeline pipeline = host.create_pipeline(program.layout(), program.spirv(ferry::Stage::vertex),
-                                             program.spirv(ferry::Stage::fragment));
-  VkPipeline cull_pipeline =
-      host.create_pipeline(culler.layout(), culler.spirv(ferry::Stage::compute));
+  VkPipeline pipeline = host.own(must(program.create_graphics_pipeline(Host::pipeline_info())));
+  VkPipeline cull_pipeline = host.own(must(culler.create_compute_pipeline()));
 
   auto objects = must(context.table<Object>(program, "object"));
   auto all = must(context.draw_list(program, objects));

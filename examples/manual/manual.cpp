@@ -24,7 +24,6 @@ FERRY_FIELDS(Surface, roughness);
 void must(const Result<void>& done);
 void log(const std::string& message);
 void write_my_descriptor(const VkDescriptorBufferInfo& buffer);
-VkPipeline create_pipeline(const Program& program);
 
 // structs.md
 
@@ -38,6 +37,17 @@ struct Vec3 { float x, y, z; };
 struct Affine { float rows[3][4]; };
 FERRY_VECTOR(Vec3, float, 3);
 FERRY_MATRIX(Affine, float, 4, 3, row_major);   // 4 columns and 3 rows, stored row after row
+
+struct Basis { float numbers[12]; };
+FERRY_MATRIX(Basis, float, 3, 3, column_major, 16);   // 16 bytes from one column to the next
+
+template <class T, std::size_t N> struct Pool { T items[N]; unsigned used; };
+template <class T, std::size_t N> FERRY_FIELDS((Pool<T, N>), items, used);
+
+Result<Context> adopt_stripped(const DeviceInfo& device) {
+  auto context = Context::adopt(device, {.stripped_language = Language::hlsl});
+  return context;
+}
 
 namespace exact {
 struct Scene { glm::mat4 view; glm::vec4 ambient; };
@@ -111,11 +121,17 @@ void tables(const Context& context, const Program& program, Recorder& pass, Batc
 }
 
 void reload(const Context& context, Program& program, const ShaderCode& vertex,
-            const ShaderCode& fragment) {
+            const ShaderCode& fragment, const VkGraphicsPipelineCreateInfo& info) {
   auto next = context.reload(program, {vertex, fragment});   // or reload_family()
   if (!next) return log(next.error().message);               // nothing has changed
-  VkPipeline fresh = create_pipeline(*next);                 // from its layout() and spirv(stage)
+  auto fresh = next->create_graphics_pipeline(info);         // its layout and SPIR-V may differ
   program = *next;                                           // destroy the old pipeline when its frames end
+}
+
+void pipelines(const Program& program, const Program& culler, const VkGraphicsPipelineCreateInfo& info,
+               VkPipelineCache cache) {
+  auto pipeline = program.create_graphics_pipeline(info, {.cache = cache});   // a Result<VkPipeline>
+  auto compute = culler.create_compute_pipeline();
 }
 
 // pieces.md

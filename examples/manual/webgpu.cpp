@@ -13,13 +13,14 @@ FERRY_FIELDS(Object, size);
 
 void must(const ferry::Result<void>& done);
 
-void shaders(WGPUDevice device, WGPUAdapter adapter, const std::string& wgsl) {
+void shaders(WGPUDevice device, WGPUAdapter adapter, const std::string& wgsl,
+             const WGPURenderPipelineDescriptor& descriptor) {
   auto context = ferry::webgpu::Context::adopt({device, adapter});
   auto program = context->program(ferry::DrawnBy::ferry, wgsl,
       {ferry::per_frame<Camera>("camera"), ferry::per_draw<Object>("object")},
       {ferry::webgpu::texture("albedo", ferry::Frequency::per_material),
        ferry::webgpu::sampler("linear_sampler", ferry::Frequency::per_frame)});
-  // program->layout() and program->wgsl() go into your own pipeline.
+  auto pipeline = program->create_render_pipeline(descriptor);   // fills in the stages and the layout
 }
 
 void frames(const Context& context, ferry::FrameNumber number, WGPUCommandEncoder encoder,

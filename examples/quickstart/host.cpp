@@ -151,6 +151,43 @@ void Host::create_target() {
   check(vkBindBufferMemory(device, readback_, readback_memory_, 0), "binding the buffer's memory");
 }
 
+VkGraphicsPipelineCreateInfo Host::pipeline_info() {
+  static constexpr VkPipelineVertexInputStateCreateInfo input{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
+  static constexpr VkPipelineInputAssemblyStateCreateInfo assembly{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
+      .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP};
+  static constexpr VkViewport viewport{0, 0, side, side, 0, 1};
+  static constexpr VkPipelineViewportStateCreateInfo viewports{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
+      .viewportCount = 1,
+      .pViewports = &viewport,
+      .scissorCount = 1,
+      .pScissors = &whole_area};
+  static constexpr VkPipelineRasterizationStateCreateInfo raster{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .lineWidth = 1};
+  static constexpr VkPipelineMultisampleStateCreateInfo samples{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
+      .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
+  static constexpr VkPipelineColorBlendAttachmentState opaque{.colorWriteMask = 0xF};
+  static constexpr VkPipelineColorBlendStateCreateInfo blend{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
+      .attachmentCount = 1,
+      .pAttachments = &opaque};
+  static constexpr VkPipelineRenderingCreateInfo rendering{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
+      .colorAttachmentCount = 1,
+      .pColorAttachmentFormats = &format};
+  return {.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
+          .pNext = &rendering,
+          .pVertexInputState = &input,
+          .pInputAssemblyState = &assembly,
+          .pViewportState = &viewports,
+          .pRasterizationState = &raster,
+          .pMultisampleState = &samples,
+          .pColorBlendState = &blend};
+}
+
 VkPipeline Host::create_pipeline(VkPipelineLayout layout, std::span<const std::uint32_t> vertex,
                                  std::span<const std::uint32_t> fragment) {
   const std::array<VkPipelineShaderStageCreateInfo, 2> stages{{
@@ -163,43 +200,10 @@ VkPipeline Host::create_pipeline(VkPipelineLayout layout, std::span<const std::u
        .module = create_module(device, fragment),
        .pName = "main"},
   }};
-  const VkPipelineVertexInputStateCreateInfo input{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
-  const VkPipelineInputAssemblyStateCreateInfo assembly{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-      .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP};
-  const VkViewport viewport{0, 0, side, side, 0, 1};
-  const VkPipelineViewportStateCreateInfo viewports{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
-      .viewportCount = 1,
-      .pViewports = &viewport,
-      .scissorCount = 1,
-      .pScissors = &whole_area};
-  const VkPipelineRasterizationStateCreateInfo raster{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .lineWidth = 1};
-  const VkPipelineMultisampleStateCreateInfo samples{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
-      .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
-  const VkPipelineColorBlendAttachmentState opaque{.colorWriteMask = 0xF};
-  const VkPipelineColorBlendStateCreateInfo blend{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
-      .attachmentCount = 1,
-      .pAttachments = &opaque};
-  const VkPipelineRenderingCreateInfo rendering{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
-      .colorAttachmentCount = 1,
-      .pColorAttachmentFormats = &format};
-  const VkGraphicsPipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
-                                          .pNext = &rendering,
-                                          .stageCount = stages.size(),
-                                          .pStages = stages.data(),
-                                          .pVertexInputState = &input,
-                                          .pInputAssemblyState = &assembly,
-                                          .pViewportState = &viewports,
-                                          .pRasterizationState = &raster,
-                                          .pMultisampleState = &samples,
-                                          .pColorBlendState = &blend,
-                                          .layout = layout};
+  VkGraphicsPipelineCreateInfo info = pipeline_info();
+  info.stageCount = stages.size();
+  info.pStages = stages.data();
+  info.layout = layout;
   check(vkCreateGraphicsPipelines(device, VK_NULL_HANDLE, 1, &info, nullptr,
                                   &pipelines_.emplace_back()),
         "creating the pipeline");

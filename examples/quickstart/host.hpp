@@ -19,7 +19,11 @@ class Host {
   Host& operator=(const Host&) = delete;
   ~Host();
 
-  /// Draws triangle strips, with no vertex buffer. The host owns it.
+  /// Draws triangle strips, with no vertex buffer. It lacks only the stages and the layout.
+  static VkGraphicsPipelineCreateInfo pipeline_info();
+  /// Destroys `pipeline` along with the host.
+  VkPipeline own(VkPipeline pipeline) { return pipelines_.emplace_back(pipeline); }
+  /// For shaders and a layout of your own. The host owns the result.
   VkPipeline create_pipeline(VkPipelineLayout layout, std::span<const std::uint32_t> vertex,
                              std::span<const std::uint32_t> fragment);
   VkPipeline create_pipeline(VkPipelineLayout layout, std::span<const std::uint32_t> compute);

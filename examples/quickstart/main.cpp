@@ -63,10 +63,10 @@ int main(int argc, char** argv) {
                 block.reason.c_str());
   }
 
-  // program->layout() and program->spirv(stage) go into your own vkCreateGraphicsPipelines.
-  VkPipeline pipeline =
-      host.create_pipeline(program->layout(), program->spirv(ferry::Stage::vertex),
-                           program->spirv(ferry::Stage::fragment));
+  // Your own VkGraphicsPipelineCreateInfo; ferry fills in the stages and the layout.
+  auto pipeline = program->create_graphics_pipeline(Host::pipeline_info());
+  if (!pipeline) return fail(pipeline.error());
+  host.own(*pipeline);  // it is yours to destroy
 
   const Camera camera{glm::ortho<float>(0, tiles_across, 0, tiles_across)};
   const ferry::Mesh quad = ferry::Mesh::vertices(4);
@@ -76,7 +76,7 @@ int main(int argc, char** argv) {
 
     // This host waits for each frame. With two in flight it would pass frame - 2.
     auto pass = context->begin_frame(frame, frame - 1).record(cmd);  // frame - 1 has finished
-    pass.use(*program, pipeline);
+    pass.use(*program, *pipeline);
     pass.set(camera);
     pass.batch([&](auto& batch) {
       for (const Object& object : objects) batch.draw(quad, object);  // becomes one instanced draw

@@ -45,7 +45,10 @@ class Engine {
   VkDescriptorSet create_set(VkDescriptorSetLayout layout, VkDescriptorType type,
                              const VkDescriptorBufferInfo& buffer);
   VkPipelineLayout create_pipeline_layout(std::span<const VkDescriptorSetLayout> sets);
-  /// Draws triangle strips, with no vertex buffer.
+  /// Draws triangle strips, with no vertex buffer. It lacks only the stages and the layout.
+  static VkGraphicsPipelineCreateInfo pipeline_info();
+  /// Destroys `pipeline` along with the engine.
+  VkPipeline own(VkPipeline pipeline) { return pipelines_.emplace_back(pipeline); }
   VkPipeline create_pipeline(VkPipelineLayout layout, std::span<const std::uint32_t> vertex,
                              std::span<const std::uint32_t> fragment);
 

@@ -42,8 +42,7 @@ class WithFerry final : public SpritePass {
         memory_(engine.vma),
         context_(adopt(engine, memory_)),
         program_(make_program(engine, context_)) {
-    pipeline_ = engine.create_pipeline(program_.layout(), program_.spirv(ferry::Stage::vertex),
-                                       program_.spirv(ferry::Stage::fragment));
+    pipeline_ = engine.own(checked(program_.create_graphics_pipeline(Engine::pipeline_info())));
   }
 
   std::uint64_t draw(const Frame& frame, const Camera& camera,

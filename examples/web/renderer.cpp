@@ -29,25 +29,18 @@ struct Varyings {
   return vec4f(star.tint * mix(star.glow[inner], star.glow[inner + 1], steps - f32(inner)), 0);
 })";
 
-/// An ordinary pipeline that adds light. Its layout and its WGSL are the program's.
-WGPURenderPipeline create_pipeline(const Host& host, const ferry::webgpu::Program& program) {
-  using ferry::webgpu::string_of;
-  WGPUShaderModule module = ferry::webgpu::create_shader_module(host.device.device, program.wgsl());
+/// An ordinary pipeline that adds light. The program fills in its stages and its layout.
+ferry::Result<WGPURenderPipeline> create_pipeline(const Host& host,
+                                                  const ferry::webgpu::Program& program) {
   const WGPUBlendComponent add{WGPUBlendOperation_Add, WGPUBlendFactor_One, WGPUBlendFactor_One};
   const WGPUBlendState blend{add, add};
   const WGPUColorTargetState target{
       .format = host.target_format, .blend = &blend, .writeMask = WGPUColorWriteMask_All};
-  const WGPUFragmentState fragment{
-      .module = module, .entryPoint = string_of("fragment"), .targetCount = 1, .targets = &target};
-  const WGPURenderPipelineDescriptor descriptor{
-      .layout = program.layout(),
-      .vertex = {.module = module, .entryPoint = string_of("vertex")},
-      .primitive = {.topology = WGPUPrimitiveTopology_TriangleStrip},
-      .multisample = {.count = 1, .mask = ~0U},
-      .fragment = &fragment};
-  WGPURenderPipeline pipeline = wgpuDeviceCreateRenderPipeline(host.device.device, &descriptor);
-  wgpuShaderModuleRelease(module);
-  return pipeline;
+  const WGPUFragmentState fragment{.targetCount = 1, .targets = &target};
+  return program.create_render_pipeline(
+      {.primitive = {.topology = WGPUPrimitiveTopology_TriangleStrip},
+       .multisample = {.count = 1, .mask = ~0U},
+       .fragment = &fragment});
 }
 
 }  // namespace
@@ -62,14 +55,17 @@ ferry::Result<Renderer> Renderer::create(const Host& host, ferry::Route route) {
       {ferry::webgpu::texture("flare", ferry::Frequency::per_frame),
        ferry::webgpu::sampler("bilinear", ferry::Frequency::per_frame)});
   if (!program) return program.error();
-  return Renderer(host, *context, *program);
+  auto pipeline = create_pipeline(host, *program);
+  if (!pipeline) return pipeline.error();
+  return Renderer(host, *context, *program, *pipeline);
 }
 
-Renderer::Renderer(const Host& host, ferry::webgpu::Context context, ferry::webgpu::Program program)
+Renderer::Renderer(const Host& host, ferry::webgpu::Context context, ferry::webgpu::Program program,
+                   WGPURenderPipeline pipeline)
     : host_(host),
       context_(std::move(context)),
       program_(std::move(program)),
-      pipeline_(create_pipeline(host, program_), wgpuRenderPipelineRelease) {}
+      pipeline_(pipeline, wgpuRenderPipelineRelease) {}
 
 ferry::Result<ferry::RecordCounts> Renderer::draw(WGPURenderPassEncoder encoder,
                                                   const Camera& camera,

@@ -28,7 +28,8 @@ class Renderer {
   [[nodiscard]] const ferry::BlockRoute& route() const { return program_.routes().back(); }
 
  private:
-  Renderer(const Host& host, ferry::webgpu::Context context, ferry::webgpu::Program program);
+  Renderer(const Host& host, ferry::webgpu::Context context, ferry::webgpu::Program program,
+           WGPURenderPipeline pipeline);
 
   Host host_;
   ferry::webgpu::Context context_;

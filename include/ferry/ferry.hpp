@@ -7,10 +7,10 @@
 //     auto program = context->program(ferry::DrawnBy::ferry, {vertex_spirv, fragment_spirv},
 //                                     {ferry::per_frame<Camera>("camera"),
 //                                      ferry::per_draw<Object>("object")});
-//     // program->layout() and program->spirv(stage) go into your vkCreateGraphicsPipelines.
+//     auto pipeline = program->create_graphics_pipeline(info);  // fills in stages and layout
 //
 //     auto pass = context->begin_frame(number, last_finished).record(command_buffer);
-//     pass.use(*program, pipeline);
+//     pass.use(*program, *pipeline);
 //     pass.set(camera);
 //     pass.batch([&](auto& batch) {
 //       for (auto& thing : things) batch.draw(thing.mesh, thing.object);

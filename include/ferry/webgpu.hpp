@@ -8,10 +8,10 @@
 //     auto program = context->program(ferry::DrawnBy::ferry, wgsl,
 //                                     {ferry::per_frame<Camera>("camera"),
 //                                      ferry::per_draw<Object>("object")});
-//     // program->layout() and program->wgsl() go into your wgpuDeviceCreateRenderPipeline.
+//     auto pipeline = program->create_render_pipeline(descriptor);  // fills in stages and layout
 //
 //     auto pass = context->begin_frame(number, number - 1).record(render_pass);
-//     pass.use(*program, pipeline);
+//     pass.use(*program, *pipeline);
 //     pass.set(camera);
 //     pass.batch([&](auto& batch) {
 //       for (auto& thing : things) batch.draw(thing.mesh, thing.object);

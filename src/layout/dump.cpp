@@ -1,8 +1,10 @@
 #include <ferry/layout/dump.hpp>
 
+#include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
+#include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <limits>
 
@@ -22,12 +24,42 @@ T load(const std::byte* bytes) {
   return value;
 }
 
-/// The shortest text that reads back as the same number.
-template <class T>
+template <std::integral T>
 std::string spell(T number) {
-  std::array<char, 32> letters{};
-  return {letters.data(),
-          std::to_chars(letters.data(), letters.data() + letters.size(), number).ptr};
+  return std::to_string(number);
+}
+
+/// The shortest text that reads back as the same number. std::to_chars would give it, but macOS has
+/// that for floats only from 13.4.
+template <std::floating_point T>
+std::string spell(T number) {
+  std::array<char, 512> letters{};
+  const auto print = [&](const char* format, int decimals) {
+    std::snprintf(letters.data(), letters.size(), format, decimals, static_cast<double>(number));
+    return std::string(letters.data());
+  };
+  const auto reads_back = [&](const std::string& digits) {
+    if constexpr (std::is_same_v<T, float>)
+      return std::strtof(digits.c_str(), nullptr) == number;
+    else
+      return std::strtod(digits.c_str(), nullptr) == number;
+  };
+  if (!std::isfinite(number))
+    return text(std::signbit(number) ? "-" : "", std::isnan(number) ? "nan" : "inf");
+  int decimals = 0;
+  while (decimals + 1 < std::numeric_limits<T>::max_digits10 &&
+         !reads_back(print("%.*e", decimals)))
+    ++decimals;
+  const std::string scientific = print("%.*e", decimals);
+  const auto exponent =
+      static_cast<int>(std::strtol(&scientific[scientific.rfind('e') + 1], nullptr, 10));
+  std::string shortest = print("%.*f", std::max(decimals - exponent, 0));
+  if (scientific.size() < shortest.size()) shortest = scientific;
+  // The host's locale may have another decimal point, and commas separate a vector's components.
+  const std::size_t point = shortest.find_first_not_of("0123456789e+-");
+  if (point != std::string::npos)
+    shortest.replace(point, shortest.find_first_of("0123456789", point) - point, ".");
+  return shortest;
 }
 
 float from_half(std::uint16_t bits) {

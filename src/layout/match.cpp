@@ -1,5 +1,6 @@
 // Walks a C++ type and a shader's block side by side, and notes the copies between them.
 #include <ferry/layout/copy_plan.hpp>
+#include <ferry/layout/packing_rules.hpp>
 
 #include <algorithm>
 #include <utility>
@@ -34,7 +35,9 @@ struct HostPart {
   /// Keeps the whole's path: a mismatch in one component is a mismatch of the whole.
   [[nodiscard]] HostPart part(std::uint32_t index) const {
     if (type->kind == HostKind::structure) {
-      return {type->fields[index].type, offset + type->fields[index].offset, path};
+      const HostField* named = detail::named_component(*type, index);
+      const HostField& member = named != nullptr ? *named : type->fields[index];
+      return {member.type, offset + member.offset, path};
     }
     return {type->element, offset + index * type->element->size, path};
   }
@@ -56,6 +59,15 @@ struct ShaderPart {
 Error mismatch(const HostPart& host, const ShaderPart& shader, std::string_view hint = {}) {
   return fail(ErrorCode::type_mismatch, "C++ has ", to_string(*host.type), " ", host.path,
               ", but the shader has ", to_string(*shader.type), " ", shader.path, hint);
+}
+
+/// A struct's name does not say why it is not the vector or the matrix that the shader has.
+Error mismatch_of_parts(const HostPart& host, const ShaderPart& shader) {
+  std::string members;
+  for (const HostField& field : host.type->fields)
+    members += text(members.empty() ? "; FERRY_FIELDS lists " : ", ", to_string(*field.type), " ",
+                    field.name);
+  return mismatch(host, shader, members);
 }
 
 bool is_signed(Scalar scalar) {
@@ -148,9 +160,15 @@ class Matcher {
         return shader.type->count == 0 ? match_runtime_array(host, shader)
                                        : match_array(host, shader);
       case ShaderKind::matrix:
-        return fill_matrix(host, shader) ? Result<void>() : mismatch(host, shader);
+        if (shader.type->may_be_array && host.type->kind != HostKind::matrix) {
+          return fail(ErrorCode::ambiguous, "without names, the shader's ", shader.path,
+                      " may be a row-major matrix or an array of vectors, and C++ has ",
+                      to_string(*host.type), " ", host.path,
+                      "; give a GLM matrix or a FERRY_MATRIX, or keep the module's names");
+        }
+        return fill_matrix(host, shader) ? Result<void>() : mismatch_of_parts(host, shader);
       case ShaderKind::vector:
-        return fill_vector(host, shader) ? Result<void>() : mismatch(host, shader);
+        return fill_vector(host, shader) ? Result<void>() : mismatch_of_parts(host, shader);
       case ShaderKind::scalar:
         break;
     }
@@ -171,10 +189,12 @@ class Matcher {
     return named ? match_by_name(host, shader) : match_by_order(host, shader);
   }
 
-  /// Whether `shader` only wraps the struct that `host` describes, as in `uniform U { Object o; }`.
+  /// Whether `shader` only wraps what `host` describes, as in `uniform U { Object o; }`, or in
+  /// `uniform U { vec4 tint; }` for a struct of r, g, b and a.
   static bool is_wrapper(const ShaderType& shader, const HostType& host) {
     if (shader.members.size() != 1) return false;
     const ShaderMember& only = shader.members.front();
+    if (only.type.kind == ShaderKind::vector) return detail::as_vector(host).has_value();
     if (only.type.kind != ShaderKind::structure) return false;
     if (!only.names.empty()) return field_named_like(host, only) == nullptr;
     return host.fields.size() != 1 || host.fields[0].type->kind != HostKind::structure;

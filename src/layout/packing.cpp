@@ -55,7 +55,7 @@ Result<ShaderType> lay(const HostType& host, Packing packing, Place place) {
     return fail(ErrorCode::unsupported, to_string(host), " has no ", to_string(packing),
                 " layout: ", reason);
   }
-  auto laid = lay_parts(host, packing, place);
+  auto laid = lay_parts(detail::as_vector(host, packing).value_or(host), packing, place);
   if (!laid) return laid;
   const Footprint room = footprint(host, packing);
   if (room.size > largest_block) {

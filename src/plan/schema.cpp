@@ -56,6 +56,7 @@ Result<void> Schema::declare(const BlockDeclaration& declaration) {
   if (block_of(*index)) {
     return fail(ErrorCode::invalid_argument, to_string(resource), " is declared twice");
   }
+  if (resource.conflict) return *resource.conflict;
   auto copy = CopyPlan::match(*declaration.type, *resource.block);
   if (!copy) return within(copy.error(), to_string(resource));
   if (copy->has_runtime_array() && resource.kind != ResourceKind::storage_block) {

@@ -22,6 +22,7 @@ Result<TableFormat> format_for_block(const Schema& schema, const Address& addres
 }
 
 Result<const ShaderType*> only_runtime_array(const Resource& resource) {
+  if (resource.conflict) return *resource.conflict;
   if (resource.kind == ResourceKind::storage_block && resource.block && resource.count == 1 &&
       resource.block->members.size() == 1) {
     const ShaderMember& only = resource.block->members.front();

@@ -205,4 +205,22 @@ Result<Constants> evaluate_constants(const Module& module,
   return Evaluator(module, std::move(by_id)).run();
 }
 
+std::vector<Specialization> specializations_of(const Module& module,
+                                               std::span<const ShaderCode::Constant> given) {
+  std::unordered_map<std::uint32_t, std::uint32_t> sizes;
+  for (const Instruction& global : module.globals()) {
+    if (!among(global.op, Op::OpSpecConstantTrue, Op::OpSpecConstant)) continue;
+    const auto id = module.decoration(global.result, spv::Decoration::SpecId);
+    const std::uint32_t bits =
+        global.op == Op::OpSpecConstant ? module.definition(global.type)[0] : 32;
+    if (id && bits >= 8 && bits <= 64) sizes[*id] = bits / 8;
+  }
+  std::vector<Specialization> declared;
+  for (const auto& [id, value] : given) {
+    if (const auto size = sizes.find(id); size != sizes.end())
+      declared.push_back({id, size->second, value});
+  }
+  return declared;
+}
+
 }  // namespace ferry::spirv

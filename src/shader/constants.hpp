@@ -25,4 +25,8 @@ using Constants = std::unordered_map<Id, KnownValue>;
 Result<Constants> evaluate_constants(const Module& module,
                                      std::span<const ShaderCode::Constant> given);
 
+/// Those of `given` that the module declares, each with the size of its type.
+[[nodiscard]] std::vector<Specialization> specializations_of(
+    const Module& module, std::span<const ShaderCode::Constant> given);
+
 }  // namespace ferry::spirv

@@ -23,8 +23,8 @@ Editor::Editor(const Module& module) : module_(module), bound_(module.bound()) {
     if (may_precede_names(op)) names_end_ = end;
     if (may_precede_names(op) || op == Op::OpModuleProcessed || global.is_annotation())
       decorations_end_ = end;
-    if (op == Op::OpTypeInt || op == Op::OpTypeVector || op == Op::OpTypePointer ||
-        op == Op::OpConstant)
+    if (op == Op::OpTypeBool || op == Op::OpTypeInt || op == Op::OpTypeVector ||
+        op == Op::OpTypePointer || op == Op::OpConstant)
       reusable_.emplace(std::tuple(op, global.type, global.operands), global.result);
   }
 }
@@ -61,12 +61,16 @@ Id Editor::find_or_declare(Op op, Id type, const Words& operands) {
   return id;
 }
 
+Id Editor::bool_type() { return find_or_declare(Op::OpTypeBool, 0, {}); }
+
 Id Editor::int_type() { return find_or_declare(Op::OpTypeInt, 0, {32, 1}); }
 
 Id Editor::int_pair_type() { return find_or_declare(Op::OpTypeVector, 0, {int_type(), 2}); }
 
-Id Editor::int_constant(std::uint32_t value) {
-  return find_or_declare(Op::OpConstant, int_type(), {value});
+Id Editor::int_constant(std::uint32_t value) { return constant(int_type(), {value}); }
+
+Id Editor::constant(Id type, const Words& value) {
+  return find_or_declare(Op::OpConstant, type, value);
 }
 
 Id Editor::pointer_type(spv::StorageClass storage, Id pointee) {

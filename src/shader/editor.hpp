@@ -25,9 +25,11 @@ class Editor {
   /// Adds a type, constant or variable after all the others.
   Id declare(Op op, Id type, Words operands);
   /// These declare only what the module lacks.
+  Id bool_type();
   Id int_type();
   Id int_pair_type();
   Id int_constant(std::uint32_t value);
+  Id constant(Id type, const Words& value);
   Id pointer_type(spv::StorageClass storage, Id pointee);
   /// Always a new one.
   Id variable(spv::StorageClass storage, Id pointee, std::string_view name);

@@ -143,6 +143,37 @@ std::string declared(const Resource& resource) {
   return to_string(resource) + stages;
 }
 
+enum class Views : std::uint8_t { must_agree, may_differ };
+
+Result<Resource> merge_slot(const Resource& first, const Resource& second, Views views) {
+  auto merged = merge_resources(first, second);
+  if (merged) return merged;
+  const Error conflict =
+      within(merged.error(), declared(first), " conflicts with ", declared(second));
+  if (views == Views::must_agree || first.kind != second.kind) return conflict;
+  Resource without_layout = second;
+  without_layout.block.reset();
+  merged = merge_resources(first, without_layout);
+  if (second.block->size() > first.block->size()) merged->block = second.block;
+  if (!merged->conflict) merged->conflict = conflict;
+  return merged;
+}
+
+Result<Interface> merge_interfaces(const Interface& first, const Interface& second, Views views) {
+  std::map<Slot, Resource> by_slot;
+  for (const Resource& resource : first.resources) by_slot[resource.slot] = resource;
+  for (const Resource& resource : second.resources) {
+    const auto [place, added] = by_slot.try_emplace(resource.slot, resource);
+    if (added) continue;
+    auto merged = merge_slot(place->second, resource, views);
+    if (!merged) return merged.error();
+    place->second = std::move(*merged);
+  }
+  Interface all{.stages = first.stages | second.stages};
+  for (auto& entry : by_slot) all.resources.push_back(std::move(entry.second));
+  return all;
+}
+
 }  // namespace
 
 Result<Resource> merge_resources(const Resource& first, const Resource& second) {
@@ -157,6 +188,7 @@ Result<Resource> merge_resources(const Resource& first, const Resource& second) 
     if (!block) return block.error();
     merged.block = std::move(*block);
   }
+  if (!merged.conflict) merged.conflict = second.conflict;
   merged.count = longer(first.count, second.count);
   merged.declared_in |= second.declared_in;
   merged.used_in |= second.used_in;
@@ -168,20 +200,11 @@ Result<Resource> merge_resources(const Resource& first, const Resource& second) 
 }
 
 Result<Interface> merge(const Interface& first, const Interface& second) {
-  std::map<Slot, Resource> by_slot;
-  for (const Resource& resource : first.resources) by_slot[resource.slot] = resource;
-  for (const Resource& resource : second.resources) {
-    const auto [place, added] = by_slot.try_emplace(resource.slot, resource);
-    if (added) continue;
-    auto merged = merge_resources(place->second, resource);
-    if (!merged)
-      return within(merged.error(), declared(place->second), " conflicts with ",
-                    declared(resource));
-    place->second = std::move(*merged);
-  }
-  Interface all{.stages = first.stages | second.stages};
-  for (auto& entry : by_slot) all.resources.push_back(std::move(entry.second));
-  return all;
+  return merge_interfaces(first, second, Views::must_agree);
+}
+
+Result<Interface> merge_views(const Interface& first, const Interface& second) {
+  return merge_interfaces(first, second, Views::may_differ);
 }
 
 }  // namespace ferry

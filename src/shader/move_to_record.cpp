@@ -1,6 +1,7 @@
 // In GLSL's terms, `object.model` becomes `ferry_records.at[gl_InstanceIndex].object.model`.
 #include "shader/move_to_record.hpp"
 
+#include <algorithm>
 #include <map>
 #include <unordered_set>
 
@@ -47,6 +48,7 @@ class RecordMover {
   void redirect(const Instruction& use, const Field& field, std::uint32_t member) {
     const Variable& block = *field.uses.variable;
     Instruction changed = use;
+    if (use.is_access_chain()) clamp_indices(use, changed.operands);
     Id& pointer = changed.operands[pointer_operand(use)];
     const bool takes_whole = module_.pointee_of(pointer) == block.type;
     const bool is_private = private_pointers_.contains(pointer) ||
@@ -71,6 +73,38 @@ class RecordMover {
   }
 
  private:
+  // The records share one descriptor, so robust buffer access would let an index past the end reach
+  // another draw's. Every device gets the clamp: a host need not tell ferry that its access is
+  // robust.
+  void clamp_indices(const Instruction& chain_into_block, Words& operands) {
+    const Instruction* type = &module_.definition(module_.pointee_of(operands[0]));
+    for (Id& index : std::span(operands).subspan(1)) {
+      if (type->op == Op::OpTypeStruct) {
+        type = &module_.definition((*type)[module_.definition(index)[0]]);
+        continue;
+      }
+      const std::uint32_t count =
+          type->op == Op::OpTypeArray ? module_.definition((*type)[1])[0] : (*type)[1];
+      index = clamped(chain_into_block, index, count);
+      type = &module_.definition((*type)[0]);
+    }
+  }
+
+  /// `index` if it is below `count`, and else the last. A negative one compares as a large one.
+  Id clamped(const Instruction& at, Id index, std::uint32_t count) {
+    const Instruction& value = module_.definition(index);
+    const Instruction& type = module_.type_of(index);
+    const std::uint32_t bits = type[0];
+    if (type.op != Op::OpTypeInt || bits < 8 || count == 0) return index;
+    // An index counts as signed, so a narrow one may not reach the last element.
+    const std::uint32_t last = bits < 32 ? std::min(count - 1, (1U << (bits - 1)) - 1) : count - 1;
+    if (value.op == Op::OpConstant && value[0] <= last && value[1] == 0) return index;
+    const Id limit = editor_.constant(type.result, bits > 32 ? Words{last, 0} : Words{last});
+    const Id is_within =
+        editor_.compute_before(at, Op::OpULessThan, editor_.bool_type(), {index, limit});
+    return editor_.compute_before(at, Op::OpSelect, type.result, {is_within, index, limit});
+  }
+
   /// A number, vector or matrix, and how many indices of an access chain lead to it.
   struct Leaf {
     Id type;
@@ -78,6 +112,7 @@ class RecordMover {
   };
 
   /// Nothing unless `use` reaches one by constants, and its numbers may be in a private variable.
+  /// Requires that its indices were clamped, which leaves no constant past the end.
   [[nodiscard]] std::optional<Leaf> leaf_of(const Instruction& use, Id block_type) const {
     const Instruction* type = &module_.definition(block_type);
     std::size_t depth = 0;
@@ -85,8 +120,6 @@ class RecordMover {
       const Instruction& index = module_.definition(use[++depth]);
       if (index.op != Op::OpConstant) return std::nullopt;
       const bool is_array = type->op == Op::OpTypeArray;
-      // An element past the end is harmless only while the shader does not get there.
-      if (is_array && index[0] >= module_.definition((*type)[1])[0]) return std::nullopt;
       type = &module_.definition((*type)[is_array ? 0 : index[0]]);
     }
     const Instruction* number = type;

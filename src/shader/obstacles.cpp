@@ -44,12 +44,16 @@ Obstacle width_obstacle(const Shader& shader, Slot slot, spv::Capability for_8,
 std::size_t added_ids(const Module& module, const BlockUses& uses) {
   constexpr std::size_t for_declarations = 256;
   constexpr std::size_t for_each_load = 5;
+  constexpr std::size_t for_each_clamp = 3;
   std::size_t loads = uses.instructions.size();
-  for (const Instruction* use : uses.instructions)
+  std::size_t indices = 0;
+  for (const Instruction* use : uses.instructions) {
+    if (use->is_access_chain()) indices += use->operands.size() - 1;
     if (module.pointee_of((*use)[pointer_operand(*use)]) == uses.variable->type &&
         !makes_pointer(*use))
       loads += module.definition(uses.variable->type).operands.size();
-  return for_declarations + for_each_load * loads;
+  }
+  return for_declarations + for_each_load * loads + for_each_clamp * indices;
 }
 
 Obstacle room_obstacle(const Module& module, std::size_t added) {

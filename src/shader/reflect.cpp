@@ -148,7 +148,8 @@ class Reflector {
 
 }  // namespace
 
-Result<Interface> reflect(const Module& module, const EntryPoint& entry, const ShaderCode& code) {
+Result<Interface> reflect(const Module& module, const EntryPoint& entry, const ShaderCode& code,
+                          Language if_stripped) {
   auto constants = evaluate_constants(module, code.constants);
   if (!constants) return constants.error();
   std::map<Slot, std::vector<Variable>> slots;
@@ -156,7 +157,7 @@ Result<Interface> reflect(const Module& module, const EntryPoint& entry, const S
     for (const Variable& variable : entry.variables)
       if (variable.slot && variable.used == used) slots[*variable.slot].push_back(variable);
 
-  Reflector reflector(module, entry.stage, dialect_of(module, code.language),
+  Reflector reflector(module, entry.stage, dialect_of(module, code.language, if_stripped),
                       std::move(*constants));
   Interface declared{.stages = mask_of(entry.stage)};
   for (const auto& [slot, aliases] : slots) {

@@ -6,7 +6,8 @@
 
 namespace ferry::spirv {
 
-Result<Interface> reflect(const Module& module, const EntryPoint& entry, const ShaderCode& code);
+Result<Interface> reflect(const Module& module, const EntryPoint& entry, const ShaderCode& code,
+                          Language if_stripped);
 
 /// Each variable alone, with its types as written (see ModuleContents). Its masks of stages tell
 /// only whether they are empty. Requires that each has a slot.

@@ -91,7 +91,7 @@ Result<ShaderType> TypeReader::read(Id id, Target member, std::uint32_t depth) {
     case Op::OpTypeStruct: {
       auto result = structure(type, depth);
       if (!result || dialect_.as_written) return result;
-      return unwrapped(std::move(*result));
+      return unwrapped(std::move(*result), dialect_);
     }
     case Op::OpTypeArray:
     case Op::OpTypeRuntimeArray:
@@ -129,11 +129,13 @@ Result<ShaderType> TypeReader::matrix(const Instruction& type, Target member) co
   const std::uint32_t count = result.row_major ? result.rows : result.columns;
   const std::uint32_t size = result.rows * result.columns / count * size_of(result.scalar);
   if (auto checked = check_stride(result.stride, count, size); !checked) return checked.error();
-  // HLSL's default order is decorated RowMajor, and GLSL's is not.
-  if (dialect_.assumed && result.row_major)
-    return fail(ErrorCode::ambiguous,
-                "it is a row-major matrix from GLSL or a column-major one from HLSL, and the "
-                "module does not say which, so name its language");
+  // Each decoration is one order in GLSL and the other in HLSL, so none tells the language.
+  if (dialect_.assumed)
+    return ask_for_language(
+        text("it is a ", result.row_major ? "row" : "column", "-major matrix from GLSL or a ",
+             result.row_major ? "column" : "row",
+             "-major one from HLSL or Slang, and the module does not say which"),
+        "glsl or hlsl");
   if (dialect_.transposed) {
     std::swap(result.rows, result.columns);
     result.row_major = !result.row_major;

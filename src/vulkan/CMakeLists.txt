@@ -34,6 +34,7 @@ ferry_library(ferry_vulkan vulkan
   material_switch.cpp
   material_table.cpp
   material_version.cpp
+  pipeline.cpp
   pipeline_layout.cpp
   placeholder_texture.cpp
   pool_chain.cpp

@@ -64,7 +64,8 @@ Result<std::vector<Program>> Context::reload_family(
 
 Result<std::vector<Program>> Context::make_family(const std::vector<ProgramCode>& programs,
                                                   const std::shared_ptr<Lineage>& lineage) const {
-  const auto shared = Family::create(runtime_->device(), runtime_->rules(), programs, lineage);
+  const auto shared = Family::create(runtime_->device(), runtime_->rules(), programs,
+                                     runtime_->stripped_language(), lineage);
   if (!shared) return shared.error();
   for (const BlockRoute& block : (*shared)->routes) {
     runtime_->log(text(lineage->options.name, ": ", to_string(block)));

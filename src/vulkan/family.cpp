@@ -71,7 +71,10 @@ Result<Family::Member> make_member(const Family& family, const ProgramSource& pr
                                                    : VK_PIPELINE_BIND_POINT_GRAPHICS};
   for (std::size_t i = 0; i < program.stages.size(); ++i) {
     const Shader& shader = program.stages[i];
-    member.stages.push_back({shader.stage(), shader.entry_point(), std::move((*modules)[i])});
+    member.stages.push_back({shader.stage(),
+                             shader.entry_point(),
+                             std::move((*modules)[i]),
+                             {shader.specializations().begin(), shader.specializations().end()}});
   }
   note_reads(family, program, member);
   if (family.layout->device().faults.needs_every_inline_block) note_inline_sets(family, member);
@@ -100,9 +103,10 @@ Family::~Family() = default;
 Result<std::shared_ptr<const Family>> Family::create(std::shared_ptr<const Device> device,
                                                      const RouteRules& rules,
                                                      std::span<const ProgramCode> programs,
+                                                     Language if_stripped,
                                                      const std::shared_ptr<Lineage>& lineage) {
   const FamilyOptions& options = lineage->options;
-  auto source = FamilySource::read(programs);
+  auto source = FamilySource::read(programs, if_stripped);
   if (!source) return source.error();
   auto family = std::make_shared<Family>();
   if (auto kept = family->keep_for_host(options, *device); !kept) return kept.error();

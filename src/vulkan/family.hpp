@@ -42,6 +42,7 @@ class Family : public std::enable_shared_from_this<Family> {
     Stage stage;
     std::string entry_point;
     std::vector<std::uint32_t> words;
+    std::vector<Specialization> specializations;
   };
 
   /// What a program reads of one of ferry's sets.
@@ -75,6 +76,7 @@ class Family : public std::enable_shared_from_this<Family> {
   static Result<std::shared_ptr<const Family>> create(std::shared_ptr<const Device> device,
                                                       const RouteRules& rules,
                                                       std::span<const ProgramCode> programs,
+                                                      Language if_stripped,
                                                       const std::shared_ptr<Lineage>& lineage);
 
   Family();

@@ -20,10 +20,10 @@ Result<void> check_stages(StageMask stages, DrawnBy drawn_by) {
               "there is no vertex shader (a mesh shader needs DrawnBy::host)");
 }
 
-Result<ProgramSource> read_program(const ProgramCode& code) {
+Result<ProgramSource> read_program(const ProgramCode& code, Language if_stripped) {
   ProgramSource program{code.drawn_by};
   for (std::size_t i = 0; i < code.stages.size(); ++i) {
-    auto shader = Shader::read(code.stages[i]);
+    auto shader = Shader::read(code.stages[i], if_stripped);
     if (!shader) return within(shader.error(), "shader ", i);
     const StageMask stage = mask_of(shader->stage());
     if (stage_flags(stage) == 0) {
@@ -34,7 +34,7 @@ Result<ProgramSource> read_program(const ProgramCode& code) {
       return fail(ErrorCode::invalid_argument, "there are two ", to_string(shader->stage()),
                   " shaders");
     }
-    auto merged = merge(program.declared, shader->resources());
+    auto merged = merge_views(program.declared, shader->resources());
     if (!merged) return merged.error();
     program.declared = *std::move(merged);
     program.stages.push_back(*std::move(shader));
@@ -75,13 +75,14 @@ Error FamilySource::about(const Error& error, std::size_t program, std::size_t p
   return programs == 1 ? error : within(error, "program ", program);
 }
 
-Result<FamilySource> FamilySource::read(std::span<const ProgramCode> programs) {
+Result<FamilySource> FamilySource::read(std::span<const ProgramCode> programs,
+                                        Language if_stripped) {
   if (programs.empty()) return fail(ErrorCode::invalid_argument, "a family needs a program");
   FamilySource source;
   for (std::size_t i = 0; i < programs.size(); ++i) {
-    auto program = read_program(programs[i]);
+    auto program = read_program(programs[i], if_stripped);
     if (!program) return about(program.error(), i, programs.size());
-    auto merged = merge(source.all, program->declared);
+    auto merged = merge_views(source.all, program->declared);
     if (!merged) return about(merged.error(), i, programs.size());
     if (auto same = check_same_things(source.all, program->declared); !same)
       return about(same.error(), i, programs.size());

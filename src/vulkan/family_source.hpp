@@ -21,7 +21,7 @@ struct ProgramSource {
 
 struct FamilySource {
   /// Fails on a shader that can't be read, on stages that make no pipeline, and on conflicts.
-  static Result<FamilySource> read(std::span<const ProgramCode> programs);
+  static Result<FamilySource> read(std::span<const ProgramCode> programs, Language if_stripped);
 
   /// Says which program an error is about, if there are several.
   static Error about(const Error& error, std::size_t program, std::size_t programs);

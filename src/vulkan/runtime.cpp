@@ -21,6 +21,7 @@ Runtime::Runtime(const Device& device, const Options& options, RouteRules rules)
     : device_(std::make_shared<Device>(device)),
       options_(options.memory),
       rules_(std::move(rules)),
+      stripped_language_(options.stripped_language),
       log_(options.log),
       heap_(std::make_shared<Heap>(device_, options)),
       store_(std::make_shared<LastingStore>(heap_, options_)),

@@ -25,6 +25,7 @@ class Runtime {
   [[nodiscard]] const std::shared_ptr<const Device>& device() const { return device_; }
   [[nodiscard]] const std::shared_ptr<LastingStore>& store() const { return store_; }
   [[nodiscard]] const RouteRules& rules() const { return rules_; }
+  [[nodiscard]] Language stripped_language() const { return stripped_language_; }
   [[nodiscard]] Statistics statistics();
   void log(std::string_view line) const {
     if (log_) log_(line);
@@ -57,6 +58,7 @@ class Runtime {
   std::shared_ptr<const Device> device_;
   MemoryOptions options_;
   RouteRules rules_;
+  Language stripped_language_;
   std::function<void(std::string_view)> log_;
   std::shared_ptr<Heap> heap_;
   std::shared_ptr<LastingStore> store_;

@@ -13,6 +13,7 @@ ferry_library(ferry_webgpu webgpu
   heap.cpp
   material.cpp
   pass_writer.cpp
+  pipeline.cpp
   program.cpp
   recorder.cpp
   recording.cpp

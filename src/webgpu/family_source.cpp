@@ -37,8 +37,10 @@ Result<Resource> describe(const Declared& declared) {
   }
   const HostType array{.kind = HostType::Kind::sequence, .element = declared.type};
   const bool uniform = resource.kind == ResourceKind::uniform_block;
-  auto block = block_of(declared.resource ? array : *declared.type,
-                        uniform ? Packing::wgsl_uniform : Packing::wgsl_storage);
+  auto block = declared.resource
+                   ? block_of(array, wgsl::storage_array_packing(*declared.type))
+                   : block_of(*declared.type,
+                              uniform ? Packing::wgsl_uniform : Packing::wgsl_storage_vectors);
   if (!block) return block.error();
   resource.block = *std::move(block);
   return resource;

@@ -72,7 +72,7 @@ class Writer {
     const Resource& resource = family_.schema.resources()[index];
     if (resource.kind == ResourceKind::storage_block) {
       return variable(resource.slot, "<storage, read>", name,
-                      types_.stored(*type, Packing::wgsl_storage));
+                      types_.stored(*type, Packing::wgsl_storage_vectors));
     }
     const bool batched = family_.deliveries[*family_.schema.block_of(index)].route == Route::batch;
     const std::string stored = (batched ? "ferry_records[ferry_draw]." : "ferry_block_") + name;
@@ -97,7 +97,10 @@ class Writer {
     if (resource.kind == ResourceKind::storage_block) {
       return of_type(
           declared.element != nullptr
-              ? text("array<", types_.stored(*declared.element, Packing::wgsl_storage), ">")
+              ? text("array<",
+                     types_.stored(*declared.element,
+                                   wgsl::storage_array_packing(*declared.element)),
+                     ">")
               : declared.wgsl_type,
           writes(family_, program_, index) ? "<storage, read_write>" : "<storage, read>");
     }

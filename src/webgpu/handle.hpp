@@ -17,6 +17,7 @@ FERRY_COUNTED(PipelineLayout)
 FERRY_COUNTED(Queue)
 FERRY_COUNTED(RenderPipeline)
 FERRY_COUNTED(Sampler)
+FERRY_COUNTED(ShaderModule)
 FERRY_COUNTED(TextureView)
 #undef FERRY_COUNTED
 

@@ -1,6 +1,7 @@
 #include "wgsl/accessors.hpp"
 
 #include "message.hpp"
+#include "wgsl/names.hpp"
 
 namespace ferry::wgsl {
 
@@ -10,7 +11,7 @@ std::vector<Accessor> Accessor::all_of(const std::string& block, const HostType&
   const std::vector<std::string> names = member_names(type);
   for (std::size_t i = 0; i < names.size(); ++i) {
     const HostType* member = type.fields[i].type;
-    all.push_back({text(block, "_", names[i]), member, "." + names[i],
+    all.push_back({global_identifier_for(text(block, "_", names[i])), member, "." + names[i],
                    member->kind == HostType::Kind::array});
   }
   return all;
@@ -18,10 +19,16 @@ std::vector<Accessor> Accessor::all_of(const std::string& block, const HostType&
 
 // The parameters are named so that they hide no type of the host's.
 std::string Accessor::wgsl(Types& types, bool takes_draw, const std::string& stored) const {
+  // WGSL lets an index past the end read anywhere in the variable, and so another draw's record.
+  // The clamp does not call min(), which the host's WGSL may hide.
+  const std::string clamp = indexes
+                                ? text("var ferry_i = ferry_index; if (ferry_i >= ", type->count,
+                                       "u) { ferry_i = ", type->count - 1, "u; } ")
+                                : "";
   return text("fn ", name, "(", takes_draw ? "ferry_draw: u32" : "",
               takes_draw && indexes ? ", " : "", indexes ? "ferry_index: u32" : "", ") -> ",
-              types.plain(indexes ? *type->element : *type), " { return ",
-              indexes ? types.load_element(*type, stored + path, "ferry_index")
+              types.plain(indexes ? *type->element : *type), " { ", clamp, "return ",
+              indexes ? types.load_element(*type, stored + path, "ferry_i")
                       : types.load(*type, stored + path),
               "; }\n");
 }

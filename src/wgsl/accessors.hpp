@@ -19,7 +19,7 @@ struct Accessor {
   const HostType* type;
   /// From the block to the part.
   std::string path = {};
-  /// Whether it takes an index, and reads one element of `type`.
+  /// Whether it takes an index, and reads one element of `type`: the last, if the index is past it.
   bool indexes = false;
 };
 

@@ -18,7 +18,11 @@ constexpr bool is_word_letter(char letter) {
 /// gives `type_`.
 std::string identifier_for(std::string_view name);
 
-/// The same at module scope, where it must not hide a type or an enumerant either.
+/// Whether WGSL has a type, an alias, an enumerant or a function of that name, which a declaration
+/// at module scope would hide from the whole module.
+bool is_predeclared(std::string_view name);
+
+/// Like identifier_for(), but for module scope, where it hides no name of WGSL's or of ferry's.
 std::string global_identifier_for(std::string_view name);
 
 /// Fails with invalid_argument unless a block or a resource can have that name.

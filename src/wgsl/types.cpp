@@ -12,21 +12,26 @@ namespace {
 
 using Kind = HostType::Kind;
 
+/// How WGSL itself lays out the plain forms.
+constexpr Packing plain_packing = Packing::wgsl_storage_vectors;
+
 bool is_array(const HostType& type) {
   return type.kind == Kind::array || type.kind == Kind::sequence;
 }
 
 bool has_natural_stride(const HostType& array, Packing packing) {
-  return footprint(array, packing).stride == footprint(array, Packing::wgsl_storage).stride;
+  return footprint(array, packing).stride == footprint(array, plain_packing).stride;
 }
 
 bool is_stored_plain(const HostType& type, Packing packing) {
   if (type.kind == Kind::scalar) return type.scalar != Scalar::boolean;
+  if (const auto vector = detail::as_vector(type))
+    return packing == plain_packing && is_stored_plain(*vector, packing);
   if (type.kind != Kind::structure) {
     return is_stored_plain(*type.element, packing) && has_natural_stride(type, packing);
   }
   detail::MemberPlacer wanted(packing);
-  detail::MemberPlacer natural(Packing::wgsl_storage);
+  detail::MemberPlacer natural(plain_packing);
   return std::ranges::all_of(type.fields, [&](const HostField& field) {
     return wanted.place(*field.type) == natural.place(*field.type) &&
            is_stored_plain(*field.type, packing);
@@ -38,7 +43,24 @@ bool wraps_elements(const HostType& array, Packing packing) {
   const HostType& element = *array.element;
   const bool pads_itself =
       (element.kind == Kind::structure || is_array(element)) && !is_stored_plain(element, packing);
-  return !pads_itself && !has_natural_stride(array, packing);
+  return is_for_uniforms(packing) && !pads_itself && !has_natural_stride(array, packing);
+}
+
+/// Whether every number has the same place with named components as vectors, and as structs.
+bool keeps_places_as_vectors(const HostType& type) {
+  if (is_array(type))
+    return has_natural_stride(type, Packing::wgsl_storage) &&
+           keeps_places_as_vectors(*type.element);
+  const bool is_vector = detail::as_vector(type).has_value();
+  detail::MemberPlacer as_structs(Packing::wgsl_storage);
+  detail::MemberPlacer as_vectors(plain_packing);
+  for (std::size_t i = 0; i < type.fields.size(); ++i) {
+    const HostType& member = *type.fields[i].type;
+    if (is_vector && detail::named_component(type, i) != &type.fields[i]) return false;
+    if (as_structs.place(member) != as_vectors.place(member) || !keeps_places_as_vectors(member))
+      return false;
+  }
+  return true;
 }
 
 std::string array_of(const std::string& element, const HostType& array) {
@@ -47,6 +69,11 @@ std::string array_of(const std::string& element, const HostType& array) {
 }
 
 }  // namespace
+
+Packing storage_array_packing(const HostType& element) {
+  const bool keeps = keeps_places_as_vectors({.kind = Kind::sequence, .element = &element});
+  return keeps ? plain_packing : Packing::wgsl_storage;
+}
 
 // Names that become alike are told apart by more underscores.
 std::vector<std::string> member_names(const HostType& structure) {
@@ -65,6 +92,7 @@ std::string Types::once(const HostType& type, Role role, const std::string& want
     if (each.role == role && same_type(*each.type, type)) return each.name;
   }
   std::string name = prefix_ + wanted;
+  if (is_predeclared(name)) name += '_';
   for (std::uint32_t n = 2; !taken_.insert(name).second; ++n) name = text(prefix_, wanted, "_", n);
   declared_.push_back({&type, role, name});
   const std::string declaration = write(name);  // which may add others
@@ -97,6 +125,8 @@ std::string Types::plain(const HostType& type) {
   if (is_array(type)) return array_of(plain(*type.element), type);
   if (type.kind != Kind::structure) return number(type, true);
   return once(type, Role::plain, global_identifier_for(type.name), [&](const std::string& name) {
+    if (const auto vector = detail::as_vector(type))
+      return text("alias ", name, " = ", number(*vector, true), ";\n");
     const std::vector<std::string> names = member_names(type);
     std::string members;
     for (std::size_t i = 0; i < names.size(); ++i)
@@ -108,9 +138,11 @@ std::string Types::plain(const HostType& type) {
 std::string Types::stored(const HostType& type, Packing packing) {
   if (is_stored_plain(type, packing)) return plain(type);
   if (is_array(type)) return array_of(stored_element(type, packing), type);
+  if (const auto vector = detail::as_vector(type, packing)) return number(*vector, false);
   if (type.kind != Kind::structure) return number(type, false);
   const bool uniform = packing == Packing::wgsl_uniform;
-  return once(type, uniform ? Role::uniform : Role::storage,
+  const Role storage = packing == plain_packing ? Role::storage_vectors : Role::storage;
+  return once(type, uniform ? Role::uniform : storage,
               text(uniform ? "ferry_uniform_" : "Stored", identifier_for(type.name)),
               [&](const std::string& name) {
                 return text("struct ", name, " {\n", stored_members(type, packing), "}\n");
@@ -168,8 +200,12 @@ std::string Types::loader_body(const HostType& type) {
   }
   const std::vector<std::string> names = member_names(type);
   std::string members;
-  for (std::size_t i = 0; i < names.size(); ++i)
-    members += text("    ", load(*type.fields[i].type, "ferry_value." + names[i]), ",\n");
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const HostField* field =
+        detail::as_vector(type) ? detail::named_component(type, i) : &type.fields[i];
+    const std::string& name = names[static_cast<std::size_t>(field - type.fields.data())];
+    members += text("    ", load(*field->type, "ferry_value." + name), ",\n");
+  }
   return text("  return ", plain(type), "(\n", members, "  );\n");
 }
 

@@ -12,9 +12,14 @@ namespace ferry::wgsl {
 /// The names of a struct's members in WGSL.
 std::vector<std::string> member_names(const HostType& structure);
 
+/// For an array of `element` whose bytes the host may write, and which therefore has the layout of
+/// wgsl_storage. Its structs of named components are vectors if that moves no byte.
+Packing storage_array_packing(const HostType& element);
+
 /// Writes C++ types as WGSL, each once. A type has a plain form, which shaders compute with, and
 /// a stored form for each packing, with the offsets of lay_out(). They are one where WGSL's own
 /// layout of the plain form is that; a bool, or an array that a uniform must pad, sets them apart.
+/// The plain form of a struct of x, y, z, w or r, g, b, a is an alias of a vector.
 ///
 /// It requires types that lay_out() accepts for that packing, which is one of WGSL's.
 class Types {
@@ -37,7 +42,7 @@ class Types {
   [[nodiscard]] bool needs_f16() const { return needs_f16_; }
 
  private:
-  enum class Role : std::uint8_t { plain, uniform, storage, loader };
+  enum class Role : std::uint8_t { plain, uniform, storage, storage_vectors, loader };
   struct Declared {
     const HostType* type;
     Role role;

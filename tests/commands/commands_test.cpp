@@ -221,6 +221,19 @@ TEST_F(Commands, AskForTheLanguageOnlyWhereItMatters) {
   EXPECT_EQ(read_file(out / "hlsl.spv"), unnamed);
 }
 
+TEST_F(Commands, AskForTheOrderOfSlangsStrippedMatrices) {
+  auto words = compile(Stage::vertex, R"(#version 450
+    struct Stored { vec4 data[3]; }; layout(binding = 0) uniform U { Stored m; };
+    void main() { gl_Position = m.data[1]; })",
+                       {.debug = DebugInfo::stripped});
+  words[2] = 40 << 16;  // Slang's generator number
+  const fs::path slang = write_words(folder / "slang.spv", words);
+  expect_failure({"reflect", slang, "--language", "hlsl"}, 1, slang, "slang-row-major");
+  output_of({"header", slang, "--language", "slang-row-major", "-o", folder / "a.hpp"});
+  EXPECT_THAT(read_file(folder / "a.hpp"), HasSubstr("<float, 4, 3, 16, true> m0"));
+  output_of({"rewrite", slang, "--block", "0.0", "--route", "batch", "-o", out});
+}
+
 TEST_F(Commands, NumberStrippedMembersAsTheyWereDeclared) {
   const fs::path module = write_words(folder / "a.spv", compile(Stage::vertex, R"(#version 450
     layout(binding = 0) uniform U { layout(offset = 16) vec4 a; layout(offset = 0) ivec4 b; };

@@ -38,6 +38,28 @@ std::string received(const Interface& all, Slot slot, const T& value) {
   return dump(block, bytes);
 }
 
+struct alignas(16) Padded3 {
+  float x, y, z;
+  float operator[](int i) const { return std::array{x, y, z}.at(static_cast<std::size_t>(i)); }
+};
+struct WFirst {
+  float w, x, y, z;
+  float operator[](int i) const { return std::array{w, x, y, z}.at(static_cast<std::size_t>(i)); }
+};
+struct Basis : glm::mat3 {
+  glm::vec3 origin;
+};
+
+TEST(GeneratedStructs, TakeOtherLibrariesTypesByTheirMembersAndNotTheirSize) {
+  using namespace generated;
+  static_assert(!std::is_convertible_v<Padded3, Vector<float, 4>>);
+  static_assert(!std::is_convertible_v<Basis, Matrix<float, 4, 3, 16>>);
+  EXPECT_THAT((Vector<float, 3>(Padded3{1, 2, 3}).numbers), testing::ElementsAre(1, 2, 3));
+  EXPECT_THAT((Vector<float, 4>(WFirst{4, 1, 2, 3}).numbers), testing::ElementsAre(1, 2, 3, 4));
+  EXPECT_THAT((Matrix<float, 3, 3, 12>(Basis{{1, 2, 3, 4, 5, 6, 7, 8, 9}, {}}).numbers),
+              testing::ElementsAre(1, 2, 3, 4, 5, 6, 7, 8, 9));
+}
+
 TEST(GeneratedStructs, CarryValuesToTheMembersOfTheSameName) {
   const Interface all = value_of(Shader::read(own::layouts_comp)).resources();
   own::Scene scene{.near_ = 1,

@@ -88,7 +88,8 @@ bool moves_blocks(std::span<const Shader> stages, const Rewrite& moves, bool has
   }
   require(!has_obstacle, "a block with an obstacle stays");
   for (const Words& module : *modules)
-    static_cast<void>(Shader::read({module, "", Language::glsl}));
+    for (const Language language : {Language::glsl, Language::slang_row_major})
+      static_cast<void>(Shader::read({module, "", language}));
   return true;
 }
 

@@ -1,5 +1,5 @@
 ferry_test(layout
-  SOURCES copy_plan_test.cpp packing_test.cpp
+  SOURCES copy_plan_test.cpp describe_test.cpp packing_test.cpp
   LIBRARIES ferry::core ferry_test_random ferry_test_support glm::glm)
 
 # What a compiler shows of FERRY_ASSERT_LAYOUT: the member's path and both offsets.
@@ -13,7 +13,30 @@ function(ferry_refusal_test name compiler)
     FAIL_REGULAR_EXPRESSION "scalar")
 endfunction()
 
+# Each of the cases in misdescribed.cpp.in must be refused with `reason`.
+function(ferry_description_tests reason)
+  foreach(case IN LISTS ARGN)
+    add_test(NAME layout.${case} COMMAND "${CMAKE_CXX_COMPILER}" -std=c++20 -fsyntax-only -D${case}
+      "-I${PROJECT_SOURCE_DIR}/include" "-I$<JOIN:$<TARGET_PROPERTY:glm::glm,INTERFACE_INCLUDE_DIRECTORIES>,;-I>"
+      -x c++ "${CMAKE_CURRENT_SOURCE_DIR}/misdescribed.cpp.in" COMMAND_EXPAND_LISTS)
+    set_tests_properties(layout.${case} PROPERTIES
+      PASS_REGULAR_EXPRESSION "error: static.assert[^\n]*ferry: [^\n]*${reason}")
+  endforeach()
+endfunction()
+
 if(NOT MSVC)
+  ferry_description_tests("as a sixth argument"
+    flat_padding private_members aligned_members leading_float)
+  ferry_description_tests("does not start with its matrix" leading_flags)
+  ferry_description_tests("do not fit in the type" long_stride)
+  ferry_description_tests("as its first base" second_base virtual_matrix)
+  ferry_description_tests("does not start with x, y" second_base_vector)
+  ferry_description_tests("start with its components" leading_id virtual_vector w_first)
+  ferry_description_tests("follow a pointer" with_pointer)
+  ferry_description_tests("packs its bits" packed_bits)
+  ferry_description_tests("must be a number" struct_component)
+  ferry_description_tests("stands inside a class" in_class in_outer_class)
+  ferry_description_tests("in parentheses" bare_comma)
   ferry_refusal_test(refusal "${CMAKE_CXX_COMPILER}")
   add_test(NAME layout.mistakes COMMAND "${CMAKE_CXX_COMPILER}" -std=c++20 -fsyntax-only
     "-I${PROJECT_SOURCE_DIR}/include" -x c++ "${CMAKE_CURRENT_SOURCE_DIR}/mistaken.cpp.in")

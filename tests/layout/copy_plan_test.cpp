@@ -26,7 +26,7 @@ ShaderType block(const std::string& members, const std::string& packing = "std14
     layout(set = 0, binding = 0, )" +
                              packing + ") readonly buffer B {" + members + "} b;\nvoid main() {}";
   const auto words = compile(Stage::fragment, source, {.debug = debug});
-  return value_of(Shader::read(words)).resources().resources.at(0).block.value();
+  return value_of(Shader::read(words, Language::glsl)).resources().resources.at(0).block.value();
 }
 
 /// Packs into exactly the room that the plan asks for, between guard bytes.

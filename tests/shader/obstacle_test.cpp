@@ -251,7 +251,16 @@ bool feeds(const std::string& code, const CompileOptions& options = {}) {
 
 TEST(Derivatives, FollowValuesOfTheBlock) {
   EXPECT_FALSE(feeds(""));
-  EXPECT_FALSE(feeds("color = textureLod(tex, b.v.xy, b.v.z) + dFdx(uv.x);"));
+  EXPECT_FALSE(feeds("color = textureLod(tex, b.v.xy, 1) + dFdx(uv.x);"));
+  EXPECT_FALSE(feeds("color = texelFetch(tex, ivec2(b.i), 0);"));
+  EXPECT_FALSE(feeds("color = textureGatherOffset(tex, b.v.xy, ivec2(b.i));"));
+  for (const char* level :
+       {"color.xy = textureSize(tex, b.i);", "color = textureLod(tex, uv, b.v.z);",
+        "color = texture(tex, uv, b.v.z);",
+        "color = texelFetchOffset(tex, ivec2(0), b.i, ivec2(1));",
+        "color = textureGrad(tex, uv, uv, b.v.xy);",
+        "color = textureProjLod(tex, vec3(uv, 1), b.v.z);"})
+    EXPECT_TRUE(feeds(level)) << level;
   EXPECT_FALSE(feeds_derivative(plain_vertex(), slot));
   EXPECT_TRUE(feeds("uv *= b.v.xy;"));
   EXPECT_TRUE(feeds("color.x = fwidth(uv.x * b.v.x);"));

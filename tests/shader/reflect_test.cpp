@@ -268,7 +268,7 @@ TEST(Reflect, TakesTheLanguageOfStrippedHlslFromTheCaller) {
             "{@0 mat4/16, @64 mat4/16r, @128 mat4x3/16, @192 mat4x3/16r}");
 }
 
-TEST(Reflect, RefusesToGuessTheLanguageOfAMatrixThatLooksLikeHlsls) {
+TEST(Reflect, RefusesToGuessTheLanguageOfAMatrix) {
   const auto refused = testing::AllOf(testing::StartsWith("ambiguous"), HasSubstr("its language"));
   Words hlsl = compile(Stage::vertex, hlsl_matrices, {.hlsl = true, .debug = DebugInfo::stripped});
   EXPECT_THAT(error_of(Shader::read(hlsl)), refused);
@@ -287,7 +287,7 @@ TEST(Reflect, RefusesToGuessTheLanguageOfAMatrixThatLooksLikeHlsls) {
                        ") uniform B { S s; }; void main() {}",
                    {.debug = DebugInfo::stripped});
   };
-  EXPECT_EQ(error_of(Shader::read(glsl("column_major"))), "no error");
+  EXPECT_THAT(error_of(Shader::read(glsl("column_major"))), refused);
   const Words rows = glsl("row_major");
   EXPECT_THAT(error_of(Shader::read(rows)), refused);
   EXPECT_EQ(block_at(value_of(Shader::read({rows, "", Language::glsl})).resources(), {0, 0}),

@@ -12,3 +12,17 @@ ferry_test(vulkan DEVICE
     materials_test.cpp reload_test.cpp resources_test.cpp routes_test.cpp structs_test.cpp
     tables_test.cpp work_test.cpp
   LIBRARIES ferry_test_rig glm::glm Threads::Threads)
+ferry_test(vulkan_shaders DEVICE
+  SOURCES indices_test.cpp languages_test.cpp pipeline_test.cpp
+  LIBRARIES ferry_test_rig glm::glm)
+find_program(FERRY_GLSLANG NAMES glslangValidator glslang HINTS ENV VULKAN_SDK PATH_SUFFIXES bin REQUIRED)
+set(stripped "${CMAKE_CURRENT_BINARY_DIR}/stripped.spv")
+add_custom_command(OUTPUT "${stripped}"
+  COMMAND "${FERRY_GLSLANG}" --quiet -V -D -g0 -e main -S comp -o "${stripped}"
+          "${CMAKE_CURRENT_SOURCE_DIR}/shaders/product.hlsl"
+  DEPENDS shaders/product.hlsl
+  VERBATIM)
+ferry_embed_shaders(vulkan_shaders_test NAME from_hlsl LANGUAGE hlsl
+  SHADERS "${stripped}" shaders/product.comp)
+ferry_embed_shaders(vulkan_shaders_test NAME from_slang LANGUAGE slang-column-major
+  SHADERS "${stripped}")

@@ -4,7 +4,7 @@
 #include <deque>
 #include <numeric>
 
-#include "gpu/pipeline.hpp"
+#include "host/pipeline.hpp"
 
 namespace ferry::test {
 namespace {
@@ -35,25 +35,6 @@ gpu::Owned<VkFramebuffer> make_framebuffer(const gpu::Device& device, VkRenderPa
                                      .height = extent.height,
                                      .layers = 1};
   return FERRY_GPU_CREATE(Framebuffer, device.handle(), info);
-}
-
-gpu::Owned<VkPipeline> compute_pipeline(VkDevice device, const vk::Program& program) {
-  const auto spirv = program.spirv(Stage::compute);
-  const VkShaderModuleCreateInfo code{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                      .codeSize = spirv.size_bytes(),
-                                      .pCode = spirv.data()};
-  const auto module = FERRY_GPU_CREATE(ShaderModule, device, code);
-  const VkComputePipelineCreateInfo info{
-      .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-      .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                .module = module.get(),
-                .pName = program.entry_point(Stage::compute)},
-      .layout = program.layout()};
-  VkPipeline pipeline = VK_NULL_HANDLE;
-  gpu::check(vkCreateComputePipelines(device, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
-             "vkCreateComputePipelines");
-  return {device, pipeline, vkDestroyPipeline};
 }
 
 void cover_target(VkCommandBuffer cmd) {
@@ -112,19 +93,12 @@ Result<vk::Program> Rig::kernel(const Probe& probe,
 
 Pipeline Rig::pipeline(const Result<vk::Program>& program) const {
   const vk::Program made = value_of(program);
-  if (!made.spirv(Stage::compute).empty()) return {made, compute_pipeline(device().handle(), made)};
-  gpu::PipelineOptions options{.layout = made.layout()};
-  for (const auto& [stage, flag] :
-       {std::pair(Stage::vertex, VK_SHADER_STAGE_VERTEX_BIT),
-        {Stage::tessellation_control, VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT},
-        {Stage::tessellation_evaluation, VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT},
-        {Stage::geometry, VK_SHADER_STAGE_GEOMETRY_BIT},
-        {Stage::fragment, VK_SHADER_STAGE_FRAGMENT_BIT}}) {
-    if (made.spirv(stage).empty()) continue;
-    if (stage == Stage::tessellation_control) options.topology = VK_PRIMITIVE_TOPOLOGY_PATCH_LIST;
-    options.stages.push_back({flag, made.spirv(stage), made.entry_point(stage)});
-  }
-  return {made, gpu::make_pipeline(device(), target_, options)};
+  if (!made.spirv(Stage::compute).empty())
+    return {made, tool::host::make_compute_pipeline(device(), made)};
+  gpu::PipelineOptions options;
+  if (!made.spirv(Stage::tessellation_control).empty())
+    options.topology = VK_PRIMITIVE_TOPOLOGY_PATCH_LIST;
+  return {made, tool::host::make_pipeline(device(), target_, made, options)};
 }
 
 Picture Rig::frame(const Body& body) {

@@ -178,11 +178,7 @@ Pipeline Rig::pipeline(const Result<webgpu::Program>& made) const {
   const webgpu::Program program = value_of(made);
   const char* kernel = program.entry_point(Stage::compute);
   if (kernel == nullptr) return {program, render_pipeline(program.wgsl(), program.layout())};
-  const auto module = own(webgpu::create_shader_module(device.handle(), program.wgsl()));
-  const WGPUComputePipelineDescriptor descriptor{
-      .layout = program.layout(),
-      .compute = {.module = module.get(), .entryPoint = webgpu::string_of(kernel)}};
-  auto compute = own(wgpuDeviceCreateComputePipeline(device.handle(), &descriptor));
+  auto compute = own(value_of(program.create_compute_pipeline()));
   device.check();
   return {program, nullptr, std::move(compute)};
 }

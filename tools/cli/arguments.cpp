@@ -191,12 +191,12 @@ void add_glsl_flags(CLI::App& command, shader::GlslOptions& options) {
 
 void add_language(CLI::App& command, Language& language) {
   const auto assign = [&language](const std::string& name) {
-    language = shader::language_named(name).value();
+    language = language_named(name).value();
   };
   command
-      .add_option_function<std::string>(
-          "--language", assign, "What stripped SPIR-V was compiled from; hlsl for Slang too")
-      ->check(CLI::IsMember({"glsl", "hlsl"}));
+      .add_option_function<std::string>("--language", assign,
+                                        "What stripped SPIR-V was compiled from")
+      ->check(CLI::IsMember({"glsl", "hlsl", "slang-column-major", "slang-row-major"}));
 }
 
 void add_reflect(CLI::App& command, shader::ReflectOptions& options) {

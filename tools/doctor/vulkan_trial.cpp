@@ -10,7 +10,7 @@
 #include "gpu/commands.hpp"
 #include "host/clock.hpp"
 #include "host/failure.hpp"
-#include "host/stages.hpp"
+#include "host/pipeline.hpp"
 
 namespace ferry::tool::doctor {
 namespace {
@@ -27,9 +27,7 @@ class VulkanRun final : public Run {
     const gpu::TargetOptions picture{{picture_side, picture_side}, VK_FORMAT_R32G32B32A32_SFLOAT};
     while (pictures_.size() < trial_frames) pictures_.emplace_back(device.gpu(), picture);
     while (slots_.size() < frames_in_flight) slots_.emplace_back(device.gpu());
-    pipeline_ =
-        gpu::make_pipeline(device.gpu(), pictures_.front(),
-                           {.stages = host::stages_of(program_), .layout = program_.layout()});
+    pipeline_ = host::make_pipeline(device.gpu(), pictures_.front(), program_);
   }
 
   double record(std::uint32_t frame, const QuarterColors& colors) override {

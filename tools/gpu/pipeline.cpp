@@ -101,22 +101,10 @@ Owned<VkPipeline> make_pipeline(const Device& device, const Target& target,
       .pDynamicState = &dynamic,
       .layout = options.layout,
       .renderPass = target.render_pass()};
+  if (options.create) return {device.handle(), options.create(info), vkDestroyPipeline};
   VkPipeline pipeline = VK_NULL_HANDLE;
   check(vkCreateGraphicsPipelines(device.handle(), VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
         "vkCreateGraphicsPipelines");
-  return {device.handle(), pipeline, vkDestroyPipeline};
-}
-
-Owned<VkPipeline> make_compute_pipeline(const Device& device, VkPipelineLayout layout,
-                                        std::span<const std::uint32_t> spirv) {
-  const std::vector<ShaderStage> sources{{VK_SHADER_STAGE_COMPUTE_BIT, spirv}};
-  const Stages stages = make_stages(device, sources);
-  const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                         .stage = stages.infos.front(),
-                                         .layout = layout};
-  VkPipeline pipeline = VK_NULL_HANDLE;
-  check(vkCreateComputePipelines(device.handle(), VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
-        "vkCreateComputePipelines");
   return {device.handle(), pipeline, vkDestroyPipeline};
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -34,13 +35,12 @@ struct PipelineOptions {
   bool depth_test = true;
   bool depth_write = true;
   float depth_bias_slope = 0;
+  /// If given, it stands in for vkCreateGraphicsPipelines, and supplies the stages and the layout.
+  std::function<VkPipeline(const VkGraphicsPipelineCreateInfo&)> create = {};
 };
 
 /// A graphics pipeline for `target`, or any target with the same formats and sample count.
 Owned<VkPipeline> make_pipeline(const Device& device, const Target& target,
                                 const PipelineOptions& options);
-
-Owned<VkPipeline> make_compute_pipeline(const Device& device, VkPipelineLayout layout,
-                                        std::span<const std::uint32_t> spirv);
 
 }  // namespace ferry::tool::gpu

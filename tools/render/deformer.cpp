@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "gpu/pipeline.hpp"
+#include "host/pipeline.hpp"
 
 namespace ferry::tool::render {
 
@@ -12,8 +12,7 @@ Deformer::Deformer(const gpu::Device& device, const vk::Context& context, const 
                    std::span<const std::uint32_t> spirv)
     : program_(
           host::value_or_throw(context.program(DrawnBy::ferry, {spirv}, {}, {.name = "deformer"}))),
-      pipeline_(
-          gpu::make_compute_pipeline(device, program_.layout(), program_.spirv(Stage::compute))),
+      pipeline_(host::make_compute_pipeline(device, program_)),
       tables_(context, program_, start),
       vertices_(device, sizeof(scene::Vertex) * start.scene().motion.deformed_vertex_count,
                 VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT,

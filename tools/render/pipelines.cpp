@@ -3,7 +3,7 @@
 #include <array>
 #include <cstddef>
 
-#include "host/stages.hpp"
+#include "host/pipeline.hpp"
 
 namespace ferry::tool::render {
 namespace {
@@ -36,8 +36,6 @@ VkPipeline Pipelines::get(const scene::PipelineState& state) {
 gpu::Owned<VkPipeline> Pipelines::make(const scene::PipelineState& state) const {
   const bool is_shadow_map = target_.options().depth == gpu::Depth::sampled;
   gpu::PipelineOptions options{
-      .stages = host::stages_of(program_),
-      .layout = program_.layout(),
       .bindings = {{0, sizeof(Vertex), VK_VERTEX_INPUT_RATE_VERTEX}},
       .topology = to_vulkan(state.topology),
       .cull = state.double_sided ? VK_CULL_MODE_NONE : VK_CULL_MODE_BACK_BIT,
@@ -48,7 +46,7 @@ gpu::Owned<VkPipeline> Pipelines::make(const scene::PipelineState& state) const 
   for (const Attribute attribute : attributes_) {
     options.attributes.push_back(vertex_attributes[static_cast<std::size_t>(attribute)]);
   }
-  return gpu::make_pipeline(device_, target_, options);
+  return host::make_pipeline(device_, target_, program_, options);
 }
 
 }  // namespace ferry::tool::render

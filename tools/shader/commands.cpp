@@ -53,7 +53,7 @@ struct Pipeline {
     if (std::ranges::find(outputs, output, &Output::file) != outputs.end()) {
       refuse(module.file, text("another stage would be written to ", output.string(), " too"));
     }
-    auto merged = merge(resources, shader.resources());
+    auto merged = merge_views(resources, shader.resources());
     if (!merged) refuse(module.file, merged.error().message);
     resources = *std::move(merged);
     stages.push_back(shader);
@@ -66,7 +66,7 @@ Pipeline pipeline_of(std::span<const Module> modules, const RewriteOptions& opti
   for (const Module& module : modules) {
     pipeline.files += text(pipeline.files.empty() ? "" : ", ", module.file.string());
     // A block moves whole, whatever its matrices mean.
-    std::vector<Shader> shaders = module.shaders(Language::glsl);
+    std::vector<Shader> shaders = module.shaders(Matrices::ignored);
     if (shaders.size() > 1 && !options.entry_points.empty()) {
       std::erase_if(shaders, [&](const Shader& shader) {
         return std::ranges::count(options.entry_points, shader.entry_point()) == 0;
@@ -92,6 +92,7 @@ Pipeline pipeline_of(std::span<const Module> modules, const RewriteOptions& opti
 
 const Resource& block_of(const Pipeline& pipeline, Slot slot) {
   const Resource* block = pipeline.resources.find(slot);
+  if (block != nullptr && block->conflict) refuse(pipeline.files, block->conflict->message);
   if (block != nullptr && block->block) return *block;
   std::string blocks;
   for (const Resource& other : pipeline.resources.resources) {

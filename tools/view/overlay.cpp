@@ -6,7 +6,7 @@
 #include <glm/vec2.hpp>
 
 #include "host/failure.hpp"
-#include "host/stages.hpp"
+#include "host/pipeline.hpp"
 #include "overlay_shaders.hpp"
 
 namespace ferry::tool::view {
@@ -96,10 +96,7 @@ ImTextureID Overlay::id_of(vk::Texture& texture) { return reinterpret_cast<ImTex
 void Overlay::record(VkCommandBuffer cmd, FrameNumber frame, FrameNumber last_finished,
                      const gpu::Target& target, const ImDrawData& lists) {
   if (pipeline_.get() == VK_NULL_HANDLE) {
-    pipeline_ = gpu::make_pipeline(device_, target,
-                                   {.stages = host::stages_of(program_),
-                                    .layout = program_.layout(),
-                                    .blend = gpu::Blend::alpha});
+    pipeline_ = host::make_pipeline(device_, target, program_, {.blend = gpu::Blend::alpha});
   }
   const Triangles triangles = triangles_of(lists, target.options().extent);
   vk::Recorder recorder = context_.begin_frame(frame, last_finished).record(cmd);

@@ -13,7 +13,8 @@ std::vector<Member> members_in(const Modules& modules) {
   Interface all;
   for (const auto& [name, words] : modules) {
     if (name == render::deform_file().name) continue;  // no draw can read its blocks
-    all = host::value_or_throw(merge(all, host::value_or_throw(Shader::read(words)).resources()));
+    all = host::value_or_throw(
+        merge_views(all, host::value_or_throw(Shader::read(words)).resources()));
   }
   return members_of(all);
 }

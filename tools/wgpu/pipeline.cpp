@@ -36,7 +36,9 @@ Owned<WGPURenderPipeline> make_pipeline(const Device& device, const TargetOption
       .depthStencil = target.depth == Depth::none ? nullptr : &depth,
       .multisample = {.count = target.samples, .mask = ~0U},
       .fragment = options.fragment != nullptr ? &fragment : nullptr};
-  auto pipeline = own(wgpuDeviceCreateRenderPipeline(device.handle(), &descriptor));
+  auto pipeline =
+      own(options.create ? options.create(descriptor)
+                         : wgpuDeviceCreateRenderPipeline(device.handle(), &descriptor));
   device.check();
   return pipeline;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
 #include <vector>
 
@@ -26,6 +27,9 @@ struct PipelineOptions {
   bool blend = false;
   bool depth_write = true;
   float depth_bias_slope = 0;
+  /// If given, it stands in for wgpuDeviceCreateRenderPipeline, and supplies the module and the
+  /// layout.
+  std::function<WGPURenderPipeline(const WGPURenderPipelineDescriptor&)> create = {};
 };
 
 /// A pipeline for any target with these formats and this sample count.

@@ -13,7 +13,7 @@
 #include <utility>
 
 /// Fails to compile unless Type has the layout that lay_out() gives it under `packing`: std140,
-/// std430, scalar, wgsl_uniform or wgsl_storage. The error has the member's path and both numbers.
+/// std430, scalar or one of WGSL's. The error has the member's path and both numbers.
 ///
 ///     FERRY_ASSERT_LAYOUT(Object, std140);
 #define FERRY_ASSERT_LAYOUT(Type, packing) \
@@ -97,7 +97,9 @@ constexpr MaybeMismatch mismatch_in(const HostType& host, Packing packing, bool 
       return unless_equal(Kind::size, size_of(host.scalar), room.size);
     case HostType::Kind::structure: {
       MemberPlacer placer(packing);
-      for (const HostField& field : host.fields) {
+      for (std::size_t i = 0; i < host.fields.size(); ++i) {
+        const HostField& field =
+            as_vector(host, packing) ? *named_component(host, i) : host.fields[i];
         const auto misplaced = unless_equal(Kind::offset, field.offset, placer.place(*field.type));
         const auto found = misplaced ? misplaced : mismatch_in(*field.type, packing, false);
         if (found) return inside(field.name, *found);

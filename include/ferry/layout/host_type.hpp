@@ -1,6 +1,7 @@
 // A C++ type's layout, worked out at compile time. <ferry/layout/describe.hpp> describes your own.
 #pragma once
 
+#include <ferry/layout/maths_types.hpp>
 #include <ferry/layout/scalar.hpp>
 
 #include <array>
@@ -113,13 +114,16 @@ constexpr HostType vector_type(std::uint32_t count) {
           .element = &host_type<Component>};
 }
 
+/// A `stride` of 0 stands for columns or rows without padding.
 template <class T, class Component>
-constexpr HostType matrix_type(std::uint32_t columns, std::uint32_t rows, bool row_major) {
+constexpr HostType matrix_type(std::uint32_t columns, std::uint32_t rows, bool row_major,
+                               std::uint32_t stride = 0) {
   return {.kind = HostType::Kind::matrix,
           .size = sizeof(T),
           .count = columns,
           .rows = rows,
-          .stride = std::uint32_t{sizeof(T)} / (row_major ? rows : columns),
+          .stride = stride != 0 ? stride
+                                : std::uint32_t{sizeof(Component)} * (row_major ? columns : rows),
           .row_major = row_major,
           .element = &host_type<Component>};
 }
@@ -157,28 +161,6 @@ Items items_of(const void* sequence) {
   return {typed.data(), typed.size()};
 }
 
-// GLM's types are known by their members, so that ferry need not include GLM.
-template <class T>
-concept GlmVector = requires(T vector) {
-  typename T::length_type;
-  typename T::value_type;
-  vector.x;
-};
-
-template <class T>
-concept GlmMatrix = GlmVector<typename T::col_type> && GlmVector<typename T::row_type>;
-
-template <GlmVector T>
-constexpr std::uint32_t glm_length() {
-  return 1U + requires(T v) { v.y; }
-  +requires(T v) {
-    v.z;
-  }
-  +requires(T v) {
-    v.w;
-  };
-}
-
 template <class T>
 inline constexpr bool is_result = false;
 template <class T>
@@ -211,18 +193,30 @@ consteval HostType describe() {
             .size = sizeof(T),
             .count = std::tuple_size_v<T>,
             .element = &host_type<typename T::value_type>};
+  } else if constexpr (std::is_pointer_v<T>) {
+    static_assert(sizeof(T) == 0,
+                  "ferry: a shader can't follow a pointer; give the value, or a std::span");
+    return {};
   } else if constexpr (is_sequence<T>) {
+    static_assert(!std::is_same_v<T, std::vector<bool>>,
+                  "ferry: std::vector<bool> packs its bits; use another element type");
     return {.kind = Kind::sequence,
             .size = sizeof(T),
             .element = &host_type<typename T::value_type>,
             .items = items_of<T>};
   } else if constexpr (GlmMatrix<T>) {
+    static_assert(starts_with_glm_matrix<T>(),
+                  "ferry: a type that derives from a GLM matrix must have it as its first base, "
+                  "and no virtual functions");
     return matrix_type<T, typename T::value_type>(glm_length<typename T::row_type>(),
-                                                  glm_length<typename T::col_type>(), false);
+                                                  glm_length<typename T::col_type>(), false,
+                                                  sizeof(typename T::col_type));
   } else if constexpr (GlmVector<T>) {
-    static_assert(offsetof(T, x) == 0,
-                  "ferry: this quaternion stores w first; write FERRY_FIELDS(type, x, y, z, w)");
-    return vector_type<T, typename T::value_type>(glm_length<T>());
+    constexpr std::uint32_t length = glm_length<T>();
+    static_assert(named_components<T, typename T::value_type, length>() == Named::in_order,
+                  "ferry: this type does not start with x, y, z and w in that order, as when a "
+                  "quaternion stores w first; write FERRY_FIELDS(type, x, y, z, w)");
+    return vector_type<T, typename T::value_type>(length);
   } else {
     static_assert(std::is_same_v<T, RowHandle> || is_result<T>,  // which are refused above
                   "ferry: describe this type with FERRY_FIELDS, FERRY_VECTOR or FERRY_MATRIX, in "

@@ -21,6 +21,9 @@ enum class Packing : std::uint8_t {
   wgsl_uniform,
   /// WGSL's storage address space, and its uniform one with `uniform_buffer_standard_layout`.
   wgsl_storage,
+  /// The same, but a struct of x, y, z, w or r, g, b, a is a vector, as in the storage blocks that
+  /// ferry fills on WebGPU.
+  wgsl_storage_vectors,
 };
 
 /// The block that a shader makes of `host` written out member for member, in the order of

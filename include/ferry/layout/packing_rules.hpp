@@ -6,13 +6,15 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 namespace ferry {
 
 /// The enumerator's name, such as "std140".
 constexpr std::string_view to_string(Packing packing) {
-  constexpr std::string_view names[]{"std140", "std430", "scalar", "wgsl_uniform", "wgsl_storage"};
+  constexpr std::string_view names[]{"std140",       "std430",       "scalar",
+                                     "wgsl_uniform", "wgsl_storage", "wgsl_storage_vectors"};
   return names[static_cast<std::size_t>(packing)];
 }
 
@@ -43,6 +45,41 @@ constexpr std::uint64_t round_up(std::uint64_t bytes, std::uint32_t alignment) {
 constexpr Scalar widened(Scalar scalar) {
   if (scalar == Scalar::i8 || scalar == Scalar::i16) return Scalar::i32;
   return size_of(scalar) < 4 && scalar != Scalar::f16 ? Scalar::u32 : scalar;
+}
+
+/// The member that is component `index` of a struct whose members are the first two, three or four
+/// of x, y, z, w or of r, g, b, a, in any order. Null for any other type.
+constexpr const HostField* named_component(const HostType& host, std::size_t index) {
+  const std::size_t count = host.fields.size();
+  if (count < 2 || count > 4) return nullptr;
+  for (const std::string_view letters : {"xyzw", "rgba"}) {
+    const auto member = [&](std::size_t letter) {
+      return std::ranges::find(host.fields, letters.substr(letter, 1), &HostField::shader_name);
+    };
+    std::size_t found = 0;
+    while (found < count && member(found) != host.fields.end()) ++found;
+    if (found == count) return &*member(index);
+  }
+  return nullptr;
+}
+
+/// The vector that such a struct stands for, if its members are numbers of one type.
+constexpr std::optional<HostType> as_vector(const HostType& host) {
+  const HostField* first = named_component(host, 0);
+  if (first == nullptr) return std::nullopt;
+  for (const HostField& field : host.fields) {
+    if (field.type->kind != HostType::Kind::scalar || field.type->scalar != first->type->scalar)
+      return std::nullopt;
+  }
+  return HostType{.kind = HostType::Kind::vector,
+                  .size = host.size,
+                  .count = static_cast<std::uint32_t>(host.fields.size()),
+                  .element = first->type};
+}
+
+/// The same, but only under the packing that lays such a struct out as a vector.
+constexpr std::optional<HostType> as_vector(const HostType& host, Packing packing) {
+  return packing == Packing::wgsl_storage_vectors ? as_vector(host) : std::nullopt;
 }
 
 constexpr Footprint vector_footprint(Scalar component, std::uint32_t count, Packing packing) {
@@ -87,13 +124,13 @@ class MemberPlacer {
 /// Why no block can hold `host` itself, whatever its parts are; empty if one can. `ends_block` says
 /// that it is the whole block or its last member.
 constexpr std::string_view why_unsupported(const HostType& host, Packing packing, bool ends_block) {
-  const bool wgsl = packing == Packing::wgsl_uniform || packing == Packing::wgsl_storage;
+  const bool wgsl = packing >= Packing::wgsl_uniform;
   const auto is_side = [](std::uint32_t count) { return count >= 2 && count <= 4; };
   switch (host.kind) {
     case HostType::Kind::scalar:
       return wgsl && size_of(host.scalar) == 8 ? "WGSL has no 64-bit numbers" : "";
     case HostType::Kind::vector:
-      return host.count == 1 || is_side(host.count) ? "" : "a vector has at most 4 components";
+      return host.count == 1 || is_side(host.count) ? "" : "a vector has 1 to 4 components";
     case HostType::Kind::matrix: {
       const Scalar scalar = host.element->scalar;
       if (wgsl && scalar != Scalar::f32 && scalar != Scalar::f16) {
@@ -105,8 +142,8 @@ constexpr std::string_view why_unsupported(const HostType& host, Packing packing
     case HostType::Kind::array:
       return host.count == 0 ? "an array needs an element" : "";
     case HostType::Kind::sequence:
-      if (packing == Packing::wgsl_uniform) return "a uniform block in WGSL has no runtime array";
-      return ends_block ? "" : "only a block's last member can be a runtime array";
+      if (!ends_block) return "only a block's last member can be a runtime array";
+      return packing == Packing::wgsl_uniform ? "a uniform block in WGSL has no runtime array" : "";
     case HostType::Kind::structure:
       return host.fields.empty() ? "a struct needs a member" : "";
     default:
@@ -131,6 +168,7 @@ constexpr Footprint footprint(const HostType& host, Packing packing) {
       return detail::array_footprint(footprint(*host.element, packing), host.count,
                                      is_for_uniforms(packing), packing);
     default:
+      if (const auto vector = detail::as_vector(host, packing)) return footprint(*vector, packing);
       detail::MemberPlacer placer(packing);
       for (const HostField& field : host.fields) placer.place(*field.type);
       return placer.whole();

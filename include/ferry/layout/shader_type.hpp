@@ -32,6 +32,9 @@ struct ShaderType {
   std::string name;
   /// A structure's members, by rising offset. An array has one, unnamed at offset 0: its element.
   std::vector<ShaderMember> members;
+  /// Whether a row-major matrix may as well be an array of its rows, as in stripped Slang. Only a
+  /// C++ matrix fills it, since an array could be meant as either.
+  bool may_be_array = false;
 
   /// Requires an array.
   [[nodiscard]] const ShaderType& element() const;

@@ -80,6 +80,9 @@ struct Resource {
   /// The ids, rising, of the specialization constants that `count` or a length in `block` depends
   /// on and that were given no value, so that their defaults were assumed.
   std::vector<std::uint32_t> assumed_constants;
+  /// Set by merge_views() if stages read the block as different types. `block` is then the largest
+  /// view, and this error is the answer to anyone who asks ferry to fill the block.
+  std::optional<Error> conflict = {};
 };
 
 /// What one stage, one program or a whole family declares.
@@ -97,6 +100,10 @@ struct Interface {
 /// they give one slot different kinds, or the same bytes different types. A texture and a sampler
 /// in one slot are no conflict: they make a combined image sampler. Of two arrays the longer wins.
 Result<Interface> merge(const Interface& first, const Interface& second);
+
+/// Joins them as merge() does, but the two sides may view one buffer as different types, which is
+/// sound as long as the host fills it. That is noted in Resource::conflict, and is no failure.
+Result<Interface> merge_views(const Interface& first, const Interface& second);
 
 /// Words for messages: "vertex", "uniform block", "uniform block 'camera' (set 0, binding 1)".
 [[nodiscard]] std::string_view to_string(Stage stage);

@@ -33,15 +33,17 @@ namespace ferry {
                                                            Slot slot,
                                                            std::uint32_t varying_locations);
 
-/// Whether `shader` is a fragment shader that may take a derivative, or choose a mip level, from a
-/// value of the block at `slot`. On some drivers that is one more obstacle to the batch route.
+/// Whether `shader` is a fragment shader that may take a derivative, or choose a mip level or a
+/// sample, from a value of the block at `slot`. On some drivers that is one more obstacle to the
+/// batch route.
 [[nodiscard]] bool feeds_derivative(const Shader& shader, Slot slot);
 
 /// The blocks to move.
 struct Rewrite {
   /// Becomes the push constant block, with its offsets unchanged.
   std::optional<Slot> push;
-  /// Its fields are read from the record that the instance index selects.
+  /// Its fields are read from the record that the instance index selects. Here and in a material's
+  /// row, an index past either end of an array, a matrix or a vector reads the last element.
   std::optional<RecordLayout> record;
   std::uint32_t varying_locations = 16;
   /// With one, the instance index selects a link to the record, and to a row of this table.

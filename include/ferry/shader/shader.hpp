@@ -21,14 +21,22 @@ class Module;
 struct EntryPoint;
 }  // namespace spirv
 
-/// What SPIR-V was compiled from. HLSL and Slang compilers write each matrix transposed.
+/// What SPIR-V was compiled from. HLSL and Slang compilers write each matrix transposed, and only
+/// debug information and a few compilers' generator numbers say that they did.
 enum class Language : std::uint8_t {
-  /// From the module's source and generator. If neither tells, it is GLSL; but a module whose
-  /// matrices look like HLSL's is then refused as ambiguous.
+  /// From the module's source and generator. If neither tells, a block with a matrix is refused as
+  /// ambiguous.
   detect,
   glsl,
-  hlsl,  ///< Slang too. Name it for stripped HLSL from glslang, which looks like GLSL.
+  /// Slang too, unless it stores matrices as arrays of vectors and their names were stripped.
+  hlsl,
+  /// Slang, all of whose matrices have this layout. slangc's default is column-major.
+  slang_column_major,
+  slang_row_major,
 };
+
+/// The language spelled "glsl", "hlsl", "slang-column-major" or "slang-row-major".
+[[nodiscard]] std::optional<Language> language_named(std::string_view name);
 
 /// One stage's SPIR-V. It owns copies of its arguments.
 struct ShaderCode {
@@ -66,10 +74,18 @@ struct ShaderCode {
   Language language;
   /// Needed only where entry points of several stages share the name.
   std::optional<Stage> stage;
-  /// What the host will specialize this stage with. Only those that decide the length of an array
-  /// in a block, or of descriptors, matter. The words are not changed: the host still passes the
-  /// same values when it creates the pipeline.
+  /// What this stage is specialized with. It needs those that decide the length of an array in a
+  /// block, or of descriptors. The words are not changed: a Program passes the values to the
+  /// pipelines that it creates, and a host that creates its own passes the same.
   std::vector<Constant> constants;
+};
+
+/// A value of ShaderCode::constants, as a pipeline takes it.
+struct Specialization {
+  std::uint32_t id = 0;
+  /// Bytes of the constant's type, which are 4 for a boolean.
+  std::uint32_t size = 0;
+  std::uint32_t value = 0;
 };
 
 /// One entry point of a SPIR-V module, parsed and reflected. Immutable, and cheap to copy.
@@ -81,7 +97,10 @@ class Shader {
   /// decorations, 65,535 global variables, 1,024 variables in one slot, types nested 255 deep,
   /// 100,000 members in all blocks together, or 2,000,000 visited to merge variables that share
   /// slots. It is no validator: what it accepts may still be invalid.
-  static Result<Shader> read(const ShaderCode& code);
+  ///
+  /// `if_stripped` is the language where neither `code` nor the module tells. Without one, such a
+  /// module fails with ambiguous if a block has a matrix.
+  static Result<Shader> read(const ShaderCode& code, Language if_stripped = Language::detect);
 
   /// The stage and the name of the entry point that was read.
   [[nodiscard]] Stage stage() const;
@@ -91,6 +110,8 @@ class Shader {
   /// not given (see Resource::assumed_constants). A storage buffer that is declared twice with
   /// different types has the layout of the first. Descriptor heaps have no slot, and are left out.
   [[nodiscard]] const Interface& resources() const;
+  /// Those of ShaderCode::constants that the module declares.
+  [[nodiscard]] std::span<const Specialization> specializations() const;
   /// The module, as it was given.
   [[nodiscard]] std::span<const std::uint32_t> words() const;
   /// For ferry's rewriter.

@@ -59,6 +59,9 @@ struct Options {
   std::function<void(std::string_view)> log = {};
   /// If given, these stand in for the environment variable FERRY_ROUTES; see RouteRules.
   std::optional<std::string> route_rules = {};
+  /// What your stripped SPIR-V was compiled from. It applies where neither a module nor its
+  /// ShaderCode tells, and without it such a module is refused if a block has a matrix.
+  Language stripped_language = Language::detect;
 };
 
 /// One frame's right to memory. Cheap to copy, and safe to share between threads.

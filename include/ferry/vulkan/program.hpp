@@ -45,20 +45,51 @@ struct FamilyOptions {
   std::vector<VkPushConstantRange> host_push_ranges = {};
 };
 
-/// What you need to create a pipeline, and what a recorder needs to feed it.
+/// For Program::create_graphics_pipeline() and create_compute_pipeline().
+struct PipelineOptions {
+  VkPipelineCache cache = VK_NULL_HANDLE;
+  /// Give vkDestroyPipeline the same.
+  const VkAllocationCallbacks* allocator = nullptr;
+  /// Your word that no attribute will have the instance rate, where ferry can't see the vertex
+  /// input: it is dynamic state, or comes from a pipeline library. A DrawnBy::ferry program needs
+  /// it then.
+  bool all_attributes_per_vertex = false;
+};
+
+/// Creates pipelines, and holds what a recorder needs to feed them.
 ///
 /// A shared handle: cheap to copy, immutable, and safe on any thread. It may be dropped while its
 /// frames are in flight, and must be dropped before the VkDevice is destroyed. The handles and
 /// spans that it returns live as long as it does.
 class Program {
  public:
-  /// For the pipeline's create info. All programs of a family have the same.
+  /// Creates a pipeline from `info`, with the program's stages and layout in place of its own. The
+  /// pipeline is yours to destroy, and the shader modules are gone when the call returns.
+  ///
+  /// `pStages` may be empty. An entry there gives its stage's flags, pNext and specialization
+  /// constants, to which those of ShaderCode::specialized() are added; its module and name are not
+  /// read. A pipeline library gets only the stages of its own parts. The result is VK_NULL_HANDLE
+  /// if you asked to fail rather than compile, and the driver did.
+  ///
+  /// Fails with invalid_argument if a DrawnBy::ferry program would get an instance-rate attribute,
+  /// since ferry chooses the instances; if `info` has a stage that the program lacks, or another
+  /// value for one of its constants; and for a compute program. Fails with driver_failure if the
+  /// driver refuses.
+  Result<VkPipeline> create_graphics_pipeline(const VkGraphicsPipelineCreateInfo& info,
+                                              const PipelineOptions& options = {}) const;
+  /// The same for a compute program. Every member of `info` is optional, its sTypes too.
+  Result<VkPipeline> create_compute_pipeline(const VkComputePipelineCreateInfo& info = {},
+                                             const PipelineOptions& options = {}) const;
+
+  /// For binding your own sets, and for a pipeline that you create yourself. All programs of a
+  /// family have the same.
   [[nodiscard]] VkPipelineLayout layout() const;
   /// Indexed by set number.
   [[nodiscard]] std::span<const VkDescriptorSetLayout> set_layouts() const;
 
-  /// The SPIR-V to create the pipeline from, rewritten for the routes chosen. The original will not
-  /// do. Empty if the program has no such stage.
+  /// The SPIR-V for a pipeline that you create yourself, rewritten for the routes chosen. The
+  /// original will not do, and nothing then checks the vertex input. Empty if the program has no
+  /// such stage.
   [[nodiscard]] std::span<const std::uint32_t> spirv(Stage stage) const;
   /// For VkPipelineShaderStageCreateInfo::pName. Null if the program has no such stage.
   [[nodiscard]] const char* entry_point(Stage stage) const;

@@ -11,7 +11,8 @@
 // `draw` is the vertex stage's @builtin(instance_index). Hand it to the fragment stage in an
 // @interpolate(flat, either) location; a compute shader passes 0. Your WGSL is then the same on
 // every route. The structs have their C++ names, with `_` for what WGSL does not allow in one, and
-// after a name that it reserves. Names that start with `ferry_` are ferry's.
+// after a name that it reserves or predeclares. A struct of x, y, z, w or r, g, b, a is a vector.
+// Names that start with `ferry_` are ferry's.
 #pragma once
 
 #include <ferry/plan/declaration.hpp>
@@ -52,13 +53,27 @@ struct FamilyOptions {
   std::vector<HostGroup> host_groups = {};
 };
 
-/// What you need to create a pipeline, and what a recorder needs to feed it.
+/// Creates pipelines, and holds what a recorder needs to feed them.
 ///
 /// A shared handle: cheap to copy, immutable, and safe on any thread. What it returns lives as long
 /// as it does.
 class Program {
  public:
-  /// Create the pipeline with it, and do not release it.
+  /// Creates a pipeline from `descriptor`, with the program's layout, module and entry points in
+  /// place of its own. Your override constants stay, and the pipeline is yours to release. With a
+  /// null `fragment`, it has no fragment stage. WebGPU reports errors in the WGSL or the descriptor
+  /// to your device, as for any pipeline.
+  ///
+  /// Fails with invalid_argument if a DrawnBy::ferry program would get an attribute that steps by
+  /// instance, since ferry chooses the instances; if `descriptor` has a fragment stage that the
+  /// program lacks; and for a compute program.
+  Result<WGPURenderPipeline> create_render_pipeline(
+      const WGPURenderPipelineDescriptor& descriptor) const;
+  /// The same for a compute program.
+  Result<WGPUComputePipeline> create_compute_pipeline(
+      const WGPUComputePipelineDescriptor& descriptor = {}) const;
+
+  /// For a pipeline that you create yourself, such as an asynchronous one. Do not release it.
   [[nodiscard]] WGPUPipelineLayout layout() const;
   /// Your WGSL, with its lines where they were and the functions that the entry points can't reach
   /// blanked out, and ferry's after it. See create_shader_module().

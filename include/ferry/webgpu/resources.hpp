@@ -48,8 +48,10 @@ enum class Access : std::uint8_t { read, read_write };
 ResourceDeclaration storage_buffer(std::string name, Frequency frequency, std::string wgsl_type,
                                    Access access = Access::read);
 
-/// `var<storage, access> name: array<T>`, for a Table or a Buffer of yours. If T has a bool, the
-/// elements are `StoredT`, with a u32 in its place.
+/// `var<storage, access> name: array<T>`, for a Table or a Buffer of yours. Its layout is that of
+/// Packing::wgsl_storage. If T has a bool, the elements are `StoredT`, with a u32 in its place.
+/// They are `StoredT` too if T has a struct of x, y, z or the like, and a vector there would move
+/// bytes.
 template <class T>
 ResourceDeclaration storage_array(std::string name, Frequency frequency,
                                   Access access = Access::read) {

@@ -10,12 +10,7 @@ Deformer::Deformer(const wgpu::Device& device, const webgpu::Context& context,
       tables_(context, program_, start),
       vertices_(device.buffer(WGPUBufferUsage_Storage | WGPUBufferUsage_Vertex,
                               sizeof(scene::Vertex) * start.scene().motion.deformed_vertex_count)) {
-  const auto module = device.shader(program_.wgsl());
-  const WGPUComputePipelineDescriptor descriptor{
-      .layout = program_.layout(),
-      .compute = {.module = module.get(),
-                  .entryPoint = wgpu::view_of(program_.entry_point(Stage::compute))}};
-  pipeline_ = wgpu::own(wgpuDeviceCreateComputePipeline(device.handle(), &descriptor));
+  pipeline_ = wgpu::own(host::value_or_throw(program_.create_compute_pipeline()));
   device.check();
 }
 

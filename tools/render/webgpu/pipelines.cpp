@@ -3,6 +3,8 @@
 #include <array>
 #include <utility>
 
+#include "host/failure.hpp"
+
 namespace ferry::tool::render::on_webgpu {
 namespace {
 
@@ -27,10 +29,7 @@ WGPUPrimitiveTopology to_webgpu(scene::Topology topology) {
 
 Pipelines::Pipelines(const wgpu::Device& device, const wgpu::Target& target,
                      webgpu::Program program, std::initializer_list<Attribute> attributes)
-    : device_(device),
-      target_(target.options()),
-      program_(std::move(program)),
-      module_(device.shader(program_.wgsl())) {
+    : device_(device), target_(target.options()), program_(std::move(program)) {
   for (const Attribute attribute : attributes) {
     attributes_.push_back(vertex_attributes[static_cast<std::size_t>(attribute)]);
   }
@@ -41,10 +40,7 @@ WGPURenderPipeline Pipelines::get(const scene::PipelineState& state) {
   if (pipeline) return pipeline.get();
   pipeline = wgpu::make_pipeline(
       device_, target_,
-      {.module = module_.get(),
-       .layout = program_.layout(),
-       .vertex = program_.entry_point(Stage::vertex),
-       .fragment = program_.entry_point(Stage::fragment),
+      {.fragment = program_.entry_point(Stage::fragment),
        .vertex_stride = sizeof(Vertex),
        .attributes = attributes_,
        .topology = to_webgpu(state.topology),
@@ -52,7 +48,10 @@ WGPURenderPipeline Pipelines::get(const scene::PipelineState& state) {
        .front_face = state.mirrored ? WGPUFrontFace_CW : WGPUFrontFace_CCW,
        .blend = state.blended,
        .depth_write = !state.blended,
-       .depth_bias_slope = target_.depth == wgpu::Depth::sampled ? shadow_bias_slope : 0});
+       .depth_bias_slope = target_.depth == wgpu::Depth::sampled ? shadow_bias_slope : 0,
+       .create = [&](const WGPURenderPipelineDescriptor& descriptor) {
+         return host::value_or_throw(program_.create_render_pipeline(descriptor));
+       }});
   return pipeline.get();
 }
 

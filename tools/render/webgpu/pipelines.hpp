@@ -1,4 +1,4 @@
-// The host's part of a program: ferry gives the layout and the WGSL, and the rest is ordinary.
+// The host's part of a program: ferry fills in the layout and the stages, and the rest is ordinary.
 #pragma once
 
 #include <initializer_list>
@@ -24,7 +24,6 @@ class Pipelines {
   const wgpu::Device& device_;
   wgpu::TargetOptions target_;
   webgpu::Program program_;
-  wgpu::Owned<WGPUShaderModule> module_;
   std::vector<WGPUVertexAttribute> attributes_;
   std::map<scene::PipelineState, wgpu::Owned<WGPURenderPipeline>> made_;
 };

@@ -15,7 +15,9 @@ void generate(const std::filesystem::path& output, const char* space, std::span<
   for (auto input = inputs.begin(); input != inputs.end(); ++input) {
     if (std::string_view(*input) == "--language") {
       const auto named = inputs.end() - input > 2 ? language_named(*++input) : std::nullopt;
-      if (!named) throw std::runtime_error("--language takes glsl or hlsl, and then files");
+      if (!named)
+        throw std::runtime_error(
+            "--language takes glsl, hlsl, slang-column-major or slang-row-major, and then files");
       language = *named;
     } else {
       modules.push_back({.file = *input,
@@ -35,7 +37,7 @@ void generate(const std::filesystem::path& output, const char* space, std::span<
 
 int main(int argc, char** argv) {
   if (argc < 4 || !std::string_view(argv[1]).ends_with(".hpp")) {
-    std::fputs("usage: ferry_header OUT.hpp NAMESPACE ([--language glsl|hlsl] SHADER.spv...)...\n",
+    std::fputs("usage: ferry_header OUT.hpp NAMESPACE ([--language NAME] SHADER.spv...)...\n",
                stderr);
     return 2;
   }

@@ -34,29 +34,29 @@ std::vector<std::uint32_t> words_of(const std::filesystem::path& file, std::stri
   return words;
 }
 
-std::optional<Language> language_named(std::string_view name) {
-  if (name == "glsl") return Language::glsl;
-  if (name == "hlsl") return Language::hlsl;
-  return std::nullopt;
-}
-
 ModuleContents Module::contents() const {
   auto read = read_contents(words);
   if (!read) refuse(file, read.error().message);
   return *std::move(read);
 }
 
-std::vector<Shader> Module::shaders(Language if_ambiguous) const {
+std::vector<Shader> Module::shaders(Matrices matrices) const {
   std::vector<Shader> all;
   for (const ModuleContents::EntryPoint& entry : contents().entry_points) {
     ShaderCode code(words, entry.name, language);
     code.stage = entry.stage;
     auto read = Shader::read(code);
-    if (!read && read.error().code == ErrorCode::ambiguous && language == Language::detect) {
-      if (if_ambiguous == Language::detect)
-        refuse(file, read.error().message + " (--language glsl|hlsl, or LANGUAGE in CMake)");
-      code.language = if_ambiguous;
-      read = Shader::read(code);
+    // Where any answer will do, the second is for a module that is known to be Slang's.
+    for (const Language guess : {Language::glsl, Language::slang_column_major}) {
+      if (!read && matrices == Matrices::ignored) read = Shader::read(code, guess);
+    }
+    // The library's remedy is for C++, so the message gets this program's in its place.
+    if (const std::size_t remedy =
+            read ? std::string::npos : read.error().message.rfind(", so name its language");
+        remedy != std::string::npos) {
+      refuse(file, read.error().message.substr(0, remedy) +
+                       ", so name its language (--language "
+                       "glsl|hlsl|slang-column-major|slang-row-major, or LANGUAGE in CMake)");
     }
     if (!read) refuse(file, read.error().message);
     all.push_back(*std::move(read));

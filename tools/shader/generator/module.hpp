@@ -18,8 +18,8 @@ inline constexpr std::size_t max_module_mebibytes = 64;
 [[nodiscard]] std::vector<std::uint32_t> words_of(const std::filesystem::path& file,
                                                   std::string_view bytes);
 
-/// Of "glsl" or "hlsl".
-[[nodiscard]] std::optional<Language> language_named(std::string_view name);
+/// Whether the work at hand needs to tell a matrix's rows from its columns.
+enum class Matrices : std::uint8_t { oriented, ignored };
 
 /// A shader that the user named. Its functions throw std::runtime_error, naming the file.
 struct Module {
@@ -31,8 +31,8 @@ struct Module {
   Language language = Language::detect;
 
   [[nodiscard]] ModuleContents contents() const;
-  /// One for each entry point. `if_ambiguous` is for work that no matrix's meaning bears on.
-  [[nodiscard]] std::vector<Shader> shaders(Language if_ambiguous = Language::detect) const;
+  /// One for each entry point.
+  [[nodiscard]] std::vector<Shader> shaders(Matrices matrices = Matrices::oriented) const;
 };
 
 }  // namespace ferry::tool::shader

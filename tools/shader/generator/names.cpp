@@ -19,7 +19,7 @@ constexpr std::string_view taken_words =
     " static_assert static_cast struct switch template this thread_local throw true try typedef"
     " typeid typename typeof union unsigned using virtual void volatile wchar_t while xor xor_eq"
     // Names that the generated code needs.
-    " std ferry ferry_describe ferry_fields FerryOwner offsetof"
+    " std ferry ferry_describe ferry_fields ferry_scope FerryOwner FerryProbe offsetof"
     // Macros of compilers and of the C and POSIX libraries.
     " linux unix i386 errno h_errno stdin stdout stderr math_errhandling complex imaginary"
     " noreturn sched_priority sa_handler sa_sigaction st_atime st_ctime st_mtime NULL NAN SNAN "

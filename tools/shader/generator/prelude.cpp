@@ -8,6 +8,8 @@ const std::string_view prelude = R"(#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <type_traits>
+#include <utility>
 
 #if __has_include(<ferry/layout/describe.hpp>)
 #include <ferry/layout/describe.hpp>
@@ -47,6 +49,20 @@ struct Half {
   bool operator==(const Half&) const = default;
 };
 
+/// The length of another library's vector. One with members x, y, z and w may end in padding.
+template <class Other>
+constexpr std::size_t length_of() {
+  if constexpr (requires { requires !std::is_same_v<Other, typename Other::bool_type>; }) {
+    return length_of<typename Other::bool_type>();  // GLM's, to which a derived type adds nothing
+  } else if constexpr (requires(Other v) { v.x; v.y; }) {
+    return requires(Other v) { v.z; } ? (requires(Other v) { v.w; } ? 4 : 3) : 2;
+  } else if constexpr (requires { typename Other::col_type; typename Other::row_type; }) {
+    return length_of<typename Other::row_type>();  // the columns of a GLM matrix
+  } else {
+    return sizeof(Other) / sizeof(std::declval<const Other&>()[0]);
+  }
+}
+
 /// Made from N numbers, or from another library's vector of as many.
 template <class T, int N>
 struct Vector {
@@ -57,9 +73,12 @@ struct Vector {
     requires(sizeof...(Parts) == N)
   constexpr Vector(Parts... parts) : numbers{static_cast<T>(parts)...} {}
   template <class Other>
-    requires requires(const Other& other) { T{other[0]}; requires sizeof(Other) == N * sizeof(other[0]); }
+    requires requires(const Other& other) { T{other[0]}; requires length_of<Other>() == N; }
   constexpr Vector(const Other& other) : numbers{} {
     for (unsigned char i = 0; i < N; ++i) numbers[i] = other[i];
+    if constexpr (N == 4 && requires { T{other.x}; T{other.y}; T{other.z}; T{other.w}; }) {
+      *this = {other.x, other.y, other.z, other.w};  // a quaternion may store w first
+    }
   }
 
   constexpr T& operator[](std::size_t i) { return numbers[i]; }
@@ -84,8 +103,8 @@ struct Matrix {
   template <class Other>
     requires requires(const Other& other) {
       T{other[0][0]};
-      requires sizeof(Other) == Columns * sizeof(other[0]);
-      requires sizeof(other[0]) == Rows * sizeof(other[0][0]);
+      requires length_of<Other>() == Columns;
+      requires length_of<std::remove_cvref_t<decltype(other[0])>>() == Rows;
     }
   constexpr Matrix(const Other& other) : numbers{} {
     for (unsigned char column = 0; column < Columns; ++column) {
