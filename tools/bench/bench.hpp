@@ -35,7 +35,7 @@ struct Options {
   /// a CPU device). For "materials" alone.
   std::optional<std::uint32_t> reloads;
   /// With more than one, each records a share of the objects into a secondary command buffer. Not
-  /// for "sparse" and "materials".
+  /// for "sparse", "materials" and "dispatches".
   std::uint32_t threads = 1;
   bool json = false;
   /// Runs under the validation layer, and fails on any message. The times then mean little.

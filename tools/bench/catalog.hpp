@@ -30,7 +30,7 @@ struct WorkloadSpec {
   std::uint32_t meshes = 1;
   /// For Kind::lit.
   std::uint32_t objects_per_material = 0;
-  /// These five are for Kind::textured. There are never more materials than objects.
+  /// These four are for Kind::textured. There are never more materials than objects.
   std::uint32_t materials = 0;
   std::uint32_t pipelines = 1;
   bool buffer_per_mesh = false;

@@ -95,7 +95,7 @@ void require_valid(const Options& options) {
   if (options.threads != 1 &&
       (kind == Kind::sparse || kind == Kind::materials || kind == Kind::dispatches)) {
     throw UsageError(fmt::format(
-        "--threads is {}, but the workload '{}' edits what lasts, which it does on 1 thread",
+        "--threads is {}, but the workload '{}' does its work before the render pass, on 1 thread",
         options.threads, spec_of(options).name));
   }
 }

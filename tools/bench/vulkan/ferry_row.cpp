@@ -8,8 +8,8 @@
 #include "bench/vulkan/ferry_support.hpp"
 #include "bench/vulkan/hand/dispatches.hpp"
 #include "bench_shaders.hpp"
-#include "gpu/pipeline.hpp"
 #include "host/exits.hpp"
+#include "host/pipeline.hpp"
 
 namespace ferry::tool::bench {
 namespace {
@@ -194,8 +194,7 @@ class JobsRow final : public hand::DispatchRow {
         context_(new_context(rig)),
         program_(value_or_throw(context_.program(DrawnBy::ferry, {job_shader(Path::uniform)},
                                                  {per_draw<Job>("job", route)}))),
-        job_pipeline_(gpu::make_compute_pipeline(rig.device(), program_.layout(),
-                                                 program_.spirv(Stage::compute))) {}
+        job_pipeline_(host::make_compute_pipeline(rig.device(), program_)) {}
 
   [[nodiscard]] Place place() const override {
     return place_of(context_, measured_route(program_));

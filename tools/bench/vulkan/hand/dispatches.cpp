@@ -2,7 +2,6 @@
 #include "bench/vulkan/hand/dispatches.hpp"
 
 #include "bench/vulkan/hand/rows.hpp"
-#include "gpu/pipeline.hpp"
 
 namespace ferry::tool::bench::hand {
 namespace {
@@ -10,14 +9,33 @@ namespace {
 constexpr VkDescriptorType results_type = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
 constexpr VkPipelineBindPoint compute = VK_PIPELINE_BIND_POINT_COMPUTE;
 
+gpu::Owned<VkPipeline> make_compute_pipeline(VkDevice device, VkPipelineLayout layout,
+                                             std::span<const std::uint32_t> spirv) {
+  const VkShaderModuleCreateInfo code{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                      .codeSize = spirv.size_bytes(),
+                                      .pCode = spirv.data()};
+  const auto module = FERRY_GPU_CREATE(ShaderModule, device, code);
+  const VkComputePipelineCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+      .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                .module = module.get(),
+                .pName = "main"},
+      .layout = layout};
+  VkPipeline pipeline = VK_NULL_HANDLE;
+  gpu::check(vkCreateComputePipelines(device, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
+             "vkCreateComputePipelines");
+  return {device, pipeline, vkDestroyPipeline};
+}
+
 class JobPipeline {
  public:
   /// A null `job_set` means push constants.
   JobPipeline(const Rig& rig, VkDescriptorSetLayout results_set, VkDescriptorSetLayout job_set)
       : vk(rig.device().handle()),
         layout_(make_layout(rig, results_set, job_set, VK_NULL_HANDLE)),
-        pipeline_(gpu::make_compute_pipeline(
-            rig.device(), layout_.get(),
+        pipeline_(make_compute_pipeline(
+            rig.device().handle(), layout_.get(),
             job_shader(job_set == VK_NULL_HANDLE ? Path::push : Path::uniform))) {}
 
   /// Binds the pipeline and the results, and returns the layout.

@@ -10,10 +10,10 @@ namespace {
 class MaterialSets {
  public:
   MaterialSets(const Rig& rig, VkDescriptorType type, gpu::Memory memory)
-      : dynamic_offsets(type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC ? 1 : 0),
-        stride(uniform_stride(rig.device(), rig.workload().library.block(0).size())) {
+      : stride(uniform_stride(rig.device(), rig.workload().library.block(0).size())) {
     const MaterialLibrary& library = rig.workload().library;
     const bool is_inline = type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK;
+    const bool dynamic = type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC;
     allocate(rig, type, is_inline);
     if (!is_inline) {
       buffer_ = {rig.device(), VkDeviceSize{library.size()} * stride,
@@ -28,7 +28,7 @@ class MaterialSets {
       }
       std::memcpy(&buffer_.bytes()[index * stride], block.data(), block.size());
       describe_buffer(rig, sets_[index], 0, type,
-                      {buffer_.handle(), dynamic_offsets != 0 ? 0 : index * stride, block.size()});
+                      {buffer_.handle(), dynamic ? 0 : index * stride, block.size()});
     }
   }
 
@@ -38,8 +38,7 @@ class MaterialSets {
     return buffer_.size() == 0 ? Place::descriptor_sets : place_of({&buffer_, 1});
   }
 
-  /// How many offsets a set is bound with, and the distance between two materials' blocks.
-  const std::uint32_t dynamic_offsets;
+  /// The distance between two materials' blocks.
   const std::uint32_t stride;
 
  private:
@@ -86,7 +85,8 @@ class MaterialSets {
 constexpr VkPipelineBindPoint graphics = VK_PIPELINE_BIND_POINT_GRAPHICS;
 constexpr std::uint32_t no_material = UINT32_MAX;
 
-/// What the three loops below share. Only push constants need no buffer of objects.
+/// What the three loops below share. Only push constants need no buffer of objects. In each loop,
+/// `Dynamic` says that a material's set is bound with an offset.
 class MaterialSetsRow : public Row {
  public:
   MaterialSetsRow(const Rig& rig, const Delivery& delivery)
@@ -116,15 +116,17 @@ class MaterialSetsRow : public Row {
 
   /// A function that binds the material of the object at an index as set `number`, unless it is
   /// bound.
+  template <bool Dynamic>
   [[nodiscard]] auto material_binder(const Frame& frame, std::uint32_t number) const {
     return [=, cmd = frame.cmd, material_of = frame.material_of.data(), bound = no_material,
             bind = pipeline_->vk.bind_sets, layout = pipeline_->layout(), sets = materials_.sets(),
-            offsets = materials_.dynamic_offsets,
+
             stride = materials_.stride](std::uint32_t index) mutable {
       if (material_of[index] == bound) return;
       bound = material_of[index];
       const std::uint32_t offset = bound * stride;
-      bind(cmd, graphics, layout, number, 1, sets + bound, offsets, &offset);
+      bind(cmd, graphics, layout, number, 1, sets + bound, Dynamic ? 1 : 0,
+           Dynamic ? &offset : nullptr);
     };
   }
 
@@ -136,7 +138,7 @@ class MaterialSetsRow : public Row {
 };
 
 /// One command binds the object's offset, and with it the material's set if that changed.
-template <bool Switches>
+template <bool Switches, bool Dynamic>
 class OffsetPerObject final : public MaterialSetsRow {
  public:
   using MaterialSetsRow::MaterialSetsRow;
@@ -147,16 +149,16 @@ class OffsetPerObject final : public MaterialSetsRow {
     VkPipelineLayout layout = pipeline_->bind(frame);
     const std::uint32_t stride = stride_;
     const std::uint32_t material_stride = materials_.stride;
-    const std::uint32_t both_offsets = 1 + materials_.dynamic_offsets;
     const VkDescriptorSet* material_sets = materials_.sets();
     std::array<VkDescriptorSet, 2> sets{*object_sets_->of(frame.slot())};
     pipeline_->walk<Switches>(frame, [&](std::uint32_t index) {
       const std::uint32_t material = frame.material_of[index];
-      const std::array offsets{(frame.first + index) * stride, material * material_stride};
-      const bool same = material_sets[material] == sets[1];
+      std::array<std::uint32_t, Dynamic ? 2 : 1> offsets{(frame.first + index) * stride};
+      if constexpr (Dynamic) offsets[1] = material * material_stride;
+      const std::uint32_t count = material_sets[material] == sets[1] ? 1 : 2;
       sets[1] = material_sets[material];
-      vk.bind_sets(frame.cmd, graphics, layout, 1, same ? 1 : 2, sets.data(),
-                   same ? 1 : both_offsets, offsets.data());
+      vk.bind_sets(frame.cmd, graphics, layout, 1, count, sets.data(), Dynamic ? count : 1,
+                   offsets.data());
       const Mesh& mesh = frame.mesh(index);
       vk.draw(frame.cmd, mesh.index_count, 1, mesh.first_index, mesh.vertex_offset, 0);
     });
@@ -164,7 +166,7 @@ class OffsetPerObject final : public MaterialSetsRow {
   }
 };
 
-template <bool Switches>
+template <bool Switches, bool Dynamic>
 class PushPerObject final : public MaterialSetsRow {
  public:
   using MaterialSetsRow::MaterialSetsRow;
@@ -173,7 +175,7 @@ class PushPerObject final : public MaterialSetsRow {
     const Functions vk = pipeline_->vk;
     VkPipelineLayout layout = pipeline_->bind(frame);
     const VkShaderStageFlags stages = pipeline_->object_stages();
-    auto bind_material = material_binder(frame, 1);
+    auto bind_material = material_binder<Dynamic>(frame, 1);
     pipeline_->walk<Switches>(frame, [&](std::uint32_t index) {
       bind_material(index);
       vk.push_constants(frame.cmd, layout, stages, 0, sizeof(Object), &frame.objects[index]);
@@ -185,7 +187,7 @@ class PushPerObject final : public MaterialSetsRow {
 };
 
 /// Neighbours with one mesh and one material are instances of one draw.
-template <bool Switches>
+template <bool Switches, bool Dynamic>
 class ArrayOfObjects final : public MaterialSetsRow {
  public:
   using MaterialSetsRow::MaterialSetsRow;
@@ -195,13 +197,11 @@ class ArrayOfObjects final : public MaterialSetsRow {
     const Functions vk = pipeline_->vk;
     vk.bind_sets(frame.cmd, graphics, pipeline_->bind(frame), 1, 1, object_sets_->of(frame.slot()),
                  0, nullptr);
-    auto bind_material = material_binder(frame, 2);
+    auto bind_material = material_binder<Dynamic>(frame, 2);
     pipeline_->walk<Switches>(frame, [&](std::uint32_t index) {
       bind_material(index);
       const std::uint32_t end = frame.end_of_instances(index);
-      const Mesh& mesh = frame.mesh(index);
-      vk.draw(frame.cmd, mesh.index_count, end - index, mesh.first_index, mesh.vertex_offset,
-              frame.first + index);
+      vk.draw_instances(frame, index, end);
       ++work.draw_calls;
       return end;
     });
@@ -209,10 +209,15 @@ class ArrayOfObjects final : public MaterialSetsRow {
   }
 };
 
-template <template <bool> class Loop>
+template <template <bool, bool> class Loop>
 std::unique_ptr<Row> make_loop(const Rig& rig, const Delivery& delivery) {
-  if (rig.workload().switches()) return std::make_unique<Loop<true>>(rig, delivery);
-  return std::make_unique<Loop<false>>(rig, delivery);
+  const bool switches = rig.workload().switches();
+  if (delivery.material == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC) {
+    if (switches) return std::make_unique<Loop<true, true>>(rig, delivery);
+    return std::make_unique<Loop<false, true>>(rig, delivery);
+  }
+  if (switches) return std::make_unique<Loop<true, false>>(rig, delivery);
+  return std::make_unique<Loop<false, false>>(rig, delivery);
 }
 
 }  // namespace

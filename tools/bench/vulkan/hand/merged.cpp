@@ -62,9 +62,7 @@ Work MergedDraws::record_switching(Frame frame, const Pipeline& pipeline) const 
       end = first + 1;
     }
     while (same_pipeline(end) && frame.mesh_of[end] == frame.mesh_of[first]) ++end;
-    const Mesh& mesh = frame.mesh(first);
-    vk.draw(frame.cmd, mesh.index_count, end - first, mesh.first_index, mesh.vertex_offset,
-            frame.first + first);
+    vk.draw_instances(frame, first, end);
     ++work.draw_calls;
     return end;
   });

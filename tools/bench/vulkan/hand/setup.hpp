@@ -24,6 +24,13 @@ Function load(VkDevice device, const char* name) {
 struct Functions {
   explicit Functions(VkDevice device);
 
+  /// Draws the frame's objects from `first` to `end`, which have one mesh, as instances.
+  void draw_instances(const Frame& frame, std::uint32_t first, std::uint32_t end) const {
+    const Mesh& mesh = frame.mesh(first);
+    draw(frame.cmd, mesh.index_count, end - first, mesh.first_index, mesh.vertex_offset,
+         frame.first + first);
+  }
+
   PFN_vkCmdBindPipeline bind_pipeline;
   PFN_vkCmdBindVertexBuffers bind_vertices;
   PFN_vkCmdBindDescriptorSets bind_sets;
