@@ -114,8 +114,9 @@ template <class T, class Component, std::uint32_t Columns, std::uint32_t Rows, b
           std::uint32_t Stride = 0>
 constexpr HostType declared_matrix() {
   require_number<Component>();
+  // NOLINTNEXTLINE(bugprone-branch-clone): the two are equal only in a square matrix
   constexpr std::size_t lines = RowMajor ? Rows : Columns;
-  using Stored = StoredMatrix<Component, lines, RowMajor ? Columns : Rows>;
+  using Stored = StoredMatrix<Component, lines, std::size_t{Columns} * Rows / lines>;
   if constexpr (sizeof(T) < lines * Stored::line_bytes) {
     static_assert(sizeof(T) == 0, "ferry: the type is too small");
   } else if constexpr (has_leading_member<T, Component, std::size_t{Columns} * Rows>()) {
