@@ -16,8 +16,10 @@ inline std::optional<Candidate> candidate_for(const Workload& workload) {
   const bool drawn = workload.kind == Kind::objects || workload.kind == Kind::lit ||
                      workload.kind == Kind::textured;
   if (!drawn || workload.secondaries || workload.spare_program) return std::nullopt;
-  // SDL binds sets with dynamic offsets for each stage, and writes one for each change of textures.
-  const LiveSets sets{.kept = workload.textures != 0 ? 1U : 0U, .passing = 2};
+  // SDL binds a set with dynamic offsets for each stage. It takes further sets for each change of
+  // textures or pipeline, and keeps them with each of its command buffers.
+  LiveSets sets{.passing = 2};
+  if (workload.textures != 0) sets.kept = workload.pipelines > 1 ? 6 : 3;
   return Candidate{.name = {"hand", "sdl"}, .live_sets = sets, .in_matrix = true};
 }
 

@@ -49,6 +49,8 @@ class VulkanBackend final : public Backend {
     }
     if (rig.validated()) report.notes.emplace_back("The times include the validation layer's.");
     take_turns(venue_of(rig), plan.workload, contenders, plan.schedule, report.results, progress);
+    // SDL's device keeps its descriptor sets, which the next run has not counted.
+    if (most_sets()) sdl_ = sdl::Rival(device());
 
     const bool ran_auto =
         std::ranges::count(report.results.rows, RowName{"ferry", "auto"}, &Measurement::name) != 0;

@@ -48,10 +48,12 @@ Entry by_style(const StyleSpec& style, Needs needs = {}, Form form = Form::objec
 std::vector<Entry> recipe_and_styles(Entry recipe, const Workload& workload, bool all_in_matrix) {
   std::vector<Entry> rows{in_matrix(std::move(recipe))};
   for (const StyleSpec& style : styles) {
-    // Without descriptor indexing, textures that are given by name take a set for each draw.
-    const Needs needs = style.style == Style::by_name && workload.textures != 0
-                            ? set_per_slot
-                            : Needs{.live_sets = {.shared = workload.library.size()}};
+    // Textures by name may take a set for each draw, and so may a material that lacks a texture.
+    const bool set_for_each = style.style == Style::by_name
+                                  ? workload.textures != 0
+                                  : style.style == Style::host_draws && workload.spare_program;
+    const Needs needs =
+        set_for_each ? set_per_slot : Needs{.live_sets = {.shared = workload.library.size()}};
     rows.push_back(in_matrix(by_style(style, needs), all_in_matrix || rows.size() == 1));
   }
   return rows;
