@@ -46,6 +46,12 @@ class Chart(unittest.TestCase):
         for label in "0.125", "1.00 ms, hand/batch", "100,000 objects, 4 threads":
             self.assertIn(label, labels)
 
+    def test_an_outlier_is_cut_and_keeps_its_figure(self):
+        self.draw(report({"hand/recipe": 1, "ferry/auto": 200}))
+        recipe, outlier = (float(bar.get("width")) for bar in self.elements("rect")[-2:])
+        self.assertAlmostEqual(outlier / recipe, 3, places=3)
+        self.assertIn("200", [label.text for label in self.elements("text")])
+
     def test_a_matrix_fills_the_page_and_charts_the_largest_size(self):
         times = {**TIMES, "ferry/set": 4, "ferry/by-name": 12, "hand/sdl": 16, "ferry/push": 9}
         runs = [json.loads(report(times, objects=count, workload="a|b")) for count in (5000, 20000)]
@@ -70,7 +76,7 @@ class Chart(unittest.TestCase):
     def test_text_stays_text_in_any_encoding_of_json(self):
         for encoding in "utf-8-sig", "utf-16":
             self.draw(report(TIMES, device="<g/> & é\x01"), encoding=encoding)
-            self.assertEqual(self.elements("text")[1].text, "<g/> & é\ufffd. Shorter is faster.")
+            self.assertRegex(self.elements("text")[1].text, "^<g/> & é\ufffd. Shorter is faster")
             self.output.unlink()
 
     def test_a_bad_report_is_named_and_the_old_chart_stays(self):

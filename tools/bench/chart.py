@@ -12,13 +12,14 @@ from xml.sax.saxutils import escape
 
 WIDTH, MARGIN, LABELS, LONGEST_BAR, DETAILS = 880, 20, 210, 350, 625
 HEADER, BAR, PITCH, GAP = 96, 16, 20, 18
+LONGEST_RATIO = 3  # Longer bars are cut, so that one outlier does not flatten all others.
 INK, FAINT = "#1f2328", "#59636e"
 COLORS = {
     "The recipe": "#afb8c1",
     "SDL3": "#bf8700",
     "Best by hand": "#59636e",
     "ferry": "#0969da",
-    "Its slowest style": "#80ccff",
+    "Its slowest other style": "#80ccff",
 }
 STYLES = ["auto", "set", "by-name", "unbatched", "host-draws"]
 TABLES_BEGIN, TABLES_END = "<!-- tables of tools/bench/chart.py -->", "<!-- end of the tables -->"
@@ -128,19 +129,19 @@ def draw(runs):
     devices = ", ".join(dict.fromkeys(str(run.device) for run in runs))
     parts = [
         text(MARGIN, 32, "CPU time for a frame, relative to the recipe", size=17, weight="bold"),
-        text(MARGIN, 52, f"{devices}. Shorter is faster.", FAINT),
+        text(MARGIN, 52, f"{devices}. Shorter is faster; bars end at {LONGEST_RATIO}.", FAINT),
     ]
     for index, (series, color) in enumerate(COLORS.items()):
         x = LABELS + 120 * index
         parts += [rect(x, 68, 12, 12, color), text(x + 18, 79, series)]
 
-    scale = LONGEST_BAR / max(bar.ratio for run in runs for bar in run.bars())
+    longest = min(LONGEST_RATIO, max(bar.ratio for run in runs for bar in run.bars()))
     y = HEADER
     for run in runs:
         parts.append(text(MARGIN, y + 13, run.workload, weight="bold"))
         parts.append(text(MARGIN, y + 13 + PITCH, run.size(), FAINT, 12))
         for bar in run.bars():
-            length = max(bar.ratio * scale, 1)
+            length = max(min(bar.ratio, longest) * (LONGEST_BAR / longest), 1)
             parts.append(rect(LABELS, y, length, BAR, COLORS[bar.series]))
             parts.append(text(LABELS + length + 8, y + 13, figure(bar.ratio), weight="bold"))
             parts.append(text(DETAILS, y + 13, f"{figure(bar.ms)} ms, {bar.row}", FAINT, 12))
