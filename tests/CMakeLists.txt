@@ -1,13 +1,17 @@
-find_package(GTest REQUIRED)
-find_package(glm REQUIRED)
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
+if(NOT FERRY_CROSS_TESTS) # tests/cross makes these targets itself
+  find_package(GTest REQUIRED)
+  find_package(glm REQUIRED)
+  find_package(fmt REQUIRED)
+  find_package(nlohmann_json REQUIRED)
+endif()
 
 file(GLOB current_lavapipe "${FERRY_CONDA_PREFIX}/share/vulkan/icd.d/lvp_icd*.json")
 
 # Runs a command that needs a Vulkan device: on the machine's own, then on the current lavapipe.
+# `./dev test-drivers` finds it by its label.
 function(ferry_device_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES LABELS device)
   add_test(NAME ${name}.current COMMAND ${ARGN})
   if(current_lavapipe)
     set(environment
@@ -58,11 +62,18 @@ function(ferry_test name)
   endif()
 endfunction()
 
-foreach(folder support fake fuzz random layout shader memory plan vulkan property
-    scene bench program corpus commands strict examples)
+# These need only the library and no device, so a cross build has them too.
+foreach(folder support fake fuzz random layout shader memory plan strict)
+  add_subdirectory(${folder})
+endforeach()
+if(FERRY_CROSS_TESTS)
+  return()
+endif()
+foreach(folder vulkan property scene bench program corpus commands examples)
   add_subdirectory(${folder})
 endforeach()
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  add_subdirectory(drivers)
   add_subdirectory(sanitize)
 endif()
 if(TARGET ferry_view)

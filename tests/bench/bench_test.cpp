@@ -83,6 +83,8 @@ void expect_complete(const json& report, int objects) {
   EXPECT_EQ(report.at("objects"), objects);
   std::vector<std::string> rows = all_rows;
   if (report.at("meshes") > 1) std::erase(rows, "ferry/span");
+  if (report.at("left_out").dump().find("VK_KHR_push_descriptor") != std::string::npos)
+    std::erase_if(rows, [](const std::string& row) { return row.ends_with("/push-descriptor"); });
   if (has_sdl && report.at("threads") == 1) rows.emplace_back("hand/sdl");
   ASSERT_EQ(names_in(report), rows);
   for (const json& row : report.at("rows")) {

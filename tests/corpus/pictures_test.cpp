@@ -12,6 +12,7 @@
 #include "quickstart.hpp"
 #include "support/files.hpp"
 #include "support/language.hpp"
+#include "support/pixels.hpp"
 #include "support/shader_tools.hpp"
 
 namespace ferry::test {
@@ -51,7 +52,7 @@ std::string expect_same_pictures(StandIns& stand_ins, const ShaderCode& vertex,
   std::string routes;
   for (const Comparison& each : compare_routes(stand_ins, vertex, fragment)) {
     EXPECT_EQ(each.faults, "") << to_string(each.route) << each.blocks;
-    EXPECT_TRUE(each.conclusive) << to_string(each.route) << each.blocks;
+    EXPECT_TRUE(each.conclusive || !pixels_are_drawn()) << to_string(each.route) << each.blocks;
     routes += (routes.empty() ? "" : " ") + std::string(to_string(each.route));
   }
   return routes;
@@ -134,6 +135,7 @@ TEST(Pictures, OfUnusualInterfacesSurviveRewriting) {
       colour.xy += between.turn * packed;
     })";
   StandIns stand_ins;
+  if (!stand_ins.device().features().shaderFloat64) GTEST_SKIP() << "the device has no doubles";
   for (const CompileOptions& way :
        {CompileOptions{.target = "vulkan1.2"}, {.debug = DebugInfo::stripped, .optimize = true}}) {
     EXPECT_EQ(
@@ -163,8 +165,10 @@ struct Batched {
 };
 
 void expect_enough(std::map<std::string, Batched> by_compiler, const gpu::Device& device) {
-  const bool is_old_lavapipe = device.properties().vendorID == VK_VENDOR_ID_MESA &&
-                               device.properties().driverVersion < VK_MAKE_API_VERSION(0, 23, 0, 0);
+  if (!pixels_are_drawn()) return;
+  // Lavapipe has had Vulkan 1.4 since Mesa 25.
+  const bool is_old_lavapipe = device.name().starts_with("llvmpipe") &&
+                               device.properties().apiVersion < VK_MAKE_API_VERSION(0, 1, 4, 0);
   if (is_old_lavapipe && by_compiler.erase("Slang") != 0)
     std::cout << "skipped: no pair from Slang is required, since this lavapipe can't draw them\n";
   Batched all;

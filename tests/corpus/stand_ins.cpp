@@ -64,7 +64,14 @@ gpu::DeviceOptions StandIns::device_options() {
     last->pNext = reinterpret_cast<VkBaseOutStructure*>(&multiview_);
     vkGetPhysicalDeviceFeatures2(device.physical(), features);
     for (auto* link = reinterpret_cast<VkBaseOutStructure*>(features); link; link = link->pNext) {
-      if (link->sType == indexing_.sType) indexing_ = *reinterpret_cast<decltype(indexing_)*>(link);
+      if (link->sType != indexing_.sType) continue;
+      // Not every device allows these beside robust buffer access.
+      auto& indexing = *reinterpret_cast<decltype(indexing_)*>(link);
+      indexing.descriptorBindingUniformBufferUpdateAfterBind = VK_FALSE;
+      indexing.descriptorBindingStorageBufferUpdateAfterBind = VK_FALSE;
+      indexing.descriptorBindingUniformTexelBufferUpdateAfterBind = VK_FALSE;
+      indexing.descriptorBindingStorageTexelBufferUpdateAfterBind = VK_FALSE;
+      indexing_ = indexing;
     }
     return info;
   };

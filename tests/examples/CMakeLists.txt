@@ -66,11 +66,11 @@ if(FERRY_INSTALL AND PROJECT_IS_TOP_LEVEL)
     "WEBGPU_HEADERS=${FERRY_WEBGPU_HEADERS}")
 endif()
 
-# MinGW and Emscripten build these (see tests/windows and tests/web). Here they only give the lint
+# Cross compilers build these (see tests/cross and tests/web). Here they only give the lint
 # their compile commands.
-add_library(windows_sources OBJECT EXCLUDE_FROM_ALL ../windows/main.cpp)
-ferry_strict(windows_sources)
-target_link_libraries(windows_sources PRIVATE ferry::vulkan)
+add_library(cross_sources OBJECT EXCLUDE_FROM_ALL ../cross/main.cpp)
+ferry_strict(cross_sources)
+target_link_libraries(cross_sources PRIVATE ferry::vulkan)
 if(TARGET ferry::webgpu)
   add_library(web_sources OBJECT EXCLUDE_FROM_ALL
     ../../examples/web/galaxy.cpp ../../examples/web/renderer.cpp ../web/probes.cpp)

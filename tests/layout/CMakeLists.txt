@@ -2,6 +2,10 @@ ferry_test(layout
   SOURCES copy_plan_test.cpp describe_test.cpp packing_test.cpp
   LIBRARIES ferry::core ferry_test_random ferry_test_support glm::glm)
 
+if(FERRY_CROSS_TESTS)
+  return() # the rest tries this machine's compilers
+endif()
+
 # What a compiler shows of FERRY_ASSERT_LAYOUT: the member's path and both offsets.
 function(ferry_refusal_test name compiler)
   add_test(NAME layout.${name} COMMAND "${compiler}" -std=c++20 -fsyntax-only

@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 #include <memory>
+#include <sstream>
 #include <stdexcept>
 
 #include <stb_image.h>
@@ -9,6 +10,23 @@
 #include "support/files.hpp"
 
 namespace ferry::test {
+namespace {
+
+/// SwiftShader warns of the capability to index an array of textures, which it has, and Mesa's
+/// drm-shim of a query that it does not know.
+std::string without_driver_chatter(const std::string& errors) {
+  std::istringstream lines(errors);
+  std::string kept;
+  for (std::string line; std::getline(lines, line);) {
+    if (line.ends_with("WARNING: UNSUPPORTED: Unsupported capability 29") ||
+        line.starts_with("DRM_IOCTL_GET_CAP: unhandled"))
+      continue;
+    kept += lines.eof() ? line : line + '\n';
+  }
+  return kept;
+}
+
+}  // namespace
 
 std::string program_path() {
   const char* elsewhere = std::getenv("FERRY_PROGRAM");
@@ -20,7 +38,9 @@ Outcome run_ferry(const Arguments& arguments, const Arguments& environment) {
   if (!words.empty()) words.insert(words.begin(), "env");
   words.push_back(program_path());
   words.insert(words.end(), arguments.begin(), arguments.end());
-  return run_process(std::move(words));
+  Outcome outcome = run_process(std::move(words));
+  outcome.err = without_driver_chatter(outcome.err);
+  return outcome;
 }
 
 std::optional<std::vector<std::filesystem::path>> sample_scenes() {

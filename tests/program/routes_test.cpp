@@ -15,6 +15,7 @@
 #include "scene/glb.hpp"
 #include "scene/gltf.hpp"
 #include "support/files.hpp"
+#include "support/pixels.hpp"
 
 namespace ferry::test::routes_test {
 namespace {
@@ -92,7 +93,9 @@ class Sweep {
     for (auto pixel = expected.begin(); pixel != expected.end(); pixel += 4) {
       if (std::equal(pixel, pixel + 3, expected.begin())) ++like_corner;
     }
-    EXPECT_LT(like_corner, size.width * size.height * 99 / 100) << name << " is blank";
+    if (pixels_are_drawn()) {
+      EXPECT_LT(like_corner, size.width * size.height * 99 / 100) << name << " is blank";
+    }
     std::vector<double> times{puppet_moment};
     if (scene.motion.duration > 0) times.insert(times.begin(), 0.3);  // so that the tables change
     for (Served& served : served_) {

@@ -164,6 +164,7 @@ class Case {
     });
     ASSERT_EQ(picture.counts().draws, draw_count);
 
+    if (!pixels_are_drawn()) return;
     for (std::uint32_t draw = 0; draw < draw_count; ++draw) {
       for (std::uint32_t i = 0; i < word_count; ++i) {
         const bool is_guard = i + 1 == word_count;

@@ -1,4 +1,7 @@
-add_library(ferry_test_support STATIC files.cpp process.cpp shader_tools.cpp)
+add_library(ferry_test_support STATIC files.cpp shader_tools.cpp)
+if(NOT WIN32)
+  target_sources(ferry_test_support PRIVATE process.cpp)
+endif()
 ferry_strict(ferry_test_support)
 target_include_directories(ferry_test_support PUBLIC "${PROJECT_SOURCE_DIR}/tests")
 target_compile_definitions(ferry_test_support PRIVATE "FERRY_CONDA_PREFIX=\"${FERRY_CONDA_PREFIX}\"")

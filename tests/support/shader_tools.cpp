@@ -76,6 +76,11 @@ Words assemble(std::string_view source, std::string_view target) {
 }
 
 std::string spirv_val(std::span<const std::uint32_t> words) {
+  const std::string_view bytes(reinterpret_cast<const char*>(words.data()), words.size_bytes());
+  const fs::path verdict = cache_folder() / (std::to_string(hash_of(bytes)) + ".verdict");
+  const bool keeps_verdicts = std::getenv("FERRY_KEEP_VERDICTS") != nullptr;
+  if (keeps_verdicts && fs::exists(verdict)) return read_file(verdict);
+
   const std::uint32_t version = words.size() > 1 ? words[1] : 0;
   const char* environment = "vulkan1.1";
   if (version >= 0x10400) environment = version >= 0x10600 ? "vulkan1.3" : "vulkan1.2";
@@ -84,7 +89,9 @@ std::string spirv_val(std::span<const std::uint32_t> words) {
 
   const ScratchFolder workspace;
   write_words(workspace / "in.spv", words);
-  return run_in(workspace, tool + " --target-env " + environment + " in.spv");
+  std::string complaints = run_in(workspace, tool + " --target-env " + environment + " in.spv");
+  if (keeps_verdicts) write_file(verdict, complaints);
+  return complaints;
 }
 
 }  // namespace ferry::test

@@ -41,7 +41,7 @@ std::vector<std::uint32_t> compile(Stage stage, std::string_view source,
 std::vector<std::uint32_t> assemble(std::string_view source, std::string_view target = "vulkan1.1");
 
 /// What spirv-val holds against the module, under the rules of the first Vulkan from 1.1 that takes
-/// its SPIR-V version; empty if it is valid. Never cached, so it needs the tool.
+/// its SPIR-V version; empty if it is valid. It is cached only if FERRY_KEEP_VERDICTS is set.
 std::string spirv_val(std::span<const std::uint32_t> words);
 
 }  // namespace ferry::test

@@ -49,6 +49,7 @@ class AsWritten : public testing::Test {
     const Picture picture = draw(chosen, draws);
     EXPECT_EQ(expected.counts().draws_saved(), 0);
     EXPECT_EQ(picture.counts().draws_saved() > 0, route == Route::batch);
+    if (!pixels_are_drawn()) return expected;
     EXPECT_THAT(expected.pixels, testing::Contains(testing::Ne(undrawn)));
     for (std::uint32_t y = 0; y < Picture::height; ++y)
       EXPECT_EQ(picture.row(y, Picture::width), expected.row(y, Picture::width)) << "row " << y;
@@ -78,6 +79,7 @@ TEST_F(AsWritten, DrawsKeepTheirOrderAmongScissorsAndFlushes) {
 }
 
 TEST_F(AsWritten, TheInstanceTheBaseInstanceAndTheDrawIndexKeepTheirMeaning) {
+  if (!rig.device().shader_draw_parameters()) GTEST_SKIP() << "the device has no draw parameters";
   for (const auto& [built_in, reason] : {std::pair("gl_InstanceIndex", "the instance index"),
                                          {"gl_BaseInstance", "the base instance"},
                                          {"gl_DrawID", "the draw index"}}) {
@@ -88,6 +90,7 @@ TEST_F(AsWritten, TheInstanceTheBaseInstanceAndTheDrawIndexKeepTheirMeaning) {
 }
 
 TEST_F(AsWritten, PrimitivesAndVerticesAreCountedWithinEachDraw) {
+  if (!rig.device().shader_draw_parameters()) GTEST_SKIP() << "the device has no draw parameters";
   const Probe probe{object_block,
                     "object.row",
                     {"vec4(gl_VertexIndex, gl_BaseVertex, 0, 0)", "object.value + gl_PrimitiveID"}};
@@ -144,6 +147,7 @@ TEST_F(AsWritten, TheIndexTakesTheLastFreeLocationAndNoOther) {
 }
 
 TEST_F(AsWritten, StagesInBetweenAllowABatchOnlyForTheVertexStage) {
+  if (!rig.device().features().geometryShader) GTEST_SKIP() << "the device has no geometry stage";
   const Stages geometry{compile(Stage::geometry, R"(#version 460
     layout(triangles) in;
     layout(triangle_strip, max_vertices = 3) out;
@@ -334,6 +338,7 @@ TEST_F(AsWritten, EachEntryPointOfAModuleReadsItsOwnBlock) {
     for (const Route route : {Route::batch, Route::push}) {
       const Picture picture =
           expect_same({vertex, fragment}, route, "", draws, {per_draw<Value>(Slot{1, 0}, route)});
+      if (!pixels_are_drawn()) continue;
       EXPECT_THAT(picture.pixels, testing::Contains(green));
     }
   };

@@ -51,6 +51,8 @@ TEST(Choice, PushDeclinesADynamicallyIndexedArray) {
 TEST(Choice, AShaderThatReadsItsInstanceOrDrawIndexKeepsItsMeaning) {
   Rig rig;
   for (const std::string index : {"gl_InstanceIndex", "gl_BaseInstance", "gl_DrawID"}) {
+    if (index != "gl_InstanceIndex" && !rig.device().shader_draw_parameters())
+      GTEST_SKIP() << "the device has no draw parameters";
     const Probe probe{object_block, "object.row", {"object.value + " + index}, ReadIn::vertex};
     expect_error(rig.program(probe, {per_draw<Object>("object", Route::batch)}),
                  ErrorCode::route_unavailable, {"batch", "'object'"});
@@ -62,6 +64,7 @@ TEST(Choice, AShaderThatReadsItsInstanceOrDrawIndexKeepsItsMeaning) {
 
 TEST(Choice, AGeometryStageKeepsAFragmentBlockOutOfTheBatch) {
   Rig rig;
+  if (!rig.device().features().geometryShader) GTEST_SKIP() << "the device has no geometry stage";
   const Probe probe{object_block, "object.row", {"object.value"}, ReadIn::fragment};
   const auto geometry = compile(Stage::geometry, R"(#version 460
     layout(triangles) in;

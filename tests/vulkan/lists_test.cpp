@@ -51,7 +51,7 @@ TEST_P(Lists, ASpanIsDrawnAcrossPages) {
     batch.draw_each(triangle, exact);
   });
   for (std::uint32_t i = 0; i < count; i += 313)
-    EXPECT_EQ(copied.row(i / 313)[0], numbered(i).value);
+    EXPECT_EQ(copied.row(i / 313), Row{numbered(i).value});
   EXPECT_EQ(copied.counts().draws, count);
 
   const Pipeline pipeline = program(textured);

@@ -201,7 +201,7 @@ TEST_P(MaterialTable, ServesAFamilyWhoseProgramsReadPartsOfIt) {
   });
   for (std::uint32_t i = 0; i < 3; ++i) {
     EXPECT_EQ(picture.row(i, 4), look(i % 2));
-    EXPECT_EQ(picture.row(3 + i)[0], numbered(3 + i).value);
+    EXPECT_EQ(picture.row(3 + i), Row{numbered(3 + i).value});
     EXPECT_EQ(picture.row(6 + i, 2), (Row{numbered(6 + i).value, alternate_colour(i)}));
   }
   EXPECT_EQ(picture.row(9, 2), (Row{shade(1), green}));

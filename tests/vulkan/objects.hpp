@@ -68,8 +68,8 @@ inline Pixel alternate_colour(std::uint32_t index) { return index % 2 == 0 ? red
 /// Each image has two texels: its colour, then white.
 struct Textures {
   explicit Textures(const gpu::Device& device)
-      : red_image(two_texels(device, 255, 0)),
-        green_image(two_texels(device, 0, 255)),
+      : red_image(two_texels(device, red)),
+        green_image(two_texels(device, green)),
         repeat(nearest(device, VK_SAMPLER_ADDRESS_MODE_REPEAT)),
         clamp(nearest(device, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE)) {}
 
@@ -83,9 +83,10 @@ struct Textures {
   gpu::Owned<VkSampler> clamp;
 
  private:
-  static gpu::Image two_texels(const gpu::Device& device, std::uint8_t r, std::uint8_t g) {
-    const std::array<std::uint8_t, 8> texels{r, g, 0, 255, 255, 255, 255, 255};
-    return gpu::make_texture(device, {2, 1}, VK_FORMAT_R8G8B8A8_UNORM,
+  /// The texels are floats, since SwiftShader samples an 8-bit 255 as 0.999985.
+  static gpu::Image two_texels(const gpu::Device& device, const Pixel& colour) {
+    const std::array texels{colour, white};
+    return gpu::make_texture(device, {2, 1}, VK_FORMAT_R32G32B32A32_SFLOAT,
                              std::as_bytes(std::span(texels)), gpu::Mipmaps::none);
   }
 

@@ -178,7 +178,7 @@ TEST_P(ReloadedStorage, KeepsWhatAShaderWroteThroughAnAbandonedFrameToo) {
 TEST_P(ReloadedStorage, ATypeThatNoLongerFillsItsRowsFailsTheReload) {
   expect_error(reload_with("vec4 value; float mass;"), ErrorCode::missing_member,
                {"a table of Object", "mass"});
-  EXPECT_EQ(step(old)[0], advanced(100));
+  EXPECT_EQ(Row{step(old)[0]}, Row{advanced(100)});
 }
 
 TEST_P(ReloadedStorage, IsNeverReadInAnotherLayoutThanItHas) {

@@ -106,6 +106,8 @@ TEST_P(Routes, ThousandsOfDrawsKeepTheirOrderAndARepeatedFrameWritesNoSet) {
     for (std::uint32_t i = 0; i < 2500; ++i) batch.draw(Mesh::indexed(3, i % 7 * 3), numbered(i));
   };
   expect_numbered(rig.batch(pipeline, draw_all), 2500, 2);
+  // At this alignment the first frame takes several pages, and the second puts the largest first.
+  if (rig.context().limits().uniform.alignment == 256) rig.batch(pipeline, draw_all);
   const Picture again = rig.batch(pipeline, draw_all);
   expect_numbered(again, 2500, 2);
   // An inline value is the set's own contents, so each takes a write.

@@ -69,7 +69,7 @@ TEST_P(Rows, AreEditedAndGrowTwiceAFrameWithFramesInFlight) {
   const Pipeline pipeline = object_pipeline();
   auto table = make_table<Object>(pipeline, "object");
   std::vector<RowHandle> handles;
-  std::vector<Pixel> values(8);
+  Row values(8);
   std::vector<Row> expected;
   const auto edit_and_draw = [&](Shot& shot, std::uint32_t step) {
     grow(table, handles, 64U << step / 2);

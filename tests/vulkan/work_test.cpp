@@ -119,8 +119,8 @@ TEST_P(Work, ThreeHundredSecondariesAreRecordedOnFourThreads) {
   });
   for (std::uint32_t i = 0; i < count; ++i) {
     const Pixel object = numbered(i).value;
-    EXPECT_EQ(pictures[0].row(i % Picture::height, 5)[i / Picture::height],
-              (Pixel{object[0], object[1], shade(i % 7)[0], shade(i % 7)[1]}))
+    EXPECT_EQ(Row{pictures[0].row(i % Picture::height, 5)[i / Picture::height]},
+              (Row{Pixel{object[0], object[1], shade(i % 7)[0], shade(i % 7)[1]}}))
         << i;
   }
 }

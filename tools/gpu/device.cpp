@@ -1,5 +1,7 @@
 #include "gpu/device.hpp"
 
+#include <vulkan/vulkan_beta.h>
+
 #include <algorithm>
 #include <array>
 #include <stdexcept>
@@ -7,6 +9,9 @@
 
 namespace ferry::tool::gpu {
 namespace {
+
+/// The headers name this type only where all provisional extensions are turned on.
+constexpr auto portability_subset_features = static_cast<VkStructureType>(1000163000);
 
 int rank_of(VkPhysicalDeviceType type) {
   if (type == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU) return 4;
@@ -159,6 +164,16 @@ void Device::create_device(const DeviceOptions& options) {
       .pNext = api_version() >= VK_API_VERSION_1_2 ? &scalar : nullptr};
   VkPhysicalDeviceFeatures2 features{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
                                      .pNext = &draw_parameters};
+  // A device that has only a subset of Vulkan, as MoltenVK's does, must be created with this
+  // extension. What is optional in it, such as the comparing samplers of shadows, is then off
+  // unless its feature is enabled.
+  const bool is_subset =
+      lists(FERRY_GPU_LIST(VkExtensionProperties, vkEnumerateDeviceExtensionProperties, physical_,
+                           nullptr),
+            VK_KHR_PORTABILITY_SUBSET_EXTENSION_NAME);
+  VkPhysicalDevicePortabilitySubsetFeaturesKHR subset{.sType = portability_subset_features,
+                                                      .pNext = features.pNext};
+  if (is_subset) features.pNext = &subset;
   vkGetPhysicalDeviceFeatures2(physical_, &features);
   features.features = wanted(features.features);
   indexing = wanted(indexing);
@@ -175,12 +190,7 @@ void Device::create_device(const DeviceOptions& options) {
                           .pQueueCreateInfos = queues.data()};
   std::vector<const char*> extensions;
   if (options.presentation) extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
-  // A device that has this extension, as MoltenVK's does, can't be created without it.
-  const char* const subset = "VK_KHR_portability_subset";
-  if (lists(FERRY_GPU_LIST(VkExtensionProperties, vkEnumerateDeviceExtensionProperties, physical_,
-                           nullptr),
-            subset))
-    extensions.push_back(subset);
+  if (is_subset) extensions.push_back(VK_KHR_PORTABILITY_SUBSET_EXTENSION_NAME);
   info.enabledExtensionCount = static_cast<std::uint32_t>(extensions.size());
   info.ppEnabledExtensionNames = extensions.data();
   if (options.extend) info = options.extend(*this, info);
