@@ -15,20 +15,26 @@ endfunction()
 
 # The parts that include no graphics API header.
 ferry_library(ferry_core core error.cpp)
-add_subdirectory(layout)
-add_subdirectory(memory)
-add_subdirectory(plan)
-add_subdirectory(record)
-add_subdirectory(wgsl)
+foreach(folder layout shader wgsl plan memory resources record)
+  add_subdirectory(${folder})
+endforeach()
+
+if(PROJECT_IS_TOP_LEVEL)
+  file(GLOB_RECURSE library_files CONFIGURE_DEPENDS *.?pp "${PROJECT_SOURCE_DIR}/include/*.hpp")
+  set(check "${PROJECT_SOURCE_DIR}/cmake/check_layers.cmake")
+  add_custom_command(OUTPUT layers.stamp DEPENDS ${library_files} "${check}"
+    COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" -P "${check}"
+    COMMAND "${CMAKE_COMMAND}" -E touch layers.stamp
+    COMMENT "Checking that the library's includes point one way")
+  add_custom_target(ferry_layers DEPENDS layers.stamp)
+  add_dependencies(ferry_core ferry_layers)
+endif()
 
 if(FERRY_VULKAN)
   target_include_directories(ferry_core SYSTEM PRIVATE "${FERRY_SPIRV_HEADERS}")
   target_compile_definitions(ferry_core PRIVATE SPV_ENABLE_UTILITY_CODE) # for spv::HasResultAndType
-  add_subdirectory(shader)
+  add_subdirectory(spirv)
   add_subdirectory(vulkan)
-else()
-  # What describes a program without reading SPIR-V.
-  target_sources(ferry_core PRIVATE shader/interface.cpp shader/members.cpp shader/record_layout.cpp)
 endif()
 if(FERRY_WEBGPU)
   add_subdirectory(webgpu)

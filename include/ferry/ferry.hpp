@@ -17,7 +17,7 @@
 //     });
 //     if (auto done = pass.finish(); !done) log(done.error().message);
 //
-// Read on in vulkan/context.hpp, vulkan/recorder.hpp and layout/describe.hpp.
+// Read on in vulkan/context.hpp, record/commands.hpp, vulkan/recorder.hpp and layout/describe.hpp.
 #pragma once
 
 #include <ferry/layout/describe.hpp>

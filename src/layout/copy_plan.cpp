@@ -108,12 +108,34 @@ std::size_t CopyPlan::packed_size(const void* value) const {
   return tail_->to + items.count * tail_->loop.to_stride;
 }
 
+std::size_t CopyPlan::packed_size(const void* value, const HostType& type) const {
+  return tail_ ? tail_->to + items_in(value, type).count * tail_->loop.to_stride : fixed_size_;
+}
+
 void CopyPlan::pack(std::byte* block, const void* value) const {
   const auto* source = static_cast<const std::byte*>(value);
   run(steps_, block, source);
-  if (!tail_) return;
+  if (tail_) pack_items(block, tail_->sequence->items(source + tail_->from));
+}
 
-  const Items items = tail_->sequence->items(source + tail_->from);
+void CopyPlan::pack(std::byte* block, const void* value, const HostType& type) const {
+  run(steps_, block, static_cast<const std::byte*>(value));
+  if (tail_) pack_items(block, items_in(value, type));
+}
+
+Items CopyPlan::items_in(const void* value, const HostType& type) const {
+  const HostType* part = &type;
+  for (std::uint32_t offset = tail_->from; part->kind != HostType::Kind::sequence;) {
+    const HostField& field = *std::ranges::find_if(part->fields, [&](const HostField& each) {
+      return offset >= each.offset && offset - each.offset < each.type->size;
+    });
+    offset -= field.offset;
+    part = field.type;
+  }
+  return part->items(static_cast<const std::byte*>(value) + tail_->from);
+}
+
+void CopyPlan::pack_items(std::byte* block, Items items) const {
   const auto* elements = static_cast<const std::byte*>(items.data);
   if (tail_->verbatim && items.count != 0) {
     std::memcpy(block + tail_->to, elements, items.count * tail_->loop.to_stride);

@@ -1,1 +1,1 @@
-target_sources(ferry_core PRIVATE page_chain.cpp row_store.cpp slot_pool.cpp)
+target_sources(ferry_core PRIVATE deletion_queue.cpp linear_allocator.cpp slot_allocator.cpp)

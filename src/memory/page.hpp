@@ -12,12 +12,20 @@ namespace ferry {
 /// A count of the frames begun, by which idleness is measured. Frame numbers may skip.
 using Tick = std::uint64_t;
 
-/// Memory that the host writes and the GPU reads. Each graphics API derives its own.
+/// An object of a graphics API, as the parts that know no API hold it. 0 is none.
+using Handle = std::uint64_t;
+
+/// One buffer. Each graphics API derives its own.
 struct Page {
   /// Never reused, unlike addresses and handles, and never 0.
   std::uint64_t id = 0;
+  /// Where the host writes it; null if only a copy command can.
   std::byte* bytes = nullptr;
   std::uint32_t size = 0;
+  Handle buffer = 0;
+  /// Whether the host can write a part of it, beside a part that a shader wrote, and the GPU then
+  /// sees that with no command. Flushing by atoms could undo the shader's work.
+  bool is_coherent = false;
 };
 
 /// The largest page, and so the largest block: its offsets fit 32 bits with room to align.

@@ -1,6 +1,8 @@
 #include "plan/schema.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <set>
 
 #include "message.hpp"
 
@@ -11,6 +13,15 @@ std::string to_string(const Address& address) {
   if (!address.slot) return text("named '", address.name, "'");
   if (*address.slot == push_slot) return "in push constants";
   return text("at set ", address.slot->set, ", binding ", address.slot->binding);
+}
+
+/// Tells two types apart where a message would otherwise give them one name.
+std::string difference(const HostType& declared, const HostType& given) {
+  if (to_string(declared) != to_string(given)) return "";
+  if (declared.cpp_name != given.cpp_name)
+    return text(" (in C++, ", declared.cpp_name, " and not ", given.cpp_name, ")");
+  return " (another type of that name: it is another source file's, or has changed since the "
+         "program was made)";
 }
 
 }  // namespace
@@ -28,13 +39,58 @@ std::string to_string(const BlockRoute& block) {
               " route: ", block.reason);
 }
 
-Result<Schema> Schema::make(Interface all, std::span<const BlockDeclaration> declarations) {
+Declarations::Declarations(std::vector<BlockDeclaration> blocks) : blocks_(std::move(blocks)) {
+  for (BlockDeclaration& block : blocks_) {
+    if (block.type != nullptr) block.type = types_.emplace_back(own(*block.type)).get();
+  }
+}
+
+Result<Schema> Schema::make(Interface all, const Declarations& declared) {
   Schema schema;
   schema.all_ = std::move(all);
-  for (const BlockDeclaration& declaration : declarations) {
+  schema.block_ids_.resize(schema.all_.resources.size());
+  for (const BlockDeclaration& declaration : declared.blocks()) {
     if (auto done = schema.declare(declaration); !done) return done.error();
   }
+  schema.index_names();
+  schema.index_types();
   return schema;
+}
+
+void Schema::index_names() {
+  std::set<std::string_view> names;
+  for (const Resource& resource : all_.resources) {
+    names.insert(resource.names.begin(), resource.names.end());
+    names.insert(resource.type_names.begin(), resource.type_names.end());
+  }
+  by_name_.resize(std::bit_ceil(4 * names.size() + 1));
+  for (const std::string_view name : names) {
+    const auto resource = find_resource(name);
+    if (!resource) continue;
+    std::size_t at = Name(name).hash();
+    while (by_name_[at & (by_name_.size() - 1)].resource != no_id) ++at;
+    by_name_[at & (by_name_.size() - 1)] = {Name(name), *resource, std::string(name)};
+  }
+}
+
+void Schema::index_types() {
+  by_type_.resize(std::bit_ceil(4 * blocks_.size() + 1));
+  for (const Block& block : blocks_) {
+    const std::uint64_t id = id_of(*block.type);
+    auto at = static_cast<std::size_t>(id);
+    const auto entry = [&]() -> TypedBlocks& { return by_type_[at & (by_type_.size() - 1)]; };
+    while (entry().type != 0 && entry().type != id) ++at;
+    entry().type = id;
+    for (const Use use : {Use::set, Use::draw_argument, Use::material}) {
+      const auto found = find_block(*block.type, use);
+      entry().blocks[static_cast<std::size_t>(use)] = found ? *found : no_id;
+    }
+  }
+}
+
+std::uint32_t Schema::resource_at(Slot slot) const {
+  const Resource* found = all_.find(slot);
+  return found != nullptr ? static_cast<std::uint32_t>(found - all_.resources.data()) : no_id;
 }
 
 Result<void> Schema::declare(const BlockDeclaration& declaration) {
@@ -63,23 +119,21 @@ Result<void> Schema::declare(const BlockDeclaration& declaration) {
     return fail(ErrorCode::unsupported, to_string(resource),
                 " has a runtime array, which only a storage block may");
   }
+  block_ids_[*index] = {id_of(*declaration.type), static_cast<std::uint32_t>(blocks_.size())};
   blocks_.push_back({display_name(address, resource), *index, declaration.type,
                      declaration.frequency, declaration.route, *std::move(copy)});
   return {};
 }
 
 std::optional<std::uint32_t> Schema::block_of(std::uint32_t resource) const {
-  const auto found = std::ranges::find(blocks_, resource, &Block::resource);
-  if (found == blocks_.end()) return std::nullopt;
-  return static_cast<std::uint32_t>(found - blocks_.begin());
+  const std::uint32_t block = block_ids_[resource].block;
+  return block != no_id ? std::optional(block) : std::nullopt;
 }
 
 Result<std::uint32_t> Schema::find_resource(const Address& address) const {
   const std::vector<Resource>& resources = all_.resources;
   if (address.slot) {
-    if (const Resource* found = all_.find(*address.slot)) {
-      return static_cast<std::uint32_t>(found - resources.data());
-    }
+    if (const std::uint32_t found = resource_at(*address.slot); found != no_id) return found;
   } else {
     // A variable's name wins over a type's, which several variables may share.
     for (const auto names : {&Resource::names, &Resource::type_names}) {
@@ -113,7 +167,8 @@ Result<std::uint32_t> Schema::find_block(const Address& address, const HostType&
   if (!index || same_type(type, *blocks_[*index].type)) return index;
   const Block& block = blocks_[*index];
   return fail(ErrorCode::type_mismatch, to_string(resource_of(block)), " was declared with ",
-              to_string(*block.type), ", but was given ", to_string(type));
+              to_string(*block.type), ", but was given ", to_string(type),
+              difference(*block.type, type));
 }
 
 Result<std::uint32_t> Schema::find_block(const HostType& type, Use use) const {
@@ -124,8 +179,7 @@ Result<std::uint32_t> Schema::find_block(const HostType& type, Use use) const {
   const Block* best = nullptr;
   const Block* rival = nullptr;
   for (const Block& block : blocks_) {
-    // The sizes spare most other blocks a call.
-    if (block.type->size != type.size || !same_type(*block.type, type)) continue;
+    if (!same_type(*block.type, type)) continue;
     if (best == nullptr || rank(block) > rank(*best)) {
       best = &block;
       rival = nullptr;
@@ -136,7 +190,8 @@ Result<std::uint32_t> Schema::find_block(const HostType& type, Use use) const {
   if (best == nullptr) {
     std::string declared;
     for (const Block& block : blocks_) {
-      declared += text("; '", block.name, "' takes ", to_string(*block.type));
+      declared += text("; '", block.name, "' takes ", to_string(*block.type),
+                       difference(*block.type, type));
     }
     return fail(ErrorCode::not_found, "no block of this program was declared with ",
                 to_string(type), declared);

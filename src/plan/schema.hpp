@@ -7,8 +7,13 @@
 #include <ferry/plan/route_rules.hpp>
 #include <ferry/shader/interface.hpp>
 
+#include <array>
+#include <cstring>
+#include <optional>
 #include <span>
 #include <vector>
+
+#include "layout/owned_type.hpp"
 
 namespace ferry {
 
@@ -18,14 +23,36 @@ std::string display_name(const Address& address, const Resource& resource);
 /// For the log.
 std::string to_string(const BlockRoute& block);
 
-/// A block, or one descriptor, by its index into the schema's resources.
-struct ResourceElement {
-  std::uint32_t resource;
-  std::uint32_t element = 0;
+/// Stands for no block, resource or descriptor.
+inline constexpr std::uint32_t no_id = UINT32_MAX;
 
-  friend bool operator==(const ResourceElement&, const ResourceElement&) = default;
+/// An Address that owns its name.
+class OwnedAddress {
+ public:
+  explicit OwnedAddress(const Address& address) : name_(address.name), slot_(address.slot) {}
+
+  [[nodiscard]] Address view() const { return slot_ ? Address(*slot_) : Address(name_); }
+
+ private:
+  std::string name_;
+  std::optional<Slot> slot_;
 };
 
+/// The host's declarations, with ferry's own copies of their types.
+class Declarations {
+ public:
+  explicit Declarations(std::vector<BlockDeclaration> blocks);
+
+  [[nodiscard]] std::span<const BlockDeclaration> blocks() const { return blocks_; }
+
+ private:
+  std::vector<BlockDeclaration> blocks_;
+  std::vector<OwnedType> types_;
+};
+
+/// Gives each block and each resource a small id, which a C++ type or a name finds in constant
+/// time. Blocks are numbered in the order of declaration, and resources in the order of their
+/// slots.
 class Schema {
  public:
   struct Block {
@@ -39,8 +66,8 @@ class Schema {
     CopyPlan copy;
   };
 
-  /// Finds each declared block in `all` and matches its C++ type.
-  static Result<Schema> make(Interface all, std::span<const BlockDeclaration> declarations);
+  /// Finds each declared block in `all` and matches its C++ type. `declared` must outlive it.
+  static Result<Schema> make(Interface all, const Declarations& declared);
 
   [[nodiscard]] const Interface& all() const { return all_; }
   [[nodiscard]] std::span<const Resource> resources() const { return all_.resources; }
@@ -68,6 +95,29 @@ class Schema {
   [[nodiscard]] Result<std::uint32_t> find_material_block(const Address* address,
                                                           const HostType& type) const;
 
+  /// These find what the calls above do, for a recorder. Where those fail, they return no_id.
+  [[nodiscard]] std::uint32_t resource_id(const Address& address) const {
+    if (address.slot) return resource_at(*address.slot);
+    const Name name(address.name);
+    for (std::size_t at = name.hash();; ++at) {
+      const NamedResource& entry = by_name_[at & (by_name_.size() - 1)];
+      if (entry.resource == no_id ||
+          (entry.name == name && (name.size <= Name::whole || entry.text == address.name)))
+        return entry.resource;
+    }
+  }
+  [[nodiscard]] std::uint32_t block_id(std::uint32_t resource, const HostType& type) const {
+    if (resource == no_id || block_ids_[resource].type != id_of(type)) return no_id;
+    return block_ids_[resource].block;
+  }
+  [[nodiscard]] std::uint32_t block_id(const HostType& type, Use use) const {
+    const std::uint64_t id = id_of(type);
+    for (auto at = static_cast<std::size_t>(id);; ++at) {
+      const TypedBlocks& entry = by_type_[at & (by_type_.size() - 1)];
+      if (entry.type == id || entry.type == 0) return entry.blocks[static_cast<std::size_t>(use)];
+    }
+  }
+
   /// What the planner is asked for `block`, before any obstacle is known.
   [[nodiscard]] RouteRequest request(const Block& block, const RouteRules& rules) const;
   /// Its answers, one for each block, with the blocks' names.
@@ -75,11 +125,67 @@ class Schema {
                                                const RouteRules& rules) const;
 
  private:
+  /// A name's two ends and its length, which are all of a short name.
+  struct Name {
+    static constexpr std::size_t whole = 16;
+
+    Name() = default;
+    explicit Name(std::string_view text) : size(text.size()) {
+      if (size >= 8) {
+        read_ends<std::uint64_t>(text);
+      } else if (size >= 4) {
+        read_ends<std::uint32_t>(text);
+      } else {
+        for (const char letter : text) first = first << 8 | static_cast<unsigned char>(letter);
+      }
+    }
+
+    template <class Word>
+    void read_ends(std::string_view text) {
+      Word word = 0;
+      std::memcpy(&word, text.data(), sizeof word);
+      first = word;
+      std::memcpy(&word, text.data() + size - sizeof word, sizeof word);
+      last = word;
+    }
+    [[nodiscard]] std::size_t hash() const {
+      return static_cast<std::size_t>((first * 0x9e3779b97f4a7c15 + last * 0xc2b2ae3d27d4eb4f) >>
+                                      48);
+    }
+    friend bool operator==(const Name&, const Name&) = default;
+
+    std::uint64_t first = 0;
+    std::uint64_t last = 0;
+    std::size_t size = 0;
+  };
+  struct NamedResource {
+    Name name = {};
+    std::uint32_t resource = no_id;
+    std::string text = {};
+  };
+  struct TypedBlock {
+    std::uint64_t type = 0;
+    std::uint32_t block = no_id;
+  };
+  struct TypedBlocks {
+    std::uint64_t type = 0;
+    /// For each Use.
+    std::array<std::uint32_t, 3> blocks{no_id, no_id, no_id};
+  };
+
+  void index_names();
+  void index_types();
+  [[nodiscard]] std::uint32_t resource_at(Slot slot) const;
   Result<void> declare(const BlockDeclaration& declaration);
   [[nodiscard]] std::string list_resources() const;
 
   Interface all_;
   std::vector<Block> blocks_;
+  /// For each resource.
+  std::vector<TypedBlock> block_ids_;
+  /// These two are hash tables with open addressing.
+  std::vector<NamedResource> by_name_;
+  std::vector<TypedBlocks> by_type_;
 };
 
 }  // namespace ferry

@@ -1,1 +1,3 @@
-target_sources(ferry_core PRIVATE counts.cpp lane.cpp lane_driver.cpp options.cpp table_format.cpp)
+target_sources(ferry_core PRIVATE
+  counts.cpp draw_queue.cpp draw_state.cpp draw_state_apply.cpp frame_context.cpp
+  frame_materials.cpp record_stream.cpp recording.cpp recording_lists.cpp runtime.cpp)

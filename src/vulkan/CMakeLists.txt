@@ -1,58 +1,14 @@
 ferry_library(ferry_vulkan vulkan
-  bindless_array.cpp
-  block_array.cpp
-  command_writer.cpp
-  context.cpp
-  conversions.cpp
-  default_allocator.cpp
-  descriptor.cpp
-  descriptor_limits.cpp
-  descriptors.cpp
-  device.cpp
-  draw_lane.cpp
-  draw_list.cpp
-  draw_list_state.cpp
-  draw_pieces.cpp
-  driver_faults.cpp
-  family.cpp
-  family_plan.cpp
-  family_source.cpp
-  family_state.cpp
-  features.cpp
-  frame.cpp
-  functions.cpp
-  given_values.cpp
-  gpu_draw_list_state.cpp
-  heap.cpp
-  lasting_store.cpp
-  layout.cpp
-  lineage.cpp
-  material.cpp
-  material_feed.cpp
-  material_plan.cpp
-  material_shelf.cpp
-  material_switch.cpp
-  material_table.cpp
-  material_version.cpp
-  pipeline.cpp
-  pipeline_layout.cpp
-  placeholder_texture.cpp
-  pool_chain.cpp
-  program.cpp
-  recorder.cpp
-  recording.cpp
-  recording_lists.cpp
-  row_lane.cpp
-  runtime.cpp
-  set_contents.cpp
-  set_ring.cpp
-  set_shape.cpp
-  set_state.cpp
-  stream.cpp
-  table.cpp
-  table_copies.cpp
-  table_state.cpp
-  workspace.cpp)
+  device/device.cpp device/driver_faults.cpp device/features.cpp device/functions.cpp
+  device/placeholder_texture.cpp
+  memory/buffer_memory.cpp memory/default_allocator.cpp
+  binding/bindless_array.cpp binding/descriptor_limits.cpp binding/descriptor_pools.cpp
+  binding/host_object.cpp binding/pipeline_layout.cpp binding/set_allocator.cpp
+  binding/set_layout.cpp binding/set_shape.cpp binding/set_writer.cpp
+  program/family_plan.cpp program/family_source.cpp program/material_plan.cpp program/pipeline.cpp
+  program/vulkan_layout.cpp
+  commands/encoder.cpp commands/recorder.cpp
+  block_array.cpp context.cpp)
 find_package(Threads REQUIRED)
 target_link_libraries(ferry_vulkan PUBLIC ferry::core PRIVATE Threads::Threads)
 target_include_directories(ferry_vulkan SYSTEM PUBLIC "$<BUILD_INTERFACE:${FERRY_VULKAN_HEADERS}>")

@@ -1,19 +1,55 @@
-#include <ferry/vulkan/block_array.hpp>
-
 #include <ferry/layout/packing_rules.hpp>
+#include <ferry/vulkan/context.hpp>
 
-#include <algorithm>
 #include <cstring>
 
 #include "align.hpp"
 #include "message.hpp"
-#include "vulkan/block_array_state.hpp"
-#include "vulkan/runtime.hpp"
+#include "record/runtime.hpp"
+#include "resources/access.hpp"
+#include "vulkan/memory/buffer_memory.hpp"
 
 namespace ferry::vk {
 
+/// What stands behind a BlockArray.
+class BlockArrayState {
+ public:
+  /// One of the frames that published a copy.
+  struct Reader {
+    FrameNumber frame;
+    DeletionQueue::Time since;
+  };
+
+  struct Copy {
+    ChangeList outdated;
+    std::vector<Reader> readers;
+  };
+
+  static Result<std::shared_ptr<BlockArrayState>> create(const HostType& type,
+                                                         const BlockArrayOptions& options,
+                                                         std::shared_ptr<ResourceStore> store);
+
+  /// Fails with limit_exceeded, naming the array.
+  [[nodiscard]] Result<void> check(std::string_view what, std::uint32_t index,
+                                   std::size_t end) const;
+
+  std::shared_ptr<ResourceStore> store;
+  std::string name;
+  CopyPlan packing;
+  std::uint32_t count = 0;
+  /// Bytes of one block, between two blocks, and between two copies.
+  std::uint32_t block_size = 0;
+  std::uint32_t stride = 0;
+  std::uint32_t copy_size = 0;
+  /// The blocks, packed, `block_size` apart.
+  std::vector<std::byte> blocks;
+  std::vector<Copy> copies;
+  std::uint32_t published = 0;
+  std::shared_ptr<const LastingPage> buffer;
+};
+
 Result<std::shared_ptr<BlockArrayState>> BlockArrayState::create(
-    const HostType& type, const BlockArrayOptions& options, std::shared_ptr<LastingStore> store) {
+    const HostType& type, const BlockArrayOptions& options, std::shared_ptr<ResourceStore> store) {
   auto array = std::make_shared<BlockArrayState>();
   array->name = text("array of ", to_string(type));
   if (options.count == 0 || options.copies == 0) {
@@ -29,7 +65,7 @@ Result<std::shared_ptr<BlockArrayState>> BlockArrayState::create(
                 " must have a fixed size, which a std::span or std::vector has not");
   }
 
-  const Device& device = store->heap().device();
+  const Device& device = static_cast<const BufferMemory&>(store->backend()).device();
   const BufferLimits& limits =
       is_for_uniforms(options.packing) ? device.limits.uniform : device.limits.storage;
   array->block_size = packing->padded_size();
@@ -48,12 +84,11 @@ Result<std::shared_ptr<BlockArrayState>> BlockArrayState::create(
   array->copy_size = static_cast<std::uint32_t>(copy_size);
 
   const std::uint32_t size = array->copy_size * options.copies;
-  auto buffer = store->page(size, MemoryUse::mapped, array->name);
+  auto buffer = store->create_page(size, PageUse::stream, array->name);
   if (!buffer) return within(buffer.error(), array->name);
-  std::memset((*buffer)->page->bytes, 0, size);
-  if (auto flushed = store->heap().flush(*(*buffer)->page, 0, size); !flushed)
+  std::memset((*buffer)->page.bytes, 0, size);
+  if (auto flushed = store->backend().publish((*buffer)->page, 0, size); !flushed)
     return flushed.error();
-  (*buffer)->last_use.raise(LastUse::every_frame);
 
   array->store = std::move(store);
   array->packing = *std::move(packing);
@@ -71,6 +106,13 @@ Result<void> BlockArrayState::check(std::string_view what, std::uint32_t index,
               ", which has ", end);
 }
 
+Result<AnyBlockArray> Context::make_block_array(const HostType& type,
+                                                const BlockArrayOptions& options) const {
+  auto state = BlockArrayState::create(type, options, runtime_->store());
+  if (!state) return state.error();
+  return AnyBlockArray(*std::move(state));
+}
+
 Result<void> AnyBlockArray::update_block(std::uint32_t index, const void* value) {
   BlockArrayState& array = *state_;
   if (index >= array.count) return array.check("block", index, array.count);
@@ -81,24 +123,25 @@ Result<void> AnyBlockArray::update_block(std::uint32_t index, const void* value)
 
 Result<void> AnyBlockArray::publish(const Frame& frame, std::optional<std::uint32_t> copy) {
   BlockArrayState& array = *state_;
-  if (auto open = frame.check_open(array.store->heap().device()); !open) return open;
+  if (auto open = Runtime::use_in(frame, array.store->backend()); !open) return open;
+  const FrameNumber number = ferry::detail::Access::number(frame);
   const FrameNumber count = copies();
   const std::uint32_t chosen =
-      copy.value_or(static_cast<std::uint32_t>((frame.number_ % count + count) % count));
+      copy.value_or(static_cast<std::uint32_t>((number % count + count) % count));
   if (auto exists = array.check("copy", chosen, copies()); !exists) return exists;
 
   auto& [outdated, readers] = array.copies[chosen];
-  Runtime& runtime = *frame.runtime_;
+  const DeletionQueue& frames = array.store->deletions();
   std::erase_if(readers, [&](const BlockArrayState::Reader& reader) {
-    return runtime.is_over(reader.frame, reader.abandoned_before);
+    return frames.is_over(reader.frame, reader.since);
   });
   if (!outdated.empty()) {
     if (!readers.empty()) {
-      return fail(ErrorCode::wrong_order, "frame ", frame.number_, " would change copy ", chosen,
+      return fail(ErrorCode::wrong_order, "frame ", number, " would change copy ", chosen,
                   " of an ", array.name, ", which unfinished frame ", readers.back().frame,
                   " may be reading");
     }
-    const Page& page = *array.buffer->page;
+    const Page& page = array.buffer->page;
     const auto place_of = [&](std::uint32_t block) {
       return chosen * array.copy_size + block * array.stride;
     };
@@ -107,13 +150,12 @@ Result<void> AnyBlockArray::publish(const Frame& frame, std::optional<std::uint3
       std::memcpy(page.bytes + place_of(block),
                   &array.blocks[std::size_t{block} * array.block_size], array.block_size);
     }
-    const auto flushed = array.store->heap().flush(page, place_of(changed.front()),
-                                                   place_of(changed.back()) + array.block_size);
+    const auto flushed = array.store->backend().publish(
+        page, place_of(changed.front()), place_of(changed.back()) + array.block_size);
     if (!flushed) return flushed.error();
     outdated.clear();
   }
-  if (readers.empty() || readers.back().frame != frame.number_)
-    readers.push_back({frame.number_, array.store->abandoned_frames()});
+  if (readers.empty() || readers.back().frame != number) readers.push_back({number, frames.now()});
   array.published = chosen;
   return {};
 }
@@ -128,7 +170,7 @@ Result<std::uint32_t> AnyBlockArray::offset(std::uint32_t index,
 }
 
 VkDescriptorBufferInfo AnyBlockArray::descriptor() const {
-  return {buffer_of(*state_->buffer->page), 0, state_->block_size};
+  return {buffer_of(state_->buffer->page), 0, state_->block_size};
 }
 
 std::uint32_t AnyBlockArray::stride() const { return state_->stride; }

@@ -1,31 +1,83 @@
+// The Vulkan back end as a whole, and the public handles that are made from it.
 #include <ferry/vulkan/context.hpp>
 
+#include <atomic>
+
 #include "message.hpp"
-#include "record/options.hpp"
-#include "vulkan/block_array_state.hpp"
-#include "vulkan/family.hpp"
-#include "vulkan/gpu_draw_list_state.hpp"
-#include "vulkan/lineage.hpp"
-#include "vulkan/runtime.hpp"
+#include "record/runtime.hpp"
+#include "resources/access.hpp"
+#include "vulkan/binding/bindless_array.hpp"
+#include "vulkan/binding/host_object.hpp"
+#include "vulkan/binding/set_allocator.hpp"
+#include "vulkan/commands/encoder.hpp"
 
 namespace ferry::vk {
 namespace {
 
-Result<void> check_owner(const std::shared_ptr<const Family>& family, const Runtime& runtime) {
-  if (family && &family->layout->device() == runtime.device().get()) return {};
-  return fail(ErrorCode::invalid_argument, "the program is another context's, or was moved from");
-}
+using ferry::detail::Access;
+
+class VulkanBackend final : public BufferMemory {
+ public:
+  VulkanBackend(std::shared_ptr<const Device> device, const Options& options)
+      : BufferMemory(std::move(device), options), stripped_language(options.stripped_language) {}
+
+  static VulkanBackend& of(Backend& backend) { return static_cast<VulkanBackend&>(backend); }
+
+  Result<Descriptor> describe(const ErasedObject& object, const Resource& resource) const override {
+    return vk::describe(object, resource, limits);
+  }
+
+  std::unique_ptr<CommandEncoder> create_encoder() override {
+    return std::make_unique<Encoder>(device());
+  }
+
+  std::unique_ptr<GroupAllocator> create_group_allocator(const FamilyLayout& layout,
+                                                         const GroupLayout& group,
+                                                         const PageAllocator& pages) override {
+    return std::make_unique<FrameSetAllocator>(VulkanLayout::of(layout).set(group.number),
+                                               GroupContents::size_for(group), *this, pages);
+  }
+
+  Result<std::shared_ptr<const LastingGroup>> create_group(const FamilyLayout& layout,
+                                                           const GroupLayout& group,
+                                                           const GroupContents& contents) override {
+    const DescriptorSetLayout& set_layout = VulkanLayout::of(layout).set(group.number);
+    const std::weak_ptr<const void> readers = layout.held;
+    auto set = lasting_sets.allocate(set_layout, &readers);
+    if (!set) return set;
+    SetWriter().write(set_layout, handle_as<VkDescriptorSet>((*set)->handle), contents);
+    ++material_set_writes;
+    return set;
+  }
+
+  Result<std::unique_ptr<BindlessArray>> create_bindless_array(const FamilyLayout& layout,
+                                                               std::uint32_t rows) override {
+    const DescriptorSetLayout& set =
+        VulkanLayout::of(layout).set(layout.material_layout->array->slot.set);
+    return create_bindless_set(*this, set.shared_from_this(), rows, layout.row_textures());
+  }
+
+  void advance(Tick now) override { lasting_sets.advance(now); }
+  void trim(Tick cutoff, FrameNumber newest, FrameNumber finished) override {
+    lasting_sets.trim(cutoff, newest, finished);
+  }
+
+  const Language stripped_language;
+  LastingSetAllocator lasting_sets{*this};
+  std::atomic<std::uint64_t> material_set_writes = 0;
+};
 
 }  // namespace
 
 Result<Context> Context::adopt(const DeviceInfo& device, const Options& options) {
-  if (auto sane = check(options.memory); !sane) return sane.error();
-  auto rules = read_rules(options.route_rules);
-  if (!rules) return rules.error();
-  const auto adopted = Device::adopt(device);
+  auto checked = RuntimeOptions::read(options.memory, options.route_rules, options.log);
+  if (!checked) return checked.error();
+  auto adopted = Device::adopt(device);
   if (!adopted) return adopted.error();
-  Context context(Runtime::create(*adopted, options, *std::move(rules)));
-  for (const std::string& line : adopted->report()) context.runtime_->log(line);
+  const auto backend =
+      std::make_shared<VulkanBackend>(std::make_shared<Device>(*std::move(adopted)), options);
+  Context context(Runtime::create(backend, *std::move(checked)));
+  for (const std::string& line : backend->device().report()) context.runtime_->log(line);
   return context;
 }
 
@@ -40,106 +92,119 @@ Result<Program> Context::program(DrawnBy drawn_by, std::vector<ShaderCode> stage
 Result<std::vector<Program>> Context::family(const std::vector<ProgramCode>& programs,
                                              const std::vector<BlockDeclaration>& blocks,
                                              const FamilyOptions& options) const {
-  return make_family(programs, std::make_shared<Lineage>(blocks, options));
+  const auto family = VulkanFamily::create(runtime_->shared_backend(), blocks, options);
+  if (!family) return family.error();
+  return make_programs(programs, *family);
 }
 
 Result<Program> Context::reload(const Program& program, std::vector<ShaderCode> stages) const {
-  if (auto own = check_owner(program.family_, *runtime_); !own) return own.error();
-  const std::vector<Family::Member>& members = program.family_->members;
-  if (members.size() != 1) {
-    return fail(ErrorCode::invalid_argument, "the program is one of ", members.size(),
+  const auto& layout = Access::layout(program);
+  if (auto own = check_owner(layout, runtime_->backend()); !own) return own.error();
+  if (layout->programs.size() != 1) {
+    return fail(ErrorCode::invalid_argument, "the program is one of ", layout->programs.size(),
                 " that share a layout; give all of them to reload_family()");
   }
-  const auto programs =
-      make_family({ProgramCode(members[0].drawn_by, std::move(stages))}, program.family_->lineage);
+  const auto programs = make_programs(
+      {ProgramCode(layout->programs[0]->use.drawn_by, std::move(stages))}, layout->family);
   if (!programs) return programs.error();
   return programs->front();
 }
 
 Result<std::vector<Program>> Context::reload_family(
     const Program& member, const std::vector<ProgramCode>& programs) const {
-  if (auto own = check_owner(member.family_, *runtime_); !own) return own.error();
-  return make_family(programs, member.family_->lineage);
+  const auto& layout = Access::layout(member);
+  if (auto own = check_owner(layout, runtime_->backend()); !own) return own.error();
+  return make_programs(programs, layout->family);
 }
 
-Result<std::vector<Program>> Context::make_family(const std::vector<ProgramCode>& programs,
-                                                  const std::shared_ptr<Lineage>& lineage) const {
-  const auto shared = Family::create(runtime_->device(), runtime_->rules(), programs,
-                                     runtime_->stripped_language(), lineage);
-  if (!shared) return shared.error();
-  for (const BlockRoute& block : (*shared)->routes) {
-    runtime_->log(text(lineage->options.name, ": ", to_string(block)));
-  }
+Result<std::vector<Program>> Context::make_programs(const std::vector<ProgramCode>& programs,
+                                                    const std::shared_ptr<Family>& family) const {
+  const auto layout =
+      VulkanLayout::create(family, runtime_->rules(), programs,
+                           VulkanBackend::of(runtime_->backend()).stripped_language);
+  if (!layout) return layout.error();
+  runtime_->log_routes(VulkanLayout::of(**layout).options().name, **layout);
   std::vector<Program> members;
   members.reserve(programs.size());
-  for (std::uint32_t i = 0; i < programs.size(); ++i) members.push_back(Program(*shared, i));
+  for (std::uint32_t i = 0; i < programs.size(); ++i) members.push_back(Program(*layout, i));
   return members;
 }
 
-Result<Material> Context::make_material(const Program& program, const std::vector<Binding>& objects,
-                                        std::span<const Material::Kept> values) const {
-  if (auto own = check_owner(program.family_, *runtime_); !own) return own.error();
-  auto version =
-      std::make_shared<MaterialVersion>(program.family_->shared_from_this(), runtime_->store());
-  for (const auto& [where, object, element] : objects) {
-    if (auto bound = version->bind(where, object, element); !bound) return bound.error();
-  }
-  for (const Material::Kept& value : values) {
-    if (auto assigned = version->assign(nullptr, value); !assigned) return assigned.error();
-  }
-  Material material;
-  if (auto adopted = material.adopt(std::move(version)); !adopted) return adopted.error();
-  return material;
-}
-
-Result<AnyTable> Context::make_table(const Program& program, const Address& block,
-                                     const HostType& type) const {
-  if (auto own = check_owner(program.family_, *runtime_); !own) return own.error();
-  auto state = TableState::create(*program.family_, block, type, runtime_->store());
-  if (!state) return state.error();
-  return AnyTable(*std::move(state));
+Result<void> Context::make_material(const Program& program, const std::vector<Binding>& objects,
+                                    std::span<const detail::Value> values,
+                                    Material& material) const {
+  std::vector<ObjectBinding> erased;
+  erased.reserve(objects.size());
+  for (const auto& [where, object, element] : objects)
+    erased.push_back({where, erase(object), element});
+  return MaterialVersion::create(Access::layout(program), *runtime_->store(), erased, values,
+                                 material);
 }
 
 Result<DrawList> Context::draw_list(const Program& program, const AnyTable& table) const {
-  if (auto own = check_owner(program.family_, *runtime_); !own) return own.error();
-  if (auto own = table.state_->check_usable_by(*runtime_->device()); !own) return own.error();
-  const auto block =
-      program.family_->schema.find_block(*table.state_->format().host, Schema::Use::draw_argument);
-  if (!block) return block.error();
-  return DrawList(
-      std::make_shared<DrawListState>(*program.family_, table.state_, runtime_->store()));
+  auto state =
+      DrawListState::create(Access::layout(program), Access::state(table), runtime_->store());
+  if (!state) return state.error();
+  return Access::make<DrawList>(*std::move(state));
 }
 
 Result<GpuDrawList> Context::gpu_draw_list(const DrawList& list) const {
-  const Device& device = *runtime_->device();
-  if (auto own = list.state_->table->check_usable_by(device); !own) return own.error();
-  if (!device.enabled.draw_indirect_first_instance)
+  const VulkanBackend& backend = VulkanBackend::of(runtime_->backend());
+  if (auto own = Access::state(list)->table->check_usable_by(backend); !own) return own.error();
+  if (!backend.device().enabled.draw_indirect_first_instance)
     return fail(ErrorCode::unsupported,
                 "a GpuDrawList needs drawIndirectFirstInstance, which is not enabled");
-  return GpuDrawList(std::make_shared<GpuDrawListState>(list.state_, runtime_->store()));
-}
-
-Result<AnyBlockArray> Context::make_block_array(const HostType& type,
-                                                const BlockArrayOptions& options) const {
-  auto state = BlockArrayState::create(type, options, runtime_->store());
-  if (!state) return state.error();
-  return AnyBlockArray(*std::move(state));
+  return Access::make<GpuDrawList>(
+      std::make_shared<GpuDrawListState>(Access::state(list), runtime_->store()));
 }
 
 Result<SetLayout> Context::adopt_layout(VkDescriptorSetLayout layout,
                                         const VkDescriptorSetLayoutCreateInfo& info) const {
-  auto adopted = Layout::adopt(runtime_->device(), layout, info);
+  auto adopted = DescriptorSetLayout::adopt(VulkanBackend::of(runtime_->backend()).shared_device(),
+                                            layout, info);
   if (!adopted) return adopted.error();
   return SetLayout(*std::move(adopted), runtime_->store());
 }
 
-Frame Context::begin_frame(FrameNumber number, FrameNumber last_finished) const {
-  const auto begun = runtime_->begin_frame(number, last_finished);
-  return {runtime_, number, begun ? std::nullopt : std::optional(begun.error())};
+Statistics Context::statistics() const {
+  const VulkanBackend& backend = VulkanBackend::of(runtime_->backend());
+  Statistics statistics;
+  backend.report(statistics);
+  statistics.material_set_writes = backend.material_set_writes;
+  statistics.recorded = runtime_->recorded();
+  return statistics;
 }
 
-const Limits& Context::limits() const { return runtime_->device()->limits; }
+Result<void> Material::bind(Address where, const HostObject& object, std::uint32_t element) {
+  return MaterialVersion::bind(*this, where, erase(object), element);
+}
 
-Statistics Context::statistics() const { return runtime_->statistics(); }
+Result<HostObject> Material::bound(Address where, std::uint32_t element) const {
+  const auto object = MaterialVersion::bound(*this, where, element);
+  if (!object) return object.error();
+  return restore(*object);
+}
+
+Result<VkDescriptorBufferInfo> AnyTable::buffer(const Frame& frame, HostUse use) const {
+  const TableState& table = *Access::state(*this);
+  if (auto open = Runtime::use_in(frame, table.backend()); !open) return open.error();
+  const auto rows = table.all_rows(Access::number(frame));
+  if (!rows) return rows.error();
+  if (use == HostUse::may_write) table.written_on_gpu = true;
+  // No range can be empty.
+  return VkDescriptorBufferInfo{buffer_of(*rows->page), 0, std::max(rows->size, 1U)};
+}
+
+VkDescriptorSet LastingSet::handle() const { return handle_as<VkDescriptorSet>(set_->handle); }
+
+VkDescriptorSetLayout SetLayout::handle() const { return layout_->handle(); }
+
+Result<LastingSet> SetLayout::allocate() const {
+  auto set = store_->pages().with_retry([&] {
+    return VulkanBackend::of(store_->backend()).lasting_sets.allocate(*layout_, nullptr);
+  });
+  if (!set) return set.error();
+  return LastingSet(store_->share(*std::move(set), true));
+}
 
 }  // namespace ferry::vk

@@ -4,8 +4,8 @@
 
 #include "align.hpp"
 #include "message.hpp"
-#include "webgpu/family_wgsl.hpp"
-#include "webgpu/runtime.hpp"
+#include "record/runtime.hpp"
+#include "webgpu/program/webgpu_layout.hpp"
 #include "wgsl/names.hpp"
 
 namespace ferry::webgpu {
@@ -19,26 +19,39 @@ class BlockArrayState {
   };
   struct Block {
     Place place;
-    /// The newest frame that was told its place.
+    /// The newest frame that was told its place, and the one before.
     FrameNumber last_use = INT64_MIN;
+    FrameNumber earlier_use = INT64_MIN;
+    /// How many frames had been abandoned when the newest was told.
+    std::uint64_t abandoned_before = 0;
   };
   struct SlotBuffer {
-    std::shared_ptr<const Page> page;
+    std::shared_ptr<const LastingPage> page;
     Ref<WGPUBindGroup> group;
     std::vector<Span> changed = {};
   };
 
+  [[nodiscard]] BufferMemory& memory() const {
+    return static_cast<BufferMemory&>(store->backend());
+  }
+
+  /// Whether a draw that is yet to be submitted may read the block where it is.
+  [[nodiscard]] bool is_in_use(const Block& block) const {
+    const DeletionQueue& frames = store->deletions();
+    const bool was_abandoned = block.abandoned_before != frames.abandoned_frames() &&
+                               block.last_use == frames.last_abandoned();
+    return (was_abandoned ? block.earlier_use : block.last_use) > frames.finished();
+  }
+
   /// Adds a buffer of up to `wanted` slots, which are then spare.
   Result<void> add_buffer(std::uint32_t wanted) {
-    const Device& device = runtime->heap->device();
+    const Device& device = memory().device();
     const std::uint32_t slots = std::clamp(device.largest_page / stride, 1U, wanted);
-    Heap& heap = *runtime->heap;
-    auto page = heap.making_room([&] {
-      return heap.create((slots - 1) * stride + binding_size, Heap::CpuCopy::yes, "block array");
-    });
+    auto page =
+        store->create_page((slots - 1) * stride + binding_size, PageUse::slots, "block array");
     if (!page) return page.error();
     const WGPUBindGroupEntry entry{
-        .binding = binding, .buffer = buffer_of(**page), .size = binding_size};
+        .binding = binding, .buffer = buffer_of((*page)->page), .size = binding_size};
     const WGPUBindGroupDescriptor descriptor{.label = string_of("ferry: block array"),
                                              .layout = layout.get(),
                                              .entryCount = 1,
@@ -51,8 +64,12 @@ class BlockArrayState {
   }
 
   Result<Place> take_spare(std::uint32_t wanted) {
-    for (; !left.empty() && left.front().last_use <= runtime->submitted; left.pop_front())
-      spare.push_back(left.front().place);
+    if (spare.empty()) {
+      const auto unused =
+          std::ranges::partition(left, [&](const Block& block) { return is_in_use(block); });
+      for (const Block& block : unused) spare.push_back(block.place);
+      left.erase(unused.begin(), unused.end());
+    }
     if (spare.empty()) {
       if (auto added = add_buffer(wanted); !added) return added.error();
     }
@@ -66,8 +83,8 @@ class BlockArrayState {
                 blocks.size(), " ", to_string(*type));
   }
 
-  std::shared_ptr<Runtime> runtime;
-  const HostType* type = nullptr;
+  std::shared_ptr<ResourceStore> store;
+  OwnedType type;
   CopyPlan copy;
   std::uint32_t binding = 0;
   std::uint32_t binding_size = 0;
@@ -87,7 +104,7 @@ Result<AnyBlockArray> Context::make_block_array(const HostType& type,
   if (!block) return block.error();
   auto copy = CopyPlan::match(type, *block);
   if (!copy) return copy.error();
-  const Device& device = runtime_->heap->device();
+  const Device& device = static_cast<const BufferMemory&>(runtime_->backend()).device();
   const std::uint32_t size = copy->padded_size();
   if (size > device.limits.uniform.max_range) {
     return fail(ErrorCode::limit_exceeded, to_string(type), " takes ", size,
@@ -102,7 +119,7 @@ Result<AnyBlockArray> Context::make_block_array(const HostType& type,
   const WGPUBindGroupLayoutDescriptor descriptor{
       .label = string_of("ferry: block array"), .entryCount = 1, .entries = &entry};
   auto state = std::make_shared<BlockArrayState>(
-      BlockArrayState{runtime_, &type, *std::move(copy), options.binding, size,
+      BlockArrayState{runtime_->store(), own(type), *std::move(copy), options.binding, size,
                       align_up(size, device.limits.uniform.alignment),
                       Ref(wgpuDeviceCreateBindGroupLayout(device.handle.get(), &descriptor))});
   for (std::uint32_t rest = options.count; rest != 0; --rest) {
@@ -117,7 +134,7 @@ Result<void> AnyBlockArray::update_block(std::uint32_t index, const void* value)
   BlockArrayState& state = *state_;
   if (index >= size()) return state.past_the_end(index);
   BlockArrayState::Block& block = state.blocks[index];
-  if (block.last_use > state.runtime->submitted) {
+  if (state.is_in_use(block)) {
     const auto moved = static_cast<std::uint32_t>(state.left.size());
     const auto place = state.take_spare(std::max(moved, 64U));
     if (!place) return within(place.error(), "a spare slot for block ", index);
@@ -125,7 +142,7 @@ Result<void> AnyBlockArray::update_block(std::uint32_t index, const void* value)
   }
   const std::uint32_t offset = block.place.offset;
   auto& [page, group, changed] = state.buffers[block.place.buffer];
-  state.copy.pack(page->bytes + offset, value);
+  state.copy.pack(page->page.bytes + offset, value);
   if (!changed.empty() && offset >= changed.back().begin &&
       offset < changed.back().end + state.stride) {
     changed.back().end = std::max(changed.back().end, offset + state.binding_size);
@@ -138,18 +155,21 @@ Result<void> AnyBlockArray::update_block(std::uint32_t index, const void* value)
 Result<BlockOffset> AnyBlockArray::offset(std::uint32_t index) const {
   if (index >= size()) return state_->past_the_end(index);
   BlockArrayState::Block& block = state_->blocks[index];
-  block.last_use = state_->runtime->newest.load(std::memory_order_relaxed);
+  const DeletionQueue& frames = state_->store->deletions();
+  if (frames.newest() != block.last_use)
+    block.earlier_use = std::exchange(block.last_use, frames.newest());
+  block.abandoned_before = frames.abandoned_frames();
   if (block.last_use == INT64_MIN) {
     return fail(ErrorCode::wrong_order,
                 "offset() came before Context::begin_frame(), which tells a block array what has "
                 "been submitted; call that once a frame");
   }
   const BlockArrayState::SlotBuffer& buffer = state_->buffers[block.place.buffer];
-  return BlockOffset{buffer.group.get(), block.place.offset, buffer_of(*buffer.page)};
+  return BlockOffset{buffer.group.get(), block.place.offset, buffer_of(buffer.page->page)};
 }
 
 void AnyBlockArray::upload() {
-  for (auto& [page, group, changed] : state_->buffers) state_->runtime->heap->write(*page, changed);
+  for (auto& [page, group, changed] : state_->buffers) state_->memory().send(page->page, changed);
 }
 
 WGPUBindGroupLayout AnyBlockArray::layout() const { return state_->layout.get(); }

@@ -1,26 +1,60 @@
+// The WebGPU back end as a whole, and the public handles that are made from it.
 #include <ferry/webgpu/context.hpp>
 
 #include "message.hpp"
-#include "record/options.hpp"
-#include "webgpu/runtime.hpp"
+#include "record/runtime.hpp"
+#include "resources/access.hpp"
+#include "webgpu/commands/encoder.hpp"
+#include "webgpu/program/webgpu_layout.hpp"
 
 namespace ferry::webgpu {
 namespace {
 
-Result<void> check_owner(const std::shared_ptr<const Family>& family, const Runtime& runtime) {
-  if (family && family->heap == runtime.heap) return {};
-  return fail(ErrorCode::invalid_argument, "the program is another context's, or was moved from");
-}
+class WebGpuBackend final : public BufferMemory {
+ public:
+  using BufferMemory::BufferMemory;
+
+  Result<Descriptor> describe(const ErasedObject& object, const Resource& resource) const override {
+    return webgpu::describe(object, resource, device());
+  }
+  void retain(const ErasedObject& object) const override { count_reference(object, true); }
+  void release(const ErasedObject& object) const override { count_reference(object, false); }
+
+  std::unique_ptr<CommandEncoder> create_encoder() override {
+    return std::make_unique<Encoder>(*this);
+  }
+
+  std::unique_ptr<GroupAllocator> create_group_allocator(const FamilyLayout& layout,
+                                                         const GroupLayout& group,
+                                                         const PageAllocator& /*pages*/) override {
+    return std::make_unique<BindGroupCache>(device(),
+                                            WebGpuLayout::of(layout).group_layouts[group.index]);
+  }
+
+  Result<std::shared_ptr<const LastingGroup>> create_group(const FamilyLayout& layout,
+                                                           const GroupLayout& group,
+                                                           const GroupContents& contents) override {
+    struct OwnedGroup : LastingGroup {
+      Ref<WGPUBindGroup> owner;
+    };
+    auto made =
+        WebGpuLayout::of(layout).group_layouts[group.index].create_group(device(), contents);
+    if (!made) return fail(ErrorCode::driver_failure, "wgpuDeviceCreateBindGroup failed");
+    return std::shared_ptr<const LastingGroup>(
+        std::make_shared<OwnedGroup>(OwnedGroup{{erase_handle(made.get())}, std::move(made)}));
+  }
+};
 
 }  // namespace
 
 Result<Context> Context::adopt(const DeviceInfo& device, const Options& options) {
-  if (auto sane = check(options.memory); !sane) return sane.error();
-  auto rules = read_rules(options.route_rules);
-  if (!rules) return rules.error();
+  auto checked = RuntimeOptions::read(options.memory, options.route_rules, options.log);
+  if (!checked) return checked.error();
   auto adopted = Device::adopt(device);
   if (!adopted) return adopted.error();
-  return Context(Runtime::create(*std::move(adopted), options, *std::move(rules)));
+  const auto backend =
+      std::make_shared<WebGpuBackend>(*std::move(adopted), options.memory.budget_bytes);
+  return Context(Runtime::create(backend, *std::move(checked)));
 }
 
 Result<Program> Context::program(DrawnBy drawn_by, std::string wgsl,
@@ -36,49 +70,52 @@ Result<std::vector<Program>> Context::family(const std::vector<ProgramCode>& pro
                                              const std::vector<BlockDeclaration>& blocks,
                                              const std::vector<ResourceDeclaration>& resources,
                                              const FamilyOptions& options) const {
-  auto source = FamilySource::read(runtime_->heap->device(), programs, blocks, resources, options);
+  const auto family = std::make_shared<Family>(runtime_->shared_backend(), blocks);
+  auto source = FamilySource::read(static_cast<const BufferMemory&>(runtime_->backend()).device(),
+                                   programs, family->declarations.blocks(), resources, options);
   if (!source) return source.error();
-  const auto family =
-      Family::create(runtime_->heap, runtime_->rules, *std::move(source), blocks, options);
-  if (!family) return family.error();
-  for (const BlockRoute& block : (*family)->routes) {
-    if (runtime_->log) runtime_->log(text(options.name, ": ", to_string(block)));
-  }
+  const auto layout = WebGpuLayout::create(family, runtime_->rules(), *std::move(source), options);
+  if (!layout) return layout.error();
+  runtime_->log_routes(options.name, **layout);
   std::vector<Program> members;
   members.reserve(programs.size());
-  for (std::uint32_t i = 0; i < programs.size(); ++i) members.push_back({*family, i});
+  for (std::uint32_t i = 0; i < programs.size(); ++i) members.push_back({*layout, i});
   return members;
 }
 
-Result<Material> Context::make_material(const Program& program, const std::vector<Binding>& objects,
-                                        std::initializer_list<detail::KeptValue> values) const {
-  if (auto own = check_owner(program.family_, *runtime_); !own) return own.error();
-  auto version = std::make_shared<MaterialVersion>(program.family_, runtime_->slots);
-  for (const auto& [where, object] : objects) {
-    if (auto bound = version->bind(where, object); !bound) return bound.error();
-  }
-  for (const detail::KeptValue& value : values) {
-    if (auto assigned = version->assign(nullptr, value); !assigned) return assigned.error();
-  }
-  Material material;
-  material.adopt(std::move(version));
-  return material;
+Result<void> Context::make_material(const Program& program, const std::vector<Binding>& objects,
+                                    std::span<const detail::Value> values,
+                                    Material& material) const {
+  std::vector<ObjectBinding> erased;
+  erased.reserve(objects.size());
+  for (const auto& [where, object] : objects) erased.push_back({where, erase(object)});
+  return MaterialVersion::create(detail::Access::layout(program), *runtime_->store(), erased,
+                                 values, material);
 }
 
-Result<AnyTable> Context::make_table(const Program& program, const Address& block,
-                                     const HostType& type) const {
-  if (auto own = check_owner(program.family_, *runtime_); !own) return own.error();
-  auto state = TableState::create(*program.family_, block, type);
-  if (!state) return state.error();
-  return AnyTable(*std::move(state));
+Statistics Context::statistics() const {
+  Statistics statistics = static_cast<BufferMemory&>(runtime_->backend()).statistics();
+  statistics.recorded = runtime_->recorded();
+  return statistics;
 }
 
-Frame Context::begin_frame(FrameNumber number, FrameNumber last_submitted) const {
-  return {runtime_, number, runtime_->begin_frame(number, last_submitted)};
+Result<void> Material::bind(Address where, const HostObject& object) {
+  return MaterialVersion::bind(*this, where, erase(object), 0);
 }
 
-const Limits& Context::limits() const { return runtime_->heap->device().limits; }
+Result<HostObject> Material::bound(Address where) const {
+  const auto object = MaterialVersion::bound(*this, where, 0);
+  if (!object) return object.error();
+  return restore(*object);
+}
 
-Statistics Context::statistics() const { return runtime_->statistics(); }
+// The host's commands hold their own references to the buffer, so no frame need keep it.
+Result<Buffer> AnyTable::buffer(HostUse use) const {
+  const TableState& table = *detail::Access::state(*this);
+  const auto rows = table.all_rows(INT64_MIN);
+  if (!rows) return rows.error();
+  if (use == HostUse::may_write) table.written_on_gpu = true;
+  return Buffer{buffer_of(*rows->page), 0, rows->size};
+}
 
 }  // namespace ferry::webgpu

@@ -25,6 +25,11 @@ bool may_be_written(Tokens before) {
   return last == ";" || last == "{" || last == "}" || last == "for";
 }
 
+bool starts_with_literal(Tokens call) {
+  return call.size() > 2 && call[0] == "(" && call[1][0] >= '0' && call[1][0] <= '9' &&
+         (call[2] == ")" || call[2] == ",");
+}
+
 /// The parameters and locals that hide module-scope names.
 class Scopes {
  public:
@@ -78,6 +83,7 @@ Mentions Mentions::in(Tokens function) {
       continue;
     found.words.emplace(token);
     if (function[i + 1] == "(") found.calls.emplace(token);
+    if (starts_with_literal(function.subspan(i + 1))) found.calls_with_literal.emplace(token);
     if (may_be_written(function.first(i))) found.writes.emplace(token);
   }
   return found;
@@ -87,6 +93,7 @@ void Mentions::add(const Mentions& other) {
   words.insert(other.words.begin(), other.words.end());
   calls.insert(other.calls.begin(), other.calls.end());
   writes.insert(other.writes.begin(), other.writes.end());
+  calls_with_literal.insert(other.calls_with_literal.begin(), other.calls_with_literal.end());
 }
 
 }  // namespace ferry::wgsl

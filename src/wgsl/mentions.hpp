@@ -19,6 +19,8 @@ struct Mentions {
   /// Those of them that are called, and those that are assigned to or whose address is taken.
   Names calls;
   Names writes;
+  /// Those that are called with a first argument that is just a number.
+  Names calls_with_literal;
 };
 
 }  // namespace ferry::wgsl

@@ -5,7 +5,7 @@
 #include <random>
 
 #include "gpu/commands.hpp"
-#include "shader/entry_point.hpp"
+#include "spirv/entry_point.hpp"
 
 namespace ferry::test {
 namespace {

@@ -41,6 +41,7 @@ void with_carrier_among(const HostType& type, const Body& body) {
     if (type.size > Size) return false;
     host_type<Carrier<Size>> = type;
     host_type<Carrier<Size>>.size = Size;
+    host_type<Carrier<Size>>.id = detail::layout_hash(host_type<Carrier<Size>>);
     body(tag);
     return true;
   };

@@ -26,28 +26,29 @@ class TexturedScene {
       : rig_(rig),
         pipeline_(rig.program(
             {{uniform_block("object", object_slot)}, {sampled_texture("map", map_slot)}},
-            {per_draw<Object>("object", route)})),
-        textures_{rig.texture(), rig.texture(), rig.texture()} {}
+            {per_draw<Object>("object", route)})) {}
 
+  /// Each draw has its own texture, since a frame's equal sets are written only once.
   void draw(std::uint32_t count) {
+    while (textures_.size() < count) textures_.push_back(rig_.texture());
     const Outcome seen = rig_.frame([&](vk::Recorder& pass) {
       pipeline_.use(pass);
       for (std::uint32_t id = 0; id < count; ++id) {
-        pass.bind("map", textures_[id % 3]);
+        pass.bind("map", textures_[id]);
         pass.draw(triangle, Object{id});
       }
     });
     ASSERT_EQ(ids_in(seen, "object"), sequence(0, count));
     for (std::uint32_t id = 0; id < count; ++id) {
       ASSERT_EQ(seen.draws[id].descriptors.at({map_slot, 0}).object,
-                rig_.driver.id_of(textures_[id % 3].view));
+                rig_.driver.id_of(textures_[id].view));
     }
   }
 
  private:
   Rig& rig_;
   Pipeline pipeline_;
-  std::array<vk::Texture, 3> textures_;
+  std::vector<vk::Texture> textures_;
 };
 
 using Descriptors = testing::TestWithParam<Route>;

@@ -78,7 +78,9 @@ class Script {
   std::uint32_t random_id() { return dice_.one_in(2) ? dice_.below(2) : world_.next_id++; }
   Ids random_list() {
     const std::uint32_t first = random_id();
-    return sequence(first, dice_.pick({0U, 1U, 3U, 70U}));
+    // RADV would find one element in an empty array of these, so ferry refuses that there.
+    const bool may_be_empty = world_.rig.driver.config().driver.id != VK_DRIVER_ID_MESA_RADV;
+    return sequence(first, dice_.pick({may_be_empty ? 0U : 2U, 1U, 3U, 70U}));
   }
 
   const KnownMaterial& random_material() {

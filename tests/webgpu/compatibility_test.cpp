@@ -10,7 +10,7 @@ using testing::HasSubstr;
 
 /// A program whose fragment stage reads a per-draw block and `buffers` storage arrays.
 Result<webgpu::Program> program_with(const webgpu::DeviceInfo& device, std::uint32_t buffers) {
-  std::string sum = "tint(0u)";
+  std::string sum = "tint(draw)";
   std::vector<webgpu::ResourceDeclaration> resources;
   for (std::uint32_t i = 0; i < buffers; ++i) {
     const std::string name = "list" + std::to_string(i);
@@ -19,8 +19,12 @@ Result<webgpu::Program> program_with(const webgpu::DeviceInfo& device, std::uint
   }
   return value_of(webgpu::Context::adopt(device))
       .program(DrawnBy::ferry,
-               "@vertex fn corner() -> @builtin(position) vec4f { return vec4f(); }\n"
-               "@fragment fn paint() -> @location(0) u32 { return " +
+               "struct Corner { @builtin(position) at: vec4f, @location(0) @interpolate(flat) "
+               "draw: u32 }\n"
+               "@vertex fn corner(@builtin(instance_index) draw: u32) -> Corner {\n"
+               "  return Corner(vec4f(), draw);\n}\n"
+               "@fragment fn paint(@location(0) @interpolate(flat) draw: u32) -> @location(0) u32 {"
+               " return " +
                    sum + "; }",
                {per_draw<std::uint32_t>("tint")}, resources);
 }

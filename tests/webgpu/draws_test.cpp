@@ -152,6 +152,24 @@ TEST_P(Draws, AMistakeIsNamedAndNoDrawFollowsIt) {
   EXPECT_EQ(shot.submit().row(0), Words{0});
 }
 
+TEST(Accessors, ANumberInPlaceOfTheDrawsIndexStillReadsThatDrawsValue) {
+  Rig rig;
+  const Probe probe{"object(draw).row", {"object(0u).id"}};
+  const auto program =
+      rig.context.program(DrawnBy::ferry, probe.wgsl(), {per_draw<Object>("object")});
+  EXPECT_THAT(value_of(program).routes()[0].reason, testing::HasSubstr("a number in place of"));
+  const Pipeline pipeline = rig.pipeline(program);
+  Shot shot(rig);
+  value_of(shot.pass([&](webgpu::Recorder& pass) {
+    pipeline.use_in(pass);
+    pass.batch([](webgpu::Batch& batch) {
+      for (const std::uint32_t row : {0U, 1U, 2U})
+        batch.draw(Mesh::vertices(1), Object{row, 10 + row});
+    });
+  }));
+  EXPECT_EQ(shot.submit().column(3), (Words{10, 11, 12}));
+}
+
 TEST(Host, DrawsItsOwnInstancesBesideItsOwnGroup) {
   Rig rig;
   auto array = value_of(rig.context.block_array<Camera>({.count = 1}));

@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include <ferry/memory/typed_rows.hpp>
 #include <ferry/plan/declaration.hpp>
+#include <ferry/resources/table.hpp>
 
 #include "host/failure.hpp"
 #include "render/values.hpp"

@@ -37,6 +37,11 @@ class CopyPlan {
   /// Writes `value` into the packed_size() bytes at `block`, and never reads them. What padding
   /// holds afterwards is unspecified.
   void pack(std::byte* block, const void* value) const;
+
+  /// The same two, where `type` is the caller's own description of the matched type. They call none
+  /// of the code that the plan was matched in, which may have been unloaded since.
+  [[nodiscard]] std::size_t packed_size(const void* value, const HostType& type) const;
+  void pack(std::byte* block, const void* value, const HostType& type) const;
   /// The same without a runtime array, given padded_size() bytes. It fills the
   /// padding of a block of up to 4 KiB too, which is several times faster in write-combined memory.
   void pack_padded(std::byte* block, const void* value) const;
@@ -120,6 +125,8 @@ class CopyPlan {
     std::array<Word, 4> words = {};
   };
 
+  [[nodiscard]] Items items_in(const void* value, const HostType& type) const;
+  void pack_items(std::byte* block, Items items) const;
   void plan_vectors(std::uint32_t value_size);
   void run(const Steps& steps, std::byte* to, const std::byte* from) const;
   void run_rare(const Step& step, std::byte* to, const std::byte* from) const;

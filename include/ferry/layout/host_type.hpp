@@ -1,6 +1,7 @@
 // A C++ type's layout, worked out at compile time. <ferry/layout/describe.hpp> describes your own.
 #pragma once
 
+#include <ferry/detail/type_name.hpp>
 #include <ferry/layout/maths_types.hpp>
 #include <ferry/layout/scalar.hpp>
 
@@ -69,10 +70,45 @@ struct HostType {
   /// These two are a structure's.
   std::string_view name = {};
   std::span<const HostField> fields = {};
+
+  /// Tells the C++ type from all others, in every shared library: a hash of its qualified name and
+  /// its layout. It is 0 in a description that was made at run time, which has only its layout.
+  std::uint64_t id = 0;
+  /// Not null for a type in an unnamed namespace, whose name another source file may use too.
+  const void* source_file = nullptr;
+  /// As the compiler spells it, for messages.
+  std::string_view cpp_name = {};
 };
 
-/// Whether two descriptions are of one type. Addresses alone differ between shared libraries.
-[[nodiscard]] bool same_type(const HostType& first, const HostType& second);
+namespace detail {
+
+constexpr std::uint64_t layout_hash(const HostType& type) {
+  std::uint64_t hash = mix(0, type.name);
+  for (const std::uint64_t trait :
+       {static_cast<std::uint32_t>(type.kind), type.size, static_cast<std::uint32_t>(type.scalar),
+        type.count, type.rows, type.stride, (type.is_enum ? 1U : 0U) + (type.row_major ? 2U : 0U)})
+    hash = mix(hash, trait);
+  if (type.kind == HostType::Kind::structure) {
+    for (const HostField& field : type.fields)
+      hash = mix(mix(mix(hash, field.shader_name), field.offset), layout_hash(*field.type));
+  } else if (type.kind != HostType::Kind::scalar && type.kind < HostType::Kind::structure) {
+    hash = mix(hash, layout_hash(*type.element));
+  }
+  return hash;
+}
+
+}  // namespace detail
+
+/// Equal for two descriptions of one C++ type, and for no others: types that merely look alike
+/// differ, and so do a struct and what it became when its code was built again.
+inline std::uint64_t id_of(const HostType& type) {
+  if (type.id == 0) return detail::layout_hash(type);
+  return type.id ^ reinterpret_cast<std::uintptr_t>(type.source_file) << 8;
+}
+
+[[nodiscard]] inline bool same_type(const HostType& first, const HostType& second) {
+  return id_of(first) == id_of(second);
+}
 
 /// The type for messages, such as "vec3", "float[4]" or "Light".
 [[nodiscard]] std::string to_string(const HostType& type);
@@ -84,11 +120,20 @@ struct Tag {};
 namespace detail {
 template <class T>
 consteval HostType describe();
+
+template <class T>
+constexpr HostType identified(HostType type) {
+  type.id = mix(name_hash<T>, layout_hash(type));
+  type.cpp_name = spelling_of<T>();
+  if constexpr (is_local(spelling_of<T>())) type.source_file = &local_marker<T>;
+  return type;
 }
+}  // namespace detail
 
 /// The description of T. Fails to compile, saying why, for a type that ferry knows nothing about.
 template <class T>
-inline constexpr HostType host_type = detail::describe<std::remove_cv_t<T>>();
+inline constexpr HostType host_type =
+    detail::identified<std::remove_cv_t<T>>(detail::describe<std::remove_cv_t<T>>());
 
 namespace detail {
 

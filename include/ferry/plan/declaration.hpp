@@ -23,7 +23,8 @@ struct Address {
   std::optional<Slot> slot;
 };
 
-/// Made by per_frame(), per_material() and per_draw(). It owns its name.
+/// Made by per_frame(), per_material() and per_draw(). It owns its name. A program copies the
+/// description of its type.
 struct BlockDeclaration {
   std::string name;
   std::optional<Slot> slot;

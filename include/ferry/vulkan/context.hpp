@@ -5,6 +5,7 @@
 #include <ferry/memory/options.hpp>
 #include <ferry/plan/declaration.hpp>
 #include <ferry/plan/planner.hpp>
+#include <ferry/record/context.hpp>
 #include <ferry/vulkan/allocator.hpp>
 #include <ferry/vulkan/block_array.hpp>
 #include <ferry/vulkan/descriptors.hpp>
@@ -29,9 +30,6 @@
 
 namespace ferry::vk {
 
-struct Device;
-class Lineage;
-
 /// The host's device, of Vulkan 1.1 or later.
 struct DeviceInfo {
   VkInstance instance = VK_NULL_HANDLE;
@@ -48,14 +46,15 @@ struct DeviceInfo {
 
 struct Options {
   MemoryOptions memory = {};
-  /// Must outlive the context and all that was made from it. If null, ferry allocates a
-  /// VkDeviceMemory for each page.
+  /// Must outlive the context and all that was made from it. If null, ferry allocates its own
+  /// VkDeviceMemory, which small buffers share once there are many.
   Allocator* allocator = nullptr;
   /// The families of all queues that use ferry's data. With more than one, its buffers are shared
   /// concurrently, so that none needs an ownership transfer.
   std::vector<std::uint32_t> queue_families = {};
-  /// Is told the device's limits, and each program's plan, a line at a time. It is called by the
-  /// thread that adopts the device or makes the program.
+  /// Is told the device's limits, and each program's plan, a line at a time. It is also told an
+  /// error that a dropped recorder or stream had and nobody read. It is called by the thread that
+  /// adopts the device, makes the program or drops the recorder.
   std::function<void(std::string_view)> log = {};
   /// If given, these stand in for the environment variable FERRY_ROUTES; see RouteRules.
   std::optional<std::string> route_rules = {};
@@ -64,37 +63,20 @@ struct Options {
   Language stripped_language = Language::detect;
 };
 
-/// One frame's right to memory. Cheap to copy, and safe to share between threads.
-/// If the frame could not begin, its recorders and streams return the reason.
-class Frame {
+/// Starts a frame's recorders. AnyFrame has the rest of its contract.
+class Frame : public AnyFrame {
  public:
   /// Starts to record into `commands`, which is in the recording state. A recorder starts with no
   /// program and no values, and is cheap: its pages and pools pass to the next when it finishes.
-  [[nodiscard]] Recorder record(VkCommandBuffer commands) const;
+  [[nodiscard]] Recorder record(VkCommandBuffer commands) const { return {*this, commands}; }
   /// Starts to hand out this frame's memory and descriptor sets. It is as cheap as a recorder.
-  [[nodiscard]] Stream stream() const;
-
-  /// Says that nothing recorded for this frame will be submitted, as when the swap chain is out of
-  /// date. Its memory is reused at once, and the rows that its commands were to copy are due again
-  /// (those that upload() simply wrote have arrived). Its number may be begun again, or skipped.
-  /// Fails with wrong_order, and does nothing, unless it is the newest frame and all its recorders
-  /// and streams have finished.
-  Result<void> abandon() const;
+  [[nodiscard]] Stream stream() const { return Stream(*this); }
 
  private:
-  friend class AnyBlockArray;
-  friend class AnyTable;
   friend class Context;
-  Frame(std::shared_ptr<Runtime> runtime, FrameNumber number, std::optional<Error> error)
-      : runtime_(std::move(runtime)), number_(number), error_(std::move(error)) {}
 
-  /// For something of `owner`'s that is to be used in this frame.
-  [[nodiscard]] Result<void> check_open(const Device& owner) const;
-  [[nodiscard]] Result<Recording*> lease() const;
-
-  std::shared_ptr<Runtime> runtime_;
-  FrameNumber number_;
-  std::optional<Error> error_;
+  Frame(std::shared_ptr<Runtime> runtime, FrameNumber number, FrameNumber last_finished)
+      : AnyFrame(std::move(runtime), number, last_finished) {}
 };
 
 /// ferry's state for one device. Every call is safe on any thread.
@@ -108,7 +90,7 @@ class Frame {
 ///
 /// A shared handle. Its memory is freed when the last copy of it, and of all that was made from it,
 /// is gone: let that be after the GPU has finished, and before the VkDevice is destroyed.
-class Context {
+class Context : public AnyContext {
  public:
   /// Fails with invalid_argument on a null handle or senseless options, and with unsupported if
   /// the device is older than Vulkan 1.1 or a function is missing.
@@ -152,9 +134,11 @@ class Context {
   template <class... Values>
   Result<Material> material(const Program& program, const std::vector<Binding>& objects,
                             const Values&... values) const {
-    return make_material(
-        program, objects,
-        std::array<Material::Kept, sizeof...(Values)>{ferry::detail::keep(values)...});
+    Material made;
+    const std::array<detail::Value, sizeof...(Values)> erased{
+        detail::Value{&host_type<Values>, &values}...};
+    if (auto done = make_material(program, objects, erased, made); !done) return done.error();
+    return made;
   }
 
   /// Makes an empty table, whose rows are laid out for one of `program`'s blocks:
@@ -167,9 +151,7 @@ class Context {
   /// It serves any program that lays the rows out alike. Fails as Context::program() does.
   template <class T>
   Result<Table<T>> table(const Program& program, Address block) const {
-    auto made = make_table(program, block, host_type<T>);
-    if (!made) return made.error();
-    return Table<T>(*std::move(made));
+    return make_table<Table<T>, T>(program, block);
   }
 
   /// Makes an empty list of draws of the rows of `table`, with materials of `program`'s family.
@@ -198,26 +180,21 @@ class Context {
   /// `last_finished` has finished, or was abandoned. Their memory is then used again.
   /// The frame holds an error, and nothing changes, unless `number` is greater than
   /// `last_finished` (invalid_argument) and not less than that of the previous call (wrong_order).
-  [[nodiscard]] Frame begin_frame(FrameNumber number, FrameNumber last_finished) const;
+  [[nodiscard]] Frame begin_frame(FrameNumber number, FrameNumber last_finished) const {
+    return {runtime_, number, last_finished};
+  }
 
-  /// The device's limits, as the planner sees them.
-  [[nodiscard]] const Limits& limits() const;
   [[nodiscard]] Statistics statistics() const;
 
  private:
-  explicit Context(std::shared_ptr<Runtime> runtime) : runtime_(std::move(runtime)) {}
+  explicit Context(std::shared_ptr<Runtime> runtime) : AnyContext(std::move(runtime)) {}
 
-  [[nodiscard]] Result<std::vector<Program>> make_family(
-      const std::vector<ProgramCode>& programs, const std::shared_ptr<Lineage>& lineage) const;
-  [[nodiscard]] Result<Material> make_material(const Program& program,
-                                               const std::vector<Binding>& objects,
-                                               std::span<const Material::Kept> values) const;
-  [[nodiscard]] Result<AnyTable> make_table(const Program& program, const Address& block,
-                                            const HostType& type) const;
+  [[nodiscard]] Result<std::vector<Program>> make_programs(
+      const std::vector<ProgramCode>& programs, const std::shared_ptr<Family>& family) const;
+  Result<void> make_material(const Program& program, const std::vector<Binding>& objects,
+                             std::span<const detail::Value> values, Material& material) const;
   [[nodiscard]] Result<AnyBlockArray> make_block_array(const HostType& type,
                                                        const BlockArrayOptions& options) const;
-
-  std::shared_ptr<Runtime> runtime_;
 };
 
 }  // namespace ferry::vk

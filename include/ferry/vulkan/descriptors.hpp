@@ -7,11 +7,14 @@
 
 #include <memory>
 
+namespace ferry {
+class ResourceStore;
+struct LastingGroup;
+}  // namespace ferry
+
 namespace ferry::vk {
 
-class LastingStore;
-class Layout;
-struct PooledSet;
+class DescriptorSetLayout;
 
 /// A descriptor set that lasts until it is dropped, and is yours to write. A shared handle.
 ///
@@ -24,9 +27,9 @@ class LastingSet {
 
  private:
   friend class SetLayout;
-  explicit LastingSet(std::shared_ptr<const PooledSet> set) : set_(std::move(set)) {}
+  explicit LastingSet(std::shared_ptr<const LastingGroup> set) : set_(std::move(set)) {}
 
-  std::shared_ptr<const PooledSet> set_;
+  std::shared_ptr<const LastingGroup> set_;
 };
 
 /// One of the host's descriptor set layouts, as ferry knows it. Made by Context::adopt_layout().
@@ -43,13 +46,13 @@ class SetLayout {
 
  private:
   friend class Context;
-  friend class Family;
+  friend class VulkanFamily;
   friend class Stream;
-  SetLayout(std::shared_ptr<const Layout> layout, std::shared_ptr<LastingStore> store)
+  SetLayout(std::shared_ptr<const DescriptorSetLayout> layout, std::shared_ptr<ResourceStore> store)
       : layout_(std::move(layout)), store_(std::move(store)) {}
 
-  std::shared_ptr<const Layout> layout_;
-  std::shared_ptr<LastingStore> store_;
+  std::shared_ptr<const DescriptorSetLayout> layout_;
+  std::shared_ptr<ResourceStore> store_;
 };
 
 }  // namespace ferry::vk

@@ -1,96 +1,12 @@
 // Draws that last across frames, so that an object which does not change costs nothing.
 #pragma once
 
-#include <ferry/error.hpp>
-#include <ferry/memory/row_handle.hpp>
-#include <ferry/mesh.hpp>
-#include <ferry/vulkan/material.hpp>
-
-#include <cstdint>
-#include <memory>
+#include <ferry/resources/draw_list.hpp>
 
 namespace ferry::vk {
 
-class DrawListState;
-class GpuDrawListState;
-
-/// Names a draw of a list for as long as the draw exists. The default one names none.
-struct DrawHandle {
-  /// Its `index` is the draw's place in the list.
-  RowHandle place;
-
-  friend bool operator==(const DrawHandle&, const DrawHandle&) = default;
-};
-
-/// Draws of a table's rows, each with a mesh and perhaps a material. Made by Context::draw_list(),
-/// and given to a recorder's upload() and then to its draw(), with any program that takes the rows.
-///
-/// They are drawn in the order of their places. A new draw takes the place of an erased one, or
-/// else goes last. On the batch route, draw() records one call for each stretch of draws that
-/// bind alike, and an edit has the next upload look at 1,024 places. docs/lists.md says when draw()
-/// must walk the list instead.
-///
-/// A shared handle. It keeps its table and its materials alive, and a row that it draws can't be
-/// erased. Any number of threads may draw it while none edits or uploads it; an edit, or dropping
-/// it, counts as an edit of the table too. It may be dropped while its frames are in flight.
-///
-/// Its calls fail with stale_handle for a draw or a row that does not exist, and with
-/// invalid_argument for a material of another family. They then change nothing.
-class DrawList {
- public:
-  /// Adds a draw. Without a material, it takes the one that the recorder's set() gave.
-  Result<DrawHandle> insert(const Mesh& mesh, RowHandle row, const Material& material = {});
-  /// Gives a draw another mesh, row and material. It keeps its handle and its place.
-  Result<void> set(DrawHandle draw, const Mesh& mesh, RowHandle row, const Material& material = {});
-  /// Frees the draw's place, and lets go of its row and its material.
-  Result<void> erase(DrawHandle draw);
-  /// The list has copies of its materials, which an edit of yours does not reach. This gives
-  /// `after` to each draw that has `before`, and looks at every draw to find them. It returns how
-  /// many it found: none, if `before` was edited since the list got it.
-  Result<std::uint32_t> replace(const Material& before, const Material& after);
-
-  /// False once that draw is erased.
-  [[nodiscard]] bool contains(DrawHandle draw) const;
-  /// Draws that exist.
-  [[nodiscard]] std::uint32_t size() const;
-  /// One more than the highest place that a draw ever had.
-  [[nodiscard]] std::uint32_t extent() const;
-
- private:
-  friend class Commands;
-  friend class Context;
-  friend class Recorder;
-  explicit DrawList(std::shared_ptr<DrawListState> state) : state_(std::move(state)) {}
-
-  std::shared_ptr<DrawListState> state_;
-};
-
-/// Draws that a compute shader picks from a DrawList, as for culling. Made by
-/// Context::gpu_draw_list(), written by Recorder::dispatch_into(), and given to draw().
-///
-///     struct Draw { uint count, instances, first, base, first_instance, row; };
-///     layout(...) readonly buffer All { Draw all[]; };          // bind("All", list)
-///     layout(...) buffer Visible { uint count; Draw visible[]; };
-///     ...
-///     if (all[i].instances != 0 && in_view(objects[all[i].row]))
-///       visible[atomicAdd(count, 1)] = all[i];
-///
-/// `all` has a Draw for each place of the list, all zeros where one was erased, and `visible` has
-/// room for as many. The first five words are the indirect command. A shader may change the mesh,
-/// as for a level of detail, and must keep the rest.
-///
-/// It is one indirect call, so drawing it fails with unsupported unless the rows are on the batch
-/// route, the meshes are all indexed or all not, and the materials need the same bindings.
-///
-/// A shared handle, which keeps its list alive. It may be dropped while its frames are in flight.
-class GpuDrawList {
- private:
-  friend class Commands;
-  friend class Context;
-  friend class Recorder;
-  explicit GpuDrawList(std::shared_ptr<GpuDrawListState> state) : state_(std::move(state)) {}
-
-  std::shared_ptr<GpuDrawListState> state_;
-};
+using ferry::DrawHandle;
+using ferry::DrawList;
+using ferry::GpuDrawList;
 
 }  // namespace ferry::vk

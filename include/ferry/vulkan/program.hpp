@@ -1,8 +1,7 @@
 #pragma once
 
-#include <ferry/plan/declaration.hpp>
-#include <ferry/plan/planner.hpp>
 #include <ferry/plan/route.hpp>
+#include <ferry/resources/program.hpp>
 #include <ferry/shader/shader.hpp>
 #include <ferry/vulkan/descriptors.hpp>
 
@@ -16,8 +15,6 @@
 #include <vector>
 
 namespace ferry::vk {
-
-class Family;
 
 /// The stages of one graphics or compute pipeline, and who will draw with it.
 struct ProgramCode {
@@ -56,12 +53,8 @@ struct PipelineOptions {
   bool all_attributes_per_vertex = false;
 };
 
-/// Creates pipelines, and holds what a recorder needs to feed them.
-///
-/// A shared handle: cheap to copy, immutable, and safe on any thread. It may be dropped while its
-/// frames are in flight, and must be dropped before the VkDevice is destroyed. The handles and
-/// spans that it returns live as long as it does.
-class Program {
+/// Creates pipelines. It must be dropped before the VkDevice is destroyed.
+class Program : public AnyProgram {
  public:
   /// Creates a pipeline from `info`, with the program's stages and layout in place of its own. The
   /// pipeline is yours to destroy, and the shader modules are gone when the call returns.
@@ -94,28 +87,11 @@ class Program {
   /// For VkPipelineShaderStageCreateInfo::pName. Null if the program has no such stage.
   [[nodiscard]] const char* entry_point(Stage stage) const;
 
-  /// The route of each declared block and the reason for it, in the order of declaration.
-  [[nodiscard]] std::span<const BlockRoute> routes() const;
-
-  /// For "why is my value not arriving": `value` as the shader will read it, a line for each member
-  /// with its offset. Fails as Commands::set() does.
-  template <class T>
-  [[nodiscard]] Result<std::string> dump(Address block, const T& value) const {
-    const auto& canonical = ferry::detail::canonical(value);
-    return dump_value(block, host_type<ferry::detail::Canonical<T>>, &canonical);
-  }
-
  private:
   friend class Context;
-  friend class Commands;
-  Program(std::shared_ptr<const Family> family, std::uint32_t index)
-      : family_(std::move(family)), index_(index) {}
 
-  [[nodiscard]] Result<std::string> dump_value(const Address& block, const HostType& type,
-                                               const void* value) const;
-
-  std::shared_ptr<const Family> family_;
-  std::uint32_t index_;
+  Program(std::shared_ptr<const FamilyLayout> family, std::uint32_t index)
+      : AnyProgram(std::move(family), index) {}
 };
 
 }  // namespace ferry::vk

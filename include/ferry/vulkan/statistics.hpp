@@ -8,7 +8,7 @@ namespace ferry::vk {
 
 /// What a context holds of the device's.
 struct Holdings {
-  /// Buffers, for frames and for what lasts; with ferry's own allocator, each is a VkDeviceMemory.
+  /// Buffers, for frames and for what lasts.
   std::uint64_t pages = 0;
   std::uint64_t page_bytes = 0;
   /// The part of page_bytes that is in the GPU's own memory.

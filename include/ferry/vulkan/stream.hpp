@@ -1,21 +1,17 @@
 // Per-frame memory and descriptor sets on their own, for a renderer that does its own binding.
 #pragma once
 
-#include <ferry/error.hpp>
+#include <ferry/record/recorder.hpp>
 #include <ferry/vulkan/descriptors.hpp>
 
 #include <vulkan/vulkan_core.h>
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <span>
 
 namespace ferry::vk {
-
-class Recording;
-class Runtime;
 
 /// Part of a buffer that can serve as uniform, storage or indirect data until its frame finishes.
 struct Slice {
@@ -29,14 +25,11 @@ struct Slice {
 
 /// Hands out one frame's memory and descriptor sets, on one thread at a time. Made by
 /// Frame::stream().
+///
+/// One that is dropped or assigned to finishes first, and reports an unread error as a recorder
+/// does.
 class Stream {
  public:
-  Stream(Stream&& other) noexcept;
-  /// First ends the stream that it replaces, as the destructor does.
-  Stream& operator=(Stream&& other) noexcept;
-  /// Finishes, if you have not, and drops the error.
-  ~Stream();
-
   /// Fails with over_budget or driver_failure when no page can be had, and with invalid_argument
   /// or limit_exceeded when `size` is 0 or more than 2 GiB.
   Result<Slice> allocate(std::size_t size);
@@ -50,14 +43,9 @@ class Stream {
 
  private:
   friend class Frame;
-  Stream(std::shared_ptr<Runtime> runtime, const Result<Recording*>& lease);
+  explicit Stream(const AnyFrame& frame) : lease_(frame, std::nullopt) {}
 
-  [[nodiscard]] Error closed() const;
-
-  std::shared_ptr<Runtime> runtime_;
-  /// Null once the stream has finished, or if it could not start.
-  Recording* lease_ = nullptr;
-  std::optional<Error> failure_to_start_;
+  detail::FrameLease lease_;
 };
 
 }  // namespace ferry::vk

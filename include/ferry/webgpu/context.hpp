@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ferry/memory/options.hpp>
+#include <ferry/record/context.hpp>
 #include <ferry/webgpu/block_array.hpp>
 #include <ferry/webgpu/recorder.hpp>
 
@@ -31,7 +32,8 @@ struct Options {
   /// Each page is also held on the CPU, which the budget does not count. Pages are never larger
   /// than the device allows.
   MemoryOptions memory = {};
-  /// Is told each program's plan, a line at a time, by the thread that makes the program.
+  /// Is told each program's plan, a line at a time, by the thread that makes the program, and
+  /// the error of each recorder that is dropped with one that nobody read.
   std::function<void(std::string_view)> log = {};
   /// If given, these stand in for the environment variable FERRY_ROUTES; see RouteRules.
   std::optional<std::string> route_rules = {};
@@ -48,34 +50,22 @@ struct Statistics {
   RecordCounts recorded;
 };
 
-/// One frame's right to memory. Cheap to copy, and safe to share between threads.
-/// If the frame could not begin, all its calls return the reason.
-class Frame {
+/// Starts a frame's recorders. AnyFrame has the rest of its contract.
+class Frame : public AnyFrame {
  public:
   /// Starts to record into `pass`. A recorder starts with no program and no values, and is cheap.
-  [[nodiscard]] Recorder record(WGPURenderPassEncoder pass) const;
-  [[nodiscard]] Recorder record(WGPUComputePassEncoder pass) const;
+  [[nodiscard]] Recorder record(WGPURenderPassEncoder pass) const { return {*this, pass}; }
+  [[nodiscard]] Recorder record(WGPUComputePassEncoder pass) const { return {*this, pass}; }
 
   /// Sends the rows of `table` that changed: one write to the queue for each page of them, and
   /// copies in `encoder`, which is outside a pass. If you then do not submit it, call abandon().
   Result<void> upload(WGPUCommandEncoder encoder, AnyTable& table) const;
 
-  /// Says that nothing recorded for this frame will be submitted. Its memory is reused at once, and
-  /// the rows that it uploaded are due again. Fails with wrong_order, and does nothing, unless it
-  /// is the newest frame and all its recorders have finished.
-  Result<void> abandon() const;
-
  private:
   friend class Context;
-  Frame(std::shared_ptr<Runtime> runtime, FrameNumber number, Result<void> begun)
-      : runtime_(std::move(runtime)), number_(number), begun_(std::move(begun)) {}
 
-  /// `encoder` is only checked for null.
-  [[nodiscard]] Result<Recording*> lease(const void* encoder) const;
-
-  std::shared_ptr<Runtime> runtime_;
-  FrameNumber number_;
-  Result<void> begun_;
+  Frame(std::shared_ptr<Runtime> runtime, FrameNumber number, FrameNumber last_finished)
+      : AnyFrame(std::move(runtime), number, last_finished) {}
 };
 
 /// ferry's state for one device. Every call is safe on any thread, if those of your WebGPU are.
@@ -84,7 +74,7 @@ class Frame {
 /// references. WebGPU reports its own errors, such as those in your WGSL, to your callbacks.
 /// That goes for a lost device too: ferry does not learn of it, and its calls stay safe and have no
 /// effect. Drop the context and all that was made from it, and adopt a new device.
-class Context {
+class Context : public AnyContext {
  public:
   /// Fails with invalid_argument on a null device or senseless options.
   static Result<Context> adopt(const DeviceInfo& device, const Options& options = {});
@@ -111,7 +101,11 @@ class Context {
   template <class... Values>
   Result<Material> material(const Program& program, const std::vector<Binding>& objects,
                             const Values&... values) const {
-    return make_material(program, objects, {detail::keep(values)...});
+    Material made;
+    const std::array<detail::Value, sizeof...(Values)> erased{
+        detail::Value{&host_type<Values>, &values}...};
+    if (auto done = make_material(program, objects, erased, made); !done) return done.error();
+    return made;
   }
 
   /// Makes an empty table, whose rows are laid out for a block that was declared with T, which they
@@ -121,9 +115,7 @@ class Context {
   /// multiple of 4 bytes that fits a buffer.
   template <class T>
   Result<Table<T>> table(const Program& program, Address block) const {
-    auto made = make_table(program, block, host_type<T>);
-    if (!made) return made.error();
-    return Table<T>(*std::move(made));
+    return make_table<Table<T>, T>(program, block);
   }
 
   /// Fails with invalid_argument on a count of 0, and with limit_exceeded if one block is past the
@@ -140,24 +132,19 @@ class Context {
   /// not have run them, as the queue orders later writes behind them; ferry calls them finished.
   /// The frame holds an error, and nothing changes, unless `number` is greater than
   /// `last_submitted` (invalid_argument) and not less than that of the previous call (wrong_order).
-  [[nodiscard]] Frame begin_frame(FrameNumber number, FrameNumber last_submitted) const;
+  [[nodiscard]] Frame begin_frame(FrameNumber number, FrameNumber last_submitted) const {
+    return {runtime_, number, last_submitted};
+  }
 
-  /// The created device's limits, as the planner sees them.
-  [[nodiscard]] const Limits& limits() const;
   [[nodiscard]] Statistics statistics() const;
 
  private:
-  explicit Context(std::shared_ptr<Runtime> runtime) : runtime_(std::move(runtime)) {}
+  explicit Context(std::shared_ptr<Runtime> runtime) : AnyContext(std::move(runtime)) {}
 
-  [[nodiscard]] Result<Material> make_material(
-      const Program& program, const std::vector<Binding>& objects,
-      std::initializer_list<detail::KeptValue> values) const;
-  [[nodiscard]] Result<AnyTable> make_table(const Program& program, const Address& block,
-                                            const HostType& type) const;
+  Result<void> make_material(const Program& program, const std::vector<Binding>& objects,
+                             std::span<const detail::Value> values, Material& material) const;
   [[nodiscard]] Result<AnyBlockArray> make_block_array(const HostType& type,
                                                        const BlockArrayOptions& options) const;
-
-  std::shared_ptr<Runtime> runtime_;
 };
 
 }  // namespace ferry::webgpu

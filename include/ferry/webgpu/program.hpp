@@ -16,7 +16,7 @@
 #pragma once
 
 #include <ferry/plan/declaration.hpp>
-#include <ferry/plan/planner.hpp>
+#include <ferry/resources/program.hpp>
 #include <ferry/webgpu/resources.hpp>
 
 #include <memory>
@@ -25,8 +25,6 @@
 #include <vector>
 
 namespace ferry::webgpu {
-
-class Family;
 
 /// The WGSL of one render or compute pipeline, and who will draw with it.
 struct ProgramCode {
@@ -53,11 +51,8 @@ struct FamilyOptions {
   std::vector<HostGroup> host_groups = {};
 };
 
-/// Creates pipelines, and holds what a recorder needs to feed them.
-///
-/// A shared handle: cheap to copy, immutable, and safe on any thread. What it returns lives as long
-/// as it does.
-class Program {
+/// Creates pipelines.
+class Program : public AnyProgram {
  public:
   /// Creates a pipeline from `descriptor`, with the program's layout, module and entry points in
   /// place of its own. Your override constants stay, and the pipeline is yours to release. With a
@@ -81,17 +76,11 @@ class Program {
   /// Null if the program has no such stage.
   [[nodiscard]] const char* entry_point(Stage stage) const;
 
-  /// The route of each declared block and the reason for it, in the order of declaration.
-  [[nodiscard]] std::span<const BlockRoute> routes() const;
-
  private:
   friend class Context;
-  friend class Commands;
-  Program(std::shared_ptr<const Family> family, std::uint32_t index)
-      : family_(std::move(family)), index_(index) {}
 
-  std::shared_ptr<const Family> family_;
-  std::uint32_t index_;
+  Program(std::shared_ptr<const FamilyLayout> family, std::uint32_t index)
+      : AnyProgram(std::move(family), index) {}
 };
 
 }  // namespace ferry::webgpu

@@ -1,0 +1,48 @@
+# Fails unless the library's includes point one way: cmake -DROOT=<source folder> -P <this file>.
+# A folder may include those before it, only a back end may include a graphics API, and no modules
+# include each other in a circle. A module is a header with the source file of its name.
+cmake_minimum_required(VERSION 3.22)
+
+set(order layout shader spirv wgsl plan memory resources record vulkan webgpu)
+set(back_ends vulkan webgpu)
+
+file(GLOB_RECURSE files RELATIVE "${ROOT}" "${ROOT}/src/*.?pp" "${ROOT}/include/*.hpp")
+set(modules)
+foreach(file IN LISTS files)
+  string(REGEX REPLACE "^(src|include)/(.*)\\..pp$" "\\2" module "${file}")
+  list(APPEND modules "${module}")
+  string(REGEX REPLACE "^(ferry/)?([^/]+).*" "\\2" folder "${module}")
+  list(FIND order "${folder}" rank)
+  file(STRINGS "${ROOT}/${file}" includes REGEX "^#include [<\"]")
+  foreach(line IN LISTS includes)
+    string(REGEX REPLACE "^#include .([^>\"]*)\\.h(pp)?[>\"].*" "\\1" included "${line}")
+    string(REGEX REPLACE "^(ferry/)?([^/]+).*" "\\2" other "${included}")
+    list(FIND order "${other}" other_rank)
+    if(NOT rank EQUAL -1 AND NOT other STREQUAL folder AND
+       (other_rank GREATER rank OR other IN_LIST back_ends))
+      message(SEND_ERROR "${file} is in ${folder}, which may not use ${other}: ${line}")
+    endif()
+    if(NOT included STREQUAL module)
+      list(APPEND "uses_${module}" "${included}")
+    endif()
+  endforeach()
+endforeach()
+
+# Each round takes away the modules that use none of the rest. Only a circle is left over.
+list(REMOVE_DUPLICATES modules)
+while(modules)
+  set(rest)
+  foreach(module IN LISTS modules)
+    foreach(used IN LISTS "uses_${module}")
+      if(used IN_LIST modules)
+        list(APPEND rest "${module}")
+        break()
+      endif()
+    endforeach()
+  endforeach()
+  if(rest STREQUAL modules)
+    list(JOIN rest ", " names)
+    message(FATAL_ERROR "Some of these include each other in a circle: ${names}")
+  endif()
+  set(modules "${rest}")
+endwhile()

@@ -1,0 +1,226 @@
+// Gives values to shaders and draws, on any graphics API.
+#pragma once
+
+#include <ferry/detail/draw_cursor.hpp>
+#include <ferry/mesh.hpp>
+#include <ferry/plan/declaration.hpp>
+#include <ferry/resources/material.hpp>
+#include <ferry/resources/table.hpp>
+
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <type_traits>
+
+namespace ferry {
+
+class Recording;
+
+/// The calls that a Recorder and a Batch share. vk::Commands and webgpu::Commands add use(), which
+/// names the program and comes first, and the calls that take their API's objects.
+///
+/// None of them returns an error. The first one is kept for Recorder::finish(), and nothing is
+/// recorded after it: a draw reads the values given for it, or does not happen.
+/// Values are copied before a call returns. The errors are:
+/// - not_found, ambiguous: an Address or a value's type singles out no block or resource;
+/// - type_mismatch: a value or an object is not of the kind that its block or resource takes;
+/// - missing_value: a draw reads something that was never given;
+/// - stale_handle, upload_pending: a draw reads a row that was erased, or changed since its upload;
+/// - invalid_argument, limit_exceeded: a null handle; an offset, size or element out of range; or a
+///   runtime array whose length the device can't express;
+/// - wrong_order: a value came before use(), or the frame was already reported finished;
+/// - over_budget, driver_failure: there is no memory to be had.
+class AnyCommands {
+ public:
+  /// Gives a value, for all later draws, to the one block that was declared with type T. Giving the
+  /// value that it already has does not break a batch. A block that a shader may write starts from
+  /// the value again in each draw and dispatch.
+  ///
+  /// A Material gives all that it has, in place of the previous material. What a later set() or
+  /// bind() gives overrides that part of it.
+  template <class T>
+  void set(const T& value) {
+    detail::DrawCursor& cursor = *cursor_;
+    if constexpr (is_material<T>) {
+      const detail::MaterialRef material = value.ref();
+      if (!cursor.selects(material.index)) return set_material(material.version);
+      cursor.material = material;
+      ++cursor.material_epoch;
+    } else if constexpr (detail::is_sequence<T>) {
+      set_value(nullptr, erase(detail::canonical(value)));
+    } else {
+      const detail::RecordField& field = cursor.field_for<T>();
+      if (field.set_type != id_of(host_type<T>)) return set_value(nullptr, erase(value));
+      cursor.given_in[field.block] = cursor.material_epoch;
+      cursor.is_standing_bound = false;
+      detail::DrawCursor::write(field, cursor.standing_record, value);
+    }
+  }
+
+  /// The same for the block at `block`, for when several were declared with type T.
+  template <class T>
+  void set(Address block, const T& value) {
+    set_value(&block, erase(detail::canonical(value)));
+  }
+
+  /// A row is an argument of draw() alone.
+  void set(const TableRow&) = delete;
+
+  /// Binds a table to a storage block that is one runtime array, laid out as the table's rows are.
+  /// On Vulkan, if a shader writes to it, the barrier before the next read is yours to record.
+  void bind(Address where, const AnyRows& table);
+
+  /// Draws one instance of `mesh`. Each of `values` holds for this draw alone, and is one of:
+  /// - a value, for the block declared with its type (of several, the one that changes most often);
+  /// - a table's row, for the block that the table was made for;
+  /// - a Material, in place of the one that set() gave. Values and rows override its own.
+  ///
+  /// All else has what set() and bind() gave it. It serves DrawnBy::host programs too.
+  template <class... Values>
+  void draw(const Mesh& mesh, const Values&... values) {
+    draw_packed(detail::PackedMesh(mesh), detail::canonical(values)...);
+  }
+
+  /// The same as `draw(mesh, value, values...)` for each value in `each`, which is a std::span, a
+  /// std::vector or an array. In a batch on the batch route, it is little more than one copy.
+  template <class Each, class... Values>
+  void draw_each(const Mesh& mesh, const Each& each, const Values&... values) {
+    using T = std::remove_cvref_t<decltype(*std::data(each))>;
+    static_assert(!detail::is_sequence<T>, "ferry: give runtime arrays to draw(), one at a time");
+    for (std::span<const T> rest(each); !rest.empty();) {
+      draw(mesh, rest.front(), values...);
+      rest = rest.subspan(1);
+      if constexpr (is_plain<T>) {
+        rest = rest.subspan(repeat_draw(&host_type<T>, rest.data(), rest.size()));
+      }
+    }
+  }
+
+  AnyCommands(const AnyCommands&) = delete;
+  AnyCommands& operator=(const AnyCommands&) = delete;
+
+ protected:
+  AnyCommands() = default;
+  ~AnyCommands() = default;
+
+  template <class T>
+  static detail::Value erase(const T& value) {
+    if constexpr (is_material<T>) {
+      return {&host_type<AnyMaterial>, static_cast<const AnyMaterial*>(&value)};
+    } else {
+      return {&host_type<T>, &value};
+    }
+  }
+
+  /// Binds all that a dispatch or the host's own draw reads, and records the dispatch if `groups`
+  /// is not null. Returns false after an error.
+  template <detail::Call Kind, class... Values>
+  bool bind_for(const Groups* groups, const Values&... values) {
+    if (std::uint32_t row = 0; write_record<Kind>(row, values...)) [[likely]] {
+      return bind_written(groups, (is_plain<Values> || ...));
+    }
+    return bind_values(groups, std::array<detail::Value, sizeof...(Values)>{erase(values)...});
+  }
+
+  void attach(Recording* recording);
+  void begin_batch();
+  void end_batch();
+  void flush_draws();
+
+  /// Null once the recorder has finished, or if it could not start.
+  Recording* recording_ = nullptr;
+
+ private:
+  friend struct detail::Access;
+
+  template <class T>
+  static constexpr bool is_material = std::derived_from<T, AnyMaterial>;
+  /// Whether T is a value that a record might hold.
+  template <class T>
+  static constexpr bool is_plain =
+      !is_material<T> && !std::is_same_v<T, TableRow> && !detail::is_sequence<T>;
+  template <class T, class... Values>
+  static constexpr int count_of = (0 + ... + (std::is_same_v<T, Values> ? 1 : 0));
+
+  /// Writes the record of a call whose values are the whole record, or that has none. Returns
+  /// false, having written nothing, if draw_values() or bind_values() must take the call.
+  template <detail::Call Kind, class... Values>
+  bool write_record(std::uint32_t& row, const Values&... values) {
+    namespace dirty = detail::dirty;
+    constexpr std::uint32_t fields = (0U + ... + (is_plain<Values> ? 1U : 0U));
+    constexpr std::uint32_t materials = (0U + ... + (is_material<Values> ? 1U : 0U));
+    if constexpr (materials > 1 || fields + materials != sizeof...(Values) ||
+                  ((count_of<Values, Values...> != 1) || ...)) {
+      return false;
+    } else {
+      detail::DrawCursor& cursor = *cursor_;
+      if (fields != 0 && (cursor.field_count != fields || !(is_field(cursor, values) && ...)))
+        return false;
+      detail::MaterialRef material;
+      (note_material(material, values), ...);
+      constexpr detail::Dirty heeded =
+          ~(dirty::refuses_all | (fields != 0 ? dirty::standing_record : 0)) | dirty::refuses(Kind);
+      if (!cursor.is_ready(heeded, materials != 0 ? &material : nullptr, row)) {
+        if (fields == 0 || !update(Kind, material.version, materials != 0)) return false;
+        row = cursor.applied_row;
+      }
+      std::byte* const record = cursor.next_record();
+      if constexpr (fields != 0) {
+        (write_field(cursor, record, values), ...);
+      } else if (!cursor.is_standing_bound) {
+        detail::copy_vectors(record, cursor.standing_record, cursor.record_size);
+      }
+      return true;
+    }
+  }
+
+  template <class T>
+  static bool is_field(const detail::DrawCursor& cursor, const T&) {
+    if constexpr (is_plain<T>) {
+      return cursor.field_for<T>().argument_type == id_of(host_type<T>);
+    } else {
+      return true;
+    }
+  }
+
+  template <class T>
+  static void write_field(const detail::DrawCursor& cursor, std::byte* record, const T& value) {
+    if constexpr (is_plain<T>) detail::DrawCursor::write(cursor.field_for<T>(), record, value);
+  }
+
+  template <class T>
+  static void note_material(detail::MaterialRef& material, const T& value) {
+    if constexpr (is_material<T>) material = value.ref();
+  }
+
+  template <class... Values>
+  void draw_packed(detail::PackedMesh mesh, const Values&... values) {
+    detail::DrawCursor& cursor = *cursor_;
+    if (std::uint32_t row = 0; !write_record<detail::Call::draw>(row, values...)) [[unlikely]] {
+      draw_values(mesh, std::array<detail::Value, sizeof...(Values)>{erase(values)...});
+    } else if (cursor.merges) {
+      cursor.enqueue(mesh, cursor.take_record(row));
+    } else {
+      draw_written(mesh, row, (is_plain<Values> || ...));
+    }
+  }
+
+  void set_material(const MaterialVersion* material);
+  void set_value(const Address* block, detail::Value value);
+  /// Does the work for the dirty bits. Returns false after an error.
+  bool update(detail::Call call, const MaterialVersion* material, bool has_material);
+  /// These two follow write_record(); `is_argument` says that it wrote the call's own values.
+  void draw_written(detail::PackedMesh mesh, std::uint32_t row, bool is_argument);
+  bool bind_written(const Groups* groups, bool is_argument);
+  /// These two take any arguments.
+  void draw_values(detail::PackedMesh mesh, std::span<const detail::Value> values);
+  bool bind_values(const Groups* groups, std::span<const detail::Value> values);
+  /// Repeats the draw just made for some of `count` more values, and returns for how many.
+  std::size_t repeat_draw(const HostType* type, const void* values, std::size_t count);
+
+  detail::DrawCursor* cursor_ = const_cast<detail::DrawCursor*>(&detail::closed_cursor);
+};
+
+}  // namespace ferry

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <ferry/error.hpp>
+#include <ferry/memory/options.hpp>
+
+#include <memory>
+#include <optional>
+
+namespace ferry {
+
+class Runtime;
+namespace detail {
+struct Access;
+}
+
+/// One frame's right to memory, on any graphics API. Cheap to copy, and safe to share between
+/// threads. If the frame could not begin, its calls, recorders and streams return the reason.
+class AnyFrame {
+ public:
+  /// Says that nothing recorded for this frame will be submitted, as when the swap chain is out of
+  /// date. Its memory is reused at once, and the rows that its commands were to copy are due again
+  /// (those that upload() simply wrote have arrived). Its number may be begun again, or skipped.
+  /// Fails with wrong_order, and does nothing, unless it is the newest frame and all its recorders
+  /// and streams have finished.
+  Result<void> abandon() const;
+
+ protected:
+  /// Begins the frame; Context::begin_frame() has the contract.
+  AnyFrame(std::shared_ptr<Runtime> runtime, FrameNumber number, FrameNumber last_finished);
+
+  std::shared_ptr<Runtime> runtime_;
+  FrameNumber number_;
+  std::optional<Error> error_;
+
+ private:
+  friend struct detail::Access;
+};
+
+}  // namespace ferry

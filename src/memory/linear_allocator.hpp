@@ -1,0 +1,73 @@
+#pragma once
+
+#include <ferry/memory/options.hpp>
+
+#include <utility>
+#include <vector>
+
+#include "memory/page.hpp"
+
+namespace ferry {
+
+/// Hands out one frame's memory front to back, and grows by pages. It never moves or reuses a byte
+/// before rewind(). A frame starts in a page that would have held the one before, if it has such a
+/// page. From then on equal requests get equal places, which lets descriptor sets last.
+class LinearAllocator {
+ public:
+  LinearAllocator(PageSource& source, const MemoryOptions& options)
+      : source_(source), options_(options) {}
+  LinearAllocator(const LinearAllocator&) = delete;
+  LinearAllocator& operator=(const LinearAllocator&) = delete;
+  ~LinearAllocator();
+
+  /// `size` bytes, at most max_page_bytes, at a multiple of `alignment`, which may be any number.
+  Result<Placement> allocate(std::uint32_t size, std::uint32_t alignment);
+
+  /// The rest of a page from a multiple of `alignment`, which is at least `size` bytes. It stays
+  /// free until claim(), which must come before any other call.
+  Result<Placement> reserve(std::uint32_t size, std::uint32_t alignment);
+  /// Takes the current page up to `end`. Of those bytes, `filled` hold data.
+  void claim(std::uint32_t end, std::uint32_t filled);
+
+  struct Usage {
+    std::uint64_t filled = 0;
+    std::uint64_t skipped = 0;
+  };
+  /// The bytes taken since the last call.
+  Usage take_usage() { return std::exchange(usage_, {}); }
+
+  /// Makes all that was allocated visible to the GPU.
+  Result<void> publish();
+
+  /// Frees all that was allocated, once the GPU has finished with it.
+  void rewind(Tick now);
+  /// Gives back the pages that hold nothing and have not since `cutoff`.
+  void trim(Tick cutoff);
+
+  [[nodiscard]] bool in_use() const { return !used_.empty(); }
+  [[nodiscard]] bool has_pages() const { return in_use() || !spare_.empty(); }
+
+ private:
+  struct UsedPage {
+    const Page* page;
+    std::uint32_t published = 0;
+    std::uint32_t end = 0;
+  };
+  struct SparePage {
+    const Page* page;
+    Tick since;
+  };
+
+  Result<const Page*> next_page(std::uint32_t needed);
+
+  PageSource& source_;
+  const MemoryOptions& options_;
+  /// The last is the current page.
+  std::vector<UsedPage> used_;
+  std::vector<SparePage> spare_;
+  Usage usage_;
+  /// What the last frame used, less the pages that this one has.
+  std::uint64_t expected_ = 0;
+};
+
+}  // namespace ferry

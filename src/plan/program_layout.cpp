@@ -1,0 +1,253 @@
+#include "plan/program_layout.hpp"
+
+#include <cassert>
+
+#include "align.hpp"
+#include "message.hpp"
+
+namespace ferry {
+namespace {
+
+using Home = BlockLayout::Home;
+using Source = GroupBinding::Source;
+
+/// A larger block is not worth a stream: copying it costs far more than finding its place.
+constexpr std::uint32_t largest_streamed_block = 64U << 10;
+
+Dirty group_bit(std::uint32_t number) {
+  assert(number < max_groups);
+  return Dirty{1} << number;
+}
+
+std::optional<std::uint32_t> offset_in(const RecordLayout& record, Slot slot) {
+  const auto field = std::ranges::find(record.fields, slot, &RecordLayout::Field::block);
+  return field != record.fields.end() ? std::optional(field->offset) : std::nullopt;
+}
+
+}  // namespace
+
+bool ProgramLayout::is_in_array(Slot slot) const {
+  return material_layout && material_layout->array &&
+         std::ranges::count(material_layout->array->textures, slot) != 0;
+}
+
+void ProgramLayout::place_resources(const Limits& limits, const std::vector<bool>& is_kept) {
+  for (std::uint32_t id = 0; id < routes.size(); ++id) place_block(id, limits);
+  for (std::uint32_t id = 0; id < schema.resources().size(); ++id) {
+    const Resource& resource = schema.resources()[id];
+    ObjectLayout& object = objects.emplace_back();
+    object.is_bindable = !schema.block_of(id) && !is_kept[id];
+    if (!object.is_bindable || resource.used_in == 0) continue;
+    object.first = object_count;
+    object_count += resource.count;
+    object.target = is_in_array(resource.slot) ? dirty::material_row : group_bit(resource.slot.set);
+    if (object.target != dirty::material_row) continue;
+    const std::vector<Slot>& textures = material_layout->array->textures;
+    const auto place = std::ranges::find(textures, resource.slot) - textures.begin();
+    row_parts.push_back({true, id, static_cast<std::uint32_t>(place)});
+  }
+}
+
+void ProgramLayout::place_block(std::uint32_t id, const Limits& limits) {
+  const Schema::Block& declared = schema.blocks()[id];
+  const Resource& resource = schema.resource_of(declared);
+  BlockLayout& block = blocks.emplace_back();
+  block.size = declared.copy.padded_size();
+  const Route route = routes[id].route;
+  if (route == Route::batch) {
+    const auto in_record = offset_in(*record, resource.slot);
+    block.home = in_record ? Home::record : Home::material_row;
+    block.target = in_record ? dirty::standing_record : dirty::material_row;
+    block.offset = in_record ? *in_record : *offset_in(material_layout->rows, resource.slot);
+    if (!in_record) row_parts.push_back({false, id, block.offset});
+  } else if (route == Route::push || route == Route::inline_block) {
+    block.home = route == Route::push ? Home::push_constants : Home::inline_block;
+    block.target = route == Route::push ? dirty::push_constants : group_bit(resource.slot.set);
+    block.size = align_up(declared.copy.fixed_size(), 4);
+  } else {
+    const bool is_storage = resource.kind == ResourceKind::storage_block;
+    const BufferLimits& buffers = is_storage ? limits.storage : limits.uniform;
+    block.target = group_bit(resource.slot.set);
+    block.size = std::min(block.size, buffers.max_range);
+    block.alignment = std::max(buffers.alignment, 16U);
+    block.max_range = buffers.max_range;
+    block.is_writable = resource.writable_in != 0;
+  }
+}
+
+void ProgramLayout::classify(GroupBinding& binding) const {
+  if (record && binding.slot == record->slot) {
+    binding.source = Source::records;
+  } else if (material_layout && binding.slot == material_layout->links) {
+    binding.source = Source::links;
+  } else if (material_layout && binding.slot == material_layout->rows.slot) {
+    binding.source = Source::material_rows;
+  } else {
+    const std::uint32_t resource = schema.resource_id(binding.slot);
+    const auto block = schema.block_of(resource);
+    binding.id = block.value_or(resource);
+    binding.count = binding.is_inline ? blocks[*block].size : schema.resources()[resource].count;
+    if (block || objects[resource].first != no_id)
+      binding.source = block ? Source::block : Source::objects;
+  }
+}
+
+const GroupLayout& ProgramLayout::add_group(std::uint32_t number,
+                                            std::vector<GroupBinding> bindings, bool is_pushed) {
+  GroupLayout group{static_cast<std::uint32_t>(groups.size()), number, is_pushed};
+  for (GroupBinding& binding : bindings) {
+    classify(binding);
+    std::uint32_t& total = binding.is_inline ? group.inline_bytes : group.descriptor_count;
+    binding.first = total;
+    total += binding.is_inline ? align_up(binding.count, 16) : binding.count;
+    if (binding.dynamic_offset != no_id) binding.dynamic_offset = group.dynamic_count++;
+  }
+  group.bindings = std::move(bindings);
+  return groups.emplace_back(std::move(group));
+}
+
+void ProgramLayout::add_program(const ProgramUse& use, bool finds_groups) {
+  if (const auto like = std::ranges::find(plans, use, &ProgramPlan::use); like != plans.end())
+    return programs.push_back(&*like);
+  ProgramPlan& plan = plans.emplace_back(ProgramPlan{use});
+  programs.push_back(&plan);
+  plan.refuses = dirty::refuses(use.computes ? detail::Call::draw : detail::Call::dispatch) |
+                 (use.drawn_by == DrawnBy::host ? 0 : dirty::refuses(detail::Call::prepare));
+
+  for (std::size_t part = 0; part < row_parts.size(); ++part) {
+    const auto [is_texture, id, place] = row_parts[part];
+    if (!use.reads[is_texture ? id : schema.blocks()[id].resource]) continue;
+    plan.row_parts.push_back(row_parts[part]);
+    plan.row_reads |= part_bit(part);
+    plan.reads_texture_array |= is_texture;
+  }
+  plan_record(plan);
+  plan.is_linked = plan.is_instanced && material_layout;
+  plan_groups(plan, finds_groups);
+
+  plan.targets |= dirty::standing_record | (material_layout ? dirty::material_row : 0);
+  for (std::uint32_t resource = 0; resource < objects.size(); ++resource) {
+    const auto block = schema.block_of(resource);
+    const bool is_streamed = block && std::ranges::count(plan.record.blocks, *block) != 0;
+    const Dirty target = block ? blocks[*block].target : objects[resource].target;
+    plan.resource_targets.push_back(use.reads[resource] && !is_streamed ? target : 0);
+    plan.targets |= plan.resource_targets.back();
+    if (block && blocks[*block].is_writable) plan.writable_targets |= plan.resource_targets.back();
+    if (plan.resource_targets.back() == dirty::push_constants) plan.push_block = *block;
+  }
+}
+
+void ProgramLayout::plan_record(ProgramPlan& plan) const {
+  RecordFormat& format = plan.record;
+  const auto is_read = [&](std::uint32_t id) {
+    return plan.use.reads[schema.blocks()[id].resource];
+  };
+  for (std::uint32_t id = 0; id < blocks.size(); ++id) {
+    if (is_read(id) && blocks[id].home == Home::record) format.blocks.push_back(id);
+  }
+  plan.is_instanced = !format.blocks.empty() || !plan.row_parts.empty();
+  if (!format.blocks.empty()) {
+    format.binding = RecordFormat::Binding::instance_index;
+    format.size = format.stride = record->stride;
+  }
+  // Binding a block for every draw would keep an instanced program's draws from merging.
+  for (std::uint32_t id = 0; id < blocks.size() && !plan.is_instanced; ++id) {
+    const Schema::Block& declared = schema.blocks()[id];
+    if (!is_read(id) || declared.frequency != Frequency::per_draw || blocks[id].is_writable ||
+        declared.copy.has_runtime_array() || declared.copy.fixed_size() > largest_streamed_block)
+      continue;
+    using enum RecordFormat::Binding;
+    const Route route = routes[id].route;
+    format.blocks = {id};
+    format.binding = route == Route::push           ? push_constants
+                     : route == Route::inline_block ? inline_block
+                     : route == Route::dynamic      ? dynamic_offset
+                                                    : descriptor;
+    format.size = declared.copy.padded_size();
+    if (blocks[id].home == Home::buffer)
+      format.stride = align_up(format.size, blocks[id].alignment);
+    break;
+  }
+  plan_fields(format);
+}
+
+void ProgramLayout::plan_fields(RecordFormat& format) const {
+  for (const std::uint32_t id : format.blocks) {
+    const Schema::Block& declared = schema.blocks()[id];
+    const HostType& type = *declared.type;
+    const auto type_for = [&](Schema::Use use) {
+      return schema.block_id(type, use) == id ? id_of(type) : detail::RecordField::no_type;
+    };
+    detail::RecordField& field = format.fields[type.id % format.fields.size()];
+    if (field.argument_type != detail::RecordField::no_type) continue;
+    field = {type_for(Schema::Use::draw_argument), type_for(Schema::Use::set),
+             declared.copy.is_verbatim() ? nullptr : &declared.copy, blocks[id].offset, id};
+  }
+}
+
+void ProgramLayout::plan_groups(ProgramPlan& plan, bool finds_groups) const {
+  RecordFormat& format = plan.record;
+  const auto is_read = [&](const GroupBinding& binding) -> bool {
+    switch (binding.source) {
+      case Source::block:
+        return plan.use.reads[schema.blocks()[binding.id].resource];
+      case Source::objects:
+        return plan.use.reads[binding.id];
+      case Source::records:
+        return format.binding == RecordFormat::Binding::instance_index;
+      case Source::links:
+        return plan.is_linked;
+      case Source::material_rows:
+        return !plan.row_parts.empty();
+      default:
+        return false;
+    }
+  };
+  for (const GroupLayout& group : groups) {
+    const bool is_listed = std::ranges::count(plan.use.groups, group.index) != 0;
+    if (!is_listed && !finds_groups) continue;
+    GroupUse use{&group};
+    for (std::size_t part = 0; part < group.bindings.size(); ++part) {
+      const GroupBinding& binding = group.bindings[part];
+      if (!is_read(binding)) continue;
+      use.bindings.push_back(binding);
+      use.reads |= part_bit(part);
+      if (binding.source == Source::records ||
+          (binding.source == Source::block && std::ranges::count(format.blocks, binding.id) != 0)) {
+        use.bindings.back().source = Source::records;
+        format.group = &group;
+        format.place = binding;
+      }
+    }
+    if (use.bindings.empty() && !is_listed) continue;
+    plan.groups.resize(std::max<std::size_t>(plan.groups.size(), group.number + 1));
+    plan.groups[group.number] = std::move(use);
+    plan.targets |= group_bit(group.number);
+    ++plan.group_count;
+  }
+  if (format.binding == RecordFormat::Binding::descriptor && format.group->is_pushed)
+    format.binding = RecordFormat::Binding::pushed_descriptor;
+}
+
+Result<std::uint32_t> ProgramLayout::find_bindable(const Address& where) const {
+  auto resource = schema.find_undeclared(where);
+  if (!resource || objects[*resource].is_bindable) return resource;
+  return fail(ErrorCode::invalid_argument, to_string(schema.resources()[*resource]),
+              " is in a set that FamilyOptions keeps for the host");
+}
+
+std::uint32_t ProgramLayout::row_size() const {
+  std::uint32_t end = 0;
+  for (const RowPart& part : row_parts) {
+    if (!part.is_texture) end = std::max(end, part.place + blocks[part.id].size);
+  }
+  return end;
+}
+
+std::uint32_t ProgramLayout::row_textures() const {
+  return material_layout && material_layout->array
+             ? static_cast<std::uint32_t>(material_layout->array->textures.size())
+             : 0;
+}
+
+}  // namespace ferry

@@ -1,0 +1,228 @@
+// All that a recorder needs to know of a family, worked out once and in terms of no graphics API.
+#pragma once
+
+#include <ferry/detail/draw_cursor.hpp>
+#include <ferry/plan/planner.hpp>
+#include <ferry/shader/record_layout.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <vector>
+
+#include "plan/schema.hpp"
+
+namespace ferry {
+
+using detail::Dirty;
+namespace dirty = detail::dirty;
+
+/// Each descriptor set has a dirty bit, so no more can be used.
+inline constexpr std::uint32_t max_groups = 32;
+
+/// The bit of a group's or a row's `part`th part, in a mask of those that a program reads or that a
+/// material lacks. The last parts share one, which can only make a material seem to lack more.
+constexpr std::uint32_t part_bit(std::size_t part) { return 1U << std::min<std::size_t>(part, 31); }
+
+/// Where a declared block's bytes live. How they are bound is its GroupBinding's concern.
+struct BlockLayout {
+  enum class Home : std::uint8_t { record, material_row, push_constants, buffer, inline_block };
+
+  Home home = Home::buffer;
+  /// What a new value outdates, in a program that does not stream it.
+  Dirty target = 0;
+  /// In the record or the row.
+  std::uint32_t offset = 0;
+  /// What a descriptor or a push spans, without a runtime array.
+  std::uint32_t size = 0;
+  /// These two are a buffer's.
+  std::uint32_t alignment = 0;
+  std::uint32_t max_range = 0;
+  /// Whether a shader may write it, so that each draw needs a copy of its own.
+  bool is_writable = false;
+};
+
+/// Where the host's objects for one resource go. Each element of an array has an id of its own.
+struct ObjectLayout {
+  /// Whether bind() takes it: it is no declared block, and not in a set that the host keeps.
+  bool is_bindable = false;
+  /// The id of its first element; no_id if no program reads it.
+  std::uint32_t first = no_id;
+  Dirty target = 0;
+};
+
+struct GroupBinding {
+  enum class Source : std::uint8_t { block, objects, records, links, material_rows, nothing };
+
+  Source source = Source::nothing;
+  bool is_inline = false;
+  Slot slot;
+  /// Of the block, or of the objects' resource.
+  std::uint32_t id = no_id;
+  /// Its descriptors among the group's. For an inline block, its bytes among the inline bytes.
+  std::uint32_t first = 0;
+  std::uint32_t count = 1;
+  /// Its place among the group's dynamic offsets, if it has one.
+  std::uint32_t dynamic_offset = no_id;
+  /// The least range of a buffer that ferry fills.
+  std::uint32_t least_size = 0;
+
+  [[nodiscard]] bool is_ferrys_buffer() const {
+    return source != Source::objects && source != Source::nothing && !is_inline;
+  }
+};
+
+/// One of ferry's descriptor set layouts, or a bind group layout. On WebGPU, several have one
+/// number.
+struct GroupLayout {
+  /// Its place among the family's groups.
+  std::uint32_t index = 0;
+  std::uint32_t number = 0;
+  /// Whether its contents go into the command buffer, and so it has no handle.
+  bool is_pushed = false;
+  /// By rising binding number, which is the order of dynamic offsets too.
+  std::vector<GroupBinding> bindings = {};
+  std::uint32_t descriptor_count = 0;
+  std::uint32_t dynamic_count = 0;
+  /// Each inline block takes a multiple of 16 bytes here.
+  std::uint32_t inline_bytes = 0;
+};
+
+/// What one program reads of a group.
+struct GroupUse {
+  const GroupLayout* group = nullptr;
+  std::vector<GroupBinding> bindings = {};
+  /// The part_bit() of each.
+  std::uint32_t reads = 0;
+};
+
+/// A block or a texture of the material table's rows.
+struct RowPart {
+  bool is_texture = false;
+  /// Of the block, or of the texture's resource.
+  std::uint32_t id = no_id;
+  /// The block's offset in the row, or the texture's place among the row's.
+  std::uint32_t place = 0;
+};
+
+/// How the data that changes with every draw reaches a program. On the batch route it is all of the
+/// record's blocks. Otherwise it is the program's first per-draw block.
+struct RecordFormat {
+  enum class Binding : std::uint8_t {
+    none,
+    instance_index,
+    push_constants,
+    dynamic_offset,
+    descriptor,
+    pushed_descriptor,
+    inline_block,
+  };
+
+  Binding binding = Binding::none;
+  /// The blocks that the program reads from it.
+  std::vector<std::uint32_t> blocks = {};
+  /// Bytes of one, which are a multiple of 16, and between two in a page. Those that are copied on
+  /// from the CPU have no stride.
+  std::uint32_t size = 0;
+  std::uint32_t stride = 0;
+  /// Where it is bound, unless it is pushed or there is none.
+  const GroupLayout* group = nullptr;
+  GroupBinding place = {};
+  detail::RecordFields fields = {};
+};
+
+/// What a back end knows of one program.
+struct ProgramUse {
+  DrawnBy drawn_by = DrawnBy::ferry;
+  bool computes = false;
+  /// For each of the schema's resources.
+  std::vector<bool> reads = {};
+  std::vector<bool> writes = {};
+  /// Indices of the groups that it needs bound, besides those that it reads.
+  std::vector<std::uint32_t> groups = {};
+
+  friend bool operator==(const ProgramUse&, const ProgramUse&) = default;
+};
+
+/// The work that each dirty bit stands for. Programs that read the same share a plan, so a change
+/// between them dirties nothing.
+struct ProgramPlan {
+  ProgramUse use;
+  /// The calls that it does not take.
+  Dirty refuses = 0;
+  /// The bits that concern it, and those that are dirty again after every draw.
+  Dirty targets = 0;
+  Dirty writable_targets = 0;
+  /// For each of the schema's resources, what a new value or object outdates; 0 if it is not read.
+  std::vector<Dirty> resource_targets = {};
+
+  /// By number. Those that it does not bind have no group.
+  std::vector<GroupUse> groups = {};
+  std::uint32_t group_count = 0;
+  RecordFormat record = {};
+  /// What it reads of the material table, and the part_bit() of each.
+  std::vector<RowPart> row_parts = {};
+  std::uint32_t row_reads = 0;
+  bool reads_texture_array = false;
+  /// The block in push constants, unless that is the record.
+  std::uint32_t push_block = no_id;
+  /// Whether the instance index selects a draw's data, and whether it does so through a link.
+  bool is_instanced = false;
+  bool is_linked = false;
+};
+
+/// A family's blocks and resources on their routes. A back end fills in the first five members and
+/// calls the three functions in order; from then on it never changes.
+class ProgramLayout {
+ public:
+  ProgramLayout() = default;
+  ProgramLayout(const ProgramLayout&) = delete;
+  ProgramLayout& operator=(const ProgramLayout&) = delete;
+  virtual ~ProgramLayout() = default;
+
+  /// `is_kept` says which resources are in sets that the host keeps for itself.
+  void place_resources(const Limits& limits, const std::vector<bool>& is_kept);
+  /// Adds a group. Of each binding, it takes the slot, whether that is inline or
+  /// has any dynamic offset, and its least size.
+  const GroupLayout& add_group(std::uint32_t number, std::vector<GroupBinding> bindings,
+                               bool is_pushed);
+  /// Where each number has one group, `use` need not list those that it reads.
+  void add_program(const ProgramUse& use, bool finds_groups);
+
+  /// The resource that takes the host's objects at `where`, or an error that says why there is
+  /// none.
+  [[nodiscard]] Result<std::uint32_t> find_bindable(const Address& where) const;
+  /// Bytes of a row up to the end of its last block.
+  [[nodiscard]] std::uint32_t row_size() const;
+  [[nodiscard]] std::uint32_t row_textures() const;
+  [[nodiscard]] const std::string& name_of(std::uint32_t block) const { return routes[block].name; }
+
+  Schema schema;
+  /// For each of the schema's blocks.
+  std::vector<BlockRoute> routes;
+  std::optional<RecordLayout> record;
+  /// If not 0, records lie in windows of a uniform buffer, each with this many.
+  std::uint32_t window_records = 0;
+  std::optional<MaterialTableLayout> material_layout;
+
+  std::vector<BlockLayout> blocks;
+  /// For each of the schema's resources.
+  std::vector<ObjectLayout> objects;
+  std::uint32_t object_count = 0;
+  std::vector<RowPart> row_parts;
+  std::deque<GroupLayout> groups;
+  std::deque<ProgramPlan> plans;
+  /// For each program.
+  std::vector<const ProgramPlan*> programs;
+
+ private:
+  void place_block(std::uint32_t id, const Limits& limits);
+  [[nodiscard]] bool is_in_array(Slot slot) const;
+  void classify(GroupBinding& binding) const;
+  void plan_record(ProgramPlan& plan) const;
+  void plan_groups(ProgramPlan& plan, bool finds_groups) const;
+  void plan_fields(RecordFormat& format) const;
+};
+
+}  // namespace ferry

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "memory/linear_allocator.hpp"
+#include "resources/backend.hpp"
+
+namespace ferry {
+
+/// The only way to a recorder's commands. It holds a batch's draws back so that they merge, and
+/// records them before it lets any other command through, so that their order is kept.
+///
+/// A held-back draw is a mesh, an instance and a key: the state that it needs. In order, a draw can
+/// merge only with its neighbours, so the queue keeps one key, and a change of that ends its runs.
+class DrawQueue {
+ public:
+  /// Indirect commands go into `pages`.
+  DrawQueue(detail::DrawCursor& cursor, CommandEncoder& encoder, const DeviceTraits& traits,
+            LinearAllocator& pages);
+
+  /// Empties it for a new recorder.
+  void begin();
+
+  /// The encoder, with no draw held back.
+  CommandEncoder& flushed() {
+    if (cursor_.run != runs_.data()) flush();
+    return encoder_;
+  }
+
+  /// Whether the key has that value, which is so only while remembers_state().
+  [[nodiscard]] bool has_state(StateSlot slot, const StateValue& value) const {
+    const auto at = static_cast<std::uint32_t>(slot);
+    return at < key_.size() && (known_ >> at & 1) != 0 && key_[at][0] == value[0] &&
+           key_[at][1] == value[1] && key_[at][2] == value[2];
+  }
+
+  /// Records a change of state, unless it is none.
+  void set_state(StateSlot slot, const StateValue& value) {
+    if (has_state(slot, value)) return;
+    const auto at = static_cast<std::uint32_t>(slot);
+    // A pipeline in which a state is not dynamic overwrites that state.
+    if (slot == StateSlot::pipeline) known_ &= ~dynamic_states;
+    if (remembers_state_ && at < key_.size()) {
+      known_ |= std::uint64_t{1} << at;
+      key_[at] = value;
+    }
+    flushed().set_state(slot, value);
+  }
+
+  /// Only a batch remembers its state, since the host records nothing between its flushes.
+  void remember_state(bool remembers) { remembers_state_ = remembers; }
+  void forget_state() { known_ = 0; }
+
+  void bind_group(std::uint32_t number, Handle group, const std::uint32_t* offsets,
+                  std::uint32_t offset_count) {
+    ++counts.set_binds;
+    flushed().bind_group(number, group, offsets, offset_count);
+  }
+
+  /// These two record at once. The caller counts the draws that the calls stand for.
+  void draw(detail::PackedMesh mesh, std::uint32_t first_instance, std::uint32_t instances) {
+    ++counts.draw_calls;
+    flushed().draw(mesh, first_instance, instances);
+  }
+  void draw_indirect(IndirectDraws draws);
+
+  /// Keeps `failure` if it is the recorder's first. Returns false, for its caller to return.
+  bool stop(Error failure);
+
+  RecordCounts counts;
+  std::optional<Error> error;
+
+ private:
+  /// So few stay in the CPU's caches between being written and being recorded.
+  static constexpr std::size_t most_runs = 2048;
+  static constexpr std::uint64_t dynamic_states =
+      (1U << static_cast<int>(StateSlot::first_vertex_buffer)) -
+      (1U << static_cast<int>(StateSlot::scissor));
+
+  void flush();
+  void draw_runs(std::span<const detail::DrawRun> runs);
+  bool write_indirect(std::span<const detail::DrawRun> runs);
+
+  detail::DrawCursor& cursor_;
+  CommandEncoder& encoder_;
+  const DeviceTraits& traits_;
+  LinearAllocator& pages_;
+  /// The first is no run, and no draw extends it, so that an empty queue is no special case.
+  std::vector<detail::DrawRun> runs_;
+
+  bool remembers_state_ = false;
+  /// A bit for each slot of the key that holds what the commands have.
+  std::uint64_t known_ = 0;
+  std::array<StateValue, 40> key_{};
+};
+
+}  // namespace ferry

@@ -1,0 +1,438 @@
+// The half of DrawState that takes values, objects and arguments.
+#include "record/draw_state.hpp"
+
+#include <ferry/layout/dump.hpp>
+
+#include <algorithm>
+#include <cstring>
+
+#include "message.hpp"
+#include "resources/access.hpp"
+
+namespace ferry {
+
+DrawState::DrawState(const FamilyLayout& layout, DrawContext& context)
+    : layout_(layout),
+      context_(context),
+      cursor_(context.cursor),
+      queue_(context.queue),
+      blocks_(layout.blocks.size()),
+      given_in_(layout.blocks.size()),
+      objects_(layout.object_count) {
+  const auto size_of = [&](std::uint32_t block) -> std::size_t {
+    const CopyPlan& copy = layout.schema.blocks()[block].copy;
+    return copy.has_runtime_array() ? 0 : copy.padded_size();
+  };
+  const std::size_t record_size = layout.record ? layout.record->stride : 0;
+  std::size_t total = record_size;
+  std::size_t largest = 0;
+  for (std::uint32_t block = 0; block < blocks_.size(); ++block) {
+    if (layout.blocks[block].home != BlockLayout::Home::record) total += 2 * size_of(block);
+    largest = std::max(largest, size_of(block));
+  }
+  // A record in push constants waits in the second scratch area, while a value is packed in the
+  // first.
+  storage_.resize(total + 2 * largest + 16);
+  scratch_ = &storage_[total];
+  std::byte* next = &storage_[record_size];
+  for (std::uint32_t block = 0; block < blocks_.size(); ++block) {
+    auto& [standing, argument, call, field] = blocks_[block];
+    standing.size = argument.size = static_cast<std::uint32_t>(size_of(block));
+    if (layout.blocks[block].home == BlockLayout::Home::record) {
+      standing.bytes = &storage_[layout.blocks[block].offset];
+    } else if (standing.size != 0) {
+      standing.bytes = std::exchange(next, next + standing.size);
+      argument.bytes = std::exchange(next, next + argument.size);
+    }
+  }
+  groups_.reserve(layout.groups.size());
+  for (const GroupLayout& group : layout.groups) {
+    groups_.push_back({GroupContents(group)});
+    if (group.number >= bound_.size()) bound_.resize(group.number + 1);
+    if (!group.is_pushed)
+      groups_.back().allocator =
+          layout.backend.create_group_allocator(layout, group, context.pages);
+  }
+  if (layout.material_table) frame_rows_.emplace(layout, context.pages);
+}
+
+bool DrawState::begin() {
+  if (std::exchange(is_begun_, true)) return false;
+  first_epoch_ = ++material_epoch_;
+  standing_material_ = {};
+  given_material_ = material_ = nullptr;
+  material_targets_ = applied_overrides_ = argument_targets_ = 0;
+  argument_count_ = 0;
+  return true;
+}
+
+void DrawState::end() {
+  is_begun_ = false;
+  for (const std::uint32_t id : given_objects_) {
+    ObjectState& object = objects_[id];
+    if (layout_.backend.traits.counts_references) layout_.backend.release(object.given);
+    object = {};
+  }
+  given_objects_.clear();
+  tables_.clear();
+}
+
+void DrawState::select(const ProgramPlan& plan, bool keeps_bindings) {
+  if (plan_ != nullptr) deselect();
+  plan_ = &plan;
+  if (!keeps_bindings) {
+    std::ranges::fill(bound_, BoundGroup{});
+    bound_rows_ = nullptr;
+    are_textures_bound_ = false;
+    pushed_.clear();
+  }
+  const RecordFormat& format = plan.record;
+  record_group_ =
+      format.group != nullptr && !plan.is_instanced ? &groups_[format.group->index] : nullptr;
+  const bool is_inline = format.binding == RecordFormat::Binding::inline_block;
+  context_.stream.select(layout_, plan,
+                         is_inline ? record_group_->contents.inline_bytes(format.place)
+                                   : &storage_.back() - 15 - format.size);
+  if (frame_rows_) frame_rows_->clear();
+
+  cursor_.dirty = plan.refuses | plan.targets | dirty::stream;
+  argument_targets_ = 0;
+  argument_count_ = 0;
+  for (BoundTable& bound : tables_) {
+    bound.revision.reset();
+    cursor_.dirty |= dirty::tables;
+  }
+  cursor_.fields = &format.fields;
+  cursor_.field_count = static_cast<std::uint32_t>(format.blocks.size());
+  cursor_.is_standing_bound = false;
+  cursor_.standing_record = plan.is_instanced || format.blocks.empty()
+                                ? storage_.data()
+                                : blocks_[format.blocks[0]].standing.bytes;
+  cursor_.record_size = format.size;
+  cursor_.given_in = given_in_.data();
+  cursor_.material = standing_material_;
+  cursor_.material_epoch = material_epoch_;
+  cursor_.row_reads = plan.row_reads;
+}
+
+void DrawState::deselect() {
+  standing_material_ = cursor_.material;
+  material_epoch_ = cursor_.material_epoch;
+  // The cursor changes its record's blocks without telling.
+  for (const std::uint32_t block : plan_->record.blocks) blocks_[block].standing.place = {};
+  if (plan_->record.binding == RecordFormat::Binding::push_constants) pushed_.clear();
+  if (record_group_ != nullptr && plan_->record.binding == RecordFormat::Binding::inline_block)
+    record_group_->handle = 0;
+  plan_ = nullptr;
+  cursor_.dirty = dirty::refuses_all;
+  cursor_.fields = &detail::no_record_fields;
+  cursor_.table_count = 0;
+}
+
+void DrawState::rewind(Tick now, Tick cutoff) {
+  for (BlockState& block : blocks_) {
+    for (HeldValue* held : {&block.standing, &block.argument}) {
+      held->place = {};
+      if (held->array.capacity() > 4 * held->array.size()) held->array = std::vector<std::byte>();
+    }
+  }
+  for (GroupState& group : groups_) {
+    group.contents.clear();
+    group.handle = 0;
+    group.is_filled = false;
+    if (group.allocator) group.allocator->rewind(now, cutoff);
+  }
+  if (frame_rows_) frame_rows_->rewind(now, cutoff);
+}
+
+bool DrawState::pack(std::uint32_t block, HeldValue& held, const Value& value, bool& changed) {
+  const CopyPlan& copy = layout_.schema.blocks()[block].copy;
+  changed = true;
+  if (copy.has_runtime_array()) return pack_array(block, held, value);
+  const void* bytes = value.data;
+  std::uint32_t size = value.type->size;
+  if (!copy.is_verbatim()) {
+    copy.pack_padded(scratch_, value.data);
+    bytes = scratch_;
+    size = held.size;
+  }
+  changed = std::memcmp(held.bytes, bytes, size) != 0;
+  if (!changed) return true;
+  std::memcpy(held.bytes, bytes, size);
+  held.place = {};
+  return true;
+}
+
+bool DrawState::pack_array(std::uint32_t block, HeldValue& held, const Value& value) {
+  const Schema::Block& declared = layout_.schema.blocks()[block];
+  const BlockLayout& home = layout_.blocks[block];
+  const std::size_t size = declared.copy.packed_size(value.data, *value.type);
+  if (const std::uint32_t limit = std::min(home.max_range, max_page_bytes); size > limit) {
+    return queue_.stop(fail(ErrorCode::limit_exceeded,
+                            to_string(layout_.schema.resource_of(declared)), " was given ", size,
+                            " bytes, and the most that it can hold is ", limit));
+  }
+  // The range is exact, for the sake of the array's length().
+  held.size = static_cast<std::uint32_t>(size);
+  if (home.is_writable) {
+    held.array.resize(std::max<std::size_t>(size, 1));
+    held.bytes = held.array.data();
+  } else {
+    const auto place = context_.shared.allocate(std::max(held.size, 1U), home.alignment);
+    if (!place) return queue_.stop(within(place.error(), "block '", declared.name, "'"));
+    held.place = *place;
+    held.bytes = place->bytes();
+  }
+  declared.copy.pack(held.bytes, value.data, *value.type);
+  return true;
+}
+
+void DrawState::note_override(Dirty target) {
+  const std::uint64_t epoch = cursor_.material_epoch;
+  overrides_ = (std::exchange(overrides_epoch_, epoch) == epoch ? overrides_ : 0) | target;
+  cursor_.material.index.table = 0;
+  cursor_.applied_standing = this;
+}
+
+bool DrawState::set(const Address* block, const Value& value) {
+  const Schema& schema = layout_.schema;
+  const std::uint32_t id = block != nullptr
+                               ? schema.block_id(schema.resource_id(*block), *value.type)
+                               : schema.block_id(*value.type, Schema::Use::set);
+  if (id == no_id) [[unlikely]] {
+    return queue_.stop((block != nullptr ? schema.find_block(*block, *value.type)
+                                         : schema.find_block(*value.type, Schema::Use::set))
+                           .error());
+  }
+  const std::uint64_t before = std::exchange(given_in_[id], cursor_.material_epoch);
+  const BlockLayout& home = layout_.blocks[id];
+  HeldValue& held = blocks_[id].standing;
+  if (home.home == BlockLayout::Home::record) {
+    schema.blocks()[id].copy.pack_padded(held.bytes, value.data);
+    return true;
+  }
+  bool changed = false;
+  if (!pack(id, held, value, changed)) return false;
+  if (const MaterialVersion* material = cursor_.material.version;
+      before != cursor_.material_epoch && material != nullptr &&
+      (material->targets & home.target) != 0 && material->values[id]) {
+    note_override(home.target);
+    changed = true;
+  }
+  if (changed || before < first_epoch_) {
+    const Dirty target = plan_->resource_targets[schema.blocks()[id].resource];
+    cursor_.dirty |= target;
+    if (target == 0) cursor_.is_standing_bound = false;
+  }
+  return true;
+}
+
+bool DrawState::set(const MaterialVersion* material) {
+  if (material == nullptr)
+    return queue_.stop({ErrorCode::invalid_argument, "the material is empty"});
+  if (material->layout.get() != &layout_) [[unlikely]] {
+    const auto converted = material->as_read_by(layout_);
+    if (!converted) return queue_.stop(converted.error());
+    material = *converted;
+  }
+  if (overrides_epoch_ == cursor_.material_epoch) cursor_.applied_standing = this;
+  cursor_.material = {material, material->index};
+  ++cursor_.material_epoch;
+  return true;
+}
+
+bool DrawState::bind(const Address& where, const ErasedObject& object, std::uint32_t element) {
+  const std::uint32_t resource = layout_.schema.resource_id(where);
+  if (resource == no_id || !layout_.objects[resource].is_bindable) [[unlikely]] {
+    return queue_.stop(layout_.find_bindable(where).error());
+  }
+  const Resource& declared = layout_.schema.resources()[resource];
+  const std::uint32_t first = layout_.objects[resource].first;
+  if (first != no_id && element < declared.count && objects_[first + element].given == object) {
+    give_object(resource, element, object, objects_[first + element].descriptor);
+    return true;
+  }
+  const auto descriptor = describe(layout_.backend, object, declared, element);
+  if (!descriptor) return queue_.stop(descriptor.error());
+  if (first == no_id) return true;  // No program reads it.
+  if (!tables_.empty()) drop_table(resource);
+  give_object(resource, element, object, *descriptor);
+  return true;
+}
+
+void DrawState::give_object(std::uint32_t resource, std::uint32_t element,
+                            const ErasedObject& given, const Descriptor& descriptor) {
+  const ObjectLayout& home = layout_.objects[resource];
+  ObjectState& object = objects_[home.first + element];
+  const std::uint64_t before = std::exchange(object.given_in, cursor_.material_epoch);
+  if (before == 0) given_objects_.push_back(home.first + element);
+  bool changed = object.descriptor != descriptor;
+  if (changed || object.given != given) {
+    if (layout_.backend.traits.counts_references) {
+      layout_.backend.retain(given);
+      layout_.backend.release(object.given);
+    }
+    object.given = given;
+    object.descriptor = descriptor;
+  }
+  if (const MaterialVersion* material = cursor_.material.version;
+      before != cursor_.material_epoch && material != nullptr &&
+      (material->targets & home.target) != 0 && material->find(resource, element) != nullptr) {
+    note_override(home.target);
+    changed = true;
+  }
+  if (changed) cursor_.dirty |= plan_->resource_targets[resource];
+}
+
+void DrawState::drop_table(std::uint32_t resource) {
+  std::erase_if(tables_, [&](const BoundTable& bound) { return bound.resource == resource; });
+}
+
+bool DrawState::bind(std::uint32_t resource, const Placement& place) {
+  if (layout_.objects[resource].first == no_id) return true;
+  drop_table(resource);
+  give_object(resource, 0, {}, Descriptor::of(place));
+  return true;
+}
+
+bool DrawState::bind(const Address& where, const std::shared_ptr<TableState>& table) {
+  const std::uint32_t resource = layout_.schema.resource_id(where);
+  if (resource == no_id || !layout_.objects[resource].is_bindable)
+    return queue_.stop(layout_.find_bindable(where).error());
+  const std::uint32_t first = layout_.objects[resource].first;
+  const auto bound = std::ranges::find(tables_, resource, &BoundTable::resource);
+  if (bound == tables_.end() || bound->table != table) {
+    if (auto usable = table->check_usable_by(layout_.backend); !usable)
+      return queue_.stop(usable.error());
+    if (auto fits = table->check_fits(layout_, resource);
+        !fits && fits.error().code != ErrorCode::upload_pending)
+      return queue_.stop(fits.error());
+    if (first == no_id) return true;
+    (bound == tables_.end() ? tables_.emplace_back() : *bound) = {resource, table};
+    cursor_.dirty |= dirty::tables;
+  }
+  // Its descriptor is made when a draw reads it, since an upload may move its rows until then.
+  give_object(resource, 0, {}, objects_[first].descriptor);
+  return true;
+}
+
+Result<std::string> DrawState::dump(const Address& block) const {
+  const Schema& schema = layout_.schema;
+  const auto id = schema.find_block(block);
+  if (!id) return id.error();
+  const Resource& resource = schema.resource_of(schema.blocks()[*id]);
+  const MaterialVersion* material = cursor_.material.version;
+  const PackedValue* value = given_in_[*id] >= first_epoch_ ? &blocks_[*id].standing : nullptr;
+  if (material != nullptr && material->values[*id] && given_in_[*id] != cursor_.material_epoch)
+    value = &material->values[*id]->packed;
+  if (value == nullptr)
+    return fail(ErrorCode::missing_value, "set() has given ", to_string(resource), " no value");
+  return ferry::dump(*resource.block, {value->bytes, value->size});
+}
+
+void DrawState::drop_arguments() {
+  cursor_.dirty = (cursor_.dirty | argument_targets_) & ~dirty::arguments;
+  argument_targets_ = 0;
+  argument_count_ = 0;
+}
+
+// A block that had an argument in the last call too, and has the same again, stays as it is bound.
+bool DrawState::take(std::span<const Value> values, Arguments& arguments) {
+  const std::uint64_t previous = call_++;
+  Dirty targets = 0;
+  std::uint32_t count = 0;
+  std::uint32_t repeated = 0;
+  for (const Value& value : values) {
+    if (value.type->kind == HostType::Kind::material) {
+      if (std::exchange(arguments.has_material, true))
+        return queue_.stop({ErrorCode::ambiguous, "one draw was given two materials"});
+      arguments.material =
+          detail::Access::version(*static_cast<const AnyMaterial*>(value.data)).get();
+      continue;
+    }
+    std::uint32_t block = no_id;
+    bool changed = false;
+    if (value.type->kind == HostType::Kind::row) {
+      if (!take_row(*static_cast<const TableRow*>(value.data), arguments, block, changed))
+        return false;
+    } else {
+      block = layout_.schema.block_id(*value.type, Schema::Use::draw_argument);
+      if (block == no_id) [[unlikely]] {
+        return queue_.stop(
+            layout_.schema.find_block(*value.type, Schema::Use::draw_argument).error());
+      }
+      if (!take_value(block, value, arguments, changed)) return false;
+    }
+    const std::uint64_t last_call = std::exchange(blocks_[block].argument_call, call_);
+    if (last_call == call_) [[unlikely]] {
+      return queue_.stop(fail(ErrorCode::ambiguous, "one draw gave block '", layout_.name_of(block),
+                              "' two values"));
+    }
+    const Dirty target = plan_->resource_targets[layout_.schema.blocks()[block].resource];
+    if (target == 0) continue;
+    const bool was_argument = last_call == previous && argument_count_ != 0;
+    if (changed || !was_argument) cursor_.dirty |= target;
+    repeated += was_argument ? 1 : 0;
+    targets |= target;
+    ++count;
+  }
+  if (repeated != argument_count_) cursor_.dirty |= argument_targets_;
+  argument_targets_ = targets;
+  argument_count_ = count;
+  cursor_.dirty = count != 0 ? cursor_.dirty | dirty::arguments : cursor_.dirty & ~dirty::arguments;
+  return true;
+}
+
+bool DrawState::take_value(std::uint32_t block, const Value& value, Arguments& arguments,
+                           bool& changed) {
+  const std::uint32_t resource = layout_.schema.blocks()[block].resource;
+  BlockState& state = blocks_[block];
+  if (plan_->resource_targets[resource] != 0) {
+    // A row that lay in its table has a place, but these bytes are not its own.
+    const bool was_row = std::exchange(state.field, nullptr) != nullptr;
+    if (was_row) state.argument.place = {};
+    const bool is_packed = pack(block, state.argument, value, changed);
+    changed |= was_row;
+    return is_packed;
+  }
+  if (plan_->use.reads[resource]) {
+    state.field = value.data;
+    ++arguments.fields;
+  }
+  return true;
+}
+
+bool DrawState::take_row(const TableRow& row, Arguments& arguments, std::uint32_t& block,
+                         bool& changed) {
+  const TableState& table = *row.table;
+  const auto target = table.target_in(layout_);
+  if (!target) return queue_.stop(target.error());
+  block = target->block;
+  const Schema::Block& declared = layout_.schema.blocks()[block];
+  if (!plan_->use.reads[declared.resource]) return true;
+  if (!table.is_current(row.handle))
+    return queue_.stop(table.rows.check_unchanged(row.handle).error());
+
+  if (!target->in_place) {
+    if (!table.written_on_gpu.load(std::memory_order_relaxed))
+      return take_value(block, {declared.type, table.rows.value(row.handle.index)}, arguments,
+                        changed);
+    return queue_.stop(fail(
+        ErrorCode::unsupported, "the GPU may have written table '", table.rows.name(),
+        "', but here block '", declared.name, "' (on the ", to_string(layout_.routes[block].route),
+        " route) takes its rows from the CPU; force the dynamic route, or declare the "
+        "storage block readonly, or give buffer() HostUse::only_reads"));
+  }
+  if (plan_->resource_targets[declared.resource] == 0) {
+    arguments.row = &row;
+    return true;
+  }
+  BlockState& state = blocks_[block];
+  const Placement place = table.window_of(row.handle.index, 1, context_.frame).place;
+  changed = state.argument.place.page != place.page || state.argument.place.offset != place.offset;
+  state.argument.place = {place.page, place.offset, layout_.blocks[block].size};
+  state.field = &table;
+  return true;
+}
+
+}  // namespace ferry

@@ -1,0 +1,370 @@
+// The half of DrawState that binds what a draw reads.
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "message.hpp"
+#include "record/draw_state.hpp"
+
+namespace ferry {
+
+using Source = GroupBinding::Source;
+
+bool DrawState::apply(const MaterialVersion* material, bool is_argument) {
+  const Dirty overridden =
+      !is_argument && overrides_epoch_ == cursor_.material_epoch ? overrides_ : 0;
+  if (!is_argument) material = cursor_.material.version;
+  if (material == nullptr && is_argument) [[unlikely]] {
+    return queue_.stop({ErrorCode::invalid_argument, "the material is empty"});
+  }
+  material_stands_ = !is_argument;
+  if (material != given_material_ || overridden != applied_overrides_) {
+    if (!change_material(material, overridden)) return false;
+  }
+  if ((cursor_.dirty & dirty::tables) != 0 && !refresh_tables()) return false;
+  if ((cursor_.dirty & dirty::material_row) != 0 && !apply_row()) return false;
+
+  const Dirty replaced = applied_overrides_ | argument_targets_ | common_targets_;
+  for (Dirty rest = cursor_.dirty & dirty::groups; rest != 0; rest &= rest - 1) {
+    const auto number = static_cast<std::uint32_t>(std::countr_zero(rest));
+    const GroupUse& use = plan_->groups[number];
+    if (((material_targets_ & ~replaced) >> number & 1) != 0) {
+      const MaterialGroup& own = material_->groups[use.group->index];
+      if (own.handle != 0 && (own.lacks & use.reads) == 0 && use.group != plan_->record.group) {
+        BoundGroup& bound = bound_[number];
+        if (bound.own != nullptr && own.binds_like(*bound.own)) continue;
+        bound = {nullptr, &own};
+        queue_.bind_group(number, own.handle,
+                          own.offset_count <= 1 ? &own.only_offset : own.contents->offsets.data(),
+                          own.offset_count);
+        continue;
+      }
+    }
+    if (!compose(use)) return false;
+  }
+  if ((cursor_.dirty & dirty::push_constants) != 0 && !apply_push()) return false;
+
+  cursor_.dirty = (cursor_.dirty & ~(dirty::groups | dirty::material_row | dirty::push_constants)) |
+                  plan_->writable_targets;
+  cursor_.applied_argument = is_argument ? static_cast<const void*>(material) : this;
+  cursor_.applied_standing = is_argument ? static_cast<const void*>(this) : material;
+  return true;
+}
+
+bool DrawState::change_material(const MaterialVersion* material, Dirty overridden) {
+  Dirty outdated = overridden ^ applied_overrides_;
+  applied_overrides_ = overridden;
+  if (material != given_material_) {
+    given_material_ = material_ = material;
+    if (material != nullptr && material->layout.get() != &layout_) [[unlikely]] {
+      const auto converted = material->as_read_by(layout_);
+      if (!converted) return queue_.stop(converted.error());
+      material_ = *converted;
+    }
+    const Dirty targets = material != nullptr ? material_->targets : 0;
+    // The row decides which other materials the cursor may take, even if neither has a part in it.
+    outdated |= std::exchange(material_targets_, targets) | targets | dirty::material_row;
+  }
+  cursor_.dirty |= outdated & plan_->targets;
+  return true;
+}
+
+inline const PackedValue* DrawState::value_of(std::uint32_t block) const {
+  const BlockState& state = blocks_[block];
+  if (state.argument_call == call_) return &state.argument;
+  if (material_ != nullptr && material_->values[block] &&
+      !(material_stands_ && given_in_[block] == cursor_.material_epoch))
+    return &material_->values[block]->packed;
+  return given_in_[block] >= first_epoch_ ? &state.standing : nullptr;
+}
+
+inline const Descriptor* DrawState::object_of(std::uint32_t resource, std::uint32_t element) const {
+  const ObjectState& state = objects_[layout_.objects[resource].first + element];
+  if (material_ != nullptr && !(material_stands_ && state.given_in == cursor_.material_epoch)) {
+    if (const auto* own = material_->find(resource, element)) return &own->descriptor;
+  }
+  return state.given_in != 0 ? &state.descriptor : nullptr;
+}
+
+bool DrawState::stop_for_value(std::uint32_t block) {
+  const Schema::Block& declared = layout_.schema.blocks()[block];
+  return queue_.stop(fail(
+      ErrorCode::missing_value, "a draw reads ", to_string(layout_.schema.resource_of(declared)),
+      ", which has no value; give your ", to_string(*declared.type), " to set() or to the draw"));
+}
+
+bool DrawState::stop_for_object(std::uint32_t resource, std::uint32_t element) {
+  const Resource& declared = layout_.schema.resources()[resource];
+  return queue_.stop(fail(ErrorCode::missing_value, "a draw reads ",
+                          declared.count > 1 ? text("element ", element, " of ") : "",
+                          to_string(declared),
+                          ", which was never given to bind() or to the draw's material",
+                          declared.block ? ", nor declared when the program was made" : ""));
+}
+
+// An upload since a table was bound may have moved it, lengthened it or laid it out anew.
+bool DrawState::refresh_tables() {
+  bool reads_any = false;
+  for (auto& [resource, table, revision] : tables_) {
+    if (plan_->resource_targets[resource] == 0) continue;
+    reads_any = true;
+    if (revision == table->rows.revision) continue;
+    auto rows = table->all_rows(context_.frame);
+    if (!rows) return queue_.stop(rows.error());
+    if (auto fits = table->check_fits(layout_, resource); !fits) return queue_.stop(fits.error());
+    const Backend& backend = layout_.backend;
+    if (rows->size > backend.limits.storage.max_range) {
+      return queue_.stop(fail(ErrorCode::limit_exceeded, "table '", table->rows.name(), "' has ",
+                              rows->size, " bytes, and the device's storage buffer range is ",
+                              backend.limits.storage.max_range));
+    }
+    const ShaderType& array = *layout_.schema.resources()[resource].block;
+    if (auto true_length =
+            check_array_length(backend.traits, array, rows->size, 0, table->rows.name());
+        !true_length)
+      return queue_.stop(true_length.error());
+    rows->size = std::max(rows->size, 1U);
+    if (plan_->use.writes[resource]) table->written_on_gpu.store(true, std::memory_order_relaxed);
+    revision = table->rows.revision;
+    objects_[layout_.objects[resource].first].descriptor = Descriptor::of(*rows);
+    cursor_.dirty |= plan_->resource_targets[resource];
+  }
+  if (!reads_any) cursor_.dirty &= ~dirty::tables;
+  return true;
+}
+
+bool DrawState::apply_row() {
+  const Dirty replaced = applied_overrides_ | argument_targets_ | common_targets_;
+  const bool has_own = material_ != nullptr && material_->row &&
+                       (replaced & dirty::material_row) == 0 &&
+                       (material_->index.lacks & plan_->row_reads) == 0;
+  cursor_.table_count = 0;
+  cursor_.applied_row = 0;
+  if (!has_own) return plan_->row_parts.empty() || compose_row();
+
+  const MaterialRows& rows = *material_->row->rows;
+  const MaterialBuffer& buffer = *rows.current.load(std::memory_order_acquire);
+  cursor_.applied_row = material_->index.row;
+  if (material_->index.table != 0) {
+    cursor_.first_table = rows.key_of(0);
+    cursor_.table_count = buffer.size_class() + 1;
+  }
+  if (!plan_->row_parts.empty()) show_rows(buffer);
+  return true;
+}
+
+bool DrawState::compose_row() {
+  FrameMaterials& rows = *frame_rows_;
+  for (const auto& [is_texture, id, place] : plan_->row_parts) {
+    if (is_texture) {
+      const Descriptor* texture = object_of(id, 0);
+      if (texture == nullptr) return stop_for_object(id, 0);
+      rows.texture(place) = *texture;
+    } else {
+      const PackedValue* value = value_of(id);
+      if (value == nullptr) return stop_for_value(id);
+      detail::copy_vectors(rows.bytes() + place, value->bytes, value->size);
+    }
+  }
+  std::optional<Error> error;
+  cursor_.applied_row = rows.find(error);
+  if (error) return queue_.stop(*std::move(error));
+  show_rows(rows.buffer());
+  return true;
+}
+
+inline void DrawState::show_rows(const MaterialBuffer& buffer) {
+  if (bound_rows_ != &buffer) {
+    bound_rows_ = &buffer;
+    are_textures_bound_ = false;
+    cursor_.dirty |= Dirty{1} << layout_.material_layout->rows.slot.set;
+  }
+  if (!plan_->reads_texture_array || std::exchange(are_textures_bound_, true)) return;
+  queue_.bind_group(layout_.material_layout->array->slot.set, buffer.textures(), nullptr, 0);
+}
+
+bool DrawState::apply_push() {
+  const PackedValue* value = value_of(plan_->push_block);
+  if (value == nullptr) return stop_for_value(plan_->push_block);
+  const std::span<const std::byte> bytes(value->bytes, value->size);
+  if (pushed_.size() == bytes.size() &&
+      std::memcmp(pushed_.data(), bytes.data(), bytes.size()) == 0)
+    return true;
+  pushed_.assign(bytes.begin(), bytes.end());
+  ++pushes_;
+  queue_.flushed().push_constants(bytes.data());
+  return true;
+}
+
+// What the program does not read stays as it was, so programs that take turns can share a group.
+bool DrawState::compose(const GroupUse& use) {
+  const GroupLayout& group = *use.group;
+  GroupState& state = groups_[group.index];
+  bool moved = false;
+  for (const GroupBinding& binding : use.bindings) {
+    if (!put(state, binding, moved)) return false;
+  }
+  BoundGroup& bound = bound_[group.number];
+  if (&state == record_group_) {
+    // It is bound with each record.
+    if (group.is_pushed) state.handle = 0;
+    bound = {};
+    cursor_.is_standing_bound = false;
+    return true;
+  }
+  if (bound.composed == &state && state.handle != 0 && !moved) return true;
+  bound = {&state, nullptr};
+  return bind_composed(state, group, true);
+}
+
+inline bool DrawState::put(GroupState& state, const GroupBinding& binding, bool& moved) {
+  if (binding.source == Source::block) return put_block(state, binding, moved);
+  if (binding.source == Source::objects) {
+    for (std::uint32_t element = 0; element < binding.count; ++element) {
+      const Descriptor* object = object_of(binding.id, element);
+      if (object == nullptr) return stop_for_object(binding.id, element);
+      if (state.contents.put(binding.first + element, *object)) state.handle = 0;
+    }
+    return true;
+  }
+  if (binding.is_inline) return true;  // The cursor writes such a record into the contents itself.
+  const Placement place = binding.source == Source::records ? context_.stream.records()
+                          : binding.source == Source::links ? context_.stream.links()
+                                                            : bound_rows_->rows();
+  moved |= binding.dynamic_offset != no_id &&
+           state.contents.offsets[binding.dynamic_offset] != place.offset;
+  if (state.contents.point(binding, place)) state.handle = 0;
+  return true;
+}
+
+bool DrawState::put_block(GroupState& state, const GroupBinding& binding, bool& moved) {
+  const PackedValue* value = value_of(binding.id);
+  if (value == nullptr) return stop_for_value(binding.id);
+  if (binding.is_inline) {
+    std::byte* const bytes = state.contents.inline_bytes(binding);
+    if (std::memcmp(bytes, value->bytes, value->size) == 0) return true;
+    detail::copy_vectors(bytes, value->bytes, value->size);
+    state.handle = 0;
+    return true;
+  }
+  const BlockLayout& home = layout_.blocks[binding.id];
+  const Schema::Block& declared = layout_.schema.blocks()[binding.id];
+  const bool has_array = declared.copy.has_runtime_array();
+  if (has_array) {
+    if (auto true_length =
+            check_array_length(layout_.backend.traits, *layout_.schema.resource_of(declared).block,
+                               value->size, binding.least_size, declared.name);
+        !true_length)
+      return queue_.stop(true_length.error());
+  }
+  Placement place = value->place;
+  if (place.page == nullptr || home.is_writable) {
+    const std::uint32_t size = has_array ? std::max(value->size, 1U) : home.size;
+    const auto fresh = context_.shared.allocate(size, home.alignment);
+    if (!fresh) return queue_.stop(within(fresh.error(), "block '", declared.name, "'"));
+    place = *fresh;
+    std::memcpy(place.bytes(), value->bytes, size);
+    // A shader may change this copy, so the next draw takes another.
+    if (!home.is_writable) value->place = place;
+  }
+  moved |= binding.dynamic_offset != no_id &&
+           state.contents.offsets[binding.dynamic_offset] != place.offset;
+  if (state.contents.point(binding, place)) state.handle = 0;
+  return true;
+}
+
+bool DrawState::bind_composed(GroupState& state, const GroupLayout& group, bool may_repeat) {
+  if (group.is_pushed) {
+    state.handle = 1;
+    ++queue_.counts.set_binds;
+    queue_.flushed().push_group(group, state.contents, nullptr);
+    return true;
+  }
+  // The program does not read these buffers, but a dynamic offset must still be in range, and a set
+  // that outlives the frame must not keep pointing at a page that is gone.
+  for (std::size_t i = 0; !state.is_filled && i < group.bindings.size(); ++i) {
+    const GroupBinding& binding = group.bindings[i];
+    if (!binding.is_ferrys_buffer() || state.contents[binding.first].is_given()) continue;
+    const auto place =
+        context_.shared.allocate(binding.least_size, layout_.backend.traits.buffer_alignment);
+    if (!place) return queue_.stop(within(place.error(), "set ", group.number));
+    state.contents.point(binding, *place);
+  }
+  state.is_filled = true;
+  if (state.handle == 0) {
+    std::optional<Error> error;
+    state.handle = state.allocator->find(state.contents, may_repeat, queue_.counts, error);
+    if (error) return queue_.stop(within(*error, "set ", group.number));
+  }
+  queue_.bind_group(group.number, state.handle, state.contents.offsets.data(), group.dynamic_count);
+  return true;
+}
+
+bool DrawState::bind_record_otherwise(std::uint32_t offset) {
+  using enum RecordFormat::Binding;
+  const RecordFormat& format = plan_->record;
+  if (format.binding == none) return true;
+  if (format.binding == push_constants) {
+    queue_.flushed().push_constants(cursor_.records);
+    return true;
+  }
+  GroupState& state = *record_group_;
+  if (format.binding == dynamic_offset) {
+    state.contents.offsets[format.place.dynamic_offset] = offset;
+    return bind_composed(state, *format.group, true);
+  }
+  if (format.binding != inline_block) state.contents[format.place.first].words[1] = offset;
+  if (format.binding == pushed_descriptor && state.handle != 0) {
+    ++queue_.counts.set_binds;
+    queue_.flushed().push_group(*format.group, state.contents, &format.place);
+    return true;
+  }
+  state.handle = 0;
+  return bind_composed(state, *format.group, false);
+}
+
+bool DrawState::write_record(const Arguments& arguments, bool& is_standing) {
+  const RecordFormat& format = plan_->record;
+  std::byte* const record = cursor_.next_record();
+  is_standing = arguments.fields == 0;
+  if (is_standing && (cursor_.dirty & dirty::standing_record) != 0) {
+    for (const std::uint32_t block : format.blocks) {
+      const PackedValue* value = value_of(block);
+      if (value == nullptr) return stop_for_value(block);
+      is_standing &= !(material_ != nullptr && material_->values[block]);
+    }
+    if (is_standing) cursor_.dirty &= ~dirty::standing_record;
+    cursor_.is_standing_bound = false;
+  }
+  if (is_standing) {
+    if (!cursor_.is_standing_bound)
+      detail::copy_vectors(record, cursor_.standing_record, format.size);
+    return true;
+  }
+  for (const std::uint32_t block : format.blocks) {
+    std::byte* const field = record + layout_.blocks[block].offset;
+    if (blocks_[block].argument_call == call_) {
+      layout_.schema.blocks()[block].copy.pack_padded(field, blocks_[block].field);
+      continue;
+    }
+    const PackedValue* value = value_of(block);
+    if (value == nullptr) return stop_for_value(block);
+    detail::copy_vectors(field, value->bytes, value->size);
+  }
+  return true;
+}
+
+bool DrawState::begin_common_bindings(std::uint32_t count) {
+  common_targets_ = dirty::groups | dirty::material_row;
+  cursor_.dirty |= plan_->targets;
+  if (plan_->row_parts.empty()) return true;
+  const auto reserved = frame_rows_->reserve(count);
+  return reserved ? true : queue_.stop(reserved.error());
+}
+
+void DrawState::end_common_bindings() {
+  common_targets_ = 0;
+  cursor_.dirty |= plan_->targets;
+}
+
+}  // namespace ferry

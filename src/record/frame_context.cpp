@@ -1,0 +1,62 @@
+#include "record/frame_context.hpp"
+
+namespace ferry {
+
+FrameContext::FrameContext(Backend& backend, const MemoryOptions& options,
+                           std::function<void()> release_spare)
+    : pages(backend, PageUse::stream, "per-frame data", std::move(release_spare)),
+      records(pages, options),
+      links(pages, options),
+      shared(pages, options),
+      encoder(backend.create_encoder()),
+      uploading{*encoder, shared, pages, options.largest_page_bytes},
+      drops_unused_(backend.traits.counts_references) {}
+
+Result<void> FrameContext::publish() {
+  Result<void> first_failure;
+  for (LinearAllocator* allocator : allocators()) {
+    if (auto published = allocator->publish(); !published && first_failure)
+      first_failure = std::move(published);
+  }
+  return first_failure;
+}
+
+void FrameContext::take_usage(RecordCounts& counts) {
+  for (LinearAllocator* allocator : allocators()) {
+    const LinearAllocator::Usage usage = allocator->take_usage();
+    counts.bytes_used += usage.filled;
+    counts.bytes_padded += usage.skipped;
+  }
+}
+
+void FrameContext::rewind(Tick now, Tick cutoff) {
+  if (drops_unused_)
+    std::erase_if(kept_, [](const auto& each) { return each.second.idle_since.has_value(); });
+  for (auto& [owner, kept] : kept_) {
+    if (kept.idle_since) continue;
+    kept.resource->rewind(now, cutoff);
+    kept.idle_since = now;
+  }
+  for (LinearAllocator* allocator : allocators()) allocator->rewind(now);
+  uploads.clear();
+  uploading.sent_rows.clear();
+  uses_kept_ = false;
+}
+
+void FrameContext::trim(Tick cutoff) {
+  std::erase_if(kept_, [&](const auto& each) {
+    return each.second.idle_since && *each.second.idle_since < cutoff;
+  });
+  for (LinearAllocator* allocator : allocators()) allocator->trim(cutoff);
+}
+
+bool FrameContext::in_use() const {
+  return uses_kept_ || !uploads.empty() || records.in_use() || links.in_use() || shared.in_use();
+}
+
+bool FrameContext::holds_nothing() const {
+  return kept_.empty() && uploads.empty() && !records.has_pages() && !links.has_pages() &&
+         !shared.has_pages();
+}
+
+}  // namespace ferry

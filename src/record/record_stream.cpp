@@ -1,0 +1,157 @@
+#include "record/record_stream.hpp"
+
+#include <algorithm>
+#include <cassert>
+#include <cstring>
+
+#include "align.hpp"
+#include "message.hpp"
+
+namespace ferry {
+
+using Binding = RecordFormat::Binding;
+
+void RecordStream::select(const ProgramLayout& layout, const ProgramPlan& plan,
+                          std::byte* scratch) {
+  // All programs of a layout that read the batch route's records read the same.
+  const bool carries_on = &layout == layout_ && plan.record.binding == Binding::instance_index &&
+                          plan_->record.binding == Binding::instance_index;
+  if (!carries_on) {
+    close();
+    cursor_.records = scratch;
+    cursor_.stride = plan.record.stride;
+    cursor_.links = plan.is_linked ? links_.data() : nullptr;
+  }
+  layout_ = &layout;
+  plan_ = &plan;
+}
+
+void RecordStream::close() {
+  claim_links();
+  claim_records();
+  layout_ = nullptr;
+  plan_ = nullptr;
+  cursor_.record = cursor_.record_end = cursor_.link_offset = 0;
+  cursor_.links = nullptr;
+  first_record_ = records_end_ = first_link_ = links_end_ = 0;
+  own_records_ = own_links_ = shown_records_ = shown_links_ = {};
+}
+
+void RecordStream::claim_records() {
+  if (own_records_.page == nullptr || cursor_.record == first_record_) return;
+  const std::uint32_t size = plan_->record.size;
+  record_pages_.claim(next_offset() - cursor_.stride + size,
+                      (cursor_.record - first_record_) * size);
+  first_record_ = cursor_.record;
+}
+
+void RecordStream::claim_links() {
+  if (cursor_.links == nullptr || next_link() == first_link_) return;
+  const std::uint32_t bytes = (next_link() - first_link_) * link_size;
+  std::memcpy(own_links_.page->bytes + std::size_t{first_link_} * link_size,
+              &links_[first_link_ % links_.size()], bytes);
+  first_link_ = next_link();
+  link_pages_.claim(first_link_ * link_size, bytes);
+}
+
+Result<void> RecordStream::reserve_records() {
+  claim_records();
+  const RecordFormat& format = plan_->record;
+  const std::uint32_t link = next_link();
+  std::uint32_t first = 0;
+  std::uint32_t end = UINT32_MAX;
+  if (format.stride != 0) {
+    const bool is_indexed = format.binding == Binding::instance_index;
+    const std::uint32_t window = is_indexed ? layout_->window_records : 0;
+    const BlockLayout& block = layout_->blocks[format.blocks.front()];
+    const std::uint32_t alignment =
+        !is_indexed ? block.alignment
+                    : (window != 0 ? std::max(limits_.uniform.alignment, 16U) : format.stride);
+    const auto rest = record_pages_.reserve(format.size, alignment);
+    if (!rest) return within(rest.error(), "block '", layout_->name_of(format.blocks.front()), "'");
+    end = (rest->size - format.size) / format.stride + 1;
+    base_ = rest->offset;
+    own_records_ = {rest->page, 0, block.size};
+    if (window != 0) {
+      end = std::min(end, window);
+      own_records_.offset = base_;
+    } else if (is_indexed) {
+      // The descriptor spans the page, so only a new page takes another descriptor set.
+      first = std::exchange(base_, 0) / format.stride;
+      end += first;
+      own_records_.size = std::min(rest->page->size, limits_.storage.max_range);
+    }
+    cursor_.records = rest->page->bytes + base_;
+  }
+  cursor_.record = first_record_ = first;
+  cursor_.link_offset = cursor_.links != nullptr ? link - first : 0;
+  records_end_ = end;
+  return {};
+}
+
+Result<void> RecordStream::reserve_links() {
+  claim_links();
+  const auto rest = link_pages_.reserve(link_size, link_size);
+  if (!rest) return within(rest.error(), "a draw's link to its material");
+  own_links_ = {rest->page, 0, std::min(rest->page->size, limits_.storage.max_range)};
+  first_link_ = rest->offset / link_size;
+  links_end_ = std::min(first_link_ + rest->size / link_size,
+                        align_up(first_link_ + 1, detail::DrawCursor::buffered_links));
+  cursor_.link_offset = first_link_ - cursor_.record;
+  return {};
+}
+
+void RecordStream::show(Placement& shown, Placement wanted) {
+  if (is_same(shown, wanted)) return;
+  shown = wanted;
+  const std::uint32_t number =
+      plan_->record.group != nullptr ? plan_->record.group->number : layout_->record->slot.set;
+  cursor_.dirty |= Dirty{1} << number & plan_->targets;
+}
+
+void RecordStream::show_records(Placement window) {
+  if (plan_->record.stride == 0) return;
+  // Every page has room past its end for a whole window of a uniform buffer.
+  if (plan_->record.binding == Binding::instance_index && layout_->window_records != 0)
+    window.size = layout_->window_records * plan_->record.stride;
+  show(shown_records_, window);
+}
+
+Result<void> RecordStream::refill() {
+  assert(plan_ != nullptr);
+  if (cursor_.record == records_end_) {
+    if (auto reserved = reserve_records(); !reserved) return reserved;
+  }
+  std::uint32_t room = records_end_ - cursor_.record;
+  if (cursor_.links != nullptr) {
+    if (next_link() == links_end_) {
+      if (auto reserved = reserve_links(); !reserved) return reserved;
+    }
+    room = std::min(room, links_end_ - next_link());
+    show(shown_links_, own_links_);
+  }
+  show_records(own_records_);
+  cursor_.record_end = cursor_.record + room;
+  cursor_.dirty &= ~dirty::stream;
+  return {};
+}
+
+Result<void> RecordStream::refill_for(const Placement& window) {
+  cursor_.dirty |= dirty::stream;
+  if (cursor_.links != nullptr) {
+    if (next_link() == links_end_) {
+      if (auto reserved = reserve_links(); !reserved) return reserved;
+    }
+    show(shown_links_, own_links_);
+  }
+  show_records(window);
+  return {};
+}
+
+void RecordStream::show_list(const Placement& records, const Placement& links) {
+  cursor_.dirty |= dirty::stream;
+  show_records(records);
+  if (cursor_.links != nullptr) show(shown_links_, links);
+}
+
+}  // namespace ferry

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "memory/linear_allocator.hpp"
+#include "resources/backend.hpp"
+
+namespace ferry {
+
+/// Gives the cursor room for records, and for the links from instances to records and rows. It has
+/// two allocators to itself, so that nothing comes between one draw's data and the next's.
+class RecordStream {
+ public:
+  RecordStream(detail::DrawCursor& cursor, const Limits& limits, LinearAllocator& record_pages,
+               LinearAllocator& link_pages)
+      : cursor_(cursor), limits_(limits), record_pages_(record_pages), link_pages_(link_pages) {}
+
+  /// Serves `plan` from now on. A record without a stride is written to `scratch`.
+  void select(const ProgramLayout& layout, const ProgramPlan& plan, std::byte* scratch);
+  /// Hands what was written to the allocators, and serves no plan.
+  void close();
+
+  /// Makes room for one more draw with a record of the cursor's, and shows the shader those.
+  Result<void> refill();
+  /// Makes room for one more draw of a record that lies in `window` of a table.
+  Result<void> refill_for(const Placement& window);
+  /// Takes the instance for such a draw.
+  std::uint32_t link(std::uint32_t record, std::uint32_t row) {
+    if (cursor_.links == nullptr) return record;
+    const std::uint32_t instance = cursor_.record + cursor_.link_offset++;
+    links_[instance % links_.size()] = record | std::uint64_t{row} << 32;
+    return instance;
+  }
+  /// Whether refill_for() has nothing to do.
+  [[nodiscard]] bool has_room_for(const Placement& window) const {
+    return (cursor_.dirty & dirty::stream) != 0 && is_same(shown_records_, window) &&
+           (cursor_.links == nullptr ||
+            (next_link() != links_end_ && shown_links_.page == own_links_.page));
+  }
+  /// Shows the shader the records and links of a list.
+  void show_list(const Placement& records, const Placement& links);
+
+  /// What the shader's descriptors are to span.
+  [[nodiscard]] const Placement& records() const { return shown_records_; }
+  [[nodiscard]] const Placement& links() const { return shown_links_; }
+  /// Where the cursor's next record is in its page.
+  [[nodiscard]] std::uint32_t next_offset() const {
+    return base_ + cursor_.record * cursor_.stride;
+  }
+
+ private:
+  static constexpr std::uint32_t link_size = sizeof(DrawLink);
+
+  static bool is_same(const Placement& first, const Placement& second) {
+    return first.page == second.page && first.offset == second.offset && first.size == second.size;
+  }
+  [[nodiscard]] std::uint32_t next_link() const { return cursor_.record + cursor_.link_offset; }
+
+  void show(Placement& shown, Placement wanted);
+  void show_records(Placement window);
+  Result<void> reserve_records();
+  Result<void> reserve_links();
+  void claim_records();
+  void claim_links();
+
+  detail::DrawCursor& cursor_;
+  const Limits& limits_;
+  LinearAllocator& record_pages_;
+  LinearAllocator& link_pages_;
+
+  const ProgramLayout* layout_ = nullptr;
+  const ProgramPlan* plan_ = nullptr;
+
+  /// The records that were reserved. Record 0 is at `base_` in their page.
+  Placement own_records_;
+  std::uint32_t base_ = 0;
+  std::uint32_t first_record_ = 0;
+  std::uint32_t records_end_ = 0;
+
+  /// The links that were reserved, of which those from `first_link_` on are only in `links_`.
+  Placement own_links_;
+  std::uint32_t first_link_ = 0;
+  std::uint32_t links_end_ = 0;
+  std::array<std::uint64_t, detail::DrawCursor::buffered_links> links_{};
+
+  Placement shown_records_;
+  Placement shown_links_;
+};
+
+}  // namespace ferry

@@ -1,0 +1,357 @@
+#include "record/recording.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "message.hpp"
+#include "resources/access.hpp"
+
+namespace ferry {
+
+using detail::Call;
+using detail::PackedMesh;
+
+Recording::Recording(Backend& backend, FrameContext& context)
+    : backend_(backend),
+      context_(context),
+      queue_(cursor, *context.encoder, backend.traits, context.shared),
+      stream_(cursor, backend.limits, context.records, context.links),
+      draw_context_{cursor, queue_, stream_, context.pages, context.shared} {}
+
+void Recording::begin(FrameNumber frame) {
+  assert(state_ == nullptr && begun_.empty() && !in_batch());
+  draw_context_.frame = frame;
+  queue_.begin();
+  prepares_ = calls_counted_ = groups_read_ = 0;
+}
+
+Result<RecordCounts> Recording::finish() {
+  flush();
+  count_reads();
+  stream_.close();
+  if (state_ != nullptr) state_->deselect();
+  const bool was_used = std::exchange(state_, nullptr) != nullptr;
+  plan_ = nullptr;
+  if (auto published = context_.publish(); !published) stop(published.error());
+  for (const auto& [state, layout] : begun_) {
+    if (auto published = state->publish(); !published) stop(published.error());
+    state->end();
+  }
+  begun_.clear();
+  context_.encoder->end();
+
+  RecordCounts& counts = queue_.counts;
+  counts.binds_saved = groups_read_ - std::min(groups_read_, counts.set_binds);
+  // What a stream took is not counted, and a stream is what uses no program and sends no table.
+  RecordCounts uncounted;
+  context_.take_usage(was_used || counts.bytes_uploaded != 0 ? counts : uncounted);
+  if (has_error()) return *queue_.error;
+  return counts;
+}
+
+void Recording::count_reads() {
+  const std::uint64_t calls = queue_.counts.draws + queue_.counts.dispatches + prepares_;
+  if (plan_ != nullptr) groups_read_ += (calls - calls_counted_) * plan_->group_count;
+  calls_counted_ = calls;
+}
+
+void Recording::change_program(const std::shared_ptr<const FamilyLayout>& layout,
+                               const ProgramPlan* plan, Handle pipeline) {
+  if (has_error()) return;
+  if (!layout || pipeline == 0 || &layout->backend != &backend_) {
+    stop(fail(ErrorCode::invalid_argument, "use() was given a ",
+              !layout         ? "program that was moved from"
+              : pipeline == 0 ? "null pipeline"
+                              : "program of another context"));
+    return;
+  }
+  CommandEncoder& encoder = queue_.flushed();
+  count_reads();
+  const bool is_same_layout = state_ != nullptr && &state_->layout() == layout.get();
+  const bool keeps_bindings = is_same_layout && plan_->use.computes == plan->use.computes;
+  if (!is_same_layout) {
+    if (state_ != nullptr) state_->deselect();
+    state_ = &context_.kept_for(
+        *layout, [&] { return std::make_unique<DrawState>(*layout, draw_context_); });
+    if (state_->begin()) begun_.emplace_back(state_, layout);
+  }
+  if (!keeps_bindings) encoder.select(*layout, plan->use.computes);
+  plan_ = plan;
+  row_window_ = {};
+  state_->select(*plan, keeps_bindings);
+  cursor.merges = in_batch() && plan->is_instanced;
+  queue_.set_state(StateSlot::pipeline, {pipeline});
+}
+
+bool Recording::refuse(const char* call, std::optional<Call> kind) {
+  if (has_error()) return false;
+  if (plan_ == nullptr)
+    return stop(
+        fail(ErrorCode::wrong_order, call, "() came before use(), which names the program"));
+  if (kind == Call::prepare) {
+    return stop({ErrorCode::wrong_order,
+                 "prepare() needs a program made with DrawnBy::host; this one is for draw() or "
+                 "dispatch()"});
+  }
+  return stop(
+      fail(ErrorCode::wrong_order, call, "() came while a ",
+           plan_->use.computes
+               ? "compute program was in use; it needs a graphics program, in a render pass"
+               : "graphics program was in use; it needs a compute program, outside a render pass"));
+}
+
+bool Recording::accepts(Call kind, const char* call) {
+  if ((cursor.dirty & dirty::refuses(kind)) == 0) return true;
+  constexpr std::array names{"draw", "dispatch", "prepare"};
+  return refuse(call != nullptr ? call : names[static_cast<std::size_t>(kind)], kind);
+}
+
+Result<std::string> Recording::dump(const Address& block) const {
+  if (state_ != nullptr) return state_->dump(block);
+  return fail(ErrorCode::wrong_order, "dump() came before use(), which names the program");
+}
+
+inline bool Recording::make_room() {
+  if ((cursor.dirty & (dirty::stream | dirty::full_queue)) == 0 &&
+      cursor.record != cursor.record_end)
+    return true;
+  if ((cursor.dirty & dirty::full_queue) != 0) queue_.flushed();
+  const auto refilled = stream_.refill();
+  return refilled ? true : stop(refilled.error());
+}
+
+bool Recording::update(Call call, const MaterialVersion* material, bool has_material) {
+  if (!accepts(call, nullptr)) return false;
+  state_->take_none();
+  return make_room() && state_->apply(material, has_material);
+}
+
+inline bool Recording::bind_record(bool is_argument) {
+  if (!is_argument && cursor.is_standing_bound) return true;
+  cursor.is_standing_bound = !is_argument;
+  const std::uint32_t offset = stream_.next_offset();
+  ++cursor.record;
+  return state_->bind_record(offset);
+}
+
+void Recording::draw_written(PackedMesh mesh, std::uint32_t row, bool is_argument) {
+  std::uint32_t instance = 0;
+  if (plan_->is_instanced) {
+    instance = cursor.take_record(row);
+  } else if (!bind_record(is_argument)) {
+    return;
+  }
+  ++queue_.counts.draws;
+  queue_.draw(mesh, instance, 1);
+}
+
+// Neither a compute program nor one that the host draws is instanced, so no draw is held back.
+inline bool Recording::end_binding(const Groups* groups) {
+  queue_.forget_state();
+  if (groups == nullptr) {
+    ++prepares_;
+    return true;
+  }
+  const auto& most = backend_.traits.most_groups;
+  if (groups->x > most[0] || groups->y > most[1] || groups->z > most[2]) [[unlikely]] {
+    return stop(fail(ErrorCode::limit_exceeded, "a dispatch of ", groups->x, "x", groups->y, "x",
+                     groups->z, " workgroups exceeds the device's ", most[0], "x", most[1], "x",
+                     most[2]));
+  }
+  ++queue_.counts.dispatches;
+  queue_.flushed().dispatch(*groups);
+  return true;
+}
+
+bool Recording::bind_written(const Groups* groups, bool is_argument) {
+  assert(!plan_->is_instanced);
+  return bind_record(is_argument) && end_binding(groups);
+}
+
+bool Recording::show_row(const TableState& table, RowHandle row) {
+  auto& [id, revision, window] = row_window_;
+  if (id != row.table || revision != table.rows.revision || row.index < window.first ||
+      row.index >= window.end) {
+    const FamilyLayout& layout = state_->layout();
+    const std::uint32_t most =
+        plan_->is_instanced ? table.window_rows(layout) : table.format().buffer_rows;
+    row_window_ = {row.table, table.rows.revision, table.window_of(row.index, most, frame())};
+    if (!plan_->is_instanced) window.place.size = layout.blocks[plan_->record.blocks.front()].size;
+  }
+  if ((cursor.dirty & dirty::full_queue) != 0) queue_.flushed();
+  if (stream_.has_room_for(window.place)) return true;
+  const auto refilled = stream_.refill_for(window.place);
+  return refilled ? true : stop(refilled.error());
+}
+
+inline bool Recording::apply_values(std::span<const Value> values, DrawState::Arguments& arguments,
+                                    bool& is_standing) {
+  if (values.empty()) {
+    state_->take_none();
+  } else if (!state_->take(values, arguments)) {
+    return false;
+  }
+  const TableRow* row = arguments.row;
+  return (row != nullptr ? show_row(*row->table, row->handle) : make_room()) &&
+         state_->apply(arguments.material, arguments.has_material) &&
+         (row != nullptr || state_->write_record(arguments, is_standing));
+}
+
+inline bool Recording::bind_row(const TableRow& row) {
+  cursor.is_standing_bound = false;
+  return state_->bind_record((row.handle.index - row_window_.window.first) *
+                             row.table->format().stride);
+}
+
+void Recording::draw_values(PackedMesh mesh, std::span<const Value> values) {
+  DrawState::Arguments arguments;
+  bool is_standing = false;
+  if (!accepts(Call::draw, nullptr) || !apply_values(values, arguments, is_standing)) return;
+  if (arguments.row == nullptr) {
+    if (!cursor.merges) return draw_written(mesh, cursor.applied_row, !is_standing);
+    return cursor.enqueue(mesh, cursor.take_record(cursor.applied_row));
+  }
+  std::uint32_t instance = 0;
+  if (plan_->is_instanced) {
+    instance =
+        stream_.link(arguments.row->handle.index - row_window_.window.first, cursor.applied_row);
+    if (cursor.merges) return cursor.enqueue(mesh, instance);
+  } else if (!bind_row(*arguments.row)) {
+    return;
+  }
+  ++queue_.counts.draws;
+  queue_.draw(mesh, instance, 1);
+}
+
+bool Recording::bind_values(const Groups* groups, std::span<const Value> values) {
+  DrawState::Arguments arguments;
+  bool is_standing = false;
+  return accepts(groups != nullptr ? Call::dispatch : Call::prepare, nullptr) &&
+         apply_values(values, arguments, is_standing) &&
+         (arguments.row != nullptr ? bind_row(*arguments.row) : bind_record(!is_standing)) &&
+         end_binding(groups);
+}
+
+std::size_t Recording::repeat_draw(const HostType& type, const void* values, std::size_t count) {
+  if (!cursor.merges || has_error() || cursor.field_count != 1 || plan_->writable_targets != 0 ||
+      state_->layout().schema.block_id(type, Schema::Use::draw_argument) !=
+          plan_->record.blocks.front())
+    return 0;
+  count = std::min<std::size_t>(count, cursor.record_end - cursor.record);
+  const std::uint32_t block = plan_->record.blocks.front();
+  const CopyPlan& copy = state_->layout().schema.blocks()[block].copy;
+  const auto* from = static_cast<const std::byte*>(values);
+  std::byte* const to = cursor.next_record() + state_->layout().blocks[block].offset;
+  if (copy.is_verbatim() && type.size == cursor.stride) {
+    std::memcpy(to, from, count * type.size);  // Streaming stores measured no faster.
+  } else {
+    for (std::size_t i = 0; i < count; ++i) {
+      detail::prefetch_later(from + i * type.size, type.size);
+      copy.pack_padded(to + i * cursor.stride, from + i * type.size);
+    }
+  }
+  const std::uint32_t end = cursor.record + static_cast<std::uint32_t>(count);
+  if (std::uint64_t* const links = cursor.links) {
+    const std::uint32_t offset = cursor.link_offset;
+    constexpr std::uint32_t ring = detail::DrawCursor::buffered_links;
+    std::uint64_t link = links[(cursor.record + offset - 1) % ring];
+    for (std::uint32_t record = cursor.record; record != end; ++record)
+      links[(record + offset) % ring] = ++link;
+  }
+  cursor.record = end;
+  cursor.run->end += static_cast<std::uint32_t>(count);
+  return count;
+}
+
+void Recording::upload(const std::shared_ptr<TableState>& table) {
+  flush();
+  if (has_error()) return;
+  if (auto usable = table->check_usable_by(backend_); !usable)
+    return static_cast<void>(stop(usable.error()));
+  auto undo = table->upload(frame(), context_.uploading, queue_.counts.bytes_uploaded);
+  if (!undo) return static_cast<void>(stop(undo.error()));
+  if (*undo) context_.uploads.push_back({table, std::move(**undo)});
+}
+
+void Recording::set_batch_depth(std::uint32_t depth) {
+  flush();
+  batch_depth_ = depth;
+  queue_.remember_state(in_batch());
+  cursor.merges = in_batch() && plan_ != nullptr && plan_->is_instanced;
+}
+
+void Recording::begin_batch() { set_batch_depth(batch_depth_ + 1); }
+void Recording::end_batch() { set_batch_depth(batch_depth_ - 1); }
+
+void Recording::flush() {
+  queue_.flushed();
+  queue_.forget_state();
+}
+
+void Recording::forget_bindings() {
+  flush();
+  if (state_ != nullptr && !has_error()) state_->select(*plan_, false);
+}
+
+// The public calls are here, so that each is one function with the call that it passes on to.
+
+void AnyCommands::attach(Recording* recording) {
+  recording_ = recording;
+  cursor_ = recording != nullptr ? &recording->cursor
+                                 : const_cast<detail::DrawCursor*>(&detail::closed_cursor);
+}
+
+void AnyCommands::set_value(const Address* block, detail::Value value) {
+  if (recording_ == nullptr) return;
+  if (DrawState* state = recording_->state_for("set")) state->set(block, value);
+}
+
+void AnyCommands::set_material(const MaterialVersion* material) {
+  if (recording_ == nullptr) return;
+  if (DrawState* state = recording_->state_for("set")) state->set(material);
+}
+
+void AnyCommands::bind(Address where, const AnyRows& table) {
+  if (recording_ == nullptr) return;
+  if (DrawState* state = recording_->state_for("bind"))
+    state->bind(where, detail::Access::state(table));
+}
+
+// The cursor has fields, and is ready for a record, only while there is a recording.
+bool AnyCommands::update(Call call, const MaterialVersion* material, bool has_material) {
+  return recording_->update(call, material, has_material);
+}
+
+void AnyCommands::draw_written(PackedMesh mesh, std::uint32_t row, bool is_argument) {
+  recording_->draw_written(mesh, row, is_argument);
+}
+
+bool AnyCommands::bind_written(const Groups* groups, bool is_argument) {
+  return recording_->bind_written(groups, is_argument);
+}
+
+void AnyCommands::draw_values(PackedMesh mesh, std::span<const detail::Value> values) {
+  if (recording_ != nullptr) recording_->draw_values(mesh, values);
+}
+
+bool AnyCommands::bind_values(const Groups* groups, std::span<const detail::Value> values) {
+  return recording_ != nullptr && recording_->bind_values(groups, values);
+}
+
+std::size_t AnyCommands::repeat_draw(const HostType* type, const void* values, std::size_t count) {
+  return recording_ != nullptr && count != 0 ? recording_->repeat_draw(*type, values, count) : 0;
+}
+
+void AnyCommands::begin_batch() {
+  if (recording_ != nullptr) recording_->begin_batch();
+}
+
+void AnyCommands::end_batch() {
+  if (recording_ != nullptr) recording_->end_batch();
+}
+
+void AnyCommands::flush_draws() {
+  if (recording_ != nullptr) recording_->flush();
+}
+
+}  // namespace ferry

@@ -1,0 +1,130 @@
+#pragma once
+
+#include <ferry/record/commands.hpp>
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "record/draw_state.hpp"
+#include "record/frame_context.hpp"
+#include "resources/draw_list.hpp"
+
+namespace ferry {
+
+/// What stands behind a Recorder and its batches, on any graphics API; AnyCommands and
+/// BasicRecorder state the contracts. Each FrameContext has one, which its recorders use in turn.
+class Recording {
+ public:
+  using Value = detail::Value;
+
+  Recording(Backend& backend, FrameContext& context);
+
+  [[nodiscard]] FrameContext& context() { return context_; }
+  [[nodiscard]] Backend& backend() const { return backend_; }
+  [[nodiscard]] FrameNumber frame() const { return draw_context_.frame; }
+  [[nodiscard]] bool in_batch() const { return batch_depth_ != 0; }
+  [[nodiscard]] bool has_error() const { return queue_.error.has_value(); }
+
+  void begin(FrameNumber frame);
+  Result<RecordCounts> finish();
+  /// Keeps `error` if it is the first, and ends the recording of commands. Returns false.
+  bool stop(Error error) { return queue_.stop(std::move(error)); }
+
+  void use(const std::shared_ptr<const FamilyLayout>& layout, const ProgramPlan* plan,
+           Handle pipeline) {
+    if (plan != plan_ || !layout || pipeline == 0 || has_error())
+      return change_program(layout, plan, pipeline);
+    queue_.set_state(StateSlot::pipeline, {pipeline});
+  }
+  void set_state(StateSlot slot, const StateValue& value) {
+    if (!has_error()) queue_.set_state(slot, value);
+  }
+  /// The state of the program in use. After an error, or with no program, it is null.
+  DrawState* state_for(const char* call) {
+    if (state_ != nullptr && !has_error()) return state_;
+    refuse(call, {});
+    return nullptr;
+  }
+  [[nodiscard]] Result<std::string> dump(const Address& block) const;
+
+  /// These are AnyCommands' calls of the same names.
+  bool update(detail::Call call, const MaterialVersion* material, bool has_material);
+  void draw_written(detail::PackedMesh mesh, std::uint32_t row, bool is_argument);
+  bool bind_written(const Groups* groups, bool is_argument);
+  void draw_values(detail::PackedMesh mesh, std::span<const Value> values);
+  bool bind_values(const Groups* groups, std::span<const Value> values);
+  std::size_t repeat_draw(const HostType& type, const void* values, std::size_t count);
+
+  void upload(const std::shared_ptr<TableState>& table);
+  void upload(DrawListState& list);
+  void draw(const DrawListState& list);
+  void draw(const GpuDrawListState& chosen);
+  void dispatch_into(GpuDrawListState& chosen, const Address& block, const Groups& groups,
+                     std::span<const Value> values);
+
+  void begin_batch();
+  void end_batch();
+  /// Records the draws held back, and hands the commands to the host.
+  void flush();
+  void forget_bindings();
+
+  detail::DrawCursor cursor;
+
+ private:
+  /// The window of a table that the last draw of a row read.
+  struct RowWindow {
+    std::uint64_t table = 0;
+    std::uint64_t revision = 0;
+    TableState::Window window = {};
+  };
+
+  void change_program(const std::shared_ptr<const FamilyLayout>& layout, const ProgramPlan* plan,
+                      Handle pipeline);
+  /// Says why a call can't go ahead, and returns false. `kind` is nothing for set() and bind().
+  bool refuse(const char* call, std::optional<detail::Call> kind);
+  bool accepts(detail::Call kind, const char* call);
+  bool make_room();
+  /// Takes any arguments, and binds all but the record. A record of the cursor's is then written.
+  bool apply_values(std::span<const Value> values, DrawState::Arguments& arguments,
+                    bool& is_standing);
+  bool show_row(const TableState& table, RowHandle row);
+  bool bind_record(bool is_argument);
+  bool bind_row(const TableRow& row);
+  bool end_binding(const Groups* groups);
+  void count_reads();
+  void set_batch_depth(std::uint32_t depth);
+
+  // These are in recording_lists.cpp.
+  bool can_draw(const DrawListState& list);
+  [[nodiscard]] const char* obstacle(const DrawListState& list) const;
+  bool apply_listed(const DrawListState& list, std::uint32_t place, const Placement& links);
+  bool link_afresh(const DrawListState& list, Placement& links);
+  void draw_stretch(const DrawListState& list, std::uint32_t first, std::uint32_t end);
+  std::uint32_t draw_one_by_one(const DrawListState& list, std::uint32_t first, std::uint32_t end);
+
+  Backend& backend_;
+  FrameContext& context_;
+  DrawQueue queue_;
+  RecordStream stream_;
+  DrawContext draw_context_;
+
+  DrawState* state_ = nullptr;
+  const ProgramPlan* plan_ = nullptr;
+  std::uint32_t batch_depth_ = 0;
+  RowWindow row_window_;
+
+  /// The states that this recorder has used. Each holds its layout, and with that the materials'
+  /// conversions for it, should the host drop its programs.
+  std::vector<std::pair<DrawState*, std::shared_ptr<const FamilyLayout>>> begun_;
+  /// For RecordCounts::binds_saved.
+  std::uint64_t prepares_ = 0;
+  std::uint64_t calls_counted_ = 0;
+  std::uint64_t groups_read_ = 0;
+  /// For link_afresh(): the row of each of a list's materials.
+  std::vector<std::uint32_t> material_rows_;
+};
+
+}  // namespace ferry

@@ -1,0 +1,3 @@
+target_sources(ferry_core PRIVATE
+  draw_list.cpp family.cpp material.cpp material_table.cpp resource_store.cpp row_store.cpp
+  table.cpp table_copies.cpp table_format.cpp)

@@ -1,0 +1,211 @@
+// What a graphics API supplies to the parts that are written once: it makes buffers, writes groups
+// (descriptor sets or bind groups), and records commands.
+#pragma once
+
+#include <ferry/counts.hpp>
+#include <ferry/detail/draw_cursor.hpp>
+
+#include <array>
+#include <cassert>
+#include <cstdint>
+#include <cstring>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "memory/device_memory.hpp"
+#include "resources/descriptor.hpp"
+
+namespace ferry {
+
+class FamilyLayout;
+
+/// What a device can do, beyond the Limits that routes are planned by.
+struct DeviceTraits {
+  /// Every slot of a material starts at, and takes, a multiple of this.
+  std::uint32_t slot_alignment = 16;
+  /// Of an offset at which any descriptor may point.
+  std::uint32_t buffer_alignment = 16;
+  std::uint32_t largest_page = max_page_bytes;
+  /// A binding's size must be a multiple of this, and so must a table's stride.
+  std::uint32_t size_multiple = 1;
+  /// Whether a binding can be too short for an element of its runtime array, and to what multiple
+  /// the driver then rounds its size up.
+  bool binds_empty_arrays = true;
+  std::uint32_t range_rounding = 1;
+  /// An upload sends this many unchanged bytes rather than start another copy.
+  std::uint32_t bytes_worth_a_copy = 0;
+  /// Whether the host may release an object that ferry still needs, so that ferry must retain() it.
+  bool counts_references = false;
+
+  std::array<std::uint32_t, 3> most_groups = {};
+  /// Whether one indirect call can draw several meshes, each with its own records.
+  bool merges_meshes = false;
+  std::uint32_t most_indirect_draws = 1;
+  bool counts_indirect_draws = false;
+};
+
+/// A piece of the state that a draw needs, besides its bindings.
+enum class StateSlot : std::uint32_t {
+  pipeline,
+  index_buffer,
+  scissor,
+  viewport,
+  depth_bias,
+  stencil_reference,
+  cull_mode,
+  /// The other vertex buffers follow.
+  first_vertex_buffer,
+};
+
+/// A command's arguments, which only the back end can read.
+using StateValue = std::array<std::uint64_t, 3>;
+
+constexpr StateSlot vertex_buffer_slot(std::uint32_t binding) {
+  constexpr auto first = static_cast<std::uint32_t>(StateSlot::first_vertex_buffer);
+  return static_cast<StateSlot>(first + std::min(binding, UINT32_MAX - first));
+}
+constexpr std::uint32_t vertex_buffer_of(StateSlot slot) {
+  return static_cast<std::uint32_t>(slot) -
+         static_cast<std::uint32_t>(StateSlot::first_vertex_buffer);
+}
+
+/// These two take arguments that have no padding.
+template <class Arguments>
+StateValue pack_state(const Arguments& arguments) {
+  static_assert(sizeof(Arguments) <= sizeof(StateValue));
+  StateValue value{};
+  std::memcpy(value.data(), &arguments, sizeof arguments);
+  return value;
+}
+template <class Arguments>
+Arguments unpack_state(const StateValue& value) {
+  Arguments arguments{};
+  std::memcpy(&arguments, value.data(), sizeof arguments);
+  return arguments;
+}
+
+struct CopyRegion {
+  std::uint64_t from;
+  std::uint64_t to;
+  std::uint64_t size;
+};
+
+/// Commands in a buffer, each of which starts as Vulkan's and WebGPU's indirect commands do.
+struct IndirectDraws {
+  Mesh::Source source;
+  const Page* page;
+  std::uint32_t offset;
+  std::uint32_t count;
+  std::uint32_t stride;
+  /// Where in the page a shader wrote how many of them to draw, if one did.
+  std::optional<std::uint32_t> count_offset = {};
+};
+
+/// Records into one command buffer or pass. It remembers nothing, and skips nothing.
+class CommandEncoder {
+ public:
+  enum class Work : std::uint8_t { any, transfers, dispatches };
+
+  virtual ~CommandEncoder() = default;
+
+  /// Says which family the calls below bind for, and whether for draws or for dispatches.
+  virtual void select(const FamilyLayout& layout, bool computes) = 0;
+  virtual void set_state(StateSlot slot, const StateValue& value) = 0;
+  virtual void bind_group(std::uint32_t number, Handle group, const std::uint32_t* offsets,
+                          std::uint32_t offset_count) = 0;
+  virtual void draw(detail::PackedMesh mesh, std::uint32_t first_instance,
+                    std::uint32_t instances) = 0;
+  virtual void dispatch(const Groups& groups) = 0;
+  virtual void copy(const Page& from, const Page& to, std::span<const CopyRegion> regions) = 0;
+  /// Orders all accesses of the work `before` with all of that `after`, if the API does not.
+  virtual void barrier(Work /*before*/, Work /*after*/) {}
+  /// Called when the recorder ends, after its pages were published.
+  virtual void end() {}
+
+  /// These are called only where the device's Limits and DeviceTraits offer them.
+  virtual void push_constants(const std::byte* /*bytes*/) { assert(false); }
+  /// Pushes all that is given, or `only` one buffer of a group that was pushed before.
+  virtual void push_group(const GroupLayout& /*group*/, const GroupContents& /*contents*/,
+                          const GroupBinding* /*only*/) {
+    assert(false);
+  }
+  virtual void draw_indirect(const IndirectDraws& /*draws*/) { assert(false); }
+  virtual void fill_with_zeros(const Page& /*page*/, std::uint32_t /*size*/) { assert(false); }
+};
+
+/// Something that a FrameContext keeps from frame to frame.
+class FrameResource {
+ public:
+  virtual ~FrameResource() = default;
+  /// Starts over, once the GPU has finished the frame. Gives back what is unused since `cutoff`.
+  virtual void rewind(Tick now, Tick cutoff) = 0;
+};
+
+/// One FrameContext's groups of one layout.
+class GroupAllocator : public FrameResource {
+ public:
+  /// A group that holds `contents` until the frame has finished, or 0 with the `error`. It counts
+  /// the groups that it writes. `may_repeat` is false if they differ from all others of the frame.
+  virtual Handle find(const GroupContents& contents, bool may_repeat, RecordCounts& counts,
+                      std::optional<Error>& error) = 0;
+};
+
+/// A group that lasts until it is destroyed, which must be after the GPU has finished with it.
+struct LastingGroup {
+  Handle handle = 0;
+};
+
+/// The bindless textures of one material buffer, in a group of their own. Those of a row that no
+/// unfinished frame reads may be written while it is bound.
+class BindlessArray {
+ public:
+  virtual ~BindlessArray() = default;
+
+  [[nodiscard]] virtual Handle handle() const = 0;
+  /// Textures that are not given must not be read.
+  virtual void write(std::uint32_t row, std::span<const Descriptor> textures) = 0;
+  /// Sends what was written.
+  virtual void publish() = 0;
+  /// Takes over all the rows of a smaller one.
+  virtual void copy(const BindlessArray& smaller) = 0;
+};
+
+/// One adopted device. Safe on any thread.
+class Backend : public DeviceMemory {
+ public:
+  Backend(std::uint64_t budget_bytes, Limits planned_by, const DeviceTraits& abilities)
+      : DeviceMemory(budget_bytes), limits(std::move(planned_by)), traits(abilities) {}
+
+  /// Fails once the device is known to be lost.
+  [[nodiscard]] virtual Result<void> check_present() const { return {}; }
+
+  /// Checks that the host's object suits `resource`, and says what its descriptor holds.
+  virtual Result<Descriptor> describe(const ErasedObject& object,
+                                      const Resource& resource) const = 0;
+  /// For an object that describe() took, where the device counts_references.
+  virtual void retain(const ErasedObject& /*object*/) const {}
+  virtual void release(const ErasedObject& /*object*/) const {}
+
+  virtual std::unique_ptr<CommandEncoder> create_encoder() = 0;
+  /// `pages` outlives the result, and gives way when memory is short.
+  virtual std::unique_ptr<GroupAllocator> create_group_allocator(const FamilyLayout& layout,
+                                                                 const GroupLayout& group,
+                                                                 const PageAllocator& pages) = 0;
+  virtual Result<std::shared_ptr<const LastingGroup>> create_group(
+      const FamilyLayout& layout, const GroupLayout& group, const GroupContents& contents) = 0;
+  /// Called only for a family whose material table has an array.
+  virtual Result<std::unique_ptr<BindlessArray>> create_bindless_array(
+      const FamilyLayout& /*layout*/, std::uint32_t /*rows*/) {
+    return Error{ErrorCode::unsupported, "this graphics API has no bindless textures"};
+  }
+
+  /// These are ResourceStore's calls, for the pools of lasting groups.
+  virtual void advance(Tick /*now*/) {}
+  virtual void trim(Tick /*cutoff*/, FrameNumber /*newest*/, FrameNumber /*finished*/) {}
+
+  const Limits limits;
+  const DeviceTraits traits;
+};
+
+}  // namespace ferry

@@ -1,0 +1,76 @@
+// Programs that share their blocks, materials and tables, across reloads.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "plan/program_layout.hpp"
+#include "resources/backend.hpp"
+#include "resources/material_table.hpp"
+#include "resources/table_format.hpp"
+
+namespace ferry {
+
+/// What the host declared, and the layouts that its shaders and their reloads made of that. Every
+/// layout gives a block the same id. Safe on any thread.
+class Family {
+ public:
+  Family(std::shared_ptr<Backend> device, std::vector<BlockDeclaration> blocks)
+      : backend(std::move(device)), declarations(std::move(blocks)) {}
+  Family(const Family&) = delete;
+  Family& operator=(const Family&) = delete;
+  virtual ~Family() = default;
+
+  /// Makes `layout` the newest, unless it has a table's block and the table's type does not fill
+  /// that. It counts as held while a copy of the result lives, which only programs and open
+  /// recorders may keep.
+  Result<std::shared_ptr<const FamilyLayout>> publish(const std::shared_ptr<FamilyLayout>& layout);
+
+  /// Of the layouts that are held; null if none is.
+  [[nodiscard]] std::shared_ptr<const FamilyLayout> newest() const;
+  [[nodiscard]] bool is_held(std::uint64_t generation) const;
+
+  /// Has publish() check `table` for as long as it lives.
+  void add_table(std::weak_ptr<const TableSource> table);
+
+  const std::shared_ptr<Backend> backend;
+  const Declarations declarations;
+  /// Is taken before any other lock, while a material is converted to another layout.
+  std::mutex converting;
+
+ private:
+  struct Generation {
+    std::uint64_t number;
+    std::weak_ptr<const FamilyLayout> held;
+  };
+
+  mutable std::mutex mutex_;
+  std::vector<Generation> generations_;
+  std::uint64_t last_generation_ = 0;
+  std::vector<std::weak_ptr<const TableSource>> tables_;
+};
+
+/// One of a family's layouts, on its device. Each back end derives its own, with the shaders' code
+/// and the API's layout objects. It never changes once it is published.
+class FamilyLayout : public ProgramLayout, public std::enable_shared_from_this<FamilyLayout> {
+ public:
+  explicit FamilyLayout(std::shared_ptr<Family> of)
+      : family(std::move(of)), backend(*family->backend) {}
+
+  const std::shared_ptr<Family> family;
+  Backend& backend;
+  /// Its number in the family, from 1.
+  std::uint64_t generation = 0;
+  /// Expires when no program and no recorder is left to draw with it.
+  std::weak_ptr<const FamilyLayout> held;
+  /// Null without a material_layout.
+  std::unique_ptr<MaterialTable> material_table;
+};
+
+/// Fails with invalid_argument unless `program` is the layout of a program on that device.
+Result<void> check_owner(const std::shared_ptr<const FamilyLayout>& program,
+                         const Backend& backend);
+
+}  // namespace ferry

@@ -1,0 +1,182 @@
+// What stands behind a Material.
+#pragma once
+
+#include <ferry/resources/material.hpp>
+
+#include <atomic>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "resources/family.hpp"
+
+namespace ferry {
+
+/// A block's bytes in the shader's layout, on the CPU and perhaps in a page.
+struct PackedValue {
+  std::byte* bytes = nullptr;
+  std::uint32_t size = 0;
+  /// It has no page until a draw needs it in one.
+  mutable Placement place = {};
+};
+
+/// An API's Binding.
+struct ObjectBinding {
+  Address where;
+  ErasedObject object;
+  std::uint32_t element = 0;
+};
+
+/// One of the host's objects that a material has, with a reference where the API counts them.
+class MaterialObject {
+ public:
+  MaterialObject(const Backend& backend, const Address& address, std::uint32_t index,
+                 const ErasedObject& object)
+      : where(address), element(index), given(object), backend_(backend) {
+    backend_.retain(given);
+  }
+  MaterialObject(const MaterialObject&) = delete;
+  MaterialObject& operator=(const MaterialObject&) = delete;
+  ~MaterialObject() { backend_.release(given); }
+
+  const OwnedAddress where;
+  const std::uint32_t element;
+  const ErasedObject given;
+
+ private:
+  const Backend& backend_;
+};
+
+/// A group that holds a material's parts and nothing else, written once.
+struct MaterialGroup {
+  /// Whether binding either makes it needless to bind the other. Requires that both are drawn in
+  /// one frame.
+  [[nodiscard]] bool binds_like(const MaterialGroup& other) const {
+    if (handle != other.handle)
+      return hash != 0 && hash == other.hash && contents->holds_the_same(*other.contents);
+    return offset_count == 0 || contents->offsets == other.contents->offsets;
+  }
+
+  /// 0 unless the material has all that some program reads from the group.
+  Handle handle = 0;
+  /// The part_bit() of each binding that it leaves unwritten.
+  std::uint32_t lacks = 0;
+  std::uint32_t offset_count = 0;
+  /// The dynamic offset, if there is just one. A copy here spares a draw two cache misses.
+  std::uint32_t only_offset = 0;
+  /// Of its contents, if those are only the host's objects and draws can merge across materials.
+  std::uint32_t hash = 0;
+  std::shared_ptr<const GroupContents> contents = {};
+  std::shared_ptr<const LastingGroup> owner = {};
+};
+
+/// One state of a Material, with its slots, groups and row for one layout. It never changes once it
+/// is shared: an edit makes another, which shares with it whatever the edit leaves alone.
+///
+/// A recorder keeps plain pointers to versions, which is safe since a dropped one waits in the
+/// deletion queue. Its parts are freed as soon as no version has them.
+struct MaterialVersion {
+  struct Value {
+    /// The value in the layout of its C++ type, which unlike the shader's no reload changes.
+    std::vector<std::byte> host = {};
+    std::vector<std::byte> storage = {};
+    /// Its bytes are `storage`, and it is placed in `slot` on the routes that need a buffer.
+    PackedValue packed = {};
+    std::shared_ptr<const Placement> slot = {};
+  };
+  struct Object {
+    /// In the schema.
+    std::uint32_t resource;
+    std::uint32_t element;
+    Descriptor descriptor;
+    std::shared_ptr<const MaterialObject> given;
+  };
+
+  /// Fails as Context::material() does.
+  static Result<void> create(const std::shared_ptr<const FamilyLayout>& layout,
+                             ResourceStore& store, std::span<const ObjectBinding> objects,
+                             std::span<const detail::Value> values, AnyMaterial& material);
+  /// Ends an edit: writes what is missing, and hands the version to `material`.
+  static Result<void> finish(std::shared_ptr<MaterialVersion> version, AnyMaterial& material);
+
+  /// For an API's Material::bind() and bound().
+  static Result<void> bind(AnyMaterial& material, const Address& where, const ErasedObject& object,
+                           std::uint32_t element);
+  static Result<ErasedObject> bound(const AnyMaterial& material, const Address& where,
+                                    std::uint32_t element);
+
+  MaterialVersion(std::shared_ptr<const FamilyLayout> of, ResourceStore& in);
+  /// Starts the next version.
+  MaterialVersion(const MaterialVersion& previous);
+  MaterialVersion& operator=(const MaterialVersion&) = delete;
+  ~MaterialVersion();
+
+  /// Each of these edits leaves the row and the groups that it outdates for finish().
+  Result<void> assign(const Address* block, detail::Value value);
+  Result<void> overwrite(const Address& block, std::uint32_t offset,
+                         std::span<const std::byte> bytes);
+  Result<void> bind(const Address& where, const ErasedObject& object, std::uint32_t element);
+  /// For an empty version: takes all that `other`, of any layout of the family, holds.
+  Result<void> take_parts(const MaterialVersion& other);
+
+  /// Itself, or its conversion for another layout of the family, which the caller holds. Only the
+  /// first call for a layout takes a lock. Fails with invalid_argument for another family's.
+  [[nodiscard]] Result<const MaterialVersion*> as_read_by(const FamilyLayout& reader) const;
+
+  /// The C++ value of a block that has one, with what write() changed.
+  [[nodiscard]] std::vector<std::byte> current_value(std::uint32_t block) const;
+  /// Fails with missing_value unless it has a value for `block`.
+  [[nodiscard]] Result<std::uint32_t> valued(const Result<std::uint32_t>& block) const;
+
+  [[nodiscard]] const Object* find(std::uint32_t resource, std::uint32_t element) const {
+    for (const Object& object : objects) {
+      if (object.resource == resource && object.element == element) return &object;
+    }
+    return nullptr;
+  }
+
+  /// Whether one draw call can serve both, as each differs from the other only in its row. Requires
+  /// that the objects of both are alive.
+  [[nodiscard]] bool binds_like(const MaterialVersion& other) const;
+
+  // What a draw reads comes first.
+  std::shared_ptr<const FamilyLayout> layout;
+  /// The dirty bits of all that it has.
+  Dirty targets = 0;
+  /// For each of the layout's groups.
+  std::vector<MaterialGroup> groups;
+  detail::MaterialIndex index;
+  /// Null unless it has all that some program reads from a row of the material table.
+  std::shared_ptr<const MaterialRow> row;
+
+  ResourceStore& store;
+  /// For each of the layout's blocks; null where it has no value.
+  std::vector<std::shared_ptr<const Value>> values;
+  std::vector<Object> objects;
+  /// Objects that an earlier layout took and this one has no place for. A later one may again.
+  std::vector<std::shared_ptr<const MaterialObject>> unplaced;
+
+ private:
+  /// One version as another layout reads it. Nodes are never unlinked, so that threads find them
+  /// without a lock. One whose layout nobody holds can't be asked for, and is used again.
+  struct Conversion {
+    std::atomic<std::uint64_t> generation = 0;
+    std::shared_ptr<const MaterialVersion> version;
+    DeletionQueue::Time born = 0;
+    std::unique_ptr<Conversion> next;
+  };
+
+  Result<void> store_value(std::uint32_t block, Value value);
+  Result<void> write_missing();
+  Result<void> write_row();
+  Result<void> write_group(const GroupLayout& group);
+  [[nodiscard]] const MaterialVersion* find_conversion(std::uint64_t generation) const;
+
+  mutable std::atomic<Conversion*> conversions_ = nullptr;
+};
+
+/// The descriptor for one element of a resource, or why `object` can't be that.
+Result<Descriptor> describe(const Backend& backend, const ErasedObject& object,
+                            const Resource& resource, std::uint32_t element);
+
+}  // namespace ferry

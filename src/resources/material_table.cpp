@@ -1,0 +1,108 @@
+#include "resources/material_table.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <optional>
+
+namespace ferry {
+namespace {
+
+std::optional<std::uint32_t> take_free(MaterialRows& rows) {
+  const std::lock_guard lock(rows.free_mutex);
+  if (rows.free.empty()) return std::nullopt;
+  const std::uint32_t index = rows.free.back();
+  rows.free.pop_back();
+  return index;
+}
+
+}  // namespace
+
+Result<void> MaterialTable::grow(MaterialRows& rows, ResourceStore& store) const {
+  auto made = create_buffer(rows.buffer ? rows.buffer->size_class() + 1 : 0, store.pages());
+  if (!made) return made.error();
+  std::shared_ptr<MaterialBuffer> larger = *std::move(made);
+  if (rows.buffer) {
+    larger->write(0, rows.bytes, {});
+    larger->copy_textures(*rows.buffer);
+  }
+  if (auto published = larger->publish(); !published) return published;
+  const DeletionQueue::Time born = std::exchange(rows.buffer_born, store.deletions().now());
+  rows.current.store(larger.get(), std::memory_order_release);
+  if (auto old = std::exchange(rows.buffer, std::move(larger)))
+    store.deletions().retire(std::move(old), {born});
+  return {};
+}
+
+Result<std::unique_ptr<MaterialBuffer>> MaterialTable::create_buffer(std::uint32_t size_class,
+                                                                     PageAllocator& pages) const {
+  const std::uint32_t capacity = capacity_of(size_class);
+  const auto page = pages.acquire(capacity * stride_);
+  if (!page) return page.error();
+  auto buffer = std::make_unique<MaterialBuffer>(backend_, **page, stride_, size_class);
+  if (has_textures_) {
+    auto textures =
+        pages.with_retry([&] { return backend_.create_bindless_array(layout_, capacity); });
+    if (!textures) return textures.error();
+    buffer->textures_ = *std::move(textures);
+  }
+  return buffer;
+}
+
+void MaterialBuffer::write(std::uint32_t row, std::span<const std::byte> bytes,
+                           std::span<const Descriptor> textures) {
+  const std::uint32_t offset = row * stride_;
+  detail::copy_vectors(page_.page.bytes + offset, bytes.data(), bytes.size());
+  written_begin_ = std::min(written_begin_, offset);
+  written_end_ = std::max(written_end_, offset + static_cast<std::uint32_t>(bytes.size()));
+  if (!textures.empty()) textures_->write(row, textures);
+}
+
+void MaterialBuffer::copy_textures(const MaterialBuffer& smaller) {
+  if (textures_) textures_->copy(*smaller.textures_);
+}
+
+Result<void> MaterialBuffer::publish() {
+  if (written_begin_ == UINT32_MAX) return {};
+  if (textures_) textures_->publish();
+  if (const auto flushed = memory_.publish(page_.page, written_begin_, written_end_); !flushed)
+    return flushed.error();
+  written_begin_ = UINT32_MAX;
+  written_end_ = 0;
+  return {};
+}
+
+MaterialRow::~MaterialRow() {
+  const std::lock_guard lock(rows->free_mutex);
+  rows->free.push_back(index);
+}
+
+std::uint32_t MaterialTable::capacity_of(std::uint32_t size_class) const {
+  constexpr std::uint64_t first_capacity = 64;
+  return static_cast<std::uint32_t>(
+      std::min<std::uint64_t>(first_capacity << std::min(size_class, 31U), most_rows_));
+}
+
+Result<std::shared_ptr<const MaterialRow>> MaterialTable::add(std::span<const std::byte> bytes,
+                                                              std::span<const Descriptor> textures,
+                                                              ResourceStore& store) {
+  const std::lock_guard lock(mutex_);
+  auto rows = rows_.lock();
+  if (!rows) rows_ = rows = std::make_shared<MaterialRows>();
+
+  std::optional<std::uint32_t> index = take_free(*rows);
+  if (!index) {
+    index = static_cast<std::uint32_t>(rows->bytes.size() / bytes.size());
+    if (*index == most_rows_) return std::shared_ptr<const MaterialRow>();
+    if (!rows->buffer || *index == rows->buffer->capacity()) {
+      if (auto grown = grow(*rows, store); !grown) return grown.error();
+    }
+    rows->bytes.resize(rows->bytes.size() + bytes.size());
+  }
+  auto row = std::make_shared<const MaterialRow>(rows, *index);
+  std::ranges::copy(bytes, &rows->bytes[*index * bytes.size()]);
+  rows->buffer->write(*index, bytes, textures);
+  if (auto published = rows->buffer->publish(); !published) return published.error();
+  return row;
+}
+
+}  // namespace ferry

@@ -1,0 +1,83 @@
+#include "spirv/draw_index.hpp"
+
+#include <ferry/shader/record_layout.hpp>
+
+namespace ferry::spirv {
+
+void DrawIndex::take_from_instance(std::optional<std::uint32_t> location) {
+  find_instance_index();
+  if (links_) follow_link();
+  if (!location) return;
+  const Id type = sent_type();
+  const Id output = editor_.global(spv::StorageClass::Output, type, "ferry_record_out");
+  make_flat(output, *location);
+  const Instruction& start = first_statement();
+  Id value = load(start);
+  if (type_ != type) value = editor_.compute_before(start, Op::OpBitcast, type, {value});
+  editor_.insert_before(start, {.op = Op::OpStore, .operands = {output, value}});
+}
+
+void DrawIndex::receive(std::uint32_t location) {
+  add_input(sent_type());
+  make_flat(variable_, location);
+}
+
+// An entry point may list a built-in only once, so one that is listed but unread is put to use.
+void DrawIndex::find_instance_index() {
+  constexpr std::uint32_t instance_index = word(spv::BuiltIn::InstanceIndex);
+  for (const Id listed : entry_.listed) {
+    if (module_.decoration(listed, spv::Decoration::BuiltIn) != instance_index) continue;
+    variable_ = listed;
+    type_ = module_.pointee_of(listed);
+    return;
+  }
+  add_input(editor_.int_type());
+  editor_.decorate(variable_, spv::Decoration::BuiltIn, {instance_index});
+}
+
+void DrawIndex::follow_link() {
+  const Id pair = sent_type();
+  const Id links = editor_.storage_array(pair, sizeof(DrawLink), *links_, "ferry_links");
+  const Instruction& start = first_statement();
+  const Id pointer = editor_.compute_before(
+      start, Op::OpAccessChain, editor_.pointer_type(spv::StorageClass::StorageBuffer, pair),
+      {links, editor_.int_constant(0), load(start)});
+  const Id link = editor_.compute_before(start, Op::OpLoad, pair, {pointer});
+  variable_ = editor_.global(spv::StorageClass::Private, pair, "ferry_link");
+  type_ = pair;
+  editor_.insert_before(start, {.op = Op::OpStore, .operands = {variable_, link}});
+}
+
+void DrawIndex::add_input(Id type) {
+  type_ = type;
+  variable_ = editor_.global(spv::StorageClass::Input, type, "ferry_record");
+}
+
+void DrawIndex::make_flat(Id variable, std::uint32_t location) {
+  editor_.decorate(variable, spv::Decoration::Location, {location});
+  editor_.decorate(variable, spv::Decoration::Flat);
+}
+
+Id DrawIndex::sent_type() { return links_ ? editor_.int_pair_type() : editor_.int_type(); }
+
+Id DrawIndex::load(const Instruction& at) {
+  return editor_.compute_before(at, Op::OpLoad, type_, {variable_});
+}
+
+Id DrawIndex::component(const Instruction& at, std::uint32_t which) {
+  if (!links_) return load(at);
+  return editor_.compute_before(at, Op::OpCompositeExtract, editor_.int_type(), {load(at), which});
+}
+
+// A function's variables must come first in its first block.
+const Instruction& DrawIndex::first_statement() const {
+  const auto body = module_.function(entry_.functions.front());
+  const Instruction* start = &body.back();
+  for (const Instruction& instruction : body) {
+    const bool opens = instruction.op == Op::OpLabel && start == &body.back();
+    if (opens || instruction.op == Op::OpVariable) start = &instruction + 1;
+  }
+  return *start;
+}
+
+}  // namespace ferry::spirv

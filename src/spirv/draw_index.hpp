@@ -1,0 +1,46 @@
+#pragma once
+
+#include "spirv/stage_editor.hpp"
+
+namespace ferry::spirv {
+
+/// How a stage of a merged draw learns which record, and which material, are its own.
+///
+/// The instance index is the record's index. Or, with `links`, it selects a pair of indices there.
+/// The vertex stage hands either to the fragment stage, which then needs no further lookup.
+class DrawIndex {
+ public:
+  DrawIndex(const Shader& shader, StageEditor& editor, std::optional<Slot> links)
+      : module_(shader.parsed()), entry_(shader.parsed_entry()), editor_(editor), links_(links) {}
+
+  /// For the vertex stage. With a `location`, it also sends the index there.
+  void take_from_instance(std::optional<std::uint32_t> location);
+  /// For the fragment stage.
+  void receive(std::uint32_t location);
+
+  /// These compute an integer before `at`. The second requires links.
+  Id record(const Instruction& at) { return component(at, 0); }
+  Id material(const Instruction& at) { return component(at, 1); }
+
+  /// Of the entry point. The index is known from there on.
+  [[nodiscard]] const Instruction& first_statement() const;
+
+ private:
+  void find_instance_index();
+  void follow_link();
+  void add_input(Id type);
+  void make_flat(Id variable, std::uint32_t location);
+  Id sent_type();
+  Id load(const Instruction& at);
+  Id component(const Instruction& at, std::uint32_t which);
+
+  const Module& module_;
+  const EntryPoint& entry_;
+  StageEditor& editor_;
+  std::optional<Slot> links_;
+  /// The variable that holds the index, or the pair.
+  Id variable_ = 0;
+  Id type_ = 0;
+};
+
+}  // namespace ferry::spirv

@@ -1,0 +1,230 @@
+// In GLSL's terms, `object.model` becomes `ferry_records.at[gl_InstanceIndex].object.model`.
+#include "spirv/move_to_record.hpp"
+
+#include <algorithm>
+#include <map>
+#include <unordered_set>
+
+#include "spirv/block_uses.hpp"
+
+namespace ferry::spirv {
+namespace {
+
+using Class = spv::StorageClass;
+using Decoration = spv::Decoration;
+
+/// A block that the stage reads.
+struct Field {
+  BlockUses uses;
+  std::uint32_t offset = 0;
+  /// The block's type without the Block decoration, which no member may have. It is a copy
+  /// because blocks that stay may share the original.
+  Id type = 0;
+};
+
+class RecordMover {
+ public:
+  RecordMover(const Shader& shader, const RecordArray& array, DrawIndex& index, StageEditor& editor)
+      : module_(shader.parsed()),
+        array_(array),
+        index_(index),
+        editor_(editor),
+        loads_early_(shader.stage() == Stage::fragment) {}
+
+  void declare_records(std::vector<Field>& fields) {
+    Words members;
+    for (Field& field : fields) {
+      field.type = copy_structure(field.uses.variable->type);
+      members.push_back(field.type);
+    }
+    const Id record = editor_.declare(Op::OpTypeStruct, 0, members);
+    for (std::uint32_t member = 0; member < fields.size(); ++member) {
+      editor_.decorate({record, member}, Decoration::Offset, {fields[member].offset});
+      editor_.name_member(record, member, module_.name(fields[member].uses.variable->id));
+    }
+    records_ = editor_.storage_array(record, array_.layout.stride, array_.layout.slot, array_.name);
+  }
+
+  void redirect(const Instruction& use, const Field& field, std::uint32_t member) {
+    const Variable& block = *field.uses.variable;
+    Instruction changed = use;
+    if (use.is_access_chain()) clamp_indices(use, changed.operands);
+    Id& pointer = changed.operands[pointer_operand(use)];
+    const bool takes_whole = module_.pointee_of(pointer) == block.type;
+    const bool is_private = private_pointers_.contains(pointer) ||
+                            (loads_early_ && pointer == block.id && use.is_access_chain() &&
+                             take_from_copy(changed, field, member));
+    if (is_private && makes_pointer(use)) private_pointers_.insert(use.result);
+    if (pointer == block.id) pointer = chain(use, field.type, record_member(use, member));
+    const Class storage = is_private ? Class::Private : Class::StorageBuffer;
+
+    if (makes_pointer(use)) {
+      const Id pointee = module_.pointee_of(use.result);
+      changed.type = editor_.pointer_type(storage, pointee == block.type ? field.type : pointee);
+    } else if (takes_whole && use.op == Op::OpLoad) {
+      changed = {Op::OpCompositeConstruct, use.type, use.result,
+                 load_members(use, pointer, block.type)};
+    } else if (takes_whole) {
+      const Id value = editor_.compute_before(use, Op::OpCompositeConstruct, block.type,
+                                              load_members(use, pointer, block.type));
+      changed = {.op = Op::OpStore, .operands = {use[0], value}};
+    }
+    editor_.replace(use, std::move(changed));
+  }
+
+ private:
+  // The records share one descriptor, so robust buffer access would let an index past the end reach
+  // another draw's. Every device gets the clamp: a host need not tell ferry that its access is
+  // robust.
+  void clamp_indices(const Instruction& chain_into_block, Words& operands) {
+    const Instruction* type = &module_.definition(module_.pointee_of(operands[0]));
+    for (Id& index : std::span(operands).subspan(1)) {
+      if (type->op == Op::OpTypeStruct) {
+        type = &module_.definition((*type)[module_.definition(index)[0]]);
+        continue;
+      }
+      const std::uint32_t count =
+          type->op == Op::OpTypeArray ? module_.definition((*type)[1])[0] : (*type)[1];
+      index = clamped(chain_into_block, index, count);
+      type = &module_.definition((*type)[0]);
+    }
+  }
+
+  /// `index` if it is below `count`, and else the last. A negative one compares as a large one.
+  Id clamped(const Instruction& at, Id index, std::uint32_t count) {
+    const Instruction& value = module_.definition(index);
+    const Instruction& type = module_.type_of(index);
+    const std::uint32_t bits = type[0];
+    if (type.op != Op::OpTypeInt || bits < 8 || count == 0) return index;
+    // An index counts as signed, so a narrow one may not reach the last element.
+    const std::uint32_t last = bits < 32 ? std::min(count - 1, (1U << (bits - 1)) - 1) : count - 1;
+    if (value.op == Op::OpConstant && value[0] <= last && value[1] == 0) return index;
+    const Id limit = editor_.constant(type.result, bits > 32 ? Words{last, 0} : Words{last});
+    const Id is_within =
+        editor_.compute_before(at, Op::OpULessThan, editor_.bool_type(), {index, limit});
+    return editor_.compute_before(at, Op::OpSelect, type.result, {is_within, index, limit});
+  }
+
+  /// A number, vector or matrix, and how many indices of an access chain lead to it.
+  struct Leaf {
+    Id type;
+    std::size_t depth;
+  };
+
+  /// Nothing unless `use` reaches one by constants, and its numbers may be in a private variable.
+  /// Requires that its indices were clamped, which leaves no constant past the end.
+  [[nodiscard]] std::optional<Leaf> leaf_of(const Instruction& use, Id block_type) const {
+    const Instruction* type = &module_.definition(block_type);
+    std::size_t depth = 0;
+    while (type->op == Op::OpTypeStruct || type->op == Op::OpTypeArray) {
+      const Instruction& index = module_.definition(use[++depth]);
+      if (index.op != Op::OpConstant) return std::nullopt;
+      const bool is_array = type->op == Op::OpTypeArray;
+      type = &module_.definition((*type)[is_array ? 0 : index[0]]);
+    }
+    const Instruction* number = type;
+    if (number->op == Op::OpTypeMatrix) number = &module_.definition((*number)[0]);
+    if (number->op == Op::OpTypeVector) number = &module_.definition((*number)[0]);
+    const bool is_plain =
+        (number->op == Op::OpTypeFloat || number->op == Op::OpTypeInt) && (*number)[0] == 32;
+    return is_plain ? std::optional(Leaf{type->result, depth}) : std::nullopt;
+  }
+
+  // Drivers leave storage reads where they find them, a number at a time, and each pixel then waits
+  // for one after another. So the fragment stage reads whole leaves first, into private variables.
+  bool take_from_copy(Instruction& chain_into_block, const Field& field, std::uint32_t member) {
+    constexpr std::size_t most_copies = 16;
+    Words& operands = chain_into_block.operands;
+    const auto leaf = leaf_of(chain_into_block, field.uses.variable->type);
+    if (!leaf) return false;
+    const auto indices = std::span(operands).subspan(1, leaf->depth);
+    Words path{member};
+    for (const Id index : indices) path.push_back(module_.definition(index)[0]);
+    if (!copies_.contains(path) && copies_.size() == most_copies) return false;
+
+    Id& copy = copies_[path];
+    const Id zero = editor_.int_constant(0);
+    if (copy == 0) {
+      // An array of one, so that a chain into it always has an index.
+      const Id array = editor_.declare(Op::OpTypeArray, 0, {leaf->type, editor_.int_constant(1)});
+      copy = editor_.global(Class::Private, array, "ferry_copy");
+      const Instruction& start = index_.first_statement();
+      Words source = record_member(start, member);
+      source.insert(source.end(), indices.begin(), indices.end());
+      const Id value = editor_.compute_before(start, Op::OpLoad, leaf->type,
+                                              {chain(start, leaf->type, std::move(source))});
+      const Id target = editor_.compute_before(
+          start, Op::OpAccessChain, editor_.pointer_type(Class::Private, leaf->type), {copy, zero});
+      editor_.insert_before(start, {.op = Op::OpStore, .operands = {target, value}});
+    }
+    operands.erase(operands.begin() + 2, operands.begin() + 1 + std::ssize(indices));
+    operands[0] = copy;
+    operands[1] = zero;
+    return true;
+  }
+
+  /// The operands of a chain to one block of the draw's record.
+  Words record_member(const Instruction& at, std::uint32_t member) {
+    return {records_, editor_.int_constant(0), (index_.*array_.index)(at),
+            editor_.int_constant(member)};
+  }
+
+  Id chain(const Instruction& at, Id pointee, Words operands) {
+    const Id type = editor_.pointer_type(Class::StorageBuffer, pointee);
+    return editor_.compute_before(at, Op::OpAccessChain, type, std::move(operands));
+  }
+
+  /// A load of the whole copy would have the wrong type, but the members' types are shared.
+  Words load_members(const Instruction& at, Id pointer, Id structure) {
+    Words values;
+    for (const Id type : module_.definition(structure).operands) {
+      const Id index = editor_.int_constant(static_cast<std::uint32_t>(values.size()));
+      values.push_back(
+          editor_.compute_before(at, Op::OpLoad, type, {chain(at, type, {pointer, index})}));
+    }
+    return values;
+  }
+
+  Id copy_structure(Id original) {
+    const Id copy = editor_.declare(Op::OpTypeStruct, 0, module_.definition(original).operands);
+    for (const Instruction& global : module_.globals()) {
+      const bool kept = global.op == Op::OpName || global.op == Op::OpMemberName ||
+                        global.op == Op::OpMemberDecorate;
+      if (!kept || global[0] != original) continue;
+      Instruction annotation = global;
+      annotation.operands[0] = copy;
+      editor_.annotate(std::move(annotation));
+    }
+    return copy;
+  }
+
+  const Module& module_;
+  const RecordArray& array_;
+  DrawIndex& index_;
+  StageEditor& editor_;
+  bool loads_early_;
+  Id records_ = 0;
+  /// The private copy of each leaf, by its path from the record, and the pointers into those.
+  std::map<Words, Id> copies_;
+  std::unordered_set<Id> private_pointers_;
+};
+
+}  // namespace
+
+void move_to_record(const Shader& shader, const RecordArray& array, DrawIndex& index,
+                    StageEditor& editor) {
+  std::vector<Field> fields;
+  for (const RecordLayout::Field& field : array.layout.fields) {
+    editor.remove_variables(field.block);
+    BlockUses uses = find_uses(shader, field.block);
+    if (uses.variable) fields.push_back({std::move(uses), field.offset});
+  }
+  if (fields.empty()) return;
+  RecordMover mover(shader, array, index, editor);
+  mover.declare_records(fields);
+  for (std::uint32_t member = 0; member < fields.size(); ++member)
+    for (const Instruction* use : fields[member].uses.instructions)
+      mover.redirect(*use, fields[member], member);
+}
+
+}  // namespace ferry::spirv

@@ -1,0 +1,197 @@
+#include <ferry/shader/rewrite.hpp>
+
+#include <algorithm>
+#include <set>
+
+#include "message.hpp"
+#include "shader/members.hpp"
+#include "spirv/block_uses.hpp"
+#include "spirv/locations.hpp"
+#include "spirv/move_to_array.hpp"
+#include "spirv/move_to_record.hpp"
+
+namespace ferry {
+namespace {
+
+using namespace spirv;
+
+/// The block keeps its type and its id; only the storage class of the pointers changes.
+void move_to_push(const Shader& shader, Slot slot, StageEditor& editor) {
+  constexpr auto storage = spv::StorageClass::PushConstant;
+  const Module& module = shader.parsed();
+  const BlockUses uses = find_uses(shader, slot);
+  const Id id = uses.variable ? uses.variable->id : 0;
+  editor.remove_variables(slot, id);
+  if (!uses.variable) return;
+
+  for (const Instruction& global : module.globals())
+    if (global.is_annotation() && global.op != Op::OpName && global[0] == id) editor.remove(global);
+  // Debug information may refer to the variable, so it stays in place, after a type of its own.
+  const Instruction& variable = module.definition(id);
+  const Id type =
+      editor.compute_before(variable, Op::OpTypePointer, 0, {word(storage), uses.variable->type});
+  editor.replace(variable, {Op::OpVariable, type, id, {word(storage)}});
+  for (const Instruction* use : uses.instructions) {
+    if (!makes_pointer(*use)) continue;
+    // A copy must have the very type of its operand.
+    const Id pointee = module.pointee_of(use->result);
+    Instruction changed = *use;
+    changed.type = pointee == uses.variable->type ? type : editor.pointer_type(storage, pointee);
+    editor.replace(*use, std::move(changed));
+  }
+}
+
+std::string name_at(std::span<const Shader> stages, Slot slot) {
+  for (const Shader& shader : stages)
+    if (const Resource* resource = shader.resources().find(slot)) return to_string(*resource);
+  return to_string(
+      Resource{.kind = slot == push_slot ? ResourceKind::push_block : ResourceKind::uniform_block,
+               .slot = slot});
+}
+
+/// Requires that the field's block has no obstacle.
+Result<void> check_field(const Shader& shader, const RecordLayout& record, std::size_t index) {
+  const RecordLayout::Field& field = record.fields[index];
+  const Resource* resource = shader.resources().find(field.block);
+  if (!resource) return {};
+  const std::uint32_t alignment = storage_alignment(*resource->block);
+  const std::uint32_t size = resource->block->size();
+  const bool last = index + 1 == record.fields.size();
+  const std::uint32_t end = last ? record.stride : record.fields[index + 1].offset;
+  if (field.offset % alignment == 0 && record.stride % alignment == 0 && field.offset < end &&
+      size <= end - field.offset && end <= record.stride)
+    return {};
+  return fail(ErrorCode::invalid_argument, to_string(*resource), " needs ", size,
+              " bytes aligned to ", alignment, ", but has offsets ", field.offset, " to ", end,
+              " in a record with stride ", record.stride);
+}
+
+/// Checks each move against the stages, and all against each other.
+class MoveChecker {
+ public:
+  MoveChecker(std::span<const Shader> stages, const Rewrite& moves)
+      : stages_(stages), moves_(moves) {}
+
+  Result<void> check() {
+    if (moves_.push) moved_.insert(*moves_.push);
+    if (moves_.record)
+      if (auto fine = check(*moves_.record); !fine) return fine;
+    if (const auto& table = moves_.materials) {
+      added_.push_back(table->links);
+      if (auto fine = check(table->rows); !fine) return fine;
+      if (auto fine = table->array ? check(*table->array) : Result<void>(); !fine) return fine;
+    }
+    for (const Slot slot : added_)
+      if (auto vacant = check_vacant(slot); !vacant) return vacant;
+    return {};
+  }
+
+ private:
+  Result<void> check(const RecordLayout& record) {
+    added_.push_back(record.slot);
+    for (std::size_t index = 0; index < record.fields.size(); ++index) {
+      if (auto moved = note(record.fields[index].block, batch_obstacle); !moved) return moved;
+      for (const Shader& shader : stages_)
+        if (auto fits = check_field(shader, record, index); !fits) return fits;
+    }
+    return {};
+  }
+
+  Result<void> check(const TextureArray& array) {
+    added_.push_back(array.slot);
+    for (const Slot slot : array.textures)
+      if (auto moved = note(slot, bindless_obstacle); !moved) return moved;
+    return {};
+  }
+
+  Result<void> note(Slot slot, decltype(&batch_obstacle) obstacle) {
+    if (!moved_.insert(slot).second)
+      return fail(ErrorCode::invalid_argument, name_at(stages_, slot), " is moved twice");
+    if (const auto reason = obstacle(stages_, slot, moves_.varying_locations))
+      return fail(ErrorCode::route_unavailable, name_at(stages_, slot),
+                  " can't take the batch route: ", *reason);
+    return {};
+  }
+
+  [[nodiscard]] Result<void> check_vacant(Slot slot) const {
+    if (slot == push_slot || std::ranges::count(added_, slot) != 1)
+      return fail(ErrorCode::invalid_argument, "the records need a set and a binding of their own");
+    for (const Shader& shader : stages_)
+      if (const Resource* other = shader.resources().find(slot); other && !moved_.contains(slot))
+        return fail(ErrorCode::invalid_argument, "the records' slot is taken by ",
+                    to_string(*other));
+    return {};
+  }
+
+  std::span<const Shader> stages_;
+  const Rewrite& moves_;
+  std::set<Slot> moved_;
+  std::vector<Slot> added_;
+};
+
+/// Whether `shader` is among the `stages` of anything that the instance index is to select.
+bool is_among(const Shader& shader, const Rewrite& moves, StageMask Resource::*stages) {
+  return std::ranges::any_of(moves.instanced(), [&](Slot slot) {
+    const Resource* resource = shader.resources().find(slot);
+    return resource && resource->*stages != 0;
+  });
+}
+
+void move_to_instances(const Shader& shader, const Rewrite& moves,
+                       std::optional<std::uint32_t> location, StageEditor& editor) {
+  const auto& table = moves.materials;
+  DrawIndex index(shader, editor, table ? std::optional(table->links) : std::nullopt);
+  const bool reads = is_among(shader, moves, &Resource::used_in);
+  if (shader.stage() == Stage::vertex) {
+    if (location || reads) index.take_from_instance(location);
+  } else if (reads) {
+    index.receive(*location);
+  }
+  if (moves.record)
+    move_to_record(shader, {*moves.record, "ferry_records", &DrawIndex::record}, index, editor);
+  if (!table) return;
+  move_to_record(shader, {table->rows, "ferry_materials", &DrawIndex::material}, index, editor);
+  if (table->array) move_to_array(shader, *table->array, index, editor);
+}
+
+Words rewrite_stage(const Shader& shader, const Rewrite& moves,
+                    std::optional<std::uint32_t> location) {
+  const bool pushes = moves.push && moves.push != push_slot && shader.resources().find(*moves.push);
+  const bool batches = is_among(shader, moves, &Resource::declared_in) ||
+                       (location && shader.stage() == Stage::vertex);
+  if (!pushes && !batches) return {shader.words().begin(), shader.words().end()};
+  StageEditor editor(shader);
+  if (pushes) move_to_push(shader, *moves.push, editor);
+  if (batches) move_to_instances(shader, moves, location, editor);
+  return editor.finish();
+}
+
+}  // namespace
+
+std::vector<Slot> Rewrite::instanced() const {
+  std::vector<Slot> slots;
+  if (materials && materials->array) slots = materials->array->textures;
+  for (const RecordLayout* each :
+       {record ? &*record : nullptr, materials ? &materials->rows : nullptr})
+    for (std::size_t i = 0; each != nullptr && i < each->fields.size(); ++i)
+      slots.push_back(each->fields[i].block);
+  return slots;
+}
+
+Result<std::vector<std::vector<std::uint32_t>>> rewrite(std::span<const Shader> stages,
+                                                        const Rewrite& moves) {
+  if (const auto reason = moves.push ? push_obstacle(stages, *moves.push) : std::nullopt)
+    return fail(ErrorCode::route_unavailable, name_at(stages, *moves.push),
+                " can't take the push route: ", *reason);
+  if (auto checked = MoveChecker(stages, moves).check(); !checked) return checked.error();
+  std::optional<std::uint32_t> location;
+  for (const Shader& shader : stages)
+    if (shader.stage() == Stage::fragment && is_among(shader, moves, &Resource::used_in))
+      location = free_location(stages, moves.varying_locations);
+  std::vector<Words> modules;
+  modules.reserve(stages.size());
+  for (const Shader& shader : stages) modules.push_back(rewrite_stage(shader, moves, location));
+  return modules;
+}
+
+}  // namespace ferry

@@ -1,0 +1,217 @@
+#include "vulkan/binding/pipeline_layout.hpp"
+
+#include <algorithm>
+
+#include "align.hpp"
+#include "message.hpp"
+#include "plan/program_layout.hpp"
+#include "vulkan/binding/bindless_array.hpp"
+#include "vulkan/binding/descriptor_limits.hpp"
+
+namespace ferry::vk {
+namespace {
+
+std::optional<VkDescriptorType> descriptor_type(ResourceKind kind, bool dynamic) {
+  switch (kind) {
+    case ResourceKind::uniform_block:
+      return dynamic ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC
+                     : VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
+    case ResourceKind::storage_block:
+      return dynamic ? VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC
+                     : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+    case ResourceKind::sampler:
+      return VK_DESCRIPTOR_TYPE_SAMPLER;
+    case ResourceKind::sampled_image:
+      return VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE;
+    case ResourceKind::combined_image_sampler:
+      return VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+    case ResourceKind::storage_image:
+      return VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
+    case ResourceKind::uniform_texel_buffer:
+      return VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER;
+    case ResourceKind::storage_texel_buffer:
+      return VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER;
+    case ResourceKind::input_attachment:
+      return VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT;
+    case ResourceKind::push_block:
+    case ResourceKind::acceleration_structure:
+      break;
+  }
+  return std::nullopt;
+}
+
+/// Sorts a family's resources into the sets that ferry makes.
+class Draft {
+ public:
+  explicit Draft(std::uint32_t max_sets) : max_sets_(max_sets) {}
+
+  Result<void> add_all(const PipelineLayout::Plan& plan) {
+    const std::vector<Slot> instanced = plan.moves.instanced();
+    for (std::uint32_t i = 0; i < plan.schema.resources().size(); ++i) {
+      const Resource& resource = plan.schema.resources()[i];
+      const auto block = plan.schema.block_of(i);
+      if (std::ranges::count(instanced, resource.slot) == 0 && !plan.host.owns(resource.slot)) {
+        const auto added =
+            block ? add_block(resource, plan.routes[*block].route) : add_hosts(resource);
+        if (!added) return within(added.error(), to_string(resource));
+      }
+    }
+    for (const auto& [number, layout] : plan.host.sets) {
+      if (auto made = make_room(number); !made)
+        return within(made.error(), "the host's set ", number);
+    }
+    if (!plan.moves.record) return {};
+    if (auto added = add_records(*plan.moves.record, plan.schema.all()); !added) return added;
+    return plan.moves.materials ? add_table(plan) : Result<void>();
+  }
+
+  [[nodiscard]] std::vector<SetShape> shapes(const HostPart& host) const {
+    std::vector<SetShape> all;
+    for (std::uint32_t set = 0; set < sets_.size(); ++set) {
+      const auto hosts = host.sets.find(set);
+      VkDescriptorSetLayoutCreateFlags flags = 0;
+      if (set == pushed_set_) flags = VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR;
+      all.push_back(hosts != host.sets.end() ? hosts->second->shape()
+                                             : SetShape(sets_[set], flags));
+    }
+    if (array_shape_) all[array_set_] = *array_shape_;
+    return all;
+  }
+
+  VkPushConstantRange push_range{};
+
+ private:
+  Result<void> add_block(const Resource& block, Route route) {
+    const VkShaderStageFlags stages = stage_flags(block.declared_in);
+    const std::uint32_t size = block.block->size();
+    if (route == Route::push) {
+      push_range = {.stageFlags = stages, .size = align_up(size, 4)};
+      return {};
+    }
+    if (route == Route::push_descriptor) pushed_set_ = block.slot.set;
+    const bool is_inline = route == Route::inline_block;
+    return add(
+        block.slot,
+        {.layout = {.descriptorType = is_inline
+                                          ? VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK
+                                          : *descriptor_type(block.kind, route == Route::dynamic),
+                    .descriptorCount = is_inline ? align_up(size, InlineLimits::granularity) : 1,
+                    .stageFlags = stages},
+         .filler = Filler::ferry,
+         .least_range = std::max(size, 1U)});
+  }
+
+  Result<void> add_storage(Slot slot, StageMask stages, std::uint32_t stride) {
+    if (stages == 0) return {};
+    return add(slot, {.layout = {.descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                                 .descriptorCount = 1,
+                                 .stageFlags = stage_flags(stages)},
+                      .filler = Filler::ferry,
+                      .least_range = stride});
+  }
+
+  Result<void> add_records(const RecordLayout& record, const Interface& all) {
+    StageMask stages = 0;
+    for (const RecordLayout::Field& field : record.fields) stages |= all.find(field.block)->used_in;
+    return add_storage(record.slot, stages, record.stride);
+  }
+
+  Result<void> add_table(const PipelineLayout::Plan& plan) {
+    const auto& [links, rows, array] = *plan.moves.materials;
+    if (auto added = add_storage(links, mask_of(Stage::vertex), sizeof(DrawLink)); !added)
+      return added;
+    if (auto added = add_records(rows, plan.schema.all()); !added || !array) return added;
+    array_set_ = array->slot.set;
+    array_shape_ = bindless_shape(plan.schema.all(), *array, plan.array_length);
+    return make_room(array_set_);
+  }
+
+  Result<void> add_hosts(const Resource& resource) {
+    const auto type = descriptor_type(resource.kind, false);
+    if (type && resource.count != 0) {
+      return add(resource.slot, {.layout = {.descriptorType = *type,
+                                            .descriptorCount = resource.count,
+                                            .stageFlags = stage_flags(resource.declared_in)},
+                                 .filler = resource.used_in != 0 ? Filler::host : Filler::nobody});
+    }
+    if (resource.used_in == 0) return {};
+    if (resource.kind == ResourceKind::push_block) {
+      return fail(ErrorCode::missing_value,
+                  "nothing would fill it; declare it with per_frame(), per_material() or "
+                  "per_draw(), or name it in FamilyOptions::host_push_ranges");
+    }
+    return fail(ErrorCode::unsupported, "ferry can't bind ",
+                type ? "a descriptor array of unknown length" : "an acceleration structure",
+                "; keep its set in FamilyOptions::host_sets");
+  }
+
+  Result<void> add(Slot slot, SetBinding binding) {
+    if (auto made = make_room(slot.set); !made) return made;
+    binding.layout.binding = slot.binding;
+    sets_[slot.set].push_back(binding);
+    return {};
+  }
+
+  Result<void> make_room(std::uint32_t set) {
+    if (set >= max_sets_) {
+      return fail(ErrorCode::limit_exceeded, "the device has only ", max_sets_, " descriptor sets");
+    }
+    sets_.resize(std::max<std::size_t>(sets_.size(), set + 1));
+    return {};
+  }
+
+  std::uint32_t max_sets_;
+  std::vector<std::vector<SetBinding>> sets_;
+  std::optional<std::uint32_t> pushed_set_;
+  std::optional<SetShape> array_shape_;
+  std::uint32_t array_set_ = 0;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<PipelineLayout>> PipelineLayout::create(std::shared_ptr<const Device> device,
+                                                               const Plan& plan) {
+  Draft draft(std::min(device->limits.max_sets, max_groups));
+  if (auto added = draft.add_all(plan); !added) return added.error();
+  std::vector<SetShape> shapes = draft.shapes(plan.host);
+  if (auto fits = check_descriptor_limits(shapes, device->vk_limits); !fits) return fits.error();
+
+  auto layout = std::make_unique<PipelineLayout>(std::move(device));
+  layout->push_range_ = draft.push_range;
+  for (std::uint32_t set = 0; set < shapes.size(); ++set) {
+    const auto hosts = plan.host.sets.find(set);
+    const auto made = hosts != plan.host.sets.end()
+                          ? hosts->second
+                          : DescriptorSetLayout::create(layout->device_, std::move(shapes[set]),
+                                                        text(plan.name, " set ", set));
+    if (!made) return made.error();
+    layout->sets_.push_back(*made);
+    layout->set_handles_.push_back((*made)->handle());
+  }
+  if (auto made = layout->create_handle(plan); !made) return made.error();
+  return layout;
+}
+
+PipelineLayout::~PipelineLayout() {
+  if (handle_ != VK_NULL_HANDLE)
+    device_->vkDestroyPipelineLayout(device_->handle, handle_, nullptr);
+}
+
+Result<void> PipelineLayout::create_handle(const Plan& plan) {
+  std::vector<VkPushConstantRange> ranges = plan.host.push_ranges;
+  if (push_range_.size != 0) ranges.push_back(push_range_);
+  const VkPipelineLayoutCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+      .setLayoutCount = static_cast<std::uint32_t>(set_handles_.size()),
+      .pSetLayouts = set_handles_.data(),
+      .pushConstantRangeCount = static_cast<std::uint32_t>(ranges.size()),
+      .pPushConstantRanges = ranges.data()};
+  VkPipelineLayout made = VK_NULL_HANDLE;
+  const VkResult result = device_->vkCreatePipelineLayout(device_->handle, &info, nullptr, &made);
+  if (result != VK_SUCCESS) return device_->refusal("vkCreatePipelineLayout", result);
+  handle_ = made;
+  device_->name(VK_OBJECT_TYPE_PIPELINE_LAYOUT, handle_, plan.name);
+  return {};
+}
+
+}  // namespace ferry::vk

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "resources/backend.hpp"
+#include "vulkan/binding/set_writer.hpp"
+#include "vulkan/program/vulkan_layout.hpp"
+
+namespace ferry::vk {
+
+/// Records into a command buffer. Commands and Recorder say how they pack each StateValue.
+class Encoder final : public CommandEncoder {
+ public:
+  explicit Encoder(const Device& device) : device_(device) {}
+
+  void begin(VkCommandBuffer commands) { commands_ = commands; }
+
+  void select(const FamilyLayout& layout, bool computes) override;
+  void set_state(StateSlot slot, const StateValue& value) override;
+  void bind_group(std::uint32_t number, Handle group, const std::uint32_t* offsets,
+                  std::uint32_t offset_count) override;
+  void push_group(const GroupLayout& group, const GroupContents& contents,
+                  const GroupBinding* only) override;
+  void push_constants(const std::byte* bytes) override;
+  void draw(detail::PackedMesh mesh, std::uint32_t first_instance,
+            std::uint32_t instances) override;
+  void draw_indirect(const IndirectDraws& draws) override;
+  void dispatch(const Groups& groups) override;
+  void copy(const Page& from, const Page& to, std::span<const CopyRegion> regions) override;
+  void fill_with_zeros(const Page& page, std::uint32_t size) override;
+  void barrier(Work before, Work after) override;
+
+ private:
+  const Device& device_;
+  VkCommandBuffer commands_ = VK_NULL_HANDLE;
+  VkPipelineBindPoint bind_point_ = VK_PIPELINE_BIND_POINT_GRAPHICS;
+  VkPipelineLayout pipeline_layout_ = VK_NULL_HANDLE;
+  VkPushConstantRange push_range_{};
+  const VulkanLayout* layout_ = nullptr;
+  SetWriter writer_;
+  std::vector<VkBufferCopy> regions_;
+};
+
+}  // namespace ferry::vk

@@ -1,0 +1,143 @@
+// The calls of a recorder and a stream that take Vulkan's objects.
+#include <ferry/vulkan/context.hpp>
+
+#include "message.hpp"
+#include "record/recording.hpp"
+#include "resources/access.hpp"
+#include "vulkan/binding/host_object.hpp"
+#include "vulkan/binding/set_allocator.hpp"
+#include "vulkan/commands/encoder.hpp"
+
+namespace ferry::vk {
+namespace {
+
+template <class Command>
+bool can_record(Recording* recording, Command Functions::*command, const char* refusal) {
+  if (recording == nullptr) return false;
+  return static_cast<const BufferMemory&>(recording->backend()).device().*command != nullptr ||
+         recording->stop({ErrorCode::unsupported, refusal});
+}
+
+}  // namespace
+
+using ferry::detail::Access;
+
+void Commands::use(const Program& program, VkPipeline pipeline) {
+  if (recording_ != nullptr)
+    recording_->use(Access::layout(program), Access::plan(program), erase_handle(pipeline));
+}
+
+void Commands::bind(Address where, const HostObject& object, std::uint32_t element) {
+  if (recording_ == nullptr) return;
+  if (DrawState* state = recording_->state_for("bind"))
+    state->bind(where, vk::erase(object), element);
+}
+
+void Commands::bind(Address where, const DrawList& list) {
+  if (recording_ == nullptr) return;
+  if (DrawState* state = recording_->state_for("bind"))
+    state->bind(where, Access::state(list)->draws);
+}
+
+void Commands::draw(const DrawList& list) {
+  if (recording_ != nullptr) recording_->draw(*Access::state(list));
+}
+
+void Commands::draw(const GpuDrawList& list) {
+  if (recording_ != nullptr) recording_->draw(*Access::state(list));
+}
+
+void Commands::vertex_buffer(std::uint32_t binding, VkBuffer buffer, VkDeviceSize offset) {
+  if (recording_ != nullptr)
+    recording_->set_state(vertex_buffer_slot(binding), {erase_handle(buffer), offset});
+}
+
+void Commands::index_buffer(VkBuffer buffer, VkIndexType type, VkDeviceSize offset) {
+  if (recording_ == nullptr) return;
+  recording_->set_state(StateSlot::index_buffer,
+                        {erase_handle(buffer), offset, static_cast<std::uint32_t>(type)});
+}
+
+void Commands::scissor(const VkRect2D& rectangle) {
+  if (recording_ != nullptr) recording_->set_state(StateSlot::scissor, pack_state(rectangle));
+}
+
+void Commands::viewport(const VkViewport& area) {
+  if (can_record(recording_, &Device::vkCmdSetViewport, "the driver has no vkCmdSetViewport"))
+    recording_->set_state(StateSlot::viewport, pack_state(area));
+}
+
+void Commands::depth_bias(float constant_factor, float clamp, float slope_factor) {
+  if (can_record(recording_, &Device::vkCmdSetDepthBias, "the driver has no vkCmdSetDepthBias"))
+    recording_->set_state(StateSlot::depth_bias,
+                          pack_state(std::array{constant_factor, clamp, slope_factor}));
+}
+
+void Commands::stencil_reference(std::uint32_t front, std::uint32_t back) {
+  if (can_record(recording_, &Device::vkCmdSetStencilReference,
+                 "the driver has no vkCmdSetStencilReference"))
+    recording_->set_state(StateSlot::stencil_reference, {front, back});
+}
+
+void Commands::cull_mode(VkCullModeFlags mode) {
+  if (can_record(recording_, &Device::vkCmdSetCullMode,
+                 "cull_mode() needs VK_EXT_extended_dynamic_state, or Vulkan 1.3 in the device and "
+                 "in DeviceInfo::api_version"))
+    recording_->set_state(StateSlot::cull_mode, {mode});
+}
+
+Recorder::Recorder(const Frame& frame, VkCommandBuffer commands)
+    : BasicRecorder(frame,
+                    commands != VK_NULL_HANDLE
+                        ? std::nullopt
+                        : std::optional<Error>({ErrorCode::invalid_argument,
+                                                "record() was given a null command buffer"})) {
+  if (recording_ != nullptr) static_cast<Encoder&>(*recording_->context().encoder).begin(commands);
+}
+
+void Recorder::dispatch_values(GpuDrawList& list, const Address& block, const Groups& groups,
+                               std::span<const detail::Value> values) {
+  if (recording_ != nullptr) recording_->dispatch_into(*Access::state(list), block, groups, values);
+}
+
+void Recorder::upload(AnyTable& table) {
+  if (recording_ != nullptr) recording_->upload(Access::state(table));
+}
+
+void Recorder::upload(DrawList& list) {
+  if (recording_ != nullptr) recording_->upload(*Access::state(list));
+}
+
+Result<Slice> Stream::allocate(std::size_t size) {
+  Recording* const lease = lease_.recording();
+  if (lease == nullptr) return lease_.closed();
+  if (size == 0) return fail(ErrorCode::invalid_argument, "a slice can't have 0 bytes");
+  if (size > max_page_bytes)
+    return fail(ErrorCode::limit_exceeded, "a slice of ", size, " bytes exceeds the limit of ",
+                max_page_bytes);
+  const auto place = lease->context().shared.allocate(static_cast<std::uint32_t>(size),
+                                                      lease->backend().traits.buffer_alignment);
+  if (!place) return place.error();
+  return Slice{buffer_of(*place->page), place->offset, {place->bytes(), size}};
+}
+
+Result<VkDescriptorSet> Stream::allocate_set(const SetLayout& layout) {
+  Recording* const lease = lease_.recording();
+  if (lease == nullptr) return lease_.closed();
+  auto& memory = static_cast<BufferMemory&>(lease->backend());
+  const DescriptorSetLayout& adopted = *layout.layout_;
+  if (&adopted.device() != &memory.device())
+    return fail(ErrorCode::invalid_argument, "the layout was adopted by another context");
+  FrameContext& context = lease->context();
+  const auto make = [&] {
+    return std::make_unique<FrameSetAllocator>(adopted, 0, memory, context.pages);
+  };
+  return context.kept_for(adopted, make).take();
+}
+
+Result<void> Stream::finish() {
+  const auto counts = lease_.finish();
+  return counts ? Result<void>() : counts.error();
+}
+
+}  // namespace ferry::vk

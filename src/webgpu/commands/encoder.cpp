@@ -1,0 +1,88 @@
+#include "webgpu/commands/encoder.hpp"
+
+namespace ferry::webgpu {
+
+void Encoder::hold(StateSlot slot, WGPUBuffer buffer) {
+  constexpr std::size_t most_slots = 64;
+  const auto at = static_cast<std::size_t>(slot);
+  if (at >= most_slots) return;
+  if (at >= buffers_.size()) buffers_.resize(at + 1);
+  buffers_[at] = Ref<WGPUBuffer>::share(buffer);
+}
+
+void Encoder::set_state(StateSlot slot, const StateValue& value) {
+  WGPUBuffer buffer = handle_as<WGPUBuffer>(value[0]);
+  switch (slot) {
+    case StateSlot::pipeline:
+      if (render == nullptr) {
+        compute_pipeline_ =
+            Ref<WGPUComputePipeline>::share(handle_as<WGPUComputePipeline>(value[0]));
+        return wgpuComputePassEncoderSetPipeline(compute, compute_pipeline_.get());
+      }
+      render_pipeline_ = Ref<WGPURenderPipeline>::share(handle_as<WGPURenderPipeline>(value[0]));
+      return wgpuRenderPassEncoderSetPipeline(render, render_pipeline_.get());
+    case StateSlot::index_buffer:
+      hold(slot, buffer);
+      return wgpuRenderPassEncoderSetIndexBuffer(
+          render, buffer, static_cast<WGPUIndexFormat>(value[1] >> index_format_shift),
+          value[1] & ((std::uint64_t{1} << index_format_shift) - 1), value[2]);
+    case StateSlot::scissor: {
+      const auto [x, y, width, height] = unpack_state<std::array<std::uint32_t, 4>>(value);
+      return wgpuRenderPassEncoderSetScissorRect(render, x, y, width, height);
+    }
+    case StateSlot::viewport: {
+      const auto [x, y, width, height, least, most] = unpack_state<std::array<float, 6>>(value);
+      return wgpuRenderPassEncoderSetViewport(render, x, y, width, height, least, most);
+    }
+    case StateSlot::stencil_reference:
+      return wgpuRenderPassEncoderSetStencilReference(render, static_cast<std::uint32_t>(value[0]));
+    default:
+      assert(slot >= StateSlot::first_vertex_buffer);
+      hold(slot, buffer);
+      return wgpuRenderPassEncoderSetVertexBuffer(render, vertex_buffer_of(slot), buffer, value[1],
+                                                  value[2]);
+  }
+}
+
+void Encoder::bind_group(std::uint32_t number, Handle group, const std::uint32_t* offsets,
+                         std::uint32_t offset_count) {
+  WGPUBindGroup handle = handle_as<WGPUBindGroup>(group);
+  if (render != nullptr) {
+    wgpuRenderPassEncoderSetBindGroup(render, number, handle, offset_count, offsets);
+  } else {
+    wgpuComputePassEncoderSetBindGroup(compute, number, handle, offset_count, offsets);
+  }
+}
+
+void Encoder::draw(detail::PackedMesh mesh, std::uint32_t first_instance, std::uint32_t instances) {
+  const auto [count, first, vertex_offset, source] = mesh.unpack();
+  if (source == Mesh::Source::indices) {
+    wgpuRenderPassEncoderDrawIndexed(render, count, instances, first, vertex_offset,
+                                     first_instance);
+  } else {
+    wgpuRenderPassEncoderDraw(render, count, instances, first, first_instance);
+  }
+}
+
+void Encoder::dispatch(const Groups& groups) {
+  wgpuComputePassEncoderDispatchWorkgroups(compute, groups.x, groups.y, groups.z);
+}
+
+void Encoder::copy(const Page& from, const Page& to, std::span<const CopyRegion> regions) {
+  for (const CopyRegion& region : regions) {
+    wgpuCommandEncoderCopyBufferToBuffer(copies, buffer_of(from), region.from, buffer_of(to),
+                                         region.to, region.size);
+  }
+}
+
+void Encoder::end() {
+  memory_.send_slots();
+  render = nullptr;
+  compute = nullptr;
+  copies = nullptr;
+  render_pipeline_ = {};
+  compute_pipeline_ = {};
+  buffers_.clear();
+}
+
+}  // namespace ferry::webgpu

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <vector>
+
+#include "webgpu/memory/buffer_memory.hpp"
+
+namespace ferry::webgpu {
+
+/// Records into a render pass, a compute pass or a command encoder. Commands says how it packs each
+/// StateValue.
+class Encoder final : public CommandEncoder {
+ public:
+  explicit Encoder(BufferMemory& memory) : memory_(memory) {}
+
+  void select(const FamilyLayout& /*layout*/, bool /*computes*/) override {}
+  void set_state(StateSlot slot, const StateValue& value) override;
+  void bind_group(std::uint32_t number, Handle group, const std::uint32_t* offsets,
+                  std::uint32_t offset_count) override;
+  void draw(detail::PackedMesh mesh, std::uint32_t first_instance,
+            std::uint32_t instances) override;
+  void dispatch(const Groups& groups) override;
+  void copy(const Page& from, const Page& to, std::span<const CopyRegion> regions) override;
+  void end() override;
+
+  /// One of these is set from the start of a recorder to end().
+  WGPURenderPassEncoder render = nullptr;
+  WGPUComputePassEncoder compute = nullptr;
+  WGPUCommandEncoder copies = nullptr;
+
+ private:
+  void hold(StateSlot slot, WGPUBuffer buffer);
+
+  BufferMemory& memory_;
+  /// A batch compares handles, so no other object may come to have those that were set last.
+  Ref<WGPURenderPipeline> render_pipeline_;
+  Ref<WGPUComputePipeline> compute_pipeline_;
+  std::vector<Ref<WGPUBuffer>> buffers_;
+};
+
+/// An index buffer's format shares a word with its offset.
+inline constexpr int index_format_shift = 56;
+
+}  // namespace ferry::webgpu

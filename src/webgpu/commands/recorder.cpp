@@ -1,0 +1,116 @@
+// The calls of a recorder and a frame that take WebGPU's objects.
+#include <ferry/webgpu/context.hpp>
+
+#include "message.hpp"
+#include "record/recording.hpp"
+#include "resources/access.hpp"
+#include "webgpu/binding/bind_groups.hpp"
+#include "webgpu/commands/encoder.hpp"
+
+namespace ferry::webgpu {
+namespace {
+
+Encoder& encoder_of(Recording& recording) {
+  return static_cast<Encoder&>(*recording.context().encoder);
+}
+
+std::optional<Error> refusal_of(const void* encoder) {
+  if (encoder != nullptr) return std::nullopt;
+  return Error{ErrorCode::invalid_argument, "the encoder is null"};
+}
+
+/// Whether there is a recording of a render pass. In a compute pass, the call is an error.
+bool renders(Recording* recording) {
+  return recording != nullptr &&
+         (encoder_of(*recording).render != nullptr ||
+          recording->stop(
+              {ErrorCode::wrong_order, "a command for a render pass came in a compute pass"}));
+}
+
+void use_program(Recording& recording, const Program& program, const void* pipeline,
+                 bool computes) {
+  const auto& layout = detail::Access::layout(program);
+  const ProgramPlan* plan = detail::Access::plan(program);
+  if (layout && plan->use.computes != computes) {
+    recording.stop(fail(ErrorCode::invalid_argument, "use() was given no ",
+                        computes ? "render" : "compute", " pipeline for such a program"));
+  } else if (computes != (encoder_of(recording).compute != nullptr)) {
+    recording.stop({ErrorCode::wrong_order, computes ? "a compute program came in a render pass"
+                                                     : "a render program came in a compute pass"});
+  }
+  recording.use(layout, plan, erase_handle(pipeline));
+}
+
+void set_buffer(Recording* recording, StateSlot slot, const Buffer& range, std::uint64_t format) {
+  if (!renders(recording)) return;
+  if (range.buffer == nullptr || range.offset >> index_format_shift != 0) {
+    recording->stop(fail(
+        ErrorCode::invalid_argument, "the ", slot == StateSlot::index_buffer ? "index" : "vertex",
+        range.buffer == nullptr ? " buffer is null" : " buffer's offset is past its end"));
+  }
+  recording->set_state(
+      slot, {erase_handle(range.buffer), range.offset | format << index_format_shift, range.size});
+}
+
+}  // namespace
+
+void Commands::use(const Program& program, WGPURenderPipeline pipeline) {
+  if (recording_ != nullptr) use_program(*recording_, program, pipeline, false);
+}
+
+void Commands::use(const Program& program, WGPUComputePipeline pipeline) {
+  if (recording_ != nullptr) use_program(*recording_, program, pipeline, true);
+}
+
+void Commands::bind(Address where, const HostObject& object) {
+  if (recording_ == nullptr) return;
+  if (DrawState* state = recording_->state_for("bind"))
+    state->bind(where, webgpu::erase(object), 0);
+}
+
+void Commands::vertex_buffer(std::uint32_t slot, const Buffer& range) {
+  set_buffer(recording_, vertex_buffer_slot(slot), range, 0);
+}
+
+void Commands::index_buffer(const Buffer& range, WGPUIndexFormat format) {
+  set_buffer(recording_, StateSlot::index_buffer, range, static_cast<std::uint8_t>(format));
+}
+
+void Commands::scissor(std::uint32_t x, std::uint32_t y, std::uint32_t width,
+                       std::uint32_t height) {
+  if (renders(recording_))
+    recording_->set_state(StateSlot::scissor, pack_state(std::array{x, y, width, height}));
+}
+
+void Commands::viewport(float x, float y, float width, float height, float min_depth,
+                        float max_depth) {
+  if (!renders(recording_)) return;
+  recording_->set_state(StateSlot::viewport,
+                        pack_state(std::array{x, y, width, height, min_depth, max_depth}));
+}
+
+void Commands::stencil_reference(std::uint32_t reference) {
+  if (renders(recording_)) recording_->set_state(StateSlot::stencil_reference, {reference});
+}
+
+Recorder::Recorder(const Frame& frame, WGPURenderPassEncoder pass)
+    : BasicRecorder(frame, refusal_of(pass)) {
+  if (recording_ != nullptr) encoder_of(*recording_).render = pass;
+}
+
+Recorder::Recorder(const Frame& frame, WGPUComputePassEncoder pass)
+    : BasicRecorder(frame, refusal_of(pass)) {
+  if (recording_ != nullptr) encoder_of(*recording_).compute = pass;
+}
+
+Result<void> Frame::upload(WGPUCommandEncoder encoder, AnyTable& table) const {
+  detail::FrameLease lease(*this, refusal_of(encoder));
+  if (Recording* recording = lease.recording()) {
+    encoder_of(*recording).copies = encoder;
+    recording->upload(detail::Access::state(table));
+  }
+  const auto finished = lease.finish();
+  return finished ? Result<void>() : finished.error();
+}
+
+}  // namespace ferry::webgpu

@@ -1,0 +1,64 @@
+// What a family's C++ declarations and its WGSL add up to.
+#pragma once
+
+#include <ferry/layout/packing.hpp>
+#include <ferry/webgpu/program.hpp>
+
+#include <span>
+#include <vector>
+
+#include "layout/owned_type.hpp"
+#include "webgpu/device/device.hpp"
+#include "wgsl/accessors.hpp"
+#include "wgsl/source.hpp"
+
+namespace ferry::webgpu {
+
+/// One declaration: a block, or else a resource of the host's.
+struct Declared {
+  std::string name;
+  Frequency frequency;
+  /// A block's, or a storage array's element.
+  OwnedType type = nullptr;
+  std::optional<ResourceDeclaration> resource = {};
+  /// A uniform block's.
+  std::vector<wgsl::Accessor> accessors = {};
+};
+
+struct ProgramSource {
+  DrawnBy drawn_by;
+  wgsl::Source wgsl;
+  std::vector<wgsl::Source::EntryPoint> entry_points = {};
+  StageMask stages = 0;
+  /// For each of the family's resources, the stages that can reach it.
+  std::vector<StageMask> uses = {};
+  /// Of all stages.
+  wgsl::Mentions reach = {};
+
+  /// The host's own function of that name comes first.
+  [[nodiscard]] bool calls(const wgsl::Accessor& accessor, const wgsl::Mentions& among) const {
+    return among.calls.contains(accessor.name) && !wgsl.defines(accessor.name);
+  }
+};
+
+struct FamilySource {
+  /// Gives each declaration its slot. Fails on one that WGSL can't express, and on entry points
+  /// that make no pipeline.
+  static Result<FamilySource> read(const Device& device, std::span<const ProgramCode> programs,
+                                   std::span<const BlockDeclaration> blocks,
+                                   std::span<const ResourceDeclaration> resources,
+                                   const FamilyOptions& options);
+
+  Interface all;
+  /// For each of `all`'s resources.
+  std::vector<Declared> declared;
+  std::vector<ProgramSource> programs;
+};
+
+/// Whether it is a sequence, or a struct whose last member is one.
+bool ends_in_sequence(const HostType& type);
+
+/// A block of `type` in that packing, which is one of WGSL's.
+Result<ShaderType> block_of(const HostType& type, Packing packing);
+
+}  // namespace ferry::webgpu

@@ -1,0 +1,134 @@
+#include "webgpu/program/webgpu_layout.hpp"
+
+#include "message.hpp"
+#include "webgpu/program/texture_types.hpp"
+
+namespace ferry::webgpu {
+namespace {
+
+class Writer {
+ public:
+  Writer(const WebGpuLayout& family, const ProgramSource& program)
+      : family_(family), program_(program), types_(names_of(family)) {}
+
+  Result<std::string> write() {
+    std::string code = family_.record ? records() : "";
+    for (std::uint32_t index = 0; index < family_.declared.size(); ++index) {
+      // The host's functions may name a struct without reading its block.
+      declare_structs(family_.declared[index].type.get());
+      if (program_.uses[index] == 0) continue;
+      const auto part = family_.declared[index].resource ? resource(index) : block(index);
+      if (!part) return within(part.error(), "'", family_.declared[index].name, "'");
+      code += *part;
+    }
+    if (types_.needs_f16() &&
+        !wgpuDeviceHasFeature(family_.device().handle.get(), WGPUFeatureName_ShaderF16)) {
+      return fail(ErrorCode::unsupported, "a block has an f16, and the device lacks shader-f16");
+    }
+    // A record is the same for all of a primitive, so a derivative under a branch on it is sound.
+    // The analysis can't know that, as the index arrives in a varying.
+    const bool waives = reads_record_ && !program_.wgsl.sets_uniformity_rule();
+    // Directives come first, and share the host's first line so that its numbers stay true.
+    return text(types_.needs_f16() ? "enable f16; " : "",
+                waives ? "diagnostic(off, derivative_uniformity); " : "",
+                program_.wgsl.text_with_only(program_.reach.calls),
+                "\n\n// Written by ferry, from the C++ declarations.\n", types_.declarations(),
+                code);
+  }
+
+ private:
+  static std::set<std::string> names_of(const WebGpuLayout& family) {
+    std::set<std::string> names;
+    for (const Declared& declared : family.declared) names.insert(declared.name);
+    return names;
+  }
+
+  /// One that ends in a runtime array has only its stored form.
+  void declare_structs(const HostType* type) {
+    if (type == nullptr) return;
+    if (type->kind != HostType::Kind::structure || !ends_in_sequence(*type)) types_.plain(*type);
+    for (const HostField& field : type->fields) types_.plain(*field.type);
+  }
+
+  std::string records() {
+    const RecordLayout& record = *family_.record;
+    std::string fields;
+    for (std::size_t i = 0; i < record.fields.size(); ++i) {
+      const Declared& declared =
+          family_.declared[*family_.schema.find_resource(record.fields[i].block)];
+      const std::uint32_t end =
+          i + 1 < record.fields.size() ? record.fields[i + 1].offset : record.stride;
+      fields += text("  @size(", end - record.fields[i].offset, ") ", declared.name, ": ",
+                     types_.stored(*declared.type, Packing::wgsl_uniform), ",\n");
+    }
+    const std::uint32_t chunk = family_.window_records;
+    return text("struct ferry_Record {\n", fields, "}\n",
+                variable(record.slot, chunk != 0 ? "<uniform>" : "<storage, read>", "ferry_records",
+                         text("array<ferry_Record", chunk != 0 ? text(", ", chunk) : "", ">")));
+  }
+
+  Result<std::string> block(std::uint32_t index) {
+    const auto& [name, frequency, type, unused, accessors] = family_.declared[index];
+    const Resource& resource = family_.schema.resources()[index];
+    if (resource.kind == ResourceKind::storage_block) {
+      return variable(resource.slot, "<storage, read>", name,
+                      types_.stored(*type, Packing::wgsl_storage_vectors));
+    }
+    const bool batched = family_.routes[*family_.schema.block_of(index)].route == Route::batch;
+    const std::string stored = (batched ? "ferry_records[ferry_draw]." : "ferry_block_") + name;
+    reads_record_ = reads_record_ || batched;
+    std::string code;
+    if (!batched)
+      code =
+          variable(resource.slot, "<uniform>", stored, types_.stored(*type, Packing::wgsl_uniform));
+    for (const wgsl::Accessor& accessor : accessors) {
+      if (program_.calls(accessor, program_.reach))
+        code += accessor.wgsl(types_, frequency != Frequency::per_frame, stored);
+    }
+    return code;
+  }
+
+  Result<std::string> resource(std::uint32_t index) {
+    const ResourceDeclaration& declared = *family_.declared[index].resource;
+    const Resource& resource = family_.schema.resources()[index];
+    const auto of_type = [&](const std::string& type, std::string_view space = "") {
+      return variable(resource.slot, space, declared.name, type);
+    };
+    if (resource.kind == ResourceKind::storage_block) {
+      return of_type(declared.element != nullptr
+                         ? text("array<",
+                                types_.stored(*declared.element,
+                                              wgsl::storage_array_packing(*declared.element)),
+                                ">")
+                         : declared.wgsl_type,
+                     family_.writes(program_, index) ? "<storage, read_write>" : "<storage, read>");
+    }
+    if (resource.kind == ResourceKind::sampler) {
+      const bool compares = declared.layout.sampler.type == WGPUSamplerBindingType_Comparison;
+      return of_type(compares ? "sampler_comparison" : "sampler");
+    }
+    if (resource.kind == ResourceKind::sampled_image)
+      return of_type(type_of(declared.layout.texture));
+    auto type = type_of(declared.layout.storageTexture);
+    return type ? of_type(*type) : type;
+  }
+
+  const WebGpuLayout& family_;
+  const ProgramSource& program_;
+  wgsl::Types types_;
+  bool reads_record_ = false;
+};
+
+}  // namespace
+
+std::string variable(Slot slot, std::string_view space, std::string_view name,
+                     std::string_view type) {
+  return text("@group(", slot.set, ") @binding(", slot.binding, ") var", space, " ", name, ": ",
+              type, ";\n");
+}
+
+Result<std::string> write_wgsl(const WebGpuLayout& family, const ProgramSource& program) {
+  return Writer(family, program).write();
+}
+
+}  // namespace ferry::webgpu
