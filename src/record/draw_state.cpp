@@ -190,6 +190,8 @@ bool DrawState::pack_array(std::uint32_t block, HeldValue& held, const Value& va
 void DrawState::note_override(Dirty target) {
   const std::uint64_t epoch = cursor_.material_epoch;
   overrides_ = (std::exchange(overrides_epoch_, epoch) == epoch ? overrides_ : 0) | target;
+  // The last draw may have seen another part of this target overridden, in the same material.
+  cursor_.dirty |= target & plan_->targets;
   cursor_.material.index.table = 0;
   cursor_.applied_standing = this;
 }
