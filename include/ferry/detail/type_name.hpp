@@ -63,7 +63,7 @@ template <class T>
 inline constexpr std::uint64_t name_hash = mix(0, spelling_of<T>());
 
 template <class T>
-inline constexpr std::uint64_t name_hash<const T> = name_hash<T>;
+inline constexpr std::uint64_t name_hash<const T> = mix(name_hash<T>, "const");
 
 template <template <class...> class Template, class... Types>
 inline constexpr std::uint64_t name_hash<Template<Types...>> =
