@@ -117,16 +117,16 @@ Result<void> check_array_length(const DeviceTraits& traits, const ShaderType& bl
                                 std::uint32_t size, std::uint32_t least, std::string_view what) {
   const std::uint32_t offset = block.members.back().offset;
   const std::uint32_t stride = block.members.back().type.stride;
-  if (!traits.binds_empty_arrays && size < least) {
-    return fail(ErrorCode::invalid_argument, "the runtime array of '", what,
-                "' is too short: WebGPU binds at least ", (least - offset + stride - 1) / stride,
-                " element(s) here. Pad it, and pass the count apart");
-  }
   if (size % traits.size_multiple != 0) {
     return fail(ErrorCode::invalid_argument, "the runtime array of '", what, "' has ",
                 (size - offset) / stride, " elements of ", stride,
                 " bytes, and the device binds only multiples of ", traits.size_multiple,
                 " bytes. Pad it, and pass the count apart");
+  }
+  if (!traits.binds_empty_arrays && size < least) {
+    return fail(ErrorCode::invalid_argument, "the runtime array of '", what,
+                "' is too short: WebGPU binds at least ", (least - offset + stride - 1) / stride,
+                " element(s) here. Pad it, and pass the count apart");
   }
   // No binding has a size of 0, so the shader may find an element in the least that one can have.
   const std::uint32_t count = (size - offset) / stride;
