@@ -175,30 +175,32 @@ void BufferMemory::destroy_pool(const DescriptorPool& pool) {
 Result<void> BufferMemory::add_sets(std::uint64_t count) {
   // Leaves the rest of the process's mappings to the host and the driver.
   constexpr std::uint64_t most_mapped_sets = 56000;
-  const std::lock_guard lock(mutex_);
-  if (device_->faults.maps_each_set && held_.descriptor_sets + count > most_mapped_sets) {
-    return fail(ErrorCode::limit_exceeded, "ferry holds ", held_.descriptor_sets,
+  const std::uint64_t before = sets_.fetch_add(count, std::memory_order_relaxed);
+  if (device_->faults.maps_each_set && before + count > most_mapped_sets) {
+    remove_sets(count);
+    return fail(ErrorCode::limit_exceeded, "ferry holds ", before,
                 " descriptor sets, and this driver crashes near 65,000");
   }
-  held_.descriptor_sets += count;
-  note_peaks();
+  std::uint64_t peak = peak_sets_.load(std::memory_order_relaxed);
+  while (peak < before + count && !peak_sets_.compare_exchange_weak(peak, before + count)) continue;
   return {};
 }
 
 void BufferMemory::remove_sets(std::uint64_t count) {
-  const std::lock_guard lock(mutex_);
-  held_.descriptor_sets -= count;
+  sets_.fetch_sub(count, std::memory_order_relaxed);
 }
 
 void BufferMemory::report(Statistics& statistics) const {
   const std::lock_guard lock(mutex_);
   static_cast<Holdings&>(statistics) = held_;
   statistics.peak = peak_;
+  statistics.descriptor_sets = sets_;
+  statistics.peak.descriptor_sets = peak_sets_;
 }
 
 void BufferMemory::note_peaks() {
   for (const auto holding : {&Holdings::pages, &Holdings::page_bytes, &Holdings::device_local_bytes,
-                             &Holdings::descriptor_pools, &Holdings::descriptor_sets}) {
+                             &Holdings::descriptor_pools}) {
     peak_.*holding = std::max(peak_.*holding, held_.*holding);
   }
 }

@@ -2,6 +2,7 @@
 
 #include <ferry/vulkan/context.hpp>
 
+#include <atomic>
 #include <cstring>
 #include <memory>
 #include <mutex>
@@ -70,6 +71,9 @@ class BufferMemory : public Backend {
   Holdings held_;
   Holdings peak_;
   std::uint64_t last_page_id_ = 0;
+  /// Descriptor sets are counted without the lock, since the draws of every frame allocate some.
+  std::atomic<std::uint64_t> sets_ = 0;
+  std::atomic<std::uint64_t> peak_sets_ = 0;
 };
 
 }  // namespace ferry::vk
