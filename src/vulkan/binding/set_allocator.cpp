@@ -21,14 +21,8 @@ Result<VkDescriptorSet> FrameSetAllocator::take() {
 
 Handle FrameSetAllocator::find(const GroupContents& contents, bool may_repeat, RecordCounts& counts,
                                std::optional<Error>& error) {
-  const std::span<const Descriptor> descriptors = contents.descriptors();
-  const std::size_t first = next_ * descriptors.size();
-  if (first < contents_.size() &&
-      std::equal(descriptors.begin(), descriptors.end(), &contents_[first]))
-    return erase_handle(sets_[next_++]);
-  const bool is_indexed = may_repeat && !remembers_contents_;
-  const std::uint32_t hash = is_indexed ? index_.hash(contents.bytes()) : 0;
-  if (is_indexed) {
+  const std::uint32_t hash = may_repeat ? index_.hash(contents.bytes()) : 0;
+  if (may_repeat) {
     const std::uint32_t known = index_.find(contents.bytes(), hash);
     if (known != ContentIndex::absent) return erase_handle(indexed_[known]);
   }
@@ -39,15 +33,21 @@ Handle FrameSetAllocator::find(const GroupContents& contents, bool may_repeat, R
       return 0;
     }
   }
+  const std::span<const Descriptor> descriptors = contents.descriptors();
+  const std::size_t first = next_ * descriptors.size();
   VkDescriptorSet set = sets_[next_++];
+  if (may_repeat) {
+    index_.add(contents.bytes(), hash);
+    indexed_.push_back(set);
+  }
+  if (first < contents_.size() &&
+      std::equal(descriptors.begin(), descriptors.end(), &contents_[first]))
+    return erase_handle(set);
   writer_.write(layout_, set, contents);
   ++counts.set_writes;
   if (remembers_contents_) {
     contents_.resize(std::max(contents_.size(), first + descriptors.size()));
     std::ranges::copy(descriptors, contents_.data() + first);
-  } else if (is_indexed) {
-    index_.add(contents.bytes(), hash);
-    indexed_.push_back(set);
   }
   return erase_handle(set);
 }

@@ -44,7 +44,7 @@ class FrameSetAllocator final : public GroupAllocator {
   std::size_t next_ = 0;
   /// What each set holds, one after the other, if it remembers that.
   std::vector<Descriptor> contents_;
-  /// Otherwise, the contents of this frame's sets that may be asked for again, and those sets.
+  /// The contents of this frame's sets that may be asked for again, and those sets.
   ContentIndex index_;
   std::vector<VkDescriptorSet> indexed_;
   Tick last_well_used_ = 0;
