@@ -219,7 +219,11 @@ AnyFrame::AnyFrame(std::shared_ptr<Runtime> runtime, FrameNumber number, FrameNu
   if (auto begun = runtime_->begin_frame(number, last_finished); !begun) error_ = begun.error();
 }
 
-Result<void> AnyFrame::abandon() const { return error_ ? *error_ : runtime_->abandon(number_); }
+Result<void> AnyFrame::abandon() const {
+  auto abandoned = error_ ? *error_ : runtime_->abandon(number_);
+  if (abandoned) runtime_->backend().note_abandoned();
+  return abandoned;
+}
 
 namespace detail {
 

@@ -200,6 +200,9 @@ class Backend : public DeviceMemory {
     return Error{ErrorCode::unsupported, "this graphics API has no bindless textures"};
   }
 
+  /// Follows the abandoning of a frame. No lock is held.
+  virtual void note_abandoned() {}
+
   /// These are ResourceStore's calls, for the pools of lasting groups.
   virtual void advance(Tick /*now*/) {}
   virtual void trim(Tick /*cutoff*/, FrameNumber /*newest*/, FrameNumber /*finished*/) {}

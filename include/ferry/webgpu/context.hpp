@@ -1,4 +1,5 @@
-// Adopts the host's WGPUDevice. ferry writes to its queue, and never submits and never waits.
+// Adopts the host's WGPUDevice. ferry writes to its queue, and never waits. It submits no
+// commands: only Frame::abandon() makes a submit, an empty one, which frees the writes so far.
 #pragma once
 
 #include <ferry/memory/options.hpp>

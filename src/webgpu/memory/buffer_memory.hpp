@@ -33,6 +33,9 @@ class BufferMemory : public Backend {
   void destroy_page(const Page& page) final;
   Result<std::uint32_t> publish(const Page& page, std::uint32_t begin, std::uint32_t end) final;
   Result<void> write(const Placement& slot, const std::byte* bytes) final;
+  /// WebGPU may keep the bytes of every write until the next submit, which a minimised window never
+  /// makes. A submit of no commands lets them go.
+  void note_abandoned() final { wgpuQueueSubmit(device_.queue.get(), 0, nullptr); }
 
   /// Queues the parts of a page that changed in a few writes, with what lies between them. Empties
   /// `changed`.
