@@ -99,7 +99,7 @@ test_on_windows() (
   install_packages googletest g++-mingw-w64-x86-64-posix wine wine64
   # A Windows program can't run this machine's shader tools, so a native run leaves it their results.
   export FERRY_SHADER_CACHE="$build/windows-tests/shaders" FERRY_KEEP_VERDICTS=1
-  ctest --test-dir "$build" --tests-regex '^(fake|layout|shader|strict)$' --parallel "$jobs" --quiet
+  ctest --test-dir "$build" --tests-regex '^(endurance|fake|layout|recorder|shader|strict)$' --parallel "$jobs" --quiet
   export WINEPREFIX="$build/windows-tests/wine" WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
   trap 'wineserver --wait' EXIT
   cross_build windows-tests mingw-w64 -DFERRY_CROSS_TESTS=ON -DCMAKE_CROSSCOMPILING_EMULATOR=wine &&

@@ -14,7 +14,11 @@ std::shared_ptr<T> use(CommandBuffer& commands, Handle handle) {
 void bind_pipeline(CommandBuffer& commands, VkPipelineBindPoint point, VkPipeline handle) {
   const auto pipeline = use<Pipeline>(commands, handle);
   require(pipeline->point == point, "the pipeline is for another bind point (00779, 00780)");
-  commands.bound(point).pipeline = pipeline;
+  BoundState& bound = commands.bound(point);
+  bound.pipeline = pipeline;
+  if (!pipeline->has_fixed_state) return;
+  bound.scissor = {};
+  bound.raster = {};
 }
 
 /// Takes the set's offsets off the front of `offsets`, in the order of bindings and elements.
@@ -154,6 +158,28 @@ void set_scissor(CommandBuffer& commands, std::uint32_t first, std::uint32_t cou
   commands.graphics.scissor = *scissors;
 }
 
+void set_viewport(CommandBuffer& commands, std::uint32_t first, std::uint32_t count,
+                  const VkViewport* viewports) {
+  require(first == 0 && count == 1, "there is only one viewport (01224, 01225)");
+  commands.graphics.raster.viewport = *viewports;
+}
+
+void set_depth_bias(CommandBuffer& commands, float constant, float clamp, float slope) {
+  commands.graphics.raster.depth_bias = {constant, clamp, slope};
+}
+
+void set_stencil_reference(CommandBuffer& commands, VkStencilFaceFlags faces,
+                           std::uint32_t reference) {
+  require(faces != 0, "no face is named");
+  auto& [front, back] = commands.graphics.raster.stencil_reference;
+  if ((faces & VK_STENCIL_FACE_FRONT_BIT) != 0) front = reference;
+  if ((faces & VK_STENCIL_FACE_BACK_BIT) != 0) back = reference;
+}
+
+void set_cull_mode(CommandBuffer& commands, VkCullModeFlags mode) {
+  commands.graphics.raster.cull_mode = mode;
+}
+
 }  // namespace
 
 void add_binding_functions(FunctionTable& table) {
@@ -165,6 +191,11 @@ void add_binding_functions(FunctionTable& table) {
       FERRY_FAKE_ENTRY(vkCmdBindVertexBuffers, bind_vertex_buffers),
       FERRY_FAKE_ENTRY(vkCmdBindIndexBuffer, bind_index_buffer),
       FERRY_FAKE_ENTRY(vkCmdSetScissor, set_scissor),
+      FERRY_FAKE_ENTRY(vkCmdSetViewport, set_viewport),
+      FERRY_FAKE_ENTRY(vkCmdSetDepthBias, set_depth_bias),
+      FERRY_FAKE_ENTRY(vkCmdSetStencilReference, set_stencil_reference),
+      FERRY_FAKE_ENTRY(vkCmdSetCullMode, set_cull_mode),
+      FERRY_FAKE_ENTRY(vkCmdSetCullModeEXT, set_cull_mode),
   });
 }
 

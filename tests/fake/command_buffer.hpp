@@ -28,6 +28,7 @@ struct BoundState {
   std::vector<VkShaderStageFlags> push_stages;
   Bytes push_bytes;
   VkRect2D scissor{};
+  RasterState raster;
   Bound index_buffer;
   std::map<std::uint32_t, Bound> vertex_buffers;
 };

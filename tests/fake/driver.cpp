@@ -34,6 +34,9 @@ Driver::Driver(Config config) : state_(std::make_unique<State>()) {
   if (!config.has_extension(VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME)) {
     state_->functions.erase("vkCmdPushDescriptorSetKHR");
   }
+  if (!config.has_vulkan_1_3()) state_->functions.erase("vkCmdSetCullMode");
+  if (!config.has_extension(VK_EXT_EXTENDED_DYNAMIC_STATE_EXTENSION_NAME))
+    state_->functions.erase("vkCmdSetCullModeEXT");
   state_->memory_in_use.resize(config.memory_types.size());
   state_->config = std::move(config);
 }

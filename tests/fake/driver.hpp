@@ -22,6 +22,8 @@ struct State;
 struct PipelineInfo {
   VkPipelineLayout layout = VK_NULL_HANDLE;
   std::vector<std::span<const std::uint32_t>> stages;
+  /// Whether it has no dynamic state, so that binding it undoes what the commands had set.
+  bool has_fixed_state = false;
 };
 
 struct Flush {

@@ -32,6 +32,16 @@ struct Bound {
   VkDeviceSize range = 0;
 };
 
+/// The dynamic state beside the scissor. What no command has set is 0.
+struct RasterState {
+  VkViewport viewport{};
+  /// The constant factor, the clamp and the slope factor.
+  std::array<float, 3> depth_bias{};
+  /// Of the front face and the back face.
+  std::array<std::uint32_t, 2> stencil_reference{};
+  VkCullModeFlags cull_mode = 0;
+};
+
 /// One instance of one mesh, however it was recorded, or one dispatch.
 struct Draw {
   Id pipeline = 0;
@@ -40,6 +50,7 @@ struct Draw {
   /// All 0 unless it is a dispatch.
   std::array<std::uint32_t, 3> groups{};
   VkRect2D scissor{};
+  RasterState raster;
   Bound index_buffer;
   std::map<std::uint32_t, Bound> vertex_buffers;
   /// What the shaders read for each block that they use, by its variable's name, wherever their

@@ -24,7 +24,7 @@ void AnnotateIgnoreWritesEnd(const char* file, int line);
 
 namespace ferry::test::fake {
 
-/// Whether this thread holds a driver's lock.
+/// Whether this thread holds or awaits a driver's lock.
 inline thread_local bool is_in_driver = false;
 
 class Lock {
@@ -34,8 +34,8 @@ class Lock {
     AnnotateIgnoreSyncBegin(__FILE__, __LINE__);
     AnnotateIgnoreWritesBegin(__FILE__, __LINE__);
 #endif
-    mutex_.lock();
     is_in_driver = true;
+    mutex_.lock();
   }
 
   ~Lock() {

@@ -123,6 +123,7 @@ struct Pipeline : Object {
   static constexpr VkObjectType object_type = VK_OBJECT_TYPE_PIPELINE;
 
   VkPipelineBindPoint point = VK_PIPELINE_BIND_POINT_GRAPHICS;
+  bool has_fixed_state = false;
   std::shared_ptr<PipelineLayout> layout;
   /// Those that its shaders use.
   std::vector<Resource> resources;

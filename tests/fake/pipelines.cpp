@@ -115,6 +115,7 @@ std::shared_ptr<Pipeline> create_pipeline(State& state, const PipelineInfo& info
   if (computes) pipeline->point = VK_PIPELINE_BIND_POINT_COMPUTE;
   for (const std::span<const std::uint32_t> words : info.stages) note_textures(words, *pipeline);
   pipeline->layout = layout;
+  pipeline->has_fixed_state = info.has_fixed_state;
   pipeline->resources = std::move(all.resources);
   return pipeline;
 }

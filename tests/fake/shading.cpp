@@ -17,6 +17,8 @@ constexpr std::string_view textures_name = "ferry_textures";
 // The one shader that is run: given both blocks, it picks every draw of a list.
 constexpr std::string_view candidates_name = "candidates";
 constexpr std::string_view picked_name = "picked";
+// Each draw and dispatch overwrites a block whose type's name ends so, once it has read it.
+constexpr std::string_view scratch_suffix = "_scratch";
 
 const std::string& name_of(const std::vector<std::string>& names) {
   require(!names.empty(), "this driver needs every variable to have a name");
@@ -69,7 +71,10 @@ class Invocation {
       } else if (resource.block) {
         const ShaderType& block = *resource.block;
         const VkDeviceSize tail = ends_in_runtime_array(block) ? descriptor.range : 0;
-        read_block(name, descriptor, 0, std::max<VkDeviceSize>(block.size(), tail));
+        const VkDeviceSize size = std::max<VkDeviceSize>(block.size(), tail);
+        read_block(name, descriptor, 0, size);
+        if (!resource.type_names.empty() && resource.type_names.front().ends_with(scratch_suffix))
+          commands_.write(descriptor.buffer, descriptor.offset, Bytes(size, poison));
       }
     }
   }
@@ -185,6 +190,7 @@ Draw shade(CommandBuffer& commands, const BoundState& bound, const Mesh& mesh,
             .mesh = mesh,
             .instance = instance,
             .scissor = bound.scissor,
+            .raster = bound.raster,
             .index_buffer = bound.index_buffer,
             .vertex_buffers = bound.vertex_buffers};
   Invocation invocation(commands, bound, draw);

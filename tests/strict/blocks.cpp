@@ -97,6 +97,17 @@ Part unread(Part part) {
   return part;
 }
 
+Part overwritten(Part block) {
+  std::string& text = block.declaration;
+  const std::size_t suffix = text.find("_block");
+  const std::size_t name = text.rfind(' ', suffix) + 1;
+  const std::string variable = text.substr(name, suffix - name);
+  block.read += fmt::format(" + {}.{}++", variable,
+                            text.find("ids[]") != std::string::npos ? "ids[0]" : "id");
+  text = fmt::format("buffer {}_scratch{}", variable, text.substr(text.find(' ', suffix)));
+  return block;
+}
+
 std::vector<std::vector<std::uint32_t>> compile_stages(const Shaders& shaders) {
   if (!shaders.compute.empty()) return {compile_stage(Stage::compute, shaders.compute)};
   std::vector<std::vector<std::uint32_t>> stages{compile_stage(Stage::vertex, shaders.vertex)};

@@ -71,6 +71,8 @@ Part id_list(const std::string& name, Slot slot);
 Part row_list(const std::string& name, Slot slot);
 Part sampled_texture(const std::string& name, Slot slot);
 Part unread(Part part);
+/// A block as a storage block that the shader overwrites, after it has read it.
+Part overwritten(Part block);
 
 /// The resources of each stage. There is no fragment stage if it has none.
 struct Shaders {

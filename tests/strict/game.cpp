@@ -14,16 +14,21 @@ constexpr VkDescriptorSetLayoutBinding host_binding{0, VK_DESCRIPTOR_TYPE_UNIFOR
 constexpr std::size_t listed_rows = 4;
 
 /// Blocks and bindings move from each version to the next.
-std::vector<ShaderCode> drawer_code(std::size_t version) {
-  const auto stages = [](std::uint32_t object, std::uint32_t material, std::uint32_t albedo) {
-    return compile_stages(
-        {{uniform_block("camera", {0, 0}, 8), uniform_block("object", object_slot, object)},
-         {uniform_block("material", material_slot, material),
-          sampled_texture("albedo", {2, albedo})}});
+std::vector<vk::ProgramCode> drawer_code(std::size_t version, const Routes& routes) {
+  const auto family = [](std::uint32_t object, std::uint32_t material, std::uint32_t albedo) {
+    const std::vector vertex{uniform_block("camera", {0, 0}, 8),
+                             uniform_block("object", object_slot, object)};
+    const Part surface = uniform_block("material", material_slot, material);
+    return std::array{compile_stages({vertex, {surface, sampled_texture("albedo", {2, albedo})}}),
+                      compile_stages({vertex, {surface}}), compile_stages({vertex})};
   };
-  static const std::array versions{stages(80, 32, 1), stages(44, 8, 3), stages(44, 20, 1)};
-  const auto& code = versions[version % versions.size()];
-  return {code.begin(), code.end()};
+  static const std::array versions{family(80, 32, 1), family(44, 8, 3), family(44, 20, 1)};
+  std::vector<vk::ProgramCode> programs;
+  for (const auto& code : versions[version % versions.size()]) {
+    const bool host_draws = programs.size() == 1 && routes.suit_host_draws();
+    programs.push_back({host_draws ? DrawnBy::host : DrawnBy::ferry, {code.begin(), code.end()}});
+  }
+  return programs;
 }
 
 std::vector<ShaderCode> picker_code() {
@@ -39,8 +44,8 @@ std::vector<ShaderCode> picker_code() {
 Ids what_was_read(const fake::Draw& draw) {
   const auto pipeline = static_cast<std::uint32_t>(draw.pipeline);
   if (draw.groups[0] != 0) return {pipeline, id_in(draw, "own"), id_in(draw, "tints")};
-  Ids read{pipeline, draw.mesh.first, id_in(draw, "camera"), id_in(draw, "object"),
-           id_in(draw, "material")};
+  Ids read{pipeline, draw.mesh.first, id_in(draw, "camera"), id_in(draw, "object")};
+  if (draw.blocks.contains("material")) read.push_back(id_in(draw, "material"));
   for (const auto& [where, bound] : draw.descriptors) {
     if (bound.sampler != 0) read.push_back(static_cast<std::uint32_t>(bound.object));
   }
@@ -54,6 +59,11 @@ void Game::destroy_later(Handle handle) {
   doomed_.emplace_back(number_, std::bit_cast<std::uint64_t>(handle));
 }
 
+void Game::destroy_later(const Drawer& drawer) {
+  destroy_later(drawer.pipeline.handle);
+  for (const Drawer& sibling : drawer.siblings) destroy_later(sibling.pipeline.handle);
+}
+
 Game::Game(Rig& rig, vk::Options options, std::uint32_t seed)
     : rig_(rig),
       options_(std::move(options)),
@@ -65,14 +75,19 @@ Game::~Game() { finish_up_to(number_); }
 void Game::set_scene(std::size_t index, Routes routes) {
   scenes_.resize(std::max(scenes_.size(), index + 1));
   if (scenes_[index]) {
-    for (const Drawer& drawer : scenes_[index]->drawers) destroy_later(drawer.pipeline.handle);
+    for (const Drawer& drawer : scenes_[index]->drawers) destroy_later(drawer);
   }
   scenes_[index] = std::make_unique<Scene>(Scene{routes});
 }
 
-Game::Drawer Game::drawer_of(const vk::Program& program) {
-  const Pipeline pipeline = rig_.pipeline(program);
-  return {pipeline, static_cast<std::uint32_t>(rig_.driver.id_of(pipeline.handle))};
+Game::Drawer Game::drawer_of(std::span<const vk::Program> programs) {
+  const auto alone = [&](const vk::Program& program) {
+    const Pipeline pipeline = rig_.pipeline(program);
+    return Drawer{pipeline, static_cast<std::uint32_t>(rig_.driver.id_of(pipeline.handle))};
+  };
+  Drawer drawer = alone(programs.front());
+  for (const vk::Program& program : programs.subspan(1)) drawer.siblings.push_back(alone(program));
+  return drawer;
 }
 
 bool Game::adopt() {
@@ -99,21 +114,22 @@ bool Game::make_picker() {
   auto tints = context->table<Tint>(*program, "tints");
   if (!ok(array) || !ok(tints)) return false;
   const RowHandle tint = value_of(tints->insert(Tint{0}));
-  picker_ = std::make_unique<Picker>(Picker{drawer_of(*program), *layout, *array, *tints, tint});
+  picker_ =
+      std::make_unique<Picker>(Picker{drawer_of({&*program, 1}), *layout, *array, *tints, tint});
   return true;
 }
 
 bool Game::make_scene(Scene& scene) {
   if (scene.table) return true;
-  const auto program = context->program(
-      DrawnBy::ferry, drawer_code(0),
+  const auto programs = context->family(
+      drawer_code(0, scene.routes),
       {per_frame<Camera>("camera"), per_material<Surface>("material", scene.routes.material),
        per_draw<Object>("object", scene.routes.object)});
-  if (!ok(program)) return false;
-  scene.drawers = {drawer_of(*program)};
-  scene.table = value_of(context->table<Object>(*program, "object"));
+  if (!ok(programs)) return false;
+  scene.drawers = {drawer_of(*programs)};
+  scene.table = value_of(context->table<Object>(programs->front(), "object"));
   for (int i = 0; i < 2; ++i)
-    scene.lists.push_back({value_of(context->draw_list(*program, *scene.table))});
+    scene.lists.push_back({value_of(context->draw_list(programs->front(), *scene.table))});
   scene.picked = value_of(context->gpu_draw_list(scene.lists[1].list));
   return true;
 }
@@ -205,9 +221,11 @@ void Game::record(Scene& scene, const Turn& turn, const vk::Frame& frame,
     running.push_back(std::async(turn.threads != 0 ? std::launch::async : std::launch::deferred,
                                  &Pass::run, &pass, turn, &pass == &passes.front()));
   }
-  std::optional<Result<vk::Program>> reloaded;
-  if (turn.reloads)
-    reloaded = context->reload(scene.drawers.back().pipeline.program, drawer_code(++scene.version));
+  std::optional<Result<std::vector<vk::Program>>> reloaded;
+  if (turn.reloads) {
+    reloaded = context->reload_family(scene.drawers.back().pipeline.program,
+                                      drawer_code(++scene.version, scene.routes));
+  }
   for (std::future<void>& each : running) each.get();
 
   for (Pass& pass : passes) {
@@ -222,7 +240,7 @@ void Game::record(Scene& scene, const Turn& turn, const vk::Frame& frame,
   }
   if (reloaded && ok(*reloaded)) scene.drawers.push_back(drawer_of(**reloaded));
   if (scene.drawers.size() > (dice_.one_in(4) ? 1U : 2U)) {
-    destroy_later(scene.drawers.front().pipeline.handle);
+    destroy_later(scene.drawers.front());
     scene.drawers.erase(scene.drawers.begin());
   }
 }

@@ -36,6 +36,11 @@ struct Turn {
 struct Routes {
   Route object = Route::automatic;
   Route material = Route::automatic;
+
+  /// Whether the host may draw a program itself, which keeps its blocks off the batch route.
+  [[nodiscard]] bool suit_host_draws() const {
+    return object != Route::automatic && object != Route::batch;
+  }
 };
 
 class Game {
@@ -83,6 +88,9 @@ class Game {
   struct Drawer {
     Pipeline pipeline;
     std::uint32_t id;
+    /// Of a scene's drawer: a program of its family that reads no texture, and one that reads no
+    /// material either.
+    std::vector<Drawer> siblings = {};
   };
 
   static constexpr std::size_t current_paints = 3;
@@ -96,7 +104,9 @@ class Game {
   }
   template <class Handle>
   void destroy_later(Handle handle);
-  Drawer drawer_of(const vk::Program& program);
+  void destroy_later(const Drawer& drawer);
+  /// For the first of a family's programs, with the others as its siblings.
+  Drawer drawer_of(std::span<const vk::Program> programs);
 
   bool adopt();
   bool make_picker();

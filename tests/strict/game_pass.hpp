@@ -24,12 +24,17 @@ class Game::Pass {
     if (is_first && turn.dispatches) pick(pass);
     use(pass, scene_.drawers[dice_.below(scene_.drawers.size())]);
     const std::uint32_t first_kind = dice_.below(kinds);
+    const std::uint32_t first_style = dice_.below(kinds);
     for (std::uint32_t i = 0; i < turn.runs; ++i) {
       const std::uint32_t kind = (first_kind + i) % kinds;
       if (dice_.one_in(4)) {
         draw_run(pass, kind);
+        draw_in_style(pass, (first_style + i) % kinds);
       } else {
-        pass.batch([&](vk::Batch& batch) { draw_run(batch, kind); });
+        pass.batch([&](vk::Batch& batch) {
+          draw_run(batch, kind);
+          draw_in_style(pass, (first_style + i) % kinds);
+        });
       }
     }
     if (is_first && turn.audits) pass.batch([&](vk::Batch& batch) { audit(batch); });
@@ -51,14 +56,14 @@ class Game::Pass {
 
   void use(vk::Commands& pass, const Drawer& drawer) {
     drawer.pipeline.use(pass);
-    pipeline_ = drawer.id;
+    drawer_ = &drawer;
     pass.set(Camera{camera_ = next_id_++});
   }
 
   /// Returns the mesh.
   Mesh expect(std::uint32_t object, const Look& look, std::optional<Mesh> given = {}) {
     const Mesh mesh = given ? *given : Mesh::vertices(3, dice_.below(2));
-    submit.expected.push_back({pipeline_, mesh.first, camera_, object, look.id, look.paint->id});
+    submit.expected.push_back({drawer_->id, mesh.first, camera_, object, look.id, look.paint->id});
     return mesh;
   }
 
@@ -95,6 +100,55 @@ class Game::Pass {
     }
   }
 
+  /// Draws that are given their values in other ways than as arguments, or by other programs.
+  void draw_in_style(vk::Recorder& pass, std::uint32_t style) {
+    for (std::uint32_t left = 1 + dice_.below(2); left > 0; --left) {
+      if (style < 4) draw_standing(pass, style);
+      if (style == 4 || style == 5) draw_sibling(pass, style - 4);
+      if (style == 6) draw_other_family(pass);
+    }
+  }
+
+  /// With set() alone. Bit 0 of `overrides` replaces the material's value, and bit 1 its texture.
+  void draw_standing(vk::Commands& pass, std::uint32_t overrides) {
+    Look look = any_look();
+    const Object object{next_id_++};
+    pass.set(look.material);
+    if ((overrides & 1) != 0) pass.set("material", Surface{look.id = next_id_++});
+    if ((overrides & 2) != 0) pass.bind("albedo", (look.paint = any_paint())->handles);
+    dice_.one_in(2) ? pass.set(object) : pass.set("object", object);
+    pass.draw(expect(object.id, look));
+  }
+
+  /// The sibling keeps the camera that its family was given.
+  void draw_sibling(vk::Recorder& pass, std::size_t index) {
+    const Drawer& sibling = drawer_->siblings[index];
+    const Look& look = any_look();
+    const Object object{next_id_++};
+    sibling.pipeline.use(pass);
+    submit.expected.push_back({sibling.id, triangle.first, camera_, object.id});
+    if (index == 0) submit.expected.back().push_back(look.id);
+    if (index != 0 || !scene_.routes.suit_host_draws()) {
+      pass.draw(triangle, object, look.material);
+    } else if (pass.prepare(object, look.material)) {
+      FERRY_FAKE(game_.rig_.driver, vkCmdDraw)(submit.commands, 3, 1, 0, 0);
+    }
+    drawer_->pipeline.use(pass);
+  }
+
+  /// It comes back to find its own family's values as it left them.
+  void draw_other_family(vk::Commands& pass) {
+    const Scene& other = *game_.scenes_[dice_.below(game_.scenes_.size())];
+    if (other.drawers.empty() || &other.drawers.front() == drawer_) return;
+    const Drawer& own = *drawer_;
+    const std::uint32_t camera = camera_;
+    use(pass, other.drawers.front());
+    draw_without_material(pass);
+    (drawer_ = &own)->pipeline.use(pass);
+    camera_ = camera;
+    draw_value(pass, any_look());
+  }
+
   void draw_without_material(vk::Commands& pass) {
     const Look look{{}, next_id_++, any_paint()};
     const Object object{next_id_++};
@@ -125,9 +179,9 @@ class Game::Pass {
       vk::Stream stream = frame_.stream();
       const auto slice = stream.allocate(sizeof value);
       const auto set = stream.allocate_set(picker.layout);
-      if (!game_.ok(slice) || !game_.ok(set)) return std::nullopt;
-      std::memcpy(slice->bytes.data(), &value, sizeof value);
-      if (!game_.ok(stream.finish())) return std::nullopt;
+      const bool has_both = game_.ok(slice) && game_.ok(set);
+      if (has_both) std::memcpy(slice->bytes.data(), &value, sizeof value);
+      if (!game_.ok(stream.finish()) || !has_both) return std::nullopt;
       write_buffer(game_.rig_, *set, 0, dynamic_uniform, {slice->buffer, 0, sizeof value});
       return std::pair(*set, slice->offset);
     }
@@ -167,7 +221,7 @@ class Game::Pass {
   vk::Frame frame_;
   Dice dice_;
   std::uint32_t next_id_;
-  std::uint32_t pipeline_ = 0;
+  const Drawer* drawer_ = nullptr;
   std::uint32_t camera_ = 0;
 };
 

@@ -1,5 +1,5 @@
 // Random calls on random devices, checked against a plain model of what the header promises.
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include "fake/profiles.hpp"
 #include "random/dice.hpp"
@@ -12,18 +12,28 @@ Ids describe(const Mesh& mesh) {
   return {mesh.count, mesh.first, static_cast<std::uint32_t>(mesh.source)};
 }
 
+constexpr std::array state_names{"scissor", "indices", "vertices", "viewport",
+                                 "bias",    "stencil", "cull"};
+
 Facts facts_of(const fake::Draw& draw) {
-  const auto narrow = [](std::uint64_t number) { return Ids{static_cast<std::uint32_t>(number)}; };
-  Facts facts{{"pipeline", narrow(draw.pipeline)},
-              {"mesh", describe(draw.mesh)},
-              {"scissor", {draw.scissor.extent.width}},
-              {"indices", narrow(draw.index_buffer.offset)},
-              {"vertices", narrow(draw.vertex_buffers.at(0).offset)}};
+  const auto narrow = [](auto number) { return Ids{static_cast<std::uint32_t>(number)}; };
+  Facts facts;
+  if (draw.groups[0] == 0) {
+    facts = {{"mesh", describe(draw.mesh)},
+             {"scissor", {draw.scissor.extent.width}},
+             {"indices", narrow(draw.index_buffer.offset)},
+             {"vertices", narrow(draw.vertex_buffers.at(0).offset)},
+             {"viewport", narrow(draw.raster.viewport.x)},
+             {"bias", narrow(draw.raster.depth_bias[2])},
+             {"stencil", {draw.raster.stencil_reference[1]}},
+             {"cull", {draw.raster.cull_mode}}};
+  }
+  facts["pipeline"] = narrow(draw.pipeline);
   for (const auto& [name, bytes] : draw.blocks) {
     facts[name] = name == "list" ? words_in(draw, name) : Ids{id_in(draw, name)};
   }
   for (const auto& [where, bound] : draw.descriptors) {
-    if (bound.sampler != 0) facts["map"] = narrow(bound.object);
+    if (bound.sampler != 0) facts["textures"].push_back(narrow(bound.object)[0]);
   }
   return facts;
 }
@@ -33,17 +43,18 @@ class Script {
  public:
   Script(World& world, Dice& dice, const vk::Frame& frame)
       : world_(world), dice_(dice), frame_(frame), pass_(frame.record(commands_)) {
-    for (std::uint32_t part = 0; part < 3; ++part) change_state(part);
+    for (std::uint32_t part = 0; part < state_names.size(); ++part) change_state(part);
     use(random_member());
   }
 
   void step(vk::Batch* batch = nullptr) {
     const std::uint32_t roll = dice_.below(22);
-    if (roll < 1) return dice_.one_in(2) ? draw_list() : draw_each();
-    if (roll < 7) return draw_run();
-    if (roll < 11) return give(dice_.below(8));
-    if (roll < 14) return use(random_member());
-    if (roll < 16) return change_state(dice_.below(3));
+    if (roll < 2 && !member_->computes) return dice_.one_in(2) ? draw_list() : draw_each();
+    if (roll < 8) return draw_run();
+    if (roll < 11) return give(dice_.below(gifts));
+    if (roll < 14) return use(dice_.one_in(2) ? random_sibling() : random_member());
+    if (roll < 15) return check_dump();
+    if (roll < 16) return change_state(dice_.below(state_names.size()));
     if (roll < 17) return intrude(batch);
     if (roll < 19) return world_.change_material(dice_, *member_);
     if (batch != nullptr) return batch->flush();
@@ -62,7 +73,8 @@ class Script {
     }
     EXPECT_EQ(seen.draws.size(), expected_.size());
     for (std::size_t i = 0; i < expected_.size() && !testing::Test::HasFailure(); ++i) {
-      EXPECT_EQ(facts_of(seen.draws[i]), expected_[i]) << "draw " << i;
+      // A torn block throws, and is caught here so that the failure names the seed.
+      EXPECT_NO_THROW(EXPECT_EQ(facts_of(seen.draws[i]), expected_[i]) << "draw " << i);
     }
     return expected_.size();
   }
@@ -73,14 +85,26 @@ class Script {
   }
 
  private:
+  /// The choices of give(). All but the last two give one block or texture.
+  static constexpr std::uint32_t gifts = 9;
+
   const Member& random_member() { return world_.members[dice_.below(world_.members.size())]; }
+  /// One of the family in use, which draws if that in use does.
+  const Member& random_sibling() {
+    while (true) {
+      const Member& member = random_member();
+      if (member.family == member_->family && (member_->computes || !member.computes))
+        return member;
+    }
+  }
+  Address random_address(const std::string& name) {
+    return dice_.one_in(3) ? Address(member_->slots.at(name)) : Address(name);
+  }
   /// Often one that was given before, since ferry skips work for those.
   std::uint32_t random_id() { return dice_.one_in(2) ? dice_.below(2) : world_.next_id++; }
   Ids random_list() {
     const std::uint32_t first = random_id();
-    // RADV would find one element in an empty array of these, so ferry refuses that there.
-    const bool may_be_empty = world_.rig.driver.config().driver.id != VK_DRIVER_ID_MESA_RADV;
-    return sequence(first, dice_.pick({may_be_empty ? 0U : 2U, 1U, 3U, 70U}));
+    return sequence(first, dice_.pick({world_.shortest_list(), 1U, 3U, 70U}));
   }
 
   const KnownMaterial& random_material() {
@@ -104,17 +128,18 @@ class Script {
     member_ = &member;
     member.pipeline.use(pass_);
     if (!given_.try_emplace(member.family).second) return;
-    for (std::uint32_t what = 0; what < 6; ++what) {
+    for (std::uint32_t what = 0; what < gifts - 2; ++what) {
       if (!dice_.one_in(100)) give(what);
     }
   }
 
   template <class T>
   void set(const T& value) {
-    pass_.set(value);
     Facts part;
     note(part, value);
-    note_given(part.begin()->first, part.begin()->second);
+    const auto& [name, ids] = *part.begin();
+    dice_.one_in(3) ? pass_.set(random_address(name), value) : pass_.set(value);
+    note_given(name, ids);
   }
 
   void note_given(const std::string& name, const Ids& value) {
@@ -127,24 +152,46 @@ class Script {
     if (what == 1) return set(Surface{random_id()});
     if (what == 2) return set(Object{random_id()});
     if (what == 3) return set(Tint{random_id()});
-    if (what == 4) return set(random_list());
-    if (what > 5) {
+    if (what == 4 && stock().id_tables.empty()) return set(random_list());
+    if (what == 4) {
+      const auto& [table, ids] = stock().id_tables[dice_.below(2)];
+      pass_.bind("list", table);
+      return note_given("list", ids);
+    }
+    if (what > 6) {
       const KnownMaterial& known = random_material();
       pass_.set(known.material);
       given_[member_->family].material = known.facts;
       return;
     }
     const vk::Texture& texture = world_.textures[dice_.below(2)];
-    pass_.bind(member_->map_slot, texture);
-    note_given("map", world_.identity(texture.view));
+    const std::string name = texture_names[what - 5];
+    pass_.bind(random_address(name), texture);
+    note_given(name, world_.identity(texture.view));
+  }
+
+  void check_dump() {
+    const std::string name = dice_.pick({"camera", "material", "object", "tint"});
+    const Facts given = given_[member_->family].resolve();
+    if (stopped_) return;
+    if (!given.contains(name)) return expect_error(pass_.dump(name), ErrorCode::missing_value);
+    EXPECT_THAT(value_of(pass_.dump(name)), testing::HasSubstr(std::to_string(~given.at(name)[0])));
   }
 
   void change_state(std::uint32_t part) {
-    const std::uint32_t value = 4 * dice_.below(2);
+    std::uint32_t value = 4 * dice_.below(2);
     if (part == 0) pass_.scissor({.extent = {value, 1}});
     if (part == 1) pass_.index_buffer(world_.geometry, VK_INDEX_TYPE_UINT32, value);
     if (part == 2) pass_.vertex_buffer(0, world_.geometry, value);
-    state_[std::array{"scissor", "indices", "vertices"}[part]] = {value};
+    if (part == 3) pass_.viewport({.x = static_cast<float>(value), .width = 1, .height = 1});
+    if (part == 4) pass_.depth_bias(1, 0, static_cast<float>(value));
+    if (part == 5) pass_.stencil_reference(4, value);
+    if (part == 6) {
+      const bool can_cull = world_.rig.driver.config().has_vulkan_1_3();
+      value = can_cull ? value / 2 : 0;
+      if (can_cull) pass_.cull_mode(value);
+    }
+    state_[state_names[part]] = {value};
   }
 
   /// The host records commands of its own, which replace the sets, push constants and pipeline.
@@ -154,10 +201,26 @@ class Script {
     vk::Recorder other = frame_.record(commands_);
     const Member& member = random_member();
     member.pipeline.use(other);
-    other.bind("map", world_.textures[0]);
-    other.draw(triangle, Camera{7}, Surface{7}, Object{7}, Tint{7}, Ids{7});
+    Facts given;
+    for (const char* name : texture_names) {
+      other.bind(name, world_.textures[0]);
+      given[name] = world_.identity(world_.textures[0].view);
+    }
+    if (const auto& tables = world_.stocks[member.family].id_tables; tables.empty()) {
+      other.set(Ids{7});
+    } else {
+      other.bind("list", tables[0].table);
+      given["list"] = tables[0].ids;
+    }
+    const std::uint32_t width = 4 * dice_.below(2);
+    other.scissor({.extent = {width, 1}});
+    state_["scissor"] = {width};
+    if (member.computes) {
+      other.dispatch({}, Camera{7}, Surface{7}, Object{7}, Tint{7});
+    } else {
+      other.draw(triangle, Camera{7}, Surface{7}, Object{7}, Tint{7});
+    }
     value_of(other.finish());
-    Facts given{{"map", world_.identity(world_.textures[0].view)}};
     for (const std::string& name : member.reads) given.try_emplace(name, Ids{7});
     expect_draw(member, triangle, given);
 
@@ -165,15 +228,26 @@ class Script {
     use(*member_);
   }
 
-  /// Draws with one list of argument types, as a loop would.
+  /// Draws with one list of argument types, as a loop would. The same calls precede each draw.
   void draw_run() {
-    const std::uint32_t arguments = dice_.below(16);
+    const std::uint32_t arguments =
+        dice_.one_in(3) ? dice_.pick({0U, 0U, 1U, 13U}) : dice_.below(17);
+    Ids given;
+    for (std::uint32_t left = dice_.pick({0U, 0U, 1U, 2U, 3U}); left > 0; --left)
+      given.push_back(dice_.one_in(2) ? dice_.pick({2U, gifts - 1}) : dice_.below(gifts));
+    const bool changes_programs = dice_.one_in(4);
+    const bool changes_state = dice_.one_in(6);
+    // The longest fills the recorder's buffer of links, and may fill its queue.
+    const std::uint32_t count = dice_.one_in(1000) ? 3000 : dice_.pick({1U, 2U, 5U, 12U});
     const Camera camera{random_id()};
     Surface material{random_id()};
     const KnownMaterial* known = &random_material();
-    for (std::uint32_t left = dice_.pick({1U, 2U, 5U, 12U}); left > 0; --left) {
+    for (std::uint32_t left = count; left > 0; --left) {
+      if (changes_programs) use(random_sibling());
+      if (changes_state) change_state(dice_.below(state_names.size()));
+      for (const std::uint32_t what : given) give(what);
       if (dice_.one_in(5)) material = Surface{random_id()};
-      if (dice_.one_in(8)) give(dice_.below(8));
+      if (dice_.one_in(8)) give(dice_.below(gifts));
       if (dice_.one_in(3)) known = &random_material();
       if (dice_.one_in(12)) world_.change_material(dice_, *member_);
       const vk::TableRow row = stock().table[stock().rows[dice_.below(stock().rows.size())].first];
@@ -186,13 +260,14 @@ class Script {
       if (arguments == 5) draw(material, object);
       if (arguments == 6) draw(material, tint);
       if (arguments == 7) draw(camera, object, material, tint);
-      if (arguments == 8) draw(random_list(), object);
+      if (arguments == 8) stock().id_tables.empty() ? draw(random_list(), object) : draw(material);
       if (arguments == 9 || arguments == 10) draw(row);
       if (arguments == 11) draw(row, tint);
       if (arguments == 12) draw_with(known, known->material);
       if (arguments == 13) draw_with(known, known->material, object);
       if (arguments == 14) draw_with(known, row, known->material);
       if (arguments == 15) draw_with(known, material, known->material, object);
+      if (arguments == 16) draw_with(known, object, tint, known->material);
     }
   }
 
@@ -227,10 +302,15 @@ class Script {
   /// `known` is the material among `values`.
   template <class... Values>
   void draw_with(const KnownMaterial* known, const Values&... values) {
-    if (dice_.one_in(3)) mesh_ = dice_.pick({triangle, Mesh::vertices(6, 3), Mesh::indexed(9)});
+    if (!dice_.one_in(3)) mesh_ = dice_.pick({triangle, Mesh::vertices(6, 3), Mesh::indexed(9)});
     Facts given = given_[member_->family].resolve(known);
     (note(given, values), ...);
-    if (member_->host_draws && !dice_.one_in(4)) {
+    if (member_->computes) {
+      expect_draw(*member_, {}, given);
+      if (!member_->host_draws || dice_.one_in(2)) return pass_.dispatch({}, values...);
+      if (pass_.prepare(values...))
+        FERRY_FAKE(world_.rig.driver, vkCmdDispatch)(commands_, 1, 1, 1);
+    } else if (member_->host_draws && !dice_.one_in(4)) {
       expect_draw(*member_, triangle, given);
       if (pass_.prepare(values...)) FERRY_FAKE(world_.rig.driver, vkCmdDraw)(commands_, 3, 1, 0, 5);
     } else {
@@ -241,13 +321,17 @@ class Script {
   }
 
   void expect_draw(const Member& member, const Mesh& mesh, const Facts& given) {
-    Facts facts = state_;
+    Facts facts = member.computes ? Facts() : state_;
     facts["pipeline"] = world_.identity(member.pipeline.handle);
-    facts["mesh"] = describe(mesh);
+    if (!member.computes) facts["mesh"] = describe(mesh);
     for (const std::string& name : member.reads) {
       stopped_ = stopped_ || !given.contains(name);
       if (stopped_) return;
-      facts[name] = given.at(name);
+      if (std::ranges::count(texture_names, name) == 0) {
+        facts[name] = given.at(name);
+      } else {
+        facts["textures"].push_back(given.at(name)[0]);
+      }
     }
     expected_.push_back(std::move(facts));
   }
@@ -300,8 +384,14 @@ std::size_t play_frame(World& world, const vk::Frame& frame, Dice dice, bool aba
 /// compared.
 std::size_t play_seeds(std::span<const std::uint64_t> all,
                        const std::function<fake::Config(Dice&)>& choose) {
-  const std::vector casts{Cast(false, false), Cast(false, true), Cast(true, false),
-                          Cast(true, true)};
+  static const std::vector casts{Cast({}),
+                                 Cast({}),
+                                 Cast({.stored_material = true}),
+                                 Cast({.one_set = true}),
+                                 Cast({.one_set = true, .stored_material = true}),
+                                 Cast({.overwrites = "material"}),
+                                 Cast({.overwrites = "object"}),
+                                 Cast({.overwrites = "list"})};
   std::size_t compared = 0;
   for (const std::uint64_t seed : all) {
     if (testing::Test::HasFailure()) break;

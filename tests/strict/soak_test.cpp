@@ -4,10 +4,7 @@
 
 #include "fake/profiles.hpp"
 #include "strict/endurance.hpp"
-
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
+#include "support/heap.hpp"
 
 namespace ferry::test::soak_test {
 namespace {
@@ -95,17 +92,6 @@ TEST_P(SoakOn, EveryRouteThatTheDeviceHas) {
 }
 INSTANTIATE_TEST_SUITE_P(Profiles, SoakOn, testing::ValuesIn(fake::profiles()),
                          testing::PrintToStringParamName());
-
-/// Of ferry, the driver and the test together; 0 where the C library does not say, or a
-/// sanitizer stands in for it.
-std::uint64_t heap_bytes() {
-#ifdef __GLIBC__
-  const struct mallinfo2 info = mallinfo2();
-  return info.uordblks + info.hblkhd;
-#else
-  return 0;
-#endif
-}
 
 TEST(Soak, HoldsFlatMemory) {
   const std::uint64_t frames = setting("FERRY_SOAK_FRAMES", 5000);

@@ -9,6 +9,9 @@ std::vector<BlockDeclaration> random_blocks(Dice& dice) {
   std::vector blocks{per_frame<Camera>("camera"), per_frame<Ids>("list"),
                      per_material<Surface>("material"), per_draw<Object>("object"),
                      per_draw<Tint>("tint")};
+  // A draw whose values are the whole record takes the inlined path.
+  if (!dice.one_in(3))
+    blocks.back().frequency = dice.pick({Frequency::per_frame, Frequency::per_material});
   // Most random choices keep the draws from merging.
   if (dice.one_in(3)) return blocks;
   for (BlockDeclaration& block : blocks) {
@@ -28,23 +31,44 @@ vk::Options random_options(Dice& dice) {
 
 }  // namespace
 
-Cast::Cast(bool one_set, bool stored_material) : map_slot(one_set ? Slot{0, 1} : Slot{1, 1}) {
-  const auto add = [&](const Shaders& shaders, std::vector<std::string> names) {
-    spirv.push_back(compile_stages(shaders));
-    reads.push_back(std::move(names));
+Cast::Cast(const Options& options) : overwrites(options.overwrites) {
+  const auto place = [&](Slot in_one_set, Slot apart) {
+    return options.one_set ? in_one_set : apart;
   };
-  const Part camera = uniform_block("camera", {0, 4}, 8);
-  const Part list = id_list("list", {0, 0});
-  const Part material = (stored_material ? storage_block : uniform_block)(
-      "material", one_set ? Slot{0, 6} : Slot{1, 0}, 44);
-  const Part object = uniform_block("object", one_set ? Slot{0, 3} : Slot{3, 0});
-  const Part tint = uniform_block("tint", one_set ? Slot{0, 2} : Slot{3, 1}, 20);
-  const Part map = sampled_texture("map", map_slot);
-  add({{camera, object}, {material, map, list, object, tint}},
-      {"camera", "object", "material", "map", "list", "tint"});
-  add({{camera, object}}, {"camera", "object"});
-  add({{tint, unread(object)}, {material}}, {"tint", "material"});
-  add({{camera}, {map}}, {"camera", "map"});
+  std::map<std::string, Part> parts{
+      {"camera", uniform_block("camera", {0, 4}, 8)},
+      {"list", id_list("list", {0, 0})},
+      {"material", (options.stored_material ? storage_block : uniform_block)(
+                       "material", place({0, 6}, {1, 0}), 44)},
+      {"object", uniform_block("object", place({0, 3}, {3, 0}))},
+      {"tint", uniform_block("tint", place({0, 2}, {3, 1}), 20)},
+      {"map", sampled_texture("map", place({0, 1}, {1, 1}))},
+      {"detail", sampled_texture("detail", place({0, 5}, {1, 2}))}};
+  if (!overwrites.empty()) parts.at(overwrites) = overwritten(parts.at(overwrites));
+  for (const auto& [name, part] : parts) slots[name] = part.slot;
+
+  using Names = std::vector<std::string>;
+  const auto add = [&](const Names& vertex, const Names& fragment, const Names& compute = {}) {
+    Names& names = reads.emplace_back();
+    const auto stage = [&](const Names& wanted) {
+      std::vector<Part> found;
+      for (const std::string& name : wanted) {
+        const bool is_read = !name.starts_with('-');
+        found.push_back(is_read ? parts.at(name) : unread(parts.at(name.substr(1))));
+        if (is_read) names.push_back(name);
+      }
+      return found;
+    };
+    spirv.push_back(compile_stages({stage(vertex), stage(fragment), stage(compute)}));
+  };
+  add({"camera", "object"}, {"material", "map", "list", "object", "tint"});
+  add({"camera", "object"}, {});
+  add({"tint", "-object"}, {"material"});
+  add({"camera"}, {"map"});
+  add({"camera", "object"}, {"material"});
+  add({"camera", "object"}, {"material", "map", "detail"});
+  add({}, {}, {"camera", "material", "map"});
+  add({}, {}, {"object", "list"});
 }
 
 fake::Config random_device(Dice& dice) {
@@ -72,15 +96,24 @@ World::World(Dice& dice, fake::Config config, const std::vector<Cast>& casts)
 
 bool World::add_family(Dice& dice, const Cast& cast, std::size_t family) {
   std::vector<vk::ProgramCode> code;
-  for (const auto& stages : cast.spirv) {
-    const DrawnBy drawn_by = dice.one_in(8) ? DrawnBy::host : DrawnBy::ferry;
+  // The host's draws and dispatches keep the blocks that they read off the batch route.
+  const std::size_t draws = cast.spirv.size() - Cast::kernels;
+  const bool may_host_draw = dice.one_in(3);
+  for (const auto& stages : std::span(cast.spirv).first(draws + dice.pick({0U, 0U, 0U, 1U, 2U}))) {
+    const DrawnBy drawn_by = may_host_draw && dice.one_in(2) ? DrawnBy::host : DrawnBy::ferry;
     code.push_back({drawn_by, {stages.begin(), stages.end()}});
   }
-  const auto programs = rig.context().family(code, random_blocks(dice));
+  std::vector<BlockDeclaration> blocks = random_blocks(dice);
+  const bool binds_list = cast.overwrites != "list" && dice.one_in(3);
+  if (binds_list) std::erase_if(blocks, [](const auto& block) { return block.name == "list"; });
+  const auto programs = rig.context().family(code, blocks);
   if (!programs && programs.error().code == ErrorCode::route_unavailable) return false;
   for (std::size_t i = 0; i < code.size(); ++i) {
-    members.push_back({rig.pipeline(value_of(programs)[i]), family, cast.map_slot,
-                       code[i].drawn_by == DrawnBy::host, cast.reads[i]});
+    members.push_back({rig.pipeline(value_of(programs)[i]), family, cast.slots,
+                       code[i].drawn_by == DrawnBy::host, i >= draws, cast.reads[i]});
+    if (!dice.one_in(4)) continue;
+    members.push_back(members.back());
+    members.back().pipeline = rig.pipeline(value_of(programs)[i]);
   }
 
   const vk::Program& program = members.back().pipeline.program;
@@ -88,6 +121,8 @@ bool World::add_family(Dice& dice, const Cast& cast, std::size_t family) {
   Stock& stock =
       stocks.emplace_back(Stock{table, value_of(rig.context().draw_list(program, table))});
   stock.rows.emplace_back(value_of(stock.table.insert(Object{0})), 0);
+  for (int i = 0; i < 2 && binds_list; ++i)
+    stock.id_tables.push_back({value_of(rig.context().table<std::uint32_t>(program, "list"))});
   for (KnownMaterial& known : stock.materials) {
     known.material = value_of(rig.context().material(program, {}));
     for (std::uint32_t part = 0; part < 2; ++part) edit(dice, known, part);
@@ -97,10 +132,17 @@ bool World::add_family(Dice& dice, const Cast& cast, std::size_t family) {
 
 void World::edit(Dice& dice, KnownMaterial& known, std::uint32_t part) {
   const std::uint32_t id = next_id++;
-  if (part == 0) {
+  if (part == 0 || part == 3) {
+    const char* name = texture_names[part == 0 ? 0 : 1];
     const vk::Texture& texture = textures[dice.below(textures.size())];
-    value_of(known.material.bind("map", texture));
-    known.facts["map"] = identity(texture.view);
+    value_of(known.material.bind(name, texture));
+    known.facts[name] = identity(texture.view);
+  } else if (part == 4) {
+    value_of(known.material.set(Object{id}));
+    known.facts["object"] = {id};
+  } else if (part == 5) {
+    value_of(known.material.set(Camera{id}));
+    known.facts["camera"] = {id};
   } else {
     value_of(part == 1 ? known.material.set(Surface{id}) : known.material.set(Tint{id}));
     known.facts[part == 1 ? "material" : "tint"] = {id};
@@ -113,11 +155,13 @@ void World::change_material(Dice& dice, const Member& member) {
   const std::uint32_t roll = dice.below(8);
   if (roll == 0) {
     known = materials[dice.below(materials.size())];
-  } else if (roll == 1) {
+  } else if (roll == 1 || roll == 2) {
     known = {value_of(rig.context().material(member.pipeline.program, {})), {}};
-    edit(dice, known, dice.below(2));
+    for (const std::uint32_t part : {0U, 1U, 3U}) {
+      if (!dice.one_in(3)) edit(dice, known, part);
+    }
   } else {
-    edit(dice, known, dice.pick({0U, 0U, 1U, 1U, 1U, 2U}));
+    edit(dice, known, dice.one_in(4) ? dice.below(6) : dice.below(2));
   }
 }
 
@@ -144,6 +188,15 @@ void World::change_list(Dice& dice, Stock& stock) {
   }
 }
 
+void World::change_id_tables(Dice& dice, Stock& stock, vk::Recorder& pass) {
+  for (auto& [table, ids] : stock.id_tables) {
+    for (std::uint32_t left = dice.pick({0U, 0U, 1U, 30U}); left > 0; --left)
+      value_of(table.insert(ids.emplace_back(next_id++)));
+    if (ids.size() < shortest_list()) value_of(table.insert(ids.emplace_back(next_id++)));
+    pass.upload(table);
+  }
+}
+
 void World::change_tables(Dice& dice, vk::Recorder& pass) {
   for (Stock& stock : stocks) {
     for (std::uint32_t left = dice.pick({0U, 0U, 1U, 4U, 60U, 150U}); left > 0; --left) {
@@ -166,6 +219,7 @@ void World::change_tables(Dice& dice, vk::Recorder& pass) {
     }
     change_list(dice, stock);
     pass.upload(stock.list);
+    change_id_tables(dice, stock, pass);
   }
 }
 

@@ -38,6 +38,11 @@ struct Listed {
   std::optional<KnownMaterial> material;
 };
 
+struct KnownList {
+  vk::Table<std::uint32_t> table;
+  Ids ids = {};
+};
+
 /// What lasts of one family's data.
 struct Stock {
   vk::Table<Object> table;
@@ -47,23 +52,41 @@ struct Stock {
   std::array<KnownMaterial, 3> materials = {};
   /// What each place of `list` draws.
   std::map<std::uint32_t, Listed> listed = {};
+  /// Those that bind() gives to "list", if that was not declared.
+  std::vector<KnownList> id_tables = {};
 };
 
 struct Member {
   Pipeline pipeline;
   std::size_t family;
-  Slot map_slot;
+  std::map<std::string, Slot> slots;
   bool host_draws;
+  bool computes;
   std::vector<std::string> reads;
 };
 
-/// The programs of a family, with their resources in several sets or all in one. Each reads some of
-/// "camera", "list", "material", "object", "tint" and the texture "map".
-struct Cast {
-  /// "material" is a storage block or a uniform block.
-  Cast(bool one_set, bool stored_material);
+/// The textures, as Facts name them.
+inline constexpr std::array texture_names{"map", "detail"};
 
-  Slot map_slot;
+/// The programs of a family. Each reads some of "camera", "list", "material", "object", "tint" and
+/// the textures.
+struct Cast {
+  struct Options {
+    /// The resources are all in one descriptor set, or else in several.
+    bool one_set = false;
+    /// "material" is a storage block, or else a uniform block.
+    bool stored_material = false;
+    /// The block that the shaders overwrite, if there is one.
+    std::string overwrites = {};
+  };
+
+  explicit Cast(const Options& options);
+
+  /// The last programs are compute programs: one that reads no per-draw block, and one that does.
+  static constexpr std::size_t kernels = 2;
+
+  std::map<std::string, Slot> slots;
+  std::string overwrites;
   std::vector<std::vector<std::vector<std::uint32_t>>> spirv;
   std::vector<std::vector<std::string>> reads;
 };
@@ -77,6 +100,11 @@ struct World {
   template <class Handle>
   [[nodiscard]] Ids identity(Handle handle) const {
     return {static_cast<std::uint32_t>(rig.driver.id_of(handle))};
+  }
+
+  /// RADV would find one element in an empty array of ids, so ferry refuses that there.
+  [[nodiscard]] std::uint32_t shortest_list() const {
+    return rig.driver.config().driver.id == VK_DRIVER_ID_MESA_RADV ? 1 : 0;
   }
 
   /// Replaces, copies or edits one of the materials of `member`'s family.
@@ -96,6 +124,7 @@ struct World {
   /// Returns false if the dice chose routes that can't serve together.
   bool add_family(Dice& dice, const Cast& cast, std::size_t family);
   static void change_list(Dice& dice, Stock& stock);
+  void change_id_tables(Dice& dice, Stock& stock, vk::Recorder& pass);
   void edit(Dice& dice, KnownMaterial& known, std::uint32_t part);
 };
 

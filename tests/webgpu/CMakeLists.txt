@@ -1,4 +1,18 @@
+add_library(ferry_webgpu_rig STATIC rig.cpp)
+ferry_strict(ferry_webgpu_rig)
+target_link_libraries(ferry_webgpu_rig PUBLIC
+  ferry::webgpu ferry_wgpu ferry_test_support GTest::gmock)
+if(NOT MSVC)
+  target_compile_options(ferry_webgpu_rig PRIVATE -O1)
+endif()
+
 ferry_test(webgpu DEVICE
-  SOURCES compatibility_test.cpp draws_test.cpp lasting_test.cpp rig.cpp shaders_test.cpp
-    structs_test.cpp
-  LIBRARIES ferry::webgpu ferry_wgpu ferry_test_random glm::glm Threads::Threads)
+  SOURCES compatibility_test.cpp draws_test.cpp lasting_test.cpp shaders_test.cpp structs_test.cpp
+  LIBRARIES ferry_webgpu_rig ferry_test_random glm::glm Threads::Threads)
+ferry_test(webgpu_recorder DEVICE
+  SOURCES model_test.cpp recorder_test.cpp
+  LIBRARIES ferry_webgpu_rig)
+if(TARGET ferry_test_costs)
+  target_sources(webgpu_recorder_test PRIVATE steady_test.cpp)
+  target_link_libraries(webgpu_recorder_test PRIVATE ferry_test_costs)
+endif()

@@ -146,6 +146,11 @@ Picture Shot::submit() {
   return picture;
 }
 
+void Shot::abandon() {
+  value_of(frame_.abandon());
+  --rig_.next_frame_;
+}
+
 // No adapter is named, so that the batch route takes storage buffers on every driver.
 Rig::Rig(Way way, DeviceKind kind, const webgpu::Options& options)
     : device(devices->get(kind)),

@@ -97,6 +97,8 @@ class Shot {
 
   /// Throws if WebGPU reports an error.
   Picture submit();
+  /// The rig's next frame then has this one's number.
+  void abandon();
 
  private:
   Rig& rig_;

@@ -1,0 +1,188 @@
+// Every style of call at random, checked against a plain model of what the headers promise.
+#include "random/dice.hpp"
+#include "webgpu/scene.hpp"
+
+namespace ferry::test::model_test {
+namespace {
+
+using namespace scene;
+
+/// The ids of "object", "camera", "surface" and "map"; 0 for what is not given.
+using Ids = std::array<std::uint32_t, 4>;
+enum Part : std::uint8_t { object, camera, surface, map };
+
+struct KnownMaterial {
+  webgpu::Material material;
+  Ids ids{};
+};
+
+/// A family, and what a recorder has given it.
+struct Known {
+  Family family;
+  std::vector<RowHandle> rows = {};
+  std::array<KnownMaterial, 4> materials = {};
+  Ids direct{};
+  /// What the material that set() gave has, less what was given since.
+  Ids standing{};
+};
+
+constexpr std::uint32_t first_table_id = 1'000'000;
+
+/// Each draw takes a row of the picture of its own.
+class Script {
+ public:
+  explicit Script(Way way) : rig_(way, DeviceKind::small) {
+    for (const Route surface_route : {Route::automatic, Route::dynamic}) {
+      Known& known = families_.emplace_back(Known{Family(rig_, way.route, surface_route)});
+      for (std::uint32_t row = 0; row < Picture::height; ++row)
+        known.rows.push_back(value_of(known.family.table->insert({row, first_table_id + row})));
+    }
+  }
+
+  void play(std::uint64_t seed) {
+    dice_ = Dice(seed);
+    expected_.clear();
+    Shot shot(rig_);
+    for (Known& known : families_) {
+      known_ = &known;
+      shot.upload(*known.family.table);
+      for (KnownMaterial& each : known.materials) renew(each);
+    }
+    for (int passes = 0; passes < 3; ++passes) {
+      shot.raw_pass([&](WGPURenderPassEncoder raw) {
+        webgpu::Recorder pass = shot.frame().record(raw_ = raw);
+        pass_ = &pass;
+        for (Known& known : families_) {
+          use(known, 0);
+          known.standing = {};
+          for (const Part part : {camera, surface, map}) give(part);
+        }
+        for (int steps = 0; steps < 12; ++steps) {
+          dice_.one_in(3) ? draw_runs() : pass.batch([&](webgpu::Batch&) { draw_runs(); });
+        }
+        value_of(pass.finish());
+      });
+    }
+    const Picture picture = shot.submit();
+    ASSERT_GT(expected_.size(), 100U);
+    for (std::size_t row = 0; row < expected_.size(); ++row)
+      ASSERT_EQ(picture.row(row, 4), expected_[row]) << "draw " << row << " of seed " << seed;
+  }
+
+ private:
+  /// Often one that was given before, since ferry skips work for those.
+  std::uint32_t random_id() { return dice_.one_in(2) ? 1 + dice_.below(2) : next_id_++; }
+
+  void renew(KnownMaterial& known) {
+    known = {value_of(rig_.context.material(known_->family.program(), {}))};
+    if (!dice_.one_in(4)) value_of(known.material.set(Surface{known.ids[surface] = random_id()}));
+    if (dice_.one_in(4)) return;
+    known.ids[map] = 1 + dice_.below(2);
+    value_of(known.material.bind("map", textures_[known.ids[map] - 1].get()));
+  }
+
+  void use(Known& known, std::size_t program) {
+    known_ = &known;
+    known.family.pipelines[program_ = program].use_in(*pass_);
+  }
+
+  template <class T>
+  void set(const char* name, const T& value) {
+    dice_.one_in(3) ? pass_->set(name, value) : pass_->set(value);
+  }
+
+  void give(Part part) {
+    const std::uint32_t id = part == map ? 1 + dice_.below(2) : random_id();
+    if (part == camera) set("camera", Camera{id});
+    if (part == surface) set("surface", Surface{id});
+    if (part == map) pass_->bind("map", textures_[id - 1].get());
+    known_->direct[part] = id;
+    known_->standing[part] = 0;
+  }
+
+  void change(std::uint32_t what) {
+    KnownMaterial& known = known_->materials[dice_.below(4)];
+    if (what == 0 || what == 4) {
+      pass_->set(known.material);
+      known_->standing = known.ids;
+    }
+    if (what >= camera && what <= map) give(static_cast<Part>(what));
+    if (what == 5) use(*known_, dice_.below(reads.size()));
+    if (what == 6) use(families_[dice_.below(2)], dice_.below(reads.size()));
+    if (what == 7) renew(known);
+    if (what == 8) pass_->forget_bindings();
+  }
+
+  void draw_runs() {
+    for (int runs = 0; runs < 3; ++runs) {
+      const std::uint32_t style = dice_.below(9);
+      const std::uint32_t habit = dice_.below(14);
+      for (std::uint32_t left = dice_.pick({1U, 2U, 6U}); left > 0; --left) {
+        change(habit);
+        change(dice_.below(30));
+        draw_in(style);
+      }
+    }
+  }
+
+  /// Notes the next draw, and returns its object.
+  Object expect(std::uint32_t id, const Ids& material) {
+    Words& row = expected_.emplace_back();
+    for (const Part part : {object, camera, surface, map}) {
+      const std::uint32_t given = material[part] != 0 ? material[part] : known_->direct[part];
+      row.push_back((reads[program_] >> part & 1) != 0 ? given : 0);
+    }
+    row[object] = id;
+    return {static_cast<std::uint32_t>(expected_.size() - 1), id};
+  }
+
+  void draw_in(std::uint32_t style) {
+    const Ids& standing = known_->standing;
+    const auto& [material, ids] = known_->materials[dice_.below(4)];
+    const std::uint32_t id = random_id();
+    const auto row = static_cast<std::uint32_t>(expected_.size());
+    const TableRow stored = (*known_->family.table)[known_->rows.at(row)];
+    if (style == 0) draw(expect(id, standing));
+    if (style == 1) draw(material, expect(id, ids));
+    if (style == 2) draw(Surface{id}, expect(id, {0, 0, id, standing[map]}));
+    if (style == 3 || style == 4) set("object", expect(id, style == 3 ? standing : ids));
+    if (style == 5 || style == 6) expect(first_table_id + row, style == 5 ? standing : ids);
+    if (style == 3) draw();
+    if (style == 4) draw(material);
+    if (style == 5) draw(stored);
+    if (style == 6) draw(stored, material);
+    if (style == 7) draw(Camera{id}, material, expect(id, {0, id, ids[surface], ids[map]}));
+    if (style == 8)
+      pass_->draw_each(all_values, std::array{expect(id, ids), expect(1, ids)}, material);
+  }
+
+  template <class... Values>
+  void draw(const Values&... values) {
+    if (!known_->family.host_draws_last || program_ != reads.size() - 1)
+      return pass_->draw(all_values, values...);
+    if (pass_->prepare(values...)) wgpuRenderPassEncoderDraw(raw_, all_values.count, 1, 0, 0);
+  }
+
+  Rig rig_;
+  std::array<wgpu::Owned<WGPUTextureView>, 2> textures_{rig_.texture(1), rig_.texture(2)};
+  std::vector<Known> families_;
+  Dice dice_{0};
+  std::uint32_t next_id_ = 3;
+  std::vector<Words> expected_;
+
+  WGPURenderPassEncoder raw_ = nullptr;
+  webgpu::Recorder* pass_ = nullptr;
+  Known* known_ = nullptr;
+  std::size_t program_ = 0;
+};
+
+using Model = testing::TestWithParam<Way>;
+INSTANTIATE_TEST_SUITE_P(On, Model, testing::ValuesIn(every_way), way_name);
+
+TEST_P(Model, EveryDrawReadsWhatItWasGiven) {
+  Script script(GetParam());
+  for (const std::uint64_t seed : seeds(12)) ASSERT_NO_FATAL_FAILURE(script.play(seed));
+}
+
+}  // namespace
+}  // namespace ferry::test::model_test

@@ -1,0 +1,53 @@
+// A family of programs that read different parts, with its lasting data.
+#pragma once
+
+#include "webgpu/rig.hpp"
+
+namespace ferry::test::scene {
+
+struct Camera {
+  std::uint32_t id;
+};
+FERRY_FIELDS(Camera, id);
+
+struct Surface {
+  std::uint32_t id;
+};
+FERRY_FIELDS(Surface, id);
+
+/// Each program draws the ids of "object", "camera", "surface" and "map", with 0 for those that it
+/// does not read. A bit stands for each of the four.
+inline constexpr std::array<std::uint32_t, 4> reads{0b1111, 0b0001, 0b0111, 0b1001};
+inline constexpr Mesh all_values = points(4);
+
+struct Family {
+  /// Unless the route is batch, the host may draw the last program.
+  Family(const Rig& rig, Route route, Route surface_route = Route::automatic)
+      : host_draws_last(route != Route::batch) {
+    const std::array values{"object(draw).id", "camera().id", "surface(draw).id",
+                            "textureLoad(map, vec2u(), 0).x"};
+    std::vector<webgpu::ProgramCode> code;
+    for (const std::uint32_t read : reads) {
+      Probe probe{"object(draw).row"};
+      for (std::size_t i = 0; i < values.size(); ++i)
+        probe.values.emplace_back((read >> i & 1) != 0 ? values[i] : "0u");
+      const bool host_draws = host_draws_last && read == reads.back();
+      code.emplace_back(host_draws ? DrawnBy::host : DrawnBy::ferry, probe.wgsl());
+    }
+    const auto programs = value_of(rig.context.family(
+        code,
+        {per_draw<Object>("object", route), per_frame<Camera>("camera"),
+         per_material<Surface>("surface", surface_route)},
+        {webgpu::texture("map", Frequency::per_material, WGPUTextureSampleType_Uint)}));
+    for (const webgpu::Program& program : programs) pipelines.push_back(rig.pipeline(program));
+    table = value_of(rig.context.table<Object>(programs[0], "object"));
+  }
+
+  [[nodiscard]] const webgpu::Program& program() const { return pipelines[0].program; }
+
+  bool host_draws_last;
+  std::vector<Pipeline> pipelines;
+  std::optional<webgpu::Table<Object>> table;
+};
+
+}  // namespace ferry::test::scene
