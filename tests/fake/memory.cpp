@@ -139,6 +139,10 @@ VkResult bind_memory(State& state, VkBuffer buffer_handle, VkDeviceMemory memory
   require(offset + buffer->size <= memory->host.size(), "the buffer does not fit (01037)");
   buffer->memory = memory;
   buffer->memory_offset = offset;
+  // What the GPU wrote for an earlier buffer is undefined now. If it stayed, the host could not
+  // replace it with bytes that equal its own view, since such a write goes unnoticed.
+  if (!memory->coherent)
+    std::copy_n(memory->flushed.data() + offset, buffer->size, memory->device.data() + offset);
   return VK_SUCCESS;
 }
 

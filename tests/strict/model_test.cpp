@@ -73,8 +73,7 @@ class Script {
     }
     EXPECT_EQ(seen.draws.size(), expected_.size());
     for (std::size_t i = 0; i < expected_.size() && !testing::Test::HasFailure(); ++i) {
-      // A torn block throws, and is caught here so that the failure names the seed.
-      EXPECT_NO_THROW(EXPECT_EQ(facts_of(seen.draws[i]), expected_[i]) << "draw " << i);
+      EXPECT_EQ(facts_of(seen.draws[i]), expected_[i]) << "draw " << i;
     }
     return expected_.size();
   }
@@ -119,9 +118,19 @@ class Script {
   static void note(Facts& facts, const Ids& value) { facts["list"] = value; }
   static void note(Facts&, const vk::Material&) {}
   void note(Facts& facts, const vk::TableRow& row) {
-    for (const auto& [handle, id] : stock().rows) {
-      if (handle == row.handle) facts["object"] = {id};
+    for (const Stock& each : world_.stocks) {
+      if (each.side_rows[0].second == row.handle) facts["material"] = {side_id};
+      if (each.side_rows[1].second == row.handle) facts["tint"] = {side_id};
+      if (!each.table.contains(row.handle)) continue;
+      facts["object"] = {std::ranges::find(each.rows, row.handle, [](const auto& known) {
+                           return known.first;
+                         })->second};
     }
+  }
+
+  /// Now and then another family's, whose rows may be laid out for another route.
+  const Stock& random_tables() {
+    return dice_.one_in(6) ? world_.stocks[dice_.below(world_.stocks.size())] : stock();
   }
 
   void use(const Member& member) {
@@ -231,7 +240,7 @@ class Script {
   /// Draws with one list of argument types, as a loop would. The same calls precede each draw.
   void draw_run() {
     const std::uint32_t arguments =
-        dice_.one_in(3) ? dice_.pick({0U, 0U, 1U, 13U}) : dice_.below(17);
+        dice_.one_in(3) ? dice_.pick({0U, 0U, 1U, 13U}) : dice_.below(20);
     Ids given;
     for (std::uint32_t left = dice_.pick({0U, 0U, 1U, 2U, 3U}); left > 0; --left)
       given.push_back(dice_.one_in(2) ? dice_.pick({2U, gifts - 1}) : dice_.below(gifts));
@@ -250,7 +259,10 @@ class Script {
       if (dice_.one_in(8)) give(dice_.below(gifts));
       if (dice_.one_in(3)) known = &random_material();
       if (dice_.one_in(12)) world_.change_material(dice_, *member_);
-      const vk::TableRow row = stock().table[stock().rows[dice_.below(stock().rows.size())].first];
+      const Stock& tables = random_tables();
+      const vk::TableRow row = tables.table[tables.rows[dice_.below(tables.rows.size())].first];
+      const auto& [side_table, side_handle] = tables.side_rows[dice_.below(2)];
+      const vk::TableRow side_row = side_table[side_handle];
       const Object object{random_id()};
       const Tint tint{random_id()};
       if (arguments == 0) draw();
@@ -268,6 +280,9 @@ class Script {
       if (arguments == 14) draw_with(known, row, known->material);
       if (arguments == 15) draw_with(known, material, known->material, object);
       if (arguments == 16) draw_with(known, object, tint, known->material);
+      if (arguments == 17) dice_.one_in(2) ? draw(side_row) : draw(material, tint);
+      if (arguments == 18) dice_.one_in(2) ? draw(side_row, row) : draw(object);
+      if (arguments == 19) draw_with(known, side_row, known->material, object);
     }
   }
 
@@ -283,15 +298,26 @@ class Script {
 
   void draw_each() {
     const KnownMaterial* known = dice_.one_in(2) ? &random_material() : nullptr;
-    std::vector<Object> objects;
-    for (std::uint32_t left = dice_.pick({0U, 1U, 3U, 30U}); left > 0; --left) {
+    const std::uint32_t roll = dice_.below(6);
+    if (roll == 0) return draw_each_of<Surface>(nullptr, Object{random_id()});
+    if (roll == 1) return draw_each_of<Tint>(nullptr);
+    if (roll == 2) return draw_each_of<Object>(nullptr, Surface{random_id()});
+    if (known != nullptr) return draw_each_of<Object>(known, known->material);
+    draw_each_of<Object>(nullptr);
+  }
+
+  template <class T, class... Values>
+  void draw_each_of(const KnownMaterial* known, const Values&... values) {
+    std::vector<T> each;
+    for (std::uint32_t left = dice_.one_in(200) ? 1500 : dice_.pick({0U, 1U, 3U, 30U}); left > 0;
+         --left) {
       Facts given = given_[member_->family].resolve(known);
-      note(given, objects.emplace_back(Object{random_id()}));
+      note(given, each.emplace_back(T{random_id()}));
+      (note(given, values), ...);
       expect_draw(*member_, mesh_, given);
       ++draw_count_;
     }
-    if (known != nullptr) return pass_.draw_each(mesh_, objects, known->material);
-    pass_.draw_each(mesh_, objects);
+    pass_.draw_each(mesh_, each, values...);
   }
 
   template <class... Values>
@@ -380,10 +406,27 @@ std::size_t play_frame(World& world, const vk::Frame& frame, Dice dice, bool aba
   return compared;
 }
 
+using ChooseDevice = std::function<fake::Config(Dice&)>;
+
+std::size_t play_seed(std::uint64_t seed, const ChooseDevice& choose,
+                      const std::vector<Cast>& casts) {
+  std::size_t compared = 0;
+  Dice dice(seed);
+  World world(dice, choose(dice), casts);
+  std::uint64_t frame_seed = seed;
+  for (int frame = 0; frame < 12; ++frame) {
+    // A frame that repeats the last one's calls, with new values, finds its sets written.
+    if (dice.one_in(2)) frame_seed = dice.below(UINT32_MAX);
+    const FrameNumber in_flight = dice.below(4);
+    compared +=
+        play_frame(world, world.rig.begin_frame(in_flight), Dice(frame_seed), dice.one_in(6));
+  }
+  return compared;
+}
+
 /// Plays a few frames for each seed, on the device that `choose` gives. Returns how many draws it
 /// compared.
-std::size_t play_seeds(std::span<const std::uint64_t> all,
-                       const std::function<fake::Config(Dice&)>& choose) {
+std::size_t play_seeds(std::span<const std::uint64_t> all, const ChooseDevice& choose) {
   static const std::vector casts{Cast({}),
                                  Cast({}),
                                  Cast({.stored_material = true}),
@@ -396,16 +439,8 @@ std::size_t play_seeds(std::span<const std::uint64_t> all,
   for (const std::uint64_t seed : all) {
     if (testing::Test::HasFailure()) break;
     SCOPED_TRACE(testing::Message() << "seed " << seed);
-    Dice dice(seed);
-    World world(dice, choose(dice), casts);
-    std::uint64_t frame_seed = seed;
-    for (int frame = 0; frame < 12; ++frame) {
-      // A frame that repeats the last one's calls, with new values, finds its sets written.
-      if (dice.one_in(2)) frame_seed = dice.below(UINT32_MAX);
-      const FrameNumber in_flight = dice.below(4);
-      compared +=
-          play_frame(world, world.rig.begin_frame(in_flight), Dice(frame_seed), dice.one_in(6));
-    }
+    // An error or a torn block throws, and is caught here so that the failure names the seed.
+    EXPECT_NO_THROW(compared += play_seed(seed, choose, casts));
   }
   return compared;
 }

@@ -83,6 +83,8 @@ fake::Config random_device(Dice& dice) {
   config.limits.minUniformBufferOffsetAlignment = dice.pick({4U, 64U, 256U});
   config.limits.minStorageBufferOffsetAlignment = dice.pick({4U, 64U, 256U});
   config.limits.nonCoherentAtomSize = dice.pick({1U, 64U, 256U});
+  // Tables then span several windows.
+  if (dice.one_in(4)) config.limits.maxStorageBufferRange = 1U << 15;
   config.limits.maxDrawIndirectCount = dice.pick({3U, 65535U});
   return config;
 }
@@ -121,6 +123,10 @@ bool World::add_family(Dice& dice, const Cast& cast, std::size_t family) {
   Stock& stock =
       stocks.emplace_back(Stock{table, value_of(rig.context().draw_list(program, table))});
   stock.rows.emplace_back(value_of(stock.table.insert(Object{0})), 0);
+  auto surfaces = value_of(rig.context().table<Surface>(program, "material"));
+  auto tints = value_of(rig.context().table<Tint>(program, "tint"));
+  stock.side_rows = {{surfaces, value_of(surfaces.insert({side_id}))},
+                     {tints, value_of(tints.insert({side_id}))}};
   for (int i = 0; i < 2 && binds_list; ++i)
     stock.id_tables.push_back({value_of(rig.context().table<std::uint32_t>(program, "list"))});
   for (KnownMaterial& known : stock.materials) {
@@ -219,6 +225,7 @@ void World::change_tables(Dice& dice, vk::Recorder& pass) {
     }
     change_list(dice, stock);
     pass.upload(stock.list);
+    for (auto& [table, row] : stock.side_rows) pass.upload(table);
     change_id_tables(dice, stock, pass);
   }
 }

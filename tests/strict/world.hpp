@@ -38,6 +38,8 @@ struct Listed {
   std::optional<KnownMaterial> material;
 };
 
+inline constexpr std::uint32_t side_id = 77;
+
 struct KnownList {
   vk::Table<std::uint32_t> table;
   Ids ids = {};
@@ -52,6 +54,8 @@ struct Stock {
   std::array<KnownMaterial, 3> materials = {};
   /// What each place of `list` draws.
   std::map<std::uint32_t, Listed> listed = {};
+  /// Rows for "material" and for "tint", which hold side_id.
+  std::vector<std::pair<vk::AnyTable, RowHandle>> side_rows = {};
   /// Those that bind() gives to "list", if that was not declared.
   std::vector<KnownList> id_tables = {};
 };
