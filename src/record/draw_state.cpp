@@ -116,10 +116,16 @@ void DrawState::select(const ProgramPlan& plan, bool keeps_bindings) {
 }
 
 void DrawState::deselect() {
+  // The cursor changes its record's blocks without telling, and the next program may bind them.
+  const MaterialVersion* material = cursor_.material.version;
+  for (const std::uint32_t block : plan_->record.blocks) {
+    blocks_[block].standing.place = {};
+    if (given_in_[block] == cursor_.material_epoch && material != nullptr &&
+        material->values[block])
+      note_override(layout_.blocks[block].target);
+  }
   standing_material_ = cursor_.material;
   material_epoch_ = cursor_.material_epoch;
-  // The cursor changes its record's blocks without telling.
-  for (const std::uint32_t block : plan_->record.blocks) blocks_[block].standing.place = {};
   if (plan_->record.binding == RecordFormat::Binding::push_constants) pushed_.clear();
   if (record_group_ != nullptr && plan_->record.binding == RecordFormat::Binding::inline_block)
     record_group_->handle = 0;

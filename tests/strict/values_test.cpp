@@ -179,6 +179,27 @@ TEST(Overrides, EndWhenTheSameMaterialIsSetAgainAndAnotherPartIsOverridden) {
   }
 }
 
+TEST(Overrides, OfAPerDrawBlockHoldForTheOtherProgramsOfTheFamily) {
+  for (const Route route : {Route::uniform, Route::dynamic, Route::push, Route::inline_block}) {
+    Rig rig;
+    const Part tint = uniform_block("tint", {0, 0}, 8);
+    const auto family = rig.family({{{tint}}, {{tint, uniform_block("object", object_slot)}}},
+                                   {per_draw<Object>("object"), per_draw<Tint>("tint", route)});
+    const auto material = value_of(rig.context().material(family[0].program, {}, Tint{1}));
+    const Outcome seen = rig.frame([&](vk::Recorder& pass) {
+      family[0].use(pass);
+      pass.set(material);
+      pass.set(Tint{2});
+      pass.draw(triangle);
+      family[1].use(pass);
+      pass.draw(triangle, Object{0});
+      pass.draw(triangle, Object{0}, material);
+      pass.draw(triangle, Object{0});
+    });
+    EXPECT_EQ(ids_in(seen, "tint"), (Ids{2, 2, 1, 2})) << route;
+  }
+}
+
 TEST(CArrays, ServeAsTheValuesOfMaterials) {
   using Palette = std::uint32_t[3];  // NOLINT(modernize-avoid-c-arrays)
   for (const Route route : {Route::automatic, Route::uniform, Route::push, Route::inline_block}) {

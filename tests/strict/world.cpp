@@ -129,9 +129,12 @@ bool World::add_family(Dice& dice, const Cast& cast, std::size_t family) {
                      {tints, value_of(tints.insert({side_id}))}};
   for (int i = 0; i < 2 && binds_list; ++i)
     stock.id_tables.push_back({value_of(rig.context().table<std::uint32_t>(program, "list"))});
+  stock.has_rich_materials = dice.one_in(3);
   for (KnownMaterial& known : stock.materials) {
     known.material = value_of(rig.context().material(program, {}));
-    for (std::uint32_t part = 0; part < 2; ++part) edit(dice, known, part);
+    for (std::uint32_t part = 0; part < (stock.has_rich_materials ? 6 : 2); ++part) {
+      if (part < 2 || dice.one_in(2)) edit(dice, known, part);
+    }
   }
   return true;
 }
@@ -167,7 +170,7 @@ void World::change_material(Dice& dice, const Member& member) {
       if (!dice.one_in(3)) edit(dice, known, part);
     }
   } else {
-    edit(dice, known, dice.one_in(4) ? dice.below(6) : dice.below(2));
+    edit(dice, known, dice.below(stocks[member.family].has_rich_materials ? 6 : 2));
   }
 }
 

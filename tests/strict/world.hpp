@@ -54,6 +54,8 @@ struct Stock {
   std::array<KnownMaterial, 3> materials = {};
   /// What each place of `list` draws.
   std::map<std::uint32_t, Listed> listed = {};
+  /// Whether its materials often have values for the per-frame and per-draw blocks too.
+  bool has_rich_materials = false;
   /// Rows for "material" and for "tint", which hold side_id.
   std::vector<std::pair<vk::AnyTable, RowHandle>> side_rows = {};
   /// Those that bind() gives to "list", if that was not declared.
