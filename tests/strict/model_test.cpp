@@ -50,6 +50,7 @@ class Script {
   void step(vk::Batch* batch = nullptr) {
     const std::uint32_t roll = dice_.below(22);
     if (roll < 2 && !member_->computes) return dice_.one_in(2) ? draw_list() : draw_each();
+    if (roll < 4) return dwell();
     if (roll < 8) return draw_run();
     if (roll < 11) return give(dice_.below(gifts));
     if (roll < 14) return use(dice_.one_in(2) ? random_sibling() : random_member());
@@ -156,6 +157,11 @@ class Script {
     given_[member_->family].material.erase(name);
   }
 
+  void give(const KnownMaterial& known) {
+    pass_.set(known.material);
+    given_[member_->family].material = known.facts;
+  }
+
   void give(std::uint32_t what) {
     if (what == 0) return set(Camera{random_id()});
     if (what == 1) return set(Surface{random_id()});
@@ -167,12 +173,7 @@ class Script {
       pass_.bind("list", table);
       return note_given("list", ids);
     }
-    if (what > 6) {
-      const KnownMaterial& known = random_material();
-      pass_.set(known.material);
-      given_[member_->family].material = known.facts;
-      return;
-    }
+    if (what > 6) return give(random_material());
     const vk::Texture& texture = world_.textures[dice_.below(2)];
     const std::string name = texture_names[what - 5];
     pass_.bind(random_address(name), texture);
@@ -283,6 +284,25 @@ class Script {
       if (arguments == 17) dice_.one_in(2) ? draw(side_row) : draw(material, tint);
       if (arguments == 18) dice_.one_in(2) ? draw(side_row, row) : draw(object);
       if (arguments == 19) draw_with(known, side_row, known->material, object);
+    }
+  }
+
+  /// Mixes a few calls densely. Their rare orders are where a recorder may think that nothing
+  /// changed.
+  void dwell() {
+    const std::array parts{dice_.below(gifts - 2), dice_.below(gifts - 2)};
+    const std::array programs{member_, &random_sibling()};
+    const std::array materials{&random_material(), &random_material()};
+    for (std::uint32_t left = 40; left > 0; --left) {
+      const KnownMaterial* known = materials[dice_.one_in(4) ? 1 : 0];
+      const std::uint32_t roll = dice_.below(12);
+      if (roll < 3) give(parts[dice_.below(2)]);
+      if (roll == 3 || roll == 4) give(*known);
+      if (roll == 5 || roll == 6) use(*programs[dice_.below(2)]);
+      if (roll == 7 || roll == 8) draw();
+      if (roll == 9) draw(Object{random_id()});
+      if (roll == 10) draw_with(known, known->material, Object{random_id()});
+      if (roll == 11) draw_with(known, known->material);
     }
   }
 
@@ -428,7 +448,8 @@ std::size_t play_seed(std::uint64_t seed, const ChooseDevice& choose,
 /// compared.
 std::size_t play_seeds(std::span<const std::uint64_t> all, const ChooseDevice& choose) {
   static const std::vector casts{Cast({}),
-                                 Cast({}),
+                                 Cast({.lone_tint = true}),
+                                 Cast({.one_set = true, .lone_tint = true}),
                                  Cast({.stored_material = true}),
                                  Cast({.one_set = true}),
                                  Cast({.one_set = true, .stored_material = true}),
@@ -446,7 +467,7 @@ std::size_t play_seeds(std::span<const std::uint64_t> all, const ChooseDevice& c
 }
 
 TEST(Model, EveryDrawReadsWhatItWasGiven) {
-  const std::vector<std::uint64_t> all = seeds(100);
+  const std::vector<std::uint64_t> all = seeds(300);
   const std::size_t compared = play_seeds(all, random_device);
   if (all.size() >= 100) {  // a few seeds may draw little
     EXPECT_GT(compared, 200 * all.size());

@@ -10,7 +10,7 @@ std::vector<BlockDeclaration> random_blocks(Dice& dice) {
                      per_material<Surface>("material"), per_draw<Object>("object"),
                      per_draw<Tint>("tint")};
   // A draw whose values are the whole record takes the inlined path.
-  if (!dice.one_in(3))
+  if (dice.one_in(2))
     blocks.back().frequency = dice.pick({Frequency::per_frame, Frequency::per_material});
   // Most random choices keep the draws from merging.
   if (dice.one_in(3)) return blocks;
@@ -41,7 +41,7 @@ Cast::Cast(const Options& options) : overwrites(options.overwrites) {
       {"material", (options.stored_material ? storage_block : uniform_block)(
                        "material", place({0, 6}, {1, 0}), 44)},
       {"object", uniform_block("object", place({0, 3}, {3, 0}))},
-      {"tint", uniform_block("tint", place({0, 2}, {3, 1}), 20)},
+      {"tint", uniform_block("tint", options.lone_tint ? Slot{2, 0} : place({0, 2}, {3, 1}), 20)},
       {"map", sampled_texture("map", place({0, 1}, {1, 1}))},
       {"detail", sampled_texture("detail", place({0, 5}, {1, 2}))}};
   if (!overwrites.empty()) parts.at(overwrites) = overwritten(parts.at(overwrites));
@@ -65,6 +65,7 @@ Cast::Cast(const Options& options) : overwrites(options.overwrites) {
   add({"camera", "object"}, {});
   add({"tint", "-object"}, {"material"});
   add({"camera"}, {"map"});
+  add({"object", "tint"}, {});
   add({"camera", "object"}, {"material"});
   add({"camera", "object"}, {"material", "map", "detail"});
   add({}, {}, {"camera", "material", "map"});

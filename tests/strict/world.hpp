@@ -82,6 +82,8 @@ struct Cast {
     bool one_set = false;
     /// "material" is a storage block, or else a uniform block.
     bool stored_material = false;
+    /// "tint" has a descriptor set to itself, so that a material can have its own for it.
+    bool lone_tint = false;
     /// The block that the shaders overwrite, if there is one.
     std::string overwrites = {};
   };
