@@ -11,7 +11,7 @@ FrameMaterials::FrameMaterials(const FamilyLayout& layout, PageAllocator& pages)
     : layout_(layout),
       pages_(pages),
       row_size_(layout.row_size()),
-      first_texture_(align_up(row_size_, sizeof(Descriptor)) / sizeof(Descriptor)),
+      first_texture_(align_up(row_size_, sizeof(Descriptor)) / std::uint32_t{sizeof(Descriptor)}),
       contents_(first_texture_ + layout.row_textures()),
       index_(contents_.size() * sizeof(Descriptor)) {}
 
