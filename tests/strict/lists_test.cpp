@@ -1,38 +1,12 @@
 // What draw lists and material tables cost, and what they refuse.
 #include <gmock/gmock.h>
 
-#include "strict/rig.hpp"
+#include "strict/listed_rows.hpp"
 
 namespace ferry::test::lists_test {
 namespace {
 
 using testing::HasSubstr;
-
-struct Listed {
-  Listed(const Rig& rig, Pipeline drawer, std::uint32_t count)
-      : pipeline(std::move(drawer)),
-        table(value_of(rig.context().table<Object>(pipeline.program, "object"))),
-        list(value_of(rig.context().draw_list(pipeline.program, table))) {
-    for (std::uint32_t id = 0; id < count; ++id) rows.push_back(value_of(table.insert({id})));
-  }
-
-  void add(std::uint32_t row, const vk::Material& material = {}, const Mesh& mesh = triangle) {
-    draws.push_back(value_of(list.insert(mesh, rows[row], material)));
-  }
-  [[nodiscard]] Rig::Body body() {
-    return [this](vk::Recorder& pass) {
-      pass.upload(list);
-      pipeline.use(pass);
-      pass.draw(list);
-    };
-  }
-
-  Pipeline pipeline;
-  vk::Table<Object> table;
-  vk::DrawList list;
-  std::vector<RowHandle> rows;
-  std::vector<vk::DrawHandle> draws;
-};
 
 vk::Material material(Rig& rig, const Pipeline& pipeline, std::uint32_t id, vk::Texture texture) {
   return value_of(rig.context().material(pipeline.program, {{"albedo", texture}}, Surface{id}));
@@ -40,7 +14,7 @@ vk::Material material(Rig& rig, const Pipeline& pipeline, std::uint32_t id, vk::
 
 TEST(DrawLists, AFrameCostsItsEditsAndNotItsLength) {
   Rig rig({.features = indirect_features});
-  Listed listed(rig, rig.object_program(Route::automatic), 3000);
+  ListedRows listed(rig, rig.object_program(Route::automatic), 3000);
   Ids ids;
   for (std::uint32_t i = 0; i < 3000; ++i) {
     ids.push_back(i < 2048 ? i : 2999 - (i - 2048));
@@ -65,7 +39,7 @@ TEST(DrawLists, AFrameCostsItsEditsAndNotItsLength) {
 
 TEST(DrawLists, RefuseWhatWouldReadStaleData) {
   Rig rig({.features = indirect_features});
-  Listed listed(rig, rig.material_program(Route::automatic), 3);
+  ListedRows listed(rig, rig.material_program(Route::automatic), 3);
   const vk::Texture texture = rig.texture();
   listed.add(0, material(rig, listed.pipeline, 1, texture));
   const auto draw = [&] {
@@ -109,7 +83,7 @@ TEST(DrawLists, RefuseWhatWouldReadStaleData) {
 
 TEST(DrawLists, ServeBothProgramsAcrossAReload) {
   Rig rig(bindless_device());
-  Listed listed(rig, rig.material_program(Route::automatic), 40);
+  ListedRows listed(rig, rig.material_program(Route::automatic), 40);
   const vk::Texture texture = rig.texture();
   for (std::uint32_t i = 0; i < 40; ++i)
     listed.add(39 - i, material(rig, listed.pipeline, 100 + i, texture));
@@ -138,7 +112,7 @@ TEST(DrawLists, ServeBothProgramsAcrossAReload) {
 
 TEST(GpuDrawLists, RefuseWhatIsNotOneCallOrWasNotWritten) {
   Rig rig({.features = indirect_features});
-  Listed listed(rig, rig.material_program(Route::automatic), 2);
+  ListedRows listed(rig, rig.material_program(Route::automatic), 2);
   listed.add(0, material(rig, listed.pipeline, 1, rig.texture()));
   auto chosen = value_of(rig.context().gpu_draw_list(listed.list));
   const Part fitting{
@@ -172,7 +146,7 @@ TEST(GpuDrawLists, RefuseWhatIsNotOneCallOrWasNotWritten) {
 
   Rig plain;
   expect_error(
-      plain.context().gpu_draw_list(Listed(plain, plain.object_program(Route::batch), 0).list),
+      plain.context().gpu_draw_list(ListedRows(plain, plain.object_program(Route::batch), 0).list),
       ErrorCode::unsupported, {"drawIndirectFirstInstance"});
 }
 
@@ -234,7 +208,7 @@ INSTANTIATE_TEST_SUITE_P(Of, ScatteredEdits, testing::Values(80, 44));
 
 TEST_P(ScatteredEdits, TakeTurnsBetweenBuffersUnlessAShaderWrites) {
   Rig rig({.memory_types = {{mapped_video, 0}}});
-  Listed listed(rig, rig.object_program(Route::batch, GetParam()), 255);
+  ListedRows listed(rig, rig.object_program(Route::batch, GetParam()), 255);
   Ids ids = sequence(0, 255);
   for (const std::uint32_t row : ids) listed.add(row);
   std::uint32_t next_id = 1000;
@@ -289,7 +263,7 @@ TEST(SpareBuffers, GiveWayToATableThatNeedsTheRoom) {
                          0}}},
       {.memory = {.budget_bytes = table_bytes * 11 / 4, .first_page_bytes = 4096}});
   const Pipeline pipeline = rig.object_program(Route::batch);
-  Listed first(rig, pipeline, 1024);
+  ListedRows first(rig, pipeline, 1024);
   for (std::uint32_t frame = 0; frame < 4; ++frame) {
     for (std::uint32_t row = 0; row < 1024; row += 25)
       value_of(first.table.set(first.rows[row], {frame}));
@@ -298,7 +272,7 @@ TEST(SpareBuffers, GiveWayToATableThatNeedsTheRoom) {
     value_of(first.table.buffer(now, HostUse::only_reads));
   }
   EXPECT_GE(rig.context().statistics().page_bytes, 2 * table_bytes);
-  Listed second(rig, pipeline, 1024);
+  ListedRows second(rig, pipeline, 1024);
   rig.frame([&](vk::Recorder& pass) { pass.upload(second.table); }, 0);
 }
 

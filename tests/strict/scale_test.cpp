@@ -1,36 +1,11 @@
 // What ferry holds and does as scenes grow and time passes, by counts alone.
 #include <gmock/gmock.h>
 
-#include "strict/rig.hpp"
+#include "strict/listed_rows.hpp"
 #include "support/heap.hpp"
 
 namespace ferry::test::scale_test {
 namespace {
-
-/// A list with a draw for each row of a table.
-struct Scene {
-  Scene(Rig& rig, Pipeline drawer)
-      : pipeline(std::move(drawer)),
-        table(value_of(rig.context().table<Object>(pipeline.program, "object"))),
-        list(value_of(rig.context().draw_list(pipeline.program, table))) {}
-
-  void add(const vk::Material& material = {}) {
-    const std::uint32_t id = table.size();
-    rows.push_back(value_of(table.insert({id})));
-    draws.push_back(value_of(list.insert(Mesh::vertices(3, id % 2), rows.back(), material)));
-  }
-  void operator()(vk::Recorder& pass) {
-    pass.upload(list);
-    pipeline.use(pass);
-    pass.draw(list);
-  }
-
-  Pipeline pipeline;
-  vk::Table<Object> table;
-  vk::DrawList list;
-  std::vector<RowHandle> rows;
-  std::vector<vk::DrawHandle> draws;
-};
 
 vk::Material material_for(Rig& rig, const Pipeline& pipeline, vk::Texture texture,
                           std::uint32_t id) {
@@ -50,19 +25,19 @@ TEST_P(Scale, AListPastTheStorageRangeTakesACallForEachWindow) {
   fake::Config config = device();
   config.limits.maxStorageBufferRange = 1U << 16;
   Rig rig(config, pages_of(1U << 16));
-  Scene plain(rig, rig.object_program(Route::batch));
-  Scene textured(rig, rig.material_program(Route::automatic));
+  ListedRows plain(rig, rig.object_program(Route::batch));
+  ListedRows textured(rig, rig.material_program(Route::automatic));
   const vk::Texture texture = rig.texture();
   const std::array materials{material_for(rig, textured.pipeline, texture, 0),
                              material_for(rig, textured.pipeline, texture, 1)};
   constexpr std::uint32_t count = 2600;
   for (std::uint32_t i = 0; i < count; ++i) {
-    plain.add();
-    textured.add(materials[i % 2]);
+    plain.append();
+    textured.append(materials[i % 2]);
   }
-  for (Scene* scene : {&plain, &textured}) {
-    rig.frame(std::ref(*scene));
-    const Outcome seen = rig.frame(std::ref(*scene));
+  for (ListedRows* scene : {&plain, &textured}) {
+    rig.frame(scene->body());
+    const Outcome seen = rig.frame(scene->body());
     ASSERT_GT(count * scene->table.stride(), 3 * config.limits.maxStorageBufferRange);
     EXPECT_EQ(ids_in(seen, "object"), sequence(0, count));
     EXPECT_LE(seen.result->draw_calls, 4U);
@@ -105,19 +80,19 @@ TEST_P(Scale, AnEditCostsTheSameInALongerList) {
     config.features = indirect_features;
     config.max_bindless = device().max_bindless;
     Rig rig(config);
-    Scene scene(rig, rig.material_program(Route::automatic));
+    ListedRows scene(rig, rig.material_program(Route::automatic));
     const vk::Material common = material_for(rig, scene.pipeline, rig.texture(), 1);
     const vk::Material rare = material_for(rig, scene.pipeline, rig.texture(), 2);
     const vk::Material next = material_for(rig, scene.pipeline, rig.texture(), 3);
     Ids ids(length, 1);
     for (std::uint32_t i = 0; i < length; ++i) {
       if (i % 100 == 50 && i < 300) ids[i] = 2;
-      scene.add(ids[i] == 2 ? rare : common);
+      scene.append(ids[i] == 2 ? rare : common);
     }
-    rig.frame(std::ref(scene));
+    rig.frame(scene.body());
     std::vector<std::uint64_t> costs;
     const auto measure = [&] {
-      const Outcome seen = rig.frame(std::ref(scene));
+      const Outcome seen = rig.frame(scene.body());
       EXPECT_EQ(ids_in(seen, "material"), ids);
       costs.insert(costs.end(),
                    {seen.result->bytes_uploaded, seen.result->bytes_used, seen.commands.size()});
@@ -144,16 +119,16 @@ TEST(SmallThings, ShareAllocationsByTheThousand) {
     config.limits.maxMemoryAllocationCount = 100;
     Rig rig(config);
     const Pipeline pipeline = rig.object_program(Route::batch);
-    std::vector<Scene> scenes;
+    std::vector<ListedRows> scenes;
     std::vector<vk::BlockArray<Tint>> arrays;
     for (std::uint32_t id = 0; id < 1000; ++id) {
-      Scene& scene = scenes.emplace_back(rig, pipeline);
-      scene.add();
+      ListedRows& scene = scenes.emplace_back(rig, pipeline);
+      scene.append();
       value_of(scene.table.set(scene.rows[0], {id}));
       arrays.push_back(value_of(rig.context().block_array<Tint>({.count = 2})));
     }
     const Outcome seen = rig.frame([&](vk::Recorder& pass) {
-      for (Scene& scene : scenes) scene(pass);
+      for (ListedRows& scene : scenes) scene.body()(pass);
     });
     EXPECT_EQ(ids_in(seen, "object"), sequence(0, 1000));
     EXPECT_GE(rig.driver.count(VK_OBJECT_TYPE_BUFFER), 3000U);
@@ -192,11 +167,11 @@ INSTANTIATE_TEST_SUITE_P(On, Minimised,
 TEST_P(Minimised, AFrameThatIsAbandonedAgainAndAgainHoldsFlatMemory) {
   const auto [route, bindless] = GetParam();
   Rig rig(bindless ? bindless_device() : unmappable_device(), pages_of(8192));
-  Scene scene(rig, rig.material_program(route));
+  ListedRows scene(rig, rig.material_program(route));
   const std::array textures{rig.texture(), rig.texture()};
   std::vector<vk::Material> materials;
   for (std::uint32_t i = 0; i < 4; ++i)
-    scene.add(materials.emplace_back(material_for(rig, scene.pipeline, textures[0], i)));
+    scene.append(materials.emplace_back(material_for(rig, scene.pipeline, textures[0], i)));
   const auto edit = [&](std::uint32_t id) {
     for (vk::Material& material : materials) {
       const vk::Material before = material;
@@ -211,11 +186,11 @@ TEST_P(Minimised, AFrameThatIsAbandonedAgainAndAgainHoldsFlatMemory) {
     scene.draws[at] = value_of(scene.list.insert(triangle, scene.rows[at], materials[at]));
   };
   const auto draw = [&](vk::Recorder& pass) {
-    scene(pass);
+    scene.body()(pass);
     pass.draw(triangle, materials[0], Object{1});
-    Scene passing(rig, scene.pipeline);
-    passing.add(materials[1]);
-    passing(pass);
+    ListedRows passing(rig, scene.pipeline);
+    passing.append(materials[1]);
+    passing.body()(pass);
   };
   for (int i = 0; i < 2; ++i) rig.frame(draw);
 
@@ -236,7 +211,7 @@ TEST_P(Minimised, AFrameThatIsAbandonedAgainAndAgainHoldsFlatMemory) {
   EXPECT_LE(heap_bytes(), early_heap + 16384);
   EXPECT_EQ(rig.context().statistics().page_bytes, early.page_bytes);
   EXPECT_EQ(rig.context().statistics().descriptor_sets, early.descriptor_sets);
-  const Outcome seen = rig.frame(std::ref(scene));
+  const Outcome seen = rig.frame(scene.body());
   EXPECT_EQ(ids_in(seen, "object"), sequence(attempts - 4, 4));
   EXPECT_EQ(ids_in(seen, "material"), Ids(4, attempts - 1));
 }

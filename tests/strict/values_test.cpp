@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "fake/profiles.hpp"
 #include "strict/rig.hpp"
 #include "support/shader_tools.hpp"
 
@@ -153,6 +154,8 @@ TEST(RuntimeArrays, HaveTheirTrueLengthOrAreRefusedAsEmpty) {
     expect_true_lengths<Three>(device, "Three", true);
     expect_true_lengths<Four>(device, "Four", true);
   }
+  // This driver rounds a descriptor's range up to 4 bytes.
+  expect_true_lengths<std::uint32_t>(fake::profile("amd_radv"), "uint", false);
 }
 
 TEST(Overrides, EndWhenTheSameMaterialIsSetAgainAndAnotherPartIsOverridden) {

@@ -120,18 +120,26 @@ void expect_true_lengths() {
   for (const std::uint32_t count : {3U, 0U, 1U}) {
     auto table = value_of(rig.context().table<Element>(kernel.program, "table"));
     while (table.size() < count) value_of(table.insert({}));
-    const auto pictures = rig.shoot([&](Shot& shot) {
-      shot.pass().upload(table);
-      kernel.use_in(shot.pass());
-      shot.pass().bind("canvas", shot.canvas());
-      shot.pass().bind("table", table);
-      shot.pass().dispatch({}, Object{0}, std::vector<Element>(count));
-    });
-    EXPECT_EQ(pictures[0].row(0, 2), Row(2, all(count))) << Words << " words";
+    Shot shot(rig);
+    shot.pass().upload(table);
+    kernel.use_in(shot.pass());
+    shot.pass().bind("canvas", shot.canvas());
+    shot.pass().bind("table", table);
+    shot.pass().dispatch({}, Object{0}, std::vector<Element>(count));
+    shot.finish();
+    shot.submit();
+    const Picture picture = shot.wait().front();
+    // RADV rounds a descriptor's range up to 4 bytes, which would hold one such element.
+    if (!picture.finished && count == 0 && Words == 1) {
+      expect_error(picture.finished, ErrorCode::invalid_argument, {"is empty"});
+    } else {
+      value_of(picture.finished);
+      EXPECT_EQ(picture.row(0, 2), Row(2, all(count))) << Words << " words";
+    }
   }
 }
 
-TEST(RuntimeArrays, HaveTheirTrueLengthEvenWhenEmpty) {
+TEST(RuntimeArrays, HaveTheirTrueLengthOrAreRefusedAsEmpty) {
   expect_true_lengths<1>();
   expect_true_lengths<3>();
   expect_true_lengths<4>();
