@@ -12,14 +12,17 @@ ferry_test(linked SOURCES libraries_test.cpp steady_test.cpp LIBRARIES
 # A game's library finds ferry in the program that loads it.
 set_target_properties(linked_test PROPERTIES ENABLE_EXPORTS ON)
 target_compile_definitions(linked_test PRIVATE "FERRY_GAMES=\"${CMAKE_CURRENT_BINARY_DIR}\"")
+# The standard library's symbols are hidden too, since a unique one would keep the library loaded.
+file(CONFIGURE OUTPUT game.map CONTENT "{ global: game_calls; local: *; };")
 foreach(version 1 2)
   add_library(game${version} MODULE game.cpp)
   ferry_strict(game${version})
   set_target_properties(game${version} PROPERTIES
     CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
   target_compile_definitions(game${version} PRIVATE FERRY_GAME_VERSION=${version})
-  # A unique symbol would keep the library loaded.
-  target_compile_options(game${version} PRIVATE -O1 $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
+  target_compile_options(game${version} PRIVATE -O1)
+  target_link_options(game${version} PRIVATE
+    "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/game.map")
   target_include_directories(game${version} PRIVATE
     "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/tests")
   target_include_directories(game${version} SYSTEM PRIVATE "${FERRY_VULKAN_HEADERS}")

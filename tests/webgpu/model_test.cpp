@@ -18,7 +18,7 @@ struct KnownMaterial {
 
 /// A family, and what a recorder has given it.
 struct Known {
-  Family family;
+  Programs family;
   std::vector<RowHandle> rows = {};
   std::array<KnownMaterial, 4> materials = {};
   Ids direct{};
@@ -33,7 +33,7 @@ class Script {
  public:
   explicit Script(Way way) : rig_(way, DeviceKind::small) {
     for (const Route surface_route : {Route::automatic, Route::dynamic}) {
-      Known& known = families_.emplace_back(Known{Family(rig_, way.route, surface_route)});
+      Known& known = families_.emplace_back(Known{Programs(rig_, way.route, surface_route)});
       for (std::uint32_t row = 0; row < Picture::height; ++row)
         known.rows.push_back(value_of(known.family.table->insert({row, first_table_id + row})));
     }

@@ -161,7 +161,7 @@ INSTANTIATE_TEST_SUITE_P(On, Minimised, testing::ValuesIn(every_way), way_name);
 
 TEST_P(Minimised, AFrameThatIsAbandonedAgainAndAgainHoldsFlatMemory) {
   Rig rig(GetParam());
-  Family family(rig, GetParam().route);
+  Programs family(rig, GetParam().route);
   const std::array textures{rig.texture(1), rig.texture(2)};
   auto material = value_of(rig.context.material(family.program(), {}));
   auto array = value_of(rig.context.block_array<Camera>({.count = 4}));

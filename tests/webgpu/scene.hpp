@@ -20,9 +20,9 @@ FERRY_FIELDS(Surface, id);
 inline constexpr std::array<std::uint32_t, 4> reads{0b1111, 0b0001, 0b0111, 0b1001};
 inline constexpr Mesh all_values = points(4);
 
-struct Family {
+struct Programs {
   /// Unless the route is batch, the host may draw the last program.
-  Family(const Rig& rig, Route route, Route surface_route = Route::automatic)
+  Programs(const Rig& rig, Route route, Route surface_route = Route::automatic)
       : host_draws_last(route != Route::batch) {
     const std::array values{"object(draw).id", "camera().id", "surface(draw).id",
                             "textureLoad(map, vec2u(), 0).x"};

@@ -70,7 +70,7 @@ class SteadyDraws : public testing::TestWithParam<Way> {
   }
 
   Rig rig{GetParam()};
-  Family family{rig, GetParam().route};
+  Programs family{rig, GetParam().route};
   std::array<wgpu::Owned<WGPUTextureView>, 2> textures{rig.texture(1), rig.texture(2)};
   WGPURenderPassEncoder raw = nullptr;
   std::vector<Object> objects;
