@@ -1,6 +1,10 @@
 #pragma once
 
+#include <ferry/detail/inline.hpp>
+
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cassert>
 #include <cstddef>
 #include <cstdint>
@@ -15,30 +19,46 @@ class ContentIndex {
  public:
   static constexpr std::uint32_t absent = UINT32_MAX;
 
-  /// `key_size` is a multiple of 8.
-  explicit ContentIndex(std::size_t key_size) : key_size_(key_size) { assert(key_size % 8 == 0); }
+  /// `key_size` is a multiple of 32.
+  explicit ContentIndex(std::size_t key_size) : key_size_(key_size) {
+    assert(key_size % stretch == 0);
+  }
 
   [[nodiscard]] std::uint32_t size() const { return size_; }
   [[nodiscard]] const std::byte* key(std::uint32_t number) const {
     return keys_.data() + number * key_size_;
   }
-  [[nodiscard]] bool has_at(std::uint32_t number, const std::byte* bytes) const {
-    return number < size_ && (key_size_ == 0 || std::memcmp(key(number), bytes, key_size_) == 0);
+  [[nodiscard]] FERRY_DETAIL_INLINE bool has_at(std::uint32_t number,
+                                                const std::byte* bytes) const {
+    if (number >= size_) return false;
+    // The wider loads of memcmp would wait for the narrow stores that have just made `bytes`.
+    const std::byte* const known = key(number);
+    for (std::size_t at = 0; at != key_size_; at += stretch) {
+      const auto [a, b, c, d] = words_at(bytes + at);
+      const auto [e, f, g, h] = words_at(known + at);
+      if (((a ^ e) | (b ^ f) | (c ^ g) | (d ^ h)) != 0) return false;
+    }
+    return true;
   }
 
-  /// The multiplications do not wait for each other, as those of a chained hash would.
-  [[nodiscard]] std::uint32_t hash(const std::byte* bytes) const {
-    std::uint64_t sum = 0;
-    std::uint64_t factor = 0x9e3779b97f4a7c15;
-    for (std::size_t at = 0; at != key_size_; at += 8, factor += 0x632be59bd9b4e01a) {
-      std::uint64_t word = 0;
-      std::memcpy(&word, bytes + at, 8);
-      sum += (word ^ word >> 29) * factor;
+  /// The four multiplications of a stretch do not wait for each other.
+  [[nodiscard]] FERRY_DETAIL_INLINE std::uint32_t hash(const std::byte* bytes) const {
+    constexpr std::uint64_t factor = 0x9e3779b97f4a7c15;
+    const auto mix = [](std::uint64_t lane, std::uint64_t word) {
+      return std::rotl((lane + word) * factor, 29);
+    };
+    std::array<std::uint64_t, 4> lanes{1, 2, 3, 4};
+    for (std::size_t at = 0; at != key_size_; at += stretch) {
+      const auto [a, b, c, d] = words_at(bytes + at);
+      lanes = {mix(lanes[0], a), mix(lanes[1], b), mix(lanes[2], c), mix(lanes[3], d)};
     }
+    const std::uint64_t sum =
+        lanes[0] + std::rotl(lanes[1], 16) + std::rotl(lanes[2], 32) + std::rotl(lanes[3], 48);
     return static_cast<std::uint32_t>((sum ^ sum >> 32) * factor >> 32);
   }
 
-  [[nodiscard]] std::uint32_t find(const std::byte* bytes, std::uint32_t hashed) const {
+  [[nodiscard]] FERRY_DETAIL_INLINE std::uint32_t find(const std::byte* bytes,
+                                                       std::uint32_t hashed) const {
     if (size_ == 0) return absent;
     for (std::size_t at = hashed;; ++at) {
       const Bucket& bucket = buckets_[at & (buckets_.size() - 1)];
@@ -70,6 +90,17 @@ class ContentIndex {
   void release() { *this = ContentIndex(key_size_); }
 
  private:
+  static constexpr std::size_t stretch = 32;
+
+  FERRY_DETAIL_INLINE static std::array<std::uint64_t, 4> words_at(const std::byte* bytes) {
+    const auto word = [bytes](std::size_t index) {
+      std::uint64_t value = 0;
+      std::memcpy(&value, bytes + 8 * index, 8);
+      return value;
+    };
+    return {word(0), word(1), word(2), word(3)};
+  }
+
   struct Bucket {
     std::uint32_t hash = 0;
     std::uint32_t number = absent;

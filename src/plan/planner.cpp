@@ -115,11 +115,22 @@ class Planner {
     const bool unmixed = std::ranges::none_of(requests_, [&](const RouteRequest& other) {
       return other.slot.set == set && other.frequency != request.frequency;
     });
-    if (!per_draw) return unmixed ? std::vector{Route::inline_block} : std::vector{Route::dynamic};
+    // One command binds a draw's offset and its material's set, while a push is a command of its
+    // own. An inline block makes that bind the slower.
+    const bool binds_with_material =
+        request.is_drawn_by_host &&
+        std::ranges::count(requests_, per_draw ? Frequency::per_material : Frequency::per_draw,
+                           &RouteRequest::frequency) != 0;
+    if (!per_draw)
+      return unmixed && !binds_with_material ? std::vector{Route::inline_block}
+                                             : std::vector{Route::dynamic};
     const bool beside_resources = std::ranges::any_of(all_.resources, [&](const Resource& other) {
       return other.slot.set == set && other.used_in != 0 && budgets_.is_hosts(other);
     });
     if (unmixed && beside_resources) return {Route::batch, Route::push, Route::push_descriptor};
+    // On NVIDIA's driver a dispatch with push constants takes twice as long as with an offset.
+    if (block.used_in == mask_of(Stage::compute)) return {Route::batch, Route::dynamic};
+    if (binds_with_material) return {Route::batch, Route::dynamic, Route::push};
     return {Route::batch, Route::push};
   }
 

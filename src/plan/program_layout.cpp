@@ -39,12 +39,32 @@ void ProgramLayout::place_resources(const Limits& limits, const std::vector<bool
     object.is_bindable = !schema.block_of(id) && !is_kept[id];
     if (!object.is_bindable || resource.used_in == 0) continue;
     object.first = object_count;
+    object.count = resource.count;
     object_count += resource.count;
     object.target = is_in_array(resource.slot) ? dirty::material_row : group_bit(resource.slot.set);
     if (object.target != dirty::material_row) continue;
     const std::vector<Slot>& textures = material_layout->array->textures;
     const auto place = std::ranges::find(textures, resource.slot) - textures.begin();
     row_parts.push_back({true, id, static_cast<std::uint32_t>(place)});
+  }
+  place_standing_values();
+}
+
+void ProgramLayout::place_standing_values() {
+  first_row_texture = align_up(row_size(), descriptor_size) / descriptor_size;
+  row_contents_size = (first_row_texture + row_textures()) * descriptor_size;
+  for (const RowPart& part : row_parts) {
+    if (part.is_texture) objects[part.id].in_row = first_row_texture + part.place;
+  }
+  standing_size = row_contents_size + (record ? record->stride : 0);
+  for (std::uint32_t id = 0; id < blocks.size(); ++id) {
+    BlockLayout& block = blocks[id];
+    const CopyPlan& copy = schema.blocks()[id].copy;
+    if (block.home == Home::material_row || block.home == Home::record) {
+      block.standing_offset = block.offset + (block.home == Home::record ? row_contents_size : 0);
+    } else if (!copy.has_runtime_array()) {
+      block.standing_offset = std::exchange(standing_size, standing_size + copy.padded_size());
+    }
   }
 }
 
@@ -168,20 +188,33 @@ void ProgramLayout::plan_record(ProgramPlan& plan) const {
       format.stride = align_up(format.size, blocks[id].alignment);
     break;
   }
-  plan_fields(format);
+  plan_fields(plan);
 }
 
-void ProgramLayout::plan_fields(RecordFormat& format) const {
-  for (const std::uint32_t id : format.blocks) {
+void ProgramLayout::plan_fields(ProgramPlan& plan) const {
+  constexpr std::uint64_t no_type = detail::BlockField::no_type;
+  std::vector<std::uint32_t> ids = plan.record.blocks;
+  for (const RowPart& part : plan.row_parts) {
+    if (!part.is_texture) ids.push_back(part.id);
+  }
+  for (const std::uint32_t id : ids) {
     const Schema::Block& declared = schema.blocks()[id];
     const HostType& type = *declared.type;
-    const auto type_for = [&](Schema::Use use) {
-      return schema.block_id(type, use) == id ? id_of(type) : detail::RecordField::no_type;
-    };
-    detail::RecordField& field = format.fields[type.id % format.fields.size()];
-    if (field.argument_type != detail::RecordField::no_type) continue;
-    field = {type_for(Schema::Use::draw_argument), type_for(Schema::Use::set),
-             declared.copy.is_verbatim() ? nullptr : &declared.copy, blocks[id].offset, id};
+    detail::BlockField& field = plan.fields[type.id % plan.fields.size()];
+    const bool is_in_row = blocks[id].home == Home::material_row;
+    const bool is_argument = !is_in_row && schema.block_id(type, Schema::Use::draw_argument) == id;
+    if (field.type != no_type && (field.argument_type != no_type || !is_argument)) continue;
+    field = {.argument_type = is_argument ? id_of(type) + plan.record.blocks.size() : no_type,
+             .repack = declared.copy.is_verbatim() ? nullptr : &declared.copy,
+             .offset = blocks[id].offset,
+             .standing_offset = blocks[id].standing_offset,
+             .block = id,
+             .is_in_row = is_in_row,
+             .set_type = schema.block_id(type, Schema::Use::set) == id ? id_of(type) : no_type,
+             .type = id_of(type)};
+    if (!declared.name.empty() && declared.name.size() <= detail::NameKey::longest_whole &&
+        schema.resource_id(declared.name) == declared.resource)
+      field.name = detail::NameKey(declared.name);
   }
 }
 

@@ -21,6 +21,9 @@ namespace dirty = detail::dirty;
 /// Each descriptor set has a dirty bit, so no more can be used.
 inline constexpr std::uint32_t max_groups = 32;
 
+/// The bytes that a recorder holds for one descriptor.
+inline constexpr std::uint32_t descriptor_size = 32;
+
 /// The bit of a group's or a row's `part`th part, in a mask of those that a program reads or that a
 /// material lacks. The last parts share one, which can only make a material seem to lack more.
 constexpr std::uint32_t part_bit(std::size_t part) { return 1U << std::min<std::size_t>(part, 31); }
@@ -34,6 +37,8 @@ struct BlockLayout {
   Dirty target = 0;
   /// In the record or the row.
   std::uint32_t offset = 0;
+  /// Among the values that set() gave, unless it has a runtime array.
+  std::uint32_t standing_offset = 0;
   /// What a descriptor or a push spans, without a runtime array.
   std::uint32_t size = 0;
   /// These two are a buffer's.
@@ -49,7 +54,11 @@ struct ObjectLayout {
   bool is_bindable = false;
   /// The id of its first element; no_id if no program reads it.
   std::uint32_t first = no_id;
+  /// Of its elements that have an id.
+  std::uint32_t count = 0;
   Dirty target = 0;
+  /// For a texture of the material table, its place among the descriptors of a row's contents.
+  std::uint32_t in_row = no_id;
 };
 
 struct GroupBinding {
@@ -129,7 +138,6 @@ struct RecordFormat {
   /// Where it is bound, unless it is pushed or there is none.
   const GroupLayout* group = nullptr;
   GroupBinding place = {};
-  detail::RecordFields fields = {};
 };
 
 /// What a back end knows of one program.
@@ -170,6 +178,7 @@ struct ProgramPlan {
   /// Whether the instance index selects a draw's data, and whether it does so through a link.
   bool is_instanced = false;
   bool is_linked = false;
+  detail::BlockFields fields = {};
 };
 
 /// A family's blocks and resources on their routes. A back end fills in the first five members and
@@ -211,6 +220,11 @@ class ProgramLayout {
   std::vector<ObjectLayout> objects;
   std::uint32_t object_count = 0;
   std::vector<RowPart> row_parts;
+  /// A recorder keeps what set() gave in one piece. First comes a row of the material table, which
+  /// is its blocks and then its textures; then the record; and then the other blocks.
+  std::uint32_t first_row_texture = 0;
+  std::uint32_t row_contents_size = 0;
+  std::uint32_t standing_size = 0;
   std::deque<GroupLayout> groups;
   std::deque<ProgramPlan> plans;
   /// For each program.
@@ -219,10 +233,11 @@ class ProgramLayout {
  private:
   void place_block(std::uint32_t id, const Limits& limits);
   [[nodiscard]] bool is_in_array(Slot slot) const;
+  void place_standing_values();
   void classify(GroupBinding& binding) const;
   void plan_record(ProgramPlan& plan) const;
   void plan_groups(ProgramPlan& plan, bool finds_groups) const;
-  void plan_fields(RecordFormat& format) const;
+  void plan_fields(ProgramPlan& plan) const;
 };
 
 }  // namespace ferry

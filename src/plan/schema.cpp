@@ -57,19 +57,27 @@ Result<Schema> Schema::make(Interface all, const Declarations& declared) {
   return schema;
 }
 
+std::uint32_t Schema::search(const Address& address) const {
+  if (address.slot) return resource_at(*address.slot);
+  for (std::size_t at = detail::NameKey(address.name).hash();; ++at) {
+    const NamedResource& entry = by_name_[at & (by_name_.size() - 1)];
+    if (entry.resource == no_id || entry.text == address.name) return entry.resource;
+  }
+}
+
 void Schema::index_names() {
   std::set<std::string_view> names;
   for (const Resource& resource : all_.resources) {
     names.insert(resource.names.begin(), resource.names.end());
     names.insert(resource.type_names.begin(), resource.type_names.end());
   }
-  by_name_.resize(std::bit_ceil(4 * names.size() + 1));
+  by_name_.resize(std::bit_ceil(8 * names.size() + 1));
   for (const std::string_view name : names) {
     const auto resource = find_resource(name);
     if (!resource) continue;
-    std::size_t at = Name(name).hash();
+    std::size_t at = detail::NameKey(name).hash();
     while (by_name_[at & (by_name_.size() - 1)].resource != no_id) ++at;
-    by_name_[at & (by_name_.size() - 1)] = {Name(name), *resource, std::string(name)};
+    by_name_[at & (by_name_.size() - 1)] = {detail::NameKey(name), *resource, std::string(name)};
   }
 }
 

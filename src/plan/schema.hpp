@@ -1,6 +1,7 @@
 // Ties the host's declarations to what a family's shaders declare, on any graphics API.
 #pragma once
 
+#include <ferry/detail/name_key.hpp>
 #include <ferry/layout/copy_plan.hpp>
 #include <ferry/plan/declaration.hpp>
 #include <ferry/plan/planner.hpp>
@@ -8,7 +9,6 @@
 #include <ferry/shader/interface.hpp>
 
 #include <array>
-#include <cstring>
 #include <optional>
 #include <span>
 #include <vector>
@@ -96,15 +96,12 @@ class Schema {
                                                           const HostType& type) const;
 
   /// These find what the calls above do, for a recorder. Where those fail, they return no_id.
-  [[nodiscard]] std::uint32_t resource_id(const Address& address) const {
-    if (address.slot) return resource_at(*address.slot);
-    const Name name(address.name);
-    for (std::size_t at = name.hash();; ++at) {
-      const NamedResource& entry = by_name_[at & (by_name_.size() - 1)];
-      if (entry.resource == no_id ||
-          (entry.name == name && (name.size <= Name::whole || entry.text == address.name)))
-        return entry.resource;
-    }
+  [[nodiscard]] FERRY_DETAIL_INLINE std::uint32_t resource_id(const Address& address) const {
+    const detail::NameKey key(address.name);
+    const NamedResource& entry = by_name_[key.hash() & (by_name_.size() - 1)];
+    if (entry.key == key && key.size <= detail::NameKey::longest_whole && !address.slot)
+      return entry.resource;
+    return search(address);
   }
   [[nodiscard]] std::uint32_t block_id(std::uint32_t resource, const HostType& type) const {
     if (resource == no_id || block_ids_[resource].type != id_of(type)) return no_id;
@@ -125,41 +122,8 @@ class Schema {
                                                const RouteRules& rules) const;
 
  private:
-  /// A name's two ends and its length, which are all of a short name.
-  struct Name {
-    static constexpr std::size_t whole = 16;
-
-    Name() = default;
-    explicit Name(std::string_view text) : size(text.size()) {
-      if (size >= 8) {
-        read_ends<std::uint64_t>(text);
-      } else if (size >= 4) {
-        read_ends<std::uint32_t>(text);
-      } else {
-        for (const char letter : text) first = first << 8 | static_cast<unsigned char>(letter);
-      }
-    }
-
-    template <class Word>
-    void read_ends(std::string_view text) {
-      Word word = 0;
-      std::memcpy(&word, text.data(), sizeof word);
-      first = word;
-      std::memcpy(&word, text.data() + size - sizeof word, sizeof word);
-      last = word;
-    }
-    [[nodiscard]] std::size_t hash() const {
-      return static_cast<std::size_t>((first * 0x9e3779b97f4a7c15 + last * 0xc2b2ae3d27d4eb4f) >>
-                                      48);
-    }
-    friend bool operator==(const Name&, const Name&) = default;
-
-    std::uint64_t first = 0;
-    std::uint64_t last = 0;
-    std::size_t size = 0;
-  };
   struct NamedResource {
-    Name name = {};
+    detail::NameKey key = {};
     std::uint32_t resource = no_id;
     std::string text = {};
   };
@@ -175,6 +139,7 @@ class Schema {
 
   void index_names();
   void index_types();
+  [[nodiscard]] std::uint32_t search(const Address& address) const;
   [[nodiscard]] std::uint32_t resource_at(Slot slot) const;
   Result<void> declare(const BlockDeclaration& declaration);
   [[nodiscard]] std::string list_resources() const;

@@ -8,7 +8,7 @@ namespace {
 
 using detail::DrawRun;
 
-Mesh::Source source_of(const DrawRun& run) { return run.mesh.unpack().source; }
+Mesh::Source source_of(const DrawRun& run) { return run.mesh().unpack().source; }
 
 // A command that was built on the stack and then copied would stall on its own stores, behind all
 // those to mapped memory. So it is written word by word from registers.
@@ -26,7 +26,7 @@ template <bool Indexed>
 std::uint64_t write_commands(std::byte* to, std::span<const DrawRun> runs) {
   std::uint64_t draws = 0;
   for (const DrawRun& run : runs) {
-    const Mesh mesh = run.mesh.unpack();
+    const Mesh mesh = run.mesh().unpack();
     const std::uint64_t counts = join(mesh.count, run.end - run.first);
     draws += run.end - run.first;
     if constexpr (Indexed) {
@@ -44,7 +44,7 @@ std::uint64_t write_commands(std::byte* to, std::span<const DrawRun> runs) {
 DrawQueue::DrawQueue(detail::DrawCursor& cursor, CommandEncoder& encoder,
                      const DeviceTraits& traits, LinearAllocator& pages)
     : cursor_(cursor), encoder_(encoder), traits_(traits), pages_(pages), runs_(most_runs + 1) {
-  runs_.front().mesh.base = UINT64_MAX;
+  runs_.front().base = UINT64_MAX;
   cursor_.run = runs_.data();
   cursor_.last_run = &runs_.back();
 }
@@ -70,7 +70,7 @@ void DrawQueue::flush() {
   if (first != last) return draw_runs({first, last + 1});
   counts.draws += first->end - first->first;
   ++counts.draw_calls;
-  encoder_.draw(first->mesh, first->first, first->end - first->first);
+  encoder_.draw(first->mesh(), first->first, first->end - first->first);
 }
 
 void DrawQueue::draw_runs(std::span<const DrawRun> runs) {
@@ -83,7 +83,7 @@ void DrawQueue::draw_runs(std::span<const DrawRun> runs) {
     if (!traits_.merges_meshes || count == 1 || !write_indirect(runs.first(count))) {
       for (const DrawRun& run : runs.first(count)) {
         counts.draws += run.end - run.first;
-        draw(run.mesh, run.first, run.end - run.first);
+        draw(run.mesh(), run.first, run.end - run.first);
       }
     }
     runs = runs.subspan(count);

@@ -26,27 +26,30 @@ class DrawQueue {
   void begin();
 
   /// The encoder, with no draw held back.
-  CommandEncoder& flushed() {
+  FERRY_DETAIL_INLINE CommandEncoder& flushed() {
     if (cursor_.run != runs_.data()) flush();
     return encoder_;
   }
 
   /// Whether the key has that value, which is so only while remembers_state().
-  [[nodiscard]] bool has_state(StateSlot slot, const StateValue& value) const {
+  [[nodiscard]] FERRY_DETAIL_INLINE bool has_state(StateSlot slot, const StateValue& value) const {
     const auto at = static_cast<std::uint32_t>(slot);
     return at < key_.size() && (known_ >> at & 1) != 0 && key_[at][0] == value[0] &&
            key_[at][1] == value[1] && key_[at][2] == value[2];
   }
 
   /// Records a change of state, unless it is none.
-  void set_state(StateSlot slot, const StateValue& value) {
+  FERRY_DETAIL_INLINE void set_state(StateSlot slot, const StateValue& value) {
     if (has_state(slot, value)) return;
     const auto at = static_cast<std::uint32_t>(slot);
     // A pipeline in which a state is not dynamic overwrites that state.
     if (slot == StateSlot::pipeline) known_ &= ~dynamic_states;
     if (remembers_state_ && at < key_.size()) {
       known_ |= std::uint64_t{1} << at;
-      key_[at] = value;
+      // A copy of the whole would load wider words than the caller has just stored, and wait.
+      key_[at][0] = value[0];
+      key_[at][1] = value[1];
+      key_[at][2] = value[2];
     }
     flushed().set_state(slot, value);
   }
@@ -55,14 +58,15 @@ class DrawQueue {
   void remember_state(bool remembers) { remembers_state_ = remembers; }
   void forget_state() { known_ = 0; }
 
-  void bind_group(std::uint32_t number, Handle group, const std::uint32_t* offsets,
-                  std::uint32_t offset_count) {
+  FERRY_DETAIL_INLINE void bind_group(std::uint32_t number, Handle group,
+                                      const std::uint32_t* offsets, std::uint32_t offset_count) {
     ++counts.set_binds;
     flushed().bind_group(number, group, offsets, offset_count);
   }
 
   /// These two record at once. The caller counts the draws that the calls stand for.
-  void draw(detail::PackedMesh mesh, std::uint32_t first_instance, std::uint32_t instances) {
+  FERRY_DETAIL_INLINE void draw(detail::PackedMesh mesh, std::uint32_t first_instance,
+                                std::uint32_t instances) {
     ++counts.draw_calls;
     flushed().draw(mesh, first_instance, instances);
   }

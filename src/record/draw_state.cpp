@@ -19,32 +19,32 @@ DrawState::DrawState(const FamilyLayout& layout, DrawContext& context)
       blocks_(layout.blocks.size()),
       given_in_(layout.blocks.size()),
       objects_(layout.object_count) {
-  const auto size_of = [&](std::uint32_t block) -> std::size_t {
+  std::uint32_t largest = 0;
+  for (std::uint32_t block = 0; block < blocks_.size(); ++block) {
     const CopyPlan& copy = layout.schema.blocks()[block].copy;
-    return copy.has_runtime_array() ? 0 : copy.padded_size();
-  };
-  const std::size_t record_size = layout.record ? layout.record->stride : 0;
-  std::size_t total = record_size;
-  std::size_t largest = 0;
-  for (std::uint32_t block = 0; block < blocks_.size(); ++block) {
-    if (layout.blocks[block].home != BlockLayout::Home::record) total += 2 * size_of(block);
-    largest = std::max(largest, size_of(block));
+    blocks_[block].standing.size = blocks_[block].argument.size =
+        copy.has_runtime_array() ? 0 : copy.padded_size();
+    largest = std::max(largest, blocks_[block].standing.size);
   }
-  // A record in push constants waits in the second scratch area, while a value is packed in the
-  // first.
-  storage_.resize(total + 2 * largest + 16);
-  scratch_ = &storage_[total];
-  std::byte* next = &storage_[record_size];
+  const auto descriptors_in = [](std::size_t bytes) { return bytes / descriptor_size + 1; };
+  const std::size_t values = descriptors_in(layout.standing_size);
+  storage_.resize(2 * values + objects_.size() + descriptors_in(layout.row_contents_size) +
+                  2 * descriptors_in(largest));
+  Descriptor* next = storage_.data() + 2 * values;
   for (std::uint32_t block = 0; block < blocks_.size(); ++block) {
-    auto& [standing, argument, call, field] = blocks_[block];
-    standing.size = argument.size = static_cast<std::uint32_t>(size_of(block));
-    if (layout.blocks[block].home == BlockLayout::Home::record) {
-      standing.bytes = &storage_[layout.blocks[block].offset];
-    } else if (standing.size != 0) {
-      standing.bytes = std::exchange(next, next + standing.size);
-      argument.bytes = std::exchange(next, next + argument.size);
-    }
+    auto& [given, argument, call, field] = blocks_[block];
+    if (given.size == 0) continue;
+    given.bytes = standing() + layout.blocks[block].standing_offset;
+    argument.bytes = given.bytes + values * descriptor_size;
   }
+  for (const ObjectLayout& home : layout.objects) {
+    for (std::uint32_t element = 0; element < home.count; ++element)
+      objects_[home.first + element].descriptor =
+          home.in_row != no_id ? &storage_[home.in_row] : next++;
+  }
+  scratch_ = reinterpret_cast<std::byte*>(next);
+  record_scratch_ = reinterpret_cast<std::byte*>(next + descriptors_in(largest));
+  row_scratch_ = next + 2 * descriptors_in(largest);
   groups_.reserve(layout.groups.size());
   for (const GroupLayout& group : layout.groups) {
     groups_.push_back({GroupContents(group)});
@@ -70,8 +70,9 @@ void DrawState::end() {
   is_begun_ = false;
   for (const std::uint32_t id : given_objects_) {
     ObjectState& object = objects_[id];
-    if (layout_.backend.traits.counts_references) layout_.backend.release(object.given);
-    object = {};
+    if (layout_.backend.traits.counts_references) retain(id, {});
+    object.given_in = 0;
+    *object.descriptor = {};
   }
   given_objects_.clear();
   tables_.clear();
@@ -90,23 +91,25 @@ void DrawState::select(const ProgramPlan& plan, bool keeps_bindings) {
   record_group_ =
       format.group != nullptr && !plan.is_instanced ? &groups_[format.group->index] : nullptr;
   const bool is_inline = format.binding == RecordFormat::Binding::inline_block;
-  context_.stream.select(layout_, plan,
-                         is_inline ? record_group_->contents.inline_bytes(format.place)
-                                   : &storage_.back() - 15 - format.size);
-  if (frame_rows_) frame_rows_->clear();
+  exchange_ = {};
+  is_row_given_ = false;
+  context_.stream.select(
+      layout_, plan,
+      is_inline ? record_group_->contents.inline_bytes(format.place) : record_scratch_);
+  std::fill_n(row_scratch_, layout_.row_contents_size / descriptor_size, Descriptor{});
 
-  cursor_.dirty = plan.refuses | plan.targets | dirty::stream;
+  cursor_.dirty = plan.refuses | plan.targets | dirty::stream | dirty::standing_material;
   argument_targets_ = 0;
   argument_count_ = 0;
   for (BoundTable& bound : tables_) {
     bound.revision.reset();
     cursor_.dirty |= dirty::tables;
   }
-  cursor_.fields = &format.fields;
-  cursor_.field_count = static_cast<std::uint32_t>(format.blocks.size());
+  cursor_.fields = &plan.fields;
+  cursor_.standing = standing();
   cursor_.is_standing_bound = false;
   cursor_.standing_record = plan.is_instanced || format.blocks.empty()
-                                ? storage_.data()
+                                ? standing() + layout_.row_contents_size
                                 : blocks_[format.blocks[0]].standing.bytes;
   cursor_.record_size = format.size;
   cursor_.given_in = given_in_.data();
@@ -131,8 +134,8 @@ void DrawState::deselect() {
     record_group_->handle = 0;
   plan_ = nullptr;
   cursor_.dirty = dirty::refuses_all;
-  cursor_.fields = &detail::no_record_fields;
-  cursor_.table_count = 0;
+  cursor_.fields = &detail::no_block_fields;
+  cursor_.key_count = 0;
 }
 
 void DrawState::rewind(Tick now, Tick cutoff) {
@@ -197,9 +200,8 @@ void DrawState::note_override(Dirty target) {
   const std::uint64_t epoch = cursor_.material_epoch;
   overrides_ = (std::exchange(overrides_epoch_, epoch) == epoch ? overrides_ : 0) | target;
   // The last draw may have seen another part of this target overridden, in the same material.
-  cursor_.dirty |= target & plan_->targets;
-  cursor_.material.index.table = 0;
-  cursor_.applied_standing = this;
+  cursor_.dirty |= (target & plan_->targets) | dirty::standing_material;
+  cursor_.material.index.key = 0;
 }
 
 bool DrawState::set(const Address* block, const Value& value) {
@@ -235,16 +237,19 @@ bool DrawState::set(const Address* block, const Value& value) {
   return true;
 }
 
-bool DrawState::set(const MaterialVersion* material) {
-  if (material == nullptr)
-    return queue_.stop({ErrorCode::invalid_argument, "the material is empty"});
-  if (material->layout.get() != &layout_) [[unlikely]] {
-    const auto converted = material->as_read_by(layout_);
+bool DrawState::set(const detail::MaterialRef& material) {
+  const MaterialVersion* before = cursor_.material.version;
+  if (material.index.key - exchange_.first_key < exchange_.key_count) {
+    cursor_.material = material;
+  } else {
+    if (material.version == nullptr)
+      return queue_.stop({ErrorCode::invalid_argument, "the material is empty"});
+    const auto converted = material.version->as_read_by(layout_);
     if (!converted) return queue_.stop(converted.error());
-    material = *converted;
+    cursor_.material = (*converted)->ref();
   }
-  if (overrides_epoch_ == cursor_.material_epoch) cursor_.applied_standing = this;
-  cursor_.material = {material, material->index};
+  if (cursor_.material.version != before || overrides_epoch_ == cursor_.material_epoch)
+    cursor_.dirty |= dirty::standing_material;
   ++cursor_.material_epoch;
   return true;
 }
@@ -254,42 +259,32 @@ bool DrawState::bind(const Address& where, const ErasedObject& object, std::uint
   if (resource == no_id || !layout_.objects[resource].is_bindable) [[unlikely]] {
     return queue_.stop(layout_.find_bindable(where).error());
   }
-  const Resource& declared = layout_.schema.resources()[resource];
-  const std::uint32_t first = layout_.objects[resource].first;
-  if (first != no_id && element < declared.count && objects_[first + element].given == object) {
-    give_object(resource, element, object, objects_[first + element].descriptor);
-    return true;
-  }
-  const auto descriptor = describe(layout_.backend, object, declared, element);
+  const auto descriptor =
+      describe(layout_.backend, object, layout_.schema.resources()[resource], element);
   if (!descriptor) return queue_.stop(descriptor.error());
+  const std::uint32_t first = layout_.objects[resource].first;
   if (first == no_id) return true;  // No program reads it.
   if (!tables_.empty()) drop_table(resource);
-  give_object(resource, element, object, *descriptor);
+  if (layout_.backend.traits.counts_references) retain(first + element, object);
+  give(resource, element, *descriptor);
   return true;
 }
 
-void DrawState::give_object(std::uint32_t resource, std::uint32_t element,
-                            const ErasedObject& given, const Descriptor& descriptor) {
+void DrawState::retain(std::uint32_t id, const ErasedObject& given) {
+  if (objects_[id].given == given) return;
+  layout_.backend.retain(given);
+  layout_.backend.release(std::exchange(objects_[id].given, given));
+}
+
+/// Precedes the giving of an object that has none yet, or that may override a material's.
+void DrawState::note_object(std::uint32_t resource, std::uint32_t element) {
   const ObjectLayout& home = layout_.objects[resource];
-  ObjectState& object = objects_[home.first + element];
-  const std::uint64_t before = std::exchange(object.given_in, cursor_.material_epoch);
+  const std::uint64_t before = objects_[home.first + element].given_in;
   if (before == 0) given_objects_.push_back(home.first + element);
-  bool changed = object.descriptor != descriptor;
-  if (changed || object.given != given) {
-    if (layout_.backend.traits.counts_references) {
-      layout_.backend.retain(given);
-      layout_.backend.release(object.given);
-    }
-    object.given = given;
-    object.descriptor = descriptor;
-  }
   if (const MaterialVersion* material = cursor_.material.version;
       before != cursor_.material_epoch && material != nullptr &&
-      (material->targets & home.target) != 0 && material->find(resource, element) != nullptr) {
+      (material->targets & home.target) != 0 && material->find(resource, element) != nullptr)
     note_override(home.target);
-    changed = true;
-  }
-  if (changed) cursor_.dirty |= plan_->resource_targets[resource];
 }
 
 void DrawState::drop_table(std::uint32_t resource) {
@@ -299,7 +294,7 @@ void DrawState::drop_table(std::uint32_t resource) {
 bool DrawState::bind(std::uint32_t resource, const Placement& place) {
   if (layout_.objects[resource].first == no_id) return true;
   drop_table(resource);
-  give_object(resource, 0, {}, Descriptor::of(place));
+  give(resource, 0, Descriptor::of(place));
   return true;
 }
 
@@ -320,7 +315,8 @@ bool DrawState::bind(const Address& where, const std::shared_ptr<TableState>& ta
     cursor_.dirty |= dirty::tables;
   }
   // Its descriptor is made when a draw reads it, since an upload may move its rows until then.
-  give_object(resource, 0, {}, objects_[first].descriptor);
+  if (layout_.backend.traits.counts_references) retain(first, {});
+  give(resource, 0, *objects_[first].descriptor);
   return true;
 }
 

@@ -54,10 +54,27 @@ class DrawState final : public FrameResource {
 
   /// These take something for all later draws.
   bool set(const Address* block, const Value& value);
-  bool set(const MaterialVersion* material);
+  bool set(const detail::MaterialRef& material);
   bool bind(const Address& where, const ErasedObject& object, std::uint32_t element);
   bool bind(const Address& where, const std::shared_ptr<TableState>& table);
   bool bind(std::uint32_t resource, const Placement& place);
+
+  /// The resource at `where` if it takes objects, that element exists and some program reads it;
+  /// else no_id.
+  [[nodiscard]] FERRY_DETAIL_INLINE std::uint32_t resource_for(const Address& where,
+                                                               std::uint32_t element) const {
+    const std::uint32_t resource = layout_.schema.resource_id(where);
+    return resource != no_id && element < layout_.objects[resource].count ? resource : no_id;
+  }
+  /// Binds an object that the back end has found to suit such a resource, and need not retain.
+  FERRY_DETAIL_INLINE void give(std::uint32_t resource, std::uint32_t element,
+                                const Descriptor& descriptor) {
+    const ObjectLayout& home = layout_.objects[resource];
+    ObjectState& object = objects_[home.first + element];
+    if (object.given_in == 0 || cursor_.material.version != nullptr) note_object(resource, element);
+    if (object.descriptor->replace(descriptor)) cursor_.dirty |= plan_->resource_targets[resource];
+    object.given_in = cursor_.material_epoch;
+  }
 
   /// What set() gave a block, itself or in a material.
   [[nodiscard]] Result<std::string> dump(const Address& block) const;
@@ -82,16 +99,54 @@ class DrawState final : public FrameResource {
 
   /// Binds all but the record, for a call with `material` or else with the standing one.
   bool apply(const MaterialVersion* material, bool is_argument);
+  /// The same, if nothing else is dirty and `next` can take the place of the material that is
+  /// bound. Otherwise it returns false, having done nothing. It never looks behind `next`.
+  FERRY_DETAIL_INLINE bool exchange(const detail::MaterialRef& next, bool is_argument) {
+    if (next.index.key - exchange_.first_key >= exchange_.key_count ||
+        ((next.index.lacks & cursor_.row_reads) | (next.group.lacks & exchange_.reads)) != 0)
+      return false;
+    BoundGroup* const bound = exchange_.bound;
+    const std::uint32_t offset = exchange_.has_row ? 0 : next.index.row;
+    const bool binds =
+        bound != nullptr && (bound->handle != next.group.handle || bound->offset != offset);
+    // Two groups may hold the same textures, which only their contents can tell.
+    if (binds && next.group.hash != 0 && next.group.hash == bound->hash) return false;
+    given_material_ = material_ = next.version;
+    material_stands_ = !is_argument;
+    if (exchange_.has_row) cursor_.applied_row = next.index.row;
+    note_applied(next.version, is_argument);
+    if (!binds) return true;
+    bound->owner = next.version;
+    bound->handle = next.group.handle;
+    bound->offset = offset;
+    bound->hash = next.group.hash;
+    if (exchange_.pairs_with_record && record_group_->handle != 0) {
+      unsent_ = bound;
+      cursor_.is_standing_bound = false;
+      return true;
+    }
+    queue_.bind_group(bound->group->number, next.group.handle, &bound->offset,
+                      bound->group->dynamic_count);
+    return true;
+  }
+  /// The same for a call without a material, if only the row is dirty and set() and bind() gave all
+  /// of it.
+  bool apply_given_row();
   /// After apply(), puts the call's record together at the cursor. `is_standing` then says whether
   /// it is just what set() gave.
   bool write_record(const Arguments& arguments, bool& is_standing);
   /// Binds a record that no instance index selects, at `offset` in its page.
-  bool bind_record(std::uint32_t offset) {
+  FERRY_DETAIL_INLINE bool bind_record(std::uint32_t offset) {
     const RecordFormat& format = plan_->record;
+    if (format.binding == RecordFormat::Binding::push_constants) {
+      queue_.flushed().push_constants(cursor_.next_record());
+      return true;
+    }
     if (format.binding != RecordFormat::Binding::dynamic_offset || record_group_->handle == 0)
       return bind_record_otherwise(offset);
     std::vector<std::uint32_t>& offsets = record_group_->contents.offsets;
     offsets[format.place.dynamic_offset] = offset;
+    if (unsent_ != nullptr) return bind_pair(*std::exchange(unsent_, nullptr), offset);
     queue_.bind_group(format.group->number, record_group_->handle, offsets.data(),
                       format.group->dynamic_count);
     return true;
@@ -123,8 +178,10 @@ class DrawState final : public FrameResource {
   struct ObjectState {
     /// The material epoch in which it was given; 0 if it was not.
     std::uint64_t given_in = 0;
+    /// In `storage_`.
+    Descriptor* descriptor = nullptr;
+    /// What was retained, where the API counts references.
     ErasedObject given = {};
-    Descriptor descriptor = {};
   };
 
   struct BoundTable {
@@ -143,18 +200,60 @@ class DrawState final : public FrameResource {
     std::unique_ptr<GroupAllocator> allocator = {};
   };
 
-  /// What the commands have at one number: one of the two, or something unknown.
+  /// What the commands have at one number: a composed group, that of an owner, or something
+  /// unknown.
   struct BoundGroup {
     const GroupState* composed = nullptr;
-    const MaterialGroup* own = nullptr;
+    const MaterialVersion* owner = nullptr;
+    const GroupLayout* group = nullptr;
+    Handle handle = 0;
+    /// The first dynamic offset, and OwnGroup::hash.
+    std::uint32_t offset = 0;
+    std::uint32_t hash = 0;
   };
+
+  /// The materials that can take the place of the bound one by binding their own group.
+  struct Exchange {
+    std::uint64_t first_key = 0;
+    std::uint64_t key_count = 0;
+    /// Null, with no reads, if the program does not read that group.
+    BoundGroup* bound = nullptr;
+    std::uint32_t reads = 0;
+    bool has_row = false;
+    /// Whether the command that binds the record can bind that group too.
+    bool pairs_with_record = false;
+  };
+
+  FERRY_DETAIL_INLINE void note_applied(const MaterialVersion* material, bool is_argument) {
+    cursor_.applied_argument = is_argument ? static_cast<const void*>(material) : this;
+    cursor_.standing_row = is_argument ? cursor_.material.index.row : cursor_.applied_row;
+    const bool serves = !is_argument || cursor_.selects(cursor_.material.index);
+    cursor_.dirty =
+        (cursor_.dirty & ~dirty::standing_material) | (serves ? 0 : dirty::standing_material);
+  }
+  FERRY_DETAIL_INLINE bool bind_pair(const BoundGroup& own, std::uint32_t record_offset) {
+    const std::uint32_t number = plan_->record.group->number;
+    const std::uint32_t count = own.group->dynamic_count;
+    ++queue_.counts.set_binds;
+    if (own.group->number > number) {
+      const std::array offsets{record_offset, own.offset};
+      queue_.flushed().bind_pair(number, record_group_->handle, own.handle, offsets.data(),
+                                 1 + count);
+    } else {
+      const std::array offsets{own.offset, record_offset};
+      queue_.flushed().bind_pair(number - 1, own.handle, record_group_->handle, &offsets[1 - count],
+                                 1 + count);
+    }
+    return true;
+  }
+  [[nodiscard]] std::byte* standing() { return reinterpret_cast<std::byte*>(storage_.data()); }
 
   // These are in draw_state.cpp.
   bool pack(std::uint32_t block, HeldValue& held, const Value& value, bool& changed);
   bool pack_array(std::uint32_t block, HeldValue& held, const Value& value);
   void note_override(Dirty target);
-  void give_object(std::uint32_t resource, std::uint32_t element, const ErasedObject& given,
-                   const Descriptor& descriptor);
+  void note_object(std::uint32_t resource, std::uint32_t element);
+  void retain(std::uint32_t id, const ErasedObject& given);
   void drop_table(std::uint32_t resource);
   bool take_value(std::uint32_t block, const Value& value, Arguments& arguments, bool& changed);
   bool take_row(const TableRow& row, Arguments& arguments, std::uint32_t& block, bool& changed);
@@ -169,6 +268,9 @@ class DrawState final : public FrameResource {
   bool refresh_tables();
   bool apply_row();
   bool compose_row();
+  bool find_row(const Descriptor* contents);
+  bool apply_groups();
+  void plan_exchange();
   void show_rows(const MaterialBuffer& buffer);
   bool apply_push();
   bool compose(const GroupUse& use);
@@ -202,7 +304,14 @@ class DrawState final : public FrameResource {
   std::uint64_t call_ = 1;
 
   std::vector<BoundGroup> bound_;
+  Exchange exchange_;
+  /// The group that exchange() has left for the bind_record() that follows it.
+  const BoundGroup* unsent_ = nullptr;
   const MaterialBuffer* bound_rows_ = nullptr;
+  /// Whether the material's own row serves the program, and whether set() and bind() gave all of
+  /// one.
+  bool has_own_row_ = false;
+  bool is_row_given_ = false;
   bool are_textures_bound_ = false;
   /// What the push constants hold; empty if that is unknown.
   std::vector<std::byte> pushed_;
@@ -215,9 +324,13 @@ class DrawState final : public FrameResource {
   /// What was given in an earlier epoch was given to an earlier recorder.
   std::uint64_t first_epoch_ = 0;
 
-  /// The record that set() gave, the other blocks' values, and room to pack one of them.
-  std::vector<std::byte> storage_;
+  /// What set() gave as ProgramLayout places it, the other objects, the arguments, and the room
+  /// below.
+  std::vector<Descriptor> storage_;
+  /// These are room to put a row together, to pack a value, and for a record that is to be pushed.
+  Descriptor* row_scratch_ = nullptr;
   std::byte* scratch_ = nullptr;
+  std::byte* record_scratch_ = nullptr;
   std::vector<BlockState> blocks_;
   std::vector<std::uint64_t> given_in_;
   std::vector<ObjectState> objects_;

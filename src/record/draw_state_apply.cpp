@@ -24,31 +24,62 @@ bool DrawState::apply(const MaterialVersion* material, bool is_argument) {
   if ((cursor_.dirty & dirty::tables) != 0 && !refresh_tables()) return false;
   if ((cursor_.dirty & dirty::material_row) != 0 && !apply_row()) return false;
 
-  const Dirty replaced = applied_overrides_ | argument_targets_ | common_targets_;
-  for (Dirty rest = cursor_.dirty & dirty::groups; rest != 0; rest &= rest - 1) {
-    const auto number = static_cast<std::uint32_t>(std::countr_zero(rest));
-    const GroupUse& use = plan_->groups[number];
-    if (((material_targets_ & ~replaced) >> number & 1) != 0) {
-      const MaterialGroup& own = material_->groups[use.group->index];
-      if (own.handle != 0 && (own.lacks & use.reads) == 0 && use.group != plan_->record.group) {
-        BoundGroup& bound = bound_[number];
-        if (bound.own != nullptr && own.binds_like(*bound.own)) continue;
-        bound = {nullptr, &own};
-        queue_.bind_group(number, own.handle,
-                          own.offset_count <= 1 ? &own.only_offset : own.contents->offsets.data(),
-                          own.offset_count);
-        continue;
-      }
-    }
-    if (!compose(use)) return false;
-  }
+  if ((cursor_.dirty & dirty::groups) != 0 && !apply_groups()) return false;
   if ((cursor_.dirty & dirty::push_constants) != 0 && !apply_push()) return false;
 
   cursor_.dirty = (cursor_.dirty & ~(dirty::groups | dirty::material_row | dirty::push_constants)) |
                   plan_->writable_targets;
-  cursor_.applied_argument = is_argument ? static_cast<const void*>(material) : this;
-  cursor_.applied_standing = is_argument ? static_cast<const void*>(this) : material;
+  exchange_.key_count = 0;
+  if (material != nullptr && material == material_ && material->keyed_group != nullptr)
+    plan_exchange();
+  note_applied(material, is_argument);
   return true;
+}
+
+bool DrawState::apply_groups() {
+  const Dirty replaced = applied_overrides_ | argument_targets_ | common_targets_;
+  for (Dirty rest = cursor_.dirty & dirty::groups; rest != 0; rest &= rest - 1) {
+    const auto number = static_cast<std::uint32_t>(std::countr_zero(rest));
+    const GroupUse& use = plan_->groups[number];
+    const GroupLayout& group = *use.group;
+    const MaterialGroup* own = ((material_targets_ & ~replaced) >> number & 1) != 0
+                                   ? &material_->groups[group.index]
+                                   : nullptr;
+    if (own == nullptr || own->handle == 0 || (own->lacks & use.reads) != 0 ||
+        &group == plan_->record.group) {
+      if (!compose(use)) return false;
+      continue;
+    }
+    BoundGroup& bound = bound_[number];
+    if (bound.owner != nullptr && bound.group == &group &&
+        own->binds_like(bound.owner->groups[group.index]))
+      continue;
+    const std::uint32_t* offsets =
+        group.dynamic_count != 0 ? own->contents->offsets.data() : nullptr;
+    bound = {nullptr, material_, &group, own->handle, offsets != nullptr ? *offsets : 0, own->hash};
+    queue_.bind_group(number, own->handle, offsets, group.dynamic_count);
+  }
+  return true;
+}
+
+void DrawState::plan_exchange() {
+  const GroupLayout& group = *material_->keyed_group;
+  const bool has_row = material_->row != nullptr;
+  if (((applied_overrides_ | argument_targets_ | common_targets_) & material_targets_) != 0 ||
+      (has_row && !has_own_row_))
+    return;
+  BoundGroup* bound = (plan_->targets >> group.number & 1) != 0 ? &bound_[group.number] : nullptr;
+  if (bound != nullptr && (bound->owner == nullptr || bound->group != &group)) return;
+  const std::uint32_t size_classes = plan_->row_parts.empty() || !has_row
+                                         ? MaterialRows::most_size_classes
+                                         : bound_rows_->size_class() + 1;
+  exchange_ = {key_of(group) + (has_row ? 1 : 0), has_row ? size_classes : 1, bound,
+               bound != nullptr ? plan_->groups[group.number].reads : 0, has_row};
+  const RecordFormat& record = plan_->record;
+  exchange_.pairs_with_record =
+      layout_.backend.traits.binds_pairs &&
+      record.binding == RecordFormat::Binding::dynamic_offset && record.group->dynamic_count == 1 &&
+      (group.number == record.group->number + 1 || group.number + 1 == record.group->number);
 }
 
 bool DrawState::change_material(const MaterialVersion* material, Dirty overridden) {
@@ -83,7 +114,7 @@ inline const Descriptor* DrawState::object_of(std::uint32_t resource, std::uint3
   if (material_ != nullptr && !(material_stands_ && state.given_in == cursor_.material_epoch)) {
     if (const auto* own = material_->find(resource, element)) return &own->descriptor;
   }
-  return state.given_in != 0 ? &state.descriptor : nullptr;
+  return state.given_in != 0 ? state.descriptor : nullptr;
 }
 
 bool DrawState::stop_for_value(std::uint32_t block) {
@@ -126,54 +157,14 @@ bool DrawState::refresh_tables() {
     rows->size = std::max(rows->size, 1U);
     if (plan_->use.writes[resource]) table->written_on_gpu.store(true, std::memory_order_relaxed);
     revision = table->rows.revision;
-    objects_[layout_.objects[resource].first].descriptor = Descriptor::of(*rows);
+    *objects_[layout_.objects[resource].first].descriptor = Descriptor::of(*rows);
     cursor_.dirty |= plan_->resource_targets[resource];
   }
   if (!reads_any) cursor_.dirty &= ~dirty::tables;
   return true;
 }
 
-bool DrawState::apply_row() {
-  const Dirty replaced = applied_overrides_ | argument_targets_ | common_targets_;
-  const bool has_own = material_ != nullptr && material_->row &&
-                       (replaced & dirty::material_row) == 0 &&
-                       (material_->index.lacks & plan_->row_reads) == 0;
-  cursor_.table_count = 0;
-  cursor_.applied_row = 0;
-  if (!has_own) return plan_->row_parts.empty() || compose_row();
-
-  const MaterialRows& rows = *material_->row->rows;
-  const MaterialBuffer& buffer = *rows.current.load(std::memory_order_acquire);
-  cursor_.applied_row = material_->index.row;
-  if (material_->index.table != 0) {
-    cursor_.first_table = rows.key_of(0);
-    cursor_.table_count = buffer.size_class() + 1;
-  }
-  if (!plan_->row_parts.empty()) show_rows(buffer);
-  return true;
-}
-
-bool DrawState::compose_row() {
-  FrameMaterials& rows = *frame_rows_;
-  for (const auto& [is_texture, id, place] : plan_->row_parts) {
-    if (is_texture) {
-      const Descriptor* texture = object_of(id, 0);
-      if (texture == nullptr) return stop_for_object(id, 0);
-      rows.texture(place) = *texture;
-    } else {
-      const PackedValue* value = value_of(id);
-      if (value == nullptr) return stop_for_value(id);
-      detail::copy_vectors(rows.bytes() + place, value->bytes, value->size);
-    }
-  }
-  std::optional<Error> error;
-  cursor_.applied_row = rows.find(error);
-  if (error) return queue_.stop(*std::move(error));
-  show_rows(rows.buffer());
-  return true;
-}
-
-inline void DrawState::show_rows(const MaterialBuffer& buffer) {
+FERRY_DETAIL_INLINE void DrawState::show_rows(const MaterialBuffer& buffer) {
   if (bound_rows_ != &buffer) {
     bound_rows_ = &buffer;
     are_textures_bound_ = false;
@@ -181,6 +172,64 @@ inline void DrawState::show_rows(const MaterialBuffer& buffer) {
   }
   if (!plan_->reads_texture_array || std::exchange(are_textures_bound_, true)) return;
   queue_.bind_group(layout_.material_layout->array->slot.set, buffer.textures(), nullptr, 0);
+}
+
+FERRY_DETAIL_INLINE bool DrawState::find_row(const Descriptor* contents) {
+  std::uint32_t hash = 0;
+  cursor_.applied_row = frame_rows_->find(contents, hash);
+  if (cursor_.applied_row == no_id) [[unlikely]] {
+    const auto added = frame_rows_->add(contents, hash);
+    if (!added) return queue_.stop(added.error());
+    cursor_.applied_row = *added;
+  }
+  show_rows(frame_rows_->buffer());
+  return true;
+}
+
+bool DrawState::apply_given_row() {
+  if (!is_row_given_ || given_material_ != nullptr || !find_row(storage_.data())) return false;
+  cursor_.standing_row = cursor_.applied_row;
+  cursor_.dirty &= ~dirty::material_row;
+  return (cursor_.dirty & dirty::groups) == 0;
+}
+
+bool DrawState::apply_row() {
+  cursor_.key_count = 0;
+  const Dirty replaced = applied_overrides_ | argument_targets_ | common_targets_;
+  has_own_row_ = material_ != nullptr && material_->row && (replaced & dirty::material_row) == 0 &&
+                 (material_->index.lacks & plan_->row_reads) == 0;
+  cursor_.applied_row = 0;
+  if (!has_own_row_) return plan_->row_parts.empty() || compose_row();
+
+  const MaterialRows& rows = *material_->row->rows;
+  const MaterialBuffer& buffer = *rows.current.load(std::memory_order_acquire);
+  cursor_.applied_row = material_->index.row;
+  if (material_targets_ == dirty::material_row) {
+    cursor_.first_key = rows.key_of(0);
+    cursor_.key_count = buffer.size_class() + 1;
+  }
+  if (!plan_->row_parts.empty()) show_rows(buffer);
+  return true;
+}
+
+bool DrawState::compose_row() {
+  for (const auto& [is_texture, id, place] : plan_->row_parts) {
+    if (is_texture) {
+      const Descriptor* texture = object_of(id, 0);
+      if (texture == nullptr) return stop_for_object(id, 0);
+      row_scratch_[layout_.objects[id].in_row] = *texture;
+    } else {
+      const PackedValue* value = value_of(id);
+      if (value == nullptr) return stop_for_value(id);
+      detail::copy_vectors(reinterpret_cast<std::byte*>(row_scratch_) + place, value->bytes,
+                           value->size);
+    }
+  }
+  if (((material_targets_ | argument_targets_) & dirty::material_row) != 0)
+    return find_row(row_scratch_);
+  // Without a material or an argument, what set() and bind() gave already is the row's contents.
+  is_row_given_ = true;
+  return find_row(storage_.data());
 }
 
 bool DrawState::apply_push() {
@@ -304,10 +353,6 @@ bool DrawState::bind_record_otherwise(std::uint32_t offset) {
   using enum RecordFormat::Binding;
   const RecordFormat& format = plan_->record;
   if (format.binding == none) return true;
-  if (format.binding == push_constants) {
-    queue_.flushed().push_constants(cursor_.records);
-    return true;
-  }
   GroupState& state = *record_group_;
   if (format.binding == dynamic_offset) {
     state.contents.offsets[format.place.dynamic_offset] = offset;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "align.hpp"
 #include "message.hpp"
 
 namespace ferry {
@@ -11,9 +10,7 @@ FrameMaterials::FrameMaterials(const FamilyLayout& layout, PageAllocator& pages)
     : layout_(layout),
       pages_(pages),
       row_size_(layout.row_size()),
-      first_texture_(align_up(row_size_, sizeof(Descriptor)) / std::uint32_t{sizeof(Descriptor)}),
-      contents_(first_texture_ + layout.row_textures()),
-      index_(contents_.size() * sizeof(Descriptor)) {}
+      index_(layout.row_contents_size) {}
 
 Result<void> FrameMaterials::reserve(std::uint32_t count) {
   const MaterialTable& table = *layout_.material_table;
@@ -31,15 +28,13 @@ Result<void> FrameMaterials::reserve(std::uint32_t count) {
   return {};
 }
 
-std::uint32_t FrameMaterials::add(std::uint32_t hash, std::optional<Error>& error) {
-  if (auto reserved = reserve(1); !reserved) {
-    error = within(reserved.error(), "a material");
-    return no_id;
-  }
+Result<std::uint32_t> FrameMaterials::add(const Descriptor* contents, std::uint32_t hash) {
+  if (auto reserved = reserve(1); !reserved) return within(reserved.error(), "a material");
   const std::uint32_t row = index_.size();
-  buffers_[current_].buffer->write(row, {bytes(), row_size_},
-                                   std::span(contents_).subspan(first_texture_));
-  index_.add(bytes(), hash);
+  const auto* bytes = reinterpret_cast<const std::byte*>(contents);
+  buffers_[current_].buffer->write(row, {bytes, row_size_},
+                                   {contents + layout_.first_row_texture, layout_.row_textures()});
+  index_.add(bytes, hash);
   return row;
 }
 
@@ -65,7 +60,6 @@ void FrameMaterials::rewind(Tick now, Tick cutoff) {
   if (next < first_) index_.release();
   first_ = current_ = next;
   index_.clear();
-  clear();
 }
 
 }  // namespace ferry

@@ -15,20 +15,15 @@ class FrameMaterials {
  public:
   FrameMaterials(const FamilyLayout& layout, PageAllocator& pages);
 
-  /// Where the caller puts a row together. What it leaves out stays as it was, and is not read.
-  [[nodiscard]] std::byte* bytes() { return reinterpret_cast<std::byte*>(contents_.data()); }
-  [[nodiscard]] Descriptor& texture(std::uint32_t index) {
-    return contents_[first_texture_ + index];
+  /// The row in buffer() that holds `contents`, which are laid out as ProgramLayout says; no_id if
+  /// add() is to make one.
+  [[nodiscard]] FERRY_DETAIL_INLINE std::uint32_t find(const Descriptor* contents,
+                                                       std::uint32_t& hash) const {
+    const auto* bytes = reinterpret_cast<const std::byte*>(contents);
+    hash = index_.hash(bytes);
+    return index_.find(bytes, hash);
   }
-  /// Takes back what was put there, for a program that reads other parts.
-  void clear() { std::ranges::fill(contents_, Descriptor{}); }
-
-  /// The row in buffer() that holds those contents; no_id after an error.
-  std::uint32_t find(std::optional<Error>& error) {
-    const std::uint32_t hash = index_.hash(bytes());
-    const std::uint32_t row = index_.find(bytes(), hash);
-    return row != ContentIndex::absent ? row : add(hash, error);
-  }
+  Result<std::uint32_t> add(const Descriptor* contents, std::uint32_t hash);
   [[nodiscard]] const MaterialBuffer& buffer() const { return *buffers_[current_].buffer; }
 
   /// Has the next `count` rows be in one buffer.
@@ -45,14 +40,9 @@ class FrameMaterials {
     Tick last_used = 0;
   };
 
-  std::uint32_t add(std::uint32_t hash, std::optional<Error>& error);
-
   const FamilyLayout& layout_;
   PageAllocator& pages_;
   std::uint32_t row_size_;
-  /// The row's bytes, and from `first_texture_` on its textures.
-  std::uint32_t first_texture_;
-  std::vector<Descriptor> contents_;
 
   /// The frame started in `first_`, and has come to `current_`, whose rows `index_` has.
   std::vector<SizeClass> buffers_;

@@ -111,7 +111,7 @@ Result<std::string> Recording::dump(const Address& block) const {
   return fail(ErrorCode::wrong_order, "dump() came before use(), which names the program");
 }
 
-inline bool Recording::make_room() {
+FERRY_DETAIL_INLINE bool Recording::make_room() {
   if ((cursor.dirty & (dirty::stream | dirty::full_queue)) == 0 &&
       cursor.record != cursor.record_end)
     return true;
@@ -120,13 +120,31 @@ inline bool Recording::make_room() {
   return refilled ? true : stop(refilled.error());
 }
 
-bool Recording::update(Call call, const MaterialVersion* material, bool has_material) {
-  if (!accepts(call, nullptr)) return false;
-  state_->take_none();
-  return make_room() && state_->apply(material, has_material);
+FERRY_DETAIL_INLINE bool Recording::update(Dirty heeded, const detail::MaterialRef* argument) {
+  const Dirty due = cursor.dirty & heeded;
+  if (cursor.record == cursor.record_end) return update_all(heeded, argument);
+  if ((due & ~dirty::standing_material) == 0) {
+    if (state_->exchange(argument != nullptr ? *argument : cursor.material, argument != nullptr))
+      return true;
+  } else if (due == dirty::material_row && argument == nullptr && state_->apply_given_row()) {
+    return true;
+  }
+  return update_all(heeded, argument);
 }
 
-inline bool Recording::bind_record(bool is_argument) {
+FERRY_DETAIL_NOINLINE bool Recording::update_all(Dirty heeded,
+                                                 const detail::MaterialRef* argument) {
+  // A refusal, and a record that has yet to be put together, are for the call that takes any
+  // values.
+  const Dirty obstacles = heeded & (dirty::refuses_all | dirty::standing_record);
+  if ((cursor.dirty & obstacles) != 0) return false;
+  state_->take_none();
+  return make_room() &&
+         state_->apply(argument != nullptr ? argument->version : nullptr, argument != nullptr) &&
+         (cursor.dirty & obstacles) == 0;
+}
+
+FERRY_DETAIL_INLINE bool Recording::bind_record(bool is_argument) {
   if (!is_argument && cursor.is_standing_bound) return true;
   cursor.is_standing_bound = !is_argument;
   const std::uint32_t offset = stream_.next_offset();
@@ -134,7 +152,8 @@ inline bool Recording::bind_record(bool is_argument) {
   return state_->bind_record(offset);
 }
 
-void Recording::draw_written(PackedMesh mesh, std::uint32_t row, bool is_argument) {
+FERRY_DETAIL_INLINE void Recording::draw_written(PackedMesh mesh, std::uint32_t row,
+                                                 bool is_argument) {
   std::uint32_t instance = 0;
   if (plan_->is_instanced) {
     instance = cursor.take_record(row);
@@ -146,24 +165,28 @@ void Recording::draw_written(PackedMesh mesh, std::uint32_t row, bool is_argumen
 }
 
 // Neither a compute program nor one that the host draws is instanced, so no draw is held back.
-inline bool Recording::end_binding(const Groups* groups) {
+FERRY_DETAIL_INLINE bool Recording::end_binding(const Groups* groups) {
   queue_.forget_state();
   if (groups == nullptr) {
     ++prepares_;
     return true;
   }
+  return dispatch(*groups);
+}
+
+bool Recording::dispatch(const Groups& groups) {
   const auto& most = backend_.traits.most_groups;
-  if (groups->x > most[0] || groups->y > most[1] || groups->z > most[2]) [[unlikely]] {
-    return stop(fail(ErrorCode::limit_exceeded, "a dispatch of ", groups->x, "x", groups->y, "x",
-                     groups->z, " workgroups exceeds the device's ", most[0], "x", most[1], "x",
+  if (groups.x > most[0] || groups.y > most[1] || groups.z > most[2]) [[unlikely]] {
+    return stop(fail(ErrorCode::limit_exceeded, "a dispatch of ", groups.x, "x", groups.y, "x",
+                     groups.z, " workgroups exceeds the device's ", most[0], "x", most[1], "x",
                      most[2]));
   }
   ++queue_.counts.dispatches;
-  queue_.flushed().dispatch(*groups);
+  queue_.flushed().dispatch(groups);
   return true;
 }
 
-bool Recording::bind_written(const Groups* groups, bool is_argument) {
+FERRY_DETAIL_INLINE bool Recording::bind_written(const Groups* groups, bool is_argument) {
   assert(!plan_->is_instanced);
   return bind_record(is_argument) && end_binding(groups);
 }
@@ -233,7 +256,8 @@ bool Recording::bind_values(const Groups* groups, std::span<const Value> values)
 }
 
 std::size_t Recording::repeat_draw(const HostType& type, const void* values, std::size_t count) {
-  if (!cursor.merges || has_error() || cursor.field_count != 1 || plan_->writable_targets != 0 ||
+  if (!cursor.merges || has_error() || plan_->record.blocks.size() != 1 ||
+      plan_->writable_targets != 0 ||
       state_->layout().schema.block_id(type, Schema::Use::draw_argument) !=
           plan_->record.blocks.front())
     return 0;
@@ -306,7 +330,7 @@ void AnyCommands::set_value(const Address* block, detail::Value value) {
   if (DrawState* state = recording_->state_for("set")) state->set(block, value);
 }
 
-void AnyCommands::set_material(const MaterialVersion* material) {
+void AnyCommands::set_material(const detail::MaterialRef& material) {
   if (recording_ == nullptr) return;
   if (DrawState* state = recording_->state_for("set")) state->set(material);
 }
@@ -317,11 +341,11 @@ void AnyCommands::bind(Address where, const AnyRows& table) {
     state->bind(where, detail::Access::state(table));
 }
 
-// The cursor has fields, and is ready for a record, only while there is a recording.
-bool AnyCommands::update(Call call, const MaterialVersion* material, bool has_material) {
-  return recording_->update(call, material, has_material);
+bool AnyCommands::update(Dirty heeded, const detail::MaterialRef* material) {
+  return recording_ != nullptr && recording_->update(heeded, material);
 }
 
+// The cursor is ready for a record only while there is a recording.
 void AnyCommands::draw_written(PackedMesh mesh, std::uint32_t row, bool is_argument) {
   recording_->draw_written(mesh, row, is_argument);
 }

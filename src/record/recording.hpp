@@ -33,13 +33,13 @@ class Recording {
   /// Keeps `error` if it is the first, and ends the recording of commands. Returns false.
   bool stop(Error error) { return queue_.stop(std::move(error)); }
 
-  void use(const std::shared_ptr<const FamilyLayout>& layout, const ProgramPlan* plan,
-           Handle pipeline) {
+  FERRY_DETAIL_INLINE void use(const std::shared_ptr<const FamilyLayout>& layout,
+                               const ProgramPlan* plan, Handle pipeline) {
     if (plan != plan_ || !layout || pipeline == 0 || has_error())
       return change_program(layout, plan, pipeline);
     queue_.set_state(StateSlot::pipeline, {pipeline});
   }
-  void set_state(StateSlot slot, const StateValue& value) {
+  FERRY_DETAIL_INLINE void set_state(StateSlot slot, const StateValue& value) {
     if (!has_error()) queue_.set_state(slot, value);
   }
   /// The state of the program in use. After an error, or with no program, it is null.
@@ -51,7 +51,7 @@ class Recording {
   [[nodiscard]] Result<std::string> dump(const Address& block) const;
 
   /// These are AnyCommands' calls of the same names.
-  bool update(detail::Call call, const MaterialVersion* material, bool has_material);
+  bool update(Dirty heeded, const detail::MaterialRef* argument);
   void draw_written(detail::PackedMesh mesh, std::uint32_t row, bool is_argument);
   bool bind_written(const Groups* groups, bool is_argument);
   void draw_values(detail::PackedMesh mesh, std::span<const Value> values);
@@ -87,6 +87,7 @@ class Recording {
   bool refuse(const char* call, std::optional<detail::Call> kind);
   bool accepts(detail::Call kind, const char* call);
   bool make_room();
+  bool update_all(Dirty heeded, const detail::MaterialRef* argument);
   /// Takes any arguments, and binds all but the record. A record of the cursor's is then written.
   bool apply_values(std::span<const Value> values, DrawState::Arguments& arguments,
                     bool& is_standing);
@@ -94,6 +95,7 @@ class Recording {
   bool bind_record(bool is_argument);
   bool bind_row(const TableRow& row);
   bool end_binding(const Groups* groups);
+  bool dispatch(const Groups& groups);
   void count_reads();
   void set_batch_depth(std::uint32_t depth);
 

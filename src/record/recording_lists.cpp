@@ -210,7 +210,7 @@ void Recording::draw(const GpuDrawListState& chosen) {
 void Recording::dispatch_into(GpuDrawListState& chosen, const Address& block, const Groups& groups,
                               std::span<const Value> values) {
   flush();
-  const auto dispatch = [&]() -> Result<void> {
+  const auto fill = [&]() -> Result<void> {
     if (auto current = chosen.list->check_current(backend_); !current) return current;
     const auto resource = state_->layout().find_bindable(block);
     if (!resource) return resource.error();
@@ -223,7 +223,7 @@ void Recording::dispatch_into(GpuDrawListState& chosen, const Address& block, co
     return {};
   };
   if (!accepts(detail::Call::dispatch, "dispatch_into")) return;
-  if (auto done = dispatch(); !done) stop(done.error());
+  if (auto done = fill(); !done) stop(done.error());
 }
 
 }  // namespace ferry

@@ -14,7 +14,7 @@ struct Access {
   }
 
   static auto& version(auto& material) { return material.version_; }
-  static auto& index(auto& material) { return material.index_; }
+  static auto& ref(auto& material) { return material.ref_; }
   static auto& state(auto& handle) { return handle.state_; }
   static const auto& layout(const auto& program) { return program.family_; }
   static const auto* plan(const auto& program) { return program.plan_; }

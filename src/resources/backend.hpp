@@ -38,6 +38,8 @@ struct DeviceTraits {
   /// Whether the host may release an object that ferry still needs, so that ferry must retain() it.
   bool counts_references = false;
 
+  /// Whether one command can bind two groups, for about the cost of one.
+  bool binds_pairs = false;
   std::array<std::uint32_t, 3> most_groups = {};
   /// Whether one indirect call can draw several meshes, each with its own records.
   bool merges_meshes = false;
@@ -114,6 +116,11 @@ class CommandEncoder {
   virtual void set_state(StateSlot slot, const StateValue& value) = 0;
   virtual void bind_group(std::uint32_t number, Handle group, const std::uint32_t* offsets,
                           std::uint32_t offset_count) = 0;
+  /// Binds the groups at `number` and the next, where DeviceTraits::binds_pairs.
+  virtual void bind_pair(std::uint32_t /*number*/, Handle /*first*/, Handle /*second*/,
+                         const std::uint32_t* /*offsets*/, std::uint32_t /*offset_count*/) {
+    assert(false);
+  }
   virtual void draw(detail::PackedMesh mesh, std::uint32_t first_instance,
                     std::uint32_t instances) = 0;
   virtual void dispatch(const Groups& groups) = 0;

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "memory/page.hpp"
@@ -27,10 +28,21 @@ struct Descriptor {
             (first.words[2] ^ second.words[2]) | (first.page ^ second.page)) == 0;
   }
 
+  /// Returns whether that changed it. It copies word by word, since `other` was often made so just
+  /// now, and a wider load would wait for those stores.
+  FERRY_DETAIL_INLINE bool replace(const Descriptor& other) {
+    const auto [first, second, third] = other.words;
+    const std::uint64_t fourth = other.page;
+    return ((std::exchange(words[0], first) ^ first) | (std::exchange(words[1], second) ^ second) |
+            (std::exchange(words[2], third) ^ third) | (std::exchange(page, fourth) ^ fourth)) != 0;
+  }
+
   std::array<std::uint64_t, 3> words = {};
   /// The id of ferry's page, which unlike a handle is never reused; 0 for the host's objects.
   std::uint64_t page = 0;
 };
+
+static_assert(sizeof(Descriptor) == descriptor_size);
 
 /// One of the host's objects as it was given: an alternative of its API's HostObject.
 struct ErasedObject {
@@ -73,9 +85,7 @@ class GroupContents {
 
   /// These two return whether that takes another group. Another dynamic offset does not.
   bool put(std::uint32_t index, const Descriptor& descriptor) {
-    if (storage_[index] == descriptor) return false;
-    storage_[index] = descriptor;
-    return true;
+    return storage_[index].replace(descriptor);
   }
   bool point(const GroupBinding& binding, const Placement& place) {
     if (binding.dynamic_offset == no_id) return put(binding.first, Descriptor::of(place));

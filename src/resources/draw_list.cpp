@@ -238,7 +238,8 @@ Result<void> DrawListState::write_place(std::uint32_t place) {
     const bool is_indexed = mesh.source == Mesh::Source::indices;
     const auto base = is_indexed ? static_cast<std::uint32_t>(mesh.vertex_offset) : instance;
     draw = {mesh.count, 1, mesh.first, base, instance, row.index};
-    link = {row.index % window_rows_, known.version != nullptr ? known.version->index.row : 0};
+    link = {row.index % window_rows_,
+            known.version != nullptr && known.version->row ? known.version->index.row : 0};
   }
   drawn_.assign(place, entries_.exists(place));
   draws->rows.put(place, &draw);

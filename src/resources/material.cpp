@@ -103,9 +103,9 @@ Result<void> MaterialVersion::finish(std::shared_ptr<MaterialVersion> version,
   if (const auto held = version->layout->held.lock()) {
     if (auto written = version->write_missing(); !written) return written;
   } else {
-    version->index = {};
+    version->index.key = 0;
   }
-  Access::index(material) = version->index;
+  Access::ref(material) = version->ref();
   ResourceStore& store = version->store;
   Access::version(material) = store.share(std::move(version));
   return {};
@@ -209,13 +209,30 @@ Result<void> MaterialVersion::write_missing() {
   if ((targets & dirty::material_row) != 0 && !row) {
     if (auto written = write_row(); !written) return within(written.error(), "the material table");
   }
-  index.table = row && targets == dirty::material_row ? row->rows->key_of(row->size_class) : 0;
   for (const GroupLayout& group : layout->groups) {
     if ((targets >> group.number & 1) == 0 || group.is_pushed) continue;
     if (auto written = write_group(group); !written)
       return within(written.error(), "set ", group.number);
   }
+  choose_key();
   return {};
+}
+
+void MaterialVersion::choose_key() {
+  const bool has_row = (targets & dirty::material_row) != 0;
+  index.key = 0;
+  if (has_row && !row) return;
+  if (targets == dirty::material_row) index.key = row->rows->key_of(row->size_class);
+  for (const GroupLayout& group : layout->groups) {
+    const MaterialGroup& own = groups[group.index];
+    if ((targets & ~dirty::material_row) != Dirty{1} << group.number || own.handle == 0 ||
+        group.dynamic_count > (has_row ? 0 : 1))
+      continue;
+    keyed_group = &group;
+    index.key = key_of(group) + (has_row ? 1 + row->size_class : 0);
+    if (group.dynamic_count != 0) index.row = own.contents->offsets.front();
+    return;
+  }
 }
 
 Result<void> MaterialVersion::write_row() {
@@ -244,7 +261,7 @@ Result<void> MaterialVersion::write_row() {
 Result<void> MaterialVersion::write_group(const GroupLayout& group) {
   using Source = GroupBinding::Source;
   auto contents = std::make_shared<GroupContents>(group);
-  MaterialGroup made{.offset_count = group.dynamic_count};
+  MaterialGroup made;
   bool has_blocks = false;
   for (std::size_t part = 0; part < group.bindings.size(); ++part) {
     const GroupBinding& binding = group.bindings[part];
@@ -284,7 +301,6 @@ Result<void> MaterialVersion::write_group(const GroupLayout& group) {
                          [&] { return layout->backend.create_group(*layout, group, *contents); });
   if (!owner) return owner.error();
   made.handle = (*owner)->handle;
-  if (group.dynamic_count == 1) made.only_offset = contents->offsets.front();
   if (!has_blocks && layout->record)
     made.hash = ContentIndex(GroupContents::size_for(group)).hash(contents->bytes()) | 1;
   made.contents = std::move(contents);

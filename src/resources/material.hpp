@@ -48,27 +48,26 @@ class MaterialObject {
 };
 
 /// A group that holds a material's parts and nothing else, written once.
-struct MaterialGroup {
-  /// Whether binding either makes it needless to bind the other. Requires that both are drawn in
-  /// one frame.
+struct MaterialGroup : detail::OwnGroup {
+  /// Whether binding either makes it needless to bind the other. Requires that both are of one
+  /// layout, and are drawn in one frame.
   [[nodiscard]] bool binds_like(const MaterialGroup& other) const {
     if (handle != other.handle)
       return hash != 0 && hash == other.hash && contents->holds_the_same(*other.contents);
-    return offset_count == 0 || contents->offsets == other.contents->offsets;
+    return contents->offsets == other.contents->offsets;
   }
 
-  /// 0 unless the material has all that some program reads from the group.
-  Handle handle = 0;
-  /// The part_bit() of each binding that it leaves unwritten.
-  std::uint32_t lacks = 0;
-  std::uint32_t offset_count = 0;
-  /// The dynamic offset, if there is just one. A copy here spares a draw two cache misses.
-  std::uint32_t only_offset = 0;
-  /// Of its contents, if those are only the host's objects and draws can merge across materials.
-  std::uint32_t hash = 0;
   std::shared_ptr<const GroupContents> contents = {};
   std::shared_ptr<const LastingGroup> owner = {};
 };
+
+/// The MaterialIndex::key of the materials that have only `group`. Those that have a row too
+/// follow, by the size class of their rows. The keys are addresses within `group`, and so no
+/// others'.
+inline std::uint64_t key_of(const GroupLayout& group) {
+  static_assert(sizeof group > 1 + MaterialRows::most_size_classes);
+  return reinterpret_cast<std::uintptr_t>(&group);
+}
 
 /// One state of a Material, with its slots, groups and row for one layout. It never changes once it
 /// is shared: an edit makes another, which shares with it whatever the edit leaves alone.
@@ -139,13 +138,19 @@ struct MaterialVersion {
   /// that the objects of both are alive.
   [[nodiscard]] bool binds_like(const MaterialVersion& other) const;
 
-  // What a draw reads comes first.
+  [[nodiscard]] detail::MaterialRef ref() const {
+    if (keyed_group == nullptr) return {this, index};
+    return {this, index, groups[keyed_group->index]};
+  }
+
   std::shared_ptr<const FamilyLayout> layout;
   /// The dirty bits of all that it has.
   Dirty targets = 0;
   /// For each of the layout's groups.
   std::vector<MaterialGroup> groups;
   detail::MaterialIndex index;
+  /// The group that the index's key stands for, if it does for one.
+  const GroupLayout* keyed_group = nullptr;
   /// Null unless it has all that some program reads from a row of the material table.
   std::shared_ptr<const MaterialRow> row;
 
@@ -168,6 +173,7 @@ struct MaterialVersion {
 
   Result<void> store_value(std::uint32_t block, Value value);
   Result<void> write_missing();
+  void choose_key();
   Result<void> write_row();
   Result<void> write_group(const GroupLayout& group);
   [[nodiscard]] const MaterialVersion* find_conversion(std::uint64_t generation) const;

@@ -50,10 +50,13 @@ class MaterialBuffer {
 /// The rows that a material table has in use. They own it, so its memory goes with the last of
 /// them.
 struct MaterialRows {
-  /// For MaterialIndex::table. It is an address within this object, and so no other table's in any
+  /// Each size doubles the last, so there are no more.
+  static constexpr std::uint32_t most_size_classes = 32;
+
+  /// For MaterialIndex::key. It is an address within this object, and so no other table's in any
   /// context.
   [[nodiscard]] std::uint64_t key_of(std::uint32_t size_class) const {
-    static_assert(sizeof(MaterialRows) > 32, "each size doubles the last, so there are fewer");
+    static_assert(sizeof(MaterialRows) > most_size_classes);
     return reinterpret_cast<std::uintptr_t>(this) + size_class;
   }
 

@@ -1,7 +1,6 @@
 #include "resources/table_copies.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "message.hpp"
 
@@ -89,7 +88,7 @@ std::size_t TableCopies::Copy::catch_up(const RowStore& rows, const TableFormat&
     if (lacks_all) {
       format.pack(mapped + i * stride, rows, i);
     } else {
-      std::memcpy(mapped + missed[i] * stride, &bytes[i * stride], stride);
+      format.copy_row(mapped + missed[i] * stride, &bytes[i * stride]);
     }
   }
   missed.clear();

@@ -95,7 +95,7 @@ void TableFormat::pack(std::byte* to, const RowStore& rows, std::uint32_t index)
   if (!rows.exists(index)) {
     std::memset(to, 0, stride);
   } else if (copy.is_verbatim() && rows.value_size() == stride) {
-    std::memcpy(to, rows.value(index), stride);
+    copy_row(to, rows.value(index));
   } else if (stride >= copy.padded_size()) {
     copy.pack_padded(to, rows.value(index));
   } else {

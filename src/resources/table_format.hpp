@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <string_view>
 
@@ -30,6 +31,12 @@ struct TableFormat {
     return stride == other.stride && same_layout(row, other.row);
   }
 
+  /// Copies a packed row. memcpy would write parts of a short one twice, which mapped memory takes
+  /// far longer for.
+  void copy_row(std::byte* to, const std::byte* from) const {
+    if (stride % 16 == 0) return detail::copy_vectors(to, from, stride);
+    std::memcpy(to, from, stride);
+  }
   /// Writes one row; zeros if it was erased.
   void pack(std::byte* to, const RowStore& rows, std::uint32_t index) const;
 

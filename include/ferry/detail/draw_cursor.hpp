@@ -3,6 +3,7 @@
 // struct is a constant. docs/contributing.md follows a draw through it.
 #pragma once
 
+#include <ferry/detail/name_key.hpp>
 #include <ferry/layout/copy_plan.hpp>
 #include <ferry/layout/host_type.hpp>
 #include <ferry/mesh.hpp>
@@ -30,43 +31,63 @@ struct Value {
 /// A mesh as two machine words, which stay in registers. A Mesh that is built on the stack and then
 /// loaded whole stalls until every store before it, to mapped memory too, has left the processor.
 struct PackedMesh {
-  explicit constexpr PackedMesh(const Mesh& mesh)
+  FERRY_DETAIL_INLINE explicit constexpr PackedMesh(const Mesh& mesh)
       : range(mesh.count | std::uint64_t{mesh.first} << 32),
         base(static_cast<std::uint32_t>(mesh.vertex_offset) |
              static_cast<std::uint64_t>(mesh.source) << 32) {}
+
+  constexpr PackedMesh(std::uint64_t range_word, std::uint64_t base_word)
+      : range(range_word), base(base_word) {}
 
   [[nodiscard]] constexpr Mesh unpack() const {
     return {static_cast<std::uint32_t>(range), static_cast<std::uint32_t>(range >> 32),
             static_cast<std::int32_t>(base), static_cast<Mesh::Source>(base >> 32)};
   }
 
-  friend bool operator==(const PackedMesh&, const PackedMesh&) = default;
-
   std::uint64_t range;
   std::uint64_t base;
 };
 
-/// Held-back draws of one mesh, whose instances are consecutive.
+/// Held-back draws of one mesh, whose instances are consecutive. The mesh's words lie apart, or GCC
+/// would join them on the stack and load them whole.
 struct DrawRun {
-  PackedMesh mesh{Mesh{}};
+  [[nodiscard]] PackedMesh mesh() const { return {range, base}; }
+
+  std::uint64_t range = 0;
   std::uint32_t first = 0;
   std::uint32_t end = 0;
+  std::uint64_t base = 0;
 };
 
-/// Where a material is in its material table. The Material itself has this, since following a
-/// pointer would miss the caches for most draws.
+/// Materials that differ only in their row of the material table, and in one descriptor set of
+/// their own, can take each other's place.
 struct MaterialIndex {
-  /// Stands for the table, and rises by one each time that the table grows. It is 0 unless the row
-  /// holds all of the material.
-  std::uint64_t table = 0;
+  /// Stands for the layout and for which of the two the material has, and rises by one each time
+  /// that the table grows. It is 0 for a material that has anything else.
+  std::uint64_t key = 0;
+  /// Without a row, this is the set's dynamic offset.
   std::uint32_t row = 0;
   /// A bit for each block or texture of a row that the material does not have.
   std::uint32_t lacks = 0;
 };
 
+/// A material's own descriptor set or bind group.
+struct OwnGroup {
+  /// 0 unless the material has all that some program reads from the group.
+  std::uint64_t handle = 0;
+  /// A bit for each binding that it leaves unwritten.
+  std::uint32_t lacks = 0;
+  /// Of its contents, if those are only the host's objects and draws can merge across materials.
+  std::uint32_t hash = 0;
+};
+
+/// What a draw needs of a material. The Material itself has this, since following a pointer would
+/// miss the caches for most draws.
 struct MaterialRef {
   const MaterialVersion* version = nullptr;
   MaterialIndex index = {};
+  /// It counts only if the index's key says so.
+  OwnGroup group = {};
 };
 
 /// The calls that read what a recorder was given.
@@ -89,35 +110,52 @@ inline constexpr Dirty full_queue = Dirty{1} << 36;
 inline constexpr Dirty arguments = Dirty{1} << 37;
 /// The program reads bound tables, which the host may edit without the recorder hearing of it.
 inline constexpr Dirty tables = Dirty{1} << 38;
+/// The bindings do not serve the material that set() gave, or the lack of one.
+inline constexpr Dirty standing_material = Dirty{1} << 39;
 
 /// The call is an error in the recorder's present state.
 constexpr Dirty refuses(Call call) { return Dirty{1} << (40 + static_cast<int>(call)); }
 inline constexpr Dirty refuses_all =
     refuses(Call::draw) | refuses(Call::dispatch) | refuses(Call::prepare);
 
+/// The bits that a call must heed, given whether its arguments include the record and a material.
+constexpr Dirty heeded_by(Call call, bool has_record, bool has_material) {
+  return ~(refuses_all | (has_record ? standing_record : 0) |
+           (has_material ? standing_material : 0)) |
+         refuses(call);
+}
+
 }  // namespace dirty
 
-/// One block of the per-draw record, as a C++ type finds it.
-struct RecordField {
+/// A block of the per-draw record or of the material table's rows, as a C++ type finds it.
+struct BlockField {
   static constexpr std::uint64_t no_type = UINT64_MAX;
 
-  /// The id of the type that fills it as an argument, and by set(). The second is `no_type` if
-  /// other blocks have that type too.
+  /// The id of the type that fills it as an argument, plus the count of the record's blocks. So one
+  /// comparison also shows that a call's arguments are the whole record.
   std::uint64_t argument_type = no_type;
-  std::uint64_t set_type = no_type;
   /// Null if the value's own bytes are the block's.
   const CopyPlan* repack = nullptr;
+  /// In the record, and among the values that set() gave.
   std::uint32_t offset = 0;
+  std::uint32_t standing_offset = 0;
   std::uint32_t block = 0;
+  bool is_in_row = false;
+  /// The id of the type that fills it by set(), unless other blocks have that type too.
+  std::uint64_t set_type = no_type;
+  /// The id of its type, and the name that it was declared by.
+  std::uint64_t type = no_type;
+  NameKey name = {};
 };
 
 /// Indexed by the low bits of HostType::id. A field whose place is taken is simply left out.
-using RecordFields = std::array<RecordField, 16>;
-inline constexpr RecordFields no_record_fields{};
+using BlockFields = std::array<BlockField, 64>;
+inline constexpr BlockFields no_block_fields{};
 
 /// Values usually come from an array, and stores to mapped memory keep the processor from running
 /// far enough ahead to fetch them in time. Where the guess is wrong, it costs a cycle or two.
-inline void prefetch_later([[maybe_unused]] const void* value, [[maybe_unused]] std::size_t size) {
+FERRY_DETAIL_INLINE void prefetch_later([[maybe_unused]] const void* value,
+                                        [[maybe_unused]] std::size_t size) {
 #if defined(__GNUC__)
   constexpr std::uintptr_t distance = 4096;
   for (std::uintptr_t line = 0; line < size && line < 256; line += 64) {
@@ -127,13 +165,17 @@ inline void prefetch_later([[maybe_unused]] const void* value, [[maybe_unused]] 
 #endif
 }
 
-/// Copies a multiple of 16 bytes. Blocks are so small that a call of memcpy would cost more.
-inline void copy_vectors(std::byte* to, const std::byte* from, std::size_t size) {
-  for (std::size_t at = 0; at != size; at += 16) {
-    std::memcpy(to + at, from + at, 16);
+/// Copies a multiple of 16 bytes. Blocks are so small that a call of memcpy would cost more, and so
+/// would a jump back after each vector.
+FERRY_DETAIL_INLINE void copy_vectors(std::byte* to, const std::byte* from, std::size_t size) {
+  for (; size != 0; size -= 128, to += 128, from += 128) {
 #if defined(__GNUC__)
-    __asm__("");  // This keeps the compiler from turning the loop back into that call.
+#pragma GCC unroll 8
 #endif
+    for (std::size_t at = 0; at != 128; at += 16) {
+      std::memcpy(to + at, from + at, 16);
+      if (size == at + 16) return;
+    }
   }
 }
 
@@ -143,9 +185,8 @@ struct DrawCursor {
 
   Dirty dirty = dirty::refuses_all;
 
-  /// The blocks of the record that the program in use reads.
-  const RecordFields* fields = &no_record_fields;
-  std::uint32_t field_count = 0;
+  /// Those that the program in use reads.
+  const BlockFields* fields = &no_block_fields;
 
   /// Draws take the records from `record` up to `record_end`.
   std::uint32_t record = 0;
@@ -166,84 +207,105 @@ struct DrawCursor {
   DrawRun* run = nullptr;
   const DrawRun* last_run = nullptr;
 
-  /// The record that set() gave, and for each block the `material_epoch` in which it was given.
-  std::byte* standing_record = nullptr;
+  /// The values that set() gave, the record among them, and for each block the `material_epoch` in
+  /// which it was given.
+  std::byte* standing = nullptr;
+  const std::byte* standing_record = nullptr;
   std::uint32_t record_size = 0;
   std::uint64_t* given_in = nullptr;
 
-  /// The material that set() gave. Each such call begins an epoch, and a value overrides the
-  /// material's if it was given in the present one.
+  /// The material that set() gave, and its row. Each such call begins an epoch, and a value
+  /// overrides the material's if it was given in the present one.
   MaterialRef material = {};
+  std::uint32_t standing_row = 0;
   std::uint64_t material_epoch = 0;
 
-  /// The material that the bindings serve, as an argument or as set() gave it, and its row.
+  /// The argument that the bindings serve, and the row of the last call that changed them.
   const void* applied_argument = nullptr;
-  const void* applied_standing = nullptr;
   std::uint32_t applied_row = 0;
-  /// Any other material can take its place if its row is in the material buffer that is bound, and
-  /// has the parts that the program reads.
+  /// Any other material can take its place if it is only a row, in the material buffer that is
+  /// bound, with the parts that the program reads.
   std::uint32_t row_reads = 0;
-  std::uint64_t first_table = 0;
-  std::uint64_t table_count = 0;
+  std::uint64_t first_key = 0;
+  std::uint64_t key_count = 0;
 
-  [[nodiscard]] bool selects(const MaterialIndex& index) const {
-    return index.table - first_table < table_count && (index.lacks & row_reads) == 0;
+  [[nodiscard]] FERRY_DETAIL_INLINE bool selects(const MaterialIndex& index) const {
+    return index.key - first_key < key_count && (index.lacks & row_reads) == 0;
   }
 
   template <class T>
-  [[nodiscard]] const RecordField& field_for() const {
-    return (*fields)[host_type<T>.id % std::tuple_size_v<RecordFields>];
+  [[nodiscard]] FERRY_DETAIL_INLINE const BlockField& field_for() const {
+    return fields->data()[host_type<T>.id % std::tuple_size_v<BlockFields>];
   }
 
   /// Whether a call with `argument` (or else the standing material) needs no more than a record.
-  /// If so, `row` is its row in the material table.
-  bool is_ready(Dirty heeded, const MaterialRef* argument, std::uint32_t& row) const {
-    const MaterialRef& wanted = argument != nullptr ? *argument : material;
-    if (selects(wanted.index)) {
-      row = wanted.index.row;
-      heeded &= ~dirty::material_row;
+  /// If so, `row` is its row in the material table. That is a whole word, since GCC would spill
+  /// half of one and load all of it, which stalls.
+  FERRY_DETAIL_INLINE bool is_ready(Dirty heeded, const MaterialRef* argument,
+                                    std::uint64_t& row) const {
+    if (argument == nullptr) {
+      row = standing_row;
+    } else if (selects(argument->index)) [[likely]] {
+      row = argument->index.row;
     } else {
       row = applied_row;
-      if (wanted.version != (argument != nullptr ? applied_argument : applied_standing))
-        return false;
+      if (argument->version != applied_argument) return false;
     }
     return (dirty & heeded) == 0 && record != record_end;
   }
 
-  [[nodiscard]] std::byte* next_record() const { return records + std::size_t{record} * stride; }
+  [[nodiscard]] FERRY_DETAIL_INLINE std::byte* next_record() const {
+    return records + std::size_t{record} * stride;
+  }
 
   template <class T>
-  static void write(const RecordField& field, std::byte* to_record, const T& value) {
-    std::byte* const block = to_record + field.offset;
+  FERRY_DETAIL_INLINE static void write(const CopyPlan* repack, std::byte* block, const T& value) {
     const void* const bytes = &value;
     prefetch_later(bytes, sizeof(T));
-    if (field.repack != nullptr) [[unlikely]] {
-      return field.repack->pack_padded(block, bytes);
+    if (repack != nullptr) [[unlikely]] {
+      return repack->pack_padded(block, bytes);
     }
     std::memcpy(block, bytes, sizeof(T));
     // A hole would keep the processor from writing mapped memory in whole lines.
     if constexpr (sizeof(T) % 16 != 0) std::memset(block + sizeof(T), 0, 16 - sizeof(T) % 16);
   }
 
-  /// Takes the record that was just written, links it to `row`, and returns the draw's instance.
-  std::uint32_t take_record(std::uint32_t row) {
+  /// Takes a value for all later draws. Returns false, having done nothing, if it may override a
+  /// part of a material.
+  template <class T>
+  FERRY_DETAIL_INLINE bool set(const BlockField& field, const T& value) {
+    if (field.is_in_row) {
+      if (material.version != nullptr) return false;
+      dirty |= dirty::material_row;
+    }
+    const CopyPlan* const repack = field.repack;
+    std::byte* const block = standing + field.standing_offset;
+    given_in[field.block] = material_epoch;
+    is_standing_bound = false;
+    write(repack, block, value);
+    return true;
+  }
+
+  /// Takes the next record, links it to `row`, and returns the draw's instance.
+  FERRY_DETAIL_INLINE std::uint32_t take_record(std::uint64_t row) {
     const std::uint32_t taken = record++;
+    if (links == nullptr) return taken;
     const std::uint32_t instance = taken + link_offset;
-    if (links != nullptr) links[instance % buffered_links] = taken | std::uint64_t{row} << 32;
+    links[instance % buffered_links] = taken | row << 32;
     return instance;
   }
 
   /// Holds back a draw. Requires that the queue is not full.
-  void enqueue(PackedMesh mesh, std::uint32_t instance) {
+  FERRY_DETAIL_INLINE void enqueue(PackedMesh mesh, std::uint32_t instance) {
     DrawRun* last = run;
-    if (last->mesh != mesh || last->end != instance) {
+    if (last->range != mesh.range || last->base != mesh.base || last->end != instance) {
       run = ++last;
-      // In this order GCC stores the words from their registers, rather than join them on the
-      // stack.
-      last->mesh.range = mesh.range;
+      last->range = mesh.range;
       last->first = instance;
-      last->mesh.base = mesh.base;
-      if (last == last_run) dirty |= dirty::full_queue;
+      last->base = mesh.base;
+      if (last == last_run) [[unlikely]] {
+        dirty |= dirty::full_queue;
+      }
     }
     last->end = instance + 1;
   }

@@ -1,6 +1,7 @@
 // A C++ type's layout, worked out at compile time. <ferry/layout/describe.hpp> describes your own.
 #pragma once
 
+#include <ferry/detail/inline.hpp>
 #include <ferry/detail/type_name.hpp>
 #include <ferry/layout/maths_types.hpp>
 #include <ferry/layout/scalar.hpp>
@@ -101,7 +102,7 @@ constexpr std::uint64_t layout_hash(const HostType& type) {
 
 /// Equal for two descriptions of one C++ type, and for no others: types that merely look alike
 /// differ, and so do a struct and what it became when its code was built again.
-inline std::uint64_t id_of(const HostType& type) {
+FERRY_DETAIL_INLINE std::uint64_t id_of(const HostType& type) {
   if (type.id == 0) return detail::layout_hash(type);
   return type.id ^ reinterpret_cast<std::uintptr_t>(type.source_file) << 8;
 }

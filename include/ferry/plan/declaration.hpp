@@ -16,7 +16,7 @@ namespace ferry {
 /// works in stripped SPIR-V too) by its Slot. It only views a name.
 struct Address {
   template <std::convertible_to<std::string_view> Text>
-  constexpr Address(const Text& text) : name(text) {}
+  FERRY_DETAIL_INLINE constexpr Address(const Text& text) : name(text) {}
   constexpr Address(Slot where) : slot(where) {}
 
   std::string_view name;
@@ -38,7 +38,7 @@ namespace detail {
 
 /// Every sequence of one element type stands for the same block, so each is seen as one span type.
 template <class T>
-constexpr decltype(auto) canonical(const T& value) {
+FERRY_DETAIL_INLINE constexpr decltype(auto) canonical(const T& value) {
   if constexpr (is_sequence<T>) {
     return std::span<const typename T::value_type>(value);
   } else {

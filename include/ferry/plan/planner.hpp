@@ -67,6 +67,8 @@ struct RouteRequest {
   std::optional<std::string> batch_obstacle = {};
   /// Routes that it must not take.
   std::vector<Route> forbidden = {};
+  /// Whether a program that is DrawnBy::host has it.
+  bool is_drawn_by_host = false;
 };
 
 struct RouteChoice {

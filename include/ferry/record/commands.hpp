@@ -41,28 +41,37 @@ class AnyCommands {
   /// A Material gives all that it has, in place of the previous material. What a later set() or
   /// bind() gives overrides that part of it.
   template <class T>
-  void set(const T& value) {
+  FERRY_DETAIL_INLINE void set(const T& value) {
     detail::DrawCursor& cursor = *cursor_;
     if constexpr (is_material<T>) {
-      const detail::MaterialRef material = value.ref();
-      if (!cursor.selects(material.index)) return set_material(material.version);
-      cursor.material = material;
+      const detail::MaterialRef& material = value.ref_;
+      if (!cursor.selects(material.index)) return set_material(material);
+      cursor.material.version = material.version;
+      cursor.material.index = material.index;
+      cursor.standing_row = material.index.row;
+      cursor.dirty &= ~detail::dirty::standing_material;
       ++cursor.material_epoch;
-    } else if constexpr (detail::is_sequence<T>) {
-      set_value(nullptr, erase(detail::canonical(value)));
     } else {
-      const detail::RecordField& field = cursor.field_for<T>();
-      if (field.set_type != id_of(host_type<T>)) return set_value(nullptr, erase(value));
-      cursor.given_in[field.block] = cursor.material_epoch;
-      cursor.is_standing_bound = false;
-      detail::DrawCursor::write(field, cursor.standing_record, value);
+      if constexpr (is_plain<T>) {
+        const detail::BlockField& field = cursor.field_for<T>();
+        if (field.set_type == id_of(host_type<T>) && cursor.set(field, value)) return;
+      }
+      set_value(nullptr, erase(detail::canonical(value)));
     }
   }
 
   /// The same for the block at `block`, for when several were declared with type T.
   template <class T>
-  void set(Address block, const T& value) {
-    set_value(&block, erase(detail::canonical(value)));
+  FERRY_DETAIL_INLINE void set(const Address& block, const T& value) {
+    if constexpr (is_plain<T>) {
+      const detail::BlockField& field = cursor_->field_for<T>();
+      if (field.type == id_of(host_type<T>) && field.name == detail::NameKey(block.name) &&
+          cursor_->set(field, value))
+        return;
+    }
+    // Only this copy needs a place in memory, and it is made member by member.
+    const Address copy = block.slot ? Address(*block.slot) : Address(block.name);
+    set_value(&copy, erase(detail::canonical(value)));
   }
 
   /// A row is an argument of draw() alone.
@@ -79,7 +88,7 @@ class AnyCommands {
   ///
   /// All else has what set() and bind() gave it. It serves DrawnBy::host programs too.
   template <class... Values>
-  void draw(const Mesh& mesh, const Values&... values) {
+  FERRY_DETAIL_INLINE void draw(const Mesh& mesh, const Values&... values) {
     draw_packed(detail::PackedMesh(mesh), detail::canonical(values)...);
   }
 
@@ -117,8 +126,9 @@ class AnyCommands {
   /// Binds all that a dispatch or the host's own draw reads, and records the dispatch if `groups`
   /// is not null. Returns false after an error.
   template <detail::Call Kind, class... Values>
-  bool bind_for(const Groups* groups, const Values&... values) {
-    if (std::uint32_t row = 0; write_record<Kind>(row, values...)) [[likely]] {
+  FERRY_DETAIL_INLINE bool bind_for(const Groups* groups, const Values&... values) {
+    if (std::uint64_t row = 0; make_ready<Kind>(row, values...)) [[likely]] {
+      write_record<false>(values...);
       return bind_written(groups, (is_plain<Values> || ...));
     }
     return bind_values(groups, std::array<detail::Value, sizeof...(Values)>{erase(values)...});
@@ -144,73 +154,115 @@ class AnyCommands {
   template <class T, class... Values>
   static constexpr int count_of = (0 + ... + (std::is_same_v<T, Values> ? 1 : 0));
 
-  /// Writes the record of a call whose values are the whole record, or that has none. Returns
-  /// false, having written nothing, if draw_values() or bind_values() must take the call.
-  template <detail::Call Kind, class... Values>
-  bool write_record(std::uint32_t& row, const Values&... values) {
-    namespace dirty = detail::dirty;
-    constexpr std::uint32_t fields = (0U + ... + (is_plain<Values> ? 1U : 0U));
+  template <class... Values>
+  static constexpr detail::Dirty heeded_by(detail::Call call) {
+    return detail::dirty::heeded_by(call, (is_plain<Values> || ...), (is_material<Values> || ...));
+  }
+
+  /// Whether a call's values are the whole record, or none of it, besides at most one material.
+  template <class... Values>
+  [[nodiscard]] FERRY_DETAIL_INLINE bool fills_record() const {
+    [[maybe_unused]] constexpr std::uint32_t fields = (0U + ... + (is_plain<Values> ? 1U : 0U));
     constexpr std::uint32_t materials = (0U + ... + (is_material<Values> ? 1U : 0U));
-    if constexpr (materials > 1 || fields + materials != sizeof...(Values) ||
-                  ((count_of<Values, Values...> != 1) || ...)) {
-      return false;
-    } else {
-      detail::DrawCursor& cursor = *cursor_;
-      if (fields != 0 && (cursor.field_count != fields || !(is_field(cursor, values) && ...)))
-        return false;
-      detail::MaterialRef material;
-      (note_material(material, values), ...);
-      constexpr detail::Dirty heeded =
-          ~(dirty::refuses_all | (fields != 0 ? dirty::standing_record : 0)) | dirty::refuses(Kind);
-      if (!cursor.is_ready(heeded, materials != 0 ? &material : nullptr, row)) {
-        if (fields == 0 || !update(Kind, material.version, materials != 0)) return false;
-        row = cursor.applied_row;
-      }
-      std::byte* const record = cursor.next_record();
-      if constexpr (fields != 0) {
-        (write_field(cursor, record, values), ...);
-      } else if (!cursor.is_standing_bound) {
-        detail::copy_vectors(record, cursor.standing_record, cursor.record_size);
-      }
-      return true;
-    }
-  }
-
-  template <class T>
-  static bool is_field(const detail::DrawCursor& cursor, const T&) {
-    if constexpr (is_plain<T>) {
-      return cursor.field_for<T>().argument_type == id_of(host_type<T>);
-    } else {
-      return true;
-    }
-  }
-
-  template <class T>
-  static void write_field(const detail::DrawCursor& cursor, std::byte* record, const T& value) {
-    if constexpr (is_plain<T>) detail::DrawCursor::write(cursor.field_for<T>(), record, value);
-  }
-
-  template <class T>
-  static void note_material(detail::MaterialRef& material, const T& value) {
-    if constexpr (is_material<T>) material = value.ref();
+    return materials <= 1 && fields + materials == sizeof...(Values) &&
+           ((count_of<Values, Values...> == 1) && ...) &&
+           (is_field<Values>(*cursor_, fields) && ...);
   }
 
   template <class... Values>
-  void draw_packed(detail::PackedMesh mesh, const Values&... values) {
-    detail::DrawCursor& cursor = *cursor_;
-    if (std::uint32_t row = 0; !write_record<detail::Call::draw>(row, values...)) [[unlikely]] {
-      draw_values(mesh, std::array<detail::Value, sizeof...(Values)>{erase(values)...});
-    } else if (cursor.merges) {
-      cursor.enqueue(mesh, cursor.take_record(row));
+  FERRY_DETAIL_INLINE static const detail::MaterialRef* material_among(const Values&... values) {
+    const detail::MaterialRef* material = nullptr;
+    (note_material(material, values), ...);
+    return material;
+  }
+
+  /// Readies the cursor for a call. Returns false if draw_values() or bind_values() must take it.
+  template <detail::Call Kind, class... Values>
+  FERRY_DETAIL_INLINE bool make_ready(std::uint64_t& row, const Values&... values) {
+    if (!fills_record<Values...>()) return false;
+    constexpr detail::Dirty heeded = heeded_by<Values...>(Kind);
+    if (cursor_->is_ready(heeded, material_among(values...), row)) return true;
+    if (!update(heeded, material_among(values...))) return false;
+    row = cursor_->applied_row;
+    return true;
+  }
+
+  template <class T>
+  FERRY_DETAIL_INLINE static bool is_field([[maybe_unused]] const detail::DrawCursor& cursor,
+                                           [[maybe_unused]] std::uint32_t fields) {
+    if constexpr (is_plain<T>) {
+      return cursor.field_for<T>().argument_type == id_of(host_type<T>) + fields;
     } else {
-      draw_written(mesh, row, (is_plain<Values> || ...));
+      return true;
     }
   }
 
-  void set_material(const MaterialVersion* material);
+  template <class T>
+  FERRY_DETAIL_INLINE static void note_material(
+      [[maybe_unused]] const detail::MaterialRef*& material, [[maybe_unused]] const T& value) {
+    if constexpr (is_material<T>) material = &value.ref_;
+  }
+
+  /// `IsInlined` says that the draw merges, and that no value needs repacking.
+  template <bool IsInlined, class... Values>
+  FERRY_DETAIL_INLINE void write_record(const Values&... values) const {
+    const detail::DrawCursor& cursor = *cursor_;
+    std::byte* const record = cursor.next_record();
+    if constexpr ((is_plain<Values> || ...)) {
+      (write_field<IsInlined>(cursor, record, values), ...);
+    } else if (IsInlined || !cursor.is_standing_bound) {
+      detail::copy_vectors(record, cursor.standing_record, cursor.record_size);
+    }
+  }
+
+  template <bool IsVerbatim, class T>
+  FERRY_DETAIL_INLINE static void write_field([[maybe_unused]] const detail::DrawCursor& cursor,
+                                              [[maybe_unused]] std::byte* record,
+                                              [[maybe_unused]] const T& value) {
+    if constexpr (is_plain<T>) {
+      const detail::BlockField& field = cursor.field_for<T>();
+      detail::DrawCursor::write(IsVerbatim ? nullptr : field.repack, record + field.offset, value);
+    }
+  }
+
+  /// Only a draw that merges, with nothing dirty or to repack, is inlined. It makes no call, and so
+  /// keeps all its values in registers.
+  template <class... Values>
+  FERRY_DETAIL_INLINE void draw_packed(detail::PackedMesh mesh, const Values&... values) {
+    detail::DrawCursor& cursor = *cursor_;
+    std::uint64_t row = 0;
+    if (!cursor.merges || !fills_record<Values...>() || (repacks<Values>(cursor) || ...) ||
+        !cursor.is_ready(heeded_by<Values...>(detail::Call::draw), material_among(values...), row))
+        [[unlikely]] {
+      return draw_otherwise(mesh, values...);
+    }
+    write_record<true>(values...);
+    cursor.enqueue(mesh, cursor.take_record(row));
+  }
+
+  template <class T>
+  FERRY_DETAIL_INLINE static bool repacks([[maybe_unused]] const detail::DrawCursor& cursor) {
+    if constexpr (is_plain<T>) {
+      return cursor.field_for<T>().repack != nullptr;
+    } else {
+      return false;
+    }
+  }
+
+  template <class... Values>
+  FERRY_DETAIL_NOINLINE void draw_otherwise(detail::PackedMesh mesh, const Values&... values) {
+    std::uint64_t row = 0;
+    if (!make_ready<detail::Call::draw>(row, values...))
+      return draw_values(mesh, std::array<detail::Value, sizeof...(Values)>{erase(values)...});
+    write_record<false>(values...);
+    if (cursor_->merges) return cursor_->enqueue(mesh, cursor_->take_record(row));
+    draw_written(mesh, static_cast<std::uint32_t>(row), (is_plain<Values> || ...));
+  }
+
+  void set_material(const detail::MaterialRef& material);
   void set_value(const Address* block, detail::Value value);
-  /// Does the work for the dirty bits. Returns false after an error.
-  bool update(detail::Call call, const MaterialVersion* material, bool has_material);
+  /// Does the work for the dirty bits that a call heeds. Returns false if that is not enough.
+  bool update(detail::Dirty heeded, const detail::MaterialRef* material);
   /// These two follow write_record(); `is_argument` says that it wrote the call's own values.
   void draw_written(detail::PackedMesh mesh, std::uint32_t row, bool is_argument);
   bool bind_written(const Groups* groups, bool is_argument);

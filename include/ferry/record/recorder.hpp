@@ -97,14 +97,14 @@ class BasicRecorder : public Commands {
   /// Dispatches a compute program, taking `values` as draw() does. On Vulkan, call it outside a
   /// render pass; the barriers around it are yours to record.
   template <class... Values>
-  void dispatch(const Groups& groups, const Values&... values) {
+  FERRY_DETAIL_INLINE void dispatch(const Groups& groups, const Values&... values) {
     this->template bind_for<detail::Call::dispatch>(&groups, detail::canonical(values)...);
   }
 
   /// For a program that is DrawnBy::host: binds all that its next draws or dispatches read, taking
   /// `values` as draw() does. Record your draws if it returns true; if not, finish() says why.
   template <class... Values>
-  [[nodiscard]] bool prepare(const Values&... values) {
+  [[nodiscard]] FERRY_DETAIL_INLINE bool prepare(const Values&... values) {
     return this->template bind_for<detail::Call::prepare>(nullptr, detail::canonical(values)...);
   }
 

@@ -82,10 +82,10 @@ class AnyMaterial {
   AnyMaterial(const AnyMaterial&) = default;
   AnyMaterial& operator=(const AnyMaterial&) = default;
   AnyMaterial(AnyMaterial&& other) noexcept
-      : version_(std::move(other.version_)), index_(std::exchange(other.index_, {})) {}
+      : version_(std::move(other.version_)), ref_(std::exchange(other.ref_, {})) {}
   AnyMaterial& operator=(AnyMaterial&& other) noexcept {
     version_ = std::move(other.version_);
-    index_ = std::exchange(other.index_, {});
+    ref_ = std::exchange(other.ref_, {});
     return *this;
   }
   ~AnyMaterial() = default;
@@ -103,13 +103,12 @@ class AnyMaterial {
     return std::bit_cast<T>(bytes);
   }
 
-  [[nodiscard]] detail::MaterialRef ref() const { return {version_.get(), index_}; }
   Result<void> assign(const Address* block, detail::Value value);
   Result<void> read_value(const Address* block, const HostType& type, void* value,
                           bool whole) const;
 
   std::shared_ptr<const MaterialVersion> version_;
-  detail::MaterialIndex index_;
+  detail::MaterialRef ref_;
 };
 
 constexpr HostType ferry_describe(Tag<AnyMaterial>) {

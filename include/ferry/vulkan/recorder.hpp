@@ -28,7 +28,7 @@ class Commands : public AnyCommands {
 
   using AnyCommands::bind;
   /// Binds one of your objects for all later draws. `element` indexes an array of descriptors.
-  void bind(Address where, const HostObject& object, std::uint32_t element = 0);
+  void bind(const Address& where, const HostObject& object, std::uint32_t element = 0);
   /// Binds the draws of a list, for a shader to read; see GpuDrawList.
   void bind(Address where, const DrawList& list);
 

@@ -23,7 +23,7 @@ class Commands : public AnyCommands {
 
   using AnyCommands::bind;
   /// Binds one of your objects for all later draws.
-  void bind(Address where, const HostObject& object);
+  void bind(const Address& where, const HostObject& object);
 
   /// The pass's commands of these names, kept in order with a batch's draws. There, giving what is
   /// already set records nothing and ends no run. Outside a batch you may as well record them

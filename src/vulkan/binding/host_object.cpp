@@ -14,21 +14,9 @@ Error null_handle(const Resource& resource, std::string_view what) {
 }
 
 Result<Descriptor> describe_one(const Texture& texture, const Resource& resource, const Limits&) {
-  const bool combined = resource.kind == ResourceKind::combined_image_sampler;
-  const bool storage = resource.kind == ResourceKind::storage_image;
-  if (!combined && !storage && resource.kind != ResourceKind::sampled_image &&
-      resource.kind != ResourceKind::input_attachment) {
-    return wrong_kind(resource, "Texture");
-  }
-  if (texture.view == VK_NULL_HANDLE) return null_handle(resource, "image view");
-  if (combined && texture.sampler == VK_NULL_HANDLE) return null_handle(resource, "sampler");
-
-  VkImageLayout layout = texture.layout;
-  if (layout == VK_IMAGE_LAYOUT_UNDEFINED) {
-    layout = storage ? VK_IMAGE_LAYOUT_GENERAL : VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
-  }
-  return Descriptor{{combined ? erase_handle(texture.sampler) : 0, erase_handle(texture.view),
-                     static_cast<std::uint32_t>(layout)}};
+  if (const auto descriptor = describe(texture, resource.kind)) return *descriptor;
+  if (!takes_texture(resource.kind)) return wrong_kind(resource, "Texture");
+  return null_handle(resource, texture.view == VK_NULL_HANDLE ? "image view" : "sampler");
 }
 
 Result<Descriptor> describe_one(const Sampler& sampler, const Resource& resource, const Limits&) {

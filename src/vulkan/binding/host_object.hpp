@@ -35,6 +35,26 @@ inline HostObject restore(const ErasedObject& object) {
   }
 }
 
+inline bool takes_texture(ResourceKind kind) {
+  return kind == ResourceKind::combined_image_sampler || kind == ResourceKind::storage_image ||
+         kind == ResourceKind::sampled_image || kind == ResourceKind::input_attachment;
+}
+
+/// Nothing unless the texture suits a resource of that kind; describe() then says why.
+FERRY_DETAIL_INLINE std::optional<Descriptor> describe(const Texture& texture, ResourceKind kind) {
+  const bool is_combined = kind == ResourceKind::combined_image_sampler;
+  if (texture.view == VK_NULL_HANDLE ||
+      (is_combined ? texture.sampler == VK_NULL_HANDLE : !takes_texture(kind)))
+    return std::nullopt;
+  VkImageLayout layout = texture.layout;
+  if (layout == VK_IMAGE_LAYOUT_UNDEFINED) {
+    layout = kind == ResourceKind::storage_image ? VK_IMAGE_LAYOUT_GENERAL
+                                                 : VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
+  }
+  return Descriptor{{is_combined ? erase_handle(texture.sampler) : 0, erase_handle(texture.view),
+                     static_cast<std::uint32_t>(layout)}};
+}
+
 /// Checks that the host's object suits `resource`.
 Result<Descriptor> describe(const ErasedObject& object, const Resource& resource,
                             const Limits& limits);

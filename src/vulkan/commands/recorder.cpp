@@ -27,10 +27,18 @@ void Commands::use(const Program& program, VkPipeline pipeline) {
     recording_->use(Access::layout(program), Access::plan(program), erase_handle(pipeline));
 }
 
-void Commands::bind(Address where, const HostObject& object, std::uint32_t element) {
-  if (recording_ == nullptr) return;
-  if (DrawState* state = recording_->state_for("bind"))
-    state->bind(where, vk::erase(object), element);
+void Commands::bind(const Address& where, const HostObject& object, std::uint32_t element) {
+  DrawState* const state = recording_ != nullptr ? recording_->state_for("bind") : nullptr;
+  if (state == nullptr) return;
+  // Loops bind textures for each draw, so those are described here, without a virtual call.
+  const auto* texture = std::get_if<Texture>(&object);
+  const std::uint32_t resource = texture != nullptr ? state->resource_for(where, element) : no_id;
+  if (resource != no_id) {
+    if (const auto descriptor =
+            describe(*texture, state->layout().schema.resources()[resource].kind))
+      return state->give(resource, element, *descriptor);
+  }
+  state->bind(where, vk::erase(object), element);
 }
 
 void Commands::bind(Address where, const DrawList& list) {

@@ -26,6 +26,7 @@ DeviceTraits traits_of(const Device& device) {
   return {.slot_alignment = std::max(device.buffer_alignment(), atom),
           .buffer_alignment = device.buffer_alignment(),
           .range_rounding = device.faults.rounds_ranges ? 4U : 1U,
+          .binds_pairs = true,
           .most_groups = {groups[0], groups[1], groups[2]},
           .merges_meshes = device.merges_meshes(),
           .most_indirect_draws = device.most_indirect_draws(),

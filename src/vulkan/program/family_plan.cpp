@@ -37,6 +37,7 @@ void add_obstacles(RouteRequest& request, std::span<const ProgramSource> program
                    const Device& device) {
   for (const ProgramSource& program : programs) {
     if (program.declared.find(request.slot) == nullptr) continue;
+    request.is_drawn_by_host |= program.drawn_by == DrawnBy::host;
     if (!request.push_obstacle) request.push_obstacle = push_obstacle(program.stages, request.slot);
     if (!request.batch_obstacle)
       request.batch_obstacle = batch_obstacle(program, request.slot, device);

@@ -62,7 +62,7 @@ void Commands::use(const Program& program, WGPUComputePipeline pipeline) {
   if (recording_ != nullptr) use_program(*recording_, program, pipeline, true);
 }
 
-void Commands::bind(Address where, const HostObject& object) {
+void Commands::bind(const Address& where, const HostObject& object) {
   if (recording_ == nullptr) return;
   if (DrawState* state = recording_->state_for("bind"))
     state->bind(where, webgpu::erase(object), 0);
