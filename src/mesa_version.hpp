@@ -15,8 +15,9 @@ inline std::optional<std::uint32_t> mesa_major_version(std::string_view descript
   if (start == std::string_view::npos) return std::nullopt;
   description.remove_prefix(start + prefix.size());
   std::uint32_t number = 0;
-  const char* end = description.data() + description.size();
-  if (std::from_chars(description.data(), end, number).ec != std::errc()) return std::nullopt;
+  if (std::from_chars(description.data(), description.data() + description.size(), number).ec !=
+      std::errc())
+    return std::nullopt;
   return number;
 }
 

@@ -60,14 +60,13 @@ bool DeletionQueue::is_over(FrameNumber frame, Time time) const {
 }
 
 bool DeletionQueue::is_in_use(const Retired& retired) const {
-  const auto& [born, last_frame, by_host] = retired.usage;
-  for (auto frame = frames_.rbegin(); frame != frames_.rend(); ++frame) {
-    const bool overlaps = by_host ? frame->begun <= retired.died
-                                  : frame->first_opened <= retired.died &&
-                                        (frame->open != 0 || frame->last_closed > born);
-    if (overlaps && frame->number <= last_frame) return true;
-  }
-  return false;
+  const Usage& usage = retired.usage;
+  return std::any_of(frames_.rbegin(), frames_.rend(), [&](const Frame& frame) {
+    const bool overlaps = usage.by_host ? frame.begun <= retired.died
+                                        : frame.first_opened <= retired.died &&
+                                              (frame.open != 0 || frame.last_closed > usage.born);
+    return overlaps && frame.number <= usage.last_frame;
+  });
 }
 
 void DeletionQueue::retire(std::shared_ptr<const void> object, const Usage& usage) {

@@ -276,7 +276,7 @@ void DrawState::retain(std::uint32_t id, const ErasedObject& given) {
   layout_.backend.release(std::exchange(objects_[id].given, given));
 }
 
-/// Precedes the giving of an object that has none yet, or that may override a material's.
+/// give() calls this if the element has no object yet, or if the new one may override a material's.
 void DrawState::note_object(std::uint32_t resource, std::uint32_t element) {
   const ObjectLayout& home = layout_.objects[resource];
   const std::uint64_t before = objects_[home.first + element].given_in;

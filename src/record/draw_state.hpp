@@ -100,7 +100,7 @@ class DrawState final : public FrameResource {
   /// Binds all but the record, for a call with `material` or else with the standing one.
   bool apply(const MaterialVersion* material, bool is_argument);
   /// The same, if nothing else is dirty and `next` can take the place of the material that is
-  /// bound. Otherwise it returns false, having done nothing. It never looks behind `next`.
+  /// bound. Otherwise it returns false, having done nothing. It does not follow `next.version`.
   FERRY_DETAIL_INLINE bool exchange(const detail::MaterialRef& next, bool is_argument) {
     if (next.index.key - exchange_.first_key >= exchange_.key_count ||
         ((next.index.lacks & cursor_.row_reads) | (next.group.lacks & exchange_.reads)) != 0)
@@ -263,6 +263,11 @@ class DrawState final : public FrameResource {
   bool change_material(const MaterialVersion* material, Dirty overridden);
   [[nodiscard]] const PackedValue* value_of(std::uint32_t block) const;
   [[nodiscard]] const Descriptor* object_of(std::uint32_t resource, std::uint32_t element) const;
+  [[nodiscard]] bool overrides_material(std::uint64_t given_in) const {
+    return material_stands_ && given_in == cursor_.material_epoch;
+  }
+  /// The end of an error's message, where the host may think that it gave what is missing.
+  [[nodiscard]] const char* why_missing() const;
   bool stop_for_value(std::uint32_t block);
   bool stop_for_object(std::uint32_t resource, std::uint32_t element);
   bool refresh_tables();
@@ -324,8 +329,8 @@ class DrawState final : public FrameResource {
   /// What was given in an earlier epoch was given to an earlier recorder.
   std::uint64_t first_epoch_ = 0;
 
-  /// What set() gave as ProgramLayout places it, the other objects, the arguments, and the room
-  /// below.
+  /// It holds the standing values where ProgramLayout places them, then the arguments, the objects
+  /// that are in no row, and the three scratch areas.
   std::vector<Descriptor> storage_;
   /// These are room to put a row together, to pack a value, and for a record that is to be pushed.
   Descriptor* row_scratch_ = nullptr;

@@ -103,34 +103,41 @@ bool DrawState::change_material(const MaterialVersion* material, Dirty overridde
 inline const PackedValue* DrawState::value_of(std::uint32_t block) const {
   const BlockState& state = blocks_[block];
   if (state.argument_call == call_) return &state.argument;
-  if (material_ != nullptr && material_->values[block] &&
-      !(material_stands_ && given_in_[block] == cursor_.material_epoch))
+  if (material_ != nullptr && material_->values[block] && !overrides_material(given_in_[block]))
     return &material_->values[block]->packed;
   return given_in_[block] >= first_epoch_ ? &state.standing : nullptr;
 }
 
 inline const Descriptor* DrawState::object_of(std::uint32_t resource, std::uint32_t element) const {
   const ObjectState& state = objects_[layout_.objects[resource].first + element];
-  if (material_ != nullptr && !(material_stands_ && state.given_in == cursor_.material_epoch)) {
+  if (material_ != nullptr && !overrides_material(state.given_in)) {
     if (const auto* own = material_->find(resource, element)) return &own->descriptor;
   }
   return state.given_in != 0 ? state.descriptor : nullptr;
 }
 
+const char* DrawState::why_missing() const {
+  if (!material_stands_ && cursor_.material.version != nullptr)
+    return ". The draw's own material takes the place of all of the one that set() gave";
+  return layout_.generation > 1 ? ". A reloaded program has nothing that was given to the old one"
+                                : "";
+}
+
 bool DrawState::stop_for_value(std::uint32_t block) {
   const Schema::Block& declared = layout_.schema.blocks()[block];
-  return queue_.stop(fail(
-      ErrorCode::missing_value, "a draw reads ", to_string(layout_.schema.resource_of(declared)),
-      ", which has no value; give your ", to_string(*declared.type), " to set() or to the draw"));
+  return queue_.stop(fail(ErrorCode::missing_value, "a draw reads ",
+                          to_string(layout_.schema.resource_of(declared)),
+                          ", which has no value; give your ", to_string(*declared.type),
+                          " to set() or to the draw", why_missing()));
 }
 
 bool DrawState::stop_for_object(std::uint32_t resource, std::uint32_t element) {
   const Resource& declared = layout_.schema.resources()[resource];
-  return queue_.stop(fail(ErrorCode::missing_value, "a draw reads ",
-                          declared.count > 1 ? text("element ", element, " of ") : "",
-                          to_string(declared),
-                          ", which was never given to bind() or to the draw's material",
-                          declared.block ? ", nor declared when the program was made" : ""));
+  return queue_.stop(
+      fail(ErrorCode::missing_value, "a draw reads ",
+           declared.count > 1 ? text("element ", element, " of ") : "", to_string(declared),
+           ", which was never given to bind() or to the draw's material",
+           declared.block ? ", nor declared when the program was made" : "", why_missing()));
 }
 
 // An upload since a table was bound may have moved it, lengthened it or laid it out anew.
@@ -376,7 +383,7 @@ bool DrawState::write_record(const Arguments& arguments, bool& is_standing) {
     for (const std::uint32_t block : format.blocks) {
       const PackedValue* value = value_of(block);
       if (value == nullptr) return stop_for_value(block);
-      is_standing &= !(material_ != nullptr && material_->values[block]);
+      is_standing &= material_ == nullptr || !material_->values[block];
     }
     if (is_standing) cursor_.dirty &= ~dirty::standing_record;
     cursor_.is_standing_bound = false;

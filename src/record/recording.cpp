@@ -122,6 +122,7 @@ FERRY_DETAIL_INLINE bool Recording::make_room() {
 
 FERRY_DETAIL_INLINE bool Recording::update(Dirty heeded, const detail::MaterialRef* argument) {
   const Dirty due = cursor.dirty & heeded;
+  assert(state_ != nullptr || (due & dirty::refuses_all) != 0);
   if (cursor.record == cursor.record_end) return update_all(heeded, argument);
   if ((due & ~dirty::standing_material) == 0) {
     if (state_->exchange(argument != nullptr ? *argument : cursor.material, argument != nullptr))
@@ -305,7 +306,11 @@ void Recording::set_batch_depth(std::uint32_t depth) {
 }
 
 void Recording::begin_batch() { set_batch_depth(batch_depth_ + 1); }
-void Recording::end_batch() { set_batch_depth(batch_depth_ - 1); }
+
+void Recording::end_batch() {
+  set_batch_depth(batch_depth_ - 1);
+  if (!in_batch() && after_batch) std::exchange(after_batch, nullptr)();
+}
 
 void Recording::flush() {
   queue_.flushed();

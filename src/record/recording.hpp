@@ -3,6 +3,7 @@
 #include <ferry/record/commands.hpp>
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -72,6 +73,8 @@ class Recording {
   void forget_bindings();
 
   detail::DrawCursor cursor;
+  /// If set, the outermost batch calls it last. It may destroy this object.
+  std::function<void()> after_batch;
 
  private:
   /// The window of a table that the last draw of a row read.

@@ -227,9 +227,9 @@ Result<void> AnyFrame::abandon() const {
 
 namespace detail {
 
-FrameLease::FrameLease(const AnyFrame& frame, std::optional<Error> refusal)
+FrameLease::FrameLease(const AnyFrame& frame, const std::optional<Error>& refusal)
     : runtime_(Access::runtime(frame)),
-      failure_to_start_(refusal ? std::move(refusal) : Access::error(frame)) {
+      failure_to_start_(refusal ? refusal : Access::error(frame)) {
   if (failure_to_start_) return;
   const auto leased = runtime_->lease(Access::number(frame));
   if (leased) {
@@ -253,6 +253,14 @@ void FrameLease::drop() {
   if (!runtime_) return;
   const std::shared_ptr<Runtime> runtime = runtime_;
   const bool was_read = is_error_read_;
+  if (recording_ != nullptr && recording_->in_batch()) {
+    // The batch still records into it, so it finishes when that ends.
+    recording_->after_batch = [runtime, was_read, recording = recording_] {
+      const auto counts = runtime->finish(*recording);
+      if (!counts && !was_read) runtime->report_unread(counts.error());
+    };
+    return;
+  }
   if (const auto counts = finish(); !counts && !was_read) runtime->report_unread(counts.error());
 }
 

@@ -30,8 +30,8 @@ Result<std::shared_ptr<const FamilyLayout>> Family::publish(
 
 std::shared_ptr<const FamilyLayout> Family::newest() const {
   const std::lock_guard lock(mutex_);
-  for (auto each = generations_.rbegin(); each != generations_.rend(); ++each) {
-    if (auto held = each->held.lock()) return held;
+  for (std::size_t rest = generations_.size(); rest != 0; --rest) {
+    if (auto held = generations_[rest - 1].held.lock()) return held;
   }
   return nullptr;
 }

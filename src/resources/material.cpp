@@ -353,7 +353,7 @@ bool MaterialVersion::binds_like(const MaterialVersion& other) const {
   if (targets != other.targets || (targets & ~(dirty::groups | dirty::material_row)) != 0)
     return false;
   if ((targets & dirty::material_row) != 0 &&
-      !(row && other.row && index.lacks == other.index.lacks))
+      (!row || !other.row || index.lacks != other.index.lacks))
     return false;
   for (std::size_t block = 0; block < values.size(); ++block) {
     if (layout->blocks[block].target != dirty::material_row && values[block] != other.values[block])

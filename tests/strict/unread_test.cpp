@@ -45,6 +45,17 @@ TEST_P(UnreadErrors, OfARecorderThatCouldNotStart) {
   expect_reported_once(reports, "null command", good, [&] { return frame.record(VK_NULL_HANDLE); });
 }
 
+TEST_P(UnreadErrors, OfARecorderThatIsReplacedInsideItsOwnBatch) {
+  reports.expect("'nowhere'", [&] {
+    vk::Recorder pass = drawing();
+    pass.batch([&](vk::Batch& batch) {
+      pass = frame.record(commands);
+      batch.set("nowhere", Object{1});
+    });
+  });
+  EXPECT_TRUE(frame.abandon()) << "no recorder is left open";
+}
+
 TEST_P(UnreadErrors, OfAStream) {
   const auto good = [&] { return frame.stream(); };
   expect_reported_once(reports, "frame 3", good, [&] { return refused.stream(); });

@@ -185,7 +185,7 @@ struct DrawCursor {
 
   Dirty dirty = dirty::refuses_all;
 
-  /// Those that the program in use reads.
+  /// These are the blocks that the program in use reads.
   const BlockFields* fields = &no_block_fields;
 
   /// Draws take the records from `record` up to `record_end`.

@@ -19,9 +19,9 @@ struct NameKey {
   constexpr NameKey() = default;
   FERRY_DETAIL_INLINE explicit NameKey(std::string_view name) : size(name.size()) {
     if (size >= 8) {
-      read_ends<std::uint64_t>(name.data());
+      read_ends<std::uint64_t>(name);
     } else if (size >= 4) {
-      read_ends<std::uint32_t>(name.data());
+      read_ends<std::uint32_t>(name);
     } else {
       for (const char letter : name) first = first << 8 | static_cast<unsigned char>(letter);
     }
@@ -40,7 +40,8 @@ struct NameKey {
 
  private:
   template <class Word>
-  FERRY_DETAIL_INLINE void read_ends(const char* letters) {
+  FERRY_DETAIL_INLINE void read_ends(std::string_view name) {
+    const char* const letters = &name.front();
     Word word = 0;
     std::memcpy(&word, letters, sizeof word);
     first = word;

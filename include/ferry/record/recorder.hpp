@@ -19,7 +19,7 @@ namespace detail {
 class FrameLease {
  public:
   /// With a `refusal`, or if the frame can't be recorded, it holds only the error.
-  FrameLease(const AnyFrame& frame, std::optional<Error> refusal);
+  FrameLease(const AnyFrame& frame, const std::optional<Error>& refusal);
   FrameLease(FrameLease&& other) noexcept { *this = std::move(other); }
   FrameLease& operator=(FrameLease&& other) noexcept;
   ~FrameLease() { drop(); }
@@ -128,8 +128,8 @@ class BasicRecorder : public Commands {
   }
 
  protected:
-  BasicRecorder(const AnyFrame& frame, std::optional<Error> refusal)
-      : lease_(frame, std::move(refusal)) {
+  BasicRecorder(const AnyFrame& frame, const std::optional<Error>& refusal)
+      : lease_(frame, refusal) {
     this->attach(lease_.recording());
   }
 

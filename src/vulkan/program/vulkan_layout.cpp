@@ -153,6 +153,7 @@ void VulkanLayout::add_groups() {
     const SetShape& shape = set(number).shape();
     if (set(number).is_hosts() || shape.has_variable_count || shape.bindings.empty()) continue;
     std::vector<GroupBinding> bindings;
+    bindings.reserve(shape.bindings.size());
     for (const SetBinding& binding : shape.bindings) {
       bindings.push_back({.is_inline = binding.is_inline(),
                           .slot = {number, binding.layout.binding},
