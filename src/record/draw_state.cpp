@@ -223,6 +223,10 @@ bool DrawState::set(const Address* block, const Value& value) {
   }
   bool changed = false;
   if (!pack(id, held, value, changed)) return false;
+  // An earlier recorder of the frame left these bytes in a page. Which one came first is often
+  // chance, and the counts should not be.
+  if (before < first_epoch_ && held.place.page != nullptr && !changed)
+    queue_.counts.bytes_used += held.place.size;
   if (const MaterialVersion* material = cursor_.material.version;
       before != cursor_.material_epoch && material != nullptr &&
       (material->targets & home.target) != 0 && material->values[id]) {
