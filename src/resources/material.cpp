@@ -259,14 +259,13 @@ Result<void> MaterialVersion::write_row() {
 }
 
 Result<void> MaterialVersion::write_group(const GroupLayout& group) {
-  using Source = GroupBinding::Source;
   auto contents = std::make_shared<GroupContents>(group);
   MaterialGroup made;
   bool has_blocks = false;
   for (std::size_t part = 0; part < group.bindings.size(); ++part) {
     const GroupBinding& binding = group.bindings[part];
-    if (binding.source == Source::nothing) continue;
-    if (binding.source == Source::objects) {
+    if (binding.source == GroupBinding::Source::nothing) continue;
+    if (binding.source == GroupBinding::Source::objects) {
       for (std::uint32_t element = 0; element < binding.count; ++element) {
         const Object* object = find(binding.id, element);
         if (object != nullptr) contents->put(binding.first + element, object->descriptor);
@@ -275,7 +274,7 @@ Result<void> MaterialVersion::write_group(const GroupLayout& group) {
       continue;
     }
     // A buffer of ferry's can't be left unwritten, as its dynamic offset must be in range.
-    if (binding.source != Source::block || !values[binding.id] ||
+    if (binding.source != GroupBinding::Source::block || !values[binding.id] ||
         layout->blocks[binding.id].is_writable)
       return {};
     has_blocks = true;
