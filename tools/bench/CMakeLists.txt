@@ -59,9 +59,12 @@ if(UNIX AND TARGET SDL3::SDL3-shared)
   target_sources(ferry_bench PRIVATE sdl/device.cpp sdl/row.cpp)
   target_compile_definitions(ferry_bench
     PRIVATE FERRY_SDL_NAME="$<TARGET_SONAME_FILE_NAME:SDL3::SDL3-shared>"
-            FERRY_SDL_FOLDER="$<TARGET_FILE_DIR:SDL3::SDL3-shared>"
     INTERFACE FERRY_BENCH_HAS_SDL)
   target_link_libraries(ferry_bench PRIVATE ${CMAKE_DL_LIBS})
+  # The program looks for this link beside itself, so that it names no path of the build machine.
+  get_target_property(sdl_library SDL3::SDL3-shared LOCATION)
+  cmake_path(GET sdl_library PARENT_PATH sdl_folder)
+  file(CREATE_LINK "${sdl_folder}" "${PROJECT_BINARY_DIR}/sdl" SYMBOLIC)
 else()
   target_sources(ferry_bench PRIVATE sdl/no_sdl.cpp)
 endif()

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <cstring>
+#include <filesystem>
 
 #include "host/exits.hpp"
 
@@ -13,7 +14,10 @@ namespace {
 /// SDL stays loaded until the program ends.
 Functions load_sdl() {
   void* library = dlopen(FERRY_SDL_NAME, RTLD_NOW);
-  if (library == nullptr) library = dlopen(FERRY_SDL_FOLDER "/" FERRY_SDL_NAME, RTLD_NOW);
+  std::error_code ignored;
+  const auto program = std::filesystem::read_symlink("/proc/self/exe", ignored);
+  if (library == nullptr && !program.empty())
+    library = dlopen((program.parent_path() / "sdl" / FERRY_SDL_NAME).c_str(), RTLD_NOW);
   if (library == nullptr) throw Unavailable(fmt::format("SDL can't be loaded: {}", dlerror()));
   const auto load = [&]<class Function>(Function& function, const char* name) {
     function = reinterpret_cast<Function>(dlsym(library, name));
