@@ -2,6 +2,9 @@ ferry_test(bench DEVICE
   SOURCES bench_test.cpp gpu_test.cpp logic_test.cpp rows_test.cpp
   LIBRARIES ferry_bench ferry_test_support nlohmann_json::nlohmann_json)
 
+# The benchmark looks for SDL beside the program that it is part of.
+file(CREATE_LINK "${PROJECT_BINARY_DIR}/sdl" "${CMAKE_CURRENT_BINARY_DIR}/sdl" SYMBOLIC)
+
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_test(NAME chart COMMAND Python3::Interpreter
   "${CMAKE_CURRENT_SOURCE_DIR}/chart_test.py" "${PROJECT_SOURCE_DIR}/tools/bench/chart.py")

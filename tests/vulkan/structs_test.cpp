@@ -246,12 +246,12 @@ TEST(StorageBlocks, ASequenceFillsARuntimeArrayAndSetsItsLength) {
       lights.lights[1].position.x = 40;
       batch.set(std::span(numbers).first(3));
       batch.draw(triangle, lights);
-      batch.set(std::span<float>());
+      batch.set(std::span(numbers).first(1));  // RADV can't give a float[] a length of 0.
       batch.draw(triangle, Lights{2, {}});
     });
     EXPECT_EQ(picture.row(0, 2), (Row{{4, 5, 6, 1}, {2, 300'001, 300'000, 0}}));
     EXPECT_EQ(picture.row(1, 2), (Row{{40, 5, 6, 1}, {2, 3, 2, 0}}));
-    EXPECT_EQ(picture.row(2, 2), (Row{{0, 0, 0, 0}, {0, 0, 0, 0}}));
+    EXPECT_EQ(picture.row(2, 2), (Row{{0, 0, 0, 0}, {0, 1, 0, 0}}));
   }
 }
 

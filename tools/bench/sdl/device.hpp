@@ -24,6 +24,7 @@ namespace ferry::tool::bench::sdl {
   X(BeginGPUCopyPass) X(EndGPUCopyPass) \
   X(UploadToGPUBuffer) X(UploadToGPUTexture) X(DownloadFromGPUTexture) \
   X(BeginGPURenderPass) X(EndGPURenderPass) X(BindGPUGraphicsPipeline) \
+  X(SetGPUViewport) \
   X(BindGPUVertexBuffers) X(BindGPUIndexBuffer) X(BindGPUFragmentSamplers) \
   X(PushGPUVertexUniformData) X(PushGPUFragmentUniformData) X(DrawGPUIndexedPrimitives)
 // clang-format on

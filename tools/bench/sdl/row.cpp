@@ -127,6 +127,10 @@ class SdlPlayer final : public Player, RowFacts {
                                               .stencil_load_op = SDL_GPU_LOADOP_DONT_CARE,
                                               .stencil_store_op = SDL_GPU_STOREOP_DONT_CARE};
     SDL_GPURenderPass* pass = sdl.SDL_BeginGPURenderPass(commands, &color, 1, &depth);
+    // SDL flips the viewport. Undoing that in the shader would round edges otherwise than the other
+    // rows do, on a rasterizer with few subpixel bits.
+    const SDL_GPUViewport unflipped{0, picture_side, picture_side, -float{picture_side}, 0, 1};
+    sdl.SDL_SetGPUViewport(pass, &unflipped);
     const SDL_GPUBufferBinding indices{indices_.front().get()};
     sdl.SDL_BindGPUIndexBuffer(pass, &indices, SDL_GPU_INDEXELEMENTSIZE_32BIT);
     if (workload_.kind == Kind::lit) {
