@@ -31,4 +31,9 @@ Error within(const Error& error, const Parts&... parts) {
   return {error.code, text(parts..., ": ", error.message)};
 }
 
+/// Says which program an error is about, if there are several.
+inline Error about_program(const Error& error, std::size_t program, std::size_t programs) {
+  return programs == 1 ? error : within(error, "program ", program);
+}
+
 }  // namespace ferry

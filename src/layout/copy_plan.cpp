@@ -69,6 +69,8 @@ inline void CopyPlan::run(const Steps& steps, std::byte* to, const std::byte* fr
 void CopyPlan::run_rare(const Step& step, std::byte* to, const std::byte* from) const {
   if (step.kind == Step::Kind::copy) {
     std::memcpy(to, from, step.size);
+  } else if (step.kind == Step::Kind::zero) {
+    std::memset(to, 0, step.size);
   } else if (step.kind == Step::Kind::loop) {
     run_loop(loops_[step.size], loops_[step.size].count, to, from);
   } else {
@@ -96,7 +98,7 @@ void CopyPlan::run_backwards(const Steps& steps, const std::byte* block, std::by
       const bool truth = std::any_of(packed, packed + step.extended_size,
                                      [](std::byte each) { return each != std::byte{0}; });
       std::memcpy(host, &truth, 1);
-    } else {
+    } else if (step.kind != Step::Kind::zero) {
       std::memcpy(host, packed, step.size);
     }
   }
@@ -104,26 +106,27 @@ void CopyPlan::run_backwards(const Steps& steps, const std::byte* block, std::by
 
 std::size_t CopyPlan::packed_size(const void* value) const {
   if (!tail_) return fixed_size_;
-  const Items items = tail_->sequence->items(static_cast<const std::byte*>(value) + tail_->from);
-  return tail_->to + items.count * tail_->loop.to_stride;
+  return packed_size(tail_->sequence->items(static_cast<const std::byte*>(value) + tail_->from));
 }
 
-std::size_t CopyPlan::packed_size(const void* value, const HostType& type) const {
-  return tail_ ? tail_->to + items_in(value, type).count * tail_->loop.to_stride : fixed_size_;
+std::size_t CopyPlan::packed_size(Items items) const {
+  return tail_ ? tail_->to + items.count * tail_->loop.to_stride : fixed_size_;
 }
 
 void CopyPlan::pack(std::byte* block, const void* value) const {
   const auto* source = static_cast<const std::byte*>(value);
-  run(steps_, block, source);
-  if (tail_) pack_items(block, tail_->sequence->items(source + tail_->from));
+  pack(block, value, tail_ ? tail_->sequence->items(source + tail_->from) : Items{});
 }
 
-void CopyPlan::pack(std::byte* block, const void* value, const HostType& type) const {
-  run(steps_, block, static_cast<const std::byte*>(value));
-  if (tail_) pack_items(block, items_in(value, type));
+std::optional<Items> CopyPlan::items_in(std::span<const std::byte> bytes) const {
+  const std::uint32_t stride = tail_->loop.from_stride;
+  if (bytes.size() < tail_->from || (bytes.size() - tail_->from) % stride != 0) return std::nullopt;
+  return Items{bytes.data() + tail_->from, (bytes.size() - tail_->from) / stride};
 }
 
 Items CopyPlan::items_in(const void* value, const HostType& type) const {
+  if (!tail_) return {};
+
   const HostType* part = &type;
   for (std::uint32_t offset = tail_->from; part->kind != HostType::Kind::sequence;) {
     const HostField& field = *std::ranges::find_if(part->fields, [&](const HostField& each) {
@@ -135,7 +138,9 @@ Items CopyPlan::items_in(const void* value, const HostType& type) const {
   return part->items(static_cast<const std::byte*>(value) + tail_->from);
 }
 
-void CopyPlan::pack_items(std::byte* block, Items items) const {
+void CopyPlan::pack(std::byte* block, const void* value, Items items) const {
+  run(steps_, block, static_cast<const std::byte*>(value));
+  if (!tail_) return;
   const auto* elements = static_cast<const std::byte*>(items.data);
   if (tail_->verbatim && items.count != 0) {
     std::memcpy(block + tail_->to, elements, items.count * tail_->loop.to_stride);

@@ -29,6 +29,7 @@ std::string to_string(const HostType& type) {
     case HostType::Kind::structure:
     case HostType::Kind::material:
     case HostType::Kind::row:
+    case HostType::Kind::bytes:
       break;
   }
   return text(type.name);

@@ -6,7 +6,9 @@
 #include <utility>
 
 #include "align.hpp"
+#include "layout/conversion.hpp"
 #include "layout/declared_places.hpp"
+#include "layout/owned_type.hpp"
 #include "layout/step_list.hpp"
 #include "message.hpp"
 
@@ -57,8 +59,9 @@ struct ShaderPart {
 };
 
 Error mismatch(const HostPart& host, const ShaderPart& shader, std::string_view hint = {}) {
-  return fail(ErrorCode::type_mismatch, "C++ has ", to_string(*host.type), " ", host.path,
-              ", but the shader has ", to_string(*shader.type), " ", shader.path, hint);
+  return fail(ErrorCode::type_mismatch, is_built(*host.type) ? "the type has " : "C++ has ",
+              to_string(*host.type), " ", host.path, ", but the shader has ",
+              to_string(*shader.type), " ", shader.path, hint);
 }
 
 /// A struct's name does not say why it is not the vector or the matrix that the shader has.
@@ -70,23 +73,6 @@ Error mismatch_of_parts(const HostPart& host, const ShaderPart& shader) {
   return mismatch(host, shader, members);
 }
 
-bool is_signed(Scalar scalar) {
-  return scalar == Scalar::i8 || scalar == Scalar::i16 || scalar == Scalar::i32 ||
-         scalar == Scalar::i64;
-}
-
-bool is_float(Scalar scalar) {
-  return scalar == Scalar::f16 || scalar == Scalar::f32 || scalar == Scalar::f64;
-}
-
-bool can_fill(const HostType& host, Scalar target) {
-  if (host.kind != HostKind::scalar) return false;
-  if (is_float(host.scalar) || is_float(target)) return host.scalar == target;
-  const bool any_sign = host.is_enum || host.scalar == Scalar::boolean;
-  return size_of(host.scalar) <= size_of(target) &&
-         (any_sign || is_signed(host.scalar) == is_signed(target));
-}
-
 const HostField* field_named_like(const HostType& host, const ShaderMember& member,
                                   const HostField* except = nullptr) {
   const auto found = std::ranges::find_if(host.fields, [&](const HostField& field) {
@@ -94,6 +80,11 @@ const HostField* field_named_like(const HostType& host, const ShaderMember& memb
            std::ranges::find(member.names, field.shader_name) != member.names.end();
   });
   return found == host.fields.end() ? nullptr : &*found;
+}
+
+/// Where the host listed a struct's members.
+std::string listing(const HostType& host) {
+  return is_built(host) ? text("type '", host.name, "'") : text("FERRY_FIELDS(", host.name, ")");
 }
 
 std::string field_names(const HostType& host) {
@@ -128,6 +119,8 @@ std::optional<HostPart> matrix_element(const HostPart& host, const ShaderType& m
 
 class Matcher {
  public:
+  explicit Matcher(CopyPlan::Missing missing) : missing_(missing) {}
+
   Result<CopyPlan> plan(const HostType& host, const ShaderType& block) && {
     const std::string host_name = host.kind == HostKind::structure ? text(host.name) : "value";
     const std::string block_name = block.name.empty() ? "block" : block.name;
@@ -204,9 +197,15 @@ class Matcher {
     for (std::size_t i = 0; i < shader.type->members.size(); ++i) {
       const ShaderPart member = shader.member(i);
       const HostField* field = field_named_like(*host.type, shader.type->members[i]);
+      if (field == nullptr && missing_ == CopyPlan::Missing::zero && member.type->size() != 0) {
+        const Step zeros{Step::Kind::zero, 0, host.offset, member.offset, member.type->size()};
+        notes_.packing.add(zeros);
+        notes_.unpacking.add(zeros);
+        continue;
+      }
       if (field == nullptr) {
         return fail(ErrorCode::missing_member, "the shader has ", to_string(*member.type), " ",
-                    member.path, ", but FERRY_FIELDS(", host.type->name, ") has only ",
+                    member.path, ", but ", listing(*host.type), " has only ",
                     field_names(*host.type));
       }
       if (const HostField* rival = field_named_like(*host.type, shader.type->members[i], field)) {
@@ -227,7 +226,7 @@ class Matcher {
     if (fields.size() != count) {
       return fail(fields.size() < count ? ErrorCode::missing_member : ErrorCode::ambiguous,
                   "the shader's ", shader.path, " has no member names, so its ", count,
-                  " members are matched by order, but FERRY_FIELDS(", host.type->name, ") has ",
+                  " members are matched by order, but ", listing(*host.type), " has ",
                   fields.size(), ": ", field_names(*host.type));
     }
     const std::vector<std::uint32_t> places = declared_places(*shader.type);
@@ -237,7 +236,7 @@ class Matcher {
       const HostField* named = field_named_like(*host.type, shader.type->members[i]);
       if (named != nullptr && named != &field) {
         return fail(ErrorCode::ambiguous, "a stripped stage has ", shader.path,
-                    " matched by order, but FERRY_FIELDS(", host.type->name, ") has ", field.name,
+                    " matched by order, but ", listing(*host.type), " has ", field.name,
                     " in the place of ", member.path);
       }
       if (auto done = match(host.field(field), member); !done) return done;
@@ -333,7 +332,8 @@ class Matcher {
     Step step{Step::Kind::copy, static_cast<std::uint8_t>(size_of(target)), host.offset, to,
               size_of(host.type->scalar)};  // its type may end in padding
     if (step.size != step.extended_size) {
-      step.kind = is_signed(host.type->scalar) ? Step::Kind::sign_extend : Step::Kind::zero_extend;
+      step.kind =
+          is_signed_integer(host.type->scalar) ? Step::Kind::sign_extend : Step::Kind::zero_extend;
     }
     notes_.packing.add(step);
     if (host.type->scalar == Scalar::boolean) step.kind = Step::Kind::boolean;
@@ -341,12 +341,13 @@ class Matcher {
     return true;
   }
 
+  CopyPlan::Missing missing_;
   CopyPlan plan_;
   Notes notes_;
 };
 
-Result<CopyPlan> CopyPlan::match(const HostType& host, const ShaderType& block) {
-  return Matcher().plan(host, block);
+Result<CopyPlan> CopyPlan::match(const HostType& host, const ShaderType& block, Missing missing) {
+  return Matcher(missing).plan(host, block);
 }
 
 }  // namespace ferry

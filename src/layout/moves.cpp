@@ -10,6 +10,10 @@ namespace ferry {
 void CopyPlan::add_pieces(const Steps& steps, std::uint32_t from, std::uint32_t to,
                           std::vector<Piece>& pieces) const {
   for (const Step& step : steps) {
+    if (step.kind == Step::Kind::zero) {
+      pieces.push_back({from + step.from, 0, to + step.to, step.size, false});
+      continue;
+    }
     if (step.kind != Step::Kind::loop) {
       const std::uint32_t more = step.kind == Step::Kind::copy ? 0 : step.extended_size - step.size;
       pieces.push_back(

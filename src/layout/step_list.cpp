@@ -52,7 +52,7 @@ void StepList::add(const Step& step) {
     steps_.push_back(step);
   }
   if (step.kind == StepKind::loop) return;  // add_array() knows where it ends
-  end_ = std::max(end_, step.to + (step.kind == StepKind::copy ? step.size : step.extended_size));
+  end_ = std::max(end_, step.to + std::max<std::uint32_t>(step.size, step.extended_size));
 }
 
 void StepList::add_array(const StepList& element, const Array& array,

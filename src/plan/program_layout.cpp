@@ -26,13 +26,26 @@ std::optional<std::uint32_t> offset_in(const RecordLayout& record, Slot slot) {
 
 }  // namespace
 
+Result<void> ProgramPlan::check_view(const Schema& schema, std::uint32_t resource) const {
+  if (std::ranges::count(use.other_views, resource) == 0) return {};
+  return fail(ErrorCode::type_mismatch, "the program in use lays out ",
+              to_string(schema.resources()[resource]),
+              " otherwise than its layout, so it can't take a table or a list there");
+}
+
 bool ProgramLayout::is_in_array(Slot slot) const {
   return material_layout && material_layout->array &&
          std::ranges::count(material_layout->array->textures, slot) != 0;
 }
 
 void ProgramLayout::place_resources(const Limits& limits, const std::vector<bool>& is_kept) {
-  for (std::uint32_t id = 0; id < routes.size(); ++id) place_block(id, limits);
+  for (std::uint32_t id = 0; id < routes.size(); ++id) {
+    BlockLayout& block = blocks.emplace_back(place_block(id, routes[id].route, limits));
+    BlockLayout& bound = bound_blocks.emplace_back(
+        fallbacks[id] ? place_block(id, fallbacks[id]->route, limits) : block);
+    block.all_targets = bound.all_targets = block.target | bound.target;
+    if (block.home == Home::material_row) row_parts.push_back({false, id, block.offset});
+  }
   for (std::uint32_t id = 0; id < schema.resources().size(); ++id) {
     const Resource& resource = schema.resources()[id];
     ObjectLayout& object = objects.emplace_back();
@@ -42,6 +55,7 @@ void ProgramLayout::place_resources(const Limits& limits, const std::vector<bool
     object.count = resource.count;
     object_count += resource.count;
     object.target = is_in_array(resource.slot) ? dirty::material_row : group_bit(resource.slot.set);
+    object.all_targets = object.target | (binds_array_textures ? group_bit(resource.slot.set) : 0);
     if (object.target != dirty::material_row) continue;
     const std::vector<Slot>& textures = material_layout->array->textures;
     const auto place = std::ranges::find(textures, resource.slot) - textures.begin();
@@ -65,21 +79,21 @@ void ProgramLayout::place_standing_values() {
     } else if (!copy.has_runtime_array()) {
       block.standing_offset = std::exchange(standing_size, standing_size + copy.padded_size());
     }
+    bound_blocks[id].standing_offset = block.standing_offset;
   }
 }
 
-void ProgramLayout::place_block(std::uint32_t id, const Limits& limits) {
+BlockLayout ProgramLayout::place_block(std::uint32_t id, Route route, const Limits& limits) const {
   const Schema::Block& declared = schema.blocks()[id];
   const Resource& resource = schema.resource_of(declared);
-  BlockLayout& block = blocks.emplace_back();
+  BlockLayout block;
   block.size = declared.copy.padded_size();
-  const Route route = routes[id].route;
   if (route == Route::batch) {
     const auto in_record = offset_in(*record, resource.slot);
     block.home = in_record ? Home::record : Home::material_row;
     block.target = in_record ? dirty::standing_record : dirty::material_row;
     block.offset = in_record ? *in_record : *offset_in(material_layout->rows, resource.slot);
-    if (!in_record) row_parts.push_back({false, id, block.offset});
+
   } else if (route == Route::push || route == Route::inline_block) {
     block.home = route == Route::push ? Home::push_constants : Home::inline_block;
     block.target = route == Route::push ? dirty::push_constants : group_bit(resource.slot.set);
@@ -93,6 +107,7 @@ void ProgramLayout::place_block(std::uint32_t id, const Limits& limits) {
     block.max_range = buffers.max_range;
     block.is_writable = resource.writable_in != 0;
   }
+  return block;
 }
 
 void ProgramLayout::classify(GroupBinding& binding) const {
@@ -126,17 +141,34 @@ const GroupLayout& ProgramLayout::add_group(std::uint32_t number,
   return groups.emplace_back(std::move(group));
 }
 
-void ProgramLayout::add_program(const ProgramUse& use, bool finds_groups) {
-  if (const auto like = std::ranges::find(plans, use, &ProgramPlan::use); like != plans.end())
-    return programs.push_back(&*like);
-  ProgramPlan& plan = plans.emplace_back(ProgramPlan{use});
-  programs.push_back(&plan);
-  plan.refuses = dirty::refuses(use.computes ? detail::Call::draw : detail::Call::dispatch) |
-                 (use.drawn_by == DrawnBy::host ? 0 : dirty::refuses(detail::Call::prepare));
+const ProgramPlan& ProgramLayout::plan_for(const ProgramUse& use, bool finds_groups) const {
+  const std::lock_guard lock(plans_mutex_);
+  auto known = plans_.find(use);
+  if (known == plans_.end()) known = plans_.emplace(use, make_plan(use, finds_groups)).first;
+  return known->second;
+}
 
+const ProgramPlan& ProgramLayout::empty_plan() const {
+  const std::vector<bool> nothing(objects.size());
+  return plan_for({.reads = nothing, .writes = nothing, .has_shaders = false}, false);
+}
+
+ProgramPlan ProgramLayout::make_plan(const ProgramUse& use, bool finds_groups) const {
+  ProgramPlan plan{use, blocks};
+  plan.refuses = dirty::refuses(use.computes ? detail::Call::draw : detail::Call::dispatch) |
+                 (use.drawn_by == DrawnBy::host ? 0 : dirty::refuses(detail::Call::prepare)) |
+                 (use.has_shaders ? 0 : dirty::refuses_all);
+  for (std::uint32_t id = 0; id < blocks.size(); ++id) {
+    if (!falls_back(id, use.merging) || !use.reads[schema.blocks()[id].resource]) continue;
+    assert(fallbacks[id]);
+    plan.blocks[id] = bound_blocks[id];
+    plan.has_fallbacks = true;
+  }
   for (std::size_t part = 0; part < row_parts.size(); ++part) {
     const auto [is_texture, id, place] = row_parts[part];
     if (!use.reads[is_texture ? id : schema.blocks()[id].resource]) continue;
+    plan.binds_row_parts = use.merging != Merging::all;
+    if (plan.binds_row_parts) break;
     plan.row_parts.push_back(row_parts[part]);
     plan.row_reads |= part_bit(part);
     plan.reads_texture_array |= is_texture;
@@ -144,17 +176,20 @@ void ProgramLayout::add_program(const ProgramUse& use, bool finds_groups) {
   plan_record(plan);
   plan.is_linked = plan.is_instanced && material_layout;
   plan_groups(plan, finds_groups);
-
   plan.targets |= dirty::standing_record | (material_layout ? dirty::material_row : 0);
   for (std::uint32_t resource = 0; resource < objects.size(); ++resource) {
     const auto block = schema.block_of(resource);
     const bool is_streamed = block && std::ranges::count(plan.record.blocks, *block) != 0;
-    const Dirty target = block ? blocks[*block].target : objects[resource].target;
+    const ObjectLayout& object = objects[resource];
+    const Dirty target = block                  ? plan.blocks[*block].target
+                         : plan.binds_row_parts ? object.all_targets & dirty::groups
+                                                : object.target;
     plan.resource_targets.push_back(use.reads[resource] && !is_streamed ? target : 0);
     plan.targets |= plan.resource_targets.back();
     if (block && blocks[*block].is_writable) plan.writable_targets |= plan.resource_targets.back();
     if (plan.resource_targets.back() == dirty::push_constants) plan.push_block = *block;
   }
+  return plan;
 }
 
 void ProgramLayout::plan_record(ProgramPlan& plan) const {
@@ -163,7 +198,7 @@ void ProgramLayout::plan_record(ProgramPlan& plan) const {
     return plan.use.reads[schema.blocks()[id].resource];
   };
   for (std::uint32_t id = 0; id < blocks.size(); ++id) {
-    if (is_read(id) && blocks[id].home == Home::record) format.blocks.push_back(id);
+    if (is_read(id) && plan.blocks[id].home == Home::record) format.blocks.push_back(id);
   }
   plan.is_instanced = !format.blocks.empty() || !plan.row_parts.empty();
   if (!format.blocks.empty()) {
@@ -177,15 +212,15 @@ void ProgramLayout::plan_record(ProgramPlan& plan) const {
         declared.copy.has_runtime_array() || declared.copy.fixed_size() > largest_streamed_block)
       continue;
     using enum RecordFormat::Binding;
-    const Route route = routes[id].route;
+    const Route route = (falls_back(id, plan.use.merging) ? *fallbacks[id] : routes[id]).route;
     format.blocks = {id};
     format.binding = route == Route::push           ? push_constants
                      : route == Route::inline_block ? inline_block
                      : route == Route::dynamic      ? dynamic_offset
                                                     : descriptor;
     format.size = declared.copy.padded_size();
-    if (blocks[id].home == Home::buffer)
-      format.stride = align_up(format.size, blocks[id].alignment);
+    if (plan.blocks[id].home == Home::buffer)
+      format.stride = align_up(format.size, plan.blocks[id].alignment);
     break;
   }
   plan_fields(plan);
@@ -201,12 +236,12 @@ void ProgramLayout::plan_fields(ProgramPlan& plan) const {
     const Schema::Block& declared = schema.blocks()[id];
     const HostType& type = *declared.type;
     detail::BlockField& field = plan.fields[type.id % plan.fields.size()];
-    const bool is_in_row = blocks[id].home == Home::material_row;
+    const bool is_in_row = plan.blocks[id].home == Home::material_row;
     const bool is_argument = !is_in_row && schema.block_id(type, Schema::Use::draw_argument) == id;
     if (field.type != no_type && (field.argument_type != no_type || !is_argument)) continue;
     field = {.argument_type = is_argument ? id_of(type) + plan.record.blocks.size() : no_type,
              .repack = declared.copy.is_verbatim() ? nullptr : &declared.copy,
-             .offset = blocks[id].offset,
+             .offset = plan.blocks[id].offset,
              .standing_offset = blocks[id].standing_offset,
              .block = id,
              .is_in_row = is_in_row,
@@ -223,9 +258,12 @@ void ProgramLayout::plan_groups(ProgramPlan& plan, bool finds_groups) const {
   const auto is_read = [&](const GroupBinding& binding) -> bool {
     switch (binding.source) {
       case Source::block:
-        return plan.use.reads[schema.blocks()[binding.id].resource];
+        return plan.use.reads[schema.blocks()[binding.id].resource] &&
+               (routes[binding.id].route != Route::batch ||
+                falls_back(binding.id, plan.use.merging));
       case Source::objects:
-        return plan.use.reads[binding.id];
+        return plan.use.reads[binding.id] &&
+               (objects[binding.id].in_row == no_id || plan.binds_row_parts);
       case Source::records:
         return format.binding == RecordFormat::Binding::instance_index;
       case Source::links:
@@ -242,7 +280,11 @@ void ProgramLayout::plan_groups(ProgramPlan& plan, bool finds_groups) const {
     GroupUse use{&group};
     for (std::size_t part = 0; part < group.bindings.size(); ++part) {
       const GroupBinding& binding = group.bindings[part];
-      if (!is_read(binding)) continue;
+      if (!is_read(binding)) {
+        if (binding.source == Source::objects) use.unread_objects.push_back(binding.first);
+        continue;
+      }
+      use.reads_a_block |= binding.source == Source::block;
       use.bindings.push_back(binding);
       use.reads |= part_bit(part);
       if (binding.source == Source::records ||
@@ -267,6 +309,19 @@ Result<std::uint32_t> ProgramLayout::find_bindable(const Address& where) const {
   if (!resource || objects[*resource].is_bindable) return resource;
   return fail(ErrorCode::invalid_argument, to_string(schema.resources()[*resource]),
               " is in a set that FamilyOptions keeps for the host");
+}
+
+std::optional<Frequency> ProgramLayout::frequency_of(std::uint32_t resource) const {
+  if (const auto block = schema.block_of(resource)) return schema.blocks()[*block].frequency;
+  const Slot slot = schema.resources()[resource].slot;
+  if (const auto declared = frequencies.find(slot); declared != frequencies.end())
+    return declared->second;
+  std::optional<Frequency> rarest;
+  for (const Schema::Block& block : schema.blocks()) {
+    if (schema.resource_of(block).slot.set == slot.set)
+      rarest = std::min(rarest.value_or(block.frequency), block.frequency);
+  }
+  return rarest;
 }
 
 std::uint32_t ProgramLayout::row_size() const {

@@ -8,7 +8,10 @@
 #include <algorithm>
 #include <cstdint>
 #include <deque>
+#include <map>
+#include <mutex>
 #include <optional>
+#include <tuple>
 #include <vector>
 
 #include "plan/schema.hpp"
@@ -28,6 +31,14 @@ inline constexpr std::uint32_t descriptor_size = 32;
 /// material lacks. The last parts share one, which can only make a material seem to lack more.
 constexpr std::uint32_t part_bit(std::size_t part) { return 1U << std::min<std::size_t>(part, 31); }
 
+/// How much of the batch route one program can take. The rest it binds, by the blocks' fallbacks.
+enum class Merging : std::uint8_t {
+  none,
+  /// Draws merge while their material stays the same.
+  records,
+  all,
+};
+
 /// Where a declared block's bytes live. How they are bound is its GroupBinding's concern.
 struct BlockLayout {
   enum class Home : std::uint8_t { record, material_row, push_constants, buffer, inline_block };
@@ -35,6 +46,8 @@ struct BlockLayout {
   Home home = Home::buffer;
   /// What a new value outdates, in a program that does not stream it.
   Dirty target = 0;
+  /// The same in any program, be the block on its route or on its fallback.
+  Dirty all_targets = 0;
   /// In the record or the row.
   std::uint32_t offset = 0;
   /// Among the values that set() gave, unless it has a runtime array.
@@ -56,7 +69,9 @@ struct ObjectLayout {
   std::uint32_t first = no_id;
   /// Of its elements that have an id.
   std::uint32_t count = 0;
+  /// These two are as in BlockLayout.
   Dirty target = 0;
+  Dirty all_targets = 0;
   /// For a texture of the material table, its place among the descriptors of a row's contents.
   std::uint32_t in_row = no_id;
 };
@@ -104,6 +119,9 @@ struct GroupUse {
   std::vector<GroupBinding> bindings = {};
   /// The part_bit() of each.
   std::uint32_t reads = 0;
+  bool reads_a_block = false;
+  /// The descriptors of the host's objects that it does not read.
+  std::vector<std::uint32_t> unread_objects = {};
 };
 
 /// A block or a texture of the material table's rows.
@@ -149,14 +167,30 @@ struct ProgramUse {
   std::vector<bool> writes = {};
   /// Indices of the groups that it needs bound, besides those that it reads.
   std::vector<std::uint32_t> groups = {};
+  Merging merging = Merging::all;
+  /// The host's buffers that it lays out otherwise than the schema, so that no table fits them.
+  std::vector<std::uint32_t> other_views = {};
+  /// False for the layout itself, which takes values and draws nothing.
+  bool has_shaders = true;
 
-  friend bool operator==(const ProgramUse&, const ProgramUse&) = default;
+  friend bool operator<(const ProgramUse& first, const ProgramUse& second) {
+    const auto all = [](const ProgramUse& use) {
+      return std::tie(use.drawn_by, use.computes, use.reads, use.writes, use.groups, use.merging,
+                      use.other_views, use.has_shaders);
+    };
+    return all(first) < all(second);
+  }
 };
 
 /// The work that each dirty bit stands for. Programs that read the same share a plan, so a change
 /// between them dirties nothing.
 struct ProgramPlan {
+  /// Fails with type_mismatch if the resource is among ProgramUse::other_views.
+  [[nodiscard]] Result<void> check_view(const Schema& schema, std::uint32_t resource) const;
+
   ProgramUse use;
+  /// For each of the schema's blocks, its home in this program.
+  std::vector<BlockLayout> blocks = {};
   /// The calls that it does not take.
   Dirty refuses = 0;
   /// The bits that concern it, and those that are dirty again after every draw.
@@ -173,6 +207,9 @@ struct ProgramPlan {
   std::vector<RowPart> row_parts = {};
   std::uint32_t row_reads = 0;
   bool reads_texture_array = false;
+  /// Whether it binds any block or texture that other programs find in a row, or in the record.
+  bool binds_row_parts = false;
+  bool has_fallbacks = false;
   /// The block in push constants, unless that is the record.
   std::uint32_t push_block = no_id;
   /// Whether the instance index selects a draw's data, and whether it does so through a link.
@@ -181,8 +218,8 @@ struct ProgramPlan {
   detail::BlockFields fields = {};
 };
 
-/// A family's blocks and resources on their routes. A back end fills in the first five members and
-/// calls the three functions in order; from then on it never changes.
+/// A family's blocks and resources on their routes. A back end fills in the members up to
+/// `frequencies`, and calls place_resources() and add_group(). From then on only plans are added.
 class ProgramLayout {
  public:
   ProgramLayout() = default;
@@ -196,26 +233,62 @@ class ProgramLayout {
   /// has any dynamic offset, and its least size.
   const GroupLayout& add_group(std::uint32_t number, std::vector<GroupBinding> bindings,
                                bool is_pushed);
-  /// Where each number has one group, `use` need not list those that it reads.
-  void add_program(const ProgramUse& use, bool finds_groups);
+  /// The plan for a program, which lives as long as the layout. Where each number has one group,
+  /// `use` need not list those that it reads. Safe on any thread.
+  const ProgramPlan& plan_for(const ProgramUse& use, bool finds_groups) const;
+
+  /// The plan that takes values for all programs, and refuses every draw.
+  [[nodiscard]] const ProgramPlan& empty_plan() const;
+
+  /// Whether `test` holds for the plan of some program, or may for one that comes later.
+  template <class Test>
+  [[nodiscard]] bool any_plan(const Test& test) const {
+    if (is_open) return true;
+    const std::lock_guard lock(plans_mutex_);
+    return std::ranges::any_of(plans_, [&](const auto& each) { return test(each.second); });
+  }
+
+  /// Whether such a program binds a block that others have on the batch route.
+  [[nodiscard]] bool falls_back(std::uint32_t block, Merging merging) const {
+    return routes[block].route == Route::batch &&
+           merging < (is_in_table[block] ? Merging::all : Merging::records);
+  }
+
+  /// How often a resource changes. One that was not declared goes with the block of its set that
+  /// changes least often, if there is one.
+  [[nodiscard]] std::optional<Frequency> frequency_of(std::uint32_t resource) const;
 
   /// The resource that takes the host's objects at `where`, or an error that says why there is
   /// none.
   [[nodiscard]] Result<std::uint32_t> find_bindable(const Address& where) const;
+  /// Whether the material table's array has the texture at `slot`.
+  [[nodiscard]] bool is_in_array(Slot slot) const;
+
   /// Bytes of a row up to the end of its last block.
   [[nodiscard]] std::uint32_t row_size() const;
   [[nodiscard]] std::uint32_t row_textures() const;
   [[nodiscard]] const std::string& name_of(std::uint32_t block) const { return routes[block].name; }
 
   Schema schema;
-  /// For each of the schema's blocks.
+  /// Whether programs may be added later.
+  bool is_open = false;
+  /// These three are for each of the schema's blocks. A fallback serves the programs that can't
+  /// take the batch route, in the same pipeline layout.
   std::vector<BlockRoute> routes;
+  std::vector<bool> is_in_table;
+  std::vector<std::optional<BlockRoute>> fallbacks;
   std::optional<RecordLayout> record;
   /// If not 0, records lie in windows of a uniform buffer, each with this many.
   std::uint32_t window_records = 0;
   std::optional<MaterialTableLayout> material_layout;
+  /// Whether the textures of its array keep their own slots too, for such programs.
+  bool binds_array_textures = false;
+  /// Of the resources that the host declared.
+  std::map<Slot, Frequency> frequencies;
 
+  /// Each block on its route, and on its fallback if it has one.
   std::vector<BlockLayout> blocks;
+  std::vector<BlockLayout> bound_blocks;
   /// For each of the schema's resources.
   std::vector<ObjectLayout> objects;
   std::uint32_t object_count = 0;
@@ -226,18 +299,19 @@ class ProgramLayout {
   std::uint32_t row_contents_size = 0;
   std::uint32_t standing_size = 0;
   std::deque<GroupLayout> groups;
-  std::deque<ProgramPlan> plans;
-  /// For each program.
-  std::vector<const ProgramPlan*> programs;
 
  private:
-  void place_block(std::uint32_t id, const Limits& limits);
-  [[nodiscard]] bool is_in_array(Slot slot) const;
+  [[nodiscard]] BlockLayout place_block(std::uint32_t id, Route route, const Limits& limits) const;
+  [[nodiscard]] ProgramPlan make_plan(const ProgramUse& use, bool finds_groups) const;
+
   void place_standing_values();
   void classify(GroupBinding& binding) const;
   void plan_record(ProgramPlan& plan) const;
   void plan_groups(ProgramPlan& plan, bool finds_groups) const;
   void plan_fields(ProgramPlan& plan) const;
+
+  mutable std::mutex plans_mutex_;
+  mutable std::map<ProgramUse, ProgramPlan> plans_;
 };
 
 }  // namespace ferry

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <set>
 
+#include "layout/nearest_name.hpp"
 #include "message.hpp"
 
 namespace ferry {
@@ -39,22 +41,53 @@ std::string to_string(const BlockRoute& block) {
               " route: ", block.reason);
 }
 
-Declarations::Declarations(std::vector<BlockDeclaration> blocks) : blocks_(std::move(blocks)) {
-  for (BlockDeclaration& block : blocks_) {
-    if (block.type != nullptr) block.type = types_.emplace_back(own(*block.type)).get();
+std::vector<BlockDeclaration> own(std::vector<BlockDeclaration> blocks) {
+  for (BlockDeclaration& block : blocks) {
+    if (block.type != nullptr) block.built_type = Type(*block.type);
+    const auto description = block.built_type.description();
+    block.type = description ? *description : nullptr;
   }
+  return blocks;
 }
 
-Result<Schema> Schema::make(Interface all, const Declarations& declared) {
+void Schema::Block::start(std::byte* value) const {
+  if (defaults.empty()) return static_cast<void>(std::fill_n(value, type->size, std::byte{0}));
+  std::memcpy(value, defaults.data(), defaults.size());
+}
+
+Result<Schema> Schema::make(Interface all, std::span<const BlockDeclaration> declared,
+                            const ShaderViews& views, const Schema* previous) {
   Schema schema;
   schema.all_ = std::move(all);
   schema.block_ids_.resize(schema.all_.resources.size());
-  for (const BlockDeclaration& declaration : declared.blocks()) {
-    if (auto done = schema.declare(declaration); !done) return done.error();
+  for (std::size_t i = 0; i < declared.size(); ++i) {
+    const Block* before = previous != nullptr ? &previous->blocks_[i] : nullptr;
+    if (auto done = schema.declare(declared[i], views, before); !done) return done.error();
   }
   schema.index_names();
   schema.index_types();
+  for (std::uint32_t block = 0; block < declared.size(); ++block) {
+    if (auto done = schema.add_defaults(declared[block], block); !done)
+      return within(done.error(), "a default of block '", schema.blocks_[block].name, "'");
+  }
   return schema;
+}
+
+Result<void> Schema::add_defaults(const BlockDeclaration& declaration, std::uint32_t block) {
+  for (const auto& [path, type, bytes] : declaration.defaults) {
+    const Address where(path);
+    const auto found = find_fixed_member(where);
+    if (!found) return found.error();
+    if (found->block != block)
+      return fail(ErrorCode::invalid_argument, "'", path, "' is in another block");
+    const auto description = type.description();
+    if (!description) return description.error();
+    std::vector<std::byte>& defaults = blocks_[block].defaults;
+    defaults.resize(blocks_[block].type->size);
+    if (auto done = found->member.write(defaults.data(), {*description, bytes.data()}); !done)
+      return done;
+  }
+  return {};
 }
 
 std::uint32_t Schema::search(const Address& address) const {
@@ -101,14 +134,13 @@ std::uint32_t Schema::resource_at(Slot slot) const {
   return found != nullptr ? static_cast<std::uint32_t>(found - all_.resources.data()) : no_id;
 }
 
-Result<void> Schema::declare(const BlockDeclaration& declaration) {
+Result<void> Schema::declare(const BlockDeclaration& declaration, const ShaderViews& views,
+                             const Block* previous) {
   const Address address = declaration.slot ? Address(*declaration.slot) : declaration.name;
-  if (declaration.type == nullptr) {
-    return fail(ErrorCode::invalid_argument, "the block ", to_string(address), " has no C++ type");
-  }
+
   const auto index = find_resource(address);
   if (!index) return index.error();
-  const Resource& resource = all_.resources[*index];
+  Resource& resource = all_.resources[*index];
   if (!resource.block) {
     return fail(ErrorCode::type_mismatch, to_string(resource),
                 " is not a block; leave it undeclared and give it with bind()");
@@ -120,16 +152,25 @@ Result<void> Schema::declare(const BlockDeclaration& declaration) {
   if (block_of(*index)) {
     return fail(ErrorCode::invalid_argument, to_string(resource), " is declared twice");
   }
-  if (resource.conflict) return *resource.conflict;
-  auto copy = CopyPlan::match(*declaration.type, *resource.block);
-  if (!copy) return within(copy.error(), to_string(resource));
-  if (copy->has_runtime_array() && resource.kind != ResourceKind::storage_block) {
+  auto shape = BlockShape::make(declaration, resource, views, previous);
+  if (!shape)
+    return resource.conflict ? *resource.conflict : within(shape.error(), to_string(resource));
+  if (shape->copy.has_runtime_array() && resource.kind != ResourceKind::storage_block) {
     return fail(ErrorCode::unsupported, to_string(resource),
                 " has a runtime array, which only a storage block may");
   }
-  block_ids_[*index] = {id_of(*declaration.type), static_cast<std::uint32_t>(blocks_.size())};
-  blocks_.push_back({display_name(address, resource), *index, declaration.type,
-                     declaration.frequency, declaration.route, *std::move(copy)});
+  resource.block = shape->block;
+  resource.conflict.reset();
+  const std::uint64_t type = id_of(*shape->type);
+  block_ids_[*index] = {type, static_cast<std::uint32_t>(blocks_.size())};
+  const std::string name = display_name(declaration.name, resource);
+  blocks_.push_back({*std::move(shape),
+                     name,
+                     *index,
+                     declaration.frequency,
+                     declaration.route,
+                     {},
+                     detail::mix(type, name)});
   return {};
 }
 
@@ -158,8 +199,11 @@ Result<std::uint32_t> Schema::find_resource(const Address& address) const {
       return static_cast<std::uint32_t>(found - resources.begin());
     }
   }
+  std::vector<std::string_view> names;
+  for (const Resource& resource : resources)
+    names.insert(names.end(), resource.names.begin(), resource.names.end());
   return fail(ErrorCode::not_found, "the shaders have nothing ", to_string(address), "; they have ",
-              list_resources());
+              list_resources(), nearest_name(address.name, names));
 }
 
 Result<std::uint32_t> Schema::find_block(const Address& address) const {
@@ -217,6 +261,52 @@ Result<std::uint32_t> Schema::find_material_block(const Address* address,
   if (!index || !blocks_[*index].copy.has_runtime_array()) return index;
   return fail(ErrorCode::unsupported, to_string(resource_of(blocks_[*index])),
               " has a runtime array, which a material can't hold; use a table");
+}
+
+// A block's own name may have a dot, as that of a stripped one does.
+std::size_t Schema::root_length(std::string_view path) const {
+  if (resource_id(path) != no_id) return path.size();
+  const std::size_t first = std::min(path.find_first_of(".["), path.size());
+  for (const Block& block : blocks_) {
+    const std::size_t length = block.name.size();
+    if (length > first && path.starts_with(block.name) &&
+        (path.size() == length || path[length] == '.' || path[length] == '['))
+      return length;
+  }
+  return first;
+}
+
+Result<Schema::BlockMember> Schema::find_member(const Address& where) const {
+  if (const detail::Resolved* id = where.id != nullptr ? &where.id->resolved() : nullptr;
+      id != nullptr && id->block < blocks_.size() && blocks_[id->block].key == id->block_key)
+    return BlockMember{id->block, {where, *id->type, id->offset, id->whole_type != 0}};
+  const std::size_t length = where.slot ? where.name.size() : root_length(where.name);
+  const Address root = where.slot ? Address(*where.slot) : Address(where.name.substr(0, length));
+  const std::uint32_t resource = resource_id(root);
+  std::uint32_t block = resource != no_id ? block_ids_[resource].block : no_id;
+  if (resource == no_id) {
+    const auto named = std::ranges::find(blocks_, root.name, &Block::name);
+    if (named != blocks_.end()) block = static_cast<std::uint32_t>(named - blocks_.begin());
+  }
+  if (block == no_id) return find_block(root).error();
+  auto member = Member::find(*blocks_[block].type, where, length);
+  if (!member) return member.error();
+  return BlockMember{block, *member};
+}
+
+bool Schema::takes_as_member(const Address& where, const HostType& type) const {
+  const std::uint32_t resource = resource_id(where);
+  if (resource == no_id) return true;
+  const std::uint32_t block = block_ids_[resource].block;
+  return block != no_id && !same_type(*blocks_[block].type, type) &&
+         (is_built(*blocks_[block].type) || is_built(type) || is_bytes(type));
+}
+
+Result<Schema::BlockMember> Schema::find_fixed_member(const Address& where) const {
+  auto found = find_member(where);
+  if (!found || !blocks_[found->block].copy.has_runtime_array()) return found;
+  return fail(ErrorCode::unsupported, to_string(resource_of(blocks_[found->block])),
+              " has a runtime array, so it takes only its whole value, and only from a recorder");
 }
 
 Result<std::uint32_t> Schema::find_undeclared(const Address& address) const {

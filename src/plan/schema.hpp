@@ -14,6 +14,8 @@
 #include <vector>
 
 #include "layout/owned_type.hpp"
+#include "plan/block_shape.hpp"
+#include "plan/member.hpp"
 
 namespace ferry {
 
@@ -38,36 +40,41 @@ class OwnedAddress {
   std::optional<Slot> slot_;
 };
 
-/// The host's declarations, with ferry's own copies of their types.
-class Declarations {
- public:
-  explicit Declarations(std::vector<BlockDeclaration> blocks);
-
-  [[nodiscard]] std::span<const BlockDeclaration> blocks() const { return blocks_; }
-
- private:
-  std::vector<BlockDeclaration> blocks_;
-  std::vector<OwnedType> types_;
-};
+/// The host's declarations, each with ferry's own copy of its type in `built_type`, to which `type`
+/// then points.
+std::vector<BlockDeclaration> own(std::vector<BlockDeclaration> blocks);
 
 /// Gives each block and each resource a small id, which a C++ type or a name finds in constant
 /// time. Blocks are numbered in the order of declaration, and resources in the order of their
 /// slots.
 class Schema {
  public:
-  struct Block {
-    std::string name;
+  struct Block : BlockShape {
+    /// Fills the `type->size` bytes at `value` with what its members start at.
+    void start(std::byte* value) const;
+
+    std::string name = {};
     /// Index into resources().
-    std::uint32_t resource;
-    const HostType* type;
-    Frequency frequency;
+    std::uint32_t resource = 0;
+    Frequency frequency = Frequency::per_draw;
     /// As declared.
-    Route route;
-    CopyPlan copy;
+    Route route = Route::automatic;
+    /// A value of its type; empty if the host gave no default.
+    std::vector<std::byte> defaults = {};
+    /// For detail::Resolved::block_key.
+    std::uint64_t key = 0;
   };
 
-  /// Finds each declared block in `all` and matches its C++ type. `declared` must outlive it.
-  static Result<Schema> make(Interface all, const Declarations& declared);
+  /// A member of one of the blocks.
+  struct BlockMember {
+    std::uint32_t block;
+    Member member;
+  };
+
+  /// Finds each declared block in `all`, and decides its shape. `declared` came from own().
+  /// `previous` is the schema that is being reloaded, if any.
+  static Result<Schema> make(Interface all, std::span<const BlockDeclaration> declared,
+                             const ShaderViews& views = {}, const Schema* previous = nullptr);
 
   [[nodiscard]] const Interface& all() const { return all_; }
   [[nodiscard]] std::span<const Resource> resources() const { return all_.resources; }
@@ -84,14 +91,24 @@ class Schema {
   [[nodiscard]] Result<std::uint32_t> find_block(const Address& address) const;
   [[nodiscard]] Result<std::uint32_t> find_block(const Address& address,
                                                  const HostType& type) const;
+  /// The member at `where`, which may be a whole block. The result views `where`.
+  [[nodiscard]] Result<BlockMember> find_member(const Address& where) const;
+
+  /// Whether a value of `type` that is given to `where` is for find_member(). If not, it is a whole
+  /// value of the block's own type, or else a C++ value for a block that has another C++ type.
+  [[nodiscard]] bool takes_as_member(const Address& where, const HostType& type) const;
+
+  /// find_member() for a member that can be set and got alone, since its block has no runtime
+  /// array.
+  [[nodiscard]] Result<BlockMember> find_fixed_member(const Address& where) const;
+
   /// A resource that is no declared block, and so takes one of the host's objects.
   [[nodiscard]] Result<std::uint32_t> find_undeclared(const Address& address) const;
   /// Of several blocks of one type, a draw's argument fills the one that changes most often, and a
   /// material's value the per-material one.
   enum class Use : std::uint8_t { set, draw_argument, material };
   [[nodiscard]] Result<std::uint32_t> find_block(const HostType& type, Use use) const;
-  /// The block for a material's value, at `address` unless that is null. Fails with unsupported if
-  /// it has a runtime array.
+  /// The block for a material's value. Fails with unsupported if it has a runtime array.
   [[nodiscard]] Result<std::uint32_t> find_material_block(const Address* address,
                                                           const HostType& type) const;
 
@@ -141,7 +158,10 @@ class Schema {
   void index_types();
   [[nodiscard]] std::uint32_t search(const Address& address) const;
   [[nodiscard]] std::uint32_t resource_at(Slot slot) const;
-  Result<void> declare(const BlockDeclaration& declaration);
+  Result<void> declare(const BlockDeclaration& declaration, const ShaderViews& views,
+                       const Block* previous);
+  Result<void> add_defaults(const BlockDeclaration& declaration, std::uint32_t block);
+  [[nodiscard]] std::size_t root_length(std::string_view path) const;
   [[nodiscard]] std::string list_resources() const;
 
   Interface all_;

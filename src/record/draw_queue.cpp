@@ -52,6 +52,7 @@ DrawQueue::DrawQueue(detail::DrawCursor& cursor, CommandEncoder& encoder,
 void DrawQueue::begin() {
   counts = {};
   error.reset();
+  first_skip.reset();
   remembers_state_ = false;
   known_ = 0;
 }

@@ -72,11 +72,22 @@ class DrawQueue {
   }
   void draw_indirect(IndirectDraws draws);
 
-  /// Keeps `failure` if it is the recorder's first. Returns false, for its caller to return.
+  /// Ends the recording of commands, for the first such `failure`. Returns false, for its caller to
+  /// return.
   bool stop(Error failure);
+
+  /// Says that the present call can't happen, though later ones may, and returns false. Only the
+  /// first reason is put into words, so that a frame with a bad asset stays cheap.
+  template <class Explain>
+  bool skip(const Explain& explain) {
+    if (!first_skip) first_skip = explain();
+    cursor_.dirty |= dirty::skipped;
+    return false;
+  }
 
   RecordCounts counts;
   std::optional<Error> error;
+  std::optional<Error> first_skip;
 
  private:
   /// So few stay in the CPU's caches between being written and being recorded.

@@ -1,11 +1,10 @@
 // The half of DrawState that takes values, objects and arguments.
 #include "record/draw_state.hpp"
 
-#include <ferry/layout/dump.hpp>
-
 #include <algorithm>
 #include <cstring>
 
+#include "layout/conversion.hpp"
 #include "message.hpp"
 #include "resources/access.hpp"
 
@@ -32,7 +31,7 @@ DrawState::DrawState(const FamilyLayout& layout, DrawContext& context)
                   2 * descriptors_in(largest));
   Descriptor* next = storage_.data() + 2 * values;
   for (std::uint32_t block = 0; block < blocks_.size(); ++block) {
-    auto& [given, argument, call, field] = blocks_[block];
+    auto& [given, argument, call, field, host] = blocks_[block];
     if (given.size == 0) continue;
     given.bytes = standing() + layout.blocks[block].standing_offset;
     argument.bytes = given.bytes + values * descriptor_size;
@@ -87,6 +86,10 @@ void DrawState::select(const ProgramPlan& plan, bool keeps_bindings) {
     are_textures_bound_ = false;
     pushed_.clear();
   }
+  // Where these blocks are in the record or the row, they change without losing their places.
+  for (std::uint32_t block = 0; plan.has_fallbacks && block < blocks_.size(); ++block) {
+    if (layout_.fallbacks[block]) blocks_[block].standing.place = {};
+  }
   const RecordFormat& format = plan.record;
   record_group_ =
       format.group != nullptr && !plan.is_instanced ? &groups_[format.group->index] : nullptr;
@@ -125,7 +128,7 @@ void DrawState::deselect() {
     blocks_[block].standing.place = {};
     if (given_in_[block] == cursor_.material_epoch && material != nullptr &&
         material->values[block])
-      note_override(layout_.blocks[block].target);
+      note_override(layout_.blocks[block].all_targets);
   }
   standing_material_ = cursor_.material;
   material_epoch_ = cursor_.material_epoch;
@@ -154,12 +157,17 @@ void DrawState::rewind(Tick now, Tick cutoff) {
   if (frame_rows_) frame_rows_->rewind(now, cutoff);
 }
 
-bool DrawState::pack(std::uint32_t block, HeldValue& held, const Value& value, bool& changed) {
+inline DrawState::BlockValue DrawState::value_for(std::uint32_t block, const Value& value) const {
+  const CopyPlan& copy = layout_.schema.blocks()[block].copy;
+  return {value.data, copy.has_runtime_array() ? copy.items_in(value.data, *value.type) : Items{}};
+}
+
+bool DrawState::pack(std::uint32_t block, HeldValue& held, const BlockValue& value, bool& changed) {
   const CopyPlan& copy = layout_.schema.blocks()[block].copy;
   changed = true;
   if (copy.has_runtime_array()) return pack_array(block, held, value);
   const void* bytes = value.data;
-  std::uint32_t size = value.type->size;
+  std::uint32_t size = layout_.schema.blocks()[block].type->size;
   if (!copy.is_verbatim()) {
     copy.pack_padded(scratch_, value.data);
     bytes = scratch_;
@@ -172,10 +180,10 @@ bool DrawState::pack(std::uint32_t block, HeldValue& held, const Value& value, b
   return true;
 }
 
-bool DrawState::pack_array(std::uint32_t block, HeldValue& held, const Value& value) {
+bool DrawState::pack_array(std::uint32_t block, HeldValue& held, const BlockValue& value) {
   const Schema::Block& declared = layout_.schema.blocks()[block];
   const BlockLayout& home = layout_.blocks[block];
-  const std::size_t size = declared.copy.packed_size(value.data, *value.type);
+  const std::size_t size = declared.copy.packed_size(value.items);
   if (const std::uint32_t limit = std::min(home.max_range, max_page_bytes); size > limit) {
     return queue_.stop(fail(ErrorCode::limit_exceeded,
                             to_string(layout_.schema.resource_of(declared)), " was given ", size,
@@ -192,7 +200,7 @@ bool DrawState::pack_array(std::uint32_t block, HeldValue& held, const Value& va
     held.place = *place;
     held.bytes = place->bytes();
   }
-  declared.copy.pack(held.bytes, value.data, *value.type);
+  declared.copy.pack(held.bytes, value.data, value.items);
   return true;
 }
 
@@ -209,16 +217,27 @@ bool DrawState::set(const Address* block, const Value& value) {
   const std::uint32_t id = block != nullptr
                                ? schema.block_id(schema.resource_id(*block), *value.type)
                                : schema.block_id(*value.type, Schema::Use::set);
-  if (id == no_id) [[unlikely]] {
-    return queue_.stop((block != nullptr ? schema.find_block(*block, *value.type)
-                                         : schema.find_block(*value.type, Schema::Use::set))
-                           .error());
+  if (id != no_id) [[likely]] {
+    return set_block(id, value_for(id, value));
   }
+  if (block != nullptr && schema.takes_as_member(*block, *value.type))
+    return set_member(*block, value);
+  return queue_.stop((block != nullptr ? schema.find_block(*block, *value.type)
+                                       : schema.find_block(*value.type, Schema::Use::set))
+                         .error());
+}
+
+bool DrawState::set_block(std::uint32_t id, const BlockValue& value) {
+  const Schema& schema = layout_.schema;
   const std::uint64_t before = std::exchange(given_in_[id], cursor_.material_epoch);
-  const BlockLayout& home = layout_.blocks[id];
+  const BlockLayout& home = plan_->blocks[id];
   HeldValue& held = blocks_[id].standing;
   if (home.home == BlockLayout::Home::record) {
     schema.blocks()[id].copy.pack_padded(held.bytes, value.data);
+    // A program that binds the block must not take the material's value in place of this.
+    if (const MaterialVersion* material = cursor_.material.version;
+        material != nullptr && material->values[id])
+      note_override(home.all_targets);
     return true;
   }
   bool changed = false;
@@ -230,7 +249,7 @@ bool DrawState::set(const Address* block, const Value& value) {
   if (const MaterialVersion* material = cursor_.material.version;
       before != cursor_.material_epoch && material != nullptr &&
       (material->targets & home.target) != 0 && material->values[id]) {
-    note_override(home.target);
+    note_override(home.all_targets);
     changed = true;
   }
   if (changed || before < first_epoch_) {
@@ -245,9 +264,10 @@ bool DrawState::set(const detail::MaterialRef& material) {
   const MaterialVersion* before = cursor_.material.version;
   if (material.index.key - exchange_.first_key < exchange_.key_count) {
     cursor_.material = material;
+  } else if (material.version == nullptr) {
+    queue_.skip(unusable_material);
+    cursor_.material = {};
   } else {
-    if (material.version == nullptr)
-      return queue_.stop({ErrorCode::invalid_argument, "the material is empty"});
     const auto converted = material.version->as_read_by(layout_);
     if (!converted) return queue_.stop(converted.error());
     cursor_.material = (*converted)->ref();
@@ -288,7 +308,7 @@ void DrawState::note_object(std::uint32_t resource, std::uint32_t element) {
   if (const MaterialVersion* material = cursor_.material.version;
       before != cursor_.material_epoch && material != nullptr &&
       (material->targets & home.target) != 0 && material->find(resource, element) != nullptr)
-    note_override(home.target);
+    note_override(home.all_targets);
 }
 
 void DrawState::drop_table(std::uint32_t resource) {
@@ -324,20 +344,6 @@ bool DrawState::bind(const Address& where, const std::shared_ptr<TableState>& ta
   return true;
 }
 
-Result<std::string> DrawState::dump(const Address& block) const {
-  const Schema& schema = layout_.schema;
-  const auto id = schema.find_block(block);
-  if (!id) return id.error();
-  const Resource& resource = schema.resource_of(schema.blocks()[*id]);
-  const MaterialVersion* material = cursor_.material.version;
-  const PackedValue* value = given_in_[*id] >= first_epoch_ ? &blocks_[*id].standing : nullptr;
-  if (material != nullptr && material->values[*id] && given_in_[*id] != cursor_.material_epoch)
-    value = &material->values[*id]->packed;
-  if (value == nullptr)
-    return fail(ErrorCode::missing_value, "set() has given ", to_string(resource), " no value");
-  return ferry::dump(*resource.block, {value->bytes, value->size});
-}
-
 void DrawState::drop_arguments() {
   cursor_.dirty = (cursor_.dirty | argument_targets_) & ~dirty::arguments;
   argument_targets_ = 0;
@@ -355,7 +361,7 @@ bool DrawState::take(std::span<const Value> values, Arguments& arguments) {
       if (std::exchange(arguments.has_material, true))
         return queue_.stop({ErrorCode::ambiguous, "one draw was given two materials"});
       arguments.material =
-          detail::Access::version(*static_cast<const AnyMaterial*>(value.data)).get();
+          detail::Access::ref(*static_cast<const AnyMaterial*>(value.data)).version;
       continue;
     }
     std::uint32_t block = no_id;
@@ -363,13 +369,18 @@ bool DrawState::take(std::span<const Value> values, Arguments& arguments) {
     if (value.type->kind == HostType::Kind::row) {
       if (!take_row(*static_cast<const TableRow*>(value.data), arguments, block, changed))
         return false;
+    } else if (value.type->kind == HostType::Kind::bytes) {
+      BlockValue whole;
+      if (!find_value(*static_cast<const Bytes*>(value.data), block, whole) ||
+          !take_value(block, whole, arguments, changed))
+        return false;
     } else {
       block = layout_.schema.block_id(*value.type, Schema::Use::draw_argument);
       if (block == no_id) [[unlikely]] {
         return queue_.stop(
             layout_.schema.find_block(*value.type, Schema::Use::draw_argument).error());
       }
-      if (!take_value(block, value, arguments, changed)) return false;
+      if (!take_value(block, value_for(block, value), arguments, changed)) return false;
     }
     const std::uint64_t last_call = std::exchange(blocks_[block].argument_call, call_);
     if (last_call == call_) [[unlikely]] {
@@ -391,7 +402,7 @@ bool DrawState::take(std::span<const Value> values, Arguments& arguments) {
   return true;
 }
 
-bool DrawState::take_value(std::uint32_t block, const Value& value, Arguments& arguments,
+bool DrawState::take_value(std::uint32_t block, const BlockValue& value, Arguments& arguments,
                            bool& changed) {
   const std::uint32_t resource = layout_.schema.blocks()[block].resource;
   BlockState& state = blocks_[block];
@@ -421,15 +432,23 @@ bool DrawState::take_row(const TableRow& row, Arguments& arguments, std::uint32_
   if (!table.is_current(row.handle))
     return queue_.stop(table.rows.check_unchanged(row.handle).error());
 
-  if (!target->in_place) {
-    if (!table.written_on_gpu.load(std::memory_order_relaxed))
-      return take_value(block, {declared.type, table.rows.value(row.handle.index)}, arguments,
-                        changed);
-    return queue_.stop(fail(
-        ErrorCode::unsupported, "the GPU may have written table '", table.rows.name(),
-        "', but here block '", declared.name, "' (on the ", to_string(layout_.routes[block].route),
-        " route) takes its rows from the CPU; force the dynamic route, or declare the "
-        "storage block readonly, or give buffer() HostUse::only_reads"));
+  const bool falls_back = layout_.falls_back(block, plan_->use.merging);
+  if (!target->in_place || falls_back) {
+    if (!table.written_on_gpu.load(std::memory_order_relaxed)) {
+      const std::byte* value = table.rows.value(row.handle.index);
+      if (declared.members && !same_type(table.type(), *declared.type)) {
+        std::byte* const grown = unpack(block, nullptr);
+        convert(*declared.type, grown, table.type(), value);
+        value = grown;
+      }
+      return take_value(block, {value}, arguments, changed);
+    }
+    return queue_.stop(
+        fail(ErrorCode::unsupported, "the GPU may have written table '", table.rows.name(),
+             "', but here block '", declared.name, "' (on the ",
+             falls_back ? "fallback of the " : "", to_string(layout_.routes[block].route),
+             " route) takes its rows from the CPU; force the dynamic route, or declare the "
+             "storage block readonly, or give buffer() HostUse::only_reads"));
   }
   if (plan_->resource_targets[declared.resource] == 0) {
     arguments.row = &row;

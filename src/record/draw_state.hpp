@@ -76,8 +76,16 @@ class DrawState final : public FrameResource {
     object.given_in = cursor_.material_epoch;
   }
 
-  /// What set() gave a block, itself or in a material.
+  /// These two give what set() gave, itself or in a material.
   [[nodiscard]] Result<std::string> dump(const Address& block) const;
+  Result<void> read(const Address& where, const Value& value);
+
+  /// Gives the layout's defaults, as a recorder's first calls.
+  void give_defaults();
+
+  /// Takes all that was given to `other`, which is for another layout of the same open family and
+  /// was just deselected.
+  void take_over(const DrawState& other);
 
   /// The arguments of one call, besides the values that it copies.
   struct Arguments {
@@ -103,14 +111,15 @@ class DrawState final : public FrameResource {
   /// bound. Otherwise it returns false, having done nothing. It does not follow `next.version`.
   FERRY_DETAIL_INLINE bool exchange(const detail::MaterialRef& next, bool is_argument) {
     if (next.index.key - exchange_.first_key >= exchange_.key_count ||
-        ((next.index.lacks & cursor_.row_reads) | (next.group.lacks & exchange_.reads)) != 0)
+        ((next.index.lacks & cursor_.row_reads) | (next.group.lacks & exchange_.reads) |
+         (next.group.id ^ exchange_.group)) != 0)
       return false;
     BoundGroup* const bound = exchange_.bound;
-    const std::uint32_t offset = exchange_.has_row ? 0 : next.index.row;
+    const std::uint32_t offset = next.group.offset;
     const bool binds =
         bound != nullptr && (bound->handle != next.group.handle || bound->offset != offset);
     // Two groups may hold the same textures, which only their contents can tell.
-    if (binds && next.group.hash != 0 && next.group.hash == bound->hash) return false;
+    if (binds && exchange_.compares_contents && next.group.hash == bound->hash) return false;
     given_material_ = material_ = next.version;
     material_stands_ = !is_argument;
     if (exchange_.has_row) cursor_.applied_row = next.index.row;
@@ -173,6 +182,14 @@ class DrawState final : public FrameResource {
     /// The last call that gave it an argument, and for a block of the record that argument itself.
     std::uint64_t argument_call = 0;
     const void* field = nullptr;
+    /// Room to put a value of its type together.
+    mutable std::vector<std::byte> host = {};
+  };
+
+  /// A value of a block's type, with the elements of its runtime array.
+  struct BlockValue {
+    const void* data = nullptr;
+    Items items = {};
   };
 
   struct ObjectState {
@@ -219,7 +236,10 @@ class DrawState final : public FrameResource {
     /// Null, with no reads, if the program does not read that group.
     BoundGroup* bound = nullptr;
     std::uint32_t reads = 0;
+    /// Its OwnGroup::id.
+    std::uint32_t group = 0;
     bool has_row = false;
+    bool compares_contents = false;
     /// Whether the command that binds the record can bind that group too.
     bool pairs_with_record = false;
   };
@@ -249,15 +269,26 @@ class DrawState final : public FrameResource {
   [[nodiscard]] std::byte* standing() { return reinterpret_cast<std::byte*>(storage_.data()); }
 
   // These are in draw_state.cpp.
-  bool pack(std::uint32_t block, HeldValue& held, const Value& value, bool& changed);
-  bool pack_array(std::uint32_t block, HeldValue& held, const Value& value);
+  [[nodiscard]] BlockValue value_for(std::uint32_t block, const Value& value) const;
+  bool set_block(std::uint32_t id, const BlockValue& value);
+  bool pack(std::uint32_t block, HeldValue& held, const BlockValue& value, bool& changed);
+  bool pack_array(std::uint32_t block, HeldValue& held, const BlockValue& value);
   void note_override(Dirty target);
   void note_object(std::uint32_t resource, std::uint32_t element);
   void retain(std::uint32_t id, const ErasedObject& given);
   void drop_table(std::uint32_t resource);
-  bool take_value(std::uint32_t block, const Value& value, Arguments& arguments, bool& changed);
+  bool take_value(std::uint32_t block, const BlockValue& value, Arguments& arguments,
+                  bool& changed);
   bool take_row(const TableRow& row, Arguments& arguments, std::uint32_t& block, bool& changed);
   void drop_arguments();
+
+  // These are in draw_state_members.cpp.
+  [[nodiscard]] const PackedValue* standing_value(std::uint32_t block) const;
+  std::byte* unpack(std::uint32_t block, const PackedValue* value);
+  bool set_member(const Address& where, const Value& value);
+  bool find_value(const Bytes& bytes, std::uint32_t& block, BlockValue& value);
+  bool find_whole_value(const Schema::BlockMember& found, const Value& given, BlockValue& value);
+  void take_over(const DrawState& other, bool overriding);
 
   // These are in draw_state_apply.cpp.
   bool change_material(const MaterialVersion* material, Dirty overridden);
@@ -268,8 +299,9 @@ class DrawState final : public FrameResource {
   }
   /// The end of an error's message, where the host may think that it gave what is missing.
   [[nodiscard]] const char* why_missing() const;
-  bool stop_for_value(std::uint32_t block);
-  bool stop_for_object(std::uint32_t resource, std::uint32_t element);
+  [[nodiscard]] std::string name_draw() const;
+  bool skip_for_value(std::uint32_t block);
+  bool skip_for_object(std::uint32_t resource, std::uint32_t element);
   bool refresh_tables();
   bool apply_row();
   bool compose_row();

@@ -15,7 +15,7 @@ bool DrawState::apply(const MaterialVersion* material, bool is_argument) {
       !is_argument && overrides_epoch_ == cursor_.material_epoch ? overrides_ : 0;
   if (!is_argument) material = cursor_.material.version;
   if (material == nullptr && is_argument) [[unlikely]] {
-    return queue_.stop({ErrorCode::invalid_argument, "the material is empty"});
+    return queue_.skip(unusable_material);
   }
   material_stands_ = !is_argument;
   if (material != given_material_ || overridden != applied_overrides_) {
@@ -27,10 +27,12 @@ bool DrawState::apply(const MaterialVersion* material, bool is_argument) {
   if ((cursor_.dirty & dirty::groups) != 0 && !apply_groups()) return false;
   if ((cursor_.dirty & dirty::push_constants) != 0 && !apply_push()) return false;
 
-  cursor_.dirty = (cursor_.dirty & ~(dirty::groups | dirty::material_row | dirty::push_constants)) |
+  cursor_.dirty = (cursor_.dirty & ~(dirty::groups | dirty::material_row | dirty::push_constants |
+                                     dirty::skipped)) |
                   plan_->writable_targets;
   exchange_.key_count = 0;
-  if (material != nullptr && material == material_ && material->keyed_group != nullptr)
+  if (material != nullptr && material == material_ && material->keyed_group != nullptr &&
+      material->index.key != 0)
     plan_exchange();
   note_applied(material, is_argument);
   return true;
@@ -52,11 +54,11 @@ bool DrawState::apply_groups() {
     }
     BoundGroup& bound = bound_[number];
     if (bound.owner != nullptr && bound.group == &group &&
-        own->binds_like(bound.owner->groups[group.index]))
+        own->binds_like(bound.owner->groups[group.index], use))
       continue;
     const std::uint32_t* offsets =
         group.dynamic_count != 0 ? own->contents->offsets.data() : nullptr;
-    bound = {nullptr, material_, &group, own->handle, offsets != nullptr ? *offsets : 0, own->hash};
+    bound = {nullptr, material_, &group, own->handle, own->offset, own->hash};
     queue_.bind_group(number, own->handle, offsets, group.dynamic_count);
   }
   return true;
@@ -73,8 +75,14 @@ void DrawState::plan_exchange() {
   const std::uint32_t size_classes = plan_->row_parts.empty() || !has_row
                                          ? MaterialRows::most_size_classes
                                          : bound_rows_->size_class() + 1;
-  exchange_ = {key_of(group) + (has_row ? 1 : 0), has_row ? size_classes : 1, bound,
-               bound != nullptr ? plan_->groups[group.number].reads : 0, has_row};
+  const GroupUse* use = bound != nullptr ? &plan_->groups[group.number] : nullptr;
+  exchange_ = {material_->index.key - (has_row ? material_->row->size_class : 0),
+               has_row ? size_classes : 1,
+               bound,
+               use != nullptr ? use->reads : 0,
+               group.index + 1,
+               has_row,
+               use != nullptr && !use->reads_a_block && material_->groups[group.index].hash != 0};
   const RecordFormat& record = plan_->record;
   exchange_.pairs_with_record =
       layout_.backend.traits.binds_pairs &&
@@ -119,25 +127,32 @@ inline const Descriptor* DrawState::object_of(std::uint32_t resource, std::uint3
 const char* DrawState::why_missing() const {
   if (!material_stands_ && cursor_.material.version != nullptr)
     return ". The draw's own material takes the place of all of the one that set() gave";
-  return layout_.generation > 1 ? ". A reloaded program has nothing that was given to the old one"
-                                : "";
+  return layout_.generation > 1 && !layout_.is_open
+             ? ". A reloaded program has nothing that was given to the old one"
+             : "";
 }
 
-bool DrawState::stop_for_value(std::uint32_t block) {
-  const Schema::Block& declared = layout_.schema.blocks()[block];
-  return queue_.stop(fail(ErrorCode::missing_value, "a draw reads ",
-                          to_string(layout_.schema.resource_of(declared)),
-                          ", which has no value; give your ", to_string(*declared.type),
-                          " to set() or to the draw", why_missing()));
+std::string DrawState::name_draw() const {
+  return material_ != nullptr ? text("a draw with ", material_->label()) : "a draw";
 }
 
-bool DrawState::stop_for_object(std::uint32_t resource, std::uint32_t element) {
-  const Resource& declared = layout_.schema.resources()[resource];
-  return queue_.stop(
-      fail(ErrorCode::missing_value, "a draw reads ",
-           declared.count > 1 ? text("element ", element, " of ") : "", to_string(declared),
-           ", which was never given to bind() or to the draw's material",
-           declared.block ? ", nor declared when the program was made" : "", why_missing()));
+bool DrawState::skip_for_value(std::uint32_t block) {
+  return queue_.skip([&] {
+    const Schema::Block& declared = layout_.schema.blocks()[block];
+    return fail(ErrorCode::missing_value, name_draw(), " reads ",
+                to_string(layout_.schema.resource_of(declared)), ", which has no value; give your ",
+                to_string(*declared.type), " to set() or to the draw", why_missing());
+  });
+}
+
+bool DrawState::skip_for_object(std::uint32_t resource, std::uint32_t element) {
+  return queue_.skip([&] {
+    const Resource& declared = layout_.schema.resources()[resource];
+    return fail(ErrorCode::missing_value, name_draw(), " reads ",
+                declared.count > 1 ? text("element ", element, " of ") : "", to_string(declared),
+                ", which was never given to bind() or to the draw's material",
+                declared.block ? ", nor declared when the program was made" : "", why_missing());
+  });
 }
 
 // An upload since a table was bound may have moved it, lengthened it or laid it out anew.
@@ -150,6 +165,8 @@ bool DrawState::refresh_tables() {
     auto rows = table->all_rows(context_.frame);
     if (!rows) return queue_.stop(rows.error());
     if (auto fits = table->check_fits(layout_, resource); !fits) return queue_.stop(fits.error());
+    if (auto same = plan_->check_view(layout_.schema, resource); !same)
+      return queue_.stop(same.error());
     const Backend& backend = layout_.backend;
     if (rows->size > backend.limits.storage.max_range) {
       return queue_.stop(fail(ErrorCode::limit_exceeded, "table '", table->rows.name(), "' has ",
@@ -211,7 +228,7 @@ bool DrawState::apply_row() {
   const MaterialRows& rows = *material_->row->rows;
   const MaterialBuffer& buffer = *rows.current.load(std::memory_order_acquire);
   cursor_.applied_row = material_->index.row;
-  if (material_targets_ == dirty::material_row) {
+  if (material_->merged_targets == dirty::material_row && !plan_->binds_row_parts) {
     cursor_.first_key = rows.key_of(0);
     cursor_.key_count = buffer.size_class() + 1;
   }
@@ -223,11 +240,11 @@ bool DrawState::compose_row() {
   for (const auto& [is_texture, id, place] : plan_->row_parts) {
     if (is_texture) {
       const Descriptor* texture = object_of(id, 0);
-      if (texture == nullptr) return stop_for_object(id, 0);
+      if (texture == nullptr) return skip_for_object(id, 0);
       row_scratch_[layout_.objects[id].in_row] = *texture;
     } else {
       const PackedValue* value = value_of(id);
-      if (value == nullptr) return stop_for_value(id);
+      if (value == nullptr) return skip_for_value(id);
       detail::copy_vectors(reinterpret_cast<std::byte*>(row_scratch_) + place, value->bytes,
                            value->size);
     }
@@ -241,7 +258,7 @@ bool DrawState::compose_row() {
 
 bool DrawState::apply_push() {
   const PackedValue* value = value_of(plan_->push_block);
-  if (value == nullptr) return stop_for_value(plan_->push_block);
+  if (value == nullptr) return skip_for_value(plan_->push_block);
   const std::span<const std::byte> bytes(value->bytes, value->size);
   if (pushed_.size() == bytes.size() &&
       std::memcmp(pushed_.data(), bytes.data(), bytes.size()) == 0)
@@ -257,10 +274,17 @@ bool DrawState::compose(const GroupUse& use) {
   const GroupLayout& group = *use.group;
   GroupState& state = groups_[group.index];
   bool moved = false;
-  for (const GroupBinding& binding : use.bindings) {
-    if (!put(state, binding, moved)) return false;
-  }
   BoundGroup& bound = bound_[group.number];
+  for (const GroupBinding& binding : use.bindings) {
+    if (put(state, binding, moved)) continue;
+    bound = {};  // The next draw could not tell which offsets have moved.
+    return false;
+  }
+  if (layout_.backend.traits.uses_whole_groups) {
+    for (const std::uint32_t object : use.unread_objects) {
+      if (state.contents.put(object, {})) state.handle = 0;
+    }
+  }
   if (&state == record_group_) {
     // It is bound with each record.
     if (group.is_pushed) state.handle = 0;
@@ -278,7 +302,7 @@ inline bool DrawState::put(GroupState& state, const GroupBinding& binding, bool&
   if (binding.source == Source::objects) {
     for (std::uint32_t element = 0; element < binding.count; ++element) {
       const Descriptor* object = object_of(binding.id, element);
-      if (object == nullptr) return stop_for_object(binding.id, element);
+      if (object == nullptr) return skip_for_object(binding.id, element);
       if (state.contents.put(binding.first + element, *object)) state.handle = 0;
     }
     return true;
@@ -295,7 +319,7 @@ inline bool DrawState::put(GroupState& state, const GroupBinding& binding, bool&
 
 bool DrawState::put_block(GroupState& state, const GroupBinding& binding, bool& moved) {
   const PackedValue* value = value_of(binding.id);
-  if (value == nullptr) return stop_for_value(binding.id);
+  if (value == nullptr) return skip_for_value(binding.id);
   if (binding.is_inline) {
     std::byte* const bytes = state.contents.inline_bytes(binding);
     if (std::memcmp(bytes, value->bytes, value->size) == 0) return true;
@@ -303,7 +327,7 @@ bool DrawState::put_block(GroupState& state, const GroupBinding& binding, bool& 
     state.handle = 0;
     return true;
   }
-  const BlockLayout& home = layout_.blocks[binding.id];
+  const BlockLayout& home = plan_->blocks[binding.id];
   const Schema::Block& declared = layout_.schema.blocks()[binding.id];
   const bool has_array = declared.copy.has_runtime_array();
   if (has_array) {
@@ -382,7 +406,7 @@ bool DrawState::write_record(const Arguments& arguments, bool& is_standing) {
   if (is_standing && (cursor_.dirty & dirty::standing_record) != 0) {
     for (const std::uint32_t block : format.blocks) {
       const PackedValue* value = value_of(block);
-      if (value == nullptr) return stop_for_value(block);
+      if (value == nullptr) return skip_for_value(block);
       is_standing &= material_ == nullptr || !material_->values[block];
     }
     if (is_standing) cursor_.dirty &= ~dirty::standing_record;
@@ -394,13 +418,13 @@ bool DrawState::write_record(const Arguments& arguments, bool& is_standing) {
     return true;
   }
   for (const std::uint32_t block : format.blocks) {
-    std::byte* const field = record + layout_.blocks[block].offset;
+    std::byte* const field = record + plan_->blocks[block].offset;
     if (blocks_[block].argument_call == call_) {
       layout_.schema.blocks()[block].copy.pack_padded(field, blocks_[block].field);
       continue;
     }
     const PackedValue* value = value_of(block);
-    if (value == nullptr) return stop_for_value(block);
+    if (value == nullptr) return skip_for_value(block);
     detail::copy_vectors(field, value->bytes, value->size);
   }
   return true;

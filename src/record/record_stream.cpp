@@ -63,7 +63,7 @@ Result<void> RecordStream::reserve_records() {
   if (format.stride != 0) {
     const bool is_indexed = format.binding == Binding::instance_index;
     const std::uint32_t window = is_indexed ? layout_->window_records : 0;
-    const BlockLayout& block = layout_->blocks[format.blocks.front()];
+    const BlockLayout& block = plan_->blocks[format.blocks.front()];
     const std::uint32_t alignment =
         !is_indexed ? block.alignment
                     : (window != 0 ? std::max(limits_.uniform.alignment, 16U) : format.stride);

@@ -25,8 +25,9 @@ void Recording::begin(FrameNumber frame) {
   prepares_ = calls_counted_ = groups_read_ = 0;
 }
 
-Result<RecordCounts> Recording::finish() {
-  flush();
+Result<void> Recording::finish() {
+  open_batches_ = 0;
+  note_batches();
   count_reads();
   stream_.close();
   if (state_ != nullptr) state_->deselect();
@@ -45,8 +46,14 @@ Result<RecordCounts> Recording::finish() {
   // What a stream took is not counted, and a stream is what uses no program and sends no table.
   RecordCounts uncounted;
   context_.take_usage(was_used || counts.bytes_uploaded != 0 ? counts : uncounted);
-  if (has_error()) return *queue_.error;
-  return counts;
+  if (!queue_.first_skip) return has_error() ? *queue_.error : Result<void>();
+  Error first = *queue_.first_skip;
+  if (counts.draws_skipped > 1)
+    first.message += text(" (", counts.draws_skipped, " draws were skipped in all)");
+  if (has_error())
+    first.message += text(". Later the recorder stopped, with ", to_string(queue_.error->code),
+                          ": ", queue_.error->message);
+  return first;
 }
 
 void Recording::count_reads() {
@@ -55,37 +62,66 @@ void Recording::count_reads() {
   calls_counted_ = calls;
 }
 
+bool Recording::count_skipped(std::uint64_t calls) {
+  if (!has_error()) queue_.counts.draws_skipped += calls;
+  return false;
+}
+
 void Recording::change_program(const std::shared_ptr<const FamilyLayout>& layout,
                                const ProgramPlan* plan, Handle pipeline) {
-  if (has_error()) return;
-  if (!layout || pipeline == 0 || &layout->backend != &backend_) {
-    stop(fail(ErrorCode::invalid_argument, "use() was given a ",
-              !layout         ? "program that was moved from"
-              : pipeline == 0 ? "null pipeline"
-                              : "program of another context"));
-    return;
+  if (layout && pipeline == 0)
+    stop({ErrorCode::invalid_argument, "use() was given a null pipeline"});
+  if (change_plan(layout, plan)) queue_.set_state(StateSlot::pipeline, {pipeline});
+}
+
+void Recording::use(const std::shared_ptr<const FamilyLayout>& layout, const ProgramPlan* plan) {
+  if (layout && plan->use.has_shaders)
+    stop({ErrorCode::invalid_argument, "use() was given a program without its pipeline"});
+  change_plan(layout, plan);
+}
+
+bool Recording::change_plan(const std::shared_ptr<const FamilyLayout>& layout,
+                            const ProgramPlan* plan) {
+  if (has_error()) return false;
+  if (!layout || &layout->backend != &backend_) {
+    return stop(fail(ErrorCode::invalid_argument, "use() was given a program ",
+                     !layout ? "that was moved from" : "of another context"));
   }
   CommandEncoder& encoder = queue_.flushed();
   count_reads();
   const bool is_same_layout = state_ != nullptr && &state_->layout() == layout.get();
   const bool keeps_bindings = is_same_layout && plan_->use.computes == plan->use.computes;
+  bool is_new = false;
   if (!is_same_layout) {
     if (state_ != nullptr) state_->deselect();
     state_ = &context_.kept_for(
         *layout, [&] { return std::make_unique<DrawState>(*layout, draw_context_); });
-    if (state_->begin()) begun_.emplace_back(state_, layout);
+    is_new = state_->begin();
+    if (is_new) begun_.emplace_back(state_, layout);
   }
   if (!keeps_bindings) encoder.select(*layout, plan->use.computes);
   plan_ = plan;
   row_window_ = {};
   state_->select(*plan, keeps_bindings);
   cursor.merges = in_batch() && plan->is_instanced;
-  queue_.set_state(StateSlot::pipeline, {pipeline});
+  if (is_new) state_->give_defaults();
+  if (!is_same_layout && layout->is_open) follow_reload(is_new);
+  return !has_error();
+}
+
+// The states are kept in the order of their last use, so the one found has the newest values.
+void Recording::follow_reload(bool is_new) {
+  const auto own = std::ranges::find(begun_, state_, [](const auto& each) { return each.first; });
+  const auto last = std::find_if(begun_.rbegin(), begun_.rend(), [&](const auto& each) {
+    return each.second->family == state_->layout().family && (each.first != state_ || !is_new);
+  });
+  if (last != begun_.rend() && last->first != state_) state_->take_over(*last->first);
+  std::rotate(own, own + 1, begun_.end());
 }
 
 bool Recording::refuse(const char* call, std::optional<Call> kind) {
   if (has_error()) return false;
-  if (plan_ == nullptr)
+  if (plan_ == nullptr || !plan_->use.has_shaders)
     return stop(
         fail(ErrorCode::wrong_order, call, "() came before use(), which names the program"));
   if (kind == Call::prepare) {
@@ -109,6 +145,11 @@ bool Recording::accepts(Call kind, const char* call) {
 Result<std::string> Recording::dump(const Address& block) const {
   if (state_ != nullptr) return state_->dump(block);
   return fail(ErrorCode::wrong_order, "dump() came before use(), which names the program");
+}
+
+Result<void> Recording::read(const Address& where, const Value& value) const {
+  if (state_ != nullptr) return state_->read(where, value);
+  return fail(ErrorCode::wrong_order, "get() came before use(), which names the program");
 }
 
 FERRY_DETAIL_INLINE bool Recording::make_room() {
@@ -200,7 +241,7 @@ bool Recording::show_row(const TableState& table, RowHandle row) {
     const std::uint32_t most =
         plan_->is_instanced ? table.window_rows(layout) : table.format().buffer_rows;
     row_window_ = {row.table, table.rows.revision, table.window_of(row.index, most, frame())};
-    if (!plan_->is_instanced) window.place.size = layout.blocks[plan_->record.blocks.front()].size;
+    if (!plan_->is_instanced) window.place.size = plan_->blocks[plan_->record.blocks.front()].size;
   }
   if ((cursor.dirty & dirty::full_queue) != 0) queue_.flushed();
   if (stream_.has_room_for(window.place)) return true;
@@ -216,9 +257,10 @@ inline bool Recording::apply_values(std::span<const Value> values, DrawState::Ar
     return false;
   }
   const TableRow* row = arguments.row;
-  return (row != nullptr ? show_row(*row->table, row->handle) : make_room()) &&
-         state_->apply(arguments.material, arguments.has_material) &&
-         (row != nullptr || state_->write_record(arguments, is_standing));
+  return ((row != nullptr ? show_row(*row->table, row->handle) : make_room()) &&
+          state_->apply(arguments.material, arguments.has_material) &&
+          (row != nullptr || state_->write_record(arguments, is_standing))) ||
+         count_skipped();
 }
 
 inline bool Recording::bind_row(const TableRow& row) {
@@ -257,8 +299,8 @@ bool Recording::bind_values(const Groups* groups, std::span<const Value> values)
 }
 
 std::size_t Recording::repeat_draw(const HostType& type, const void* values, std::size_t count) {
-  if (!cursor.merges || has_error() || plan_->record.blocks.size() != 1 ||
-      plan_->writable_targets != 0 ||
+  if (!cursor.merges || has_error() || (cursor.dirty & dirty::skipped) != 0 ||
+      plan_->record.blocks.size() != 1 || plan_->writable_targets != 0 ||
       state_->layout().schema.block_id(type, Schema::Use::draw_argument) !=
           plan_->record.blocks.front())
     return 0;
@@ -298,18 +340,25 @@ void Recording::upload(const std::shared_ptr<TableState>& table) {
   if (*undo) context_.uploads.push_back({table, std::move(**undo)});
 }
 
-void Recording::set_batch_depth(std::uint32_t depth) {
+void Recording::note_batches() {
   flush();
-  batch_depth_ = depth;
   queue_.remember_state(in_batch());
   cursor.merges = in_batch() && plan_ != nullptr && plan_->is_instanced;
 }
 
-void Recording::begin_batch() { set_batch_depth(batch_depth_ + 1); }
+void Recording::begin_batch(bool is_scoped) {
+  ++(is_scoped ? scopes_ : open_batches_);
+  note_batches();
+}
 
-void Recording::end_batch() {
-  set_batch_depth(batch_depth_ - 1);
-  if (!in_batch() && after_batch) std::exchange(after_batch, nullptr)();
+void Recording::end_batch(bool is_scoped) {
+  std::uint32_t& depth = is_scoped ? scopes_ : open_batches_;
+  if (depth == 0)
+    return static_cast<void>(
+        stop({ErrorCode::wrong_order, "end_batch() came without begin_batch()"}));
+  --depth;
+  note_batches();
+  if (!in_scope() && after_batch) std::exchange(after_batch, nullptr)();
 }
 
 void Recording::flush() {
@@ -371,15 +420,20 @@ std::size_t AnyCommands::repeat_draw(const HostType* type, const void* values, s
   return recording_ != nullptr && count != 0 ? recording_->repeat_draw(*type, values, count) : 0;
 }
 
-void AnyCommands::begin_batch() {
-  if (recording_ != nullptr) recording_->begin_batch();
+void AnyCommands::use(const AnyLayout& layout) {
+  if (recording_ != nullptr)
+    recording_->use(detail::Access::layout(layout), detail::Access::plan(layout));
 }
 
-void AnyCommands::end_batch() {
-  if (recording_ != nullptr) recording_->end_batch();
+void AnyCommands::begin_batch(bool is_scoped) {
+  if (recording_ != nullptr) recording_->begin_batch(is_scoped);
 }
 
-void AnyCommands::flush_draws() {
+void AnyCommands::end_batch(bool is_scoped) {
+  if (recording_ != nullptr) recording_->end_batch(is_scoped);
+}
+
+void AnyCommands::flush() {
   if (recording_ != nullptr) recording_->flush();
 }
 

@@ -26,11 +26,16 @@ class Recording {
   [[nodiscard]] FrameContext& context() { return context_; }
   [[nodiscard]] Backend& backend() const { return backend_; }
   [[nodiscard]] FrameNumber frame() const { return draw_context_.frame; }
-  [[nodiscard]] bool in_batch() const { return batch_depth_ != 0; }
+  [[nodiscard]] bool in_batch() const { return scopes_ + open_batches_ != 0; }
+  /// Whether a Batch records into it.
+  [[nodiscard]] bool in_scope() const { return scopes_ != 0; }
+  [[nodiscard]] const RecordCounts& counts() const { return queue_.counts; }
+  /// Whether it has stopped. A draw that was skipped does not stop it.
   [[nodiscard]] bool has_error() const { return queue_.error.has_value(); }
 
   void begin(FrameNumber frame);
-  Result<RecordCounts> finish();
+  /// Returns the first error.
+  Result<void> finish();
   /// Keeps `error` if it is the first, and ends the recording of commands. Returns false.
   bool stop(Error error) { return queue_.stop(std::move(error)); }
 
@@ -40,6 +45,8 @@ class Recording {
       return change_program(layout, plan, pipeline);
     queue_.set_state(StateSlot::pipeline, {pipeline});
   }
+  void use(const std::shared_ptr<const FamilyLayout>& layout, const ProgramPlan* plan);
+
   FERRY_DETAIL_INLINE void set_state(StateSlot slot, const StateValue& value) {
     if (!has_error()) queue_.set_state(slot, value);
   }
@@ -50,6 +57,7 @@ class Recording {
     return nullptr;
   }
   [[nodiscard]] Result<std::string> dump(const Address& block) const;
+  Result<void> read(const Address& where, const Value& value) const;
 
   /// These are AnyCommands' calls of the same names.
   bool update(Dirty heeded, const detail::MaterialRef* argument);
@@ -66,8 +74,8 @@ class Recording {
   void dispatch_into(GpuDrawListState& chosen, const Address& block, const Groups& groups,
                      std::span<const Value> values);
 
-  void begin_batch();
-  void end_batch();
+  void begin_batch(bool is_scoped);
+  void end_batch(bool is_scoped);
   /// Records the draws held back, and hands the commands to the host.
   void flush();
   void forget_bindings();
@@ -86,6 +94,14 @@ class Recording {
 
   void change_program(const std::shared_ptr<const FamilyLayout>& layout, const ProgramPlan* plan,
                       Handle pipeline);
+  bool change_plan(const std::shared_ptr<const FamilyLayout>& layout, const ProgramPlan* plan);
+
+  /// Has the state of an open layout take what was given to another of its family.
+  void follow_reload(bool is_new);
+
+  /// Counts `calls` as skipped, unless it has stopped. Returns false.
+  bool count_skipped(std::uint64_t calls = 1);
+
   /// Says why a call can't go ahead, and returns false. `kind` is nothing for set() and bind().
   bool refuse(const char* call, std::optional<detail::Call> kind);
   bool accepts(detail::Call kind, const char* call);
@@ -100,7 +116,7 @@ class Recording {
   bool end_binding(const Groups* groups);
   bool dispatch(const Groups& groups);
   void count_reads();
-  void set_batch_depth(std::uint32_t depth);
+  void note_batches();
 
   // These are in recording_lists.cpp.
   bool can_draw(const DrawListState& list);
@@ -118,7 +134,9 @@ class Recording {
 
   DrawState* state_ = nullptr;
   const ProgramPlan* plan_ = nullptr;
-  std::uint32_t batch_depth_ = 0;
+  /// The batches that are open: those of a Batch, and those of begin_batch().
+  std::uint32_t scopes_ = 0;
+  std::uint32_t open_batches_ = 0;
   RowWindow row_window_;
 
   /// The states that this recorder has used. Each holds its layout, and with that the materials'

@@ -58,6 +58,8 @@ const char* Recording::obstacle(const DrawListState& list) const {
     return "the program does not read the table's rows in place, on the batch route";
   if (list.is_linked() != plan_->is_linked)
     return "it was last uploaded for shaders that differ from these in having a material table";
+  if (plan_->binds_row_parts)
+    return "the program binds each material, as it can't read the material table";
   if (plan_->writable_targets != 0)
     return "each draw needs its own copy of a block that a shader may write";
   return nullptr;
@@ -88,12 +90,14 @@ bool Recording::link_afresh(const DrawListState& list, Placement& links) {
   if (has_materials) state_->begin_common_bindings(list.material_count() + 1);
   material_rows_.assign(list.material_extent(), no_id);
   std::optional<std::uint64_t> binds;
+  bool is_applied = true;
   for (std::uint32_t place = first_draw(list); place != extent && !has_error();
        place = list.drawn().next(place + 1, extent)) {
     const DrawListState::Entry entry = list.entry(place);
     std::uint32_t& row = material_rows_[entry.material];
     if (row == no_id) {
-      if (!apply_listed(list, place, links)) break;
+      is_applied = apply_listed(list, place, links);
+      if (!is_applied) break;
       if (binds.value_or(state_->binds()) != state_->binds())
         stop(not_one_call(
             list, "its materials need different bindings; make a list for each set of textures"));
@@ -104,7 +108,7 @@ bool Recording::link_afresh(const DrawListState& list, Placement& links) {
     if (plan_->is_linked) std::memcpy(links.bytes() + place * sizeof link, &link, sizeof link);
   }
   if (has_materials) state_->end_common_bindings();
-  return !has_error();
+  return (is_applied && !has_error()) || count_skipped(list.entries().size());
 }
 
 void Recording::draw(const DrawListState& list) {
@@ -130,6 +134,8 @@ void Recording::draw(const DrawListState& list) {
       walked += draw_one_by_one(list, first, end);
     } else if (apply_listed(list, first, links)) {
       draw_stretch(list, first, end);
+    } else {
+      for (; first != end; first = list.drawn().next(first + 1, end), ++walked) count_skipped();
     }
     if (has_error()) return;
   }
@@ -167,7 +173,7 @@ void Recording::draw_stretch(const DrawListState& list, std::uint32_t first, std
 std::uint32_t Recording::draw_one_by_one(const DrawListState& list, std::uint32_t first,
                                          std::uint32_t end) {
   const bool is_in_own_batch = !in_batch();
-  if (is_in_own_batch) begin_batch();
+  if (is_in_own_batch) begin_batch(false);
   std::uint32_t count = 0;
   for (; first != end && !has_error(); first = list.drawn().next(first + 1, end), ++count) {
     const DrawListState::Entry entry = list.entry(first);
@@ -177,7 +183,7 @@ std::uint32_t Recording::draw_one_by_one(const DrawListState& list, std::uint32_
     draw_values(detail::PackedMesh(entry.mesh),
                 std::span(values).first(entry.material != 0 ? 2 : 1));
   }
-  if (is_in_own_batch) end_batch();
+  if (is_in_own_batch) end_batch(false);
   return count;
 }
 
@@ -197,7 +203,8 @@ void Recording::draw(const GpuDrawListState& chosen) {
   if ((list.compiled_for() == &state_->layout() || list.material_count() == 0) &&
       list.call_starts().size() == 1 && has_row_for(list, first, *plan_)) {
     if (list.is_linked()) links = *list.links->all_rows(frame());
-    if (!apply_listed(list, first, links)) return;
+    if (!apply_listed(list, first, links))
+      return static_cast<void>(count_skipped(list.entries().size()));
   } else if (!link_afresh(list, links)) {
     return;
   }
@@ -216,6 +223,7 @@ void Recording::dispatch_into(GpuDrawListState& chosen, const Address& block, co
     if (!resource) return resource.error();
     if (auto fits = chosen.check_fits(state_->layout().schema.resources()[*resource]); !fits)
       return fits;
+    if (auto same = plan_->check_view(state_->layout().schema, *resource); !same) return same;
     const auto buffer = chosen.begin_writing(frame(), queue_.flushed());
     if (!buffer) return buffer.error();
     state_->bind(*resource, *buffer);

@@ -64,8 +64,8 @@ void Runtime::log(std::string_view line) const {
   if (options_.log) options_.log(line);
 }
 
-void Runtime::log_routes(std::string_view name, const ProgramLayout& layout) const {
-  for (const BlockRoute& block : layout.routes) log(text(name, ": ", to_string(block)));
+void Runtime::log_routes(std::string_view name, std::span<const BlockRoute> routes) const {
+  for (const BlockRoute& block : routes) log(text(name, ": ", to_string(block)));
 }
 
 void Runtime::report_unread(const Error& error) const {
@@ -180,8 +180,9 @@ Result<Recording*> Runtime::lease(FrameNumber frame) {
   return &lease->recording;
 }
 
-Result<RecordCounts> Runtime::finish(Recording& recording) {
-  auto counts = recording.finish();
+Result<void> Runtime::finish(Recording& recording, RecordCounts& counts) {
+  auto finished = recording.finish();
+  counts = recording.counts();
   const std::lock_guard lock(mutex_);
   Lease& lease = *std::ranges::find_if(
       leases_, [&](const Lease& other) { return &other.recording == &recording; });
@@ -189,11 +190,12 @@ Result<RecordCounts> Runtime::finish(Recording& recording) {
   lease.is_leased = false;
   if (!lease.context.in_use()) lease.frame.reset();
   store_->deletions().close(frame);
-  if (!counts) return counts;
-  if (auto open = check_unfinished(frame); !open) return open.error();
-  if (auto present = backend_->check_present(); !present) return present.error();
-  recorded_ += *counts;
-  return counts;
+  if (recording.has_error()) return finished;
+  // These two put all of its draws in doubt, and so come before one that was skipped.
+  if (auto open = check_unfinished(frame); !open) return open;
+  if (auto present = backend_->check_present(); !present) return present;
+  recorded_ += counts;
+  return finished;
 }
 
 void Runtime::release_spare(const Lease* asking) {
@@ -206,8 +208,8 @@ void Runtime::release_spare(const Lease* asking) {
 
 const Limits& AnyContext::limits() const { return runtime_->backend().limits; }
 
-Result<void> AnyContext::fill_table(const AnyProgram& program, const Address& block,
-                                    const HostType& type, AnyRows& table) const {
+Result<void> AnyContext::fill_table(const AnyLayout& program, const Address& block,
+                                    const HostType* type, AnyRows& table) const {
   auto state = TableState::create(detail::Access::layout(program), block, type, runtime_->store());
   if (!state) return state.error();
   detail::Access::state(table) = *std::move(state);
@@ -246,6 +248,7 @@ FrameLease& FrameLease::operator=(FrameLease&& other) noexcept {
   recording_ = std::exchange(other.recording_, nullptr);
   failure_to_start_ = std::exchange(other.failure_to_start_, std::nullopt);
   is_error_read_ = other.is_error_read_;
+  finished_counts_ = other.finished_counts_;
   return *this;
 }
 
@@ -253,11 +256,12 @@ void FrameLease::drop() {
   if (!runtime_) return;
   const std::shared_ptr<Runtime> runtime = runtime_;
   const bool was_read = is_error_read_;
-  if (recording_ != nullptr && recording_->in_batch()) {
+  if (recording_ != nullptr && recording_->in_scope()) {
     // The batch still records into it, so it finishes when that ends.
     recording_->after_batch = [runtime, was_read, recording = recording_] {
-      const auto counts = runtime->finish(*recording);
-      if (!counts && !was_read) runtime->report_unread(counts.error());
+      RecordCounts counts;
+      const auto finished = runtime->finish(*recording, counts);
+      if (!finished && !was_read) runtime->report_unread(finished.error());
     };
     return;
   }
@@ -274,12 +278,20 @@ Result<std::string> FrameLease::dump(const Address& block) const {
   return recording_ != nullptr ? recording_->dump(block) : closed();
 }
 
+Result<void> FrameLease::read(const Address& where, const Value& value) const {
+  return recording_ != nullptr ? recording_->read(where, value) : closed();
+}
+
+RecordCounts FrameLease::counts() const {
+  return recording_ != nullptr ? recording_->counts() : finished_counts_;
+}
+
 void FrameLease::forget_bindings() const {
   if (recording_ != nullptr) recording_->forget_bindings();
 }
 
 Result<RecordCounts> FrameLease::finish() {
-  if (recording_ != nullptr && recording_->in_batch()) {
+  if (recording_ != nullptr && recording_->in_scope()) {
     const Error error{ErrorCode::wrong_order, "finish() was called inside batch()"};
     is_error_read_ = is_error_read_ || !recording_->has_error();
     recording_->stop(error);
@@ -287,7 +299,9 @@ Result<RecordCounts> FrameLease::finish() {
   }
   const std::shared_ptr<Runtime> runtime = std::move(runtime_);
   if (recording_ == nullptr) return closed();
-  return runtime->finish(*std::exchange(recording_, nullptr));
+  const auto finished = runtime->finish(*std::exchange(recording_, nullptr), finished_counts_);
+  if (!finished) return finished.error();
+  return finished_counts_;
 }
 
 }  // namespace detail

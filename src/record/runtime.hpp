@@ -40,12 +40,12 @@ class Runtime {
   [[nodiscard]] const std::shared_ptr<Backend>& shared_backend() const { return backend_; }
   [[nodiscard]] const std::shared_ptr<ResourceStore>& store() const { return store_; }
   [[nodiscard]] const RouteRules& rules() const { return options_.rules; }
-  /// Of all recorders that have finished without an error.
+  /// Of all recorders that have finished with no error but skipped draws.
   [[nodiscard]] RecordCounts recorded();
 
   void log(std::string_view line) const;
   /// Logs each block's route.
-  void log_routes(std::string_view name, const ProgramLayout& layout) const;
+  void log_routes(std::string_view name, std::span<const BlockRoute> routes) const;
   /// Reports an error that the host was never given, to the log or else to standard error.
   void report_unread(const Error& error) const;
 
@@ -59,7 +59,7 @@ class Runtime {
   /// The caller has the recording, and its frame context, to itself until finish().
   Result<Recording*> lease(FrameNumber frame);
   /// It also fails if the frame was reported finished in the meantime, or the device is lost.
-  Result<RecordCounts> finish(Recording& recording);
+  Result<void> finish(Recording& recording, RecordCounts& counts);
 
  private:
   struct Lease {

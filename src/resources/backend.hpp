@@ -38,6 +38,9 @@ struct DeviceTraits {
   /// Whether the host may release an object that ferry still needs, so that ferry must retain() it.
   bool counts_references = false;
 
+  /// Whether a draw counts as using all that its groups hold, so that an object which its program
+  /// does not read must be left out.
+  bool uses_whole_groups = false;
   /// Whether one command can bind two groups, for about the cost of one.
   bool binds_pairs = false;
   std::array<std::uint32_t, 3> most_groups = {};

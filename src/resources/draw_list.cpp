@@ -96,6 +96,7 @@ DrawListState::Entry DrawListState::entry(std::uint32_t place) const {
 }
 
 Result<void> DrawListState::check(RowHandle row, const AnyMaterial& material) const {
+  if (material && detail::Access::ref(material).version == nullptr) return unusable_material();
   if (material && version_of(material)->layout->family != family_) {
     return fail(ErrorCode::invalid_argument,
                 "the material was made for another family than that of the draw list");
@@ -174,7 +175,9 @@ Result<void> DrawListState::erase(RowHandle draw) {
 }
 
 Result<std::uint32_t> DrawListState::replace(const AnyMaterial& before, const AnyMaterial& after) {
-  if (after && version_of(after)->layout->family != family_) return check({}, after).error();
+  if (after && (detail::Access::ref(after).version == nullptr ||
+                version_of(after)->layout->family != family_))
+    return check({}, after).error();
   std::uint32_t found = 0;
   const auto known = material_indices_.find(version_of(before));
   if (before && known == material_indices_.end()) return found;

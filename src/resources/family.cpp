@@ -1,8 +1,5 @@
 #include "resources/family.hpp"
 
-#include <ferry/layout/dump.hpp>
-#include <ferry/resources/program.hpp>
-
 #include <algorithm>
 
 #include "message.hpp"
@@ -10,13 +7,23 @@
 namespace ferry {
 
 Result<std::shared_ptr<const FamilyLayout>> Family::publish(
-    const std::shared_ptr<FamilyLayout>& layout) {
+    const std::shared_ptr<FamilyLayout>& layout, std::span<const ObjectBinding> defaults) {
   const std::lock_guard lock(mutex_);
   for (const auto& each : tables_) {
     const auto table = each.lock();
     if (!table || !layout->schema.find_resource(table->block.view())) continue;
     if (auto format = TableFormat::make(*layout, backend->traits, *table); !format)
       return within(format.error(), "a table of ", to_string(*table->type));
+  }
+  for (const ObjectBinding& binding : defaults) {
+    const auto bound = BoundObject::make(*layout, *backend, binding);
+    if (!bound) return within(bound.error(), "a default");
+    defaults_.push_back(bound->given);
+  }
+  // The shaders of a reload may have no place for one.
+  for (const auto& object : defaults_) {
+    if (auto bound = BoundObject::make(*layout, *backend, object->binding()))
+      layout->defaults.push_back(*std::move(bound));
   }
   layout->generation = ++last_generation_;
   // This is a second count of owners, in which materials and idle pools have no part.
@@ -55,19 +62,10 @@ Result<void> check_owner(const std::shared_ptr<const FamilyLayout>& program,
   return fail(ErrorCode::invalid_argument, "the program is another context's, or was moved from");
 }
 
-AnyProgram::AnyProgram(std::shared_ptr<const FamilyLayout> family, std::uint32_t index)
-    : family_(std::move(family)), index_(index), plan_(family_->programs[index]) {}
-
-std::span<const BlockRoute> AnyProgram::routes() const { return family_->routes; }
-
-Result<std::string> AnyProgram::dump_value(const Address& block, detail::Value value) const {
-  const Schema& schema = family_->schema;
-  const auto id = schema.find_block(block, *value.type);
-  if (!id) return id.error();
-  const Schema::Block& declared = schema.blocks()[*id];
-  std::vector<std::byte> bytes(declared.copy.packed_size(value.data, *value.type));
-  declared.copy.pack(bytes.data(), value.data, *value.type);
-  return ferry::dump(*schema.resource_of(declared).block, bytes);
+Result<void> check_open(const std::shared_ptr<const FamilyLayout>& layout, const Backend& backend) {
+  if (auto own = check_owner(layout, backend); !own || layout->is_open) return own;
+  return fail(ErrorCode::invalid_argument,
+              "what program() or family() made takes no more programs; use Context::layout()");
 }
 
 }  // namespace ferry

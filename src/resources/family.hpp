@@ -8,6 +8,7 @@
 
 #include "plan/program_layout.hpp"
 #include "resources/backend.hpp"
+#include "resources/material_object.hpp"
 #include "resources/material_table.hpp"
 #include "resources/table_format.hpp"
 
@@ -18,15 +19,17 @@ namespace ferry {
 class Family {
  public:
   Family(std::shared_ptr<Backend> device, std::vector<BlockDeclaration> blocks)
-      : backend(std::move(device)), declarations(std::move(blocks)) {}
+      : backend(std::move(device)), declarations(own(std::move(blocks))) {}
   Family(const Family&) = delete;
   Family& operator=(const Family&) = delete;
   virtual ~Family() = default;
 
   /// Makes `layout` the newest, unless it has a table's block and the table's type does not fill
-  /// that. It counts as held while a copy of the result lives, which only programs and open
-  /// recorders may keep.
-  Result<std::shared_ptr<const FamilyLayout>> publish(const std::shared_ptr<FamilyLayout>& layout);
+  /// that. It counts as held while a copy of the result lives, which only layouts, programs and
+  /// open recorders may keep. The first layout brings the family's `defaults`, and must take them
+  /// all.
+  Result<std::shared_ptr<const FamilyLayout>> publish(const std::shared_ptr<FamilyLayout>& layout,
+                                                      std::span<const ObjectBinding> defaults);
 
   /// Of the layouts that are held; null if none is.
   [[nodiscard]] std::shared_ptr<const FamilyLayout> newest() const;
@@ -36,7 +39,7 @@ class Family {
   void add_table(std::weak_ptr<const TableSource> table);
 
   const std::shared_ptr<Backend> backend;
-  const Declarations declarations;
+  const std::vector<BlockDeclaration> declarations;
   /// Is taken before any other lock, while a material is converted to another layout.
   std::mutex converting;
 
@@ -50,10 +53,11 @@ class Family {
   std::vector<Generation> generations_;
   std::uint64_t last_generation_ = 0;
   std::vector<std::weak_ptr<const TableSource>> tables_;
+  std::vector<std::shared_ptr<const MaterialObject>> defaults_;
 };
 
-/// One of a family's layouts, on its device. Each back end derives its own, with the shaders' code
-/// and the API's layout objects. It never changes once it is published.
+/// One of a family's layouts, on its device. Each back end derives its own, with the API's layout
+/// objects. It never changes once it is published.
 class FamilyLayout : public ProgramLayout, public std::enable_shared_from_this<FamilyLayout> {
  public:
   explicit FamilyLayout(std::shared_ptr<Family> of)
@@ -67,10 +71,24 @@ class FamilyLayout : public ProgramLayout, public std::enable_shared_from_this<F
   std::weak_ptr<const FamilyLayout> held;
   /// Null without a material_layout.
   std::unique_ptr<MaterialTable> material_table;
+  /// The objects that materials and recorders start with.
+  std::vector<BoundObject> defaults;
+  /// How many programs it was made with.
+  std::size_t program_count = 0;
+};
+
+/// What stands behind a Program. Each back end derives its own, with the shaders' code.
+struct ProgramState {
+  /// The layout owns it.
+  const ProgramPlan* plan = nullptr;
+  std::vector<BlockRoute> routes;
 };
 
 /// Fails with invalid_argument unless `program` is the layout of a program on that device.
 Result<void> check_owner(const std::shared_ptr<const FamilyLayout>& program,
                          const Backend& backend);
+
+/// The same, and unless programs can be added to it.
+Result<void> check_open(const std::shared_ptr<const FamilyLayout>& layout, const Backend& backend);
 
 }  // namespace ferry

@@ -1,11 +1,10 @@
 #include "resources/material.hpp"
 
-#include <ferry/layout/dump.hpp>
-
 #include <algorithm>
 #include <cstring>
 
 #include "align.hpp"
+#include "layout/conversion.hpp"
 #include "memory/content_index.hpp"
 #include "message.hpp"
 #include "resources/access.hpp"
@@ -13,53 +12,21 @@
 namespace ferry {
 namespace {
 
-using detail::Access;
-
-Error empty_material() {
-  return {ErrorCode::invalid_argument, "the material is empty; Context::material() makes one"};
-}
-
-/// Has `change` edit the next version of `material`, for the newest layout that the host holds.
-template <class Change>
-Result<void> edit(AnyMaterial& material, const Change& change) {
-  const MaterialVersion* version = Access::version(material).get();
-  if (version == nullptr) return empty_material();
-  const auto newest = version->layout->family->newest();
-  std::shared_ptr<MaterialVersion> next;
-  if (!newest || newest == version->layout) {
-    next = std::make_shared<MaterialVersion>(*version);
-  } else {
-    next = std::make_shared<MaterialVersion>(newest->shared_from_this(), version->store);
-    if (auto taken = next->take_parts(*version); !taken) return taken;
-  }
-  if (auto changed = change(*next); !changed) return changed;
-  return MaterialVersion::finish(std::move(next), material);
-}
-
-std::vector<std::byte> packed_bytes(const CopyPlan& copy, const void* value) {
-  std::vector<std::byte> bytes(copy.padded_size());
-  copy.pack(bytes.data(), value);
-  return bytes;
-}
-
 /// Whether some program reads parts of a group or a row, and none that the material `lacks`.
 template <class Reads>
 bool serves_a_program(const ProgramLayout& layout, std::uint32_t lacks, const Reads& reads_of) {
-  return lacks == 0 || std::ranges::any_of(layout.plans, [&](const ProgramPlan& plan) {
-           const std::uint32_t reads = reads_of(plan);
-           return reads != 0 && (reads & lacks) == 0;
-         });
+  return lacks == 0 || layout.any_plan([&](const ProgramPlan& plan) {
+    const std::uint32_t reads = reads_of(plan);
+    return reads != 0 && (reads & lacks) == 0;
+  });
 }
 
 }  // namespace
 
-Result<Descriptor> describe(const Backend& backend, const ErasedObject& object,
-                            const Resource& resource, std::uint32_t element) {
-  if (resource.count != 0 && element >= resource.count) {
-    return fail(ErrorCode::invalid_argument, to_string(resource), " has ", resource.count,
-                " elements, but was given element ", element);
-  }
-  return backend.describe(object, resource);
+Error unusable_material() {
+  return {ErrorCode::invalid_argument,
+          "the material is empty, or between begin_edit() and end_edit(); Context::material() "
+          "makes one"};
 }
 
 MaterialVersion::MaterialVersion(std::shared_ptr<const FamilyLayout> of, ResourceStore& in)
@@ -70,7 +37,9 @@ MaterialVersion::MaterialVersion(std::shared_ptr<const FamilyLayout> of, Resourc
 
 MaterialVersion::MaterialVersion(const MaterialVersion& previous)
     : layout(previous.layout),
+      name(previous.name),
       targets(previous.targets),
+      merged_targets(previous.merged_targets),
       groups(previous.groups),
       index(previous.index),
       row(previous.row),
@@ -88,35 +57,49 @@ Result<void> MaterialVersion::create(const std::shared_ptr<const FamilyLayout>& 
                                      std::span<const detail::Value> values, AnyMaterial& material) {
   if (auto own = check_owner(layout, store.backend()); !own) return own;
   auto version = std::make_shared<MaterialVersion>(layout->shared_from_this(), store);
-  for (const auto& [where, object, element] : objects) {
-    if (auto bound = version->bind(where, object, element); !bound) return bound;
+  for (const BoundObject& object : layout->defaults) {
+    if (auto bound = version->bind(object.given->binding()); !bound) return bound;
+  }
+  for (const ObjectBinding& object : objects) {
+    if (auto bound = version->bind(object); !bound) return bound;
   }
   for (const detail::Value& value : values) {
     if (auto assigned = version->assign(nullptr, value); !assigned) return assigned;
   }
-  return finish(std::move(version), material);
+  for (std::uint32_t id = 0; id < version->values.size(); ++id) {
+    const Schema::Block& block = layout->schema.blocks()[id];
+    if (!version->values[id] && block.frequency == Frequency::per_material &&
+        !block.copy.has_runtime_array() && (is_built(*block.type) || !block.defaults.empty()))
+      version->store_value(id, version->current_value(id, layout->schema));
+  }
+  if (auto finished = version->finish(); !finished) return finished;
+  detail::Access::ref(material) = version->ref();
+  detail::Access::version(material) = store.share(std::move(version));
+  return {};
 }
 
-Result<void> MaterialVersion::finish(std::shared_ptr<MaterialVersion> version,
-                                     AnyMaterial& material) {
+Result<void> MaterialVersion::finish() {
   // Without a program, nothing will ever bind its groups, and their pools may be gone.
-  if (const auto held = version->layout->held.lock()) {
-    if (auto written = version->write_missing(); !written) return written;
-  } else {
-    version->index.key = 0;
-  }
-  Access::ref(material) = version->ref();
-  ResourceStore& store = version->store;
-  Access::version(material) = store.share(std::move(version));
+  if (const auto held = layout->held.lock()) return write_missing();
+  index.key = 0;
   return {};
 }
 
 Result<void> MaterialVersion::assign(const Address* block, detail::Value value) {
-  const auto id = layout->schema.find_material_block(block, *value.type);
+  const Schema& schema = layout->schema;
+  if (block != nullptr && schema.takes_as_member(*block, *value.type)) {
+    const auto found = schema.find_fixed_member(*block);
+    if (!found) return found.error();
+    std::vector<std::byte> host = current_value(found->block, schema);
+    if (auto written = found->member.write(host.data(), value); !written) return written;
+    store_value(found->block, std::move(host));
+    return {};
+  }
+  const auto id = schema.find_material_block(block, *value.type);
   if (!id) return id.error();
   const auto* bytes = static_cast<const std::byte*>(value.data);
-  return store_value(*id, {{bytes, bytes + value.type->size},
-                           packed_bytes(layout->schema.blocks()[*id].copy, bytes)});
+  store_value(*id, std::vector<std::byte>(bytes, bytes + value.type->size));
+  return {};
 }
 
 Result<void> MaterialVersion::overwrite(const Address& block, std::uint32_t offset,
@@ -136,76 +119,90 @@ Result<void> MaterialVersion::overwrite(const Address& block, std::uint32_t offs
   }
   Value made{values[*id]->host, values[*id]->storage};
   std::ranges::copy(bytes, made.storage.data() + offset);
-  return store_value(*id, std::move(made));
+  store_value(*id, std::move(made));
+  return {};
 }
 
-Result<void> MaterialVersion::store_value(std::uint32_t block, Value value) {
+void MaterialVersion::store_value(std::uint32_t block, std::vector<std::byte> host) {
+  const CopyPlan& copy = layout->schema.blocks()[block].copy;
+  std::vector<std::byte> storage(copy.padded_size());
+  copy.pack(storage.data(), host.data());
+  store_value(block, Value{std::move(host), std::move(storage)});
+}
+
+void MaterialVersion::store_value(std::uint32_t block, Value value) {
   const BlockLayout& home = layout->blocks[block];
   const Value* old = values[block].get();
   const bool is_same = old != nullptr && old->storage == value.storage;
   value.packed = {value.storage.data(), static_cast<std::uint32_t>(value.storage.size())};
-  if (home.home == BlockLayout::Home::buffer && !home.is_writable) {
-    auto slot = is_same ? old->slot : store.create_slot(std::span(value.storage).first(home.size));
-    if (!slot) return within(slot.error(), "block '", layout->name_of(block), "'");
-    value.slot = *std::move(slot);
-    value.packed.place = *value.slot;
+  if (is_same) {
+    value.slot = old->slot;
+    value.packed.place = old->packed.place;
   }
   if (home.home == BlockLayout::Home::material_row && !is_same) row.reset();
-  targets |= home.target;
-  if (layout->schema.blocks()[block].frequency == Frequency::per_draw)
-    targets |= dirty::standing_record;
-  values[block] = std::make_shared<const Value>(std::move(value));
-  return {};
+  const bool is_per_draw = layout->schema.blocks()[block].frequency == Frequency::per_draw;
+  merged_targets |= home.target | (is_per_draw ? dirty::standing_record : 0);
+  targets |= home.all_targets | merged_targets;
+  values[block] = std::make_shared<Value>(std::move(value));
 }
 
-Result<void> MaterialVersion::bind(const Address& where, const ErasedObject& object,
-                                   std::uint32_t element) {
-  const auto resource = layout->find_bindable(where);
-  if (!resource) return resource.error();
-  const auto descriptor =
-      describe(layout->backend, object, layout->schema.resources()[*resource], element);
-  if (!descriptor) return descriptor.error();
-  auto given = std::make_shared<const MaterialObject>(layout->backend, where, element, object);
-
-  const auto key = [](const Object& each) { return std::pair(each.resource, each.element); };
-  auto place = std::ranges::lower_bound(objects, std::pair(*resource, element), {}, key);
-  if (place == objects.end() || key(*place) != std::pair(*resource, element))
-    place = objects.emplace(place);
-  *place = {*resource, element, *descriptor, std::move(given)};
-
+Result<void> MaterialVersion::bind(const ObjectBinding& binding) {
+  auto bound = BoundObject::make(*layout, layout->backend, binding);
+  if (!bound) return bound.error();
+  const ObjectLayout& home = layout->objects[bound->resource];
+  const auto key = [](const BoundObject& each) { return std::pair(each.resource, each.element); };
+  auto place = std::ranges::lower_bound(objects, key(*bound), {}, key);
+  if (place == objects.end() || key(*place) != key(*bound)) place = objects.emplace(place);
+  *place = *std::move(bound);
   // An equal handle may be a new object, so whatever holds it is written again.
-  const Dirty target = layout->objects[*resource].target;
-  targets |= target;
-  if (target == dirty::material_row) row.reset();
+  targets |= home.all_targets;
+  merged_targets |= home.target;
+  if (home.target == dirty::material_row) row.reset();
   for (const GroupLayout& group : layout->groups) {
-    if (target == Dirty{1} << group.number) groups[group.index] = {};
+    if ((home.all_targets >> group.number & 1) != 0) groups[group.index] = {};
   }
   return {};
 }
 
-std::vector<std::byte> MaterialVersion::current_value(std::uint32_t block) const {
-  std::vector<std::byte> host = values[block]->host;
-  layout->schema.blocks()[block].copy.unpack(values[block]->storage.data(), host.data());
-  return host;
+std::vector<std::byte> MaterialVersion::current_value(std::uint32_t block,
+                                                      const Schema& schema) const {
+  const Schema::Block& own = layout->schema.blocks()[block];
+  const Schema::Block& wanted = schema.blocks()[block];
+  std::vector<std::byte> host;
+  if (values[block]) {
+    host = values[block]->host;
+    own.copy.unpack(values[block]->storage.data(), host.data());
+    if (same_type(*own.type, *wanted.type)) return host;
+  }
+  std::vector<std::byte> converted(wanted.type->size);
+  wanted.start(converted.data());
+  if (values[block]) convert(*wanted.type, converted.data(), *own.type, host.data());
+  return converted;
 }
 
-Result<void> MaterialVersion::take_parts(const MaterialVersion& other) {
+std::string MaterialVersion::label() const {
+  return name.empty() ? "a material without a name" : text("material '", name, "'");
+}
+
+void MaterialVersion::take_parts(const MaterialVersion& other) {
+  name = other.name;
   for (std::uint32_t block = 0; block < values.size(); ++block) {
-    if (!other.values[block]) continue;
-    const Address address = layout->routes[block].slot;
-    const HostType* type = layout->schema.blocks()[block].type;
-    if (auto done = assign(&address, {type, other.current_value(block).data()}); !done) return done;
+    if (other.values[block] && !layout->schema.blocks()[block].copy.has_runtime_array())
+      store_value(block, other.current_value(block, layout->schema));
   }
   const auto take = [&](const std::shared_ptr<const MaterialObject>& object) {
-    if (!bind(object->where.view(), object->given, object->element)) unplaced.push_back(object);
+    if (!bind(object->binding())) unplaced.push_back(object);
   };
   // The older come first, since a later one for the same place replaces them.
   std::ranges::for_each(other.unplaced, take);
-  std::ranges::for_each(other.objects, take, &Object::given);
-  return {};
+  std::ranges::for_each(other.objects, take, &BoundObject::given);
 }
 
 Result<void> MaterialVersion::write_missing() {
+  for (std::uint32_t block = 0; block < values.size(); ++block) {
+    if (auto written = write_slot(block); !written)
+      return within(written.error(), "block '", layout->name_of(block), "'");
+  }
   if ((targets & dirty::material_row) != 0 && !row) {
     if (auto written = write_row(); !written) return within(written.error(), "the material table");
   }
@@ -218,20 +215,35 @@ Result<void> MaterialVersion::write_missing() {
   return {};
 }
 
+Result<void> MaterialVersion::write_slot(std::uint32_t block) {
+  const BlockLayout& home = layout->bound_blocks[block];
+  std::shared_ptr<const Value>& value = values[block];
+  if (!value || value->slot || home.home != BlockLayout::Home::buffer || home.is_writable)
+    return {};
+  auto slot = store.create_slot(std::span(value->storage).first(home.size));
+  if (!slot) return slot.error();
+  // Only a copy that was made in the middle of an edit can share a value that has no slot yet.
+  if (value.use_count() != 1) value = std::make_shared<Value>(*value);
+  auto& own = const_cast<Value&>(*value);
+  own.slot = *std::move(slot);
+  own.packed = {own.storage.data(), own.packed.size, *own.slot};
+  return {};
+}
+
 void MaterialVersion::choose_key() {
   const bool has_row = (targets & dirty::material_row) != 0;
   index.key = 0;
+  keyed_group = nullptr;
   if (has_row && !row) return;
-  if (targets == dirty::material_row) index.key = row->rows->key_of(row->size_class);
   for (const GroupLayout& group : layout->groups) {
-    const MaterialGroup& own = groups[group.index];
-    if ((targets & ~dirty::material_row) != Dirty{1} << group.number || own.handle == 0 ||
-        group.dynamic_count > (has_row ? 0 : 1))
-      continue;
-    keyed_group = &group;
-    index.key = key_of(group) + (has_row ? 1 + row->size_class : 0);
-    if (group.dynamic_count != 0) index.row = own.contents->offsets.front();
-    return;
+    if (keyed_group == nullptr && (targets & ~dirty::material_row) == Dirty{1} << group.number &&
+        groups[group.index].handle != 0 && group.dynamic_count <= 1)
+      keyed_group = &group;
+  }
+  if (merged_targets == dirty::material_row) {
+    index.key = row->rows->key_of(row->size_class);
+  } else if (keyed_group != nullptr) {
+    index.key = key_of(*keyed_group) + (has_row ? 1 + row->size_class : 0);
   }
 }
 
@@ -241,7 +253,7 @@ Result<void> MaterialVersion::write_row() {
   index = {};
   for (std::size_t part = 0; part < layout->row_parts.size(); ++part) {
     const auto [is_texture, id, place] = layout->row_parts[part];
-    if (const Object* object = is_texture ? find(id, 0) : nullptr) {
+    if (const BoundObject* object = is_texture ? find(id, 0) : nullptr) {
       textures[place] = object->descriptor;
     } else if (!is_texture && values[id]) {
       std::ranges::copy(values[id]->storage, &bytes[place]);
@@ -267,7 +279,7 @@ Result<void> MaterialVersion::write_group(const GroupLayout& group) {
     if (binding.source == GroupBinding::Source::nothing) continue;
     if (binding.source == GroupBinding::Source::objects) {
       for (std::uint32_t element = 0; element < binding.count; ++element) {
-        const Object* object = find(binding.id, element);
+        const BoundObject* object = find(binding.id, element);
         if (object != nullptr) contents->put(binding.first + element, object->descriptor);
         if (object == nullptr) made.lacks |= part_bit(part);
       }
@@ -277,7 +289,7 @@ Result<void> MaterialVersion::write_group(const GroupLayout& group) {
     if (binding.source != GroupBinding::Source::block || !values[binding.id] ||
         layout->blocks[binding.id].is_writable)
       return {};
-    has_blocks = true;
+    has_blocks |= layout->routes[binding.id].route != Route::batch;
     const PackedValue& value = values[binding.id]->packed;
     if (binding.is_inline) {
       std::memcpy(contents->inline_bytes(binding), value.bytes, binding.count);
@@ -300,6 +312,8 @@ Result<void> MaterialVersion::write_group(const GroupLayout& group) {
                          [&] { return layout->backend.create_group(*layout, group, *contents); });
   if (!owner) return owner.error();
   made.handle = (*owner)->handle;
+  made.offset = group.dynamic_count != 0 ? contents->offsets.front() : 0;
+  made.id = group.index + 1;
   if (!has_blocks && layout->record)
     made.hash = ContentIndex(GroupContents::size_for(group)).hash(contents->bytes()) | 1;
   made.contents = std::move(contents);
@@ -319,8 +333,8 @@ const MaterialVersion* MaterialVersion::find_conversion(std::uint64_t generation
 Result<const MaterialVersion*> MaterialVersion::as_read_by(const FamilyLayout& reader) const {
   if (layout.get() == &reader) return this;
   if (layout->family != reader.family) {
-    return fail(ErrorCode::invalid_argument,
-                "the material was made for another family than that of the program in use");
+    return fail(ErrorCode::invalid_argument, name.empty() ? "the material" : label(),
+                " was made for another family than that of the program in use");
   }
   if (const MaterialVersion* known = find_conversion(reader.generation)) return known;
   const std::lock_guard lock(reader.family->converting);
@@ -335,7 +349,7 @@ Result<const MaterialVersion*> MaterialVersion::as_read_by(const FamilyLayout& r
   // It does not own the layout, or every material would keep the shaders of earlier reloads.
   auto version = std::make_shared<MaterialVersion>(
       std::shared_ptr<const FamilyLayout>(std::shared_ptr<const FamilyLayout>(), &reader), store);
-  if (auto taken = version->take_parts(*this); !taken) return taken.error();
+  version->take_parts(*this);
   if (auto written = version->write_missing(); !written) return written.error();
 
   if (unused == nullptr) {
@@ -349,7 +363,8 @@ Result<const MaterialVersion*> MaterialVersion::as_read_by(const FamilyLayout& r
 }
 
 bool MaterialVersion::binds_like(const MaterialVersion& other) const {
-  if (targets != other.targets || (targets & ~(dirty::groups | dirty::material_row)) != 0)
+  if (merged_targets != other.merged_targets ||
+      (merged_targets & ~(dirty::groups | dirty::material_row)) != 0)
     return false;
   if ((targets & dirty::material_row) != 0 &&
       (!row || !other.row || index.lacks != other.index.lacks))
@@ -359,9 +374,9 @@ bool MaterialVersion::binds_like(const MaterialVersion& other) const {
       return false;
   }
   const auto has_those_of = [this](const MaterialVersion& first, const MaterialVersion& second) {
-    return std::ranges::all_of(second.objects, [&](const Object& object) {
+    return std::ranges::all_of(second.objects, [&](const BoundObject& object) {
       if ((layout->objects[object.resource].target & dirty::groups) == 0) return true;
-      const Object* like = first.find(object.resource, object.element);
+      const BoundObject* like = first.find(object.resource, object.element);
       return like != nullptr && like->descriptor == object.descriptor;
     });
   };
@@ -372,56 +387,6 @@ Result<std::uint32_t> MaterialVersion::valued(const Result<std::uint32_t>& block
   if (!block || values[*block]) return block;
   return fail(ErrorCode::missing_value, "the material has no value for block '",
               layout->name_of(*block), "'");
-}
-
-Result<void> MaterialVersion::bind(AnyMaterial& material, const Address& where,
-                                   const ErasedObject& object, std::uint32_t element) {
-  return edit(material, [&](MaterialVersion& next) { return next.bind(where, object, element); });
-}
-
-Result<ErasedObject> MaterialVersion::bound(const AnyMaterial& material, const Address& where,
-                                            std::uint32_t element) {
-  const MaterialVersion* version = Access::version(material).get();
-  if (version == nullptr) return empty_material();
-  const auto resource = version->layout->find_bindable(where);
-  if (!resource) return resource.error();
-  if (const Object* object = version->find(*resource, element)) return object->given->given;
-  return fail(ErrorCode::missing_value, "the material has nothing for element ", element, " of ",
-              to_string(version->layout->schema.resources()[*resource]));
-}
-
-Result<void> AnyMaterial::assign(const Address* block, detail::Value value) {
-  return edit(*this, [&](MaterialVersion& next) { return next.assign(block, value); });
-}
-
-Result<void> AnyMaterial::write(Address block, std::uint32_t offset,
-                                std::span<const std::byte> bytes) {
-  return edit(*this, [&](MaterialVersion& next) { return next.overwrite(block, offset, bytes); });
-}
-
-Result<void> AnyMaterial::read_value(const Address* block, const HostType& type, void* value,
-                                     bool whole) const {
-  if (!version_) return empty_material();
-  const Schema& schema = version_->layout->schema;
-  const auto id = version_->valued(schema.find_material_block(block, type));
-  if (!id) return id.error();
-  const MaterialVersion::Value& held = *version_->values[*id];
-  if (whole) std::memcpy(value, held.host.data(), held.host.size());
-  schema.blocks()[*id].copy.unpack(held.storage.data(), value);
-  return {};
-}
-
-Result<std::string> AnyMaterial::dump(Address block) const {
-  if (!version_) return empty_material();
-  const auto newest = version_->layout->family->newest();
-  const Schema& schema = (newest ? newest : version_->layout)->schema;
-  const auto id = version_->valued(schema.find_block(block));
-  if (!id) return id.error();
-  const Schema::Block& declared = schema.blocks()[*id];
-  const ShaderType& shape = *schema.resource_of(declared).block;
-  if (&schema == &version_->layout->schema)
-    return ferry::dump(shape, version_->values[*id]->storage);
-  return ferry::dump(shape, packed_bytes(declared.copy, version_->current_value(*id).data()));
 }
 
 }  // namespace ferry

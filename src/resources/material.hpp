@@ -20,41 +20,15 @@ struct PackedValue {
   mutable Placement place = {};
 };
 
-/// An API's Binding.
-struct ObjectBinding {
-  Address where;
-  ErasedObject object;
-  std::uint32_t element = 0;
-};
-
-/// One of the host's objects that a material has, with a reference where the API counts them.
-class MaterialObject {
- public:
-  MaterialObject(const Backend& backend, const Address& address, std::uint32_t index,
-                 const ErasedObject& object)
-      : where(address), element(index), given(object), backend_(backend) {
-    backend_.retain(given);
-  }
-  MaterialObject(const MaterialObject&) = delete;
-  MaterialObject& operator=(const MaterialObject&) = delete;
-  ~MaterialObject() { backend_.release(given); }
-
-  const OwnedAddress where;
-  const std::uint32_t element;
-  const ErasedObject given;
-
- private:
-  const Backend& backend_;
-};
-
 /// A group that holds a material's parts and nothing else, written once.
 struct MaterialGroup : detail::OwnGroup {
   /// Whether binding either makes it needless to bind the other. Requires that both are of one
   /// layout, and are drawn in one frame.
-  [[nodiscard]] bool binds_like(const MaterialGroup& other) const {
-    if (handle != other.handle)
-      return hash != 0 && hash == other.hash && contents->holds_the_same(*other.contents);
-    return contents->offsets == other.contents->offsets;
+  [[nodiscard]] bool binds_like(const MaterialGroup& other, const GroupUse& use) const {
+    if (handle == other.handle)
+      return !use.reads_a_block || contents->offsets == other.contents->offsets;
+    return !use.reads_a_block && hash != 0 && hash == other.hash &&
+           contents->holds_the_same(*other.contents);
   }
 
   std::shared_ptr<const GroupContents> contents = {};
@@ -70,7 +44,7 @@ inline std::uint64_t key_of(const GroupLayout& group) {
 }
 
 /// One state of a Material, with its slots, groups and row for one layout. It never changes once it
-/// is shared: an edit makes another, which shares with it whatever the edit leaves alone.
+/// is finished: an edit makes another, which shares with it whatever the edit leaves alone.
 ///
 /// A recorder keeps plain pointers to versions, which is safe since a dropped one waits in the
 /// deletion queue. Its parts are freed as soon as no version has them.
@@ -83,20 +57,11 @@ struct MaterialVersion {
     PackedValue packed = {};
     std::shared_ptr<const Placement> slot = {};
   };
-  struct Object {
-    /// In the schema.
-    std::uint32_t resource;
-    std::uint32_t element;
-    Descriptor descriptor;
-    std::shared_ptr<const MaterialObject> given;
-  };
 
   /// Fails as Context::material() does.
   static Result<void> create(const std::shared_ptr<const FamilyLayout>& layout,
                              ResourceStore& store, std::span<const ObjectBinding> objects,
                              std::span<const detail::Value> values, AnyMaterial& material);
-  /// Ends an edit: writes what is missing, and hands the version to `material`.
-  static Result<void> finish(std::shared_ptr<MaterialVersion> version, AnyMaterial& material);
 
   /// For an API's Material::bind() and bound().
   static Result<void> bind(AnyMaterial& material, const Address& where, const ErasedObject& object,
@@ -110,25 +75,34 @@ struct MaterialVersion {
   MaterialVersion& operator=(const MaterialVersion&) = delete;
   ~MaterialVersion();
 
-  /// Each of these edits leaves the row and the groups that it outdates for finish().
+  /// Ends an edit: writes the slots, the row and the groups that are missing.
+  Result<void> finish();
+
+  /// Each of these edits leaves what it outdates for finish(), and changes nothing if it fails.
   Result<void> assign(const Address* block, detail::Value value);
   Result<void> overwrite(const Address& block, std::uint32_t offset,
                          std::span<const std::byte> bytes);
-  Result<void> bind(const Address& where, const ErasedObject& object, std::uint32_t element);
+  Result<void> bind(const ObjectBinding& binding);
+
   /// For an empty version: takes all that `other`, of any layout of the family, holds.
-  Result<void> take_parts(const MaterialVersion& other);
+  void take_parts(const MaterialVersion& other);
 
   /// Itself, or its conversion for another layout of the family, which the caller holds. Only the
   /// first call for a layout takes a lock. Fails with invalid_argument for another family's.
   [[nodiscard]] Result<const MaterialVersion*> as_read_by(const FamilyLayout& reader) const;
 
-  /// The C++ value of a block that has one, with what write() changed.
-  [[nodiscard]] std::vector<std::byte> current_value(std::uint32_t block) const;
+  /// A block's value, with what write() changed, as the type that it has in `schema`. That is of
+  /// any layout of the family. What the material lacks is at its default.
+  [[nodiscard]] std::vector<std::byte> current_value(std::uint32_t block,
+                                                     const Schema& schema) const;
+
+  /// For messages: "material 'brick'".
+  [[nodiscard]] std::string label() const;
   /// Fails with missing_value unless it has a value for `block`.
   [[nodiscard]] Result<std::uint32_t> valued(const Result<std::uint32_t>& block) const;
 
-  [[nodiscard]] const Object* find(std::uint32_t resource, std::uint32_t element) const {
-    for (const Object& object : objects) {
+  [[nodiscard]] const BoundObject* find(std::uint32_t resource, std::uint32_t element) const {
+    for (const BoundObject& object : objects) {
       if (object.resource == resource && object.element == element) return &object;
     }
     return nullptr;
@@ -144,12 +118,15 @@ struct MaterialVersion {
   }
 
   std::shared_ptr<const FamilyLayout> layout;
-  /// The dirty bits of all that it has.
+  /// Empty unless the host named it.
+  std::string name;
+  /// The dirty bits of all that it has: in any program, and in those that take no fallback.
   Dirty targets = 0;
+  Dirty merged_targets = 0;
   /// For each of the layout's groups.
   std::vector<MaterialGroup> groups;
   detail::MaterialIndex index;
-  /// The group that the index's key stands for, if it does for one.
+  /// The group that has all that it has besides a row, if one does.
   const GroupLayout* keyed_group = nullptr;
   /// Null unless it has all that some program reads from a row of the material table.
   std::shared_ptr<const MaterialRow> row;
@@ -157,7 +134,7 @@ struct MaterialVersion {
   ResourceStore& store;
   /// For each of the layout's blocks; null where it has no value.
   std::vector<std::shared_ptr<const Value>> values;
-  std::vector<Object> objects;
+  std::vector<BoundObject> objects;
   /// Objects that an earlier layout took and this one has no place for. A later one may again.
   std::vector<std::shared_ptr<const MaterialObject>> unplaced;
 
@@ -171,8 +148,10 @@ struct MaterialVersion {
     std::unique_ptr<Conversion> next;
   };
 
-  Result<void> store_value(std::uint32_t block, Value value);
+  void store_value(std::uint32_t block, Value value);
+  void store_value(std::uint32_t block, std::vector<std::byte> host);
   Result<void> write_missing();
+  Result<void> write_slot(std::uint32_t block);
   void choose_key();
   Result<void> write_row();
   Result<void> write_group(const GroupLayout& group);
@@ -181,8 +160,7 @@ struct MaterialVersion {
   mutable std::atomic<Conversion*> conversions_ = nullptr;
 };
 
-/// The descriptor for one element of a resource, or why `object` can't be that.
-Result<Descriptor> describe(const Backend& backend, const ErasedObject& object,
-                            const Resource& resource, std::uint32_t element);
+/// The error for a material that is empty, or in the middle of an edit.
+Error unusable_material();
 
 }  // namespace ferry

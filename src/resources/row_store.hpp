@@ -28,6 +28,19 @@ class RowStore {
   /// For rows without handles: overwrites one, or adds it and zeros for any before it.
   void put(std::uint32_t index, const void* value);
 
+  /// The value of a row that exists, which then counts as changed.
+  [[nodiscard]] std::byte* edit(std::uint32_t index) {
+    changed.add(index);
+    ++revision;
+    return &values_[std::size_t{index} * value_size_];
+  }
+
+  /// Takes new values, of another size, for all rows. They mean what the old ones did.
+  void replace_values(std::vector<std::byte> values, std::uint32_t value_size) {
+    values_ = std::move(values);
+    value_size_ = value_size;
+  }
+
   /// A row can't be erased until each pin() has had its unpin().
   void pin(std::uint32_t index);
   void unpin(std::uint32_t index) { --pins_[index]; }

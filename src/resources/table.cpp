@@ -12,10 +12,13 @@ namespace ferry {
 using Work = CommandEncoder::Work;
 
 Result<std::shared_ptr<TableState>> TableState::create(
-    const std::shared_ptr<const FamilyLayout>& layout, const Address& block, const HostType& type,
+    const std::shared_ptr<const FamilyLayout>& layout, const Address& block, const HostType* given,
     std::shared_ptr<ResourceStore> store) {
   if (auto own = check_owner(layout, store->backend()); !own) return own.error();
-  auto source = std::make_shared<const TableSource>(TableSource{OwnedAddress(block), own(type)});
+  auto asked = TableSource::make(layout->schema, block, given);
+  if (!asked) return asked.error();
+  auto source = std::make_shared<const TableSource>(*std::move(asked));
+  const HostType& type = *source->type;
   auto format = TableFormat::make(*layout, layout->backend.traits, *source);
   if (!format) return format.error();
   layout->family->add_table(source);
@@ -27,6 +30,7 @@ Result<std::shared_ptr<TableState>> TableState::create(
                                             std::move(store));
   table->source_ = std::move(source);
   table->family_ = layout->family;
+  table->source_generation_ = layout->generation;
   table->is_for_a_block_ = schema.block_of(resource).has_value();
   table->shares_its_type_ = schema.block_id(type, Schema::Use::set) == no_id;
   table->uploaded_.fit = table->fit_in(*layout, table->uploaded_.fit.format);
@@ -43,10 +47,15 @@ TableState::Fit TableState::fit_in(const FamilyLayout& layout,
                                    std::shared_ptr<const TableFormat> format) const {
   Fit fit{layout.generation, std::move(format), layout.schema.resource_id(source_->block.view())};
   const std::uint32_t block =
-      is_for_a_block_ ? layout.schema.block_id(fit.resource, *source_->type)
+      is_for_a_block_ ? block_at(layout.schema, fit.resource)
                       : layout.schema.block_id(*source_->type, Schema::Use::draw_argument);
   if (block != no_id) fit.target = {block, fit.format->serves_in_place(layout, block)};
   return fit;
+}
+
+std::uint32_t TableState::block_at(const Schema& schema, std::uint32_t resource) const {
+  if (!source_->follows_shaders || resource == no_id) return schema.block_id(resource, type());
+  return schema.block_of(resource).value_or(no_id);
 }
 
 // Shaders that lack the table's block leave its rows as they are.
@@ -87,8 +96,10 @@ Result<TableState::Target> TableState::target_in(const FamilyLayout& layout) con
   if (auto usable = check_usable_by(layout.backend); !usable) return usable.error();
   const Schema& schema = layout.schema;
   const HostType& type = *source_->type;
+  Result<std::uint32_t> block = layout.family == family_
+                                    ? block_at(schema, schema.resource_id(source_->block.view()))
+                                    : schema.block_id(schema.resource_id(rows.name()), type);
   const Address name = layout.family == family_ ? source_->block.view() : Address(rows.name());
-  Result<std::uint32_t> block = schema.block_id(schema.resource_id(name), type);
   if (!is_for_a_block_) {
     block = schema.find_block(type, Schema::Use::draw_argument);
   } else if (*block == no_id) {
@@ -328,6 +339,7 @@ void TableState::undo(const Undo& upload) {
     rows.changed.add(row);
   if (copies_) copies_->clear();
   uploaded_ = upload.before;
+  if (source_) match_source();
   ++rows.revision;
 }
 

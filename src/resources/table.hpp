@@ -92,7 +92,7 @@ class TableState {
 
   /// Fails as Context::table() does.
   static Result<std::shared_ptr<TableState>> create(
-      const std::shared_ptr<const FamilyLayout>& layout, const Address& block, const HostType& type,
+      const std::shared_ptr<const FamilyLayout>& layout, const Address& block, const HostType* type,
       std::shared_ptr<ResourceStore> store);
 
   TableState(std::uint32_t value_size, TableFormat format, std::string name,
@@ -127,6 +127,13 @@ class TableState {
   /// unless they are current and in one buffer.
   Result<Placement> all_rows(FrameNumber frame) const;
 
+  /// These require a table of the host's. They are AnyRows' calls, in table_members.cpp.
+  [[nodiscard]] const HostType& type() const { return *source_->type; }
+  Result<RowHandle> insert_default();
+  Result<void> set_member(RowHandle handle, const Address& where, const detail::Value& value);
+  Result<void> read_member(RowHandle handle, const Address& where,
+                           const detail::Value& value) const;
+
   /// Makes an upload due, for rows that are yet to be written.
   void expect_rows() {
     expects_rows_ = true;
@@ -154,6 +161,14 @@ class TableState {
   }
   [[nodiscard]] Fit fit_in(const FamilyLayout& layout,
                            std::shared_ptr<const TableFormat> format) const;
+  /// The block of `schema` at `resource`, if the rows can fill it; else no_id.
+  [[nodiscard]] std::uint32_t block_at(const Schema& schema, std::uint32_t resource) const;
+  /// The source that a reload has added members to; null if none has.
+  [[nodiscard]] std::shared_ptr<const TableSource> grown_source() const;
+  [[nodiscard]] Result<Member> find_member(const HostType& type, const Address& where) const;
+  /// Has the uploaded format read rows of the source's present type.
+  void match_source();
+
   /// For the newest layout. Its format is the present one if that lays the rows out alike.
   [[nodiscard]] Fit wanted() const;
 
@@ -169,10 +184,12 @@ class TableState {
   std::shared_ptr<ResourceStore> store_;
   /// These two are null in a table of ferry's own, whose format never changes.
   std::shared_ptr<const TableSource> source_;
-  std::shared_ptr<const Family> family_;
+  std::shared_ptr<Family> family_;
   /// Whether it was made for a declared block, and whether another block had the same type.
   bool is_for_a_block_ = false;
   bool shares_its_type_ = false;
+  /// Of the layout that the source's type is from.
+  std::uint64_t source_generation_ = 0;
 
   Uploaded uploaded_;
   /// Made at the first upload that could use them.

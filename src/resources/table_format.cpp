@@ -11,9 +11,10 @@
 namespace ferry {
 namespace {
 
-Result<TableFormat> format_for_block(const Schema& schema, const Address& address,
-                                     const HostType& type) {
-  const auto index = schema.find_block(address, type);
+Result<TableFormat> format_for_block(const Schema& schema, const TableSource& source) {
+  const Address address = source.block.view();
+  const auto index = source.follows_shaders ? schema.find_block(address)
+                                            : schema.find_block(address, *source.type);
   if (!index) return index.error();
   const Schema::Block& block = schema.blocks()[*index];
   const Resource& resource = schema.resource_of(block);
@@ -21,7 +22,11 @@ Result<TableFormat> format_for_block(const Schema& schema, const Address& addres
     return fail(ErrorCode::unsupported, to_string(resource),
                 " has a runtime array; to bind a table to it, leave it undeclared");
   }
-  return TableFormat{*resource.block, block.copy, block.copy.padded_size()};
+  auto copy = same_type(*source.type, *block.type)
+                  ? block.copy
+                  : CopyPlan::match(*source.type, block.block, CopyPlan::Missing::zero);
+  if (!copy) return within(copy.error(), to_string(resource));
+  return TableFormat{block.block, *std::move(copy), block.copy.padded_size()};
 }
 
 Result<const ShaderType*> only_runtime_array(const Resource& resource) {
@@ -50,13 +55,31 @@ Result<TableFormat> format_for_array(const Resource& resource, const HostType& t
 
 }  // namespace
 
+Result<TableSource> TableSource::make(const Schema& schema, const Address& block,
+                                      const HostType* type) {
+  const auto resource = schema.find_resource(block);
+  if (!resource) return resource.error();
+  TableSource source{OwnedAddress(block), type != nullptr ? own(*type) : nullptr};
+  if (const auto id = schema.block_of(*resource)) {
+    const Schema::Block& declared = schema.blocks()[*id];
+    source.defaults = declared.defaults;
+    source.follows_shaders = type == nullptr && declared.members;
+    if (type == nullptr) source.type = declared.type;
+  } else if (type == nullptr) {
+    const auto array = only_runtime_array(schema.resources()[*resource]);
+    if (!array) return array.error();
+    source.type = own(*host_type_of(**array)->element);
+  }
+  return source;
+}
+
 Result<TableFormat> TableFormat::make(const ProgramLayout& layout, const DeviceTraits& traits,
                                       const TableSource& source) {
   const Schema& schema = layout.schema;
   const auto resource = schema.find_resource(source.block.view());
   if (!resource) return resource.error();
   const auto block = schema.block_of(*resource);
-  auto format = block ? format_for_block(schema, source.block.view(), *source.type)
+  auto format = block ? format_for_block(schema, source)
                       : format_for_array(schema.resources()[*resource], *source.type);
   if (!format) return format;
   if (block) {
@@ -72,6 +95,7 @@ Result<TableFormat> TableFormat::make(const ProgramLayout& layout, const DeviceT
                 " up to ", traits.largest_page);
   }
   format->buffer_rows = traits.largest_page / format->stride;
+  format->type = id_of(*source.type);
   return format;
 }
 

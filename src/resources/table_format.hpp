@@ -12,8 +12,15 @@ namespace ferry {
 
 /// What the host asked a table to be.
 struct TableSource {
+  /// Without a `type`, it takes that of the block, or of the array's elements.
+  static Result<TableSource> make(const Schema& schema, const Address& block, const HostType* type);
+
   OwnedAddress block;
   OwnedType type;
+  /// Whether the type came from a block's shaders, so that a reload may add to it.
+  bool follows_shaders = false;
+  /// The block's defaults; empty if it has none.
+  std::vector<std::byte> defaults = {};
 };
 
 /// How a table's rows are laid out on the GPU.
@@ -48,6 +55,8 @@ struct TableFormat {
   std::uint32_t stride;
   /// Rows past this many go into further buffers.
   std::uint32_t buffer_rows = 0;
+  /// The id of the type that `copy` reads.
+  std::uint64_t type = 0;
 };
 
 /// Fails with invalid_argument if a binding of `size` bytes can't give the runtime array that ends

@@ -1,1 +1,1 @@
-target_sources(ferry_core PRIVATE interface.cpp members.cpp record_layout.cpp)
+target_sources(ferry_core PRIVATE arrangement.cpp interface.cpp members.cpp record_layout.cpp)

@@ -12,6 +12,7 @@ target_sources(ferry_core PRIVATE
   locations.cpp
   merge.cpp
   module.cpp
+  move_members.cpp
   move_to_array.cpp
   move_to_record.cpp
   obstacles.cpp

@@ -53,7 +53,7 @@ std::string name_at(std::span<const Shader> stages, Slot slot) {
 Result<void> check_field(const Shader& shader, const RecordLayout& record, std::size_t index) {
   const RecordLayout::Field& field = record.fields[index];
   const Resource* resource = shader.resources().find(field.block);
-  if (!resource) return {};
+  if (!resource || resource->used_in == 0) return {};
   const std::uint32_t alignment = storage_alignment(*resource->block);
   const std::uint32_t size = resource->block->size();
   const bool last = index + 1 == record.fields.size();
@@ -117,7 +117,8 @@ class MoveChecker {
     if (slot == push_slot || std::ranges::count(added_, slot) != 1)
       return fail(ErrorCode::invalid_argument, "the records need a set and a binding of their own");
     for (const Shader& shader : stages_)
-      if (const Resource* other = shader.resources().find(slot); other && !moved_.contains(slot))
+      if (const Resource* other = shader.resources().find(slot);
+          other && other->used_in != 0 && !moved_.contains(slot))
         return fail(ErrorCode::invalid_argument, "the records' slot is taken by ",
                     to_string(*other));
     return {};
@@ -137,6 +138,16 @@ bool is_among(const Shader& shader, const Rewrite& moves, StageMask Resource::*s
   });
 }
 
+/// Whether Rewrite::always_sends_index applies. A fragment stage is then given the input too, since
+/// validation layers warn of an output that nothing takes.
+bool sends_unasked(std::span<const Shader> stages, const Rewrite& moves) {
+  return moves.always_sends_index && std::ranges::all_of(stages, [&](const Shader& shader) {
+           return shader.stage() == Stage::vertex ? is_among(shader, moves, &Resource::used_in)
+                                                  : shader.stage() == Stage::fragment &&
+                                                        !removal_obstacle(shader, std::nullopt);
+         });
+}
+
 void move_to_instances(const Shader& shader, const Rewrite& moves,
                        std::optional<std::uint32_t> location, StageEditor& editor) {
   const auto& table = moves.materials;
@@ -144,7 +155,7 @@ void move_to_instances(const Shader& shader, const Rewrite& moves,
   const bool reads = is_among(shader, moves, &Resource::used_in);
   if (shader.stage() == Stage::vertex) {
     if (location || reads) index.take_from_instance(location);
-  } else if (reads) {
+  } else if (location && shader.stage() == Stage::fragment) {
     index.receive(*location);
   }
   if (moves.record)
@@ -157,8 +168,9 @@ void move_to_instances(const Shader& shader, const Rewrite& moves,
 Words rewrite_stage(const Shader& shader, const Rewrite& moves,
                     std::optional<std::uint32_t> location) {
   const bool pushes = moves.push && moves.push != push_slot && shader.resources().find(*moves.push);
-  const bool batches = is_among(shader, moves, &Resource::declared_in) ||
-                       (location && shader.stage() == Stage::vertex);
+  const bool batches =
+      is_among(shader, moves, &Resource::declared_in) ||
+      (location && (shader.stage() == Stage::vertex || shader.stage() == Stage::fragment));
   if (!pushes && !batches) return {shader.words().begin(), shader.words().end()};
   StageEditor editor(shader);
   if (pushes) move_to_push(shader, *moves.push, editor);
@@ -185,9 +197,11 @@ Result<std::vector<std::vector<std::uint32_t>>> rewrite(std::span<const Shader> 
                 " can't take the push route: ", *reason);
   if (auto checked = MoveChecker(stages, moves).check(); !checked) return checked.error();
   std::optional<std::uint32_t> location;
-  for (const Shader& shader : stages)
-    if (shader.stage() == Stage::fragment && is_among(shader, moves, &Resource::used_in))
-      location = free_location(stages, moves.varying_locations);
+  const auto needs_index = [&](const Shader& shader) {
+    return shader.stage() == Stage::fragment && is_among(shader, moves, &Resource::used_in);
+  };
+  if (std::ranges::any_of(stages, needs_index) || sends_unasked(stages, moves))
+    location = free_location(stages, moves.varying_locations);
   std::vector<Words> modules;
   modules.reserve(stages.size());
   for (const Shader& shader : stages) modules.push_back(rewrite_stage(shader, moves, location));

@@ -5,8 +5,7 @@ ferry_library(ferry_vulkan vulkan
   binding/bindless_array.cpp binding/descriptor_limits.cpp binding/descriptor_pools.cpp
   binding/host_object.cpp binding/pipeline_layout.cpp binding/set_allocator.cpp
   binding/set_layout.cpp binding/set_shape.cpp binding/set_writer.cpp
-  program/family_plan.cpp program/family_source.cpp program/material_plan.cpp program/pipeline.cpp
-  program/vulkan_layout.cpp
+  program/pipeline.cpp program/vulkan_layout.cpp
   commands/encoder.cpp commands/recorder.cpp
   block_array.cpp context.cpp)
 find_package(Threads REQUIRED)

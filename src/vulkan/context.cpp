@@ -67,6 +67,25 @@ class VulkanBackend final : public BufferMemory {
   std::atomic<std::uint64_t> material_set_writes = 0;
 };
 
+std::vector<ObjectBinding> erase_all(const std::vector<Binding>& objects) {
+  std::vector<ObjectBinding> erased;
+  erased.reserve(objects.size());
+  for (const auto& [where, object, element] : objects)
+    erased.push_back({where, erase(object), element});
+  return erased;
+}
+
+Result<std::shared_ptr<VulkanFamily>> make_family(const Runtime& runtime,
+                                                  const std::vector<BlockDeclaration>& blocks,
+                                                  const FamilyOptions& options) {
+  return VulkanFamily::create(runtime.shared_backend(), blocks, options, runtime.rules(),
+                              VulkanBackend::of(runtime.backend()).stripped_language);
+}
+
+Result<SpirvSource> read_source(const VulkanLayout& layout, const ProgramCode& code) {
+  return SpirvSource::read(code.drawn_by, code.stages, layout.spirv.target().stripped_language);
+}
+
 }  // namespace
 
 Result<Context> Context::adopt(const DeviceInfo& device, const Options& options) {
@@ -92,56 +111,106 @@ Result<Program> Context::program(DrawnBy drawn_by, std::vector<ShaderCode> stage
 Result<std::vector<Program>> Context::family(const std::vector<ProgramCode>& programs,
                                              const std::vector<BlockDeclaration>& blocks,
                                              const FamilyOptions& options) const {
-  const auto family = VulkanFamily::create(runtime_->shared_backend(), blocks, options);
+  const auto family = make_family(*runtime_, blocks, options);
   if (!family) return family.error();
-  return make_programs(programs, *family);
+  return make_programs(programs, *family, nullptr, options.defaults);
+}
+
+Result<Layout> Context::layout(const LayoutInfo& info, const FamilyOptions& options) const {
+  const auto family = make_family(*runtime_, info.blocks, options);
+  if (!family) return family.error();
+  const auto draft = std::make_shared<VulkanLayout>(*family);
+  if (auto planned = draft->spirv.plan_open({info.resources, info.shaders, info.stages}); !planned)
+    return planned.error();
+  const auto layout = draft->finish(erase_all(options.defaults));
+  if (!layout) return layout.error();
+  runtime_->log_routes(options.name, draft->routes);
+  return Layout(*layout, nullptr);
+}
+
+Result<Program> Context::program(const Layout& layout, const ProgramCode& code) const {
+  const auto& shared = Access::layout(layout);
+  if (auto open = check_open(shared, runtime_->backend()); !open) return open.error();
+  const VulkanLayout& vulkan = VulkanLayout::of(*shared);
+  auto source = read_source(vulkan, code);
+  auto program = source ? vulkan.spirv.admit(*std::move(source)) : source.error();
+  if (!program) return program.error();
+  if (program->use.merging != Merging::all)
+    runtime_->log_routes(vulkan.options().name, program->routes);
+  return Program(shared, vulkan.add(*std::move(program)));
 }
 
 Result<Program> Context::reload(const Program& program, std::vector<ShaderCode> stages) const {
   const auto& layout = Access::layout(program);
   if (auto own = check_owner(layout, runtime_->backend()); !own) return own.error();
-  if (layout->programs.size() != 1) {
-    return fail(ErrorCode::invalid_argument, "the program is one of ", layout->programs.size(),
+  const ProgramCode code(Access::plan(program)->use.drawn_by, std::move(stages));
+  if (layout->program_count > 1) {
+    return fail(ErrorCode::invalid_argument, "the program is one of ", layout->program_count,
                 " that share a layout; give all of them to reload_family()");
   }
-  const auto programs = make_programs(
-      {ProgramCode(layout->programs[0]->use.drawn_by, std::move(stages))}, layout->family);
-  if (!programs) return programs.error();
-  return programs->front();
+  if (!layout->is_open) {
+    const auto programs = make_programs({code}, layout->family, layout.get(), {});
+    if (!programs) return programs.error();
+    return programs->front();
+  }
+  // Each layout has all the members of those before it, so the newest takes the most shaders.
+  const auto newest = layout->family->newest();
+  for (const auto& known : {layout, newest}) {
+    auto added = this->program(Layout(known, nullptr), code);
+    if (added) return added;
+  }
+  const auto draft = std::make_shared<VulkanLayout>(layout->family);
+  const auto source = read_source(*draft, code);
+  if (!source) return source.error();
+  if (auto planned = draft->spirv.plan_grown(*newest, *source); !planned) return planned.error();
+  auto rewritten = draft->spirv.admit(*source);
+  const auto grown = rewritten ? draft->finish({}) : rewritten.error();
+  if (!grown) return grown.error();
+  runtime_->log_routes(draft->options().name, rewritten->routes);
+  return Program(*grown, draft->add(*std::move(rewritten)));
 }
 
 Result<std::vector<Program>> Context::reload_family(
     const Program& member, const std::vector<ProgramCode>& programs) const {
   const auto& layout = Access::layout(member);
   if (auto own = check_owner(layout, runtime_->backend()); !own) return own.error();
-  return make_programs(programs, layout->family);
+  if (layout->is_open)
+    return fail(ErrorCode::invalid_argument, "the programs of a layout() are reloaded one by one");
+  return make_programs(programs, layout->family, layout.get(), {});
 }
 
 Result<std::vector<Program>> Context::make_programs(const std::vector<ProgramCode>& programs,
-                                                    const std::shared_ptr<Family>& family) const {
-  const auto layout =
-      VulkanLayout::create(family, runtime_->rules(), programs,
-                           VulkanBackend::of(runtime_->backend()).stripped_language);
+                                                    const std::shared_ptr<Family>& family,
+                                                    const FamilyLayout* previous,
+                                                    const std::vector<Binding>& defaults) const {
+  if (programs.empty()) return fail(ErrorCode::invalid_argument, "a family needs a program");
+  const auto draft = std::make_shared<VulkanLayout>(family);
+  draft->program_count = programs.size();
+  std::vector<SpirvSource> sources;
+  for (const ProgramCode& code : programs) {
+    auto source = read_source(*draft, code);
+    if (!source) return about_program(source.error(), sources.size(), programs.size());
+    sources.push_back(*std::move(source));
+  }
+  auto rewritten = draft->spirv.plan_family(std::move(sources), previous);
+  const auto layout = rewritten ? draft->finish(erase_all(defaults)) : rewritten.error();
   if (!layout) return layout.error();
-  runtime_->log_routes(VulkanLayout::of(**layout).options().name, **layout);
+  runtime_->log_routes(draft->options().name, draft->routes);
   std::vector<Program> members;
   members.reserve(programs.size());
-  for (std::uint32_t i = 0; i < programs.size(); ++i) members.push_back(Program(*layout, i));
+  for (SpirvProgram& program : *rewritten)
+    members.push_back(Program(*layout, draft->add(std::move(program))));
   return members;
 }
 
-Result<void> Context::make_material(const Program& program, const std::vector<Binding>& objects,
+Result<void> Context::make_material(const Layout& program, const std::vector<Binding>& objects,
                                     std::span<const detail::Value> values,
                                     Material& material) const {
-  std::vector<ObjectBinding> erased;
-  erased.reserve(objects.size());
-  for (const auto& [where, object, element] : objects)
-    erased.push_back({where, erase(object), element});
-  return MaterialVersion::create(Access::layout(program), *runtime_->store(), erased, values,
-                                 material);
+  return MaterialVersion::create(Access::layout(program), *runtime_->store(), erase_all(objects),
+                                 values, material);
 }
 
-Result<DrawList> Context::draw_list(const Program& program, const AnyTable& table) const {
+Result<DrawList> Context::draw_list(const Layout& program, const AnyTable& table) const {
   auto state =
       DrawListState::create(Access::layout(program), Access::state(table), runtime_->store());
   if (!state) return state.error();

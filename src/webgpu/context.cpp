@@ -45,6 +45,27 @@ class WebGpuBackend final : public BufferMemory {
   }
 };
 
+std::vector<ObjectBinding> erase_all(const std::vector<Binding>& objects) {
+  std::vector<ObjectBinding> erased;
+  erased.reserve(objects.size());
+  for (const auto& [where, object] : objects) erased.push_back({where, erase(object)});
+  return erased;
+}
+
+/// `members` takes the layout's programs.
+Result<std::shared_ptr<const FamilyLayout>> make_layout(
+    const Runtime& runtime, const LayoutInfo& info, const FamilyOptions& options,
+    std::span<const ProgramCode> programs,
+    std::vector<std::shared_ptr<const ProgramState>>& members) {
+  const auto draft =
+      WebGpuLayout::create(runtime.shared_backend(), runtime.rules(), info, options, programs);
+  if (!draft) return draft.error();
+  members = std::move((*draft)->programs);
+  auto layout = (*draft)->family->publish(*draft, erase_all(options.defaults));
+  if (layout) runtime.log_routes(options.name, (*layout)->routes);
+  return layout;
+}
+
 }  // namespace
 
 Result<Context> Context::adopt(const DeviceInfo& device, const Options& options) {
@@ -70,27 +91,36 @@ Result<std::vector<Program>> Context::family(const std::vector<ProgramCode>& pro
                                              const std::vector<BlockDeclaration>& blocks,
                                              const std::vector<ResourceDeclaration>& resources,
                                              const FamilyOptions& options) const {
-  const auto family = std::make_shared<Family>(runtime_->shared_backend(), blocks);
-  auto source = FamilySource::read(static_cast<const BufferMemory&>(runtime_->backend()).device(),
-                                   programs, family->declarations.blocks(), resources, options);
-  if (!source) return source.error();
-  const auto layout = WebGpuLayout::create(family, runtime_->rules(), *std::move(source), options);
+  if (programs.empty()) return fail(ErrorCode::invalid_argument, "a family needs a program");
+  std::vector<std::shared_ptr<const ProgramState>> states;
+  const auto layout = make_layout(*runtime_, {blocks, resources}, options, programs, states);
   if (!layout) return layout.error();
-  runtime_->log_routes(options.name, **layout);
   std::vector<Program> members;
-  members.reserve(programs.size());
-  for (std::uint32_t i = 0; i < programs.size(); ++i) members.push_back({*layout, i});
+  members.reserve(states.size());
+  for (const auto& state : states) members.push_back({*layout, state});
   return members;
 }
 
-Result<void> Context::make_material(const Program& program, const std::vector<Binding>& objects,
+Result<Layout> Context::layout(const LayoutInfo& info, const FamilyOptions& options) const {
+  std::vector<std::shared_ptr<const ProgramState>> none;
+  const auto layout = make_layout(*runtime_, info, options, {}, none);
+  if (!layout) return layout.error();
+  return Layout(*layout, nullptr);
+}
+
+Result<Program> Context::program(const Layout& layout, const ProgramCode& code) const {
+  const auto& shared = detail::Access::layout(layout);
+  if (auto open = check_open(shared, runtime_->backend()); !open) return open.error();
+  const auto state = WebGpuLayout::of(*shared).admit(code);
+  if (!state) return state.error();
+  return Program(shared, *state);
+}
+
+Result<void> Context::make_material(const Layout& program, const std::vector<Binding>& objects,
                                     std::span<const detail::Value> values,
                                     Material& material) const {
-  std::vector<ObjectBinding> erased;
-  erased.reserve(objects.size());
-  for (const auto& [where, object] : objects) erased.push_back({where, erase(object)});
-  return MaterialVersion::create(detail::Access::layout(program), *runtime_->store(), erased,
-                                 values, material);
+  return MaterialVersion::create(detail::Access::layout(program), *runtime_->store(),
+                                 erase_all(objects), values, material);
 }
 
 Statistics Context::statistics() const {

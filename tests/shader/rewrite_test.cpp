@@ -358,7 +358,10 @@ TEST(Rewrite, SendsTheIndexThroughALocationThatIsFreeInBothStages) {
 }
 
 TEST(Rewrite, RefusesARecordThatDoesNotSuitTheStages) {
-  const Stages stages{vertex(std::string("layout(binding = 1) uniform sampler s;") + reads_model)};
+  const Stages stages{vertex(R"(
+    layout(binding = 0) uniform B { mat4 model; } b;
+    layout(binding = 1) uniform sampler2D s;
+    void main() { gl_Position = b.model[3] + textureLod(s, vec2(0), 0); })")};
   const auto error_for = [&](RecordLayout record) {
     return error_of(rewrite(stages, {.record = std::move(record)}));
   };
@@ -366,7 +369,8 @@ TEST(Rewrite, RefusesARecordThatDoesNotSuitTheStages) {
             "invalid_argument: uniform block 'b' (set 0, binding 0) needs 64 bytes aligned to 16, "
             "but has offsets 0 to 48 in a record with stride 48");
   EXPECT_THAT(error_for({first, 80, {{first, 4}}}), HasSubstr("offsets 4 to 80"));
-  EXPECT_THAT(error_for({second, 64, {{first, 0}}}), HasSubstr("taken by sampler 's'"));
+  EXPECT_THAT(error_for({second, 64, {{first, 0}}}),
+              HasSubstr("taken by combined image sampler 's'"));
   EXPECT_THAT(error_for({first, 128, {{first, 0}, {first, 64}}}), HasSubstr("moved twice"));
 }
 

@@ -1,4 +1,5 @@
-// Misuse gets one error that names its cause, and no draw follows it.
+// Misuse gets one error that names its cause. No draw follows it, unless a draw only lacked a
+// value.
 #include <gtest/gtest.h>
 
 #include "strict/rig.hpp"
@@ -102,8 +103,21 @@ TEST_P(Misuse, OfValues) {
                  [](auto& pass) { pass.draw(triangle, Object{8}, Object{9}); });
   expect_refused(limit_exceeded, {"'list'", "1048580", "1048576"},
                  [](auto& pass) { pass.set(Ids((1U << 18) + 1)); });
-  // An argument is for its own draw alone.
-  expect_refused(missing_value, {"'object'", "Object"}, [](auto& pass) { pass.draw(triangle); });
+}
+
+TEST_P(Misuse, OfAnArgumentForALaterDrawSkipsThatDraw) {
+  const Outcome seen = rig.record(rig.begin_frame(), [&](vk::Recorder& pass) {
+    give_all(pass);
+    pass.batch([&](vk::Batch& batch) {
+      batch.draw(triangle, Object{1});
+      batch.draw(triangle);
+      batch.draw(triangle, Object{2});
+      batch.set("moon", Camera{0});
+      batch.draw(triangle, Object{3});
+    });
+  });
+  expect_error(seen.result, ErrorCode::missing_value, {"'object'", "Object", "stopped", "'moon'"});
+  EXPECT_EQ(ids_in(seen, "object"), (Ids{1, 2}));
 }
 
 TEST_P(Misuse, OfHostObjects) {
@@ -148,12 +162,17 @@ TEST_P(Misuse, ByLeavingSomethingOut) {
   // An earlier recorder, whose pages pass to the next, must not pass on its values too.
   const vk::Frame frame = rig.begin_frame();
   EXPECT_TRUE(rig.record(frame, [&](auto& pass) { give_all(pass); }).result);
-  for (const std::string name : {"eye", "list", "own"}) {
-    expect_nothing_drawn(frame, ErrorCode::missing_value, {"'" + name + "'"},
-                         [&](auto& pass) { give_all(pass, name); });
+  for (const std::string name : {"eye", "list", "own", "maps"}) {
+    const Outcome seen = rig.record(frame, [&](vk::Recorder& pass) {
+      give_all(pass, name);
+      pass.draw(triangle, Object{1});
+      give_all(pass);
+      pass.draw(triangle, Object{2});
+    });
+    expect_error(seen.result, ErrorCode::missing_value,
+                 {"'" + name + "'", name == "maps" ? "element 1" : ""});
+    EXPECT_EQ(ids_in(seen, "object"), Ids{2});
   }
-  expect_nothing_drawn(frame, ErrorCode::missing_value, {"element 1", "'maps'"},
-                       [&](auto& pass) { give_all(pass, "maps"); });
 }
 
 TEST_P(Misuse, BeforeAProgramIsInUse) {

@@ -233,8 +233,9 @@ TEST_P(Materials, AreLeftAsTheyWereByAnEditThatIsRefused) {
   EXPECT_THAT(objects_in(seen, albedo_slot), ElementsAre(red_id));
 }
 
-TEST_P(Materials, ThatCannotServeADrawStopIt) {
-  const auto expect = [&](const vk::Material& material, ErrorCode code, std::string_view word) {
+TEST_P(Materials, ThatCannotServeADrawSkipItOrStopTheRecorder) {
+  const auto expect = [&](const vk::Material& material, ErrorCode code, std::string_view word,
+                          const Ids& drawn = {1, 2}) {
     const Outcome seen = rig.record(rig.begin_frame(), [&](vk::Recorder& pass) {
       pipeline.use(pass);
       pass.batch([&](vk::Batch& batch) {
@@ -243,14 +244,15 @@ TEST_P(Materials, ThatCannotServeADrawStopIt) {
       });
     });
     expect_error(seen.result, code, {word});
-    EXPECT_THAT(ids_in(seen, "material"), ElementsAre(1));
+    EXPECT_EQ(ids_in(seen, "material"), drawn);
   };
   expect(value_of(rig.context().material(pipeline.program, {}, Surface{3})), missing_value,
          "'albedo'");
   expect(value_of(rig.context().material(pipeline.program, {{"albedo", red}})), missing_value,
          "'material'");
   expect({}, invalid_argument, "material");
-  expect(material_of(rig, rig.material_program(GetParam()), 3, red), invalid_argument, "family");
+  expect(material_of(rig, rig.material_program(GetParam()), 3, red), invalid_argument, "family",
+         {1});
 }
 
 TEST(MaterialRoute, WithoutMergingIsInlineWhereThatServesAndASlotOtherwise) {

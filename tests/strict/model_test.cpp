@@ -67,11 +67,13 @@ class Script {
   /// Returns how many draws it compared.
   std::size_t submit_and_check() {
     const Outcome seen = world_.rig.submit(pass_, commands_);
-    if (stopped_) {
+    if (skipped_ != 0) {
       expect_error(seen.result, ErrorCode::missing_value, {});
     } else {
-      EXPECT_EQ(value_of(seen.result).draws, draw_count_);
+      value_of(seen.result);
     }
+    EXPECT_EQ(pass_.counts().draws, draw_count_);
+    EXPECT_EQ(pass_.counts().draws_skipped, skipped_);
     EXPECT_EQ(seen.draws.size(), expected_.size());
     for (std::size_t i = 0; i < expected_.size() && !testing::Test::HasFailure(); ++i) {
       EXPECT_EQ(facts_of(seen.draws[i]), expected_[i]) << "draw " << i;
@@ -139,7 +141,7 @@ class Script {
     member.pipeline.use(pass_);
     if (!given_.try_emplace(member.family).second) return;
     for (std::uint32_t what = 0; what < gifts - 2; ++what) {
-      if (!dice_.one_in(100)) give(what);
+      if (!dice_.one_in(12)) give(what);
     }
   }
 
@@ -183,7 +185,7 @@ class Script {
   void check_dump() {
     const std::string name = dice_.pick({"camera", "material", "object", "tint"});
     const Facts given = given_[member_->family].resolve();
-    if (stopped_) return;
+
     if (!given.contains(name)) return expect_error(pass_.dump(name), ErrorCode::missing_value);
     EXPECT_THAT(value_of(pass_.dump(name)), testing::HasSubstr(std::to_string(~given.at(name)[0])));
   }
@@ -206,7 +208,6 @@ class Script {
 
   /// The host records commands of its own, which replace the sets, push constants and pipeline.
   void intrude(vk::Batch* batch) {
-    if (stopped_) return;
     if (batch != nullptr) batch->flush();
     vk::Recorder other = frame_.record(commands_);
     const Member& member = random_member();
@@ -310,8 +311,7 @@ class Script {
     for (const auto& [place, listed] : stock().listed) {
       Facts given = given_[member_->family].resolve(listed.material ? &*listed.material : nullptr);
       note(given, stock().table[listed.row]);
-      expect_draw(*member_, listed.mesh, given);
-      ++draw_count_;
+      if (expect_draw(*member_, listed.mesh, given)) ++draw_count_;
     }
     pass_.draw(stock().list);
   }
@@ -334,8 +334,7 @@ class Script {
       Facts given = given_[member_->family].resolve(known);
       note(given, each.emplace_back(T{random_id()}));
       (note(given, values), ...);
-      expect_draw(*member_, mesh_, given);
-      ++draw_count_;
+      if (expect_draw(*member_, mesh_, given)) ++draw_count_;
     }
     pass_.draw_each(mesh_, each, values...);
   }
@@ -360,19 +359,21 @@ class Script {
       expect_draw(*member_, triangle, given);
       if (pass_.prepare(values...)) FERRY_FAKE(world_.rig.driver, vkCmdDraw)(commands_, 3, 1, 0, 5);
     } else {
-      expect_draw(*member_, mesh_, given);
+      if (expect_draw(*member_, mesh_, given)) ++draw_count_;
       pass_.draw(mesh_, values...);
-      ++draw_count_;
     }
   }
 
-  void expect_draw(const Member& member, const Mesh& mesh, const Facts& given) {
+  /// Returns false if the draw lacks something, and so is skipped.
+  bool expect_draw(const Member& member, const Mesh& mesh, const Facts& given) {
     Facts facts = member.computes ? Facts() : state_;
     facts["pipeline"] = world_.identity(member.pipeline.handle);
     if (!member.computes) facts["mesh"] = describe(mesh);
     for (const std::string& name : member.reads) {
-      stopped_ = stopped_ || !given.contains(name);
-      if (stopped_) return;
+      if (!given.contains(name)) {
+        ++skipped_;
+        return false;
+      }
       if (std::ranges::count(texture_names, name) == 0) {
         facts[name] = given.at(name);
       } else {
@@ -380,6 +381,7 @@ class Script {
       }
     }
     expected_.push_back(std::move(facts));
+    return true;
   }
 
   World& world_;
@@ -392,7 +394,7 @@ class Script {
   const Member* member_ = nullptr;
   std::map<std::size_t, Given> given_;
   Facts state_;
-  bool stopped_ = false;
+  std::uint64_t skipped_ = 0;
   std::uint64_t draw_count_ = 0;
   std::vector<Facts> expected_;
 };

@@ -200,7 +200,7 @@ TEST_P(Routes, ADrawWithoutItsValueDoesNotHappen) {
     });
   });
   expect_error(picture.finished, ErrorCode::missing_value, {"'object'", "Object"});
-  expect_numbered(picture, 2, 2);
+  expect_numbered(picture, 3, 2);
 }
 
 TEST_P(Routes, AFamilySharesValuesThoughEachProgramDeclaresAPart) {

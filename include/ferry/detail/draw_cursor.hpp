@@ -7,6 +7,7 @@
 #include <ferry/layout/copy_plan.hpp>
 #include <ferry/layout/host_type.hpp>
 #include <ferry/mesh.hpp>
+#include <ferry/plan/address.hpp>
 
 #include <array>
 #include <cstddef>
@@ -21,12 +22,6 @@ namespace detail {
 
 /// The library's way into the private parts of the public handles.
 struct Access;
-
-/// A value with its type.
-struct Value {
-  const HostType* type;
-  const void* data;
-};
 
 /// A mesh as two machine words, which stay in registers. A Mesh that is built on the stack and then
 /// loaded whole stalls until every store before it, to mapped memory too, has left the processor.
@@ -65,7 +60,6 @@ struct MaterialIndex {
   /// Stands for the layout and for which of the two the material has, and rises by one each time
   /// that the table grows. It is 0 for a material that has anything else.
   std::uint64_t key = 0;
-  /// Without a row, this is the set's dynamic offset.
   std::uint32_t row = 0;
   /// A bit for each block or texture of a row that the material does not have.
   std::uint32_t lacks = 0;
@@ -77,8 +71,12 @@ struct OwnGroup {
   std::uint64_t handle = 0;
   /// A bit for each binding that it leaves unwritten.
   std::uint32_t lacks = 0;
-  /// Of its contents, if those are only the host's objects and draws can merge across materials.
+  /// Of its contents, if draws that merge across materials read only the host's objects there.
   std::uint32_t hash = 0;
+  /// Its first dynamic offset.
+  std::uint32_t offset = 0;
+  /// One more than its index among the layout's groups, so that 0 is none.
+  std::uint32_t id = 0;
 };
 
 /// What a draw needs of a material. The Material itself has this, since following a pointer would
@@ -86,7 +84,7 @@ struct OwnGroup {
 struct MaterialRef {
   const MaterialVersion* version = nullptr;
   MaterialIndex index = {};
-  /// It counts only if the index's key says so.
+  /// Its one group, if all that it has besides a row is in that.
   OwnGroup group = {};
 };
 
@@ -113,6 +111,8 @@ inline constexpr Dirty tables = Dirty{1} << 38;
 /// The bindings do not serve the material that set() gave, or the lack of one.
 inline constexpr Dirty standing_material = Dirty{1} << 39;
 
+/// The last call was skipped.
+inline constexpr Dirty skipped = Dirty{1} << 43;
 /// The call is an error in the recorder's present state.
 constexpr Dirty refuses(Call call) { return Dirty{1} << (40 + static_cast<int>(call)); }
 inline constexpr Dirty refuses_all =
@@ -238,6 +238,10 @@ struct DrawCursor {
     return fields->data()[host_type<T>.id % std::tuple_size_v<BlockFields>];
   }
 
+  [[nodiscard]] FERRY_DETAIL_INLINE const BlockField& field_for(const Resolved& block) const {
+    return fields->data()[block.whole_type % std::tuple_size_v<BlockFields>];
+  }
+
   /// Whether a call with `argument` (or else the standing material) needs no more than a record.
   /// If so, `row` is its row in the material table. That is a whole word, since GCC would spill
   /// half of one and load all of it, which stalls.
@@ -268,6 +272,20 @@ struct DrawCursor {
     std::memcpy(block, bytes, sizeof(T));
     // A hole would keep the processor from writing mapped memory in whole lines.
     if constexpr (sizeof(T) % 16 != 0) std::memset(block + sizeof(T), 0, 16 - sizeof(T) % 16);
+  }
+
+  FERRY_DETAIL_INLINE static void write(const CopyPlan* repack, std::byte* block,
+                                        const Bytes& value) {
+    const std::size_t size = value.block.resolved().size;
+    prefetch_later(value.bytes.data(), size);
+    if (repack != nullptr) [[unlikely]] {
+      return repack->pack_padded(block, value.bytes.data());
+    }
+    if (size % 16 == 0) return copy_vectors(block, value.bytes.data(), size);
+    std::array<std::byte, 16> last{};
+    std::memcpy(last.data(), value.bytes.data() + size - size % 16, size % 16);
+    copy_vectors(block, value.bytes.data(), size - size % 16);
+    std::memcpy(block + size - size % 16, last.data(), last.size());
   }
 
   /// Takes a value for all later draws. Returns false, having done nothing, if it may override a

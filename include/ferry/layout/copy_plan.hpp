@@ -17,12 +17,16 @@ namespace ferry {
 /// The copies that turn a C++ value into a block's bytes: one memcpy where the layouts agree.
 class CopyPlan {
  public:
+  /// What becomes of a named member of the block that the host's type lacks.
+  enum class Missing : std::uint8_t { error, zero };
+
   /// Matches members by name, or by order where the block has no names. A type that is not a
   /// struct fills a block with one member, and so does a struct if that member is one too.
   /// Numbers must be of the same type, but bool, enums and narrower integers are widened.
   /// Fails with missing_member or type_mismatch, naming the member on both sides.
   /// Its time and the plan's size do not grow with the lengths of arrays.
-  static Result<CopyPlan> match(const HostType& host, const ShaderType& block);
+  static Result<CopyPlan> match(const HostType& host, const ShaderType& block,
+                                Missing missing = Missing::error);
 
   /// The block's size, without its runtime array.
   [[nodiscard]] std::uint32_t fixed_size() const { return fixed_size_; }
@@ -38,10 +42,17 @@ class CopyPlan {
   /// holds afterwards is unspecified.
   void pack(std::byte* block, const void* value) const;
 
-  /// The same two, where `type` is the caller's own description of the matched type. They call none
-  /// of the code that the plan was matched in, which may have been unloaded since.
-  [[nodiscard]] std::size_t packed_size(const void* value, const HostType& type) const;
-  void pack(std::byte* block, const void* value, const HostType& type) const;
+  /// The same two, given the elements of its runtime array. They call none of the code that the
+  /// plan was matched in, which may have been unloaded since.
+  [[nodiscard]] std::size_t packed_size(Items items) const;
+  void pack(std::byte* block, const void* value, Items items) const;
+
+  /// Those elements, where `type` is the caller's own description of the matched type.
+  [[nodiscard]] Items items_in(const void* value, const HostType& type) const;
+
+  /// Those of a value whose elements follow from the array's offset on; nothing unless `bytes` end
+  /// with a whole one. Requires a runtime array.
+  [[nodiscard]] std::optional<Items> items_in(std::span<const std::byte> bytes) const;
   /// The same without a runtime array, given padded_size() bytes. It fills the
   /// padding of a block of up to 4 KiB too, which is several times faster in write-combined memory.
   void pack_padded(std::byte* block, const void* value) const;
@@ -63,13 +74,14 @@ class CopyPlan {
   friend class StepList;
 
   struct Step {
-    /// The matcher notes the first five. The rest are their commonest cases, which it picks last.
+    /// The matcher notes the first six. The rest are their commonest cases, which it picks last.
     enum class Kind : std::uint8_t {
       copy,
       zero_extend,
       sign_extend,
       boolean,
       loop,
+      zero,
       copy_4,
       copy_8,
       copy_12,
@@ -125,8 +137,6 @@ class CopyPlan {
     std::array<Word, 4> words = {};
   };
 
-  [[nodiscard]] Items items_in(const void* value, const HostType& type) const;
-  void pack_items(std::byte* block, Items items) const;
   void plan_vectors(std::uint32_t value_size);
   void run(const Steps& steps, std::byte* to, const std::byte* from) const;
   void run_rare(const Step& step, std::byte* to, const std::byte* from) const;

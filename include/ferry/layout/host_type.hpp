@@ -38,8 +38,8 @@ struct Items {
 };
 
 struct HostType {
-  /// A sequence is a std::span or std::vector, and fills a runtime array. A material and a table's
-  /// row are not values but stand for some.
+  /// A sequence is a std::span or std::vector, and fills a runtime array. A material, a table's
+  /// row and Bytes are not values but stand for some.
   enum class Kind : std::uint8_t {
     scalar,
     vector,
@@ -48,7 +48,8 @@ struct HostType {
     sequence,
     structure,
     material,
-    row
+    row,
+    bytes
   };
 
   Kind kind = Kind::scalar;
@@ -73,7 +74,7 @@ struct HostType {
   std::span<const HostField> fields = {};
 
   /// Tells the C++ type from all others, in every shared library: a hash of its qualified name and
-  /// its layout. It is 0 in a description that was made at run time, which has only its layout.
+  /// its layout. A description that was made at run time has only its layout, and may leave this 0.
   std::uint64_t id = 0;
   /// Not null for a type in an unnamed namespace, whose name another source file may use too.
   const void* source_file = nullptr;

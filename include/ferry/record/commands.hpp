@@ -4,6 +4,7 @@
 #include <ferry/detail/draw_cursor.hpp>
 #include <ferry/mesh.hpp>
 #include <ferry/plan/declaration.hpp>
+#include <ferry/resources/layout.hpp>
 #include <ferry/resources/material.hpp>
 #include <ferry/resources/table.hpp>
 
@@ -21,12 +22,13 @@ class Recording;
 /// The calls that a Recorder and a Batch share. vk::Commands and webgpu::Commands add use(), which
 /// names the program and comes first, and the calls that take their API's objects.
 ///
-/// None of them returns an error. The first one is kept for Recorder::finish(), and nothing is
-/// recorded after it: a draw reads the values given for it, or does not happen.
-/// Values are copied before a call returns. The errors are:
+/// None of them returns an error; the first is kept for Recorder::finish(). A draw reads the values
+/// given for it, or does not happen. One that lacks a value or an object (missing_value), or whose
+/// material is empty, is skipped and counted, and later draws go on. Nothing is recorded after any
+/// other error. Values are copied before a call returns. The other errors are:
 /// - not_found, ambiguous: an Address or a value's type singles out no block or resource;
 /// - type_mismatch: a value or an object is not of the kind that its block or resource takes;
-/// - missing_value: a draw reads something that was never given;
+
 /// - stale_handle, upload_pending: a draw reads a row that was erased, or changed since its upload;
 /// - invalid_argument, limit_exceeded: a null handle; an offset, size or element out of range; or a
 ///   runtime array whose length the device can't express;
@@ -48,6 +50,7 @@ class AnyCommands {
       if (!cursor.selects(material.index)) return set_material(material);
       cursor.material.version = material.version;
       cursor.material.index = material.index;
+      cursor.material.group.id = 0;
       cursor.standing_row = material.index.row;
       cursor.dirty &= ~detail::dirty::standing_material;
       ++cursor.material_epoch;
@@ -60,7 +63,8 @@ class AnyCommands {
     }
   }
 
-  /// The same for the block at `block`, for when several were declared with type T.
+  /// The same for the block at `block`, or for one member as Material::set() takes it. The other
+  /// members keep what set() last gave, directly or in a material, or else start at their defaults.
   template <class T>
   FERRY_DETAIL_INLINE void set(const Address& block, const T& value) {
     if constexpr (is_plain<T>) {
@@ -70,12 +74,23 @@ class AnyCommands {
         return;
     }
     // Only this copy needs a place in memory, and it is made member by member.
-    const Address copy = block.slot ? Address(*block.slot) : Address(block.name);
+    Address copy = block.slot ? Address(*block.slot) : Address(block.name);
+    copy.id = block.id;
     set_value(&copy, erase(detail::canonical(value)));
   }
 
+  void set(const Bytes& value) { set(value.block, value.bytes); }
+
   /// A row is an argument of draw() alone.
   void set(const TableRow&) = delete;
+
+  /// Names the layout that the next values are for, before any of its programs is in use. A draw
+  /// then needs use() with a program.
+  void use(const AnyLayout& layout);
+
+  /// Records the draws that a batch has held back. Call it before you record any command of your
+  /// own inside a batch.
+  void flush();
 
   /// Binds a table to a storage block that is one runtime array, laid out as the table's rows are.
   /// On Vulkan, if a shader writes to it, the barrier before the next read is yours to record.
@@ -83,6 +98,7 @@ class AnyCommands {
 
   /// Draws one instance of `mesh`. Each of `values` holds for this draw alone, and is one of:
   /// - a value, for the block declared with its type (of several, the one that changes most often);
+  /// - Bytes, for the block of their ParameterId;
   /// - a table's row, for the block that the table was made for;
   /// - a Material, in place of the one that set() gave. Values and rows override its own.
   ///
@@ -101,7 +117,7 @@ class AnyCommands {
     for (std::span<const T> rest(each); !rest.empty();) {
       draw(mesh, rest.front(), values...);
       rest = rest.subspan(1);
-      if constexpr (is_plain<T>) {
+      if constexpr (is_plain<T> && !std::is_same_v<T, Bytes>) {
         rest = rest.subspan(repeat_draw(&host_type<T>, rest.data(), rest.size()));
       }
     }
@@ -135,9 +151,9 @@ class AnyCommands {
   }
 
   void attach(Recording* recording);
-  void begin_batch();
-  void end_batch();
-  void flush_draws();
+  /// A batch is open either for the scope of a Batch, or from one call to another.
+  void begin_batch(bool is_scoped);
+  void end_batch(bool is_scoped);
 
   /// Null once the recorder has finished, or if it could not start.
   Recording* recording_ = nullptr;
@@ -161,12 +177,12 @@ class AnyCommands {
 
   /// Whether a call's values are the whole record, or none of it, besides at most one material.
   template <class... Values>
-  [[nodiscard]] FERRY_DETAIL_INLINE bool fills_record() const {
+  [[nodiscard]] FERRY_DETAIL_INLINE bool fills_record(const Values&... values) const {
     [[maybe_unused]] constexpr std::uint32_t fields = (0U + ... + (is_plain<Values> ? 1U : 0U));
     constexpr std::uint32_t materials = (0U + ... + (is_material<Values> ? 1U : 0U));
     return materials <= 1 && fields + materials == sizeof...(Values) &&
            ((count_of<Values, Values...> == 1) && ...) &&
-           (is_field<Values>(*cursor_, fields) && ...);
+           (is_field(*cursor_, fields, values) && ...);
   }
 
   template <class... Values>
@@ -179,7 +195,7 @@ class AnyCommands {
   /// Readies the cursor for a call. Returns false if draw_values() or bind_values() must take it.
   template <detail::Call Kind, class... Values>
   FERRY_DETAIL_INLINE bool make_ready(std::uint64_t& row, const Values&... values) {
-    if (!fills_record<Values...>()) return false;
+    if (!fills_record(values...)) return false;
     constexpr detail::Dirty heeded = heeded_by<Values...>(Kind);
     if (cursor_->is_ready(heeded, material_among(values...), row)) return true;
     if (!update(heeded, material_among(values...))) return false;
@@ -189,8 +205,15 @@ class AnyCommands {
 
   template <class T>
   FERRY_DETAIL_INLINE static bool is_field([[maybe_unused]] const detail::DrawCursor& cursor,
-                                           [[maybe_unused]] std::uint32_t fields) {
-    if constexpr (is_plain<T>) {
+                                           [[maybe_unused]] std::uint32_t fields,
+                                           [[maybe_unused]] const T& value) {
+    if constexpr (std::is_same_v<T, Bytes>) {
+      // Beside another value, they might be for the same block.
+      const detail::Resolved& id = value.block.resolved();
+      const detail::BlockField& field = cursor.field_for(id);
+      return fields == 1 && field.argument_type == id.whole_type + 1 && field.block == id.block &&
+             value.bytes.size() - id.size < 16;
+    } else if constexpr (is_plain<T>) {
       return cursor.field_for<T>().argument_type == id_of(host_type<T>) + fields;
     } else {
       return true;
@@ -220,7 +243,7 @@ class AnyCommands {
                                               [[maybe_unused]] std::byte* record,
                                               [[maybe_unused]] const T& value) {
     if constexpr (is_plain<T>) {
-      const detail::BlockField& field = cursor.field_for<T>();
+      const detail::BlockField& field = field_of(cursor, value);
       detail::DrawCursor::write(IsVerbatim ? nullptr : field.repack, record + field.offset, value);
     }
   }
@@ -231,7 +254,7 @@ class AnyCommands {
   FERRY_DETAIL_INLINE void draw_packed(detail::PackedMesh mesh, const Values&... values) {
     detail::DrawCursor& cursor = *cursor_;
     std::uint64_t row = 0;
-    if (!cursor.merges || !fills_record<Values...>() || (repacks<Values>(cursor) || ...) ||
+    if (!cursor.merges || !fills_record(values...) || (repacks(cursor, values) || ...) ||
         !cursor.is_ready(heeded_by<Values...>(detail::Call::draw), material_among(values...), row))
         [[unlikely]] {
       return draw_otherwise(mesh, values...);
@@ -241,9 +264,20 @@ class AnyCommands {
   }
 
   template <class T>
-  FERRY_DETAIL_INLINE static bool repacks([[maybe_unused]] const detail::DrawCursor& cursor) {
+  FERRY_DETAIL_INLINE static const detail::BlockField& field_of(const detail::DrawCursor& cursor,
+                                                                [[maybe_unused]] const T& value) {
+    if constexpr (std::is_same_v<T, Bytes>) {
+      return cursor.field_for(value.block.resolved());
+    } else {
+      return cursor.field_for<T>();
+    }
+  }
+
+  template <class T>
+  FERRY_DETAIL_INLINE static bool repacks([[maybe_unused]] const detail::DrawCursor& cursor,
+                                          [[maybe_unused]] const T& value) {
     if constexpr (is_plain<T>) {
-      return cursor.field_for<T>().repack != nullptr;
+      return field_of(cursor, value).repack != nullptr;
     } else {
       return false;
     }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ferry/plan/planner.hpp>
-#include <ferry/resources/program.hpp>
+#include <ferry/resources/layout.hpp>
 #include <ferry/resources/table.hpp>
 
 #include <memory>
@@ -21,17 +21,19 @@ class AnyContext {
  protected:
   explicit AnyContext(std::shared_ptr<Runtime> runtime) : runtime_(std::move(runtime)) {}
 
-  template <class Table, class T>
-  Result<Table> make_table(const AnyProgram& program, const Address& block) const {
+  /// Without a `type`, the rows have that of the block, or of the array's elements.
+  template <class Table>
+  Result<Table> make_table(const AnyLayout& program, const Address& block,
+                           const HostType* type) const {
     Table table;
-    if (auto made = fill_table(program, block, host_type<T>, table); !made) return made.error();
+    if (auto made = fill_table(program, block, type, table); !made) return made.error();
     return table;
   }
 
   std::shared_ptr<Runtime> runtime_;
 
  private:
-  Result<void> fill_table(const AnyProgram& program, const Address& block, const HostType& type,
+  Result<void> fill_table(const AnyLayout& program, const Address& block, const HostType* type,
                           AnyRows& table) const;
 };
 

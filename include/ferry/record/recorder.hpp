@@ -28,6 +28,8 @@ class FrameLease {
   [[nodiscard]] Recording* recording() const { return recording_; }
   [[nodiscard]] Error closed() const;
   [[nodiscard]] Result<std::string> dump(const Address& block) const;
+  [[nodiscard]] Result<void> read(const Address& where, const Value& value) const;
+  [[nodiscard]] RecordCounts counts() const;
   void forget_bindings() const;
   Result<RecordCounts> finish();
 
@@ -39,6 +41,7 @@ class FrameLease {
   Recording* recording_ = nullptr;
   std::optional<Error> failure_to_start_;
   mutable bool is_error_read_ = false;
+  RecordCounts finished_counts_;
 };
 
 }  // namespace detail
@@ -46,19 +49,14 @@ class FrameLease {
 /// Defers draws so that they can merge. They keep their order. Made by Recorder::batch().
 template <class Commands>
 class BasicBatch : public Commands {
- public:
-  /// Records the draws so far. Call it before you record any command of your own inside a batch.
-  void flush() { this->flush_draws(); }
-
- private:
   template <class>
   friend class BasicRecorder;
 
   explicit BasicBatch(Recording* recording) {
     this->attach(recording);
-    this->begin_batch();
+    this->begin_batch(true);
   }
-  ~BasicBatch() { this->end_batch(); }
+  ~BasicBatch() { this->end_batch(true); }
 };
 
 /// Records into one command buffer or pass, on one thread at a time. Made by Frame::record().
@@ -94,6 +92,11 @@ class BasicRecorder : public Commands {
     std::forward<Body>(body)(scope);
   }
 
+  /// The same as batch(), for the recorder's own calls between these two. They may nest. finish()
+  /// ends those that are still open, and an end without a beginning is wrong_order.
+  void begin_batch() { Commands::begin_batch(false); }
+  void end_batch() { Commands::end_batch(false); }
+
   /// Dispatches a compute program, taking `values` as draw() does. On Vulkan, call it outside a
   /// render pass; the barriers around it are yours to record.
   template <class... Values>
@@ -112,20 +115,37 @@ class BasicRecorder : public Commands {
   /// An error here is returned, and does not stop the recorder.
   [[nodiscard]] Result<std::string> dump(Address block) const { return lease_.dump(block); }
 
+  /// These two give one member of such a value, as a Material's calls do. Errors are returned too.
+  template <class T>
+  Result<void> read(const Address& where, T&& value) const {
+    const auto& target = detail::writable(value);
+    return lease_.read(where, {&host_type<std::remove_cvref_t<decltype(target)>>, &target});
+  }
+  template <class T>
+  [[nodiscard]] Result<T> get(const Address& where) const {
+    T value{};
+    if (auto done = read(where, value); !done) return done.error();
+    return value;
+  }
+
   /// Says that you bound descriptor sets or bind groups, pushed constants, or executed secondary
   /// command buffers or bundles since ferry's last draw, so that it binds its own again. Values and
   /// resources stay given. If you bound a pipeline too, call use() again.
   void forget_bindings() { lease_.forget_bindings(); }
 
   /// Makes the data visible to the GPU, and returns the first error. Call it before you submit; a
-  /// WebGPU pass may have ended by then. After an error the commands are valid, and hold the
-  /// uploads and draws before it; but after driver_failure the data of those draws may not have
-  /// reached the GPU. The recorder ignores all later calls.
+  /// WebGPU pass may have ended by then. After an error the commands are valid, and hold every
+  /// upload and draw that was not skipped, up to where the recorder stopped; but after
+  /// driver_failure the data of those draws may not have reached the GPU. The recorder ignores all
+  /// later calls.
   Result<RecordCounts> finish() {
     auto counts = lease_.finish();
     this->attach(lease_.recording());
     return counts;
   }
+
+  /// What was recorded, even if finish() returned an error. It is complete only from then on.
+  [[nodiscard]] RecordCounts counts() const { return lease_.counts(); }
 
  protected:
   BasicRecorder(const AnyFrame& frame, const std::optional<Error>& refusal)

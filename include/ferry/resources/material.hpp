@@ -30,6 +30,8 @@ namespace ferry {
 /// any time, frames in flight included: no draw that was already recorded sees that. An edit that
 /// fails leaves it as it was. Any number of threads may draw with one Material while none edits it.
 ///
+/// A per-material block that has no C++ type, or has defaults, has a value from the start.
+///
 /// It keeps a value as bytes, and calls none of your code later, so it may outlive the shared
 /// library that made it.
 class AnyMaterial {
@@ -42,36 +44,54 @@ class AnyMaterial {
   Result<void> set(const T& value) {
     return assign(nullptr, {&host_type<T>, &value});
   }
+  /// The same for the block or the member at `where`: `material.set("surface.gloss", 0.3f)`. The
+  /// other members keep their values, or start at their defaults. A member takes a value of any
+  /// type that has its numbers, a span of just as many numbers, or a span of std::byte with its own
+  /// bytes. Fails with type_mismatch, not_found or invalid_argument, naming the member.
   template <class T>
-  Result<void> set(Address block, const T& value) {
-    return assign(&block, {&host_type<T>, &value});
+  Result<void> set(Address where, const T& value) {
+    const auto& canonical = detail::canonical(value);
+    return assign(&where, {&host_type<detail::Canonical<T>>, &canonical});
   }
 
-  /// Overwrites part of a block that has a value, in the shader's layout. Fails with
+  /// Between these two, any number of edits make one new version, and so take one new row, slot or
+  /// descriptor set. Meanwhile the material can be read and copied, but a draw that is given it is
+  /// skipped. If end_edit() fails, as for lack of memory, the edit stays open.
+  Result<void> begin_edit();
+  Result<void> end_edit();
+
+  /// Errors name the material by this.
+  Result<void> set_name(std::string_view name);
+  [[nodiscard]] std::string name() const;
+
+  /// Overwrites part of a block that has a value, as BlockInfo::on_gpu lays it out. Fails with
   /// invalid_argument unless the offset and the size are multiples of 4, and with limit_exceeded,
   /// naming the block, if they reach past its end.
   Result<void> write(Address block, std::uint32_t offset, std::span<const std::byte> bytes);
 
-  /// The value that was given, with any write() since. Fails with missing_value if there is none.
-  /// T must be trivially copyable and no C array; read() takes the others.
+  /// The value or the member that was given, with any write() since. Fails with missing_value if
+  /// there is none. T must be trivially copyable and no C array; read() takes the others.
   template <class T>
   [[nodiscard]] Result<T> get() const {
     return copy_of<T>(nullptr);
   }
   template <class T>
-  [[nodiscard]] Result<T> get(Address block) const {
-    return copy_of<T>(&block);
+  [[nodiscard]] Result<T> get(Address where) const {
+    return copy_of<T>(&where);
   }
 
   /// The same into `value`, of any type. If that is not trivially copyable, only the members that
-  /// the shader's block has are filled.
+  /// the shader's block has are filled. A member fills a span as set() takes one.
   template <class T>
   Result<void> read(T& value) const {
     return read_value(nullptr, host_type<T>, &value, std::is_trivially_copyable_v<T>);
   }
   template <class T>
-  Result<void> read(Address block, T& value) const {
-    return read_value(&block, host_type<T>, &value, std::is_trivially_copyable_v<T>);
+  Result<void> read(Address where, T&& value) const {
+    const auto& target = detail::writable(value);
+    using Target = std::remove_cvref_t<decltype(target)>;
+    return read_value(&where, host_type<Target>, const_cast<Target*>(&target),
+                      std::is_trivially_copyable_v<Target>);
   }
 
   /// The block as the shader will read it, a line for each member.

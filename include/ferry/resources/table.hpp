@@ -3,6 +3,7 @@
 
 #include <ferry/error.hpp>
 #include <ferry/layout/host_type.hpp>
+#include <ferry/plan/address.hpp>
 #include <ferry/resources/row_handle.hpp>
 
 #include <array>
@@ -15,6 +16,7 @@
 
 namespace ferry {
 
+class AnyContext;
 class TableState;
 namespace detail {
 struct Access;
@@ -50,6 +52,30 @@ class AnyRows {
   /// Fills the block that the table was made for.
   [[nodiscard]] TableRow operator[](RowHandle handle) const { return {state_.get(), handle}; }
 
+  /// Adds a row whose members are at their block's defaults, or else zero. It takes the row of an
+  /// erased one, or else a new last row, and the GPU has it from the next upload on. Fails with
+  /// limit_exceeded if the table would pass 2 GiB.
+  Result<RowHandle> insert();
+
+  /// These three take one member of a row, or the whole row, as a Material's calls do. A path
+  /// starts with the name that the table was made for: `table.set(row, "object.tint", tint)`.
+  template <class T>
+  Result<void> set(RowHandle handle, const Address& where, const T& value) {
+    const auto& canonical = detail::canonical(value);
+    return set_member(handle, where, {&host_type<detail::Canonical<T>>, &canonical});
+  }
+  template <class T>
+  Result<void> read(RowHandle handle, const Address& where, T&& value) const {
+    const auto& target = detail::writable(value);
+    return read_member(handle, where, {&host_type<std::remove_cvref_t<decltype(target)>>, &target});
+  }
+  template <class T>
+  [[nodiscard]] Result<T> get(RowHandle handle, const Address& where) const {
+    T value{};
+    if (auto done = read(handle, where, value); !done) return done.error();
+    return value;
+  }
+
   /// Frees the row for a later insert(). Until then, a shader that reads it there finds zeros.
   /// Fails with wrong_order while a draw list has the row.
   Result<void> erase(RowHandle handle);
@@ -74,6 +100,9 @@ class AnyRows {
  private:
   friend struct detail::Access;
 
+  Result<void> set_member(RowHandle handle, const Address& where, detail::Value value);
+  Result<void> read_member(RowHandle handle, const Address& where, detail::Value value) const;
+
   std::shared_ptr<TableState> state_;
 };
 
@@ -83,8 +112,11 @@ class TypedRows : public AnyTable {
   static_assert(std::is_trivially_copyable_v<T>, "ferry: a table's rows are copied as bytes");
 
  public:
-  /// Copies `value` into the row of an erased one, or else into a new last row. The GPU has it from
-  /// the next upload on. Fails with limit_exceeded if the table would pass 2 GiB.
+  using AnyTable::get;
+  using AnyTable::insert;
+  using AnyTable::set;
+
+  /// Adds a row with a copy of `value`.
   Result<RowHandle> insert(const T& value) { return this->insert_row(&value); }
 
   /// Copies `value` into a row, likewise.

@@ -38,6 +38,17 @@ namespace ferry {
 /// batch route.
 [[nodiscard]] bool feeds_derivative(const Shader& shader, Slot slot);
 
+/// One of a shader's blocks, as Shader::resources() has it but for its offsets, strides and order
+/// of matrices.
+struct PlacedBlock {
+  Slot slot;
+  ShaderType placed;
+};
+
+/// The shader that reads the members of `blocks` from those places. Fails with unsupported if a
+/// struct that must change is also part of a block that must not.
+Result<Shader> move_members(const Shader& shader, std::span<const PlacedBlock> blocks);
+
 /// The blocks to move.
 struct Rewrite {
   /// Becomes the push constant block, with its offsets unchanged.
@@ -48,6 +59,9 @@ struct Rewrite {
   std::uint32_t varying_locations = 16;
   /// With one, the instance index selects a link to the record, and to a row of this table.
   std::optional<MaterialTableLayout> materials = {};
+  /// Has the vertex stage send the index even to a fragment stage that has no use for it, so that
+  /// its words are the same beside any other.
+  bool always_sends_index = false;
 
   /// The blocks and textures that the instance index is to select.
   [[nodiscard]] std::vector<Slot> instanced() const;

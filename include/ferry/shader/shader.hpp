@@ -114,6 +114,9 @@ class Shader {
   [[nodiscard]] std::span<const Specialization> specializations() const;
   /// The module, as it was given.
   [[nodiscard]] std::span<const std::uint32_t> words() const;
+  /// Reads another module as this one was read. Fails as read() does.
+  [[nodiscard]] Result<Shader> with_words(std::vector<std::uint32_t> words) const;
+
   /// For ferry's rewriter.
   [[nodiscard]] const spirv::Module& parsed() const;
   [[nodiscard]] const spirv::EntryPoint& parsed_entry() const;

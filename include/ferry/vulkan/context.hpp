@@ -103,13 +103,26 @@ class Context : public AnyContext {
                           const std::vector<BlockDeclaration>& blocks,
                           const FamilyOptions& options = {}) const;
 
-  /// Makes programs that share one pipeline layout and one route for each block, so that a recorder
-  /// changes between them without binding anything again. Each may declare and read any part of the
+  /// Makes programs that share one pipeline layout, so that a recorder changes between them without
+  /// binding anything again. Each may declare and read any part of the
   /// blocks and resources. They are returned in the order given. Fails as program() does, and with
   /// stage_conflict if two of them declare one binding in ways that can't both hold.
   Result<std::vector<Program>> family(const std::vector<ProgramCode>& programs,
                                       const std::vector<BlockDeclaration>& blocks,
                                       const FamilyOptions& options = {}) const;
+
+  /// Makes a layout whose programs come later. Its pipeline layout depends only on the arguments
+  /// and the device. Each block that it leaves to the planner has a second route beside batch, for
+  /// the programs that can't merge. Fails as program() does.
+  Result<Layout> layout(const LayoutInfo& info, const FamilyOptions& options = {}) const;
+
+  /// Adds a program to a layout(), or to that of a program which was added so, at a cost that does
+  /// not grow with how many it has. Its SPIR-V depends only on the layout and on `code`.
+  ///
+  /// Its shaders may leave out any block, member or resource, and may have members at any offsets.
+  /// Fails, naming the cause, with missing_member or type_mismatch for a member that the layout
+  /// lacks or has as another type, and with not_found for a slot that it does not declare.
+  Result<Program> program(const Layout& layout, const ProgramCode& code) const;
 
   /// Makes `program` again from other shaders, with the same declarations and options, at any time.
   /// Create a pipeline from the result, as its layout and routes may differ. `program` and its
@@ -121,10 +134,13 @@ class Context : public AnyContext {
   /// program can bind it as a storage buffer. Until its next edit, a material costs the new program
   /// a little more to draw.
   ///
+  /// A program of a layout() stays in it, unless it adds members to a block without a type. The
+  /// result is then the first program of a larger layout, to which you add from now on.
+  ///
   /// Fails as program() does, also if the type of a table no longer fills its block; and with
   /// invalid_argument if the program's family has others.
   Result<Program> reload(const Program& program, std::vector<ShaderCode> stages) const;
-  /// The same for the whole family of `member`. It may gain or lose programs.
+  /// The same for the whole family() of `member`. It may gain or lose programs.
   Result<std::vector<Program>> reload_family(const Program& member,
                                              const std::vector<ProgramCode>& programs) const;
 
@@ -132,7 +148,7 @@ class Context : public AnyContext {
   /// `context.material(program, {{"albedo", Texture{view, sampler}}}, surface)`.
   /// Fails as Material::bind() and Material::set() do.
   template <class... Values>
-  Result<Material> material(const Program& program, const std::vector<Binding>& objects,
+  Result<Material> material(const Layout& program, const std::vector<Binding>& objects,
                             const Values&... values) const {
     Material made;
     const std::array<detail::Value, sizeof...(Values)> erased{
@@ -150,13 +166,18 @@ class Context : public AnyContext {
   ///
   /// It serves any program that lays the rows out alike. Fails as Context::program() does.
   template <class T>
-  Result<Table<T>> table(const Program& program, Address block) const {
-    return make_table<Table<T>, T>(program, block);
+  Result<Table<T>> table(const Layout& program, Address block) const {
+    return make_table<Table<T>>(program, block, &host_type<T>);
+  }
+
+  /// The same without a C++ type. Rows have that of the block, or of the array's elements.
+  Result<AnyTable> table(const Layout& program, Address block) const {
+    return make_table<AnyTable>(program, block, nullptr);
   }
 
   /// Makes an empty list of draws of the rows of `table`, with materials of `program`'s family.
   /// Fails with not_found unless the family has a block that was declared with the table's type.
-  Result<DrawList> draw_list(const Program& program, const AnyTable& table) const;
+  Result<DrawList> draw_list(const Layout& program, const AnyTable& table) const;
   /// Makes a list for a compute shader to fill with draws of `list`. Fails with unsupported unless
   /// drawIndirectFirstInstance is enabled.
   Result<GpuDrawList> gpu_draw_list(const DrawList& list) const;
@@ -190,8 +211,9 @@ class Context : public AnyContext {
   explicit Context(std::shared_ptr<Runtime> runtime) : AnyContext(std::move(runtime)) {}
 
   [[nodiscard]] Result<std::vector<Program>> make_programs(
-      const std::vector<ProgramCode>& programs, const std::shared_ptr<Family>& family) const;
-  Result<void> make_material(const Program& program, const std::vector<Binding>& objects,
+      const std::vector<ProgramCode>& programs, const std::shared_ptr<Family>& family,
+      const FamilyLayout* previous, const std::vector<Binding>& defaults) const;
+  Result<void> make_material(const Layout& program, const std::vector<Binding>& objects,
                              std::span<const detail::Value> values, Material& material) const;
   [[nodiscard]] Result<AnyBlockArray> make_block_array(const HostType& type,
                                                        const BlockArrayOptions& options) const;

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <ferry/plan/route.hpp>
-#include <ferry/resources/program.hpp>
+#include <ferry/resources/layout.hpp>
 #include <ferry/shader/shader.hpp>
 #include <ferry/vulkan/descriptors.hpp>
+#include <ferry/vulkan/material.hpp>
 
 #include <vulkan/vulkan_core.h>
 
@@ -40,6 +41,38 @@ struct FamilyOptions {
   std::vector<HostSet> host_sets = {};
   /// Likewise. With any, the shaders' push constants are the host's, and no block is pushed.
   std::vector<VkPushConstantRange> host_push_ranges = {};
+  /// Every new material and every recorder starts with these objects, such as a white texture for
+  /// "albedo". They must live for as long as those use them.
+  std::vector<Binding> defaults = {};
+};
+
+/// What programs that come later may read. A block needs its slot, from BlockDeclaration::at(),
+/// unless one of `shaders` declares it.
+struct LayoutInfo {
+  std::vector<BlockDeclaration> blocks = {};
+  std::vector<SlotDeclaration> resources = {};
+  /// Stages of any programs, in any order. The layout has all that they declare too, and a block
+  /// without a type takes its members from them, so give the permutation that has the most.
+  std::vector<ShaderCode> shaders = {};
+  /// Those that may read anything, besides the stages of `shaders`.
+  StageMask stages = mask_of(Stage::vertex) | mask_of(Stage::fragment) | mask_of(Stage::compute);
+};
+
+/// A pipeline layout and all that its programs share. Made by Context::layout(). AnyLayout has the
+/// rest of its contract. It must be dropped before the VkDevice is destroyed.
+class Layout : public AnyLayout {
+ public:
+  /// For binding your own sets, and for a pipeline that you create yourself. All programs of a
+  /// layout or a family have the same.
+  [[nodiscard]] VkPipelineLayout layout() const;
+
+  /// Indexed by set number.
+  [[nodiscard]] std::span<const VkDescriptorSetLayout> set_layouts() const;
+
+ protected:
+  friend class Context;
+  Layout(std::shared_ptr<const FamilyLayout> family, std::shared_ptr<const ProgramState> state)
+      : AnyLayout(std::move(family), std::move(state)) {}
 };
 
 /// For Program::create_graphics_pipeline() and create_compute_pipeline().
@@ -53,8 +86,8 @@ struct PipelineOptions {
   bool all_attributes_per_vertex = false;
 };
 
-/// Creates pipelines. It must be dropped before the VkDevice is destroyed.
-class Program : public AnyProgram {
+/// One pipeline's shaders, rewritten for their layout. It creates pipelines.
+class Program : public Layout {
  public:
   /// Creates a pipeline from `info`, with the program's stages and layout in place of its own. The
   /// pipeline is yours to destroy, and the shader modules are gone when the call returns.
@@ -74,12 +107,6 @@ class Program : public AnyProgram {
   Result<VkPipeline> create_compute_pipeline(const VkComputePipelineCreateInfo& info = {},
                                              const PipelineOptions& options = {}) const;
 
-  /// For binding your own sets, and for a pipeline that you create yourself. All programs of a
-  /// family have the same.
-  [[nodiscard]] VkPipelineLayout layout() const;
-  /// Indexed by set number.
-  [[nodiscard]] std::span<const VkDescriptorSetLayout> set_layouts() const;
-
   /// The SPIR-V for a pipeline that you create yourself, rewritten for the routes chosen. The
   /// original will not do, and nothing then checks the vertex input. Empty if the program has no
   /// such stage.
@@ -90,8 +117,8 @@ class Program : public AnyProgram {
  private:
   friend class Context;
 
-  Program(std::shared_ptr<const FamilyLayout> family, std::uint32_t index)
-      : AnyProgram(std::move(family), index) {}
+  Program(std::shared_ptr<const FamilyLayout> family, std::shared_ptr<const ProgramState> state)
+      : Layout(std::move(family), std::move(state)) {}
 };
 
 }  // namespace ferry::vk

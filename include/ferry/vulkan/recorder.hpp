@@ -23,9 +23,12 @@ class Commands : public AnyCommands {
  public:
   /// Binds `pipeline`, which was created from `program`. The other calls apply to that program's
   /// family: what you give to one of its programs holds for all of them, until the recorder ends.
-  /// The programs of a reload count as another family here. You may drop the program at once. The
-  /// pipeline must live until the frame has finished.
+  /// The programs of a reload count as another family here, unless theirs came from
+  /// Context::layout(). You may drop the program at once. The pipeline must live until the frame
+  /// has finished.
   void use(const Program& program, VkPipeline pipeline);
+
+  using AnyCommands::use;
 
   using AnyCommands::bind;
   /// Binds one of your objects for all later draws. `element` indexes an array of descriptors.

@@ -22,7 +22,7 @@ struct Holdings {
 struct Statistics : Holdings {
   /// The high-water mark of each holding.
   Holdings peak;
-  /// Of all recorders that have finished without an error.
+  /// Of all recorders that have finished with no error but skipped draws.
   RecordCounts recorded;
   /// Descriptor sets that were written for materials.
   std::uint64_t material_set_writes = 0;

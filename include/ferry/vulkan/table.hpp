@@ -20,6 +20,7 @@ class AnyTable : public AnyRows {
                                                       HostUse use = HostUse::may_write) const;
 
  protected:
+  friend class ferry::AnyContext;
   AnyTable() = default;
 };
 

@@ -47,7 +47,7 @@ struct Statistics {
   /// Calls of wgpuQueueWriteBuffer, and their bytes.
   std::uint64_t writes = 0;
   std::uint64_t bytes_written = 0;
-  /// Of all recorders and uploads that have finished without an error.
+  /// Of all recorders and uploads that have finished with no error but skipped draws.
   RecordCounts recorded;
 };
 
@@ -88,7 +88,7 @@ class Context : public AnyContext {
                           const std::vector<ResourceDeclaration>& resources = {},
                           const FamilyOptions& options = {}) const;
 
-  /// Makes programs that share their routes, values and materials. Each may read any part of the
+  /// Makes programs that share their values and materials. Each may read any part of the
   /// blocks and resources, and needs only those. They are returned in the order given. Fails as
   /// program() does.
   Result<std::vector<Program>> family(const std::vector<ProgramCode>& programs,
@@ -96,11 +96,19 @@ class Context : public AnyContext {
                                       const std::vector<ResourceDeclaration>& resources = {},
                                       const FamilyOptions& options = {}) const;
 
+  /// Makes a layout whose programs come later, and all have one pipeline layout. Every stage may
+  /// read all of it, but a vertex stage nothing that can be written. Fails as program() does.
+  Result<Layout> layout(const LayoutInfo& info, const FamilyOptions& options = {}) const;
+
+  /// Adds a program to a layout(), or to that of a program which was added so, at a cost that does
+  /// not grow with how many it has. Its WGSL depends only on the layout and on `code`.
+  Result<Program> program(const Layout& layout, const ProgramCode& code) const;
+
   /// Makes a material for all programs of `program`'s family, from any objects and any values:
   /// `context.material(program, {{"albedo", view}, {"smooth_sampler", sampler}}, surface)`.
   /// Fails as Material::bind() and Material::set() do.
   template <class... Values>
-  Result<Material> material(const Program& program, const std::vector<Binding>& objects,
+  Result<Material> material(const Layout& program, const std::vector<Binding>& objects,
                             const Values&... values) const {
     Material made;
     const std::array<detail::Value, sizeof...(Values)> erased{
@@ -115,8 +123,13 @@ class Context : public AnyContext {
   /// block, with type_mismatch if T does not fill it, and with unsupported unless a row is a
   /// multiple of 4 bytes that fits a buffer.
   template <class T>
-  Result<Table<T>> table(const Program& program, Address block) const {
-    return make_table<Table<T>, T>(program, block);
+  Result<Table<T>> table(const Layout& program, Address block) const {
+    return make_table<Table<T>>(program, block, &host_type<T>);
+  }
+
+  /// The same without a C++ type. Rows have that of the block, or of the array's elements.
+  Result<AnyTable> table(const Layout& program, Address block) const {
+    return make_table<AnyTable>(program, block, nullptr);
   }
 
   /// Fails with invalid_argument on a count of 0, and with limit_exceeded if one block is past the
@@ -142,7 +155,7 @@ class Context : public AnyContext {
  private:
   explicit Context(std::shared_ptr<Runtime> runtime) : AnyContext(std::move(runtime)) {}
 
-  Result<void> make_material(const Program& program, const std::vector<Binding>& objects,
+  Result<void> make_material(const Layout& program, const std::vector<Binding>& objects,
                              std::span<const detail::Value> values, Material& material) const;
   [[nodiscard]] Result<AnyBlockArray> make_block_array(const HostType& type,
                                                        const BlockArrayOptions& options) const;

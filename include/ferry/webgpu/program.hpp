@@ -16,7 +16,8 @@
 #pragma once
 
 #include <ferry/plan/declaration.hpp>
-#include <ferry/resources/program.hpp>
+#include <ferry/resources/layout.hpp>
+#include <ferry/webgpu/material.hpp>
 #include <ferry/webgpu/resources.hpp>
 
 #include <memory>
@@ -49,10 +50,32 @@ struct FamilyOptions {
   std::string name = "program";
   /// ferry takes the lowest other numbers: one for each frequency while they last.
   std::vector<HostGroup> host_groups = {};
+  /// Every new material and every recorder starts with these objects, such as a white texture for
+  /// "albedo".
+  std::vector<Binding> defaults = {};
 };
 
-/// Creates pipelines.
-class Program : public AnyProgram {
+/// What programs that come later may read.
+struct LayoutInfo {
+  std::vector<BlockDeclaration> blocks = {};
+  std::vector<ResourceDeclaration> resources = {};
+};
+
+/// All that some programs share. Made by Context::layout(). AnyLayout has the rest of its contract.
+class Layout : public AnyLayout {
+ public:
+  /// For a pipeline that you create yourself, such as an asynchronous one. Do not release it. All
+  /// programs of a layout() have the same, and each of a family() has one with only what it reads.
+  [[nodiscard]] WGPUPipelineLayout layout() const;
+
+ protected:
+  friend class Context;
+  Layout(std::shared_ptr<const FamilyLayout> family, std::shared_ptr<const ProgramState> state)
+      : AnyLayout(std::move(family), std::move(state)) {}
+};
+
+/// One pipeline's WGSL, with the declarations of its layout. It creates pipelines.
+class Program : public Layout {
  public:
   /// Creates a pipeline from `descriptor`, with the program's layout, module and entry points in
   /// place of its own. Your override constants stay, and the pipeline is yours to release. With a
@@ -68,8 +91,6 @@ class Program : public AnyProgram {
   Result<WGPUComputePipeline> create_compute_pipeline(
       const WGPUComputePipelineDescriptor& descriptor = {}) const;
 
-  /// For a pipeline that you create yourself, such as an asynchronous one. Do not release it.
-  [[nodiscard]] WGPUPipelineLayout layout() const;
   /// Your WGSL, with its lines where they were and the functions that the entry points can't reach
   /// blanked out, and ferry's after it. See create_shader_module().
   [[nodiscard]] const std::string& wgsl() const;
@@ -79,8 +100,8 @@ class Program : public AnyProgram {
  private:
   friend class Context;
 
-  Program(std::shared_ptr<const FamilyLayout> family, std::uint32_t index)
-      : AnyProgram(std::move(family), index) {}
+  Program(std::shared_ptr<const FamilyLayout> family, std::shared_ptr<const ProgramState> state)
+      : Layout(std::move(family), std::move(state)) {}
 };
 
 }  // namespace ferry::webgpu

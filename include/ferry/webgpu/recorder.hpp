@@ -21,6 +21,8 @@ class Commands : public AnyCommands {
   void use(const Program& program, WGPURenderPipeline pipeline);
   void use(const Program& program, WGPUComputePipeline pipeline);
 
+  using AnyCommands::use;
+
   using AnyCommands::bind;
   /// Binds one of your objects for all later draws.
   void bind(const Address& where, const HostObject& object);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <ferry/layout/host_type.hpp>
+#include <ferry/layout/type.hpp>
 #include <ferry/plan/route.hpp>
 #include <ferry/webgpu/header.hpp>
 
@@ -19,7 +20,7 @@ struct ResourceDeclaration {
   /// ferry fills in `binding` and `visibility`.
   WGPUBindGroupLayoutEntry layout{};
   /// A storage buffer has one of these two.
-  const HostType* element = nullptr;
+  Type element = {};
   std::string wgsl_type = {};
 };
 
@@ -52,12 +53,12 @@ ResourceDeclaration storage_buffer(std::string name, Frequency frequency, std::s
 /// Packing::wgsl_storage. If T has a bool, the elements are `StoredT`, with a u32 in its place.
 /// They are `StoredT` too if T has a struct of x, y, z or the like, and a vector there would move
 /// bytes.
+ResourceDeclaration storage_array(std::string name, Frequency frequency, Type element,
+                                  Access access = Access::read);
 template <class T>
 ResourceDeclaration storage_array(std::string name, Frequency frequency,
                                   Access access = Access::read) {
-  ResourceDeclaration declaration = storage_buffer(std::move(name), frequency, {}, access);
-  declaration.element = &host_type<T>;
-  return declaration;
+  return storage_array(std::move(name), frequency, Type(host_type<T>), access);
 }
 
 /// A range of one of your buffers.

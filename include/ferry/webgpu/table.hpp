@@ -19,6 +19,7 @@ class AnyTable : public AnyRows {
   [[nodiscard]] Result<Buffer> buffer(HostUse use = HostUse::may_write) const;
 
  protected:
+  friend class ferry::AnyContext;
   AnyTable() = default;
 };
 

@@ -4,7 +4,6 @@
 
 #include "align.hpp"
 #include "message.hpp"
-#include "plan/program_layout.hpp"
 #include "vulkan/binding/bindless_array.hpp"
 #include "vulkan/binding/descriptor_limits.hpp"
 
@@ -46,23 +45,27 @@ class Draft {
   explicit Draft(std::uint32_t max_sets) : max_sets_(max_sets) {}
 
   Result<void> add_all(const PipelineLayout::Plan& plan) {
-    const std::vector<Slot> instanced = plan.moves.instanced();
-    for (std::uint32_t i = 0; i < plan.schema.resources().size(); ++i) {
-      const Resource& resource = plan.schema.resources()[i];
-      const auto block = plan.schema.block_of(i);
-      if (std::ranges::count(instanced, resource.slot) == 0 && !plan.host.owns(resource.slot)) {
-        const auto added =
-            block ? add_block(resource, plan.routes[*block].route) : add_hosts(resource);
-        if (!added) return within(added.error(), to_string(resource));
+    const ProgramLayout& program = plan.layout;
+    for (std::uint32_t id = 0; id < program.schema.resources().size(); ++id) {
+      const Resource& resource = program.schema.resources()[id];
+      if (plan.host.owns(resource.slot)) continue;
+      Result<void> added;
+      if (const auto block = program.schema.block_of(id)) {
+        const Route route = program.fallbacks[*block].value_or(program.routes[*block]).route;
+        if (route != Route::batch) added = add_block(resource, route);
+      } else if (!program.is_in_array(resource.slot) || program.binds_array_textures) {
+        added = add_hosts(resource);
       }
+      if (!added) return within(added.error(), to_string(resource));
     }
+
     for (const auto& [number, layout] : plan.host.sets) {
       if (auto made = make_room(number); !made)
         return within(made.error(), "the host's set ", number);
     }
-    if (!plan.moves.record) return {};
-    if (auto added = add_records(*plan.moves.record, plan.schema.all()); !added) return added;
-    return plan.moves.materials ? add_table(plan) : Result<void>();
+    if (!program.record) return {};
+    if (auto added = add_records(*program.record, program.schema.all()); !added) return added;
+    return program.material_layout ? add_table(plan) : Result<void>();
   }
 
   [[nodiscard]] std::vector<SetShape> shapes(const HostPart& host) const {
@@ -117,12 +120,12 @@ class Draft {
   }
 
   Result<void> add_table(const PipelineLayout::Plan& plan) {
-    const auto& [links, rows, array] = *plan.moves.materials;
+    const auto& [links, rows, array] = *plan.layout.material_layout;
     if (auto added = add_storage(links, mask_of(Stage::vertex), sizeof(DrawLink)); !added)
       return added;
-    if (auto added = add_records(rows, plan.schema.all()); !added || !array) return added;
+    if (auto added = add_records(rows, plan.layout.schema.all()); !added || !array) return added;
     array_set_ = array->slot.set;
-    array_shape_ = bindless_shape(plan.schema.all(), *array, plan.array_length);
+    array_shape_ = bindless_shape(plan.layout.schema.all(), *array, plan.array_length);
     return make_room(array_set_);
   }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <ferry/plan/planner.hpp>
-#include <ferry/shader/rewrite.hpp>
 
 #include <map>
 #include <memory>
@@ -10,7 +9,7 @@
 #include <span>
 #include <vector>
 
-#include "plan/schema.hpp"
+#include "plan/program_layout.hpp"
 #include "vulkan/binding/set_layout.hpp"
 
 namespace ferry::vk {
@@ -28,10 +27,7 @@ struct HostPart {
 class PipelineLayout {
  public:
   struct Plan {
-    const Schema& schema;
-    /// One for each of the schema's blocks.
-    std::span<const BlockRoute> routes;
-    const Rewrite& moves;
+    const ProgramLayout& layout;
     /// Of the material table's array, if there is one.
     std::uint32_t array_length;
     const HostPart& host;

@@ -10,9 +10,9 @@ namespace ferry::vk {
 namespace {
 
 /// The create info of one of ferry's own set layouts, with the arrays that it points at.
-class LayoutInfo {
+class SetLayoutInfo {
  public:
-  explicit LayoutInfo(const SetShape& shape) {
+  explicit SetLayoutInfo(const SetShape& shape) {
     // Some drivers take a binding's number for its index: RADV and Turnip when they look for a
     // variable count, and lavapipe when it places an inline block. Empty bindings in the gaps make
     // the two equal.
@@ -37,8 +37,8 @@ class LayoutInfo {
     flags_info_.pBindingFlags = flags_.data();
     info_.pNext = &flags_info_;
   }
-  LayoutInfo(const LayoutInfo&) = delete;
-  LayoutInfo& operator=(const LayoutInfo&) = delete;
+  SetLayoutInfo(const SetLayoutInfo&) = delete;
+  SetLayoutInfo& operator=(const SetLayoutInfo&) = delete;
 
   [[nodiscard]] const VkDescriptorSetLayoutCreateInfo* get() const { return &info_; }
 
@@ -59,7 +59,7 @@ DescriptorSetLayout::Support DescriptorSetLayout::support(const Device& device,
       .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_VARIABLE_DESCRIPTOR_COUNT_LAYOUT_SUPPORT};
   VkDescriptorSetLayoutSupport answer{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_SUPPORT,
                                       .pNext = shape.has_variable_count ? &variable : nullptr};
-  device.vkGetDescriptorSetLayoutSupport(device.handle, LayoutInfo(shape).get(), &answer);
+  device.vkGetDescriptorSetLayoutSupport(device.handle, SetLayoutInfo(shape).get(), &answer);
   return {answer.supported == VK_TRUE, variable.maxVariableDescriptorCount};
 }
 
@@ -141,7 +141,7 @@ VkResult DescriptorSetLayout::allocate(VkDescriptorPool pool, std::span<VkDescri
 Result<void> DescriptorSetLayout::create_handle() {
   VkDescriptorSetLayout made = VK_NULL_HANDLE;
   const VkResult result = device_->vkCreateDescriptorSetLayout(
-      device_->handle, LayoutInfo(shape_).get(), nullptr, &made);
+      device_->handle, SetLayoutInfo(shape_).get(), nullptr, &made);
   if (result != VK_SUCCESS) return device_->refusal("vkCreateDescriptorSetLayout", result);
   handle_ = made;
   device_->name(VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT, handle_, name_);

@@ -226,7 +226,7 @@ Result<VkPipeline> create_pipeline(const VulkanLayout& family, Create create, st
 Result<VkPipeline> Program::create_graphics_pipeline(const VkGraphicsPipelineCreateInfo& info,
                                                      const PipelineOptions& options) const {
   const VulkanLayout& family = VulkanLayout::of(*family_);
-  const ProgramUse& program = family.programs[index_]->use;
+  const ProgramUse& program = state_->plan->use;
   if (program.computes)
     return fail(ErrorCode::invalid_argument,
                 "it is a compute program; call create_compute_pipeline()");
@@ -239,7 +239,8 @@ Result<VkPipeline> Program::create_graphics_pipeline(const VkGraphicsPipelineCre
   PipelineStages stages(device);
   // Vulkan ignores the stages of a create info that has no part with shaders.
   if (parts.stages != 0) {
-    if (auto added = stages.add(family.code[index_], parts.stages, {info.pStages, info.stageCount});
+    if (auto added = stages.add(VulkanProgram::of(*state_).stages, parts.stages,
+                                {info.pStages, info.stageCount});
         !added)
       return added.error();
   }
@@ -254,7 +255,7 @@ Result<VkPipeline> Program::create_graphics_pipeline(const VkGraphicsPipelineCre
 Result<VkPipeline> Program::create_compute_pipeline(const VkComputePipelineCreateInfo& info,
                                                     const PipelineOptions& options) const {
   const VulkanLayout& family = VulkanLayout::of(*family_);
-  const ProgramUse& program = family.programs[index_]->use;
+  const ProgramUse& program = state_->plan->use;
   if (!program.computes)
     return fail(ErrorCode::invalid_argument,
                 "it is a graphics program; call create_graphics_pipeline()");
@@ -263,7 +264,8 @@ Result<VkPipeline> Program::create_compute_pipeline(const VkComputePipelineCreat
   filled.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO;
   filled.stage.stage = VK_SHADER_STAGE_COMPUTE_BIT;
   PipelineStages stages(device);
-  if (auto added = stages.add(family.code[index_], VK_SHADER_STAGE_COMPUTE_BIT, {&filled.stage, 1});
+  if (auto added = stages.add(VulkanProgram::of(*state_).stages, VK_SHADER_STAGE_COMPUTE_BIT,
+                              {&filled.stage, 1});
       !added)
     return added.error();
   filled.stage = stages.infos().front();

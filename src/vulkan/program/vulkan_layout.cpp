@@ -3,81 +3,65 @@
 #include <algorithm>
 
 #include "message.hpp"
-#include "vulkan/program/family_plan.hpp"
-#include "vulkan/program/family_source.hpp"
+#include "vulkan/binding/bindless_array.hpp"
+#include "vulkan/binding/descriptor_limits.hpp"
 
 namespace ferry::vk {
 namespace {
 
-Result<std::vector<StageCode>> rewrite_stages(const ProgramSource& program, Rewrite moves) {
-  const auto is_absent = [&](Slot slot) { return program.declared.find(slot) == nullptr; };
-  const auto drop_absent = [&](RecordLayout& record) {
-    std::erase_if(record.fields, [&](const auto& field) { return is_absent(field.block); });
-  };
-  if (moves.record) drop_absent(*moves.record);
-  if (moves.materials) {
-    drop_absent(moves.materials->rows);
-    auto& array = moves.materials->array;
-    if (array && std::ranges::all_of(array->textures, is_absent)) array.reset();
-  }
-  if (moves.instanced().empty()) {
-    moves.record.reset();
-    moves.materials.reset();
-  }
-  auto modules = rewrite(program.stages, moves);
-  if (!modules) return modules.error();
-
-  std::vector<StageCode> stages;
-  for (std::size_t i = 0; i < program.stages.size(); ++i) {
-    const Shader& shader = program.stages[i];
-    stages.push_back({shader.stage(),
-                      shader.entry_point(),
-                      std::move((*modules)[i]),
-                      {shader.specializations().begin(), shader.specializations().end()}});
-  }
-  return stages;
-}
-
-ProgramUse use_of(const VulkanLayout& layout, const ProgramSource& program) {
-  ProgramUse use{program.drawn_by, program.declared.stages == mask_of(Stage::compute)};
-  for (const Resource& resource : layout.schema.resources()) {
-    use.reads.push_back(program.reads(resource.slot) && !layout.options().host.owns(resource.slot));
-    use.writes.push_back(use.reads.back() &&
-                         program.declared.find(resource.slot)->writable_in != 0);
-  }
-  for (const GroupLayout& group : layout.groups) {
-    if (group.inline_bytes != 0 && layout.pipeline_layout->device().faults.needs_every_inline_block)
-      use.groups.push_back(group.index);
-  }
-  return use;
-}
-
-const StageCode* find_stage(const FamilyLayout& layout, std::uint32_t program, Stage stage) {
-  const std::vector<StageCode>& stages = VulkanLayout::of(layout).code[program];
+const StageCode* find_stage(const ProgramState& program, Stage stage) {
+  const std::vector<StageCode>& stages = VulkanProgram::of(program).stages;
   const auto found = std::ranges::find(stages, stage, &StageCode::stage);
   return found == stages.end() ? nullptr : &*found;
 }
 
-/// A pipeline that is specialized otherwise would read past what ferry gives it.
-Result<void> check_lengths_are_known(const Interface& all, const HostPart& host) {
-  for (const Resource& resource : all.resources) {
-    if (resource.used_in == 0 || resource.assumed_constants.empty() || host.owns(resource.slot))
-      continue;
-    return fail(ErrorCode::missing_value, to_string(resource),
-                " has a length that depends on specialization constant ",
-                resource.assumed_constants.front(),
-                "; give the pipeline's value with ShaderCode::specialized(), in each stage that "
-                "declares it");
+/// A row is written while the GPU reads its neighbour. In memory that is not coherent, the two may
+/// not share an atom.
+std::uint32_t row_alignment(const Device& device) {
+  constexpr VkMemoryPropertyFlags visible = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT;
+  const bool needs_flushes = std::ranges::any_of(
+      std::span(device.memory.memoryTypes, device.memory.memoryTypeCount), [](VkMemoryType type) {
+        return (type.propertyFlags & (visible | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT)) == visible;
+      });
+  return needs_flushes ? static_cast<std::uint32_t>(device.vk_limits.nonCoherentAtomSize) : 1;
+}
+
+SpirvTarget target_of(const std::shared_ptr<const Device>& device, const HostPart& host) {
+  SpirvTarget target{.limits = device->limits,
+                     .host_pushes = !host.push_ranges.empty(),
+                     .has_8_bit_storage = device->enabled.storage_8_bit,
+                     .has_16_bit_storage = device->enabled.storage_16_bit,
+                     .helpers_skip_storage_reads = device->faults.helpers_skip_storage_reads,
+                     .row_alignment = row_alignment(*device)};
+  // The records, the links and the rows are the three.
+  std::uint64_t others = device->vk_limits.maxColorAttachments + 3;
+  for (const auto& [set, layout] : host.sets) {
+    target.host_sets.insert(set);
+    target.limits = beside(layout->shape(), target.limits);
+    others += layout->shape().descriptor_count;
   }
-  return {};
+  if (!device->enabled.descriptor_indexing) {
+    target.bindless_obstacle = "descriptor indexing is not enabled";
+  } else if (device->faults.mistranslates_bindless) {
+    target.bindless_obstacle = "this driver may get a bindless array wrong";
+  }
+  target.find_array_length = [device, others](const Interface& all, const TextureArray& array) {
+    constexpr std::size_t fewest_rows = 256;
+    std::uint64_t taken = others;
+    for (const Resource& resource : all.resources) taken += resource.count;
+    return find_bindless_length(
+        device, all, array, static_cast<std::uint32_t>(fewest_rows * array.textures.size()), taken);
+  };
+  return target;
 }
 
 }  // namespace
 
 Result<std::shared_ptr<VulkanFamily>> VulkanFamily::create(
     const std::shared_ptr<Backend>& backend, const std::vector<BlockDeclaration>& blocks,
-    const FamilyOptions& options) {
-  const Device& device = static_cast<const BufferMemory&>(*backend).device();
+    const FamilyOptions& options, const RouteRules& rules, Language if_stripped) {
+  const auto& memory = static_cast<const BufferMemory&>(*backend);
+  const Device& device = memory.device();
   HostPart host;
   for (const HostSet& kept : options.host_sets) {
     if (&kept.layout.layout_->device() != &device) {
@@ -98,54 +82,43 @@ Result<std::shared_ptr<VulkanFamily>> VulkanFamily::create(
   host.push_ranges = options.host_push_ranges;
   auto family = std::make_shared<VulkanFamily>(backend, blocks);
   family->name = options.name;
+  family->target = target_of(memory.shared_device(), host);
+  family->target.rules = rules;
+  family->target.stripped_language = if_stripped;
   family->host = std::move(host);
   return family;
 }
 
-Result<std::shared_ptr<const FamilyLayout>> VulkanLayout::create(
-    const std::shared_ptr<Family>& family, const RouteRules& rules,
-    std::span<const ProgramCode> programs, Language if_stripped) {
-  const auto& device = static_cast<const BufferMemory&>(*family->backend).shared_device();
-  const auto layout = std::make_shared<VulkanLayout>(family);
-  const HostPart& host = layout->options().host;
-  auto source = FamilySource::read(programs, if_stripped);
-  if (!source) return source.error();
-  if (auto known = check_lengths_are_known(source->all, host); !known) return known.error();
-  auto schema = Schema::make(std::move(source->all), family->declarations);
-  if (!schema) return schema.error();
-  layout->schema = *std::move(schema);
+VulkanLayout::VulkanLayout(const std::shared_ptr<Family>& of)
+    : FamilyLayout(of), spirv(*this, options().target, of->declarations) {}
 
-  auto plan = plan_family(device, rules, layout->schema, source->programs, host);
-  if (!plan) return plan.error();
-  layout->routes = std::move(plan->routes);
-  layout->record = plan->moves.record;
-  layout->material_layout = plan->moves.materials;
-  auto made = PipelineLayout::create(device, {layout->schema, layout->routes, plan->moves,
-                                              plan->array_length, host, layout->options().name});
+Result<std::shared_ptr<const FamilyLayout>> VulkanLayout::finish(
+    std::span<const ObjectBinding> default_objects) {
+  const auto& device = static_cast<const BufferMemory&>(backend).shared_device();
+  // A lost device refuses a bindless array too, and doing without one would hide the loss.
+  if (auto alive = device->loss->check(); !alive) return alive.error();
+  auto made =
+      PipelineLayout::create(device, {*this, spirv.array_length(), options().host, options().name});
   if (!made) return made.error();
-  layout->pipeline_layout = *std::move(made);
+  pipeline_layout = *std::move(made);
+  add_groups();
+  if (material_layout) {
+    const std::uint32_t stride = material_layout->rows.stride;
+    std::uint32_t rows = std::min(device->limits.storage.max_range, max_page_bytes) / stride;
+    if (row_textures() != 0) rows = std::min(rows, spirv.array_length() / row_textures());
+    material_table =
+        std::make_unique<MaterialTable>(backend, *this, stride, row_textures() != 0, rows);
+  }
+  return family->publish(shared_from_this(), default_objects);
+}
 
-  std::vector<bool> is_kept;
-  for (const Resource& resource : layout->schema.resources())
-    is_kept.push_back(host.owns(resource.slot));
-  layout->place_resources(device->limits, is_kept);
-  layout->add_groups();
-  if (layout->material_layout) {
-    std::uint32_t rows = std::min(device->limits.storage.max_range, max_page_bytes) /
-                         layout->material_layout->rows.stride;
-    if (layout->row_textures() != 0)
-      rows = std::min(rows, plan->array_length / layout->row_textures());
-    layout->material_table = std::make_unique<MaterialTable>(layout->backend, *layout,
-                                                             layout->material_layout->rows.stride,
-                                                             layout->row_textures() != 0, rows);
+std::shared_ptr<const ProgramState> VulkanLayout::add(SpirvProgram program) const {
+  for (const GroupLayout& group : groups) {
+    if (group.inline_bytes != 0 && pipeline_layout->device().faults.needs_every_inline_block)
+      program.use.groups.push_back(group.index);
   }
-  for (std::size_t i = 0; i < programs.size(); ++i) {
-    auto stages = rewrite_stages(source->programs[i], plan->moves);
-    if (!stages) return FamilySource::about(stages.error(), i, programs.size());
-    layout->code.push_back(*std::move(stages));
-    layout->add_program(use_of(*layout, source->programs[i]), true);
-  }
-  return family->publish(layout);
+  return std::make_shared<const VulkanProgram>(VulkanProgram{
+      {&plan_for(program.use, true), std::move(program.routes)}, std::move(program.stages)});
 }
 
 void VulkanLayout::add_groups() {
@@ -168,21 +141,21 @@ void VulkanLayout::add_groups() {
   }
 }
 
-VkPipelineLayout Program::layout() const {
+VkPipelineLayout Layout::layout() const {
   return VulkanLayout::of(*family_).pipeline_layout->handle();
 }
 
-std::span<const VkDescriptorSetLayout> Program::set_layouts() const {
+std::span<const VkDescriptorSetLayout> Layout::set_layouts() const {
   return VulkanLayout::of(*family_).pipeline_layout->set_handles();
 }
 
 std::span<const std::uint32_t> Program::spirv(Stage stage) const {
-  const StageCode* code = find_stage(*family_, index_, stage);
+  const StageCode* code = find_stage(*state_, stage);
   return code != nullptr ? code->words : std::span<const std::uint32_t>();
 }
 
 const char* Program::entry_point(Stage stage) const {
-  const StageCode* code = find_stage(*family_, index_, stage);
+  const StageCode* code = find_stage(*state_, stage);
   return code != nullptr ? code->entry_point.c_str() : nullptr;
 }
 

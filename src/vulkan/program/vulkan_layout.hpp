@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "plan/spirv_layout.hpp"
 #include "resources/family.hpp"
 #include "vulkan/binding/pipeline_layout.hpp"
 #include "vulkan/memory/buffer_memory.hpp"
@@ -21,34 +22,41 @@ class VulkanFamily final : public Family {
   /// Fails if the host's sets or push ranges can't be part of a pipeline layout.
   static Result<std::shared_ptr<VulkanFamily>> create(const std::shared_ptr<Backend>& backend,
                                                       const std::vector<BlockDeclaration>& blocks,
-                                                      const FamilyOptions& options);
+                                                      const FamilyOptions& options,
+                                                      const RouteRules& rules,
+                                                      Language if_stripped);
 
   using Family::Family;
 
   std::string name;
   HostPart host;
+  /// What the device and the host leave to its layouts.
+  SpirvTarget target;
 };
 
-struct StageCode {
-  Stage stage;
-  std::string entry_point;
-  std::vector<std::uint32_t> words;
-  std::vector<Specialization> specializations;
+struct VulkanProgram : ProgramState {
+  static const VulkanProgram& of(const ProgramState& state) {
+    return static_cast<const VulkanProgram&>(state);
+  }
+
+  std::vector<StageCode> stages;
 };
 
-/// Programs that share a pipeline layout, with their rewritten shaders.
+/// A pipeline layout, and how programs are rewritten for it.
 class VulkanLayout final : public FamilyLayout {
  public:
-  /// Makes the family's newest layout, or fails and changes nothing.
-  static Result<std::shared_ptr<const FamilyLayout>> create(const std::shared_ptr<Family>& family,
-                                                            const RouteRules& rules,
-                                                            std::span<const ProgramCode> programs,
-                                                            Language if_stripped);
+  explicit VulkanLayout(const std::shared_ptr<Family>& of);
+
+  /// Creates the Vulkan objects, once `spirv` has planned the layout, and publishes it.
+  Result<std::shared_ptr<const FamilyLayout>> finish(
+      std::span<const ObjectBinding> default_objects);
+
+  /// Requires finish(). Safe on any thread.
+  [[nodiscard]] std::shared_ptr<const ProgramState> add(SpirvProgram program) const;
+
   static const VulkanLayout& of(const FamilyLayout& layout) {
     return static_cast<const VulkanLayout&>(layout);
   }
-
-  using FamilyLayout::FamilyLayout;
 
   [[nodiscard]] const VulkanFamily& options() const {
     return static_cast<const VulkanFamily&>(*family);
@@ -57,9 +65,8 @@ class VulkanLayout final : public FamilyLayout {
     return *pipeline_layout->sets()[number];
   }
 
+  SpirvLayout spirv;
   std::unique_ptr<PipelineLayout> pipeline_layout;
-  /// The stages of each program.
-  std::vector<std::vector<StageCode>> code;
 
  private:
   void add_groups();

@@ -90,6 +90,15 @@ Ref<WGPUBindGroup> BindGroupLayout::create_group(const Device& device,
   for (std::size_t i = 0; i < entries.size(); ++i) {
     const auto& [object, offset, size] = contents.descriptors()[i].words;
     const std::uint64_t kind = kind_of(entries[i]);
+    if (object == 0) {
+      const auto& [view, sampler, buffer] = placeholders[i];
+      list.push_back({.binding = entries[i].binding,
+                      .buffer = buffer.get(),
+                      .size = buffer ? wgpuBufferGetSize(buffer.get()) : 0,
+                      .sampler = sampler.get(),
+                      .textureView = view.get()});
+      continue;
+    }
     list.push_back({.binding = entries[i].binding,
                     .buffer = handle_as<WGPUBuffer>(kind == is_buffer ? object : 0),
                     .offset = offset,
@@ -116,7 +125,7 @@ void BindGroupCache::count_references(std::uint32_t group, bool adds) const {
     Descriptor descriptor;
     std::memcpy(static_cast<void*>(&descriptor), index_.key(group) + i * sizeof descriptor,
                 sizeof descriptor);
-    if (descriptor.page == 0)
+    if (descriptor.page == 0 && descriptor.is_given())
       count_reference({kind_of(layout_.entries[i]), descriptor.words}, adds);
   }
 }

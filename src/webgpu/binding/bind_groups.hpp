@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "memory/content_index.hpp"
+#include "webgpu/binding/placeholder.hpp"
 #include "webgpu/memory/buffer_memory.hpp"
 
 namespace ferry::webgpu {
@@ -17,10 +18,7 @@ Result<Descriptor> describe(const ErasedObject& object, const Resource& resource
                             const Device& device);
 void count_reference(const ErasedObject& object, bool adds);
 
-/// What some of a family's programs read of one bind group.
-///
-/// Each program's layout has only what it reads. WebGPU wants every entry of a group filled, and
-/// counts each as used, so a shadow pass could otherwise not draw into the map that another reads.
+/// What some of a family's programs read of one bind group, or all that an open layout has there.
 struct BindGroupLayout {
   [[nodiscard]] Ref<WGPUBindGroup> create_group(const Device& device,
                                                 const GroupContents& contents) const;
@@ -29,6 +27,8 @@ struct BindGroupLayout {
   /// By rising binding.
   std::vector<WGPUBindGroupLayoutEntry> entries;
   Ref<WGPUBindGroupLayout> handle;
+  /// For each entry, in an open layout.
+  std::vector<Placeholder> placeholders = {};
 };
 
 /// One FrameContext's bind groups of one layout, by what they hold.

@@ -26,6 +26,7 @@ DeviceTraits traits_of(const Device& device) {
           .binds_empty_arrays = false,
           .bytes_worth_a_copy = bytes_worth_a_call,
           .counts_references = true,
+          .uses_whole_groups = true,
           .most_groups = {groups, groups, groups}};
 }
 

@@ -44,14 +44,15 @@ Entry block_entry(const WebGpuLayout& family, std::uint32_t block) {
   return {
       .buffer = {
           .type = stored ? WGPUBufferBindingType_ReadOnlyStorage : WGPUBufferBindingType_Uniform,
-          .hasDynamicOffset = family.routes[block].route == Route::dynamic,
+          .hasDynamicOffset =
+              family.fallbacks[block].value_or(family.routes[block]).route == Route::dynamic,
           .minBindingSize = least_binding_size(family.schema, family.schema.blocks()[block])}};
 }
 
 Entry host_entry(const WebGpuLayout& family, const ProgramSource& program, std::uint32_t index) {
-  Entry entry = family.declared[index].resource->layout;
+  Entry entry = family.source.declared[index].resource->layout;
   const Resource& resource = family.schema.resources()[index];
-  if (resource.kind == ResourceKind::storage_block && !family.writes(program, index))
+  if (resource.kind == ResourceKind::storage_block && !family.binds_writable(program, index))
     entry.buffer.type = WGPUBufferBindingType_ReadOnlyStorage;
   if (resource.block) entry.buffer.minBindingSize = resource.block->members[0].type.stride;
   return entry;
@@ -82,32 +83,32 @@ Result<void> check_counts(const WebGpuLayout& family, const ProgramSource& progr
 }  // namespace
 
 Result<std::vector<std::vector<Entry>>> entries_of(const WebGpuLayout& family,
-                                                   const ProgramSource& program) {
+                                                   const ProgramSource& program, Merging merging) {
   for (const auto& entry_point : program.entry_points) {
     if (auto fits = check_counts(family, program, entry_point.stage); !fits) return fits.error();
   }
   std::vector<std::vector<Entry>> groups;
-  // The records have the last of their blocks' slots, so all of those are counted by then.
-  StageMask record_readers = 0;
-  for (std::uint32_t index = 0; index < program.uses.size(); ++index) {
-    const Slot slot = family.schema.resources()[index].slot;
-    const auto block = family.schema.block_of(index);
-    const bool batched = block && family.routes[*block].route == Route::batch;
-    StageMask stages = program.uses[index];
-    if (batched) {
-      record_readers |= stages;
-      stages = slot == family.record->slot ? record_readers : 0;
-    }
-    if (stages == 0) continue;
-
-    Entry entry = batched ? records_entry(family)
-                  : block ? block_entry(family, *block)
-                          : host_entry(family, program, index);
+  const auto add = [&](Entry entry, Slot slot, StageMask stages) {
     entry.binding = slot.binding;
     entry.visibility = visibility_of(stages);
-    groups.resize(slot.set + 1);
-    groups.back().push_back(entry);
+    groups.resize(std::max<std::size_t>(groups.size(), slot.set + 1));
+    std::vector<Entry>& group = groups[slot.set];
+    group.insert(std::ranges::upper_bound(group, slot.binding, {}, &Entry::binding), entry);
+  };
+  StageMask record_readers = 0;
+  for (std::uint32_t index = 0; index < program.uses.size(); ++index) {
+    const StageMask stages = program.uses[index];
+    const auto block = family.schema.block_of(index);
+    const bool batched =
+        block && family.routes[*block].route == Route::batch && !family.falls_back(*block, merging);
+    if (batched) record_readers |= stages;
+    if (stages == 0 || (batched && !(family.is_open && family.fallbacks[*block]))) continue;
+    add(block ? block_entry(family, *block) : host_entry(family, program, index),
+        family.schema.resources()[index].slot, stages);
   }
+  // A compute program never reads the records.
+  if (record_readers != 0)
+    add(records_entry(family), family.record->slot, record_readers & ~mask_of(Stage::compute));
   return groups;
 }
 

@@ -32,7 +32,9 @@ Result<Resource> describe(const Declared& declared) {
     resource.kind = *kind;
     if (declared.type == nullptr) return resource;
   } else if (declared.type == nullptr) {
-    return fail(ErrorCode::invalid_argument, "it has no C++ type");
+    return fail(ErrorCode::invalid_argument,
+                "it has no type, and WGSL has no members to take; declare it with a C++ type or a "
+                "ferry::Type");
   } else if (ends_in_sequence(*declared.type)) {
     resource.kind = ResourceKind::storage_block;
   }
@@ -135,7 +137,7 @@ Result<void> check_calls(const FamilySource& family, const ProgramSource& progra
   return {};
 }
 
-void note_uses(FamilySource& family, ProgramSource& program) {
+void note_uses(const FamilySource& family, ProgramSource& program) {
   program.uses.resize(family.declared.size());
   for (const auto& [stage, name] : program.entry_points) {
     const wgsl::Mentions reach = program.wgsl.reachable_from(name);
@@ -148,12 +150,9 @@ void note_uses(FamilySource& family, ProgramSource& program) {
                                      : std::ranges::none_of(declared.accessors, is_called))
         continue;
       program.uses[i] |= mask_of(stage);
-      Resource& resource = family.all.resources[i];
-      resource.declared_in = resource.used_in |= mask_of(stage);
     }
     program.reach.add(reach);
   }
-  family.all.stages |= program.stages;
 }
 
 }  // namespace
@@ -172,26 +171,34 @@ Result<ShaderType> block_of(const HostType& type, Packing packing) {
   return block;
 }
 
-Result<FamilySource> FamilySource::read(const Device& device, std::span<const ProgramCode> programs,
+Result<FamilySource> FamilySource::read(const Device& device,
                                         std::span<const BlockDeclaration> blocks,
                                         std::span<const ResourceDeclaration> resources,
                                         const FamilyOptions& options) {
-  if (programs.empty()) return fail(ErrorCode::invalid_argument, "a family needs a program");
   FamilySource source;
+  const auto declare = [&](Declared declared, const Type& type) -> Result<void> {
+    const auto description = type.description();
+    if (!description && !type.empty()) return within(description.error(), "'", declared.name, "'");
+    if (description) declared.type = own(**description);
+    source.declared.push_back(std::move(declared));
+    return {};
+  };
   for (const BlockDeclaration& block : blocks) {
     if (block.slot) {
       return fail(ErrorCode::invalid_argument,
                   "a block is declared by its slot, but on WebGPU it needs a name, and ferry "
                   "chooses the slot");
     }
-    source.declared.push_back(
-        {block.name, block.frequency, block.type != nullptr ? own(*block.type) : nullptr});
+    if (auto added = declare({block.name, block.frequency}, block.built_type); !added)
+      return added.error();
   }
-  for (ResourceDeclaration resource : resources) {
-    const OwnedType element = resource.element != nullptr ? own(*resource.element) : nullptr;
-    resource.element = element.get();
-    source.declared.push_back({resource.name, resource.frequency, element, resource});
+  for (const ResourceDeclaration& resource : resources) {
+    if (auto added =
+            declare({resource.name, resource.frequency, nullptr, resource}, resource.element);
+        !added)
+      return added.error();
   }
+
   std::ranges::stable_sort(source.declared, {}, &Declared::frequency);
 
   const auto groups = free_groups(device, options);
@@ -201,17 +208,40 @@ Result<FamilySource> FamilySource::read(const Device& device, std::span<const Pr
   source.all = *std::move(all);
   add_accessors(source);
 
-  for (const ProgramCode& code : programs) {
-    ProgramSource program{code.drawn_by, wgsl::Source(code.wgsl)};
-    if (auto chosen = choose_entry_points(code, program); !chosen) {
-      return programs.size() == 1 ? chosen.error()
-                                  : within(chosen.error(), "program ", source.programs.size());
-    }
-    note_uses(source, program);
-    if (auto clear = check_calls(source, program); !clear) return clear.error();
-    source.programs.push_back(std::move(program));
-  }
   return source;
+}
+
+Result<ProgramSource> FamilySource::read(const ProgramCode& code) const {
+  ProgramSource program{code.drawn_by, wgsl::Source(code.wgsl)};
+  if (auto chosen = choose_entry_points(code, program); !chosen) return chosen.error();
+  note_uses(*this, program);
+  if (auto clear = check_calls(*this, program); !clear) return clear.error();
+  return program;
+}
+
+ProgramSource FamilySource::reader_of_all(const Device& device) const {
+  ProgramSource program{DrawnBy::ferry, wgsl::Source("")};
+  for (const Stage stage : {Stage::vertex, Stage::fragment, Stage::compute}) {
+    program.entry_points.push_back({stage, ""});
+    program.stages |= mask_of(stage);
+  }
+  for (std::size_t i = 0; i < declared.size(); ++i) {
+    const auto& resource = declared[i].resource;
+    const ResourceKind kind = all.resources[i].kind;
+    const bool is_hidden =
+        kind == ResourceKind::storage_image ||
+        (kind == ResourceKind::storage_block &&
+         (device.vertex.buffers == 0 ||
+          (resource && resource->layout.buffer.type == WGPUBufferBindingType_Storage)));
+    program.uses.push_back(program.stages & ~(is_hidden ? mask_of(Stage::vertex) : 0));
+  }
+  return program;
+}
+
+void FamilySource::add_uses(const ProgramSource& program) {
+  all.stages |= program.stages;
+  for (std::size_t i = 0; i < declared.size(); ++i)
+    all.resources[i].declared_in = all.resources[i].used_in |= program.uses[i];
 }
 
 }  // namespace ferry::webgpu

@@ -1,4 +1,4 @@
-// What a family's C++ declarations and its WGSL add up to.
+// What a family's declarations and its WGSL add up to.
 #pragma once
 
 #include <ferry/layout/packing.hpp>
@@ -42,17 +42,24 @@ struct ProgramSource {
 };
 
 struct FamilySource {
-  /// Gives each declaration its slot. Fails on one that WGSL can't express, and on entry points
-  /// that make no pipeline.
-  static Result<FamilySource> read(const Device& device, std::span<const ProgramCode> programs,
-                                   std::span<const BlockDeclaration> blocks,
+  /// Gives each declaration its slot. Fails on one that WGSL can't express.
+  static Result<FamilySource> read(const Device& device, std::span<const BlockDeclaration> blocks,
                                    std::span<const ResourceDeclaration> resources,
                                    const FamilyOptions& options);
 
+  /// Finds what a program reads. Fails on entry points that make no pipeline.
+  [[nodiscard]] Result<ProgramSource> read(const ProgramCode& code) const;
+
+  /// The program that reads all that any can.
+  [[nodiscard]] ProgramSource reader_of_all(const Device& device) const;
+
+  /// Notes in `all` which stages read what.
+  void add_uses(const ProgramSource& program);
+
+  /// A schema has its own copy, with the uses.
   Interface all;
   /// For each of `all`'s resources.
   std::vector<Declared> declared;
-  std::vector<ProgramSource> programs;
 };
 
 /// Whether it is a sequence, or a struct whose last member is one.

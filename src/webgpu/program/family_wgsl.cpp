@@ -8,17 +8,17 @@ namespace {
 
 class Writer {
  public:
-  Writer(const WebGpuLayout& family, const ProgramSource& program)
-      : family_(family), program_(program), types_(names_of(family)) {}
+  Writer(const WebGpuLayout& family, const ProgramSource& program, Merging merging)
+      : family_(family), program_(program), merging_(merging), types_(names_of(family)) {}
 
   Result<std::string> write() {
     std::string code = family_.record ? records() : "";
-    for (std::uint32_t index = 0; index < family_.declared.size(); ++index) {
+    for (std::uint32_t index = 0; index < family_.source.declared.size(); ++index) {
       // The host's functions may name a struct without reading its block.
-      declare_structs(family_.declared[index].type.get());
+      declare_structs(family_.source.declared[index].type.get());
       if (program_.uses[index] == 0) continue;
-      const auto part = family_.declared[index].resource ? resource(index) : block(index);
-      if (!part) return within(part.error(), "'", family_.declared[index].name, "'");
+      const auto part = family_.source.declared[index].resource ? resource(index) : block(index);
+      if (!part) return within(part.error(), "'", family_.source.declared[index].name, "'");
       code += *part;
     }
     if (types_.needs_f16() &&
@@ -39,7 +39,7 @@ class Writer {
  private:
   static std::set<std::string> names_of(const WebGpuLayout& family) {
     std::set<std::string> names;
-    for (const Declared& declared : family.declared) names.insert(declared.name);
+    for (const Declared& declared : family.source.declared) names.insert(declared.name);
     return names;
   }
 
@@ -55,7 +55,7 @@ class Writer {
     std::string fields;
     for (std::size_t i = 0; i < record.fields.size(); ++i) {
       const Declared& declared =
-          family_.declared[*family_.schema.find_resource(record.fields[i].block)];
+          family_.source.declared[*family_.schema.find_resource(record.fields[i].block)];
       const std::uint32_t end =
           i + 1 < record.fields.size() ? record.fields[i + 1].offset : record.stride;
       fields += text("  @size(", end - record.fields[i].offset, ") ", declared.name, ": ",
@@ -68,13 +68,15 @@ class Writer {
   }
 
   Result<std::string> block(std::uint32_t index) {
-    const auto& [name, frequency, type, unused, accessors] = family_.declared[index];
+    const auto& [name, frequency, type, unused, accessors] = family_.source.declared[index];
     const Resource& resource = family_.schema.resources()[index];
     if (resource.kind == ResourceKind::storage_block) {
       return variable(resource.slot, "<storage, read>", name,
                       types_.stored(*type, Packing::wgsl_storage_vectors));
     }
-    const bool batched = family_.routes[*family_.schema.block_of(index)].route == Route::batch;
+    const std::uint32_t id = *family_.schema.block_of(index);
+    const bool batched =
+        family_.routes[id].route == Route::batch && !family_.falls_back(id, merging_);
     const std::string stored = (batched ? "ferry_records[ferry_draw]." : "ferry_block_") + name;
     reads_record_ = reads_record_ || batched;
     std::string code;
@@ -89,19 +91,18 @@ class Writer {
   }
 
   Result<std::string> resource(std::uint32_t index) {
-    const ResourceDeclaration& declared = *family_.declared[index].resource;
+    const ResourceDeclaration& declared = *family_.source.declared[index].resource;
     const Resource& resource = family_.schema.resources()[index];
     const auto of_type = [&](const std::string& type, std::string_view space = "") {
       return variable(resource.slot, space, declared.name, type);
     };
     if (resource.kind == ResourceKind::storage_block) {
-      return of_type(declared.element != nullptr
-                         ? text("array<",
-                                types_.stored(*declared.element,
-                                              wgsl::storage_array_packing(*declared.element)),
-                                ">")
-                         : declared.wgsl_type,
-                     family_.writes(program_, index) ? "<storage, read_write>" : "<storage, read>");
+      const OwnedType& element = family_.source.declared[index].type;
+      return of_type(
+          element
+              ? text("array<", types_.stored(*element, wgsl::storage_array_packing(*element)), ">")
+              : declared.wgsl_type,
+          family_.binds_writable(program_, index) ? "<storage, read_write>" : "<storage, read>");
     }
     if (resource.kind == ResourceKind::sampler) {
       const bool compares = declared.layout.sampler.type == WGPUSamplerBindingType_Comparison;
@@ -115,6 +116,7 @@ class Writer {
 
   const WebGpuLayout& family_;
   const ProgramSource& program_;
+  Merging merging_;
   wgsl::Types types_;
   bool reads_record_ = false;
 };
@@ -127,8 +129,9 @@ std::string variable(Slot slot, std::string_view space, std::string_view name,
               type, ";\n");
 }
 
-Result<std::string> write_wgsl(const WebGpuLayout& family, const ProgramSource& program) {
-  return Writer(family, program).write();
+Result<std::string> write_wgsl(const WebGpuLayout& family, const ProgramSource& program,
+                               Merging merging) {
+  return Writer(family, program, merging).write();
 }
 
 }  // namespace ferry::webgpu

@@ -28,7 +28,7 @@ Result<Pipeline> unless_null(Pipeline pipeline) {
 
 Result<WGPURenderPipeline> Program::create_render_pipeline(
     const WGPURenderPipelineDescriptor& descriptor) const {
-  const ProgramUse& program = family_->programs[index_]->use;
+  const ProgramUse& program = state_->plan->use;
   if (program.computes)
     return fail(ErrorCode::invalid_argument,
                 "it is a compute program; call create_compute_pipeline()");
@@ -56,7 +56,7 @@ Result<WGPURenderPipeline> Program::create_render_pipeline(
 
 Result<WGPUComputePipeline> Program::create_compute_pipeline(
     const WGPUComputePipelineDescriptor& descriptor) const {
-  if (!family_->programs[index_]->use.computes)
+  if (!state_->plan->use.computes)
     return fail(ErrorCode::invalid_argument,
                 "it is a render program; call create_render_pipeline()");
   WGPUDevice device = WebGpuLayout::of(*family_).device().handle.get();

@@ -28,7 +28,14 @@ ResourceDeclaration storage_buffer(std::string name, Frequency frequency, std::s
                                    Access access) {
   const WGPUBufferBindingType type = access == Access::read ? WGPUBufferBindingType_ReadOnlyStorage
                                                             : WGPUBufferBindingType_Storage;
-  return {std::move(name), frequency, {.buffer = {.type = type}}, nullptr, std::move(wgsl_type)};
+  return {std::move(name), frequency, {.buffer = {.type = type}}, {}, std::move(wgsl_type)};
+}
+
+ResourceDeclaration storage_array(std::string name, Frequency frequency, Type element,
+                                  Access access) {
+  ResourceDeclaration declaration = storage_buffer(std::move(name), frequency, {}, access);
+  declaration.element = std::move(element);
+  return declaration;
 }
 
 }  // namespace ferry::webgpu

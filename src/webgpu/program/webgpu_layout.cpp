@@ -12,65 +12,127 @@ namespace {
 
 bool is_subgroup_operation(const std::string& call) { return call.starts_with("subgroup"); }
 
-std::optional<std::string> batch_obstacle(const Schema& schema, const Schema::Block& block,
-                                          const Declared& declared,
-                                          std::span<const ProgramSource> programs) {
-  if (schema.resource_of(block).kind == ResourceKind::storage_block) return "it is a storage block";
-  if (block.frequency == Frequency::per_frame) return "its accessor takes no draw index";
-  for (const ProgramSource& program : programs) {
-    if (program.uses[block.resource] == 0) continue;
-    if (program.drawn_by == DrawnBy::host)
-      return "the host draws a program that reads it, and so owns the instances";
-    if (program.stages == mask_of(Stage::compute)) return "a compute program reads it";
-    if (std::ranges::any_of(program.reach.calls, is_subgroup_operation))
-      return "a program that reads it has subgroup operations, which would span draws";
-    for (const wgsl::Accessor& accessor : declared.accessors) {
-      if (program.reach.calls_with_literal.contains(accessor.name))
-        return text("a program gives ", accessor.name, "() a number in place of the draw's index");
-    }
+std::optional<std::string> batch_obstacle(const ProgramSource& program, const Declared& block) {
+  if (program.drawn_by == DrawnBy::host)
+    return "the host draws a program that reads it, and so owns the instances";
+  if (program.stages == mask_of(Stage::compute)) return "a compute program reads it";
+  if (std::ranges::any_of(program.reach.calls, is_subgroup_operation))
+    return "a program that reads it has subgroup operations, which would span draws";
+  for (const wgsl::Accessor& accessor : block.accessors) {
+    if (program.reach.calls_with_literal.contains(accessor.name))
+      return text("a program gives ", accessor.name, "() a number in place of the draw's index");
   }
   return std::nullopt;
+}
+
+/// One list of declarations serves both APIs, so a slot that is given beside a name is Vulkan's.
+std::vector<BlockDeclaration> without_slots(std::vector<BlockDeclaration> blocks) {
+  for (BlockDeclaration& block : blocks) {
+    if (!block.name.empty()) block.slot.reset();
+  }
+  return blocks;
 }
 
 }  // namespace
 
 bool WebGpuLayout::writes(const ProgramSource& program, std::size_t resource) const {
-  const auto& buffer = declared[resource].resource;
+  const auto& buffer = source.declared[resource].resource;
   if (!buffer || buffer->layout.buffer.type != WGPUBufferBindingType_Storage ||
       (program.uses[resource] & mask_of(Stage::vertex)) != 0)
     return false;
   // A type of the host's may hold atomics, which need write access even to be declared.
-  return buffer->element == nullptr || program.reach.writes.contains(buffer->name);
+  return buffer->element.empty() || program.reach.writes.contains(buffer->name);
 }
 
-Result<std::shared_ptr<const FamilyLayout>> WebGpuLayout::create(
-    const std::shared_ptr<Family>& family, const RouteRules& rules, FamilySource source,
-    const FamilyOptions& options) {
-  const auto layout = std::make_shared<WebGpuLayout>(family);
+bool WebGpuLayout::binds_writable(const ProgramSource& program, std::size_t resource) const {
+  const auto& buffer = source.declared[resource].resource;
+  return is_open ? buffer && buffer->layout.buffer.type == WGPUBufferBindingType_Storage
+                 : writes(program, resource);
+}
+
+Result<std::shared_ptr<WebGpuLayout>> WebGpuLayout::create(const std::shared_ptr<Backend>& backend,
+                                                           const RouteRules& rules,
+                                                           const LayoutInfo& info,
+                                                           const FamilyOptions& options,
+                                                           std::span<const ProgramCode> programs) {
+  const auto family = std::make_shared<Family>(backend, without_slots(info.blocks));
+  auto layout = std::make_shared<WebGpuLayout>(family);
   layout->label = "ferry: " + options.name;
-  layout->declared = std::move(source.declared);
-  auto schema = Schema::make(std::move(source.all), family->declarations);
-  if (!schema) return schema.error();
-  layout->schema = *std::move(schema);
-  if (auto planned = layout->plan(rules, source.programs); !planned) return planned.error();
-  layout->place_resources(layout->device().limits, std::vector<bool>(layout->declared.size()));
-  for (const ProgramSource& program : source.programs) {
-    if (auto added = layout->add_code(program, options); !added) return added.error();
+  layout->is_open = programs.empty();
+  auto source = FamilySource::read(layout->device(), family->declarations, info.resources, options);
+  if (!source) return source.error();
+  layout->source = *std::move(source);
+  std::vector<ProgramSource> readers;
+  if (layout->is_open) readers.push_back(layout->source.reader_of_all(layout->device()));
+  for (const ProgramCode& code : programs) {
+    auto program = layout->source.read(code);
+    if (!program) return about_program(program.error(), readers.size(), programs.size());
+    readers.push_back(*std::move(program));
   }
-  return family->publish(layout);
+  if (auto planned = layout->plan(rules, readers); !planned) return planned.error();
+  layout->place_resources(layout->device().limits,
+                          std::vector<bool>(layout->source.declared.size()));
+  std::vector<PipelineLayout> pipeline_layouts;
+  for (const ProgramSource& program : readers) {
+    auto made = layout->create_pipeline_layout(program, options);
+    if (!made) return made.error();
+    pipeline_layouts.push_back(*std::move(made));
+  }
+  if (layout->is_open) layout->shared_layout = pipeline_layouts.front();
+  for (std::size_t i = 0; i < programs.size(); ++i) {
+    auto built = layout->build(readers[i], pipeline_layouts[i]);
+    if (!built) return built.error();
+    layout->programs.push_back(*std::move(built));
+  }
+  return layout;
+}
+
+Result<std::shared_ptr<const ProgramState>> WebGpuLayout::admit(const ProgramCode& code) const {
+  const auto program = source.read(code);
+  if (!program) return program.error();
+  for (std::size_t i = 0; i < program->uses.size(); ++i) {
+    const Resource& resource = schema.resources()[i];
+    if ((program->uses[i] & ~resource.used_in) == 0) continue;
+    return fail(ErrorCode::unsupported, "the vertex stage reads ", to_string(resource),
+                ", and may not: it can be written, or the device has no storage buffers there");
+  }
+  return build(*program, shared_layout);
+}
+
+BatchObstacles WebGpuLayout::obstacles_of(const ProgramSource& program) const {
+  BatchObstacles obstacles;
+  for (const Schema::Block& block : schema.blocks()) {
+    const bool reads = program.uses[block.resource] != 0;
+    obstacles.reads.push_back(reads);
+    obstacles.blocks.push_back(reads ? batch_obstacle(program, source.declared[block.resource])
+                                     : std::nullopt);
+  }
+  return obstacles;
 }
 
 Result<void> WebGpuLayout::plan(const RouteRules& rules, std::span<const ProgramSource> sources) {
+  for (const ProgramSource& program : sources) source.add_uses(program);
+  auto made = Schema::make(source.all, family->declarations);
+  if (!made) return made.error();
+  schema = *std::move(made);
+  for (std::size_t i = 0; i < source.declared.size(); ++i)
+    frequencies[schema.resources()[i].slot] = source.declared[i].frequency;
   std::vector<RouteRequest> requests;
   for (const Schema::Block& block : schema.blocks()) {
-    requests.push_back(schema.request(block, rules));
-    requests.back().batch_obstacle =
-        batch_obstacle(schema, block, declared[block.resource], sources);
+    RouteRequest& request = requests.emplace_back(schema.request(block, rules));
+    if (schema.resource_of(block).kind == ResourceKind::storage_block) {
+      request.batch_obstacle = "it is a storage block";
+    } else if (block.frequency == Frequency::per_frame) {
+      request.batch_obstacle = "its accessor takes no draw index";
+    }
   }
-  const Limits& limits = device().limits;
-  const auto choices = plan_routes(limits, schema.all(), requests);
-  if (!choices) return choices.error();
-  routes = schema.routes(*choices, rules);
+  std::vector<BatchObstacles> obstacles;
+  obstacles.reserve(sources.size());
+  for (const ProgramSource& program : sources) obstacles.push_back(obstacles_of(program));
+  if (auto chosen = FamilyRoutes(*this, device().limits, schema.all(), rules, std::move(requests))
+                        .plan(obstacles, [](bool) {});
+      !chosen)
+    return chosen;
 
   std::vector<Slot> batched;
   for (const BlockRoute& block : routes) {
@@ -89,6 +151,11 @@ void WebGpuLayout::lay_out_records(std::span<const Slot> batched) {
   record = lay_out_record(schema.all(), batched);
   // With the blocks that change most often, so that a material's group stays its own.
   record->slot = std::ranges::max(batched);
+  const auto is_given = [](const std::optional<BlockRoute>& fallback) {
+    return fallback.has_value();
+  };
+  while (std::ranges::any_of(fallbacks, is_given) && schema.all().find(record->slot) != nullptr)
+    ++record->slot.binding;
   const std::uint32_t chunk_bytes = device().chunk_bytes;
   if (chunk_bytes == 0) return;
   // Each chunk must start at an aligned offset.
@@ -99,17 +166,33 @@ void WebGpuLayout::lay_out_records(std::span<const Slot> batched) {
   window_records = chunk_bytes / record->stride / step * step;
 }
 
-Result<void> WebGpuLayout::add_code(const ProgramSource& program, const FamilyOptions& options) {
-  auto entries = entries_of(*this, program);
-  if (!entries) return entries.error();
-  auto wgsl = write_wgsl(*this, program);
+Result<std::shared_ptr<const ProgramState>> WebGpuLayout::build(
+    const ProgramSource& program, const PipelineLayout& pipeline_layout) const {
+  auto own = ProgramRoutes::make(*this, obstacles_of(program));
+  if (!own) return own.error();
+  auto wgsl = write_wgsl(*this, program, own->merging);
   if (!wgsl) return wgsl.error();
-
-  ProgramUse use{program.drawn_by, program.stages == mask_of(Stage::compute)};
-  for (std::size_t resource = 0; resource < declared.size(); ++resource) {
+  ProgramUse use{.drawn_by = program.drawn_by,
+                 .computes = program.stages == mask_of(Stage::compute),
+                 .groups = pipeline_layout.groups,
+                 .merging = own->merging};
+  for (std::size_t resource = 0; resource < program.uses.size(); ++resource) {
     use.reads.push_back(program.uses[resource] != 0);
     use.writes.push_back(use.reads.back() && writes(program, resource));
   }
+  return std::shared_ptr<const ProgramState>(
+      std::make_shared<WebGpuProgram>(WebGpuProgram{{&plan_for(use, false), std::move(own->routes)},
+                                                    program.entry_points,
+                                                    *std::move(wgsl),
+                                                    pipeline_layout.handle}));
+}
+
+Result<PipelineLayout> WebGpuLayout::create_pipeline_layout(const ProgramSource& program,
+                                                            const FamilyOptions& options) {
+  auto entries = entries_of(*this, program, find_merging(*this, obstacles_of(program)).first);
+  if (!entries) return entries.error();
+  PipelineLayout made;
+
   // A layout has no gaps, so a group that it skips is an empty one.
   for (const HostGroup& kept : options.host_groups)
     entries->resize(std::max<std::size_t>(entries->size(), kept.group + 1));
@@ -117,18 +200,16 @@ Result<void> WebGpuLayout::add_code(const ProgramSource& program, const FamilyOp
   for (std::uint32_t number = 0; number < entries->size(); ++number) {
     const auto kept = std::ranges::find(options.host_groups, number, &HostGroup::group);
     if (kept == options.host_groups.end())
-      use.groups.push_back(group_like(number, (*entries)[number]));
+      made.groups.push_back(group_like(number, (*entries)[number]));
     layouts.push_back(kept != options.host_groups.end()
                           ? kept->layout
-                          : group_layouts[use.groups.back()].handle.get());
+                          : group_layouts[made.groups.back()].handle.get());
   }
   const WGPUPipelineLayoutDescriptor descriptor{.label = string_of(label.c_str()),
                                                 .bindGroupLayoutCount = layouts.size(),
                                                 .bindGroupLayouts = layouts.data()};
-  code.push_back({program.entry_points, *std::move(wgsl),
-                  Ref(wgpuDeviceCreatePipelineLayout(device().handle.get(), &descriptor))});
-  add_program(use, false);
-  return {};
+  made.handle = Ref(wgpuDeviceCreatePipelineLayout(device().handle.get(), &descriptor));
+  return made;
 }
 
 std::uint32_t WebGpuLayout::group_like(std::uint32_t number,
@@ -152,17 +233,25 @@ std::uint32_t WebGpuLayout::group_like(std::uint32_t number,
       .label = string_of(label.c_str()), .entryCount = entries.size(), .entries = entries.data()};
   group_layouts.push_back(
       {label, entries, Ref(wgpuDeviceCreateBindGroupLayout(device().handle.get(), &descriptor))});
-  return add_group(number, std::move(bindings), false).index;
+  const GroupLayout& group = add_group(number, std::move(bindings), false);
+  for (std::size_t i = 0; is_open && i < entries.size(); ++i) {
+    const bool is_hosts = group.bindings[i].source == GroupBinding::Source::objects;
+    group_layouts.back().placeholders.push_back(is_hosts ? Placeholder::create(device(), entries[i])
+                                                         : Placeholder{});
+  }
+  return group.index;
 }
 
-WGPUPipelineLayout Program::layout() const {
-  return WebGpuLayout::of(*family_).code[index_].layout.get();
+WGPUPipelineLayout Layout::layout() const {
+  return (state_ ? WebGpuProgram::of(*state_).layout
+                 : WebGpuLayout::of(*family_).shared_layout.handle)
+      .get();
 }
 
-const std::string& Program::wgsl() const { return WebGpuLayout::of(*family_).code[index_].wgsl; }
+const std::string& Program::wgsl() const { return WebGpuProgram::of(*state_).wgsl; }
 
 const char* Program::entry_point(Stage stage) const {
-  const auto& entries = WebGpuLayout::of(*family_).code[index_].entry_points;
+  const auto& entries = WebGpuProgram::of(*state_).entry_points;
   const auto found = std::ranges::find(entries, stage, &wgsl::Source::EntryPoint::stage);
   return found == entries.end() ? nullptr : found->name.c_str();
 }

@@ -9,25 +9,43 @@
 #include <string>
 #include <vector>
 
+#include "plan/family_routes.hpp"
 #include "resources/family.hpp"
 #include "webgpu/binding/bind_groups.hpp"
 #include "webgpu/program/family_source.hpp"
 
 namespace ferry::webgpu {
 
-/// Programs that share their routes, each with its WGSL and its own pipeline layout.
+struct WebGpuProgram : ProgramState {
+  static const WebGpuProgram& of(const ProgramState& state) {
+    return static_cast<const WebGpuProgram&>(state);
+  }
+
+  std::vector<wgsl::Source::EntryPoint> entry_points;
+  std::string wgsl;
+  Ref<WGPUPipelineLayout> layout;
+};
+
+/// A pipeline layout, and the groups in it that are ferry's.
+struct PipelineLayout {
+  Ref<WGPUPipelineLayout> handle;
+  std::vector<std::uint32_t> groups;
+};
+
+/// What programs share. Those of an open layout share their pipeline layout too. Otherwise each has
+/// one with only what it reads, and so may read a buffer that another writes.
 class WebGpuLayout final : public FamilyLayout {
  public:
-  struct Code {
-    std::vector<wgsl::Source::EntryPoint> entry_points;
-    std::string wgsl;
-    Ref<WGPUPipelineLayout> layout;
-  };
+  /// Plans it for `programs`, or with none for any that come later.
+  static Result<std::shared_ptr<WebGpuLayout>> create(const std::shared_ptr<Backend>& backend,
+                                                      const RouteRules& rules,
+                                                      const LayoutInfo& info,
+                                                      const FamilyOptions& options,
+                                                      std::span<const ProgramCode> programs);
 
-  static Result<std::shared_ptr<const FamilyLayout>> create(const std::shared_ptr<Family>& family,
-                                                            const RouteRules& rules,
-                                                            FamilySource source,
-                                                            const FamilyOptions& options);
+  /// Adds a program to an open layout. Safe on any thread.
+  [[nodiscard]] Result<std::shared_ptr<const ProgramState>> admit(const ProgramCode& code) const;
+
   static const WebGpuLayout& of(const FamilyLayout& layout) {
     return static_cast<const WebGpuLayout&>(layout);
   }
@@ -37,21 +55,28 @@ class WebGpuLayout final : public FamilyLayout {
   [[nodiscard]] const Device& device() const {
     return static_cast<const BufferMemory&>(backend).device();
   }
-  /// Whether `program` may write that resource.
+  /// Whether `program` may write that resource, and whether its WGSL must declare it so.
   [[nodiscard]] bool writes(const ProgramSource& program, std::size_t resource) const;
+  [[nodiscard]] bool binds_writable(const ProgramSource& program, std::size_t resource) const;
 
   /// For its WebGPU objects.
   std::string label;
-  /// For each of the schema's resources.
-  std::vector<Declared> declared;
-  /// For each of the groups, and for each of the programs.
+  FamilySource source;
+  /// For each of the groups.
   std::deque<BindGroupLayout> group_layouts;
-  std::vector<Code> code;
+  /// An open layout's.
+  PipelineLayout shared_layout;
+  /// Those that it was made with, until their handles take them.
+  std::vector<std::shared_ptr<const ProgramState>> programs;
 
  private:
   Result<void> plan(const RouteRules& rules, std::span<const ProgramSource> sources);
+  [[nodiscard]] BatchObstacles obstacles_of(const ProgramSource& program) const;
   void lay_out_records(std::span<const Slot> batched);
-  Result<void> add_code(const ProgramSource& program, const FamilyOptions& options);
+  Result<PipelineLayout> create_pipeline_layout(const ProgramSource& program,
+                                                const FamilyOptions& options);
+  [[nodiscard]] Result<std::shared_ptr<const ProgramState>> build(
+      const ProgramSource& program, const PipelineLayout& pipeline_layout) const;
   std::uint32_t group_like(std::uint32_t number,
                            const std::vector<WGPUBindGroupLayoutEntry>& entries);
 };
@@ -59,10 +84,12 @@ class WebGpuLayout final : public FamilyLayout {
 /// What `program` reads of each bind group, up to the last that it reads, once `family` has its
 /// routes. Fails with limit_exceeded if a stage has more of a kind than the device allows.
 Result<std::vector<std::vector<WGPUBindGroupLayoutEntry>>> entries_of(const WebGpuLayout& family,
-                                                                      const ProgramSource& program);
+                                                                      const ProgramSource& program,
+                                                                      Merging merging);
 
 /// The program's WGSL, with the declarations that it uses, on their routes.
-Result<std::string> write_wgsl(const WebGpuLayout& family, const ProgramSource& program);
+Result<std::string> write_wgsl(const WebGpuLayout& family, const ProgramSource& program,
+                               Merging merging);
 
 /// A module-scope variable. `space` is empty, or in angle brackets.
 std::string variable(Slot slot, std::string_view space, std::string_view name,

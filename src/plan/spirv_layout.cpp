@@ -1,0 +1,289 @@
+#include "plan/spirv_layout.hpp"
+
+#include "message.hpp"
+#include "shader/members.hpp"
+
+namespace ferry {
+namespace {
+
+/// A pipeline that is specialized otherwise would read past what ferry gives it.
+Result<void> check_lengths_are_known(const Interface& all, const SpirvTarget& target) {
+  for (const Resource& resource : all.resources) {
+    if (resource.used_in == 0 || resource.assumed_constants.empty() ||
+        target.is_hosts(resource.slot))
+      continue;
+    return fail(ErrorCode::missing_value, to_string(resource),
+                " has a length that depends on specialization constant ",
+                resource.assumed_constants.front(),
+                "; give the pipeline's value with ShaderCode::specialized(), in each stage that "
+                "declares it");
+  }
+  return {};
+}
+
+/// Lets every stage of an open layout read all that ferry can bind.
+void show_to_stages(Interface& all, StageMask stages, std::span<const BlockDeclaration> blocks) {
+  all.stages |= stages;
+  for (Resource& resource : all.resources) {
+    const bool is_declared = std::ranges::any_of(blocks, [&](const BlockDeclaration& block) {
+      return block.slot == resource.slot || std::ranges::count(resource.names, block.name) != 0 ||
+             std::ranges::count(resource.type_names, block.name) != 0;
+    });
+    if (resource.count == 0 || resource.kind == ResourceKind::acceleration_structure ||
+        (resource.slot == push_slot && !is_declared))
+      continue;
+    resource.declared_in = resource.used_in =
+        resource.kind == ResourceKind::input_attachment ? mask_of(Stage::fragment) : all.stages;
+  }
+}
+
+/// The moves of `layout` that concern one program.
+Rewrite moves_of(const ProgramLayout& layout, const SpirvSource& program,
+                 const ProgramRoutes& own) {
+  Rewrite moves{.record = layout.record,
+                .materials = layout.material_layout,
+                .always_sends_index = layout.is_open};
+  for (const BlockRoute& block : own.routes) {
+    if (block.route == Route::push && block.slot != push_slot) moves.push = block.slot;
+  }
+  const auto is_absent = [&](Slot slot) { return program.declared.find(slot) == nullptr; };
+  const auto drop_absent = [&](RecordLayout& record, Merging least) {
+    std::erase_if(record.fields,
+                  [&](const auto& field) { return own.merging < least || is_absent(field.block); });
+  };
+  if (moves.record) drop_absent(*moves.record, Merging::records);
+  if (moves.materials) {
+    drop_absent(moves.materials->rows, Merging::all);
+    auto& array = moves.materials->array;
+    if (array && (own.merging != Merging::all || std::ranges::all_of(array->textures, is_absent)))
+      array.reset();
+  }
+  if (moves.instanced().empty()) {
+    moves.record.reset();
+    moves.materials.reset();
+  }
+  return moves;
+}
+
+}  // namespace
+
+Result<std::vector<SpirvProgram>> SpirvLayout::plan_family(std::vector<SpirvSource> programs,
+                                                           const ProgramLayout* previous) {
+  auto all = merge_programs(programs);
+  if (!all) return all.error();
+  if (auto added = add_declared(*all, blocks_, {}); !added) return added.error();
+  ShaderViews views{.are_one_program = programs.size() == 1};
+  for (const SpirvSource& program : programs) {
+    for (const Shader& stage : program.stages) views.stages.push_back(&stage.resources());
+  }
+  if (auto planned = plan(*std::move(all), views, previous); !planned) return planned.error();
+  std::vector<BatchObstacles> obstacles;
+  for (std::size_t i = 0; i < programs.size(); ++i) {
+    if (auto moved = programs[i].follow(layout_.schema); !moved)
+      return about_program(moved.error(), i, programs.size());
+    obstacles.push_back(obstacles_of(programs[i]));
+  }
+  if (auto chosen = choose_routes(programs, obstacles); !chosen) return chosen.error();
+  std::vector<SpirvProgram> built;
+  for (std::size_t i = 0; i < programs.size(); ++i) {
+    auto program = build(programs[i], obstacles[i]);
+    if (!program) return about_program(program.error(), i, programs.size());
+    built.push_back(*std::move(program));
+  }
+  return built;
+}
+
+Result<void> SpirvLayout::plan_open(const OpenLayout& declared) {
+  layout_.is_open = true;
+  Interface all;
+  std::vector<Shader> shaders;
+  ShaderViews views{.are_one_program = false, .is_open = true};
+  for (std::size_t i = 0; i < declared.shaders.size(); ++i) {
+    auto shader = Shader::read(declared.shaders[i], target_.stripped_language);
+    auto merged = shader ? merge_views(all, shader->resources()) : shader.error();
+    if (!merged) return within(merged.error(), "shader ", i);
+    all = *std::move(merged);
+    views.stages.push_back(&shaders.emplace_back(*std::move(shader)).resources());
+  }
+  if (auto added = add_declared(all, blocks_, declared.resources); !added) return added;
+  if ((all.stages | declared.stages) >= mask_of(Stage::ray_generation))
+    return fail(ErrorCode::unsupported, "ferry feeds only graphics and compute pipelines");
+  show_to_stages(all, declared.stages, blocks_);
+  for (const SlotDeclaration& resource : declared.resources)
+    layout_.frequencies[resource.slot] = resource.frequency;
+  if (auto planned = plan(std::move(all), views, nullptr); !planned) return planned;
+  return choose_routes({}, {});
+}
+
+Result<void> SpirvLayout::plan_grown(const ProgramLayout& previous, const SpirvSource& program) {
+  layout_.is_open = true;
+  layout_.frequencies = previous.frequencies;
+  ShaderViews views{.are_one_program = false, .is_open = true};
+  for (const Shader& stage : program.stages) views.stages.push_back(&stage.resources());
+  if (auto planned = plan(previous.schema.all(), views, &previous); !planned) return planned;
+  return choose_routes({}, {});
+}
+
+Result<void> SpirvLayout::plan(Interface all, const ShaderViews& views,
+                               const ProgramLayout* previous) {
+  if (auto known = check_lengths_are_known(all, target_); !known) return known;
+  auto schema = Schema::make(std::move(all), blocks_, views,
+                             previous != nullptr ? &previous->schema : nullptr);
+  if (!schema) return schema.error();
+  layout_.schema = *std::move(schema);
+  for (const Schema::Block& block : layout_.schema.blocks()) {
+    const Resource& resource = layout_.schema.resource_of(block);
+    if (!target_.is_hosts(resource.slot)) continue;
+    return fail(ErrorCode::invalid_argument, to_string(resource),
+                " is declared to ferry, but FamilyOptions keeps it for the host");
+  }
+  return {};
+}
+
+Result<void> SpirvLayout::choose_routes(std::span<const SpirvSource> programs,
+                                        std::span<BatchObstacles> obstacles) {
+  std::vector<RouteRequest> requests;
+  for (const Schema::Block& block : layout_.schema.blocks())
+    requests.push_back(request_for(block, programs));
+  Interface ours = layout_.schema.all();
+  std::erase_if(ours.resources, [&](const Resource& each) { return target_.is_hosts(each.slot); });
+  auto chosen = FamilyRoutes(layout_, target_.limits, ours, target_.rules, std::move(requests))
+                    .plan(obstacles, [&](bool may_fall_back) {
+                      choose_array(programs, obstacles, may_fall_back);
+                    });
+  if (!chosen) return chosen;
+  place_batch_buffers();
+  std::vector<bool> is_kept;
+  for (const Resource& resource : layout_.schema.resources())
+    is_kept.push_back(target_.is_hosts(resource.slot));
+  layout_.place_resources(target_.limits, is_kept);
+  return {};
+}
+
+RouteRequest SpirvLayout::request_for(const Schema::Block& block,
+                                      std::span<const SpirvSource> programs) const {
+  const Resource& resource = layout_.schema.resource_of(block);
+  RouteRequest request = layout_.schema.request(block, target_.rules);
+  if (target_.host_pushes) {
+    request.push_obstacle = "the host keeps the push constants";
+  } else if (layout_.is_open && resource.slot != push_slot && request.route != Route::push) {
+    request.push_obstacle = "a program that comes later may not allow it";
+  }
+  for (const SpirvSource& program : programs) {
+    if (program.declared.find(request.slot) == nullptr) continue;
+    request.is_drawn_by_host |= program.drawn_by == DrawnBy::host;
+    if (!request.push_obstacle) request.push_obstacle = push_obstacle(program.stages, request.slot);
+  }
+  if (resource.slot == push_slot && target_.is_hosts(lay_out_beside_host({&push_slot, 1}).slot))
+    request.batch_obstacle = "the host's sets leave no place for the records";
+  if (layout_.is_open && resource.kind == ResourceKind::storage_block)
+    request.batch_obstacle = "it is a storage block";
+  return request;
+}
+
+std::optional<std::string> SpirvLayout::block_obstacle(const SpirvSource& program,
+                                                       Slot slot) const {
+  const Resource* block = program.declared.find(slot);
+  if (block == nullptr) return std::nullopt;
+  if (program.drawn_by == DrawnBy::host && program.reads(slot))
+    return "the host draws a program that reads it, and so owns the instances";
+  if (block->kind == ResourceKind::uniform_block && block->used_in != 0) {
+    if (!target_.has_8_bit_storage && any_part(*block->block, has_width<8>))
+      return "it has 8-bit members, and storageBuffer8BitAccess is not enabled";
+    if (!target_.has_16_bit_storage && any_part(*block->block, has_width<16>))
+      return "it has 16-bit members, and storageBuffer16BitAccess is not enabled";
+  }
+  const auto differentiates = [&](const Shader& shader) { return feeds_derivative(shader, slot); };
+  if (target_.helpers_skip_storage_reads && std::ranges::any_of(program.stages, differentiates)) {
+    return "the fragment stage may take a derivative or a mip level from it, which this driver "
+           "gets wrong for storage buffers";
+  }
+  return batch_obstacle(program.stages, slot, target_.limits.varying_locations);
+}
+
+BatchObstacles SpirvLayout::obstacles_of(const SpirvSource& program) const {
+  BatchObstacles obstacles;
+  for (std::size_t id = 0; id < layout_.schema.blocks().size(); ++id) {
+    const Slot slot = layout_.schema.resource_of(layout_.schema.blocks()[id]).slot;
+    const bool is_asked = layout_.routes.empty() || layout_.routes[id].route == Route::batch;
+    obstacles.reads.push_back(program.reads(slot));
+    obstacles.blocks.push_back(is_asked ? block_obstacle(program, slot) : std::nullopt);
+  }
+  if (array_) obstacles.textures = texture_obstacle(program, array_->textures);
+  return obstacles;
+}
+
+Result<SpirvProgram> SpirvLayout::admit(SpirvSource program) const {
+  if (auto known = check_lengths_are_known(program.declared, target_); !known) return known.error();
+  std::vector<std::uint32_t> other_views;
+  for (const Resource& read : program.declared.resources) {
+    if (read.used_in == 0 || target_.is_hosts(read.slot)) continue;
+    if (auto belongs = check_belongs(layout_, read); !belongs) return belongs.error();
+    const std::uint32_t own = layout_.schema.resource_id(read.slot);
+    if (read.block && !layout_.schema.block_of(own) &&
+        !is_same_view(layout_.schema.resources()[own], read))
+      other_views.push_back(own);
+  }
+  if (auto moved = program.follow(layout_.schema); !moved) return moved.error();
+  auto built = build(program, obstacles_of(program));
+  if (built) built->use.other_views = std::move(other_views);
+  return built;
+}
+
+Result<SpirvProgram> SpirvLayout::build(const SpirvSource& program,
+                                        const BatchObstacles& obstacles) const {
+  auto own = ProgramRoutes::make(layout_, obstacles);
+  if (!own) return own.error();
+  const auto reads = [&](Slot slot) { return program.reads(slot); };
+  if (array_ && own->merging != Merging::all && !layout_.binds_array_textures &&
+      std::ranges::any_of(array_->textures, reads)) {
+    return fail(ErrorCode::route_unavailable,
+                "the textures are only in the material table's array, which this program can't "
+                "read: ",
+                find_merging(layout_, obstacles).second);
+  }
+  Rewrite moves = moves_of(layout_, program, *own);
+  moves.varying_locations = target_.limits.varying_locations;
+  auto modules = rewrite(program.stages, moves);
+  if (!modules) return modules.error();
+  SpirvProgram built{{},
+                     std::move(own->routes),
+                     {.drawn_by = program.drawn_by,
+                      .computes = program.declared.stages == mask_of(Stage::compute),
+                      .merging = own->merging}};
+  for (std::size_t i = 0; i < program.stages.size(); ++i) {
+    const Shader& shader = program.stages[i];
+    built.stages.push_back({shader.stage(),
+                            shader.entry_point(),
+                            std::move((*modules)[i]),
+                            {shader.specializations().begin(), shader.specializations().end()}});
+  }
+  for (const Resource& resource : layout_.schema.resources()) {
+    const bool is_read = reads(resource.slot) && !target_.is_hosts(resource.slot);
+    built.use.reads.push_back(is_read);
+    built.use.writes.push_back(is_read && program.declared.find(resource.slot)->writable_in != 0);
+  }
+  return built;
+}
+
+/// The record of a lone push block needs a slot, which it must not find in a set of the host's.
+RecordLayout SpirvLayout::lay_out_beside_host(std::span<const Slot> blocks) const {
+  Interface all = layout_.schema.all();
+  for (const std::uint32_t set : target_.host_sets) {
+    if (all.find({set, 0}) != nullptr) continue;
+    all.resources.insert(std::ranges::upper_bound(all.resources, Slot{set, 0}, {}, &Resource::slot),
+                         {.slot = {set, 0}});
+  }
+  return lay_out_record(all, blocks);
+}
+
+std::vector<Slot> SpirvLayout::batched(bool in_table) const {
+  std::vector<Slot> slots;
+  for (std::size_t id = 0; id < layout_.routes.size(); ++id) {
+    if (layout_.routes[id].route == Route::batch && layout_.is_in_table[id] == in_table)
+      slots.push_back(layout_.routes[id].slot);
+  }
+  return slots;
+}
+
+}  // namespace ferry

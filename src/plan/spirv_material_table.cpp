@@ -1,0 +1,173 @@
+// The part of SpirvLayout that finds slots for the records, the material table and its textures.
+#include "align.hpp"
+#include "message.hpp"
+#include "plan/spirv_layout.hpp"
+
+namespace ferry {
+namespace {
+
+bool can_be_in_array(const Resource& resource) {
+  return resource.count == 1 &&
+         (resource.kind == ResourceKind::combined_image_sampler ||
+          resource.kind == ResourceKind::sampled_image || resource.kind == ResourceKind::sampler);
+}
+
+/// A combined descriptor needs both halves, and a draw is sure of only those that it reads.
+bool reads_one_half(const SpirvSource& program, const Interface& all,
+                    std::span<const Slot> textures) {
+  bool has_sampler = false;
+  bool reads_image = false;
+  bool reads_sampler = false;
+  for (const Slot slot : textures) {
+    const ResourceKind kind = all.find(slot)->kind;
+    has_sampler |= kind != ResourceKind::sampled_image;
+    reads_sampler |= program.reads(slot) && kind != ResourceKind::sampled_image;
+    reads_image |= program.reads(slot) && kind != ResourceKind::sampler;
+  }
+  return has_sampler && reads_image != reads_sampler;
+}
+
+}  // namespace
+
+std::optional<std::string> SpirvLayout::texture_obstacle(const SpirvSource& program,
+                                                         std::span<const Slot> textures) const {
+  for (const Slot slot : textures) {
+    const Resource& resource = *layout_.schema.all().find(slot);
+    if (program.declared.find(slot) == nullptr) continue;
+    if (program.drawn_by == DrawnBy::host && program.reads(slot))
+      return text("the host draws a program that reads ", to_string(resource));
+    if (const auto reason =
+            bindless_obstacle(program.stages, slot, target_.limits.varying_locations))
+      return text("of ", to_string(resource), ", ", *reason);
+  }
+  if (reads_one_half(program, layout_.schema.all(), textures))
+    return "a program reads the set's textures and none of its samplers, or the reverse";
+  return std::nullopt;
+}
+
+/// They are those that were declared per material, and the others of the lowest set that has both a
+/// tabled block and a texture that is read. The result says why those can't be in an array.
+std::optional<std::string> SpirvLayout::find_textures(std::vector<Slot>& textures) const {
+  const std::vector<Slot> tabled = batched(true);
+  const auto is_undeclared = [&](const Resource& resource) {
+    return !layout_.frequencies.contains(resource.slot) &&
+           std::ranges::count(tabled, resource.slot) == 0;
+  };
+  const auto resources = layout_.schema.resources();
+  const auto first = std::ranges::find_if(resources, [&](const Resource& resource) {
+    return !resource.block && resource.used_in != 0 && is_undeclared(resource) &&
+           std::ranges::count(tabled, resource.slot.set, &Slot::set) != 0;
+  });
+  std::optional<std::string> obstacle;
+  for (const Resource& resource : resources) {
+    if (first != resources.end() && resource.slot.set == first->slot.set &&
+        is_undeclared(resource)) {
+      textures.push_back(resource.slot);
+      if (!obstacle && (resource.block || (layout_.is_open && !can_be_in_array(resource))))
+        obstacle = text("its set also has ", to_string(resource));
+    } else if (const auto declared = layout_.frequencies.find(resource.slot);
+               declared != layout_.frequencies.end() &&
+               declared->second == Frequency::per_material && can_be_in_array(resource) &&
+               !target_.is_hosts(resource.slot)) {
+      textures.push_back(resource.slot);
+    }
+  }
+  return target_.bindless_obstacle ? target_.bindless_obstacle : obstacle;
+}
+
+/// The array needs a set to itself. That is the textures' own, if nothing else is left in it.
+std::optional<std::string> SpirvLayout::place_array(TextureArray& array) {
+  const std::vector<Slot> tabled = batched(true);
+  const std::uint32_t records = lay_out_beside_host(batched(false)).slot.set;
+  const auto is_free = [&](std::uint32_t set) {
+    return set != records && !target_.host_sets.contains(set) &&
+           std::ranges::all_of(layout_.schema.resources(), [&](const Resource& each) {
+             return each.slot.set != set || (!layout_.binds_array_textures &&
+                                             std::ranges::count(array.textures, each.slot) +
+                                                     std::ranges::count(tabled, each.slot) !=
+                                                 0);
+           });
+  };
+  array.slot = array.textures.front();
+  if (!is_free(array.slot.set)) {
+    if (!layout_.is_open && !layout_.binds_array_textures) return "its set also has the records";
+    const std::uint32_t sets = std::min(target_.limits.max_sets, max_groups);
+    for (array.slot = {}; array.slot.set < sets && !is_free(array.slot.set);) ++array.slot.set;
+    if (array.slot.set == sets) return "no descriptor set is left for a bindless array";
+  }
+  const auto length = target_.find_array_length(layout_.schema.all(), array);
+  if (!length) return length.error().message;
+  array_length_ = *length;
+  return std::nullopt;
+}
+
+void SpirvLayout::choose_array(std::span<const SpirvSource> programs,
+                               std::span<BatchObstacles> obstacles, bool may_fall_back) {
+  const auto forget_array = [&] {
+    array_.reset();
+    layout_.binds_array_textures = false;
+    for (BatchObstacles& program : obstacles) program.textures.reset();
+  };
+  forget_array();
+  TextureArray array;
+  std::optional<std::string> obstacle = find_textures(array.textures);
+  if (array.textures.empty() || batched(true).empty()) return;
+  std::optional<std::string> first_obstacle;
+  bool serves_a_program = programs.empty();
+  for (std::size_t i = 0; i < programs.size() && !obstacle; ++i) {
+    obstacles[i].textures = texture_obstacle(programs[i], array.textures);
+    const auto reads = [&](Slot slot) { return programs[i].reads(slot); };
+    const auto [merging, reason] = find_merging(layout_, obstacles[i]);
+    if (merging == Merging::all) {
+      serves_a_program |= std::ranges::any_of(array.textures, reads);
+    } else if (std::ranges::any_of(array.textures, reads) ||
+               std::ranges::any_of(batched(true), reads)) {
+      layout_.binds_array_textures = true;
+      if (!first_obstacle) first_obstacle = reason;
+    }
+  }
+  for (std::size_t id = 0; id < blocks_.size() && layout_.is_open; ++id) {
+    const Route asked = layout_.schema.request(layout_.schema.blocks()[id], target_.rules).route;
+    layout_.binds_array_textures |= layout_.is_in_table[id] && asked == Route::automatic;
+  }
+  if (!obstacle && (!serves_a_program || !may_fall_back)) obstacle = first_obstacle;
+  if (!obstacle) obstacle = place_array(array);
+  for (std::size_t id = 0; id < blocks_.size(); ++id) {
+    BlockRoute& block = layout_.routes[id];
+    if (!layout_.is_in_table[id] ||
+        (!layout_.is_open && block.slot.set != array.textures.front().set))
+      continue;
+    block.reason += obstacle
+                        ? text("; draws merge only while their textures are the same: ", *obstacle)
+                        : "; its textures are in a bindless array";
+  }
+  if (obstacle) return forget_array();
+  array_ = std::move(array);
+}
+
+// All three buffers are in the records' set, so that a material's own set never names the table.
+void SpirvLayout::place_batch_buffers() {
+  const Interface& all = layout_.schema.all();
+  const std::vector<Slot> recorded = batched(false);
+  const std::vector<Slot> tabled = batched(true);
+  if (recorded.empty()) return;
+  RecordLayout& record = layout_.record.emplace(lay_out_beside_host(recorded));
+  Slot free = record.slot;
+  const auto next_free = [&] {
+    do {
+      ++free.binding;
+    } while (all.find(free) != nullptr);
+    return free;
+  };
+  const auto keeps_the_slot = [&](const std::optional<BlockRoute>& fallback) {
+    return fallback && fallback->slot == record.slot;
+  };
+  if (std::ranges::any_of(layout_.fallbacks, keeps_the_slot)) record.slot = next_free();
+  if (tabled.empty()) return;
+  MaterialTableLayout& table = layout_.material_layout.emplace(
+      MaterialTableLayout{next_free(), lay_out_record(all, tabled), array_});
+  table.rows.slot = next_free();
+  table.rows.stride = align_up(table.rows.stride, target_.row_alignment);
+}
+
+}  // namespace ferry

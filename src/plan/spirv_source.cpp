@@ -1,0 +1,227 @@
+#include "plan/spirv_source.hpp"
+
+#include <ferry/shader/rewrite.hpp>
+
+#include <algorithm>
+#include <bit>
+
+#include "message.hpp"
+#include "shader/arrangement.hpp"
+#include "shader/members.hpp"
+
+namespace ferry {
+namespace {
+
+Result<void> check_stages(StageMask stages, DrawnBy drawn_by) {
+  if ((stages & mask_of(Stage::compute)) != 0) {
+    if (stages == mask_of(Stage::compute)) return {};
+    return fail(ErrorCode::invalid_argument, "a compute shader must be its program's only stage");
+  }
+  const StageMask first_stages =
+      mask_of(Stage::vertex) | (drawn_by == DrawnBy::host ? mask_of(Stage::mesh) : 0);
+  if ((stages & first_stages) != 0) return {};
+  return fail(ErrorCode::invalid_argument,
+              "there is no vertex shader (a mesh shader needs DrawnBy::host)");
+}
+
+bool share_a_name(const std::vector<std::string>& first, const std::vector<std::string>& second) {
+  return std::ranges::find_first_of(first, second) != first.end();
+}
+
+bool is_named(const Resource& resource) {
+  return !resource.names.empty() || !resource.type_names.empty();
+}
+
+/// In one pipeline a slot is one thing, whatever its stages call it. But programs that were written
+/// apart may well use a slot for two things, and in a family each would get the other's.
+Result<void> check_same_things(const Interface& earlier, const Interface& later) {
+  for (const Resource& resource : later.resources) {
+    const Resource* other = earlier.find(resource.slot);
+    if (other == nullptr || other->used_in == 0 || resource.used_in == 0 || !is_named(*other) ||
+        !is_named(resource) || share_a_name(other->names, resource.names) ||
+        share_a_name(other->type_names, resource.type_names)) {
+      continue;
+    }
+    return fail(ErrorCode::stage_conflict, to_string(resource),
+                " is in the slot of an earlier program's ", to_string(*other),
+                "; in a family they are one thing, so give them one name or different slots");
+  }
+  return {};
+}
+
+/// Whether a descriptor of kind `own` serves a shader that declares `wanted`.
+bool serves(ResourceKind own, ResourceKind wanted) {
+  return own == wanted ||
+         (own == ResourceKind::combined_image_sampler &&
+          (wanted == ResourceKind::sampler || wanted == ResourceKind::sampled_image));
+}
+
+/// Puts `declared` into `all`, or its name and count into the resource that is at its slot.
+Result<Resource*> add_resource(Interface& all, const Resource& declared) {
+  const auto place = std::ranges::lower_bound(all.resources, declared.slot, {}, &Resource::slot);
+  const auto other = std::ranges::find_if(all.resources, [&](const Resource& each) {
+    return each.slot != declared.slot && share_a_name(each.names, declared.names);
+  });
+  if (other != all.resources.end()) {
+    return fail(ErrorCode::ambiguous, to_string(declared), " has the name of ", to_string(*other));
+  }
+  if (place == all.resources.end() || place->slot != declared.slot)
+    return &*all.resources.insert(place, declared);
+  std::erase(place->names, declared.names.front());
+  place->names.insert(place->names.begin(), declared.names.front());
+  return &*place;
+}
+
+Result<void> add_slot(Interface& all, const SlotDeclaration& slot) {
+  Resource declared{slot.kind, slot.slot, slot.count, {slot.name}};
+  const bool is_uniform = slot.kind == ResourceKind::uniform_block;
+  if (slot.name.empty() || slot.count == 0 || slot.slot == push_slot ||
+      slot.kind == ResourceKind::push_block)
+    return fail(ErrorCode::invalid_argument, "it needs a name, a count, a set and a binding");
+  if (is_uniform || slot.kind == ResourceKind::storage_block)
+    declared.block = ShaderType{.kind = ShaderType::Kind::structure};
+  if (declared.block && (!slot.type.empty() || (is_uniform && all.find(slot.slot) == nullptr))) {
+    const auto type = slot.type.description();
+    auto shape = type ? shape_of(**type) : type.error();
+    if (!shape) return shape.error();
+    if (auto done = arrange(*shape, is_uniform); !done) return done;
+    declared.block = *std::move(shape);
+  }
+  const auto added = add_resource(all, declared);
+  if (!added) return added.error();
+  Resource& resource = **added;
+  if (!serves(slot.kind, resource.kind)) {
+    return fail(ErrorCode::type_mismatch, "it is declared as a ", to_string(slot.kind),
+                ", but the shaders have ", to_string(resource));
+  }
+  resource.kind = slot.kind;
+  resource.count = std::max(resource.count, slot.count);
+  return {};
+}
+
+}  // namespace
+
+Result<SpirvSource> SpirvSource::read(DrawnBy drawn_by, std::span<const ShaderCode> stages,
+                                      Language if_stripped) {
+  SpirvSource program{drawn_by};
+  for (std::size_t i = 0; i < stages.size(); ++i) {
+    auto shader = Shader::read(stages[i], if_stripped);
+    if (!shader) return within(shader.error(), "shader ", i);
+    if (shader->stage() >= Stage::ray_generation) {
+      return fail(ErrorCode::unsupported, "shader ", i, " is a ", to_string(shader->stage()),
+                  " shader, and ferry feeds only graphics and compute pipelines");
+    }
+    if ((program.declared.stages & mask_of(shader->stage())) != 0) {
+      return fail(ErrorCode::invalid_argument, "there are two ", to_string(shader->stage()),
+                  " shaders");
+    }
+    auto merged = merge_views(program.declared, shader->resources());
+    if (!merged) return merged.error();
+    program.declared = *std::move(merged);
+    program.stages.push_back(*std::move(shader));
+  }
+  if (auto whole = check_stages(program.declared.stages, drawn_by); !whole) return whole.error();
+  return program;
+}
+
+Result<void> SpirvSource::follow(const Schema& schema) {
+  for (Shader& stage : stages) {
+    std::vector<PlacedBlock> blocks;
+    for (const Schema::Block& block : schema.blocks()) {
+      const Resource* view = stage.resources().find(schema.resource_of(block).slot);
+      if (!block.is_by_name || view == nullptr || view->used_in == 0) continue;
+      auto placed = place_in(block.block, *view->block);
+      if (!placed)
+        return within(placed.error(), to_string(stage.stage()), " stage: ", to_string(*view));
+      blocks.push_back({view->slot, *std::move(placed)});
+    }
+    auto moved = move_members(stage, blocks);
+    if (!moved) return within(moved.error(), to_string(stage.stage()), " stage");
+    stage = *std::move(moved);
+  }
+  return {};
+}
+
+Result<Interface> merge_programs(std::span<const SpirvSource> programs) {
+  Interface all;
+  for (std::size_t i = 0; i < programs.size(); ++i) {
+    auto merged = merge_views(all, programs[i].declared);
+    if (!merged) return about_program(merged.error(), i, programs.size());
+    if (auto same = check_same_things(all, programs[i].declared); !same)
+      return about_program(same.error(), i, programs.size());
+    all = *std::move(merged);
+  }
+  return all;
+}
+
+Result<void> add_declared(Interface& all, std::span<const BlockDeclaration> blocks,
+                          std::span<const SlotDeclaration> resources) {
+  for (const BlockDeclaration& block : blocks) {
+    if (!block.slot || block.name.empty()) continue;
+    const bool is_storage =
+        block.is_storage || (block.type != nullptr && has_sequence(*block.type));
+    const auto added =
+        add_resource(all, {.kind = *block.slot == push_slot ? ResourceKind::push_block
+                                   : is_storage             ? ResourceKind::storage_block
+                                                            : ResourceKind::uniform_block,
+                           .slot = *block.slot,
+                           .names = {block.name},
+                           .block = ShaderType{.kind = ShaderType::Kind::structure}});
+    if (!added) return added.error();
+    if (block.is_writable && (*added)->kind == ResourceKind::storage_block)
+      (*added)->writable_in |= mask_of(Stage::compute);
+  }
+  for (const SlotDeclaration& resource : resources) {
+    const bool is_twice =
+        std::ranges::count(resources, resource.slot, &SlotDeclaration::slot) > 1 ||
+        std::ranges::count(blocks, std::optional(resource.slot), &BlockDeclaration::slot) != 0;
+    const auto added = is_twice ? fail(ErrorCode::invalid_argument, "its slot is declared twice")
+                                : add_slot(all, resource);
+    if (!added) return within(added.error(), "resource '", resource.name, "'");
+  }
+  return {};
+}
+
+Result<void> check_belongs(const ProgramLayout& layout, const Resource& read) {
+  const Schema& schema = layout.schema;
+  const Resource* own = schema.all().find(read.slot);
+  // Names are free, but one that the layout has elsewhere shows a binding that moved.
+  for (const std::string& name : read.names) {
+    const std::uint32_t named = schema.resource_id(name);
+    if (named == no_id || &schema.resources()[named] == own) continue;
+    return fail(ErrorCode::stage_conflict, "the shaders read ", to_string(read),
+                ", but the layout has ", to_string(schema.resources()[named]));
+  }
+  if (own == nullptr || own->used_in == 0) {
+    return fail(ErrorCode::not_found, "the shaders read ", to_string(read),
+                ", which the layout does not declare");
+  }
+  if (!serves(own->kind, read.kind) || read.count == 0 || read.count > own->count) {
+    return fail(ErrorCode::type_mismatch, "the shaders read ", read.count, " of ", to_string(read),
+                ", but the layout has ", own->count, " of ", to_string(*own));
+  }
+  if (const StageMask others = read.used_in & ~own->used_in; others != 0) {
+    return fail(ErrorCode::unsupported, "the ",
+                to_string(static_cast<Stage>(std::countr_zero(others))), " stage reads ",
+                to_string(read), ", and is not among the layout's LayoutInfo::stages");
+  }
+  const bool is_block = schema.block_of(schema.resource_id(read.slot)).has_value();
+  if (is_block && read.writable_in != 0 && own->writable_in == 0) {
+    return fail(ErrorCode::type_mismatch, "the shaders may write ", to_string(read),
+                "; make it readonly there, or declare it with in_storage_at(slot, true)");
+  }
+  if (!is_block && read.kind == ResourceKind::uniform_block &&
+      read.block->size() > own->block->size()) {
+    return fail(ErrorCode::type_mismatch, "the shaders read ", read.block->size(), " bytes of ",
+                to_string(read), ", but the layout declares ", own->block->size());
+  }
+  return {};
+}
+
+bool is_same_view(const Resource& own, const Resource& view) {
+  if (own.conflict || view.conflict) return false;
+  const auto placed = place_in(*own.block, *view.block);
+  return placed && same_layout(*placed, *view.block);
+}
+
+}  // namespace ferry

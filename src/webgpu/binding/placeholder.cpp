@@ -1,0 +1,79 @@
+#include "webgpu/binding/placeholder.hpp"
+
+#include <algorithm>
+
+#include "align.hpp"
+
+namespace ferry::webgpu {
+namespace {
+
+constexpr const char* placeholder_label = "ferry: placeholder";
+
+WGPUTextureFormat format_for(WGPUTextureSampleType type) {
+  if (type == WGPUTextureSampleType_Depth) return WGPUTextureFormat_Depth16Unorm;
+  if (type == WGPUTextureSampleType_Sint) return WGPUTextureFormat_RGBA8Sint;
+  return type == WGPUTextureSampleType_Uint ? WGPUTextureFormat_RGBA8Uint
+                                            : WGPUTextureFormat_RGBA8Unorm;
+}
+
+Ref<WGPUTextureView> create_view(WGPUDevice device, const WGPUBindGroupLayoutEntry& entry) {
+  const bool is_sampled = entry.texture.sampleType != WGPUTextureSampleType{};
+  WGPUTextureViewDimension shape =
+      is_sampled ? entry.texture.viewDimension : entry.storageTexture.viewDimension;
+  if (shape == WGPUTextureViewDimension_Undefined) shape = WGPUTextureViewDimension_2D;
+  const bool is_flat = shape == WGPUTextureViewDimension_1D ||
+                       shape == WGPUTextureViewDimension_2D || shape == WGPUTextureViewDimension_3D;
+  const std::uint32_t layers = is_flat ? 1 : 6;
+  WGPUTextureDescriptor descriptor{
+      .label = string_of(placeholder_label),
+      .usage = is_sampled ? WGPUTextureUsage_TextureBinding : WGPUTextureUsage_StorageBinding,
+      .dimension = shape == WGPUTextureViewDimension_1D   ? WGPUTextureDimension_1D
+                   : shape == WGPUTextureViewDimension_3D ? WGPUTextureDimension_3D
+                                                          : WGPUTextureDimension_2D,
+      .size = {1, 1, layers},
+      .format = is_sampled ? format_for(entry.texture.sampleType) : entry.storageTexture.format,
+      .mipLevelCount = 1,
+      .sampleCount = entry.texture.multisampled ? 4U : 1U};
+  if (entry.texture.multisampled) descriptor.usage |= WGPUTextureUsage_RenderAttachment;
+  WGPUTexture texture = wgpuDeviceCreateTexture(device, &descriptor);
+  if (texture == nullptr) return {};
+  const WGPUTextureViewDescriptor whole{.label = descriptor.label,
+                                        .format = descriptor.format,
+                                        .dimension = shape,
+                                        .mipLevelCount = 1,
+                                        .arrayLayerCount = layers,
+                                        .aspect = WGPUTextureAspect_All};
+  Ref view(wgpuTextureCreateView(texture, &whole));
+  wgpuTextureRelease(texture);
+  return view;
+}
+
+}  // namespace
+
+Placeholder Placeholder::create(const Device& device, const WGPUBindGroupLayoutEntry& entry) {
+  if (entry.buffer.type != WGPUBufferBindingType{}) {
+    const WGPUBufferDescriptor descriptor{
+        .label = string_of(placeholder_label),
+        .usage = WGPUBufferUsage_Storage,
+        .size =
+            align_up<std::uint64_t>(std::max<std::uint64_t>(entry.buffer.minBindingSize, 1), 16)};
+    return {.buffer = Ref(wgpuDeviceCreateBuffer(device.handle.get(), &descriptor))};
+  }
+  if (entry.sampler.type == WGPUSamplerBindingType{})
+    return {.view = create_view(device.handle.get(), entry)};
+  const WGPUSamplerDescriptor descriptor{
+      .label = string_of(placeholder_label),
+      .addressModeU = WGPUAddressMode_Repeat,
+      .addressModeV = WGPUAddressMode_Repeat,
+      .addressModeW = WGPUAddressMode_Repeat,
+      .magFilter = WGPUFilterMode_Nearest,
+      .minFilter = WGPUFilterMode_Nearest,
+      .mipmapFilter = WGPUMipmapFilterMode_Nearest,
+      .compare = entry.sampler.type == WGPUSamplerBindingType_Comparison
+                     ? WGPUCompareFunction_Less
+                     : WGPUCompareFunction_Undefined,
+      .maxAnisotropy = 1};
+  return {.sampler = Ref(wgpuDeviceCreateSampler(device.handle.get(), &descriptor))};
+}
+
+}  // namespace ferry::webgpu
