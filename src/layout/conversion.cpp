@@ -56,7 +56,8 @@ PlacedNumber number_at(const HostType& type, std::size_t index, std::size_t offs
 
 bool goes_by_name(const HostType& first, const HostType& second) {
   return first.kind == HostType::Kind::structure && second.kind == HostType::Kind::structure &&
-         !(detail::as_vector(first) && detail::as_vector(second));
+         !(first.fields.size() == second.fields.size() && detail::as_vector(first) &&
+           detail::as_vector(second));
 }
 
 bool is_flat(const HostType& type) {

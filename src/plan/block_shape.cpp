@@ -31,7 +31,7 @@ class BlockShaper {
     if (!may_differ || shaders_.are_one_program) return shape;
     const auto block = united(*views_.front());
     auto by_name = block ? matched(type, *block, true) : block.error();
-    return by_name || shape ? by_name : shape;
+    return by_name || shape || by_name.error().code == ErrorCode::missing_member ? by_name : shape;
   }
 
   Result<BlockShape> from_shaders(const BlockShape* previous) const {

@@ -108,7 +108,7 @@ Result<const HostType*> Member::layout_of(const FixedValue& given) const {
                 ", but was given a ", to_string(given.type));
   }
   const HostType* own = takes_own_bytes() ? type_ : where_->id->type();
-  if (own != type_ && !has_all_of(*type_, *own)) {
+  if (own != type_ && !has_all_of(*type_, *own) && !has_all_of(*own, *type_)) {
     return fail(ErrorCode::type_mismatch, "'", where_->name,
                 "' has another type here than in the layout that its id was found in");
   }
@@ -117,6 +117,15 @@ Result<const HostType*> Member::layout_of(const FixedValue& given) const {
                 own->size, " bytes, but was given ", given.type.size);
   }
   return own;
+}
+
+bool Member::leaves_out(const detail::Value& given) const {
+  const HostType* element = type_;
+  while (element->kind == HostType::Kind::array) element = element->element;
+  if (element->kind != HostType::Kind::structure) return false;
+  const FixedValue fixed(given);
+  if (!is_bytes(fixed.type)) return !has_all_of(*type_, fixed.type);
+  return !takes_own_bytes() && !has_all_of(*type_, *where_->id->type());
 }
 
 Result<void> Member::check(const detail::Value& given) const {

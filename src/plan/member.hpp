@@ -35,11 +35,15 @@ class Member {
   [[nodiscard]] std::uint32_t offset() const { return offset_; }
   [[nodiscard]] bool is_whole() const { return is_whole_; }
 
-  /// Whether bytes that are given to it are laid out as type() says, and not as an older id does.
+  /// Whether bytes that are given to it are laid out as type() says, and not as the id of another
+  /// reload does.
   [[nodiscard]] bool takes_own_bytes() const {
     const HostType* own = where_->id != nullptr ? where_->id->type() : nullptr;
     return own == nullptr || same_type(*own, *type_);
   }
+
+  /// Whether `given` may have members that this lacks, as when it is meant for a later reload.
+  [[nodiscard]] bool leaves_out(const detail::Value& given) const;
 
   /// Fails as write() would.
   [[nodiscard]] Result<void> check(const detail::Value& given) const;

@@ -281,7 +281,9 @@ void ProgramLayout::plan_groups(ProgramPlan& plan, bool finds_groups) const {
     for (std::size_t part = 0; part < group.bindings.size(); ++part) {
       const GroupBinding& binding = group.bindings[part];
       if (!is_read(binding)) {
-        if (binding.source == Source::objects) use.unread_objects.push_back(binding.first);
+        if (binding.source != Source::objects) continue;
+        use.unread_objects.push_back(binding.first);
+        use.unread |= part_bit(part);
         continue;
       }
       use.reads_a_block |= binding.source == Source::block;

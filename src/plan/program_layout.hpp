@@ -120,8 +120,9 @@ struct GroupUse {
   /// The part_bit() of each.
   std::uint32_t reads = 0;
   bool reads_a_block = false;
-  /// The descriptors of the host's objects that it does not read.
+  /// The descriptors of the host's objects that it does not read, and the part_bit() of each.
   std::vector<std::uint32_t> unread_objects = {};
+  std::uint32_t unread = 0;
 };
 
 /// A block or a texture of the material table's rows.

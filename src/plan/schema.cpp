@@ -153,8 +153,10 @@ Result<void> Schema::declare(const BlockDeclaration& declaration, const ShaderVi
     return fail(ErrorCode::invalid_argument, to_string(resource), " is declared twice");
   }
   auto shape = BlockShape::make(declaration, resource, views, previous);
-  if (!shape)
-    return resource.conflict ? *resource.conflict : within(shape.error(), to_string(resource));
+  if (!shape) {
+    const bool is_conflict = resource.conflict && shape.error().code == ErrorCode::stage_conflict;
+    return is_conflict ? *resource.conflict : within(shape.error(), to_string(resource));
+  }
   if (shape->copy.has_runtime_array() && resource.kind != ResourceKind::storage_block) {
     return fail(ErrorCode::unsupported, to_string(resource),
                 " has a runtime array, which only a storage block may");

@@ -31,7 +31,7 @@ Result<std::shared_ptr<const FamilyLayout>> Family::publish(
   std::shared_ptr<const FamilyLayout> held(holders, layout.get());
   layout->held = held;
   std::erase_if(generations_, [](const Generation& each) { return each.held.expired(); });
-  generations_.push_back({last_generation_, held});
+  generations_.push_back({layout->generation, held});
   return held;
 }
 
@@ -47,6 +47,10 @@ bool Family::is_held(std::uint64_t generation) const {
   const std::lock_guard lock(mutex_);
   const auto found = std::ranges::find(generations_, generation, &Generation::number);
   return found != generations_.end() && !found->held.expired();
+}
+
+bool Family::is_outgrown(const FamilyLayout& layout) const {
+  return layout.generation != last_generation_ && newest().get() != &layout;
 }
 
 void Family::add_table(std::weak_ptr<const TableSource> table) {

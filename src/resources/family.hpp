@@ -1,6 +1,7 @@
 // Programs that share their blocks, materials and tables, across reloads.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <mutex>
@@ -34,14 +35,20 @@ class Family {
   /// Of the layouts that are held; null if none is.
   [[nodiscard]] std::shared_ptr<const FamilyLayout> newest() const;
   [[nodiscard]] bool is_held(std::uint64_t generation) const;
+  /// Whether a later layout is held. It takes no lock if none was ever made.
+  [[nodiscard]] bool is_outgrown(const FamilyLayout& layout) const;
 
   /// Has publish() check `table` for as long as it lives.
   void add_table(std::weak_ptr<const TableSource> table);
 
   const std::shared_ptr<Backend> backend;
   const std::vector<BlockDeclaration> declarations;
-  /// Is taken before any other lock, while a material is converted to another layout.
+  /// Is taken before any other lock but `reloading`, while a material is converted to another
+  /// layout.
   std::mutex converting;
+  /// Is held throughout a reload, so that each has the members of all before it. The host's log
+  /// is called meanwhile, and may itself reload.
+  std::recursive_mutex reloading;
 
  private:
   struct Generation {
@@ -51,7 +58,7 @@ class Family {
 
   mutable std::mutex mutex_;
   std::vector<Generation> generations_;
-  std::uint64_t last_generation_ = 0;
+  std::atomic<std::uint64_t> last_generation_ = 0;
   std::vector<std::weak_ptr<const TableSource>> tables_;
   std::vector<std::shared_ptr<const MaterialObject>> defaults_;
 };

@@ -21,6 +21,19 @@ bool serves_a_program(const ProgramLayout& layout, std::uint32_t lacks, const Re
   });
 }
 
+/// A material with the default of a per-frame texture would override what bind() gave each frame.
+bool may_be_a_materials(const ProgramLayout& layout, std::uint32_t resource) {
+  const Schema& schema = layout.schema;
+  const Slot slot = schema.resources()[resource].slot;
+  if (layout.frequency_of(resource).value_or(Frequency::per_material) == Frequency::per_material)
+    return true;
+  return !layout.frequencies.contains(slot) &&
+         std::ranges::any_of(schema.blocks(), [&](const Schema::Block& block) {
+           return block.frequency == Frequency::per_material &&
+                  schema.resource_of(block).slot.set == slot.set;
+         });
+}
+
 }  // namespace
 
 Error unusable_material() {
@@ -58,6 +71,7 @@ Result<void> MaterialVersion::create(const std::shared_ptr<const FamilyLayout>& 
   if (auto own = check_owner(layout, store.backend()); !own) return own;
   auto version = std::make_shared<MaterialVersion>(layout->shared_from_this(), store);
   for (const BoundObject& object : layout->defaults) {
+    if (!may_be_a_materials(*layout, object.resource)) continue;
     if (auto bound = version->bind(object.given->binding()); !bound) return bound;
   }
   for (const ObjectBinding& object : objects) {
@@ -332,6 +346,7 @@ const MaterialVersion* MaterialVersion::find_conversion(std::uint64_t generation
 
 Result<const MaterialVersion*> MaterialVersion::as_read_by(const FamilyLayout& reader) const {
   if (layout.get() == &reader) return this;
+  if (origin_ != nullptr) return origin_->as_read_by(reader);
   if (layout->family != reader.family) {
     return fail(ErrorCode::invalid_argument, name.empty() ? "the material" : label(),
                 " was made for another family than that of the program in use");
@@ -349,6 +364,7 @@ Result<const MaterialVersion*> MaterialVersion::as_read_by(const FamilyLayout& r
   // It does not own the layout, or every material would keep the shaders of earlier reloads.
   auto version = std::make_shared<MaterialVersion>(
       std::shared_ptr<const FamilyLayout>(std::shared_ptr<const FamilyLayout>(), &reader), store);
+  version->origin_ = this;
   version->take_parts(*this);
   if (auto written = version->write_missing(); !written) return written.error();
 

@@ -158,6 +158,8 @@ struct MaterialVersion {
   [[nodiscard]] const MaterialVersion* find_conversion(std::uint64_t generation) const;
 
   mutable std::atomic<Conversion*> conversions_ = nullptr;
+  /// If this is a conversion: the version that owns it, which may have members that this lacks.
+  const MaterialVersion* origin_ = nullptr;
 };
 
 /// The error for a material that is empty, or in the middle of an edit.

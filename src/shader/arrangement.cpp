@@ -130,8 +130,16 @@ class ViewPlacer {
                                : view.scalar == part.scalar && view.rows == part.rows &&
                                      view.columns == part.columns);
     if (!is_alike) {
+      const auto is_numbers = [](const ShaderType& type) {
+        return type.kind == ShaderType::Kind::vector || type.kind == ShaderType::Kind::matrix;
+      };
+      const bool may_stand_for = is_numbers(view) != is_numbers(part) &&
+                                 std::min(view.kind, part.kind) != ShaderType::Kind::scalar;
       return fail(ErrorCode::type_mismatch, "the shader has ", to_string(view), " ", path,
-                  ", but the layout has ", to_string(part));
+                  ", but the layout has ", to_string(part),
+                  may_stand_for ? "; declare it as the shader has it, or give such a shader in "
+                                  "LayoutInfo::shaders"
+                                : "");
     }
     view.stride = part.stride;
     view.row_major = part.row_major;
@@ -174,9 +182,12 @@ class ViewPlacer {
   bool take_spare(const ShaderType& block, ShaderMember& member) {
     if (count_members(block) == block.members.size() || member.type.size() == 0) return false;
     const ShaderMember& spare = block.members.back();
-    const std::uint32_t alignment = storage_alignment(member.type);
+    ShaderType type = member.type;
+    const bool is_padded = type.kind > ShaderType::Kind::vector;
+    const std::uint32_t alignment =
+        is_padded ? storage_alignment(type) : arrange_part(type, false).alignment;
     const std::uint64_t start = align_up(std::uint64_t{spare.offset} + spare_taken_, alignment);
-    const std::uint64_t end = align_up(start + member.type.size(), alignment);
+    const std::uint64_t end = align_up(start + type.size(), is_padded ? alignment : 1);
     if (end > std::uint64_t{spare.offset} + spare.type.size()) return false;
     member.offset = static_cast<std::uint32_t>(start);
     spare_taken_ = static_cast<std::uint32_t>(end) - spare.offset;

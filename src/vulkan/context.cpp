@@ -149,10 +149,11 @@ Result<Program> Context::reload(const Program& program, std::vector<ShaderCode> 
                 " that share a layout; give all of them to reload_family()");
   }
   if (!layout->is_open) {
-    const auto programs = make_programs({code}, layout->family, layout.get(), {});
+    const auto programs = reload_family(program, {code});
     if (!programs) return programs.error();
     return programs->front();
   }
+  const std::lock_guard lock(layout->family->reloading);
   // Each layout has all the members of those before it, so the newest takes the most shaders.
   const auto newest = layout->family->newest();
   for (const auto& known : {layout, newest}) {
@@ -176,7 +177,8 @@ Result<std::vector<Program>> Context::reload_family(
   if (auto own = check_owner(layout, runtime_->backend()); !own) return own.error();
   if (layout->is_open)
     return fail(ErrorCode::invalid_argument, "the programs of a layout() are reloaded one by one");
-  return make_programs(programs, layout->family, layout.get(), {});
+  const std::lock_guard lock(layout->family->reloading);
+  return make_programs(programs, layout->family, layout->family->newest().get(), {});
 }
 
 Result<std::vector<Program>> Context::make_programs(const std::vector<ProgramCode>& programs,

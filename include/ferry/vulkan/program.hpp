@@ -41,8 +41,9 @@ struct FamilyOptions {
   std::vector<HostSet> host_sets = {};
   /// Likewise. With any, the shaders' push constants are the host's, and no block is pushed.
   std::vector<VkPushConstantRange> host_push_ranges = {};
-  /// Every new material and every recorder starts with these objects, such as a white texture for
-  /// "albedo". They must live for as long as those use them.
+  /// Every recorder starts with these objects, such as a white texture for "albedo". So does every
+  /// new material, but for those that are per frame or per draw, by their declaration or by the
+  /// blocks of their descriptor set. They must live for as long as they are used so.
   std::vector<Binding> defaults = {};
 };
 
@@ -52,7 +53,8 @@ struct LayoutInfo {
   std::vector<BlockDeclaration> blocks = {};
   std::vector<SlotDeclaration> resources = {};
   /// Stages of any programs, in any order. The layout has all that they declare too, and a block
-  /// without a type takes its members from them, so give the permutation that has the most.
+  /// without a type takes its members from them, so give the permutation that has the most. Only
+  /// they can tell that a type's `float[4]` or `float[16]` is a vector or a matrix.
   std::vector<ShaderCode> shaders = {};
   /// Those that may read anything, besides the stages of `shaders`.
   StageMask stages = mask_of(Stage::vertex) | mask_of(Stage::fragment) | mask_of(Stage::compute);

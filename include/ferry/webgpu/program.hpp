@@ -50,8 +50,8 @@ struct FamilyOptions {
   std::string name = "program";
   /// ferry takes the lowest other numbers: one for each frequency while they last.
   std::vector<HostGroup> host_groups = {};
-  /// Every new material and every recorder starts with these objects, such as a white texture for
-  /// "albedo".
+  /// Every recorder starts with these objects, such as a white texture for "albedo", and every new
+  /// material with those that are per material.
   std::vector<Binding> defaults = {};
 };
 
