@@ -57,7 +57,7 @@ DrawState::DrawState(const FamilyLayout& layout, DrawContext& context)
 
 bool DrawState::begin() {
   if (std::exchange(is_begun_, true)) return false;
-  first_epoch_ = ++material_epoch_;
+  epoch_base_ = first_epoch_ = ++material_epoch_;
   standing_material_ = {};
   given_material_ = material_ = nullptr;
   material_targets_ = applied_overrides_ = argument_targets_ = 0;
@@ -266,7 +266,8 @@ bool DrawState::set(const detail::MaterialRef& material) {
     cursor_.material = material;
   } else if (material.version == nullptr) {
     queue_.skip(unusable_material);
-    cursor_.material = {};
+    cursor_.material = {.index = {.lacks = UINT32_MAX}};  // apply() skips its draws.
+    cursor_.dirty |= dirty::standing_material;
   } else {
     const auto converted = material.version->as_read_by(layout_);
     if (!converted) return queue_.stop(converted.error());

@@ -52,7 +52,8 @@ class DrawState final : public FrameResource {
   Result<void> publish() { return frame_rows_ ? frame_rows_->publish() : Result<void>(); }
   void rewind(Tick now, Tick cutoff) override;
 
-  /// These take something for all later draws.
+  /// These take something for all later draws. The first returns false with no error if only a
+  /// later layout of an open family has all the members.
   bool set(const Address* block, const Value& value);
   bool set(const detail::MaterialRef& material);
   bool bind(const Address& where, const ErasedObject& object, std::uint32_t element);
@@ -83,9 +84,9 @@ class DrawState final : public FrameResource {
   /// Gives the layout's defaults, as a recorder's first calls.
   void give_defaults();
 
-  /// Takes all that was given to `other`, which is for another layout of the same open family and
-  /// was just deselected.
-  void take_over(const DrawState& other);
+  /// Takes all that was given to `others`, which are for other layouts of the same open family and
+  /// were selected since this one, in that order. Each may have members that the next lacks.
+  void take_over(std::span<const DrawState* const> others);
 
   /// The arguments of one call, besides the values that it copies.
   struct Arguments {
@@ -287,8 +288,9 @@ class DrawState final : public FrameResource {
   std::byte* unpack(std::uint32_t block, const PackedValue* value);
   bool set_member(const Address& where, const Value& value);
   bool find_value(const Bytes& bytes, std::uint32_t& block, BlockValue& value);
-  bool find_whole_value(const Schema::BlockMember& found, const Value& given, BlockValue& value);
-  void take_over(const DrawState& other, bool overriding);
+  bool find_whole_value(const Schema::BlockMember& found, const Value& given,
+                        const PackedValue* rest, BlockValue& value);
+  void take_over(const DrawState& other, std::uint64_t materials, bool overriding);
 
   // These are in draw_state_apply.cpp.
   bool change_material(const MaterialVersion* material, Dirty overridden);
@@ -360,6 +362,8 @@ class DrawState final : public FrameResource {
   std::uint64_t material_epoch_ = 0;
   /// What was given in an earlier epoch was given to an earlier recorder.
   std::uint64_t first_epoch_ = 0;
+  /// The epoch less this is how many materials set() gave to all layouts of the family.
+  std::uint64_t epoch_base_ = 0;
 
   /// It holds the standing values where ProgramLayout places them, then the arguments, the objects
   /// that are in no row, and the three scratch areas.

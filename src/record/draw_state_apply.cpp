@@ -14,7 +14,7 @@ bool DrawState::apply(const MaterialVersion* material, bool is_argument) {
   const Dirty overridden =
       !is_argument && overrides_epoch_ == cursor_.material_epoch ? overrides_ : 0;
   if (!is_argument) material = cursor_.material.version;
-  if (material == nullptr && is_argument) [[unlikely]] {
+  if (material == nullptr && (is_argument || cursor_.material.index.lacks != 0)) [[unlikely]] {
     return queue_.skip(unusable_material);
   }
   material_stands_ = !is_argument;
@@ -48,7 +48,8 @@ bool DrawState::apply_groups() {
                                    ? &material_->groups[group.index]
                                    : nullptr;
     if (own == nullptr || own->handle == 0 || (own->lacks & use.reads) != 0 ||
-        &group == plan_->record.group) {
+        &group == plan_->record.group ||
+        (layout_.backend.traits.uses_whole_groups && (use.unread & ~own->lacks) != 0)) {
       if (!compose(use)) return false;
       continue;
     }
@@ -76,6 +77,8 @@ void DrawState::plan_exchange() {
                                          ? MaterialRows::most_size_classes
                                          : bound_rows_->size_class() + 1;
   const GroupUse* use = bound != nullptr ? &plan_->groups[group.number] : nullptr;
+  // The next material may have a texture that the program does not read, and is drawing into.
+  if (use != nullptr && use->unread != 0 && layout_.backend.traits.uses_whole_groups) return;
   exchange_ = {material_->index.key - (has_row ? material_->row->size_class : 0),
                has_row ? size_classes : 1,
                bound,

@@ -26,11 +26,14 @@ std::byte* DrawState::unpack(std::uint32_t block, const PackedValue* value) {
 
 bool DrawState::set_member(const Address& where, const Value& value) {
   const auto found = layout_.schema.find_member(where);
+  if (layout_.is_open && (!found || found->member.leaves_out(value)) &&
+      layout_.family->is_outgrown(layout_))
+    return false;
   if (!found) return queue_.stop(found.error());
   const std::uint32_t block = found->block;
   if (found->member.is_whole()) {
     BlockValue whole;
-    return find_whole_value(*found, value, whole) && set_block(block, whole);
+    return find_whole_value(*found, value, standing_value(block), whole) && set_block(block, whole);
   }
   if (layout_.schema.blocks()[block].copy.has_runtime_array())
     return queue_.stop(layout_.schema.find_fixed_member(where).error());
@@ -49,11 +52,13 @@ bool DrawState::find_value(const Bytes& bytes, std::uint32_t& block, BlockValue&
                             where.name, "' is a member; give that to set()"));
   }
   block = found->block;
-  return find_whole_value(*found, {&host_type<std::span<const std::byte>>, &bytes.bytes}, value);
+  return find_whole_value(*found, {&host_type<std::span<const std::byte>>, &bytes.bytes}, nullptr,
+                          value);
 }
 
+/// `rest` has the members that were added since the id of `given` was found.
 bool DrawState::find_whole_value(const Schema::BlockMember& found, const Value& given,
-                                 BlockValue& value) {
+                                 const PackedValue* rest, BlockValue& value) {
   const Schema::Block& declared = layout_.schema.blocks()[found.block];
   const HostType& type = *declared.type;
   const FixedValue fixed(given);
@@ -71,7 +76,7 @@ bool DrawState::find_whole_value(const Schema::BlockMember& found, const Value& 
   }
   value = {fixed.data};
   if (is_own && fixed.type.size - type.size < 16) return true;
-  std::byte* const host = unpack(found.block, nullptr);
+  std::byte* const host = unpack(found.block, rest);
   value = {host};
   const auto written = found.member.write(host, given);
   return written || queue_.stop(written.error());
@@ -109,31 +114,30 @@ void DrawState::give_defaults() {
 }
 
 // What came before the material must not override it, and what came after it must.
-void DrawState::take_over(const DrawState& other) {
-  take_over(other, false);
-  if (other.standing_material_.version != nullptr) {
-    set(other.standing_material_);
-  } else {
-    cursor_.material = {};
-    ++cursor_.material_epoch;
+void DrawState::take_over(std::span<const DrawState* const> others) {
+  const DrawState& last = *others.back();
+  const std::uint64_t materials = last.material_epoch_ - last.epoch_base_;
+  if (materials != cursor_.material_epoch - epoch_base_) {
+    for (const DrawState* other : others) take_over(*other, materials, false);
+    set(last.standing_material_);
+    epoch_base_ = cursor_.material_epoch - materials;
   }
-  take_over(other, true);
-  tables_ = other.tables_;
+  for (const DrawState* other : others) take_over(*other, materials, true);
+  tables_ = last.tables_;
   for (BoundTable& bound : tables_) bound.revision.reset();
   cursor_.dirty |= dirty::tables;
 }
 
-void DrawState::take_over(const DrawState& other, bool overriding) {
+void DrawState::take_over(const DrawState& other, std::uint64_t materials, bool overriding) {
+  const std::uint64_t last_epoch = other.epoch_base_ + materials;
   for (std::uint32_t block = 0; block < blocks_.size(); ++block) {
     const std::uint64_t given_in = other.given_in_[block];
-    if (given_in < other.first_epoch_ || (given_in == other.material_epoch_) != overriding)
-      continue;
+    if (given_in < other.first_epoch_ || (given_in == last_epoch) != overriding) continue;
     const Schema::Block& from = other.layout_.schema.blocks()[block];
     const Schema::Block& to = layout_.schema.blocks()[block];
     const HeldValue& held = other.blocks_[block].standing;
     if (!to.copy.has_runtime_array()) {
-      std::byte* const host =
-          unpack(block, given_in_[block] >= first_epoch_ ? &blocks_[block].standing : nullptr);
+      std::byte* const host = unpack(block, standing_value(block));
       std::vector<std::byte>& older = other.blocks_[block].host;
       older.resize(from.type->size);
       from.copy.unpack(held.bytes, older.data());
@@ -143,13 +147,15 @@ void DrawState::take_over(const DrawState& other, bool overriding) {
       HeldValue& own = blocks_[block].standing = held;
       if (layout_.blocks[block].is_writable) own.bytes = own.array.data();
       given_in_[block] = cursor_.material_epoch;
+    } else {
+      given_in_[block] = 0;
     }
   }
   for (std::uint32_t resource = 0; resource < layout_.objects.size(); ++resource) {
     const ObjectLayout& home = other.layout_.objects[resource];
     for (std::uint32_t element = 0; element < home.count; ++element) {
       const ObjectState& object = other.objects_[home.first + element];
-      if (object.given_in != 0 && (object.given_in == other.material_epoch_) == overriding)
+      if (object.given_in != 0 && (object.given_in == last_epoch) == overriding)
         give(resource, element, *object.descriptor);
     }
   }

@@ -109,14 +109,27 @@ bool Recording::change_plan(const std::shared_ptr<const FamilyLayout>& layout,
   return !has_error();
 }
 
-// The states are kept in the order of their last use, so the one found has the newest values.
+// The states are kept in the order of their last use.
 void Recording::follow_reload(bool is_new) {
   const auto own = std::ranges::find(begun_, state_, [](const auto& each) { return each.first; });
-  const auto last = std::find_if(begun_.rbegin(), begun_.rend(), [&](const auto& each) {
-    return each.second->family == state_->layout().family && (each.first != state_ || !is_new);
-  });
-  if (last != begun_.rend() && last->first != state_) state_->take_over(*last->first);
+  later_states_.clear();
+  for (auto other = is_new ? begun_.begin() : own; other != begun_.end(); ++other) {
+    if (other != own && other->second->family == own->second->family)
+      later_states_.push_back(other->first);
+  }
+  if (!later_states_.empty()) state_->take_over(later_states_);
   std::rotate(own, own + 1, begun_.end());
+}
+
+void Recording::set_in_newest(const Address* block, const Value& value) {
+  if (has_error()) return;
+  const auto own = state_->layout().held.lock();
+  const ProgramPlan* const plan = plan_;
+  while (!has_error()) {
+    const auto newest = own->family->newest();
+    if (change_plan(newest, &newest->empty_plan()) && state_->set(block, value)) break;
+  }
+  change_plan(own, plan);
 }
 
 bool Recording::refuse(const char* call, std::optional<Call> kind) {
@@ -381,7 +394,8 @@ void AnyCommands::attach(Recording* recording) {
 
 void AnyCommands::set_value(const Address* block, detail::Value value) {
   if (recording_ == nullptr) return;
-  if (DrawState* state = recording_->state_for("set")) state->set(block, value);
+  DrawState* const state = recording_->state_for("set");
+  if (state != nullptr && !state->set(block, value)) recording_->set_in_newest(block, value);
 }
 
 void AnyCommands::set_material(const detail::MaterialRef& material) {

@@ -56,6 +56,8 @@ class Recording {
     refuse(call, {});
     return nullptr;
   }
+  /// Gives a value that the state in use left, without an error, to the family's newest layout.
+  void set_in_newest(const Address* block, const Value& value);
   [[nodiscard]] Result<std::string> dump(const Address& block) const;
   Result<void> read(const Address& where, const Value& value) const;
 
@@ -142,6 +144,8 @@ class Recording {
   /// The states that this recorder has used. Each holds its layout, and with that the materials'
   /// conversions for it, should the host drop its programs.
   std::vector<std::pair<DrawState*, std::shared_ptr<const FamilyLayout>>> begun_;
+  /// For follow_reload(): those of one family that were used since the state in use.
+  std::vector<const DrawState*> later_states_;
   /// For RecordCounts::binds_saved.
   std::uint64_t prepares_ = 0;
   std::uint64_t calls_counted_ = 0;

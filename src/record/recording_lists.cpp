@@ -227,7 +227,8 @@ void Recording::dispatch_into(GpuDrawListState& chosen, const Address& block, co
     const auto buffer = chosen.begin_writing(frame(), queue_.flushed());
     if (!buffer) return buffer.error();
     state_->bind(*resource, *buffer);
-    if (bind_values(&groups, values)) chosen.end_writing(queue_.flushed());
+    // A dispatch that is skipped leaves a count of 0.
+    if (bind_values(&groups, values) || !has_error()) chosen.end_writing(queue_.flushed());
     return {};
   };
   if (!accepts(detail::Call::dispatch, "dispatch_into")) return;
