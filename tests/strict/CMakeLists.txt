@@ -1,6 +1,6 @@
 find_package(Threads REQUIRED)
 
-add_library(ferry_strict_rig STATIC blocks.cpp rig.cpp)
+add_library(ferry_strict_rig STATIC blocks.cpp reader.cpp rig.cpp)
 ferry_strict(ferry_strict_rig)
 ferry_unity(ferry_strict_rig)
 target_link_libraries(ferry_strict_rig PUBLIC
@@ -21,8 +21,14 @@ ferry_test(endurance
 ferry_test(recorder
   SOURCES namesake.cpp scale_test.cpp state_test.cpp types_test.cpp unread_test.cpp values_test.cpp
   LIBRARIES ferry_strict_rig)
+ferry_test(members
+  SOURCES growth_test.cpp members_test.cpp
+  LIBRARIES ferry_strict_rig glm::glm)
+ferry_test(layouts
+  SOURCES layouts_test.cpp skips_test.cpp
+  LIBRARIES ferry_strict_rig)
 set_source_files_properties(namesake.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The preset `threads` overlooks what libraries do, for the drivers' sake. Here there is no driver.
-set_tests_properties(strict endurance recorder PROPERTIES
+set_tests_properties(strict endurance recorder members layouts PROPERTIES
   ENVIRONMENT TSAN_OPTIONS=ignore_noninstrumented_modules=0)

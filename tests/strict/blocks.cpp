@@ -30,7 +30,7 @@ std::vector<std::uint32_t> compile_stage(Stage stage, const std::vector<Part>& p
         part.slot == push_slot
             ? "push_constant"
             : fmt::format("set = {}, binding = {}", part.slot.set, part.slot.binding);
-    source += fmt::format("layout({}) {};\n", where, part.declaration);
+    source += fmt::format("{}layout({}) {};\n", part.types, where, part.declaration);
     if (!part.read.empty()) sum += fmt::format(" + float({})", part.read);
   }
   source += fmt::format("void main() {{ {} = vec4({}); }}",

@@ -61,6 +61,8 @@ struct Part {
   std::string declaration;
   /// An expression that reads it; empty if the shader only declares it.
   std::string read = {};
+  /// The structs that it needs, beside Row.
+  std::string types = {};
 };
 
 Part uniform_block(const std::string& name, Slot slot, std::uint32_t size = sizeof(Object));

@@ -33,7 +33,10 @@ class Script {
  public:
   explicit Script(Way way) : rig_(way, DeviceKind::small) {
     for (const Route surface_route : {Route::automatic, Route::dynamic}) {
-      Known& known = families_.emplace_back(Known{Programs(rig_, way.route, surface_route)});
+      for (const bool is_open : {false, true})
+        families_.push_back({Programs(rig_, way.route, surface_route, is_open)});
+    }
+    for (Known& known : families_) {
       for (std::uint32_t row = 0; row < Picture::height; ++row)
         known.rows.push_back(value_of(known.family.table->insert({row, first_table_id + row})));
     }
@@ -58,7 +61,10 @@ class Script {
           for (const Part part : {camera, surface, map}) give(part);
         }
         for (int steps = 0; steps < 12; ++steps) {
-          dice_.one_in(3) ? draw_runs() : pass.batch([&](webgpu::Batch&) { draw_runs(); });
+          const bool begins = dice_.one_in(3);
+          if (begins) pass.begin_batch();
+          dice_.one_in(2) ? draw_runs() : pass.batch([&](webgpu::Batch&) { draw_runs(); });
+          if (begins) pass.end_batch();
         }
         value_of(pass.finish());
       });
@@ -88,7 +94,9 @@ class Script {
 
   template <class T>
   void set(const char* name, const T& value) {
-    dice_.one_in(3) ? pass_->set(name, value) : pass_->set(value);
+    if (!dice_.one_in(4)) return dice_.one_in(3) ? pass_->set(name, value) : pass_->set(value);
+    if constexpr (std::is_same_v<T, Object>) pass_->set("object.row", value.row);
+    pass_->set(std::string(name) + ".id", value.id);
   }
 
   void give(Part part) {
@@ -108,14 +116,14 @@ class Script {
     }
     if (what >= camera && what <= map) give(static_cast<Part>(what));
     if (what == 5) use(*known_, dice_.below(reads.size()));
-    if (what == 6) use(families_[dice_.below(2)], dice_.below(reads.size()));
+    if (what == 6) use(families_[dice_.below(families_.size())], dice_.below(reads.size()));
     if (what == 7) renew(known);
     if (what == 8) pass_->forget_bindings();
   }
 
   void draw_runs() {
     for (int runs = 0; runs < 3; ++runs) {
-      const std::uint32_t style = dice_.below(9);
+      const std::uint32_t style = dice_.below(10);
       const std::uint32_t habit = dice_.below(14);
       for (std::uint32_t left = dice_.pick({1U, 2U, 6U}); left > 0; --left) {
         change(habit);
@@ -154,6 +162,7 @@ class Script {
     if (style == 7) draw(Camera{id}, material, expect(id, {0, id, ids[surface], ids[map]}));
     if (style == 8)
       pass_->draw_each(all_values, std::array{expect(id, ids), expect(1, ids)}, material);
+    if (style == 9) draw(material, known_->family.as_bytes(expect(id, ids)));
   }
 
   template <class... Values>

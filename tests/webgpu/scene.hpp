@@ -21,9 +21,11 @@ inline constexpr std::array<std::uint32_t, 4> reads{0b1111, 0b0001, 0b0111, 0b10
 inline constexpr Mesh all_values = points(4);
 
 struct Programs {
-  /// Unless the route is batch, the host may draw the last program.
-  Programs(const Rig& rig, Route route, Route surface_route = Route::automatic)
-      : host_draws_last(route != Route::batch) {
+  /// The host may draw the last program, unless the route is batch in a family. If `is_open`, the
+  /// programs join a layout one by one.
+  Programs(const Rig& rig, Route route, Route surface_route = Route::automatic,
+           bool is_open = false)
+      : host_draws_last(route != Route::batch || is_open) {
     const std::array values{"object(draw).id", "camera().id", "surface(draw).id",
                             "textureLoad(map, vec2u(), 0).x"};
     std::vector<webgpu::ProgramCode> code;
@@ -34,18 +36,30 @@ struct Programs {
       const bool host_draws = host_draws_last && read == reads.back();
       code.emplace_back(host_draws ? DrawnBy::host : DrawnBy::ferry, probe.wgsl());
     }
-    const auto programs = value_of(rig.context.family(
-        code,
-        {per_draw<Object>("object", route), per_frame<Camera>("camera"),
-         per_material<Surface>("surface", surface_route)},
-        {webgpu::texture("map", Frequency::per_material, WGPUTextureSampleType_Uint)}));
-    for (const webgpu::Program& program : programs) pipelines.push_back(rig.pipeline(program));
-    table = value_of(rig.context.table<Object>(programs[0], "object"));
+    const webgpu::LayoutInfo info{
+        {per_draw<Object>("object", is_open && route == Route::batch ? Route::automatic : route),
+         per_frame<Camera>("camera"), per_material<Surface>("surface", surface_route)},
+        {webgpu::texture("map", Frequency::per_material, WGPUTextureSampleType_Uint)}};
+    if (is_open) {
+      const webgpu::Layout layout = value_of(rig.context.layout(info));
+      for (const auto& each : code)
+        pipelines.push_back(rig.pipeline(rig.context.program(layout, each)));
+    } else {
+      for (const auto& each : value_of(rig.context.family(code, info.blocks, info.resources)))
+        pipelines.push_back(rig.pipeline(each));
+    }
+    table = value_of(rig.context.table<Object>(program(), "object"));
+    object = value_of(program().find("object"));
   }
 
   [[nodiscard]] const webgpu::Program& program() const { return pipelines[0].program; }
 
+  [[nodiscard]] Bytes as_bytes(const Object& value) const {
+    return {object, std::as_bytes(std::span(&value, 1))};
+  }
+
   bool host_draws_last;
+  ParameterId object;
   std::vector<Pipeline> pipelines;
   std::optional<webgpu::Table<Object>> table;
 };

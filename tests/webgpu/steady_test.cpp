@@ -98,6 +98,14 @@ TEST_P(SteadyDraws, NeitherAllocateNorLock) {
     pass.set("object", objects[i]);
     pass.draw(mesh);
   });
+  check("bytes",
+        [&](auto& pass, auto i) { pass.draw(mesh, materials[i], family.as_bytes(objects[i])); });
+  check("members", [&](auto& pass, auto i) {
+    pass.set("surface.id", i);
+    pass.set("object.row", i);
+    pass.set("object.id", i + 1);
+    pass.draw(mesh);
+  });
   check("pipelines and buffers", [&](auto& pass, auto i) {
     family.pipelines[i % 3].use_in(pass);
     pass.vertex_buffer(0, {geometry.get(), i % 2 * 4});
