@@ -32,9 +32,22 @@ if(VOLK_HEADERS AND VMA_HEADERS)
   add_dependencies(examples_test renderer)
   ferry_test(vma DEVICE SOURCES vma_test.cpp LIBRARIES ferry_test_rig ferry_fake renderer_vma)
   ferry_unoptimised(renderer renderer_vma renderer_volk vma_test)
+
+  add_subdirectory("${examples}/engine" engine)
+  foreach(target engine engine_game engine_glsl)
+    ferry_strict(${target})
+  endforeach()
+  ferry_test(engine DEVICE SOURCES engine_test.cpp hand_renderer.cpp
+    LIBRARIES engine_game engine_glsl ferry_gpu ferry_test_support nlohmann_json::nlohmann_json)
+  target_include_directories(engine_test PRIVATE "${examples}")
+  target_compile_definitions(engine_test PRIVATE "FERRY_ENGINE=\"$<TARGET_FILE:engine>\""
+    "FERRY_ENGINE_ASSETS=\"${examples}/engine/assets\"")
+  add_dependencies(engine_test engine)
+  ferry_unoptimised(engine engine_game engine_glsl engine_test)
 else()
   add_test(NAME vma COMMAND false)
-  set_tests_properties(vma PROPERTIES DISABLED ON) # ctest lists it as not run
+  add_test(NAME engine COMMAND false)
+  set_tests_properties(vma engine PROPERTIES DISABLED ON) # ctest lists them as not run
 endif()
 
 # And from outside, as users build. Each test is the script <name>_test.cmake, given these variables.
