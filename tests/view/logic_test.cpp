@@ -51,9 +51,12 @@ TEST(Orbit, PansWithThePointerAndZoomsWithinReach) {
 }
 
 TEST(History, UndoesADragAsOneStepAndForgetsWhatAnEditReplaces) {
-  const auto rough = [](float roughness) { return scene::Material{.roughness = roughness}; };
+  const auto rough = [](std::uint8_t roughness) {
+    return view::MaterialValues{{{"roughness", {std::byte{roughness}}}}};
+  };
   const auto step = [](const std::optional<view::Edit>& edit) {
-    return std::pair(edit.value().material, edit->value.roughness);
+    return std::pair(edit.value().material,
+                     std::to_integer<int>(edit->value.members.at("roughness").at(0)));
   };
   view::History history;
   EXPECT_FALSE(history.undo());
@@ -62,13 +65,13 @@ TEST(History, UndoesADragAsOneStepAndForgetsWhatAnEditReplaces) {
   history.add(rough(7), {1, rough(8)});
   history.seal();
   history.add(rough(8), {1, rough(9)});
-  EXPECT_EQ(step(history.undo()), std::pair(1U, 8.0F));
-  EXPECT_EQ(step(history.undo()), std::pair(1U, 7.0F));
-  EXPECT_EQ(step(history.undo()), std::pair(0U, 1.0F));
-  EXPECT_EQ(step(history.redo()), std::pair(0U, 3.0F));
+  EXPECT_EQ(step(history.undo()), std::pair(1U, 8));
+  EXPECT_EQ(step(history.undo()), std::pair(1U, 7));
+  EXPECT_EQ(step(history.undo()), std::pair(0U, 1));
+  EXPECT_EQ(step(history.redo()), std::pair(0U, 3));
   history.add(rough(3), {0, rough(4)});
   EXPECT_FALSE(history.redo());
-  EXPECT_EQ(step(history.undo()), std::pair(0U, 3.0F));
+  EXPECT_EQ(step(history.undo()), std::pair(0U, 3));
 }
 
 TEST(Playback, LoopsAndPauses) {

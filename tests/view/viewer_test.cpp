@@ -42,6 +42,15 @@ class Viewer : public testing::Test {
     };
     return {at(4), at(11)};
   }
+  /// As the panel does.
+  template <class T>
+  void edit(std::uint32_t material, const std::string& path, const T& value) {
+    view::Edit change{material, viewer->live().values_of(material)};
+    const auto bytes = as_bytes(std::span(&value, 1));
+    change.value.members.at(path).assign(bytes.begin(), bytes.end());
+    viewer->edit(change);
+    viewer->end_edit();
+  }
   void save(const std::filesystem::path& shader, const std::string& text) {
     save_by_rename(shader, text);
     viewer->poll_shaders();
@@ -67,7 +76,7 @@ class Viewer : public testing::Test {
 
 TEST_F(Viewer, EditsOutlastRoutesReloadsAndEveryRefusal) {
   EXPECT_EQ(sides(), (Sides{red, blue}));
-  viewer->edit({1, {.base_color = {0, 1, 0, 1}}});
+  edit(1, "surface.base_color", glm::vec4(0, 1, 0, 1));
   EXPECT_EQ(sides(), (Sides{red, green}));
   viewer->set_routes(Route::push, Route::uniform);
   EXPECT_THAT(lines.str(), HasSubstr("surface=uniform object=push"));
@@ -115,6 +124,37 @@ TEST_F(Viewer, EditsOutlastRoutesReloadsAndEveryRefusal) {
   EXPECT_EQ(viewer->history().undoable(), 0);
 }
 
+TEST_F(Viewer, EditsAnyListedMemberByItsPath) {
+  const std::string shown = "surface.emissive_lookup.to_v";
+  save(fragment, flat_fragment(shown));
+  edit(0, shown, glm::vec3(0, 0, 1));
+  EXPECT_EQ(sides(), (Sides{blue, green}));
+  edit(0, shown, glm::vec2(1));
+  EXPECT_THAT(viewer->problems(), ElementsAre(Pair(view::Topic::material, HasSubstr(shown))));
+  EXPECT_EQ(sides(), (Sides{blue, green}));
+
+  // A member that the shaders drop keeps its value, and takes edits, until they have it again.
+  edit(0, "surface.emissive", glm::vec3(0, 1, 0));
+  const auto blocks = fragment.parent_path() / "blocks.glsl";
+  const std::string original = read_file(blocks);
+  const std::string emissive = "  vec3 emissive;\n";
+  save_by_rename(fragment, flat_fragment("surface.base_color.rgb"));
+  save(blocks, std::string(original).erase(original.find(emissive), emissive.size()));
+  edit(0, "surface.alpha_mode", scene::AlphaMode::mask);
+  edit(1, "surface.emissive", glm::vec3(1, 0, 0));
+  EXPECT_THAT(viewer->problems(), IsEmpty());
+  EXPECT_EQ(sides(), (Sides{red, blue}));
+  EXPECT_EQ(viewer->live().scene().materials[0].alpha_mode, scene::AlphaMode::mask);
+  save_by_rename(fragment, flat_fragment("surface.emissive"));
+  save(blocks, original);
+  EXPECT_EQ(sides(), (Sides{green, red}));
+  viewer->undo();
+  viewer->undo();
+  EXPECT_EQ(sides(), (Sides{green, black}));
+  EXPECT_EQ(viewer->live().scene().materials[0].alpha_mode, scene::AlphaMode::opaque);
+  EXPECT_THAT(viewer->problems(), IsEmpty());
+}
+
 TEST_F(Viewer, ShowsMembersAsEachDrawReceivedThem) {
   using view::Mapping;
   const auto half = testing::AnyOf(187, 188);  // the one row of a scene without lights faces -Z
@@ -145,7 +185,7 @@ TEST_F(Viewer, PlaysTheAnimationAndLooksThroughTheCameraThatIsChosen) {
   EXPECT_THAT(viewer->catalogue().cameras,
               ElementsAre(Listed{0, "upright"}, Listed{1, "inverted"}));
   view::Controls controls(*viewer);
-  viewer->edit({1, {.base_color = {0, 1, 0, 1}}});
+  edit(1, "surface.base_color", glm::vec4(0, 1, 0, 1));
   viewer->select({.animation = "swap"});
   EXPECT_EQ(sides(1), (Sides{red, green}));
   EXPECT_EQ(sides(2), (Sides{green, red}));

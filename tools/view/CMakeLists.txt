@@ -1,6 +1,6 @@
 ferry_tool_library(ferry_view
-  controls.cpp file_watch.cpp live_renderer.cpp member_shader.cpp members.cpp orbit.cpp
-  overlay.cpp screen.cpp shader_folder.cpp view.cpp viewer.cpp window.cpp
+  controls.cpp file_watch.cpp live_renderer.cpp material_values.cpp member_shader.cpp members.cpp
+  orbit.cpp overlay.cpp screen.cpp shader_folder.cpp view.cpp viewer.cpp window.cpp
   panel/figures.cpp panel/material.cpp panel/members.cpp panel/panel.cpp panel/routes.cpp
   panel/scene.cpp)
 target_link_libraries(ferry_view

@@ -5,23 +5,23 @@
 #include <optional>
 #include <vector>
 
-#include "scene/scene.hpp"
+#include "view/material_values.hpp"
 
 namespace ferry::tool::view {
 
 /// Gives one of a scene's materials another value.
 struct Edit {
   std::uint32_t material = 0;
-  scene::Material value;
+  MaterialValues value;
 };
 
-/// The edits that can be undone and redone. It holds the scene's values and nothing of ferry's, so
+/// The edits that can be undone and redone. It holds plain values and no object of ferry's, so
 /// it outlasts any change of routes or shaders.
 class History {
  public:
   /// Drops what could be redone. Until seal(), further edits of that material join this step, so
   /// that a drag is undone as a whole.
-  void add(const scene::Material& before, const Edit& edit) {
+  void add(const MaterialValues& before, const Edit& edit) {
     steps_.resize(done_);
     if (open_ && steps_.back().after.material == edit.material) {
       steps_.back().after = edit;

@@ -38,8 +38,13 @@ void abandon(const vk::Frame& frame, render::LoadedScene& loaded) {
   host::throw_if_failed(frame.abandon());
 }
 
-void give_surface(render::LoadedScene& loaded, const Edit& edit) {
-  host::throw_if_failed(loaded.materials.at(edit.material).set(render::surface_of(edit.value)));
+void apply(const Edit& edit, render::LoadedScene& loaded, scene::Scene& scene) {
+  vk::Material& material = loaded.materials.at(edit.material);
+  set_values(material, edit.value);
+  // The scene chooses each draw's pipeline and its place in the order from these two.
+  scene::Material& source = scene.materials[edit.material];
+  source.alpha_mode = host::value_or_throw(material.get<scene::AlphaMode>("surface.alpha_mode"));
+  source.double_sided = edit.value.double_sided;
 }
 
 }  // namespace
@@ -57,9 +62,6 @@ LiveRenderer::LiveRenderer(const host::Device& device, const render::Settings& s
 void LiveRenderer::open(scene::Scene scene, Edits edits) {
   const auto content = std::make_shared<Content>(device_, std::move(scene));
   if (edits == Edits::kept) content->edited = state_.content->edited;
-  for (const std::uint32_t index : content->edited) {
-    content->scene.materials.at(index) = state_.content->scene.materials[index];
-  }
   change({state_.settings, state_.shaders, content});
 }
 
@@ -79,9 +81,12 @@ void LiveRenderer::set_shaders(Shaders shaders) {
 
 // The frames in flight keep the value that they were recorded with, so nothing waits.
 void LiveRenderer::edit(const Edit& edit) {
-  give_surface(*state_.loaded, edit);
-  state_.content->scene.materials[edit.material] = edit.value;
-  state_.content->edited.insert(edit.material);
+  apply(edit, *state_.loaded, state_.content->scene);
+  state_.content->edited[edit.material] = edit.value;
+}
+
+MaterialValues LiveRenderer::values_of(std::uint32_t index) const {
+  return read_values(program(), material(index), scene().materials.at(index).double_sided);
 }
 
 void LiveRenderer::resize(VkExtent2D size) {
@@ -126,8 +131,8 @@ void LiveRenderer::load(State& next) {
     next.loaded->deformer.emplace(device_, renderer_.context(), next.content->pose,
                                   deform_code(next.shaders));
   }
-  for (const std::uint32_t index : next.content->edited) {
-    give_surface(*next.loaded, {index, next.content->scene.materials[index]});
+  for (const auto& [index, values] : next.content->edited) {
+    apply({index, values}, *next.loaded, next.content->scene);
   }
 }
 

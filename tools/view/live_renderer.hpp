@@ -1,9 +1,9 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <memory>
 #include <optional>
-#include <set>
 
 #include "render/renderer.hpp"
 #include "view/history.hpp"
@@ -40,6 +40,13 @@ class LiveRenderer {
   std::optional<render::FrameCost> draw(const scene::Camera& camera);
 
   [[nodiscard]] const scene::Scene& scene() const { return state_.content->scene; }
+  /// These two have every edit, whereas scene() has only those that choose a pipeline.
+  [[nodiscard]] const vk::Material& material(std::uint32_t index) const {
+    return state_.loaded->materials.at(index);
+  }
+  [[nodiscard]] MaterialValues values_of(std::uint32_t index) const;
+  /// The one that colours the picture.
+  [[nodiscard]] const vk::Program& program() const { return renderer_.family().front(); }
   [[nodiscard]] const scene::Pose& pose() const { return state_.content->pose; }
   [[nodiscard]] const render::Settings& settings() const { return state_.settings; }
   [[nodiscard]] const Shaders& shaders() const { return state_.shaders; }
@@ -53,7 +60,7 @@ class LiveRenderer {
     scene::Scene scene;
     render::Assets assets;
     scene::Pose pose;
-    std::set<std::uint32_t> edited;
+    std::map<std::uint32_t, MaterialValues> edited;
   };
   struct State {
     render::Settings settings;

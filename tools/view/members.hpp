@@ -1,4 +1,5 @@
-// Finds the members of a program's blocks by reflection.
+// Finds the members of all that a draw can read, by reflection. A program's own listing has only
+// the blocks that were declared to ferry, and so lacks the table of lights.
 #pragma once
 
 #include <cstdint>

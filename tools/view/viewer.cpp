@@ -148,7 +148,7 @@ void Viewer::show(std::optional<Shown> shown) {
 }
 
 void Viewer::edit(const Edit& edit) {
-  const scene::Material before = live_.scene().materials.at(edit.material);
+  const MaterialValues before = live_.values_of(edit.material);
   if (attempt(Topic::material, [&] { live_.edit(edit); })) history_.add(before, edit);
 }
 
