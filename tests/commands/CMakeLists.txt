@@ -14,3 +14,5 @@ target_compile_definitions(commands_test PRIVATE
   "FERRY_COMPILER_FLAGS=\"${CMAKE_CXX_FLAGS}\""
   "FERRY_CHECK_LIBRARIES=\"$<TARGET_FILE:ferry_test_header_check>\", \"$<TARGET_FILE:ferry_test_support>\", \"$<TARGET_FILE:ferry_core>\"")
 add_dependencies(commands_test ferry_test_header_check)
+
+ferry_test(preview DEVICE SOURCES preview_test.cpp LIBRARIES ferry_host ferry_test_program)

@@ -155,7 +155,8 @@ void add_doctor(CLI::App& command, doctor::Options& options) {
   add_report_flags(command, options.validate, options.json);
 }
 
-Slot parse_slot(const std::string& text) {
+/// Nothing unless `text` is SET.BINDING or push.
+std::optional<Slot> parse_slot(const std::string& text) {
   if (text == "push") return push_slot;
   Slot slot;
   const char* end = text.data() + text.size();
@@ -164,7 +165,28 @@ Slot parse_slot(const std::string& text) {
     const auto binding = std::from_chars(set.ptr + 1, end, slot.binding);
     if (binding.ec == std::errc() && binding.ptr == end) return slot;
   }
-  throw UsageError(fmt::format("--block: {} is neither SET.BINDING nor push", text));
+  return std::nullopt;
+}
+
+/// A flag that declares a block each time that it is given.
+void add_declaration(CLI::App& command, const std::string& flag, Frequency frequency,
+                     std::vector<BlockDeclaration>& blocks, const std::string& help) {
+  const auto declare = [flag, frequency, &blocks](const std::vector<std::string>& texts) {
+    for (const std::string& text : texts) {
+      const std::size_t equals = text.find('=');
+      const std::string block = text.substr(0, equals);
+      const auto route =
+          equals == std::string::npos ? Route::automatic : parse_route(text.substr(equals + 1));
+      if (block.empty() || !route)
+        throw UsageError(fmt::format("{}: {} is neither BLOCK nor BLOCK=ROUTE", flag, text));
+      const std::optional<Slot> slot = parse_slot(block);
+      blocks.push_back(
+          {.name = slot ? "" : block, .slot = slot, .frequency = frequency, .route = *route});
+    }
+  };
+  command.add_option_function<std::vector<std::string>>(flag, declare, help)
+      ->type_name("BLOCK[=ROUTE]")
+      ->allow_extra_args(false);
 }
 
 CLI::Option* add_paths(CLI::App& command, const std::string& name,
@@ -219,16 +241,37 @@ void add_rewrite(CLI::App& command, shader::RewriteOptions& options) {
       ->required();
   const auto assign_block = [&options](const std::string& text) {
     options.block = parse_slot(text);
+    if (!options.block)
+      throw UsageError(fmt::format("--block: {} is neither SET.BINDING nor push", text));
   };
-  command.add_option_function<std::string>("--block", assign_block, "The block to move")
-      ->type_name("SET.BINDING|push")
-      ->required();
+  CLI::Option* block =
+      command.add_option_function<std::string>("--block", assign_block, "A per-draw block to move")
+          ->type_name("SET.BINDING|push");
   const auto assign_route = [&options](const std::string& name) {
     options.route = parse_route(name).value();
   };
-  command.add_option_function<std::string>("--route", assign_route, "Its route")
-      ->check(CLI::IsMember({"push", "batch"}))
-      ->required();
+  block->needs(command.add_option_function<std::string>("--route", assign_route, "Its route")
+                   ->check(CLI::IsMember({"push", "batch"}))
+                   ->needs(block));
+  add_declaration(command, "--per-frame", Frequency::per_frame, options.declared,
+                  "A block that many draws share, by its name or as --block takes it");
+  add_declaration(command, "--per-material", Frequency::per_material, options.declared,
+                  "A block that changes with the material");
+  add_declaration(command, "--per-draw", Frequency::per_draw, options.declared,
+                  "A block that changes with every draw");
+  command.add_flag("--no-bindless", options.no_bindless,
+                   "As on a device without descriptor indexing");
+  command.add_flag_callback(
+      "--host-draws", [&options] { options.drawn_by = DrawnBy::host; },
+      "The host records the program's draws, so they never merge");
+  CLI::Option* layout = add_paths(command, "--layout", options.layout,
+                                  "A shader of the layout that the program joins")
+                            ->allow_extra_args(false);
+  command
+      .add_option("--layout-define", options.layout_defines,
+                  "A macro for the layout's GLSL, in place of those of -D")
+      ->allow_extra_args(false)
+      ->needs(layout);
   add_given<std::string>(command, "-o,--output", options.folder, "The folder to write to")
       ->required();
   command
@@ -263,8 +306,7 @@ Command parse_arguments(int argc, const char* const* argv) {
   add_command(app, chosen, "doctor", add_doctor, "List the devices, and try each route on them");
   add_command(app, chosen, "reflect", add_reflect, "Map a shader's blocks and bindings");
   add_command(app, chosen, "header", add_header, "Write C++ structs for shaders' blocks");
-  add_command(app, chosen, "rewrite", add_rewrite,
-              "Write the SPIR-V that a route gives the driver");
+  add_command(app, chosen, "rewrite", add_rewrite, "Write the SPIR-V that ferry gives the driver");
   try {
     app.parse(argc, argv);
   } catch (const CLI::CallForHelp&) {

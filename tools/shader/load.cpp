@@ -23,4 +23,20 @@ Module load(const std::filesystem::path& file, const GlslOptions& options, Langu
   return compile_apart(file, bytes, *stage, options);
 }
 
+std::vector<Module> load_all(std::span<const std::filesystem::path> files,
+                             const GlslOptions& options, Language language) {
+  std::vector<Module> modules;
+  for (const std::filesystem::path& file : files) modules.push_back(load(file, options, language));
+  return modules;
+}
+
+std::vector<std::filesystem::path> inputs_of(std::span<const Module> modules) {
+  std::vector<std::filesystem::path> inputs;
+  for (const Module& module : modules) {
+    inputs.push_back(module.file);
+    inputs.insert(inputs.end(), module.included.begin(), module.included.end());
+  }
+  return inputs;
+}
+
 }  // namespace ferry::tool::shader
