@@ -50,7 +50,8 @@ void ProgramLayout::place_resources(const Limits& limits, const std::vector<bool
     const Resource& resource = schema.resources()[id];
     ObjectLayout& object = objects.emplace_back();
     object.is_bindable = !schema.block_of(id) && !is_kept[id];
-    if (!object.is_bindable || resource.used_in == 0) continue;
+    // A push block that was not declared has no set, and the back end is about to refuse it.
+    if (!object.is_bindable || resource.used_in == 0 || resource.slot == push_slot) continue;
     object.first = object_count;
     object.count = resource.count;
     object_count += resource.count;

@@ -137,6 +137,15 @@ Result<void> SpirvLayout::plan(Interface all, const ShaderViews& views,
     return fail(ErrorCode::invalid_argument, to_string(resource),
                 " is declared to ferry, but FamilyOptions keeps it for the host");
   }
+  // A set must have a dirty bit before anything is placed in it.
+  for (std::uint32_t id = 0; id < layout_.schema.resources().size(); ++id) {
+    const Resource& resource = layout_.schema.resources()[id];
+    if (resource.slot == push_slot || resource.slot.set < max_groups ||
+        (resource.used_in == 0 && !layout_.schema.block_of(id)))
+      continue;
+    return fail(ErrorCode::limit_exceeded, to_string(resource), ": the device has only ",
+                std::min(target_.limits.max_sets, max_groups), " descriptor sets");
+  }
   return {};
 }
 

@@ -27,8 +27,16 @@ std::size_t count_members(const ShaderType& block) {
   return block.members.size() - (has_spare ? 1 : 0);
 }
 
+/// The rank of a member that one view added to those of others, so that its place is unknown.
+constexpr std::uint32_t unknown_rank = UINT32_MAX;
+
+bool has_known_order(const ShaderType& block) {
+  return std::ranges::count(std::span(block.members).first(count_members(block)), unknown_rank,
+                            &ShaderMember::rank) == 0;
+}
+
 /// For each member of `view`, the index of the same member in `block`, or else their count. Members
-/// without names go by their order, which is known only if both have as many.
+/// without names go by their order, which needs both to have as many.
 std::optional<std::vector<std::size_t>> counterparts(const ShaderType& block,
                                                      const ShaderType& view) {
   std::vector<std::size_t> found;
@@ -41,7 +49,7 @@ std::optional<std::vector<std::size_t>> counterparts(const ShaderType& block,
     }
     return found;
   }
-  if (count_members(block) != view.members.size()) return std::nullopt;
+  if (count_members(block) != view.members.size() || !has_known_order(block)) return std::nullopt;
   const std::vector<std::uint32_t> places = declared_places(block);
   for (const std::uint32_t place : declared_places(view))
     found.push_back(static_cast<std::size_t>(std::ranges::find(places, place) - places.begin()));
@@ -74,18 +82,23 @@ ShaderType unite_parts(ShaderType part, const ShaderType& view) {
     part.members[0].type = unite_parts(std::move(part.members[0].type), view.element());
     return part;
   }
-  const auto found = counterparts(part, view);
+  auto found = counterparts(part, view);
   const std::size_t known = part.members.size();
   for (std::size_t i = 0; found && i < view.members.size(); ++i) {
     const ShaderMember& member = view.members[i];
     if ((*found)[i] == known) {
+      (*found)[i] = part.members.size();
       part.members.push_back(member);
-      part.members.back().rank = UINT32_MAX;
+      part.members.back().rank = unknown_rank;
       continue;
     }
     ShaderMember& like = part.members[(*found)[i]];
     like.type = unite_parts(std::move(like.type), member.type);
     for (const std::string& name : member.names) add_name(like.names, name);
+  }
+  if (found && view.members.size() == part.members.size() && !has_known_order(part)) {
+    const std::vector<std::uint32_t> places = declared_places(view);
+    for (std::size_t i = 0; i < places.size(); ++i) part.members[(*found)[i]].rank = places[i];
   }
   // A runtime array stays the last member.
   std::ranges::stable_partition(
@@ -156,8 +169,10 @@ class ViewPlacer {
                                    const std::string& path) {
     const auto found = counterparts(part, view);
     if (!found) {
-      return fail(ErrorCode::ambiguous, "without names, the ", view.members.size(), " members of ",
-                  path, " are matched by order, but the layout has ", count_members(part));
+      return fail(
+          ErrorCode::ambiguous, "without names, the ", view.members.size(), " members of ", path,
+          " are matched by order, but the layout has ", count_members(part),
+          has_known_order(part) ? "" : ", which no shader that it was made from has all of");
     }
     for (std::size_t i = 0; i < view.members.size(); ++i) {
       ShaderMember& member = view.members[i];

@@ -332,7 +332,10 @@ TEST_F(Layouts, RefuseDeclarationsThatCannotHold) {
   expect_error(make({{}, {{"", Frequency::per_frame, {0, 0}}}}), invalid_argument, {"name"});
   expect_error(make({{}, {{"own", Frequency::per_frame, {0, 0}, ResourceKind::uniform_block}}}),
                invalid_argument, {"'own'"});
-  expect_error(make({.blocks = {camera.at({4, 0})}}), limit_exceeded, {"4 descriptor sets"});
+  for (const std::uint32_t set : {4U, 32U, 70U}) {
+    expect_error(make({.blocks = {camera.at({set, 0})}}), limit_exceeded, {"4 descriptor sets"});
+    expect_error(make({{}, {{"map", Frequency::per_frame, {set, 0}}}}), limit_exceeded, {"'map'"});
+  }
 }
 
 TEST_F(Layouts, NameWhatTheSamplesLackOrDisagreeOn) {

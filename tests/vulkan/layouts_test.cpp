@@ -170,6 +170,30 @@ TEST_F(OpenLayout, TakesItsMembersFromASampleThatWrapsThem) {
                       uniform, "surface.inner");
 }
 
+TEST_F(OpenLayout, MatchesStrippedMembersByTheOrderOfASampleThatHasThemAll) {
+  const auto probe_with = [](const std::string& members) {
+    return Probe{object_block + uniform + " Surface { " + members + " } surface;",
+                 "object.row",
+                 {"vec4(surface.last)"}};
+  };
+  const auto stripped =
+      stages_of(probe_with("float gloss; float wet; float last;"), {.debug = DebugInfo::stripped});
+  std::vector<ShaderCode> samples{stages_of(probe_with("float wet; float last;"))[0],
+                                  stages_of(probe_with("float gloss; float last;"))[0]};
+  expect_error(rig.context().program(layout_of(per_material("surface"), samples),
+                                     {DrawnBy::ferry, stripped}),
+               ErrorCode::ambiguous, {"by order", "no shader"});
+
+  samples.push_back(stages_of(probe_with("float gloss; float wet; float last;"))[0]);
+  const vk::Layout layout = layout_of(per_material("surface"), samples);
+  EXPECT_EQ(layout.blocks().at(0).members.at(0).path, "surface.gloss");
+  vk::Material material = value_of(rig.context().material(layout, {}));
+  value_of(material.set("surface.last", 1.F));
+  std::vector<Pipeline> pipelines;
+  pipelines.push_back(add(layout, stripped));
+  EXPECT_EQ(draw_each(pipelines, material).row(0), Row{white});
+}
+
 TEST_F(OpenLayout, MovesTheMembersOfPushConstants) {
   const vk::Layout layout = value_of(rig.context().layout(
       {.blocks = {per_draw<Object>("object")},
