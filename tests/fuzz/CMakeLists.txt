@@ -4,6 +4,7 @@ option(FERRY_BUILD_FUZZER "Build shader_fuzzer (needs Clang; see the preset fuzz
 add_library(ferry_fuzz_target STATIC exercise.cpp libfuzzer.cpp)
 ferry_strict(ferry_fuzz_target)
 target_include_directories(ferry_fuzz_target PUBLIC "${PROJECT_SOURCE_DIR}/tests")
+target_include_directories(ferry_fuzz_target PRIVATE "${PROJECT_SOURCE_DIR}/src")
 target_link_libraries(ferry_fuzz_target PUBLIC ferry_generator)
 
 if(FERRY_BUILD_FUZZER)

@@ -9,6 +9,7 @@
 #include <array>
 #include <stdexcept>
 
+#include "shader/arrangement.hpp"
 #include "shader/generator/header.hpp"
 
 namespace ferry::test {
@@ -112,6 +113,28 @@ void plan(const Interface& all, std::span<const Slot> blocks) {
   require(!routes || routes->size() == blocks.size(), "each block gets a route");
 }
 
+/// Points the members of `shader`'s view of `block` at other places, as a layout does. Returns
+/// whether they moved.
+bool moves_members(const Shader& shader, const Resource& block) {
+  const Resource* view = shader.resources().find(block.slot);
+  if (view == nullptr || !view->block) return false;
+  ShaderType elsewhere = unite(*block.block, *view->block);
+  std::ranges::reverse(elsewhere.members);
+  if (!arrange(elsewhere, block.kind == ResourceKind::uniform_block)) return false;
+  const auto placed = place_in(elsewhere, *view->block);
+  if (!placed) return false;
+  const std::array blocks{PlacedBlock{block.slot, *placed}};
+  const auto moved = move_members(shader, blocks);
+  if (!moved) return false;
+  const ShaderType& read = *moved->resources().find(block.slot)->block;
+  check_layout(read);
+  for (const ShaderMember& member : placed->members) {
+    require(std::ranges::count(read.members, member.offset, &ShaderMember::offset) != 0,
+            "a member that moved is at its place");
+  }
+  return !same_layout(read, *view->block);
+}
+
 }  // namespace
 
 Exercised exercise(std::span<const std::uint32_t> words) {
@@ -139,6 +162,7 @@ Exercised exercise(std::span<const std::uint32_t> words) {
   for (const Slot slot : blocks) {
     static_cast<void>(dump(*all.find(slot)->block, std::as_bytes(std::span(idle_vertex))));
     for (const Shader& shader : stages) static_cast<void>(feeds_derivative(shader, slot));
+    for (const Shader& shader : stages) done.placed += moves_members(shader, *all.find(slot));
     done.pushed += moves_blocks(stages, {.push = slot}, push_obstacle(stages, slot).has_value());
     if (!batch_obstacle(stages, slot, locations)) batched.push_back(slot);
   }

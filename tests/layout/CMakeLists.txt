@@ -1,5 +1,5 @@
 ferry_test(layout
-  SOURCES copy_plan_test.cpp describe_test.cpp packing_test.cpp
+  SOURCES copy_plan_test.cpp describe_test.cpp packing_test.cpp type_test.cpp
   LIBRARIES ferry::core ferry_test_random ferry_test_support glm::glm)
 
 if(FERRY_CROSS_TESTS)

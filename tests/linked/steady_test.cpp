@@ -105,6 +105,24 @@ TEST_P(Steady, DrawsNeitherAllocateNorLock) {
     pass.set("object", objects[i]);
     pass.draw(mesh(i));
   });
+  const ParameterId whole_object = value_of(family[0].program.find("object"));
+  const ParameterId object_id = value_of(family[0].program.find("object.id"));
+  const ParameterId albedo_id = value_of(family[0].program.find("albedo"));
+  check("bytes", [&](auto& pass, auto i) {
+    const Bytes bytes{whole_object, std::as_bytes(std::span(&objects[i], 1))};
+    pass.begin_batch();
+    pass.set(bytes);
+    i % 2 == 0 ? pass.draw(mesh(i), materials[i], bytes) : pass.draw(mesh(i));
+    pass.end_batch();
+  });
+  check("members", [&](auto& pass, auto i) {
+    pass.set(materials[i]);
+    pass.set("material.last", ~i);
+    pass.bind(albedo_id, textures[0]);
+    pass.set(object_id, i);
+    pass.set("object.last", ~i);
+    pass.draw(mesh(i));
+  });
   check("pipelines and buffers", [&](auto& pass, auto i) {
     family[i % 2].use(pass);
     pass.vertex_buffer(0, geometry, i % 3 * 4);
@@ -135,6 +153,21 @@ TEST_P(Steady, DispatchesAndTheHostsDrawsNeitherAllocateNorLock) {
   expect_free("prepare()", hosts, [&](auto& pass, auto i) {
     if (i % 2 == 0 ? pass.prepare(objects[i]) : pass.prepare(material, objects[i]))
       draw(commands, 3, 1, 0, 0);
+  });
+}
+
+TEST_P(Steady, ProgramsOfALayoutNeitherAllocateNorLock) {
+  const auto stages = compile_stages(whole);
+  const std::vector<ShaderCode> code(stages.begin(), stages.end());
+  const vk::Layout layout =
+      value_of(rig.context().layout({.blocks = blocks(unbatched), .shaders = code}));
+  const std::array pipelines{
+      rig.pipeline(value_of(rig.context().program(layout, {DrawnBy::ferry, code}))),
+      rig.pipeline(value_of(rig.context().program(layout, {DrawnBy::host, code})))};
+  const auto material = value_of(rig.context().material(layout, {}, Surface{1}));
+  expect_free("a layout", pipelines[0], [&](auto& pass, auto i) {
+    pipelines[i / 2 % 2].use(pass);
+    pass.draw(mesh(i), material, objects[i]);
   });
 }
 

@@ -177,13 +177,14 @@ TEST(BadInput, TheFuzzTargetSurvivesMutatedPipelines) {
     Exercised done;
     ASSERT_NO_THROW(done = exercise(words)) << round;
     total = {total.read + done.read, total.pushed + done.pushed, total.batched + done.batched,
-             total.headers + done.headers};
+             total.headers + done.headers, total.placed + done.placed};
   }
   // The changes must be neither harmless nor always fatal.
   EXPECT_LT(total.read, 2 * rounds * 9 / 10);
   EXPECT_GT(total.pushed, rounds / 4);
   EXPECT_GT(total.batched, rounds / 4);
   EXPECT_GT(total.headers, rounds / 4);
+  EXPECT_GT(total.placed, rounds / 4);
 }
 
 }  // namespace

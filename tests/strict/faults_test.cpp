@@ -58,6 +58,7 @@ struct Trial {
     device.max_bindless = kind < 2 ? 1000 : 0;
     device.debug_utils = kind == 3;
     has_own_allocator = kind == 1;
+    routes.is_open = number % 3 == 0;
   }
 
   fake::Config device;

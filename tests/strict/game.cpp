@@ -13,7 +13,7 @@ constexpr VkDescriptorSetLayoutBinding host_binding{0, VK_DESCRIPTOR_TYPE_UNIFOR
                                                     VK_SHADER_STAGE_COMPUTE_BIT};
 constexpr std::size_t listed_rows = 4;
 
-/// Blocks and bindings move from each version to the next.
+/// Members move from each version to the next, and in a family a binding does too.
 std::vector<vk::ProgramCode> drawer_code(std::size_t version, const Routes& routes) {
   const auto family = [](std::uint32_t object, std::uint32_t material, std::uint32_t albedo) {
     const std::vector vertex{uniform_block("camera", {0, 0}, 8),
@@ -24,7 +24,7 @@ std::vector<vk::ProgramCode> drawer_code(std::size_t version, const Routes& rout
   };
   static const std::array versions{family(80, 32, 1), family(44, 8, 3), family(44, 20, 1)};
   std::vector<vk::ProgramCode> programs;
-  for (const auto& code : versions[version % versions.size()]) {
+  for (const auto& code : versions[routes.is_open ? version % 2 * 2 : version % versions.size()]) {
     const bool host_draws = programs.size() == 1 && routes.suit_host_draws();
     programs.push_back({host_draws ? DrawnBy::host : DrawnBy::ferry, {code.begin(), code.end()}});
   }
@@ -119,13 +119,32 @@ bool Game::make_picker() {
   return true;
 }
 
+Result<std::vector<vk::Program>> Game::make_programs(Scene& scene) {
+  const bool is_first = scene.drawers.empty();
+  const auto code = drawer_code(is_first ? 0 : ++scene.version, scene.routes);
+  const std::vector blocks{per_frame<Camera>("camera"),
+                           per_material<Surface>("material", scene.routes.material),
+                           per_draw<Object>("object", scene.routes.object)};
+  if (!scene.routes.is_open) {
+    return is_first ? context->family(code, blocks)
+                    : context->reload_family(scene.drawers.back().pipeline.program, code);
+  }
+  const Result<vk::Layout> layout =
+      is_first ? context->layout({.blocks = blocks, .shaders = code.front().stages})
+               : scene.drawers.back().pipeline.program;
+  if (!layout) return layout.error();
+  std::vector<vk::Program> programs;
+  programs.reserve(code.size());
+  for (const vk::ProgramCode& each : code)
+    programs.push_back(value_of(context->program(*layout, each)));
+  return programs;
+}
+
 bool Game::make_scene(Scene& scene) {
   if (scene.table) return true;
-  const auto programs = context->family(
-      drawer_code(0, scene.routes),
-      {per_frame<Camera>("camera"), per_material<Surface>("material", scene.routes.material),
-       per_draw<Object>("object", scene.routes.object)});
+  const auto programs = make_programs(scene);
   if (!ok(programs)) return false;
+  scene.object = value_of(programs->front().find("object"));
   scene.drawers = {drawer_of(*programs)};
   scene.table = value_of(context->table<Object>(programs->front(), "object"));
   for (int i = 0; i < 2; ++i)
@@ -183,7 +202,11 @@ void Game::change_looks(Scene& scene, const Turn& turn) {
   }
   Look& look = looks[dice_.below(looks.size())];
   if (dice_.one_in(2)) {
-    if (ok(look.material.set(Surface{next_id_}))) look.id = next_id_++;
+    vk::Material edited = look.material;
+    if (!ok(edited.begin_edit()) || !ok(edited.set("material.id", next_id_)) ||
+        !ok(edited.set("material.last", ~next_id_)) || !ok(edited.end_edit()))
+      return;
+    look = {edited, next_id_++, look.paint};
   } else if (ok(look.material.bind("albedo", paints_.back()->handles))) {
     look.paint = paints_.back();
   }
@@ -222,10 +245,7 @@ void Game::record(Scene& scene, const Turn& turn, const vk::Frame& frame,
                                  &Pass::run, &pass, turn, &pass == &passes.front()));
   }
   std::optional<Result<std::vector<vk::Program>>> reloaded;
-  if (turn.reloads) {
-    reloaded = context->reload_family(scene.drawers.back().pipeline.program,
-                                      drawer_code(++scene.version, scene.routes));
-  }
+  if (turn.reloads) reloaded = make_programs(scene);
   for (std::future<void>& each : running) each.get();
 
   for (Pass& pass : passes) {

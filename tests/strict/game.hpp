@@ -36,10 +36,12 @@ struct Turn {
 struct Routes {
   Route object = Route::automatic;
   Route material = Route::automatic;
+  /// Whether the programs join a layout one by one, and else are made as a family.
+  bool is_open = false;
 
-  /// Whether the host may draw a program itself, which keeps its blocks off the batch route.
+  /// Whether the host draws one of the programs itself, which keeps that off the batch route.
   [[nodiscard]] bool suit_host_draws() const {
-    return object != Route::automatic && object != Route::batch;
+    return (is_open || object != Route::automatic) && object != Route::batch;
   }
 };
 
@@ -110,6 +112,8 @@ class Game {
 
   bool adopt();
   bool make_picker();
+  /// For the first version of the scene's shaders, or else for the next.
+  Result<std::vector<vk::Program>> make_programs(Scene& scene);
   bool make_scene(Scene& scene);
   void change_paints();
   void change_rows(Scene& scene, const Turn& turn);

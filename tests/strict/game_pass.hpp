@@ -27,9 +27,12 @@ class Game::Pass {
     const std::uint32_t first_style = dice_.below(kinds);
     for (std::uint32_t i = 0; i < turn.runs; ++i) {
       const std::uint32_t kind = (first_kind + i) % kinds;
-      if (dice_.one_in(4)) {
+      if (dice_.one_in(2)) {
+        const bool batches = dice_.one_in(2);
+        if (batches) pass.begin_batch();
         draw_run(pass, kind);
         draw_in_style(pass, (first_style + i) % kinds);
+        if (batches) pass.end_batch();
       } else {
         pass.batch([&](vk::Batch& batch) {
           draw_run(batch, kind);
@@ -74,7 +77,10 @@ class Game::Pass {
 
   void draw_value(vk::Commands& pass, const Look& look) {
     const Object object{next_id_++};
-    pass.draw(expect(object.id, look), look.material, object);
+    const Bytes bytes{scene_.object, std::as_bytes(std::span(&object, 1))};
+    const Mesh mesh = expect(object.id, look);
+    dice_.one_in(2) ? pass.draw(mesh, look.material, object)
+                    : pass.draw(mesh, look.material, bytes);
   }
 
   void draw_row(vk::Commands& pass, const Scene::Row& row, const Look& look) {
@@ -114,7 +120,11 @@ class Game::Pass {
     Look look = any_look();
     const Object object{next_id_++};
     pass.set(look.material);
-    if ((overrides & 1) != 0) pass.set("material", Surface{look.id = next_id_++});
+    if (overrides == 1) pass.set("material", Surface{look.id = next_id_++});
+    if (overrides == 3) {
+      pass.set("material.id", look.id = next_id_++);
+      pass.set("material.last", ~look.id);
+    }
     if ((overrides & 2) != 0) pass.bind("albedo", (look.paint = any_paint())->handles);
     dice_.one_in(2) ? pass.set(object) : pass.set("object", object);
     pass.draw(expect(object.id, look));
@@ -139,7 +149,9 @@ class Game::Pass {
   /// It comes back to find its own family's values as it left them.
   void draw_other_family(vk::Commands& pass) {
     const Scene& other = *game_.scenes_[dice_.below(game_.scenes_.size())];
-    if (other.drawers.empty() || &other.drawers.front() == drawer_) return;
+    if (other.drawers.empty() || &other.drawers.front() == drawer_ ||
+        (&other == &scene_ && scene_.routes.is_open))
+      return;
     const Drawer& own = *drawer_;
     const std::uint32_t camera = camera_;
     use(pass, other.drawers.front());

@@ -36,6 +36,7 @@ struct Game::Scene {
   /// The newest is last.
   std::vector<Drawer> drawers = {};
   std::size_t version = 0;
+  ParameterId object = {};
   std::optional<vk::Table<Object>> table = {};
   std::vector<Row> rows = {};
   std::vector<Look> looks = {};

@@ -1,6 +1,8 @@
 // Random calls on random devices, checked against a plain model of what the header promises.
 #include <gmock/gmock.h>
 
+#include <cstring>
+
 #include "fake/profiles.hpp"
 #include "random/dice.hpp"
 #include "strict/world.hpp"
@@ -48,7 +50,7 @@ class Script {
   }
 
   void step(vk::Batch* batch = nullptr) {
-    const std::uint32_t roll = dice_.below(22);
+    const std::uint32_t roll = dice_.below(24);
     if (roll < 2 && !member_->computes) return dice_.one_in(2) ? draw_list() : draw_each();
     if (roll < 4) return dwell();
     if (roll < 8) return draw_run();
@@ -56,8 +58,10 @@ class Script {
     if (roll < 14) return use(dice_.one_in(2) ? random_sibling() : random_member());
     if (roll < 15) return check_dump();
     if (roll < 16) return change_state(dice_.below(state_names.size()));
-    if (roll < 17) return intrude(batch);
+    if (roll < 17) return intrude();
     if (roll < 19) return world_.change_material(dice_, *member_);
+    if (roll < 20) return repeat_member();
+    if (roll < 21) return begin_or_end_batch();
     if (batch != nullptr) return batch->flush();
     pass_.batch([&](vk::Batch& opened) {
       for (std::uint32_t left = dice_.below(16); left > 0; --left) step(&opened);
@@ -119,6 +123,9 @@ class Script {
   static void note(Facts& facts, const Object& value) { facts["object"] = {value.id}; }
   static void note(Facts& facts, const Tint& value) { facts["tint"] = {value.id}; }
   static void note(Facts& facts, const Ids& value) { facts["list"] = value; }
+  static void note(Facts& facts, const Bytes& value) {
+    std::memcpy((facts[value.block.path()] = {0}).data(), value.bytes.data(), 4);
+  }
   static void note(Facts&, const vk::Material&) {}
   void note(Facts& facts, const vk::TableRow& row) {
     for (const Stock& each : world_.stocks) {
@@ -150,8 +157,41 @@ class Script {
     Facts part;
     note(part, value);
     const auto& [name, ids] = *part.begin();
-    dice_.one_in(3) ? pass_.set(random_address(name), value) : pass_.set(value);
     note_given(name, ids);
+    if constexpr (!std::is_same_v<T, Ids>) {
+      if (dice_.one_in(6)) return pass_.set(as_bytes(name, value));
+      if (dice_.one_in(6)) {
+        set_member(name + ".id", value.id);
+        return set_member(name + ".last", value.last);
+      }
+    }
+    dice_.one_in(3) ? pass_.set(random_address(name), value) : pass_.set(value);
+  }
+
+  template <class T>
+  Bytes as_bytes(const std::string& name, const T& value) {
+    return {stock().ids.at(name), std::as_bytes(std::span(&value, 1))};
+  }
+
+  void set_member(const std::string& path, std::uint32_t value) {
+    dice_.one_in(2) ? pass_.set(path, value) : pass_.set(stock().ids.at(path), value);
+  }
+
+  /// Gives a member the value that it has, so that the other must come from where that did.
+  void repeat_member() {
+    const std::string name = dice_.pick({"camera", "material", "object", "tint"});
+    const Facts given = given_[member_->family].resolve();
+    if (!given.contains(name)) return;
+    const std::uint32_t id = given.at(name)[0];
+    EXPECT_EQ(value_of(pass_.get<std::uint32_t>(name + ".id")), id);
+    set_member(name + ".last", ~id);
+    note_given(name, {id});
+  }
+
+  void begin_or_end_batch() {
+    const bool ends = open_batches_ != 0 && !dice_.one_in(3);
+    ends ? pass_.end_batch() : pass_.begin_batch();
+    open_batches_ += ends ? -1 : 1;
   }
 
   void note_given(const std::string& name, const Ids& value) {
@@ -207,8 +247,8 @@ class Script {
   }
 
   /// The host records commands of its own, which replace the sets, push constants and pipeline.
-  void intrude(vk::Batch* batch) {
-    if (batch != nullptr) batch->flush();
+  void intrude() {
+    pass_.flush();
     vk::Recorder other = frame_.record(commands_);
     const Member& member = random_member();
     member.pipeline.use(other);
@@ -242,7 +282,7 @@ class Script {
   /// Draws with one list of argument types, as a loop would. The same calls precede each draw.
   void draw_run() {
     const std::uint32_t arguments =
-        dice_.one_in(3) ? dice_.pick({0U, 0U, 1U, 13U}) : dice_.below(20);
+        dice_.one_in(3) ? dice_.pick({0U, 0U, 1U, 13U, 21U}) : dice_.below(23);
     Ids given;
     for (std::uint32_t left = dice_.pick({0U, 0U, 1U, 2U, 3U}); left > 0; --left)
       given.push_back(dice_.one_in(2) ? dice_.pick({2U, gifts - 1}) : dice_.below(gifts));
@@ -285,6 +325,9 @@ class Script {
       if (arguments == 17) dice_.one_in(2) ? draw(side_row) : draw(material, tint);
       if (arguments == 18) dice_.one_in(2) ? draw(side_row, row) : draw(object);
       if (arguments == 19) draw_with(known, side_row, known->material, object);
+      if (arguments == 20) draw(as_bytes(dice_.one_in(2) ? "tint" : "material", tint));
+      if (arguments == 21) draw_with(known, known->material, as_bytes("object", object));
+      if (arguments == 22) draw(as_bytes("object", object), as_bytes("tint", tint));
     }
   }
 
@@ -394,6 +437,7 @@ class Script {
   const Member* member_ = nullptr;
   std::map<std::size_t, Given> given_;
   Facts state_;
+  int open_batches_ = 0;
   std::uint64_t skipped_ = 0;
   std::uint64_t draw_count_ = 0;
   std::vector<Facts> expected_;

@@ -48,14 +48,19 @@ void play_at_random(Game& game, Dice& dice, std::uint64_t frames, std::uint32_t 
 /// Plays three scenes on the `pairs` of routes that the seed picks. With an odd seed, the driver
 /// fails now and then.
 void soak(const fake::Config& device, Dice& dice, std::uint64_t seed,
-          std::span<const Routes> pairs) {
+          std::span<const Routes> families) {
+  std::vector<Routes> pairs;
+  for (const Routes& routes : families) {
+    pairs.push_back(routes);
+    pairs.push_back({routes.object, routes.material, true});
+  }
   Rig rig(device);
   Game game(rig,
             {.memory = {.first_page_bytes = dice.pick({512U, 8192U}),
                         .idle_frames = dice.pick({0U, 2U, 120U})}},
             static_cast<std::uint32_t>(seed));
   for (std::size_t scene = 0; scene < 3; ++scene)
-    game.set_scene(scene, pairs[scene * seed / 2 % pairs.size()]);
+    game.set_scene(scene, pairs[(scene * seed + seed / 2) % pairs.size()]);
   play_at_random(game, dice, 150, 2, seed % 2 == 0 ? nullptr : &rig.driver, pairs);
   EXPECT_GT(game.draws_checked, 500U);
 }

@@ -29,6 +29,23 @@ vk::Options random_options(Dice& dice) {
                      .idle_frames = dice.pick({0U, 2U, 120U})}};
 }
 
+/// Adds the programs one by one to a layout, which takes its slots from their shaders.
+Result<std::vector<vk::Program>> join_layout(const vk::Context& context,
+                                             const std::vector<vk::ProgramCode>& code,
+                                             const std::vector<BlockDeclaration>& blocks) {
+  vk::LayoutInfo info{.blocks = blocks, .shaders = code.front().stages};
+  for (const vk::ProgramCode& each : code) info.shaders.push_back(each.stages.back());
+  const auto layout = context.layout(info);
+  if (!layout) return layout.error();
+  std::vector<vk::Program> programs;
+  for (const vk::ProgramCode& each : code) {
+    const auto program = context.program(*layout, each);
+    if (!program) return program.error();
+    programs.push_back(*program);
+  }
+  return programs;
+}
+
 }  // namespace
 
 Cast::Cast(const Options& options) : overwrites(options.overwrites) {
@@ -99,7 +116,7 @@ World::World(Dice& dice, fake::Config config, const std::vector<Cast>& casts)
 
 bool World::add_family(Dice& dice, const Cast& cast, std::size_t family) {
   std::vector<vk::ProgramCode> code;
-  // The host's draws and dispatches keep the blocks that they read off the batch route.
+  // The host's draws and dispatches can't take the batch route.
   const std::size_t draws = cast.spirv.size() - Cast::kernels;
   const bool may_host_draw = dice.one_in(3);
   for (const auto& stages : std::span(cast.spirv).first(draws + dice.pick({0U, 0U, 0U, 1U, 2U}))) {
@@ -109,7 +126,8 @@ bool World::add_family(Dice& dice, const Cast& cast, std::size_t family) {
   std::vector<BlockDeclaration> blocks = random_blocks(dice);
   const bool binds_list = cast.overwrites != "list" && dice.one_in(3);
   if (binds_list) std::erase_if(blocks, [](const auto& block) { return block.name == "list"; });
-  const auto programs = rig.context().family(code, blocks);
+  const auto programs = dice.one_in(2) ? join_layout(rig.context(), code, blocks)
+                                       : rig.context().family(code, blocks);
   if (!programs && programs.error().code == ErrorCode::route_unavailable) return false;
   for (std::size_t i = 0; i < code.size(); ++i) {
     members.push_back({rig.pipeline(value_of(programs)[i]), family, cast.slots,
@@ -130,6 +148,10 @@ bool World::add_family(Dice& dice, const Cast& cast, std::size_t family) {
                      {tints, value_of(tints.insert({side_id}))}};
   for (int i = 0; i < 2 && binds_list; ++i)
     stock.id_tables.push_back({value_of(rig.context().table<std::uint32_t>(program, "list"))});
+  for (const char* block : {"camera", "material", "object", "tint"}) {
+    for (const std::string member : {"", ".id", ".last"})
+      stock.ids[block + member] = value_of(program.find(block + member));
+  }
   stock.has_rich_materials = dice.one_in(3);
   for (KnownMaterial& known : stock.materials) {
     known.material = value_of(rig.context().material(program, {}));
@@ -153,6 +175,12 @@ void World::edit(Dice& dice, KnownMaterial& known, std::uint32_t part) {
   } else if (part == 5) {
     value_of(known.material.set(Camera{id}));
     known.facts["camera"] = {id};
+  } else if (part == 1 && dice.one_in(2)) {
+    value_of(known.material.begin_edit());
+    value_of(known.material.set("material.id", id));
+    value_of(known.material.set("material.last", ~id));
+    value_of(known.material.end_edit());
+    known.facts["material"] = {id};
   } else {
     value_of(part == 1 ? known.material.set(Surface{id}) : known.material.set(Tint{id}));
     known.facts[part == 1 ? "material" : "tint"] = {id};

@@ -1,4 +1,4 @@
-// A random device, with families of programs on random routes.
+// A random device, with families and layouts of programs on random routes.
 #pragma once
 
 #include <map>
@@ -60,6 +60,8 @@ struct Stock {
   std::vector<std::pair<vk::AnyTable, RowHandle>> side_rows = {};
   /// Those that bind() gives to "list", if that was not declared.
   std::vector<KnownList> id_tables = {};
+  /// Of the blocks that have an id, and of their members.
+  std::map<std::string, ParameterId> ids = {};
 };
 
 struct Member {
