@@ -11,6 +11,8 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
 endif()
 
 include(cmake/FerryApis.cmake)
+cmake_dependent_option(FERRY_C "Have the C API, which the program needs" ON
+  "NOT FERRY_BUILD_PROGRAM" ON)
 include(cmake/FerryWarnings.cmake)
 include(cmake/FerryBuildSpeed.cmake)
 include(cmake/FerryShaders.cmake)

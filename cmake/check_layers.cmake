@@ -1,9 +1,9 @@
 # Fails unless the library's includes point one way: cmake -DROOT=<source folder> -P <this file>.
-# A folder may include those before it, only a back end may include a graphics API, and no modules
-# include each other in a circle. A module is a header with the source file of its name.
+# A folder may include those before it, only a back end and the C API may include a graphics API, and
+# no modules include each other in a circle. A module is a header with the source file of its name.
 cmake_minimum_required(VERSION 3.22)
 
-set(order layout shader spirv wgsl plan memory resources record vulkan webgpu)
+set(order layout shader spirv wgsl plan memory resources record vulkan webgpu c)
 set(back_ends vulkan webgpu)
 
 file(GLOB_RECURSE files RELATIVE "${ROOT}" "${ROOT}/src/*.?pp" "${ROOT}/include/*.hpp")
@@ -19,7 +19,7 @@ foreach(file IN LISTS files)
     string(REGEX REPLACE "^(ferry/)?([^/]+).*" "\\2" other "${included}")
     list(FIND order "${other}" other_rank)
     if(NOT rank EQUAL -1 AND NOT other STREQUAL folder AND
-       (other_rank GREATER rank OR other IN_LIST back_ends))
+       (other_rank GREATER rank OR (other IN_LIST back_ends AND NOT folder STREQUAL "c")))
       message(SEND_ERROR "${file} is in ${folder}, which may not use ${other}: ${line}")
     endif()
     if(NOT included STREQUAL module)

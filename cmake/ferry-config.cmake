@@ -1,5 +1,5 @@
-# What find_package(ferry [COMPONENTS vulkan webgpu]) reads. A component is found if the package has
-# it and this machine has its API's headers.
+# What find_package(ferry [COMPONENTS vulkan webgpu c c_webgpu]) reads. A component is found if the
+# package has it and this machine has its API's headers.
 if(CMAKE_VERSION VERSION_LESS 3.22)
   set(ferry_FOUND FALSE)
   set(ferry_NOT_FOUND_MESSAGE "ferry needs CMake 3.22 or later")
@@ -22,9 +22,13 @@ function(ferry_find_component name headers)
 endfunction()
 ferry_find_component(vulkan "${FERRY_VULKAN_HEADERS}")
 ferry_find_component(webgpu "${FERRY_WEBGPU_HEADERS}")
-if(EMSCRIPTEN AND TARGET ferry::webgpu)
-  set(ferry_webgpu_FOUND TRUE) # it has the header on its path
-endif()
+ferry_find_component(c "${FERRY_VULKAN_HEADERS}")
+ferry_find_component(c_webgpu "${FERRY_WEBGPU_HEADERS}")
+foreach(ferry_component webgpu c_webgpu)
+  if(EMSCRIPTEN AND TARGET ferry::${ferry_component})
+    set(ferry_${ferry_component}_FOUND TRUE) # it has the header on its path
+  endif()
+endforeach()
 
 if(NOT ferry_vulkan_FOUND AND NOT ferry_webgpu_FOUND)
   set(ferry_FOUND FALSE)
@@ -34,8 +38,11 @@ endif()
 foreach(ferry_component IN LISTS ferry_FIND_COMPONENTS)
   if(ferry_FIND_REQUIRED_${ferry_component} AND NOT ferry_${ferry_component}_FOUND)
     set(ferry_FOUND FALSE)
-    if(ferry_component MATCHES "^(vulkan|webgpu)$" AND TARGET ferry::${ferry_component})
-      string(TOUPPER "FERRY_${ferry_component}_HEADERS" ferry_variable)
+    if(ferry_component MATCHES "^(vulkan|webgpu|c|c_webgpu)$" AND TARGET ferry::${ferry_component})
+      set(ferry_variable FERRY_VULKAN_HEADERS)
+      if(ferry_component MATCHES webgpu)
+        set(ferry_variable FERRY_WEBGPU_HEADERS)
+      endif()
       set(ferry_NOT_FOUND_MESSAGE
         "ferry::${ferry_component} needs its API's headers: set ${ferry_variable} to their folder")
     else()

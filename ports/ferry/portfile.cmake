@@ -1,9 +1,9 @@
-# An overlay port: it builds the library, for Vulkan, from the source tree that it lies in.
+# An overlay port: it builds the C++ library, for Vulkan, from the source tree that it lies in.
 vcpkg_check_linkage(ONLY_STATIC_LIBRARY)
 get_filename_component(SOURCE_PATH "${CURRENT_PORT_DIR}/../.." ABSOLUTE)
 
 vcpkg_cmake_configure(SOURCE_PATH "${SOURCE_PATH}"
-  OPTIONS -DFERRY_BUILD_PROGRAM=OFF -DFERRY_WEBGPU=OFF
+  OPTIONS -DFERRY_BUILD_PROGRAM=OFF -DFERRY_WEBGPU=OFF -DFERRY_C=OFF
     "-DFERRY_VULKAN_HEADERS=${CURRENT_INSTALLED_DIR}/include"
     "-DFERRY_SPIRV_HEADERS=${CURRENT_INSTALLED_DIR}/include")
 vcpkg_cmake_install()

@@ -21,6 +21,48 @@ struct Access {
   static const auto& runtime(const auto& frame) { return frame.runtime_; }
   static auto number(const auto& frame) { return frame.number_; }
   static const auto& error(const auto& frame) { return frame.error_; }
+
+  // The C API's values have no C++ type, so it makes the calls that stand behind the templates.
+  static auto* recording(const auto& commands) { return commands.recording_; }
+  static auto assign(auto& material, const Address& where, Value value) {
+    return material.assign(&where, value);
+  }
+  static auto read_value(const auto& material, const Address& where, const HostType& type,
+                         void* value) {
+    return material.read_value(&where, type, value, true);
+  }
+  static auto set_member(auto& table, auto row, const Address& where, Value value) {
+    return table.set_member(row, where, value);
+  }
+  static auto read_member(const auto& table, auto row, const Address& where, Value value) {
+    return table.read_member(row, where, value);
+  }
+  static void set_value(auto& commands, const Address& where, Value value) {
+    commands.set_value(&where, value);
+  }
+  /// The inlined half of AnyCommands::draw(). Returns false, having done nothing, if that is not
+  /// enough. No value's address leaves it, so none needs a place in memory.
+  template <class Commands, class... Values>
+  FERRY_DETAIL_INLINE static bool try_draw(Commands& commands, PackedMesh mesh,
+                                           const Values&... values) {
+    DrawCursor& cursor = *commands.cursor_;
+    std::uint64_t row = 0;
+    if (!cursor.merges || !commands.fills_record(values...) ||
+        (Commands::repacks(cursor, values) || ...) ||
+        !cursor.is_ready(Commands::template heeded_by<Values...>(Call::draw),
+                         Commands::material_among(values...), row)) [[unlikely]] {
+      return false;
+    }
+    commands.template write_record<true>(values...);
+    cursor.enqueue(mesh, cursor.take_record(row));
+    return true;
+  }
+  static void draw_values(auto& commands, const Mesh& mesh, std::span<const Value> values) {
+    commands.draw_values(PackedMesh(mesh), values);
+  }
+  static bool bind_values(auto& commands, const Groups* groups, std::span<const Value> values) {
+    return commands.bind_values(groups, values);
+  }
 };
 
 }  // namespace ferry::detail

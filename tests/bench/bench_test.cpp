@@ -25,6 +25,7 @@ const std::vector<std::string> all_rows{"hand/recipe",
                                         "ferry/by-name",
                                         "ferry/unbatched",
                                         "ferry/host-draws",
+                                        "ferry/c",
                                         "hand/uniform",
                                         "ferry/uniform",
                                         "hand/dynamic",
@@ -97,7 +98,7 @@ void expect_complete(const json& report, int objects) {
       continue;
     }
     EXPECT_EQ(row.at("picture"), report.at("rows").at(0).at("picture"));
-    const bool merged = route == "auto" || route == "set" || route == "by-name" ||
+    const bool merged = route == "auto" || route == "set" || route == "by-name" || route == "c" ||
                         route == "span" || route.starts_with("batch");
     EXPECT_EQ(row.at("draw_calls"), merged ? report.at("threads").get<int>() : objects);
   }
@@ -225,7 +226,7 @@ TEST(Bench, EveryRowDrawsTheEditedMaterialsAlike) {
 
 /// The rows in every style and the recipe drew one picture, which is returned.
 json picture_of_styles(const json& report) {
-  EXPECT_THAT(names_in(report), testing::IsSupersetOf(std::span(all_rows).first(6)));
+  EXPECT_THAT(names_in(report), testing::IsSupersetOf(std::span(all_rows).first(7)));
   expect_alike(report, report.at("rows").size());
   return report.at("rows").at(0).at("picture");
 }
@@ -283,6 +284,18 @@ TEST(Bench, MatrixRunsTheWorkloadsThatHaveTheRowsNamed) {
                                             "against the recipe.*game --sorted, 2: ferry/set"));
 }
 
+TEST(Bench, AddsProgramsThatHoldNoPoolOrPage) {
+  std::ostringstream out;
+  tool::bench::run({.workload = "programs", .objects = 30, .json = true, .validate = true}, out,
+                   out);
+  const json report = json::parse(out.str());
+  EXPECT_EQ(report.at("programs"), 30);
+  EXPECT_DOUBLE_EQ(report.at("late_over_early"),
+                   report.at("late_ms").get<double>() / report.at("early_ms").get<double>());
+  EXPECT_GE(report.at("before").at("descriptor_pools"), 1);
+  EXPECT_EQ(report.at("after"), report.at("before"));
+}
+
 TEST(Bench, RecordsOneRowAloneForAProfiler) {
   const json report =
       json_of({.workload = "buffers", .objects = 9, .rows = {"ferry/set"}, .record_only = true});
@@ -324,6 +337,8 @@ TEST(Bench, RefusesBadOptionsByName) {
   EXPECT_THAT(running({.threads = 65}), fails_with("--threads is 65, but must be from 1 to 64"));
   EXPECT_THAT(running({.objects = 2, .threads = 3}), fails_with("only 2 objects"));
   EXPECT_THAT(running({.workload = "sparse", .threads = 2}), fails_with("on 1 thread"));
+  EXPECT_THAT(running({.workload = "programs", .objects = 29}), fails_with("must be from 30"));
+  EXPECT_THAT(running({.workload = "programs", .frames = 2}), fails_with("draws nothing"));
   EXPECT_THAT(running({.workload = "cubes"}), fails_with("no workload 'cubes'"));
   EXPECT_THAT(running({.rows = {"ferry/copy"}}), fails_with("no row 'ferry/copy'"));
   EXPECT_THAT(running({.matrix = true, .rows = {"sets"}}), fails_with("no row 'sets'"));

@@ -76,7 +76,7 @@ if(FERRY_INSTALL AND PROJECT_IS_TOP_LEVEL)
   ferry_script_test(package "WORK=${work}/package" "BUILD=${PROJECT_BINARY_DIR}" "CONFIG=$<CONFIG>"
     "FLAGS=${CMAKE_CXX_FLAGS}" "VERSION=${PROJECT_VERSION}" "LIBDIR=${CMAKE_INSTALL_LIBDIR}"
     "WGPU=$<$<TARGET_EXISTS:wgpu_native>:${FERRY_WGPU_LIBRARY}>"
-    "WEBGPU_HEADERS=${FERRY_WEBGPU_HEADERS}")
+    "WEBGPU_HEADERS=${FERRY_WEBGPU_HEADERS}" "C_EXAMPLE=$<TARGET_FILE:c_tiles>")
 endif()
 
 # Cross compilers build these (see tests/cross and tests/web). Here they only give the lint

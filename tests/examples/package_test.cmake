@@ -37,6 +37,12 @@ if(WGPU)
     message(FATAL_ERROR "the program does not use the package's wgpu-native:\n${log}")
   endif()
 endif()
+run(${in_elsewhere} "${prefix}/bin/ferry" bench --objects 2 --frames 1 --rows ferry/c --record-only)
+run(ldd "${prefix}/bin/ferry")
+string(FIND "${log}" " => ${prefix}/bin/../${LIBDIR}/libferry_c" found)
+if(found EQUAL -1)
+  message(FATAL_ERROR "the program does not use the package's C API:\n${log}")
+endif()
 file(READ "${FERRY}/ports/ferry/vcpkg.json" manifest)
 string(JSON port_version GET "${manifest}" version)
 expect("the version in vcpkg.json" "${port_version}" "${VERSION}")
@@ -47,12 +53,13 @@ configure("${WORK}/quickstart" "${WORK}/quickstart-build" -DFERRY_FROM=package $
 run("${CMAKE_COMMAND}" --build "${WORK}/quickstart-build" --parallel 2)
 expect_quickstart("${WORK}/quickstart-build/quickstart")
 
-# Compiles the sources that follow `module` with nothing but its pkg-config flags.
+# Compiles the sources that follow `program` with nothing but the pkg-config flags of `module`.
+set(compiler "${COMPILER}" -std=c++20)
 function(compile_with module program)
   set(ENV{PKG_CONFIG_PATH} "${prefix}/${LIBDIR}/pkgconfig")
   run(pkg-config --cflags --libs "${module} = ${VERSION}")
   separate_arguments(flags UNIX_COMMAND "${FLAGS} ${log}")
-  run("${COMPILER}" -std=c++20 -o "${WORK}/${program}" ${ARGN} ${flags})
+  run(${compiler} -o "${WORK}/${program}" ${ARGN} ${flags})
 endfunction()
 file(GLOB_RECURSE host "${WORK}/quickstart-build/host.cpp.o") # it knows nothing of ferry
 compile_with("vulkan, ferry" by-pkg-config "${WORK}/quickstart/main.cpp" "${host}"
@@ -101,5 +108,53 @@ if(WGPU)
   foreach(program game-build/web web-by-pkg-config)
     run("${CMAKE_COMMAND}" -E env "LD_LIBRARY_PATH=${wgpu_folder}" "${WORK}/${program}")
     expect("adopting no device" "${log}" "invalid_argument\n")
+  endforeach()
+endif()
+
+# The C example, in a project that has no C++, must draw what C_EXAMPLE does. c_test checks that.
+file(COPY "${FERRY}/examples/c" DESTINATION "${WORK}")
+configure("${WORK}/c" "${WORK}/c-build" "-DCMAKE_PREFIX_PATH=${prefix}" "-DCMAKE_C_FLAGS=${FLAGS}")
+run("${CMAKE_COMMAND}" --build "${WORK}/c-build")
+load_cache("${WORK}/c-build" READ_WITH_PREFIX example_ CMAKE_C_COMPILER)
+set(compiler "${example_CMAKE_C_COMPILER}" -std=c99 "-Wl,-rpath,${prefix}/${LIBDIR}")
+compile_with("vulkan, ferry-c" c-by-pkg-config "${WORK}/c/main.c" "${WORK}/c/host.c"
+  "-I${WORK}/c-build/embedded/c_tiles/shaders")
+set(QUICKSTART "${C_EXAMPLE}")
+expect_quickstart("${WORK}/c-build/c_tiles")
+expect_quickstart("${WORK}/c-by-pkg-config")
+run(ldd "${WORK}/c-build/c_tiles")
+if(log MATCHES "libwgpu")
+  message(FATAL_ERROR "a C program for Vulkan loads a WebGPU library:\n${log}")
+endif()
+
+if(WGPU)
+  file(WRITE "${WORK}/c-web/CMakeLists.txt" [[
+cmake_minimum_required(VERSION 3.22)
+project(web LANGUAGES C)
+find_package(ferry REQUIRED COMPONENTS c_webgpu)
+add_executable(web web.c)
+target_link_libraries(web PRIVATE ferry::c_webgpu "${WGPU}")
+]])
+  file(WRITE "${WORK}/c-web/web.c" [[
+#if __has_include(<webgpu/webgpu.h>)
+#include <webgpu/webgpu.h>
+#else
+#include <webgpu.h>
+#endif
+#include <ferry/ferry.h>
+#include <stdio.h>
+int main(void) {
+  FerryError error;
+  if (!ferry_wgpu_context_create(&(FerryWgpuContextInfo){0}, &error))
+    puts(ferry_result_name(error.code));
+}
+]])
+  configure("${WORK}/c-web" "${WORK}/c-web-build" ${options} "-DCMAKE_C_FLAGS=${FLAGS}")
+  run("${CMAKE_COMMAND}" --build "${WORK}/c-web-build")
+  compile_with(ferry-c-webgpu c-web-by-pkg-config "${WORK}/c-web/web.c" "-I${WEBGPU_HEADERS}"
+    -Wl,--no-as-needed "${WGPU}")
+  foreach(program c-web-build/web c-web-by-pkg-config)
+    run("${CMAKE_COMMAND}" -E env "LD_LIBRARY_PATH=${wgpu_folder}" "${WORK}/${program}")
+    expect("adopting no device in C" "${log}" "invalid_argument\n")
   endforeach()
 endif()

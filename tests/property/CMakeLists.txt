@@ -1,3 +1,3 @@
 ferry_test(property DEVICE
-  SOURCES glsl_block.cpp property_test.cpp
-  LIBRARIES ferry_test_random ferry_test_rig)
+  SOURCES fillers.cpp glsl_block.cpp property_test.cpp
+  LIBRARIES ferry::c ferry_test_random ferry_test_rig)

@@ -5,10 +5,10 @@
 
 #include <set>
 
+#include "property/fillers.hpp"
 #include "property/glsl_block.hpp"
 #include "random/carrier.hpp"
 #include "random/random_type.hpp"
-#include "vulkan/rig.hpp"
 
 namespace ferry::test {
 namespace {
@@ -17,12 +17,6 @@ constexpr std::uint64_t usual_seed_count = 16;
 constexpr std::uint32_t draw_count = 8;
 static_assert(draw_count * GlslBlock::words_per_draw == Picture::width * Picture::height);
 static_assert(Picture::width == 16 && Picture::height == 64, "the vertex shader assumes these");
-
-/// A second block, which shares a record with the random one on the batch route.
-struct Guard {
-  std::uint32_t word;
-};
-FERRY_FIELDS(Guard, word);
 
 struct Plan {
   TypeOptions type;
@@ -33,7 +27,7 @@ struct Plan {
 };
 
 /// The low bits of the seed choose what a short run must not miss.
-Plan plan_for(std::uint64_t seed, Dice& dice, const gpu::Device& device) {
+Plan plan_for(std::uint64_t seed, Dice& dice, const gpu::Device& device, bool enums) {
   Plan plan;
   BlockOptions& block = plan.block;
   if (seed % 8 == 3) block.kind = BlockKind::storage;
@@ -56,73 +50,117 @@ Plan plan_for(std::uint64_t seed, Dice& dice, const gpu::Device& device) {
   plan.type = {.numbers = block.kind == BlockKind::push ? 12 : dice.pick({6U, 16U, 32U, 60U}),
                .wide = block.wide,
                .halves = block.narrow,
+               .enums = enums,
                .sequence = block.kind == BlockKind::storage && seed % 32 != 27};
   if (!block.varies || dice.one_in(6)) plan.type.padded_for = block.packing;
   return plan;
 }
 
-using Draws = std::function<void(vk::Commands&, const Mesh&, const RandomValue&, const Guard*)>;
+struct NamedFiller {
+  const char* name;
+  Filler filler;
+  bool needs_paths;
+};
+constexpr std::array<NamedFiller, 4> untyped_fillers{{{"a Type", fill_by_type, false},
+                                                      {"a type in C", fill_by_c_type, false},
+                                                      {"paths", fill_by_paths, true},
+                                                      {"paths in C", fill_by_c_paths, true}}};
 
 class Case {
  public:
-  Case(std::uint64_t seed, const gpu::Device& device)
+  Case(std::uint64_t seed, const gpu::Device& device, bool enums)
       : dice_(seed),
-        plan_(plan_for(seed, dice_, device)),
+        plan_(plan_for(seed, dice_, device, enums)),
         type_(dice_, plan_.type),
         glsl_(dice_, type_.host(), plan_.block),
         slot_(plan_.block.kind == BlockKind::push ? push_slot : Slot{0, 1}) {}
 
-  /// Adds what it tried to `seen`.
-  void run(std::set<std::string>& seen) {
+  /// Fills the block from a C++ struct on every route, and adds what it tried to `seen`.
+  void run_typed(std::set<std::string>& seen) {
+    traced([&] {
+      if (!plan_.block.varies) {
+        EXPECT_TRUE(same_layout(value_of(lay_out(type_.host(), plan_.block.packing)), block_))
+            << "lay_out() disagrees with the compiler";
+      }
+      bool verbatim = false;
+      with_carrier(type_.host(), [&]<class C>(Tag<C>) {
+        verbatim = value_of(CopyPlan::match(host_type<C>, block_)).is_verbatim();
+      });
+      CRig rig;
+      for (const Route route : every_route) {
+        if (fill(rig, fill_by_struct, route))
+          seen.insert(std::string(to_string(route)) + (verbatim ? " verbatim" : " repacked"));
+        if (testing::Test::HasFailure()) return;
+      }
+    });
+  }
+
+  /// Fills it in each of the other ways that suit it, on a route that `turn` picks.
+  void run_untyped(std::uint64_t turn, std::set<std::string>& seen) {
+    traced([&] {
+      CRig rig;
+      std::vector<Route> routes;
+      std::ranges::copy_if(every_route, std::back_inserter(routes),
+                           [&](Route route) { return can_serve(rig.rig, route, block_); });
+      const bool has_paths = !plan_.type.sequence && plan_.compile.debug != DebugInfo::stripped;
+      for (const auto& [name, filler, needs_paths] : untyped_fillers) {
+        SCOPED_TRACE(name);
+        if (routes.empty() || (needs_paths && !has_paths)) continue;
+        if (fill(rig, filler, routes[turn++ % routes.size()])) seen.insert(name);
+        if (testing::Test::HasFailure()) return;
+      }
+    });
+  }
+
+ private:
+  /// Compiles the shaders, and runs `body` with them and the struct in each failure's message.
+  void traced(const std::function<void()>& body) {
+    const bool stripped = plan_.compile.debug == DebugInfo::stripped;
     SCOPED_TRACE("\n" + describe(type_.host()) + glsl_.vertex_source() + "\ncompiled for " +
                  std::string(plan_.compile.target) + (plan_.compile.optimize ? ", optimised" : "") +
-                 (plan_.compile.debug == DebugInfo::stripped ? ", stripped" : ""));
+                 (stripped ? ", stripped" : ""));
+    const auto code = [&](Stage stage, const std::string& source) {
+      return ShaderCode(compile(stage, source, plan_.compile), "",
+                        stripped ? Language::glsl : Language::detect);
+    };
     try {
-      with_carrier(type_.host(), [&]<class C>(Tag<C>) {
-        declaration_ = per_draw<C>(slot_);
-        draw_ = [](auto& pass, const Mesh& mesh, const RandomValue& value, const Guard* guard) {
-          guard != nullptr ? pass.draw(mesh, C(value), *guard) : pass.draw(mesh, C(value));
-        };
-      });
-      run_routes(seen);
+      stages_ = {code(Stage::vertex, glsl_.vertex_source()),
+                 code(Stage::fragment, glsl_.fragment_source())};
+      block_ = *value_of(Shader::read(stages_.front())).resources().find(slot_)->block;
+      body();
     } catch (const std::exception& error) {
       ADD_FAILURE() << error.what();
     }
   }
 
- private:
-  void run_routes(std::set<std::string>& seen) {
-    const auto code = [&](Stage stage, const std::string& source) {
-      const bool stripped = plan_.compile.debug == DebugInfo::stripped;
-      return ShaderCode(compile(stage, source, plan_.compile), "",
-                        stripped ? Language::glsl : Language::detect);
-    };
-    const ShaderCode vertex = code(Stage::vertex, glsl_.vertex_source());
-    const ShaderCode fragment = code(Stage::fragment, glsl_.fragment_source());
-    const ShaderType block = *value_of(Shader::read(vertex)).resources().find(slot_)->block;
-    if (!plan_.block.varies) {
-      EXPECT_TRUE(same_layout(value_of(lay_out(type_.host(), plan_.block.packing)), block))
-          << "lay_out() disagrees with the compiler";
+  /// Returns whether the route could serve the block.
+  bool fill(CRig& rig, Filler filler, Route route) {
+    SCOPED_TRACE(to_string(route));
+    const bool shares_record = plan_.guard_per_draw && route == Route::batch;
+    Job job{.type = type_.host(),
+            .stages = stages_,
+            .slot = slot_,
+            .route = route,
+            .guard_slot = {0, plan_.block.guard_binding},
+            .guard_route = shares_record ? Route::batch : Route::uniform,
+            .guard_per_draw = plan_.guard_per_draw};
+    for (std::uint32_t i = 0; i < draw_count; ++i) {
+      job.meshes.push_back(Mesh::vertices(3 * word_count(), 3 * i * GlslBlock::words_per_draw));
+      job.values.emplace_back(dice_, type_.host());
+      job.guards.push_back({0xC0DE0000 + (shares_record ? i : 0)});
     }
-    const bool verbatim = value_of(CopyPlan::match(*declaration_.type, block)).is_verbatim();
+    const Result<Picture> picture = filler(rig, job);
+    if (!can_serve(rig.rig, route, block_)) {
+      expect_error(picture, ErrorCode::route_unavailable);
+      return false;
+    }
+    check(value_of(picture), job);
+    return true;
+  }
 
-    Rig rig;
-    for (const Route route : every_route) {
-      SCOPED_TRACE(to_string(route));
-      declaration_.route = route;
-      const bool shares_record = plan_.guard_per_draw && route == Route::batch;
-      const auto program = rig.context().program(
-          DrawnBy::ferry, {vertex, fragment},
-          {declaration_, per_draw<Guard>(Slot{0, plan_.block.guard_binding},
-                                         shares_record ? Route::batch : Route::uniform)});
-      if (!can_serve(rig, route, block)) {
-        expect_error(program, ErrorCode::route_unavailable);
-        continue;
-      }
-      draw_and_check(rig, rig.pipeline(program), shares_record);
-      if (testing::Test::HasFailure()) return;
-      seen.insert(std::string(to_string(route)) + (verbatim ? " verbatim" : " repacked"));
-    }
+  /// The guard's is the last.
+  [[nodiscard]] std::uint32_t word_count() const {
+    return static_cast<std::uint32_t>(glsl_.words().size()) + 1;
   }
 
   [[nodiscard]] bool can_serve(const Rig& rig, Route route, const ShaderType& block) const {
@@ -139,36 +177,13 @@ class Case {
     return kind != BlockKind::push && rig.has(route);
   }
 
-  /// Half of the draws are in a batch. In each half, the first takes the general path and opens the
-  /// lane for the others.
-  void draw_and_check(Rig& rig, const Pipeline& pipeline, bool guard_changes) {
-    const auto word_count = static_cast<std::uint32_t>(glsl_.words().size()) + 1;
-    std::vector<RandomValue> values;
-    std::vector<Guard> guards;
-    for (std::uint32_t i = 0; i < draw_count; ++i) {
-      values.emplace_back(dice_, type_.host());
-      guards.push_back({0xC0DE0000 + (guard_changes ? i : 0)});
-    }
-    const auto draw_half = [&](vk::Commands& pass, std::uint32_t first) {
-      for (std::uint32_t i = first; i < first + draw_count / 2; ++i) {
-        draw_(pass, Mesh::vertices(3 * word_count, 3 * i * GlslBlock::words_per_draw), values[i],
-              plan_.guard_per_draw ? &guards[i] : nullptr);
-      }
-    };
-    const Picture picture = rig.frame([&](vk::Recorder& pass, VkCommandBuffer) {
-      pipeline.use_in(pass);
-      if (!plan_.guard_per_draw) pass.set(guards.front());
-      pass.batch([&](vk::Batch& batch) { draw_half(batch, 0); });
-      pipeline.use_in(pass);
-      draw_half(pass, draw_count / 2);
-    });
-    ASSERT_EQ(picture.counts().draws, draw_count);
-
+  void check(const Picture& picture, const Job& job) const {
     if (!pixels_are_drawn()) return;
     for (std::uint32_t draw = 0; draw < draw_count; ++draw) {
-      for (std::uint32_t i = 0; i < word_count; ++i) {
-        const bool is_guard = i + 1 == word_count;
-        const std::uint32_t word = is_guard ? guards[draw].word : glsl_.words()[i].in(values[draw]);
+      for (std::uint32_t i = 0; i < word_count(); ++i) {
+        const bool is_guard = i + 1 == word_count();
+        const std::uint32_t word =
+            is_guard ? job.guards[draw].word : glsl_.words()[i].in(job.values[draw]);
         const auto low = static_cast<float>(word & 0xFFFF);
         const auto high = static_cast<float>(word >> 16);
         ASSERT_EQ(picture.pixels[draw * GlslBlock::words_per_draw + i],
@@ -183,8 +198,8 @@ class Case {
   RandomType type_;
   GlslBlock glsl_;
   Slot slot_;
-  BlockDeclaration declaration_;
-  Draws draw_;
+  std::vector<ShaderCode> stages_;
+  ShaderType block_;
 };
 
 TEST(Property, EveryNumberOfARandomStructArrivesOnEveryRoute) {
@@ -193,7 +208,7 @@ TEST(Property, EveryNumberOfARandomStructArrivesOnEveryRoute) {
   std::set<std::string> seen;
   for (const std::uint64_t seed : all) {
     SCOPED_TRACE("seed " + std::to_string(seed));
-    Case(seed, device).run(seen);
+    Case(seed, device, true).run_typed(seen);
     if (HasFailure()) return;
   }
   if (all.size() < usual_seed_count) return;
@@ -205,6 +220,19 @@ TEST(Property, EveryNumberOfARandomStructArrivesOnEveryRoute) {
           << "no seed tried " << to_string(route) << packing;
     }
   }
+}
+
+TEST(Property, EveryNumberArrivesThroughRunTimeTypesPathsAndC) {
+  const gpu::Device& device = shared_device(DeviceKind::full).device->gpu();
+  const std::vector<std::uint64_t> all = seeds(usual_seed_count);
+  std::set<std::string> seen;
+  for (const std::uint64_t seed : all) {
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    Case(seed, device, false).run_untyped(seed, seen);
+    if (HasFailure()) return;
+  }
+  EXPECT_TRUE(all.size() < usual_seed_count || seen.size() == untyped_fillers.size())
+      << "only these were tried: " << testing::PrintToString(seen);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-add_library(ferry_test_random STATIC random_type.cpp random_value.cpp)
+add_library(ferry_test_random STATIC random_type.cpp random_value.cpp spelled.cpp)
 ferry_strict(ferry_test_random)
 target_include_directories(ferry_test_random PUBLIC "${PROJECT_SOURCE_DIR}/tests")
 target_link_libraries(ferry_test_random PUBLIC ferry::core)

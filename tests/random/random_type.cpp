@@ -76,8 +76,8 @@ const HostType* RandomType::scalar() {
   Scalar kind = options_.padded_for ? dice_.pick({i32, u32})
                                     : dice_.pick({boolean, boolean, i8, u8, i16, u16, i32, u32});
   if (options_.wide && dice_.one_in(5)) kind = dice_.pick({i64, u64});
-  return keep(
-      {.size = size_of(kind), .scalar = kind, .is_enum = kind != boolean && dice_.one_in(4)});
+  const bool is_enum = options_.enums && kind != boolean && dice_.one_in(4);
+  return keep({.size = size_of(kind), .scalar = kind, .is_enum = is_enum});
 }
 
 const HostType* RandomType::vector(std::uint32_t& budget) {

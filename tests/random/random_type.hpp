@@ -21,6 +21,7 @@ struct TypeOptions {
   bool wide = false;
   /// 16-bit floats.
   bool halves = false;
+  bool enums = true;
   /// Whether the struct ends in a sequence.
   bool sequence = false;
   /// If given, the struct is padded as its author would to suit this packing. If not, its members

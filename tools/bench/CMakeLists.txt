@@ -1,6 +1,7 @@
 find_package(Threads REQUIRED)
 
 ferry_tool_library(ferry_bench
+  c_scene.cpp
   crew.cpp
   lit.cpp
   materials.cpp
@@ -13,6 +14,7 @@ ferry_tool_library(ferry_bench
   shaders.cpp
   turns.cpp
   vulkan/bench.cpp
+  vulkan/c_row.cpp
   vulkan/entries.cpp
   vulkan/ferry_materials.cpp
   vulkan/ferry_row.cpp
@@ -39,7 +41,8 @@ target_link_libraries(ferry_bench
   PUBLIC ferry_host glm::glm
   PRIVATE ferry_scene fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 # ferry's loops get an inlining budget of their own, and measured_recording() stays a function.
-set_source_files_properties(vulkan/ferry_row.cpp turns.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(vulkan/c_row.cpp vulkan/ferry_row.cpp turns.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 ferry_embed_shaders(ferry_bench NAME bench_shaders SHADERS
   shaders/color.frag shaders/loose.vert shaders/loose_storage.vert shaders/packed.vert
   shaders/surface64.frag shaders/surface128.frag shaders/surface192.frag shaders/surface256.frag)
@@ -71,6 +74,10 @@ endif()
 
 if(TARGET ferry_wgpu)
   ferry_tool_library(ferry_bench_webgpu
-    webgpu/bench.cpp webgpu/ferry_rows.cpp webgpu/hand.cpp webgpu/rig.cpp webgpu/shaders.cpp)
+    webgpu/bench.cpp webgpu/c_row.cpp webgpu/ferry_rows.cpp webgpu/hand.cpp webgpu/rig.cpp
+    webgpu/shaders.cpp)
   target_link_libraries(ferry_bench_webgpu PRIVATE ferry_bench ferry::webgpu ferry_wgpu fmt::fmt)
+  target_link_libraries(ferry_bench PRIVATE ferry::c_webgpu wgpu_native)
+else()
+  target_link_libraries(ferry_bench PRIVATE ferry::c)
 endif()

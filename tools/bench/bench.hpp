@@ -27,7 +27,8 @@ struct Options {
   /// Runs the chief rows of many workloads, at two sizes unless `objects` gives one. Unless
   /// `frames` is given, each row's time is limited.
   bool matrix = false;
-  /// Draws per frame. By default a scene's own count, or the catalog's.
+  /// Draws per frame. By default a scene's own count, or the catalog's. For the workload
+  /// "programs", how many are added.
   std::optional<std::uint32_t> objects;
   /// Measured frames per row. By default 100 (fewer on a CPU device).
   std::optional<std::uint32_t> frames;

@@ -41,9 +41,11 @@ struct WorkloadSpec {
   /// An object's width over its cell's. Past 1, each covers part of those before it.
   float size = 1;
   InMatrix in_matrix = InMatrix::yes;
+  /// If not 0, nothing is drawn, and by default so many programs are added; see programs.hpp.
+  std::uint32_t programs = 0;
 };
 
-inline constexpr std::array<WorkloadSpec, 13> catalog{{
+inline constexpr std::array<WorkloadSpec, 14> catalog{{
     {.name = "objects"},
     {.name = "meshes", .meshes = 64},
     {.name = "repacked", .kind = Kind::repacked},
@@ -85,6 +87,11 @@ inline constexpr std::array<WorkloadSpec, 13> catalog{{
      .spare_program = true},
     {.name = "dispatches", .kind = Kind::dispatches},
     {.name = "secondaries", .objects_on_gpu = 500, .objects_on_cpu = 500, .secondaries = true},
+    {.name = "programs",
+     .kind = Kind::textured,
+     .materials = 1,
+     .in_matrix = InMatrix::no,
+     .programs = 1'000},
 }};
 
 /// Throws, with the names that there are, on any other.

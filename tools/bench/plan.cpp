@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "bench/programs.hpp"
 #include "host/exits.hpp"
 
 namespace ferry::tool::bench {
@@ -17,10 +18,6 @@ constexpr Length cpu_default{10, 8};
 /// In the matrix a row has at most this many frames, and no new turn after this much time.
 constexpr std::uint32_t matrix_frames = 30;
 constexpr double matrix_row_ms = 200;
-
-const WorkloadSpec& spec_of(const Options& options) {
-  return options.scene || !options.workload ? catalog.front() : find_workload(*options.workload);
-}
 
 void require_in_range(const char* flag, std::optional<std::uint32_t> value, std::uint32_t least,
                       std::uint32_t most) {
@@ -80,7 +77,20 @@ std::string note_on_cpu(const Options& options) {
 
 }  // namespace
 
+const WorkloadSpec& spec_of(const Options& options) {
+  return options.scene || !options.workload ? catalog.front() : find_workload(*options.workload);
+}
+
 void require_valid(const Options& options) {
+  if (spec_of(options).programs != 0) {
+    require_in_range("--objects", options.objects, least_programs, most_programs);
+    if (options.matrix || options.sorted || options.frames || options.threads != 1 ||
+        !options.rows.empty() || options.record_only) {
+      throw UsageError(
+          "--workload programs draws nothing, so it takes no --matrix, --sorted, --frames, "
+          "--threads, --rows or --record-only");
+    }
+  }
   require_in_range("--objects", options.objects, 1, max_objects);
   require_in_range("--frames", options.frames, 1, max_frames);
   require_in_range("--reloads", options.reloads, settling_loads + 1, max_reloads);

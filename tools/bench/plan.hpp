@@ -14,6 +14,9 @@ struct Plan {
   std::uint32_t reloads = 0;
 };
 
+/// The workload that the options name; "objects" for a scene. Throws if the catalog lacks it.
+const WorkloadSpec& spec_of(const Options& options);
+
 /// Throws if an option is out of range. It needs no device.
 void require_valid(const Options& options);
 

@@ -158,8 +158,8 @@ std::vector<Ranked> rank(std::span<const Report> reports, const Ranking& ranking
   std::vector<Ranked> ranked;
   for (const Report& report : reports) {
     for (const Measurement& row : report.results.rows) {
-      const bool is_style = std::ranges::any_of(
-          styles, [&](const StyleSpec& style) { return row.name.route == style.row; });
+      const auto names = [&](const StyleSpec& style) { return row.name.route == style.row; };
+      const bool is_style = names(c_style) || std::ranges::any_of(styles, names);
       if (row.name.by != "ferry" || is_style != ranking.of_styles) continue;
       if (const auto value = ratios_of(report, row).*ranking.ratio)
         ranked.push_back({*value, &report, &row});
@@ -379,6 +379,40 @@ std::string to_json(std::span<const Report> reports) {
     }
   }
   return text_of(json);
+}
+
+std::string to_table(const std::string& device, const ProgramCosts& costs) {
+  constexpr auto columns = "{:<21} {:>12} {:>12}\n";
+  return fmt::format("{}\nprograms: {} permutations added to one layout, {} times over\n\n", device,
+                     costs.programs, program_rounds) +
+         fmt::format(columns, "adding", "median ms", "over early") +
+         fmt::format(
+             columns,
+             fmt::format("{} to {}", early_program - program_reach, early_program + program_reach),
+             figure(costs.early_ms), "") +
+         fmt::format(columns,
+                     fmt::format("{} to {}", costs.programs - 2 * program_reach, costs.programs),
+                     figure(costs.late_ms), ratio(costs.late_ms, costs.early_ms)) +
+         "\n" + fmt::format(columns, "the context holds", "before", "after") +
+         fmt::format(columns, "pages", costs.before.pages, costs.after.pages) +
+         fmt::format(columns, "descriptor_pools", costs.before.descriptor_pools,
+                     costs.after.descriptor_pools) +
+         "\nThe times leave out pipelines. Before the first program, the layout has a material.\n";
+}
+
+std::string to_json(const std::string& device, const ProgramCosts& costs) {
+  const auto held = [](const ProgramCosts::Holdings& holdings) {
+    return Json{{"pages", holdings.pages}, {"descriptor_pools", holdings.descriptor_pools}};
+  };
+  return text_of({{"device", device},
+                  {"workload", "programs"},
+                  {"rows", Json::array()},
+                  {"programs", costs.programs},
+                  {"early_ms", costs.early_ms},
+                  {"late_ms", costs.late_ms},
+                  {"late_over_early", costs.late_ms / costs.early_ms},
+                  {"before", held(costs.before)},
+                  {"after", held(costs.after)}});
 }
 
 void require_no_failure(std::span<const Report> reports) {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "bench/programs.hpp"
 #include "bench/reloads.hpp"
 #include "bench/turns.hpp"
 
@@ -44,6 +45,10 @@ std::string to_matrix_table(const Report& report);
 std::string worst_rows(std::span<const Report> reports);
 /// One JSON object, with each report's under `runs`.
 std::string to_json(std::span<const Report> reports);
+
+/// The results of the workload "programs", for people and as one JSON object.
+std::string to_table(const std::string& device, const ProgramCosts& costs);
+std::string to_json(const std::string& device, const ProgramCosts& costs);
 
 /// Throws if a row failed. The message names the first such row and its cause.
 void require_no_failure(std::span<const Report> reports);

@@ -96,6 +96,13 @@ std::vector<Report> measure_matrix(Backend& backend, const Options& options, std
 }  // namespace
 
 void run_on(Backend& backend, const Options& options, std::ostream& out, std::ostream& progress) {
+  if (const WorkloadSpec& spec = spec_of(options); spec.programs != 0) {
+    const ProgramCosts costs = backend.measure_programs(
+        generate_workload(std::string(spec.name), 1), options.objects.value_or(spec.programs));
+    out << (options.json ? to_json(backend.device(), costs) : to_table(backend.device(), costs))
+        << std::flush;
+    return;
+  }
   std::vector<Report> reports;
   if (options.matrix) {
     std::ostream& tables = options.json ? progress : out;

@@ -4,6 +4,7 @@
 #include <iosfwd>
 
 #include "bench/plan.hpp"
+#include "bench/programs.hpp"
 
 namespace ferry::tool::bench {
 
@@ -20,6 +21,8 @@ class Backend {
   [[nodiscard]] virtual std::vector<Candidate> rows(const Workload& workload) const = 0;
   /// Runs the rows at the indices `chosen`, and adds what became of them to the plan's report.
   virtual void measure(Plan& plan, std::span<const std::size_t> chosen, std::ostream& progress) = 0;
+  /// Adds `count` permutations of the workload's shaders to one layout.
+  virtual ProgramCosts measure_programs(const Workload& workload, std::uint32_t count) = 0;
 };
 
 /// Does what bench::run() says on `backend`, for options that are valid.

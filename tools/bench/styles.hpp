@@ -23,6 +23,9 @@ inline constexpr std::array<StyleSpec, 5> styles{{
     {Style::host_draws, "host-draws", "prepare(), then the host's own draw"},
 }};
 
+/// Those scenes also have this row, which c_scene.hpp draws.
+inline constexpr StyleSpec c_style{Style::arguments, "c", "one ferry_draw() per object, in C"};
+
 /// This style needs a scene of one mesh and no materials.
 inline constexpr StyleSpec span_style{Style::span, "span", "one batch.draw_each()"};
 

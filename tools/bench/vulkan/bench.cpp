@@ -7,6 +7,7 @@
 
 #include "bench/run.hpp"
 #include "bench/sdl/row.hpp"
+#include "bench/vulkan/c_row.hpp"
 #include "bench/vulkan/ferry_materials.hpp"
 #include "bench/vulkan/measure.hpp"
 #include "host/device.hpp"
@@ -63,6 +64,10 @@ class VulkanBackend final : public Backend {
     } catch (const std::runtime_error& error) {
       report.results.failed.push_back({{"ferry", "auto"}, error.what()});
     }
+  }
+
+  ProgramCosts measure_programs(const Workload& workload, std::uint32_t count) override {
+    return add_programs(Rig(host_, workload, fixtures_), count);
   }
 
  private:

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "bench/vulkan/c_row.hpp"
 #include "bench/vulkan/ferry_materials.hpp"
 #include "bench/vulkan/ferry_row.hpp"
 #include "bench/vulkan/hand/rows.hpp"
@@ -56,6 +57,8 @@ std::vector<Entry> recipe_and_styles(Entry recipe, const Workload& workload, boo
         set_for_each ? set_per_slot : Needs{.live_sets = {.shared = workload.library.size()}};
     rows.push_back(in_matrix(by_style(style, needs), all_in_matrix || rows.size() == 1));
   }
+  rows.push_back(
+      {{"ferry", c_style.row}, c_style.method, make_c_row, rows[1].needs, all_in_matrix});
   return rows;
 }
 

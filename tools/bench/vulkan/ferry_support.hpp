@@ -32,12 +32,16 @@ inline Held held_by(const vk::Context& context) {
   return {held.page_bytes, held.pages, held.descriptor_sets};
 }
 
+inline Place place_of_pages(std::uint64_t device_local_bytes, std::uint64_t all_bytes) {
+  if (device_local_bytes == 0) return Place::host;
+  return device_local_bytes == all_bytes ? Place::device : Place::mixed;
+}
+
 inline Place place_of(const vk::Context& context, Route route) {
   if (route == Route::push) return Place::command_buffer;
   if (route == Route::inline_block) return Place::descriptor_sets;
   const vk::Statistics held = context.statistics();
-  if (held.device_local_bytes == 0) return Place::host;
-  return held.device_local_bytes == held.page_bytes ? Place::device : Place::mixed;
+  return place_of_pages(held.device_local_bytes, held.page_bytes);
 }
 
 }  // namespace ferry::tool::bench

@@ -6,6 +6,7 @@
 #include <ostream>
 
 #include "bench/run.hpp"
+#include "bench/webgpu/c_row.hpp"
 #include "bench/webgpu/ferry_rows.hpp"
 #include "bench/webgpu/hand.hpp"
 #include "host/clock.hpp"
@@ -71,6 +72,10 @@ std::vector<Entry> rows_of(const wgpu::Device& device, const Workload& workload)
     rows.back().candidate.in_matrix =
         !bare || workload.meshes.size() == 1 || style.style == Style::arguments;
   }
+  rows.push_back(
+      {{{"ferry", c_style.row}, rows[1].candidate.live_sets, {}, rows.back().candidate.in_matrix},
+       c_style.method,
+       make_c_row});
   if (!bare) {
     rows.push_back(instanced("batch+uniform", hand::MaterialBlocks::own_groups,
                              "storage array, bind group per material, instanced runs"));
@@ -171,6 +176,12 @@ class WebGpuBackend final : public Backend {
     take_turns(venue_of(rig), plan.workload, contenders, plan.schedule, plan.report.results,
                progress);
     device_.check();
+  }
+
+  ProgramCosts measure_programs(const Workload& workload, std::uint32_t count) override {
+    const ProgramCosts costs = add_programs(Rig(device_, workload), count);
+    device_.check();
+    return costs;
   }
 
  private:
