@@ -56,8 +56,8 @@ PlacedNumber number_at(const HostType& type, std::size_t index, std::size_t offs
 
 bool goes_by_name(const HostType& first, const HostType& second) {
   return first.kind == HostType::Kind::structure && second.kind == HostType::Kind::structure &&
-         !(first.fields.size() == second.fields.size() && detail::as_vector(first) &&
-           detail::as_vector(second));
+         (first.fields.size() != second.fields.size() || !detail::as_vector(first) ||
+          !detail::as_vector(second));
 }
 
 bool is_flat(const HostType& type) {
@@ -115,7 +115,7 @@ bool can_fill(const HostType& given, const HostType& member) {
     return given.count == member.count && can_fill(*given.element, *member.element);
   const std::size_t count = count_numbers(member);
   if (count == 0 || count != count_numbers(given) ||
-      !(is_flat(given) || is_flat(member) || count_parts(given) == count_parts(member)))
+      (!is_flat(given) && !is_flat(member) && count_parts(given) != count_parts(member)))
     return false;
   for (std::size_t i = 0; i < count; ++i) {
     if (!can_fill(*number_at(given, i).type, *number_at(member, i).type)) return false;

@@ -39,12 +39,11 @@ std::optional<ShaderType> number_named(std::string_view name) {
   for (std::uint8_t code = 0; code <= static_cast<std::uint8_t>(Scalar::f64); ++code) {
     for (std::uint32_t rows = 1; rows <= 4; ++rows) {
       for (std::uint32_t columns = 1; columns <= (rows == 1 ? 1U : 4U); ++columns) {
-        const ShaderType type{
-            .kind = columns > 1 ? matrix : (rows > 1 ? vector : scalar),
-            .scalar = static_cast<Scalar>(code),
-            .rows = rows,
-            .columns = columns,
-            .stride = columns > 1 ? rows * size_of(static_cast<Scalar>(code)) : 0};
+        ShaderType type{.kind = columns > 1 ? matrix : (rows > 1 ? vector : scalar),
+                        .scalar = static_cast<Scalar>(code),
+                        .rows = rows,
+                        .columns = columns,
+                        .stride = columns > 1 ? rows * size_of(static_cast<Scalar>(code)) : 0};
         const std::string spelled = to_string(type);
         if (name == spelled || (columns > 1 && rows == columns && name == text(spelled, "x", rows)))
           return type;

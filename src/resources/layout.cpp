@@ -89,7 +89,7 @@ Result<ParameterId> AnyLayout::find(const Address& where) const {
                 &member.type(),
                 block.key,
                 block.type,
-                where.slot ? block.name : std::move(resolved.path),
+                where.slot ? block.name : resolved.path,
                 where.slot};
   }
   return ParameterId(std::make_shared<const detail::Resolved>(std::move(resolved)));

@@ -92,8 +92,8 @@ class TableState {
 
   /// Fails as Context::table() does.
   static Result<std::shared_ptr<TableState>> create(
-      const std::shared_ptr<const FamilyLayout>& layout, const Address& block, const HostType* type,
-      std::shared_ptr<ResourceStore> store);
+      const std::shared_ptr<const FamilyLayout>& layout, const Address& block,
+      const HostType* given, std::shared_ptr<ResourceStore> store);
 
   TableState(std::uint32_t value_size, TableFormat format, std::string name,
              std::shared_ptr<ResourceStore> store);

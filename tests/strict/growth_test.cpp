@@ -338,7 +338,8 @@ TEST_P(OpenGrowth, GivesEachDrawWhatWasLastGivenInAnyOrderOfCalls) {
         const std::string& member = members[dice.below(3)];
         const std::uint32_t roll = dice.below(8);
         if (roll < 2) pipelines[program = dice.below(3)].use(pass);
-        if (roll == 2 || roll == 3) pass.set(name + "." + member, given[name][member] = step);
+        const std::string root = name + ".";
+        if (roll == 2 || roll == 3) pass.set(root + member, given[name][member] = step);
         if (roll == 4) pass.set(materials[step % 2]);
         if (roll == 4) given["surface"] = held[step % 2];
         if (roll < 5) continue;
