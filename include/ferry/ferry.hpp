@@ -18,6 +18,7 @@
 //     if (auto done = pass.finish(); !done) log(done.error().message);
 //
 // Read on in vulkan/context.hpp, record/commands.hpp, vulkan/recorder.hpp and layout/describe.hpp.
+// For blocks without a C++ struct, see plan/declaration.hpp and resources/layout.hpp.
 #pragma once
 
 #include <ferry/layout/describe.hpp>
