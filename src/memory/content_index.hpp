@@ -14,7 +14,7 @@
 namespace ferry {
 
 /// Numbers keys of one size in the order of their arrival, and finds them again by their bytes: the
-/// contents of descriptor sets, or rows of materials. It keeps its capacity when it is cleared.
+/// contents of descriptor sets, or single descriptors. It keeps its capacity when it is cleared.
 class ContentIndex {
  public:
   static constexpr std::uint32_t absent = UINT32_MAX;
@@ -28,27 +28,25 @@ class ContentIndex {
   [[nodiscard]] const std::byte* key(std::uint32_t number) const {
     return keys_.data() + number * key_size_;
   }
-  [[nodiscard]] FERRY_DETAIL_INLINE bool has_at(std::uint32_t number,
-                                                const std::byte* bytes) const {
-    if (number >= size_) return false;
-    // The wider loads of memcmp would wait for the narrow stores that have just made `bytes`.
-    const std::byte* const known = key(number);
-    for (std::size_t at = 0; at != key_size_; at += stretch) {
-      const auto [a, b, c, d] = words_at(bytes + at);
-      const auto [e, f, g, h] = words_at(known + at);
-      if (((a ^ e) | (b ^ f) | (c ^ g) | (d ^ h)) != 0) return false;
-    }
-    return true;
+  [[nodiscard]] bool has_at(std::uint32_t number, const std::byte* bytes) const {
+    return number < size_ && are_equal(key(number), bytes, key_size_);
   }
 
-  /// The four multiplications of a stretch do not wait for each other.
-  [[nodiscard]] FERRY_DETAIL_INLINE std::uint32_t hash(const std::byte* bytes) const {
+  [[nodiscard]] std::uint32_t hash(const std::byte* bytes) const { return hash(bytes, key_size_); }
+  [[nodiscard]] std::uint32_t find(const std::byte* bytes, std::uint32_t hashed) const {
+    return find(bytes, key_size_, hashed);
+  }
+
+  /// These two take the size of a key again, for a caller to whom it is a constant. The four
+  /// multiplications of a stretch do not wait for each other.
+  [[nodiscard]] FERRY_DETAIL_INLINE static std::uint32_t hash(const std::byte* bytes,
+                                                              std::size_t size) {
     constexpr std::uint64_t factor = 0x9e3779b97f4a7c15;
     const auto mix = [](std::uint64_t lane, std::uint64_t word) {
       return std::rotl((lane + word) * factor, 29);
     };
     std::array<std::uint64_t, 4> lanes{1, 2, 3, 4};
-    for (std::size_t at = 0; at != key_size_; at += stretch) {
+    for (std::size_t at = 0; at != size; at += stretch) {
       const auto [a, b, c, d] = words_at(bytes + at);
       lanes = {mix(lanes[0], a), mix(lanes[1], b), mix(lanes[2], c), mix(lanes[3], d)};
     }
@@ -57,12 +55,13 @@ class ContentIndex {
     return static_cast<std::uint32_t>((sum ^ sum >> 32) * factor >> 32);
   }
 
-  [[nodiscard]] FERRY_DETAIL_INLINE std::uint32_t find(const std::byte* bytes,
+  [[nodiscard]] FERRY_DETAIL_INLINE std::uint32_t find(const std::byte* bytes, std::size_t size,
                                                        std::uint32_t hashed) const {
     if (size_ == 0) return absent;
     for (std::size_t at = hashed;; ++at) {
       const Bucket& bucket = buckets_[at & (buckets_.size() - 1)];
-      if (bucket.number == absent || (bucket.hash == hashed && has_at(bucket.number, bytes)))
+      if (bucket.number == absent ||
+          (bucket.hash == hashed && are_equal(keys_.data() + bucket.number * size, bytes, size)))
         return bucket.number;
     }
   }
@@ -99,6 +98,17 @@ class ContentIndex {
       return value;
     };
     return {word(0), word(1), word(2), word(3)};
+  }
+
+  // The wider loads of memcmp would wait for the narrow stores that have just made `bytes`.
+  FERRY_DETAIL_INLINE static bool are_equal(const std::byte* known, const std::byte* bytes,
+                                            std::size_t size) {
+    for (std::size_t at = 0; at != size; at += stretch) {
+      const auto [a, b, c, d] = words_at(bytes + at);
+      const auto [e, f, g, h] = words_at(known + at);
+      if (((a ^ e) | (b ^ f) | (c ^ g) | (d ^ h)) != 0) return false;
+    }
+    return true;
   }
 
   struct Bucket {

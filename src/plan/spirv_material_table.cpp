@@ -95,6 +95,18 @@ std::optional<std::string> SpirvLayout::place_array(TextureArray& array) {
     for (array.slot = {}; array.slot.set < sets && !is_free(array.slot.set);) ++array.slot.set;
     if (array.slot.set == sets) return "no descriptor set is left for a bindless array";
   }
+  for (const Stage stage : {Stage::vertex, Stage::fragment}) {
+    // The textures' elements are in the rows, which a stage may then read beside the records.
+    std::uint64_t buffers = 2;
+    bool reads_texture = false;
+    for (const Resource& resource : layout_.schema.resources()) {
+      if ((resource.declared_in & mask_of(stage)) == 0 || target_.is_hosts(resource.slot)) continue;
+      buffers += resource.kind == ResourceKind::storage_block ? resource.count : 0;
+      reads_texture |= std::ranges::count(array.textures, resource.slot) != 0;
+    }
+    if (reads_texture && buffers > target_.limits.storage.max_per_stage)
+      return text("the ", to_string(stage), " stage has no storage buffer to spare for the rows");
+  }
   const auto length = target_.find_array_length(layout_.schema.all(), array);
   if (!length) return length.error().message;
   array_length_ = *length;
@@ -165,7 +177,8 @@ void SpirvLayout::place_batch_buffers() {
   if (std::ranges::any_of(layout_.fallbacks, keeps_the_slot)) record.slot = next_free();
   if (tabled.empty()) return;
   MaterialTableLayout& table = layout_.material_layout.emplace(
-      MaterialTableLayout{next_free(), lay_out_record(all, tabled), array_});
+      MaterialTableLayout{next_free(), lay_out_record(all, tabled)});
+  if (array_) add_texture_array(all, *array_, table);
   table.rows.slot = next_free();
   table.rows.stride = align_up(table.rows.stride, target_.row_alignment);
 }

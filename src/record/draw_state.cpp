@@ -52,7 +52,7 @@ DrawState::DrawState(const FamilyLayout& layout, DrawContext& context)
       groups_.back().allocator =
           layout.backend.create_group_allocator(layout, group, context.pages);
   }
-  if (layout.material_table) frame_rows_.emplace(layout, context.pages);
+  if (layout.material_table) frame_rows_.emplace(layout, context.pages, context.shared);
 }
 
 bool DrawState::begin() {
@@ -67,6 +67,7 @@ bool DrawState::begin() {
 
 void DrawState::end() {
   is_begun_ = false;
+  if (frame_rows_) frame_rows_->publish();
   for (const std::uint32_t id : given_objects_) {
     ObjectState& object = objects_[id];
     if (layout_.backend.traits.counts_references) retain(id, {});
@@ -82,8 +83,8 @@ void DrawState::select(const ProgramPlan& plan, bool keeps_bindings) {
   plan_ = &plan;
   if (!keeps_bindings) {
     std::ranges::fill(bound_, BoundGroup{});
-    bound_rows_ = nullptr;
-    are_textures_bound_ = false;
+    bound_rows_ = {};
+    bound_textures_ = 0;
     pushed_.clear();
   }
   // Where these blocks are in the record or the row, they change without losing their places.

@@ -42,14 +42,14 @@ class DrawState final : public FrameResource {
 
   /// Empties it for a new recorder. Returns false, and does nothing, before end().
   bool begin();
-  /// Lets go of the host's objects and tables.
+  /// Sends the textures of its rows, and lets go of the host's objects and tables.
   void end();
   /// Puts its part into the cursor, for draws of `plan`. Nothing is then known to be bound, unless
   /// `keeps_bindings`.
   void select(const ProgramPlan& plan, bool keeps_bindings);
   /// Takes its part back from the cursor.
   void deselect();
-  Result<void> publish() { return frame_rows_ ? frame_rows_->publish() : Result<void>(); }
+
   void rewind(Tick now, Tick cutoff) override;
 
   /// These take something for all later draws. The first returns false with no error if only a
@@ -307,10 +307,10 @@ class DrawState final : public FrameResource {
   bool refresh_tables();
   bool apply_row();
   bool compose_row();
-  bool find_row(const Descriptor* contents);
+  bool add_row(const Descriptor* contents);
   bool apply_groups();
   void plan_exchange();
-  void show_rows(const MaterialBuffer& buffer);
+  void show_rows(const Placement& rows, Handle textures);
   bool apply_push();
   bool compose(const GroupUse& use);
   bool put(GroupState& state, const GroupBinding& binding, bool& moved);
@@ -346,12 +346,16 @@ class DrawState final : public FrameResource {
   Exchange exchange_;
   /// The group that exchange() has left for the bind_record() that follows it.
   const BoundGroup* unsent_ = nullptr;
-  const MaterialBuffer* bound_rows_ = nullptr;
+  /// The material table's buffer and array that are bound, and the size class of the materials'
+  /// own.
+  Placement bound_rows_;
+  Handle bound_textures_ = 0;
+  std::uint32_t bound_size_class_ = 0;
   /// Whether the material's own row serves the program, and whether set() and bind() gave all of
   /// one.
   bool has_own_row_ = false;
   bool is_row_given_ = false;
-  bool are_textures_bound_ = false;
+
   /// What the push constants hold; empty if that is unknown.
   std::vector<std::byte> pushed_;
   std::uint64_t pushes_ = 0;

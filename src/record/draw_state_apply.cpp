@@ -75,7 +75,7 @@ void DrawState::plan_exchange() {
   if (bound != nullptr && (bound->owner == nullptr || bound->group != &group)) return;
   const std::uint32_t size_classes = plan_->row_parts.empty() || !has_row
                                          ? MaterialRows::most_size_classes
-                                         : bound_rows_->size_class() + 1;
+                                         : bound_size_class_ + 1;
   const GroupUse* use = bound != nullptr ? &plan_->groups[group.number] : nullptr;
   // The next material may have a texture that the program does not read, and is drawing into.
   if (use != nullptr && use->unread != 0 && layout_.backend.traits.uses_whole_groups) return;
@@ -191,30 +191,27 @@ bool DrawState::refresh_tables() {
   return true;
 }
 
-FERRY_DETAIL_INLINE void DrawState::show_rows(const MaterialBuffer& buffer) {
-  if (bound_rows_ != &buffer) {
-    bound_rows_ = &buffer;
-    are_textures_bound_ = false;
+FERRY_DETAIL_INLINE void DrawState::show_rows(const Placement& rows, Handle textures) {
+  if (bound_rows_.page != rows.page || bound_rows_.offset != rows.offset) {
+    bound_rows_ = rows;
     cursor_.dirty |= Dirty{1} << layout_.material_layout->rows.slot.set;
   }
-  if (!plan_->reads_texture_array || std::exchange(are_textures_bound_, true)) return;
-  queue_.bind_group(layout_.material_layout->array->slot.set, buffer.textures(), nullptr, 0);
+  if (!plan_->reads_texture_array || std::exchange(bound_textures_, textures) == textures) return;
+  queue_.bind_group(layout_.material_layout->array->slot.set, textures, nullptr, 0);
 }
 
-FERRY_DETAIL_INLINE bool DrawState::find_row(const Descriptor* contents) {
-  std::uint32_t hash = 0;
-  cursor_.applied_row = frame_rows_->find(contents, hash);
-  if (cursor_.applied_row == no_id) [[unlikely]] {
-    const auto added = frame_rows_->add(contents, hash);
-    if (!added) return queue_.stop(added.error());
-    cursor_.applied_row = *added;
+FERRY_DETAIL_INLINE bool DrawState::add_row(const Descriptor* contents) {
+  FrameMaterials& frame = *frame_rows_;
+  if (!frame.has_room()) [[unlikely]] {
+    if (auto reserved = frame.reserve(1); !reserved) return queue_.stop(reserved.error());
   }
-  show_rows(frame_rows_->buffer());
+  cursor_.applied_row = frame.add(contents, *plan_);
+  show_rows(frame.rows(), frame.textures());
   return true;
 }
 
 bool DrawState::apply_given_row() {
-  if (!is_row_given_ || given_material_ != nullptr || !find_row(storage_.data())) return false;
+  if (!is_row_given_ || given_material_ != nullptr || !add_row(storage_.data())) return false;
   cursor_.standing_row = cursor_.applied_row;
   cursor_.dirty &= ~dirty::material_row;
   return (cursor_.dirty & dirty::groups) == 0;
@@ -235,7 +232,8 @@ bool DrawState::apply_row() {
     cursor_.first_key = rows.key_of(0);
     cursor_.key_count = buffer.size_class() + 1;
   }
-  if (!plan_->row_parts.empty()) show_rows(buffer);
+  bound_size_class_ = buffer.size_class();
+  if (!plan_->row_parts.empty()) show_rows(buffer.rows(), buffer.textures());
   return true;
 }
 
@@ -253,10 +251,10 @@ bool DrawState::compose_row() {
     }
   }
   if (((material_targets_ | argument_targets_) & dirty::material_row) != 0)
-    return find_row(row_scratch_);
+    return add_row(row_scratch_);
   // Without a material or an argument, what set() and bind() gave already is the row's contents.
   is_row_given_ = true;
-  return find_row(storage_.data());
+  return add_row(storage_.data());
 }
 
 bool DrawState::apply_push() {
@@ -313,7 +311,7 @@ inline bool DrawState::put(GroupState& state, const GroupBinding& binding, bool&
   if (binding.is_inline) return true;  // The cursor writes such a record into the contents itself.
   const Placement place = binding.source == Source::records ? context_.stream.records()
                           : binding.source == Source::links ? context_.stream.links()
-                                                            : bound_rows_->rows();
+                                                            : bound_rows_;
   moved |= binding.dynamic_offset != no_id &&
            state.contents.offsets[binding.dynamic_offset] != place.offset;
   if (state.contents.point(binding, place)) state.handle = 0;

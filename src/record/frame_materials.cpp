@@ -2,64 +2,108 @@
 
 #include <algorithm>
 
+#include "align.hpp"
 #include "message.hpp"
 
 namespace ferry {
 
-FrameMaterials::FrameMaterials(const FamilyLayout& layout, PageAllocator& pages)
+FrameMaterials::FrameMaterials(const FamilyLayout& layout, PageAllocator& pages,
+                               LinearAllocator& memory)
     : layout_(layout),
       pages_(pages),
+      memory_(memory),
+      stride_(layout.material_layout->rows.stride),
       row_size_(layout.row_size()),
-      index_(layout.row_contents_size) {}
+      row_textures_(layout.row_textures()),
+      padded_textures_(align_up(row_textures_, 4)),
+      elements_offset_(row_textures_ != 0 ? layout.material_layout->array->elements_offset : 0) {}
+
+std::uint32_t FrameMaterials::capacity_of(std::uint32_t size_class) const {
+  return layout_.material_table->capacity_of(size_class) * row_textures_;
+}
 
 Result<void> FrameMaterials::reserve(std::uint32_t count) {
-  const MaterialTable& table = *layout_.material_table;
-  if (count > table.most_rows()) {
+  if (const std::uint32_t most = layout_.material_table->most_rows(); count > most) {
     return fail(ErrorCode::limit_exceeded, "one call can't draw ", count,
-                " materials; the material table holds ", table.most_rows());
+                " materials; the material table holds ", most);
   }
-  needed_ = std::max(needed_, index_.size() + count);
-  for (; table.capacity_of(current_) - index_.size() < count; ++current_) index_.clear();
-  if (current_ >= buffers_.size()) buffers_.resize(current_ + 1);
-  if (buffers_[current_].buffer) return {};
-  auto made = layout_.material_table->create_buffer(current_, pages_);
-  if (!made) return made.error();
-  buffers_[current_].buffer = *std::move(made);
+  auto reserved = end_row_ - next_row_ < count ? reserve_rows(count) : Result<void>();
+  if (reserved && row_textures_ != 0) reserved = reserve_textures(count * row_textures_);
+  return reserved ? reserved : within(reserved.error(), "a material");
+}
+
+Result<void> FrameMaterials::reserve_rows(std::uint32_t count) {
+  constexpr std::uint32_t largest_stretch = 16U << 10;
+  const BufferLimits& storage = layout_.backend.limits.storage;
+  count = std::max(count, std::min(rows_to_take_, largest_stretch / stride_));
+  rows_to_take_ = std::min(2 * rows_to_take_, largest_stretch);
+  // The descriptor spans the page where it can, so only a new page takes another descriptor set.
+  auto place = memory_.allocate(count * stride_, stride_);
+  const bool is_in_range = place && place->offset + place->size <= storage.max_range;
+  if (place && !is_in_range)
+    place = memory_.allocate(count * stride_, std::max(storage.alignment, 32U));
+  if (!place) return place.error();
+  rows_ = is_in_range ? Placement{place->page, 0, std::min(place->page->size, storage.max_range)}
+                      : *place;
+  first_row_ = rows_.bytes();
+  next_row_ = (place->offset - rows_.offset) / stride_;
+  end_row_ = next_row_ + count;
   return {};
 }
 
-Result<std::uint32_t> FrameMaterials::add(const Descriptor* contents, std::uint32_t hash) {
-  if (auto reserved = reserve(1); !reserved) return within(reserved.error(), "a material");
-  const std::uint32_t row = index_.size();
-  const auto* bytes = reinterpret_cast<const std::byte*>(contents);
-  buffers_[current_].buffer->write(row, {bytes, row_size_},
-                                   {contents + layout_.first_row_texture, layout_.row_textures()});
-  index_.add(bytes, hash);
-  return row;
-}
-
-Result<void> FrameMaterials::publish() {
-  for (std::uint32_t size = first_; size <= current_ && size < buffers_.size(); ++size) {
-    if (!buffers_[size].buffer) continue;
-    if (auto published = buffers_[size].buffer->publish(); !published) return published;
+Result<void> FrameMaterials::reserve_textures(std::uint32_t count) {
+  reserved_ = std::max(reserved_, outgrown_ + elements_.size() + count);
+  for (; capacity_of(current_) - elements_.size() < count; ++current_) {
+    outgrown_ += elements_.size();
+    elements_.clear();
   }
+  if (current_ >= arrays_.size()) arrays_.resize(current_ + 1);
+  std::unique_ptr<BindlessArray>& array = arrays_[current_].array;
+  capacity_ = 0;
+  if (!array) {
+    auto made = pages_.with_retry(
+        [&] { return layout_.backend.create_bindless_array(layout_, capacity_of(current_)); });
+    if (!made) return made.error();
+    array = *std::move(made);
+  }
+  textures_ = array->handle();
+  capacity_ = capacity_of(current_);
   return {};
 }
 
-// The next frame starts in a buffer that would have held this one, since a change of buffer ends a
+std::uint32_t FrameMaterials::add_texture(const Descriptor* textures, std::uint32_t place,
+                                          std::uint32_t hash) {
+  const std::uint32_t element = elements_.size();
+  arrays_[current_].array->write(element, {textures + place, 1}, {textures, row_textures_});
+  elements_.add(reinterpret_cast<const std::byte*>(textures + place), hash);
+  return element;
+}
+
+// The rows that are left are given up, since the memory that a recorder took is flushed only once.
+void FrameMaterials::publish() {
+  end_row_ = next_row_;
+  rows_to_take_ = 1;
+  for (std::uint32_t size = first_; size <= current_ && size < arrays_.size(); ++size) {
+    if (arrays_[size].array) arrays_[size].array->publish();
+  }
+}
+
+// The next frame starts in an array that would have held this one, since a change of array ends a
 // run of merged draws.
 void FrameMaterials::rewind(Tick now, Tick cutoff) {
-  for (std::uint32_t size = 0; size < buffers_.size(); ++size) {
-    if (needed_ != 0 && size >= first_ && size <= current_) buffers_[size].last_used = now;
-    if (buffers_[size].last_used < cutoff) buffers_[size].buffer.reset();
+  for (std::uint32_t size = 0; size < arrays_.size(); ++size) {
+    if (reserved_ != 0 && size >= first_ && size <= current_) arrays_[size].last_used = now;
+    if (arrays_[size].last_used < cutoff) arrays_[size].array.reset();
   }
-  const MaterialTable& table = *layout_.material_table;
-  const std::uint32_t needed = std::min(std::exchange(needed_, 0), table.most_rows());
+  const std::uint32_t most = layout_.material_table->most_rows() * row_textures_;
+  const std::uint32_t needed =
+      std::min(std::max(reserved_, outgrown_ + elements_.size() + row_textures_), most);
   std::uint32_t next = 0;
-  while (table.capacity_of(next) < needed) ++next;
-  if (next < first_) index_.release();
+  while (capacity_of(next) < needed) ++next;
+  if (next < first_) elements_.release();
   first_ = current_ = next;
-  index_.clear();
+  elements_.clear();
+  capacity_ = outgrown_ = reserved_ = 0;
 }
 
 }  // namespace ferry

@@ -1,56 +1,101 @@
 #pragma once
 
 #include <memory>
-#include <span>
 #include <vector>
 
 #include "memory/content_index.hpp"
+#include "memory/linear_allocator.hpp"
 #include "resources/family.hpp"
 
 namespace ferry {
 
-/// Rows of a material table that last one frame, for draws whose parts no one material has. Equal
-/// contents share a row, so a loop that gives a few materials' parts by name writes each once.
+/// Rows of a material table that last one frame, for draws whose parts no one material has.
+///
+/// Each change takes a new row, since writing one is several times as fast as finding an equal one
+/// among thousands. Only textures are looked up, as a frame has few, and each is written once.
 class FrameMaterials {
  public:
-  FrameMaterials(const FamilyLayout& layout, PageAllocator& pages);
+  /// The rows come from `memory`.
+  FrameMaterials(const FamilyLayout& layout, PageAllocator& pages, LinearAllocator& memory);
 
-  /// The row in buffer() that holds `contents`, which are laid out as ProgramLayout says; no_id if
-  /// add() is to make one.
-  [[nodiscard]] FERRY_DETAIL_INLINE std::uint32_t find(const Descriptor* contents,
-                                                       std::uint32_t& hash) const {
-    const auto* bytes = reinterpret_cast<const std::byte*>(contents);
-    hash = index_.hash(bytes);
-    return index_.find(bytes, hash);
+  [[nodiscard]] bool has_room() const {
+    return next_row_ != end_row_ && elements_.size() + row_textures_ <= capacity_;
   }
-  Result<std::uint32_t> add(const Descriptor* contents, std::uint32_t hash);
-  [[nodiscard]] const MaterialBuffer& buffer() const { return *buffers_[current_].buffer; }
 
-  /// Has the next `count` rows be in one buffer.
+  /// Has the next `count` rows be in one buffer, and their textures in one array.
   Result<void> reserve(std::uint32_t count);
-  /// Makes the rows visible to the GPU.
-  Result<void> publish();
+
+  /// Writes a row with what `plan` reads of `contents`, which are laid out as ProgramLayout says,
+  /// and returns its index in rows(). Requires room.
+  FERRY_DETAIL_INLINE std::uint32_t add(const Descriptor* contents, const ProgramPlan& plan) {
+    std::byte* const row = first_row_ + std::size_t{next_row_} * stride_;
+    detail::copy_vectors(row, reinterpret_cast<const std::byte*>(contents), row_size_);
+    if (plan.reads_texture_array) {
+      const Descriptor* const textures = contents + layout_.first_row_texture;
+      // The padding is written too, or mapped memory would get the line in parts.
+      for (std::uint32_t place = 0; place != padded_textures_; ++place) {
+        const std::uint32_t element =
+            plan.reads_texture[place] != 0 ? element_of(textures, place) : 0;
+        std::memcpy(row + elements_offset_ + place * sizeof element, &element, sizeof element);
+      }
+    }
+    return next_row_++;
+  }
+
+  /// What the shader's descriptors are to span. The second is 0 without an array.
+  [[nodiscard]] const Placement& rows() const { return rows_; }
+  [[nodiscard]] Handle textures() const { return textures_; }
+
+  /// Ends a recorder, and sends its textures.
+  void publish();
+
   /// As FrameResource::rewind().
   void rewind(Tick now, Tick cutoff);
 
  private:
   struct SizeClass {
     /// Null until it is needed.
-    std::unique_ptr<MaterialBuffer> buffer;
+    std::unique_ptr<BindlessArray> array;
     Tick last_used = 0;
   };
 
+  FERRY_DETAIL_INLINE std::uint32_t element_of(const Descriptor* textures, std::uint32_t place) {
+    const auto* key = reinterpret_cast<const std::byte*>(textures + place);
+    const std::uint32_t hash = ContentIndex::hash(key, sizeof(Descriptor));
+    const std::uint32_t element = elements_.find(key, sizeof(Descriptor), hash);
+    return element != ContentIndex::absent ? element : add_texture(textures, place, hash);
+  }
+  std::uint32_t add_texture(const Descriptor* textures, std::uint32_t place, std::uint32_t hash);
+  Result<void> reserve_rows(std::uint32_t count);
+  Result<void> reserve_textures(std::uint32_t count);
+  [[nodiscard]] std::uint32_t capacity_of(std::uint32_t size_class) const;
+
   const FamilyLayout& layout_;
   PageAllocator& pages_;
+  LinearAllocator& memory_;
+  std::uint32_t stride_;
   std::uint32_t row_size_;
+  std::uint32_t row_textures_;
+  std::uint32_t padded_textures_;
+  std::uint32_t elements_offset_;
 
-  /// The frame started in `first_`, and has come to `current_`, whose rows `index_` has.
-  std::vector<SizeClass> buffers_;
+  /// The rows from `next_row_` up to `end_row_` are free. A recorder takes twice as many each time.
+  Placement rows_;
+  std::byte* first_row_ = nullptr;
+  std::uint32_t next_row_ = 0;
+  std::uint32_t end_row_ = 0;
+  std::uint32_t rows_to_take_ = 1;
+
+  /// The frame started in `first_`, and has come to `current_`, whose textures `elements_` numbers.
+  std::vector<SizeClass> arrays_;
   std::uint32_t first_ = 0;
   std::uint32_t current_ = 0;
-  ContentIndex index_;
-  /// The most rows that the frame needed in one buffer, or would have to stay in one.
-  std::uint32_t needed_ = 0;
+  Handle textures_ = 0;
+  std::uint32_t capacity_ = 0;
+  ContentIndex elements_{sizeof(Descriptor)};
+  /// The elements that the frame has left behind in full arrays, and the most that it asked for.
+  std::uint32_t outgrown_ = 0;
+  std::uint32_t reserved_ = 0;
 };
 
 }  // namespace ferry

@@ -34,10 +34,7 @@ Result<void> Recording::finish() {
   const bool was_used = std::exchange(state_, nullptr) != nullptr;
   plan_ = nullptr;
   if (auto published = context_.publish(); !published) stop(published.error());
-  for (const auto& [state, layout] : begun_) {
-    if (auto published = state->publish(); !published) stop(published.error());
-    state->end();
-  }
+  for (const auto& [state, layout] : begun_) state->end();
   begun_.clear();
   context_.encoder->end();
 

@@ -166,18 +166,20 @@ struct LastingGroup {
   Handle handle = 0;
 };
 
-/// The bindless textures of one material buffer, in a group of their own. Those of a row that no
-/// unfinished frame reads may be written while it is bound.
+/// Bindless textures, in a group of their own. Elements that no unfinished frame reads may be
+/// written while it is bound.
 class BindlessArray {
  public:
   virtual ~BindlessArray() = default;
 
   [[nodiscard]] virtual Handle handle() const = 0;
-  /// Textures that are not given must not be read.
-  virtual void write(std::uint32_t row, std::span<const Descriptor> textures) = 0;
+  /// Writes `textures`, which are some of one `row`'s, from the element `first` on. Those that are
+  /// not given must not be read.
+  virtual void write(std::uint32_t first, std::span<const Descriptor> textures,
+                     std::span<const Descriptor> row) = 0;
   /// Sends what was written.
   virtual void publish() = 0;
-  /// Takes over all the rows of a smaller one.
+  /// Takes over all the elements of a smaller one.
   virtual void copy(const BindlessArray& smaller) = 0;
 };
 
@@ -206,7 +208,7 @@ class Backend : public DeviceMemory {
       const FamilyLayout& layout, const GroupLayout& group, const GroupContents& contents) = 0;
   /// Called only for a family whose material table has an array.
   virtual Result<std::unique_ptr<BindlessArray>> create_bindless_array(
-      const FamilyLayout& /*layout*/, std::uint32_t /*rows*/) {
+      const FamilyLayout& /*layout*/, std::uint32_t /*length*/) {
     return Error{ErrorCode::unsupported, "this graphics API has no bindless textures"};
   }
 

@@ -36,12 +36,15 @@ Result<void> MaterialTable::grow(MaterialRows& rows, ResourceStore& store) const
 Result<std::unique_ptr<MaterialBuffer>> MaterialTable::create_buffer(std::uint32_t size_class,
                                                                      PageAllocator& pages) const {
   const std::uint32_t capacity = capacity_of(size_class);
-  const auto page = pages.acquire(capacity * stride_);
+  const std::uint32_t stride = shape_.rows.stride;
+  const auto page = pages.acquire(capacity * stride);
   if (!page) return page.error();
-  auto buffer = std::make_unique<MaterialBuffer>(backend_, **page, stride_, size_class);
-  if (has_textures_) {
-    auto textures =
-        pages.with_retry([&] { return backend_.create_bindless_array(layout_, capacity); });
+  auto buffer = std::make_unique<MaterialBuffer>(backend_, **page, stride, size_class);
+  if (shape_.array) {
+    auto textures = pages.with_retry([&] {
+      return backend_.create_bindless_array(
+          layout_, capacity * static_cast<std::uint32_t>(shape_.array->textures.size()));
+    });
     if (!textures) return textures.error();
     buffer->textures_ = *std::move(textures);
   }
@@ -54,7 +57,8 @@ void MaterialBuffer::write(std::uint32_t row, std::span<const std::byte> bytes,
   detail::copy_vectors(page_.page.bytes + offset, bytes.data(), bytes.size());
   written_begin_ = std::min(written_begin_, offset);
   written_end_ = std::max(written_end_, offset + static_cast<std::uint32_t>(bytes.size()));
-  if (!textures.empty()) textures_->write(row, textures);
+  if (!textures.empty())
+    textures_->write(row * static_cast<std::uint32_t>(textures.size()), textures, textures);
 }
 
 void MaterialBuffer::copy_textures(const MaterialBuffer& smaller) {
@@ -82,7 +86,7 @@ std::uint32_t MaterialTable::capacity_of(std::uint32_t size_class) const {
       std::min<std::uint64_t>(first_capacity << std::min(size_class, 31U), most_rows_));
 }
 
-Result<std::shared_ptr<const MaterialRow>> MaterialTable::add(std::span<const std::byte> bytes,
+Result<std::shared_ptr<const MaterialRow>> MaterialTable::add(std::span<std::byte> bytes,
                                                               std::span<const Descriptor> textures,
                                                               ResourceStore& store) {
   const std::lock_guard lock(mutex_);
@@ -99,6 +103,11 @@ Result<std::shared_ptr<const MaterialRow>> MaterialTable::add(std::span<const st
     rows->bytes.resize(rows->bytes.size() + bytes.size());
   }
   auto row = std::make_shared<const MaterialRow>(rows, *index);
+  for (std::uint32_t place = 0; place < textures.size(); ++place) {
+    const std::uint32_t element = *index * static_cast<std::uint32_t>(textures.size()) + place;
+    std::memcpy(&bytes[shape_.array->elements_offset + place * sizeof element], &element,
+                sizeof element);
+  }
   std::ranges::copy(bytes, &rows->bytes[*index * bytes.size()]);
   rows->buffer->write(*index, bytes, textures);
   if (auto published = rows->buffer->publish(); !published) return published.error();

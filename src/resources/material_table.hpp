@@ -12,8 +12,8 @@
 
 namespace ferry {
 
-/// Room on the GPU for a number of materials: a buffer of rows, and a group with their textures.
-/// Rows that no unfinished frame reads may be written while it is bound.
+/// Room on the GPU for a number of materials: a buffer of rows, and an array with each row's
+/// textures in turn. Rows that no unfinished frame reads may be written while it is bound.
 class MaterialBuffer {
  public:
   /// It is the `size_class`th size, each of which is twice the last up to the table's most rows.
@@ -24,8 +24,8 @@ class MaterialBuffer {
   [[nodiscard]] std::uint32_t size_class() const { return size_class_; }
   [[nodiscard]] std::uint32_t capacity() const { return page_.page.size / stride_; }
   [[nodiscard]] Placement rows() const { return {&page_.page, 0, page_.page.size}; }
-  /// Requires a table with textures.
-  [[nodiscard]] Handle textures() const { return textures_->handle(); }
+  /// It is 0 in a table without textures.
+  [[nodiscard]] Handle textures() const { return textures_ ? textures_->handle() : 0; }
 
   /// `bytes` may be those of several rows, if there are no `textures`.
   void write(std::uint32_t row, std::span<const std::byte> bytes,
@@ -92,31 +92,26 @@ struct MaterialRow {
 class MaterialTable {
  public:
   /// `most_rows` is what one storage descriptor and one bindless array can hold.
-  MaterialTable(Backend& backend, const FamilyLayout& layout, std::uint32_t stride,
-                bool has_textures, std::uint32_t most_rows)
-      : backend_(backend),
-        layout_(layout),
-        stride_(stride),
-        has_textures_(has_textures),
-        most_rows_(most_rows) {}
+  MaterialTable(Backend& backend, const FamilyLayout& layout, const MaterialTableLayout& shape,
+                std::uint32_t most_rows)
+      : backend_(backend), layout_(layout), shape_(shape), most_rows_(most_rows) {}
 
   [[nodiscard]] std::uint32_t most_rows() const { return most_rows_; }
   [[nodiscard]] std::uint32_t capacity_of(std::uint32_t size_class) const;
-  Result<std::unique_ptr<MaterialBuffer>> create_buffer(std::uint32_t size_class,
-                                                        PageAllocator& pages) const;
-
-  /// `bytes` are a whole stride. The result is null if the table has its most rows.
-  Result<std::shared_ptr<const MaterialRow>> add(std::span<const std::byte> bytes,
+  /// `bytes` are a whole stride, in which it fills in the textures' elements. The result is null if
+  /// the table has its most rows.
+  Result<std::shared_ptr<const MaterialRow>> add(std::span<std::byte> bytes,
                                                  std::span<const Descriptor> textures,
                                                  ResourceStore& store);
 
  private:
   Result<void> grow(MaterialRows& rows, ResourceStore& store) const;
+  Result<std::unique_ptr<MaterialBuffer>> create_buffer(std::uint32_t size_class,
+                                                        PageAllocator& pages) const;
 
   Backend& backend_;
   const FamilyLayout& layout_;
-  std::uint32_t stride_;
-  bool has_textures_;
+  const MaterialTableLayout& shape_;
   std::uint32_t most_rows_;
   /// Is taken before the runtime's and the store's.
   std::mutex mutex_;

@@ -43,4 +43,15 @@ RecordLayout lay_out_record(const Interface& all, std::span<const Slot> blocks) 
   return record;
 }
 
+void add_texture_array(const Interface& all, TextureArray array, MaterialTableLayout& table) {
+  std::uint32_t alignment = 16;
+  for (const RecordLayout::Field& field : table.rows.fields)
+    alignment = std::max(alignment, storage_alignment(*all.find(field.block)->block));
+
+  array.elements_offset = table.rows.stride;
+  table.rows.stride =
+      round_up(table.rows.stride + 4 * std::uint64_t{array.textures.size()}, alignment);
+  table.array = std::move(array);
+}
+
 }  // namespace ferry

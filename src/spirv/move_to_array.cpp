@@ -1,10 +1,11 @@
-// In GLSL's terms, the second of three textures becomes
-// `ferry_textures[nonuniformEXT(material * 3 + 1)]`.
+// In GLSL's terms, the second texture becomes
+// `ferry_textures[nonuniformEXT(ferry_materials.at[material].ferry_texture_1)]`.
 #include "spirv/move_to_array.hpp"
 
 #include <algorithm>
 #include <map>
 
+#include "message.hpp"
 #include "spirv/texture_uses.hpp"
 
 namespace ferry::spirv {
@@ -12,19 +13,12 @@ namespace {
 
 class TextureMover {
  public:
-  TextureMover(const TextureArray& array, DrawIndex& index, StageEditor& editor)
-      : array_(array), index_(index), editor_(editor) {}
+  TextureMover(const TextureArray& array, StageEditor& editor) : array_(array), editor_(editor) {}
 
   /// A pointer to the element that stands for `texture` in this draw.
-  Id select(const Instruction& at, const Variable& texture) {
-    const auto count = static_cast<std::uint32_t>(array_.textures.size());
-    const auto place = static_cast<std::uint32_t>(
-        std::ranges::find(array_.textures, *texture.slot) - array_.textures.begin());
-    const Id integer = editor_.int_type();
-    const Id first = editor_.compute_before(at, Op::OpIMul, integer,
-                                            {index_.material(at), editor_.int_constant(count)});
+  Id select(const Instruction& at, const Variable& texture, Id element_variable) {
     const Id element =
-        editor_.compute_before(at, Op::OpIAdd, integer, {first, editor_.int_constant(place)});
+        editor_.compute_before(at, Op::OpLoad, editor_.int_type(), {element_variable});
     const Id pointer =
         editor_.compute_before(at, Op::OpAccessChain, editor_.pointer_type(storage, texture.type),
                                {array_of(texture.type), element});
@@ -47,14 +41,27 @@ class TextureMover {
   }
 
   const TextureArray& array_;
-  DrawIndex& index_;
+
   StageEditor& editor_;
   std::map<Id, Id> arrays_;
 };
 
 }  // namespace
 
-void move_to_array(const Shader& shader, const TextureArray& array, DrawIndex& index,
+std::vector<RecordWord> texture_elements(const Shader& shader, const TextureArray& array) {
+  std::vector<RecordWord> words;
+  for (const Variable* texture : find_texture_uses(shader, array.textures).variables) {
+    const auto place = static_cast<std::uint32_t>(
+        std::ranges::find(array.textures, *texture->slot) - array.textures.begin());
+
+    words.push_back({text("ferry_texture_", place), array.elements_offset + 4 * place});
+  }
+  std::ranges::sort(words, {}, &RecordWord::offset);
+  words.erase(std::ranges::unique(words, {}, &RecordWord::offset).begin(), words.end());
+  return words;
+}
+
+void move_to_array(const Shader& shader, const TextureArray& array, std::span<const Id> elements,
                    StageEditor& editor) {
   constexpr std::uint32_t spirv_1_5 = 0x10500;
   for (const Slot slot : array.textures) editor.remove_variables(slot);
@@ -70,14 +77,21 @@ void move_to_array(const Shader& shader, const TextureArray& array, DrawIndex& i
     editor.require_capability(capability);
   }
 
-  TextureMover mover(array, index, editor);
+  std::map<Slot, Id> element_of;
+  for (const Slot slot : array.textures) {
+    const auto is_there = [&](const Variable* texture) { return texture->slot == slot; };
+    if (std::ranges::any_of(uses.variables, is_there))
+      element_of.emplace(slot, elements[element_of.size()]);
+  }
+  TextureMover mover(array, editor);
   for (const Instruction* use : uses.instructions) {
     Instruction changed = *use;
     // A call takes the pointer to an element, as it does when a compiler indexes such an array.
     const std::size_t ids = use->op == Op::OpFunctionCall ? changed.operands.size() : 1;
     for (Id& operand : std::span(changed.operands).first(ids)) {
       const auto texture = std::ranges::find(uses.variables, operand, &Variable::id);
-      if (texture != uses.variables.end()) operand = mover.select(*use, **texture);
+      if (texture != uses.variables.end())
+        operand = mover.select(*use, **texture, element_of[*(*texture)->slot]);
     }
     editor.replace(*use, std::move(changed));
   }

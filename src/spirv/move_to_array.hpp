@@ -1,14 +1,15 @@
 #pragma once
 
-#include <ferry/shader/record_layout.hpp>
-
-#include "spirv/draw_index.hpp"
+#include "spirv/move_to_record.hpp"
 
 namespace ferry::spirv {
 
-/// Makes the stage take the array's textures from it. Requires that none has an obstacle, and, if
-/// the stage reads one, that `index` has its source.
-void move_to_array(const Shader& shader, const TextureArray& array, DrawIndex& index,
+/// The numbers in a material's row that say where in `array` the stage's textures are.
+std::vector<RecordWord> texture_elements(const Shader& shader, const TextureArray& array);
+
+/// Makes the stage take the array's textures from it. `elements` are the variables that hold its
+/// texture_elements(). Requires that none has an obstacle.
+void move_to_array(const Shader& shader, const TextureArray& array, std::span<const Id> elements,
                    StageEditor& editor);
 
 }  // namespace ferry::spirv

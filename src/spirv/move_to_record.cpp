@@ -31,18 +31,35 @@ class RecordMover {
         editor_(editor),
         loads_early_(shader.stage() == Stage::fragment) {}
 
-  void declare_records(std::vector<Field>& fields) {
+  void declare_records(std::vector<Field>& fields, std::span<const RecordWord> words) {
     Words members;
     for (Field& field : fields) {
       field.type = copy_structure(field.uses.variable->type);
       members.push_back(field.type);
     }
+    if (!words.empty()) members.resize(fields.size() + words.size(), editor_.int_type());
     const Id record = editor_.declare(Op::OpTypeStruct, 0, members);
+    for (std::uint32_t i = 0; i < words.size(); ++i) {
+      const auto member = static_cast<std::uint32_t>(fields.size()) + i;
+      editor_.decorate({record, member}, Decoration::Offset, {words[i].offset});
+      editor_.name_member(record, member, words[i].name);
+    }
     for (std::uint32_t member = 0; member < fields.size(); ++member) {
       editor_.decorate({record, member}, Decoration::Offset, {fields[member].offset});
       editor_.name_member(record, member, module_.name(fields[member].uses.variable->id));
     }
     records_ = editor_.storage_array(record, array_.layout.stride, array_.layout.slot, array_.name);
+  }
+
+  /// Loads an integer `member` of the record into a private variable, before all else.
+  Id load_word(std::uint32_t member, std::string_view name) {
+    const Instruction& start = index_.first_statement();
+    const Id type = editor_.int_type();
+    const Id value = editor_.compute_before(start, Op::OpLoad, type,
+                                            {chain(start, type, record_member(start, member))});
+    const Id copy = editor_.global(Class::Private, type, name);
+    editor_.insert_before(start, {.op = Op::OpStore, .operands = {copy, value}});
+    return copy;
   }
 
   void redirect(const Instruction& use, const Field& field, std::uint32_t member) {
@@ -211,20 +228,25 @@ class RecordMover {
 
 }  // namespace
 
-void move_to_record(const Shader& shader, const RecordArray& array, DrawIndex& index,
-                    StageEditor& editor) {
+std::vector<Id> move_to_record(const Shader& shader, const RecordArray& array, DrawIndex& index,
+                               StageEditor& editor, std::span<const RecordWord> words) {
   std::vector<Field> fields;
   for (const RecordLayout::Field& field : array.layout.fields) {
     editor.remove_variables(field.block);
     BlockUses uses = find_uses(shader, field.block);
     if (uses.variable) fields.push_back({std::move(uses), field.offset});
   }
-  if (fields.empty()) return;
+  if (fields.empty() && words.empty()) return {};
   RecordMover mover(shader, array, index, editor);
-  mover.declare_records(fields);
+  mover.declare_records(fields, words);
+  std::vector<Id> copies;
+  for (const RecordWord& word : words)
+    copies.push_back(
+        mover.load_word(static_cast<std::uint32_t>(fields.size() + copies.size()), word.name));
   for (std::uint32_t member = 0; member < fields.size(); ++member)
     for (const Instruction* use : fields[member].uses.instructions)
       mover.redirect(*use, fields[member], member);
+  return copies;
 }
 
 }  // namespace ferry::spirv

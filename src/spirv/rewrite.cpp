@@ -79,7 +79,8 @@ class MoveChecker {
     if (const auto& table = moves_.materials) {
       added_.push_back(table->links);
       if (auto fine = check(table->rows); !fine) return fine;
-      if (auto fine = table->array ? check(*table->array) : Result<void>(); !fine) return fine;
+      if (auto fine = table->array ? check(*table->array, table->rows) : Result<void>(); !fine)
+        return fine;
     }
     for (const Slot slot : added_)
       if (auto vacant = check_vacant(slot); !vacant) return vacant;
@@ -97,7 +98,22 @@ class MoveChecker {
     return {};
   }
 
-  Result<void> check(const TextureArray& array) {
+  Result<void> check(const TextureArray& array, const RecordLayout& rows) {
+    if (array.elements_offset % 4 != 0 ||
+        array.elements_offset + 4 * array.textures.size() > rows.stride) {
+      return fail(ErrorCode::invalid_argument, "the elements of ", array.textures.size(),
+                  " textures don't fit at offset ", array.elements_offset, " of a row with stride ",
+                  rows.stride);
+    }
+    for (const RecordLayout::Field& field : rows.fields) {
+      for (const Shader& shader : stages_) {
+        const Resource* block = shader.resources().find(field.block);
+        if (block != nullptr && block->used_in != 0 &&
+            field.offset + block->block->size() > array.elements_offset)
+          return fail(ErrorCode::invalid_argument, to_string(*block),
+                      " reaches past the textures' elements in its row");
+      }
+    }
     added_.push_back(array.slot);
     for (const Slot slot : array.textures)
       if (auto moved = note(slot, bindless_obstacle); !moved) return moved;
@@ -161,8 +177,10 @@ void move_to_instances(const Shader& shader, const Rewrite& moves,
   if (moves.record)
     move_to_record(shader, {*moves.record, "ferry_records", &DrawIndex::record}, index, editor);
   if (!table) return;
-  move_to_record(shader, {table->rows, "ferry_materials", &DrawIndex::material}, index, editor);
-  if (table->array) move_to_array(shader, *table->array, index, editor);
+  const std::vector<Id> elements = move_to_record(
+      shader, {table->rows, "ferry_materials", &DrawIndex::material}, index, editor,
+      table->array ? texture_elements(shader, *table->array) : std::vector<RecordWord>());
+  if (table->array) move_to_array(shader, *table->array, elements, editor);
 }
 
 Words rewrite_stage(const Shader& shader, const Rewrite& moves,

@@ -51,10 +51,10 @@ class VulkanBackend final : public BufferMemory {
   }
 
   Result<std::unique_ptr<BindlessArray>> create_bindless_array(const FamilyLayout& layout,
-                                                               std::uint32_t rows) override {
+                                                               std::uint32_t length) override {
     const DescriptorSetLayout& set =
         VulkanLayout::of(layout).set(layout.material_layout->array->slot.set);
-    return create_bindless_set(*this, set.shared_from_this(), rows, layout.row_textures());
+    return create_bindless_set(*this, set.shared_from_this(), length);
   }
 
   void advance(Tick now) override { lasting_sets.advance(now); }

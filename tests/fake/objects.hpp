@@ -127,9 +127,6 @@ struct Pipeline : Object {
   std::shared_ptr<PipelineLayout> layout;
   /// Those that its shaders use.
   std::vector<Resource> resources;
-  /// Of ferry's bindless array: how many textures a material has there, and which of them are read.
-  std::uint32_t textures_per_material = 0;
-  std::set<std::uint32_t> textures_read;
 };
 
 /// Unwritten while it refers to nothing.

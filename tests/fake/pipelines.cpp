@@ -62,25 +62,6 @@ void check_binding(const PipelineLayout& layout, const Resource& resource) {
           "{} is an array, or larger than its inline block", name);
 }
 
-/// The rewriter indexes its array by `material * count + place`, and multiplies nothing else by a
-/// constant before it adds one, in these shaders.
-void note_textures(std::span<const std::uint32_t> words, Pipeline& pipeline) {
-  constexpr std::uint32_t op_constant = 43;
-  constexpr std::uint32_t op_add = 128;
-  constexpr std::uint32_t op_multiply = 132;
-  std::map<std::uint32_t, std::uint32_t> constants;
-  std::uint32_t product = 0;
-  for (auto rest = words.subspan(5); !rest.empty(); rest = rest.subspan(rest[0] >> 16)) {
-    const std::uint32_t op = rest[0] & 0xFFFF;
-    if (op == op_constant) constants[rest[2]] = rest[3];
-    if (op == op_multiply) {
-      product = rest[2];
-      pipeline.textures_per_material = constants[rest[4]];
-    }
-    if (op == op_add && rest[3] == product) pipeline.textures_read.insert(constants[rest[4]]);
-  }
-}
-
 template <class T>
 T value_of(Result<T> result) {
   if (!result) throw Violation(result.error().message);
@@ -113,7 +94,6 @@ std::shared_ptr<Pipeline> create_pipeline(State& state, const PipelineInfo& info
 
   auto pipeline = state.objects.create<Pipeline>();
   if (computes) pipeline->point = VK_PIPELINE_BIND_POINT_COMPUTE;
-  for (const std::span<const std::uint32_t> words : info.stages) note_textures(words, *pipeline);
   pipeline->layout = layout;
   pipeline->has_fixed_state = info.has_fixed_state;
   pipeline->resources = std::move(all.resources);

@@ -3,6 +3,7 @@
 #include <ferry/shader/record_layout.hpp>
 
 #include <cstring>
+#include <map>
 
 #include "fake/state.hpp"
 
@@ -14,6 +15,8 @@ constexpr std::string_view records_name = "ferry_records";
 constexpr std::string_view links_name = "ferry_links";
 constexpr std::string_view materials_name = "ferry_materials";
 constexpr std::string_view textures_name = "ferry_textures";
+// A row has the element of each texture that is read, under this name and its place in the row.
+constexpr std::string_view element_prefix = "ferry_texture_";
 // The one shader that is run: given both blocks, it picks every draw of a list.
 constexpr std::string_view candidates_name = "candidates";
 constexpr std::string_view picked_name = "picked";
@@ -50,6 +53,9 @@ class Invocation {
       const Bytes bytes =
           read_bytes("a link", resolve(resource, 0), draw.instance * sizeof link_, sizeof link_);
       std::memcpy(&link_, bytes.data(), sizeof link_);
+    }
+    for (const Resource& resource : bound.pipeline->resources) {
+      if (name_of(resource.names) == materials_name) read_elements(resource);
     }
   }
 
@@ -99,10 +105,21 @@ class Invocation {
                                           descriptor.layout, descriptor.offset, descriptor.range};
   }
 
+  void read_elements(const Resource& rows) {
+    const ShaderType& array = rows.block->members.back().type;
+    for (const ShaderMember& field : array.element().members) {
+      const std::string& name = name_of(field.names);
+      if (!name.starts_with(element_prefix)) continue;
+      const auto place = static_cast<std::uint32_t>(std::stoul(name.substr(element_prefix.size())));
+      const Bytes bytes = read_bytes(name, resolve(rows, 0),
+                                     VkDeviceSize{link_.material} * array.stride + field.offset, 4);
+      std::memcpy(&elements_[place], bytes.data(), bytes.size());
+    }
+  }
+
   /// The draw keeps each under its place among the material's.
   void read_textures(const Resource& array) {
-    for (const std::uint32_t place : bound_.pipeline->textures_read) {
-      const std::uint32_t element = link_.material * bound_.pipeline->textures_per_material + place;
+    for (const auto& [place, element] : elements_) {
       note(array.slot, place, resolve(array, element));
       auto& reads =
           bound_.sets.at(array.slot.set).set->descriptors.at(array.slot.binding)[element].reads;
@@ -143,6 +160,7 @@ class Invocation {
     const ShaderMember& array = records.members.back();
     const VkDeviceSize start = array.offset + VkDeviceSize{index} * array.type.stride;
     for (const ShaderMember& field : array.type.element().members) {
+      if (name_of(field.names).starts_with(element_prefix)) continue;
       read_block(name_of(field.names), descriptor, start + field.offset, field.type.size());
     }
   }
@@ -164,6 +182,8 @@ class Invocation {
   const BoundState& bound_;
   Draw& draw_;
   DrawLink link_;
+  /// The element of each texture, by its place in the row.
+  std::map<std::uint32_t, std::uint32_t> elements_;
 };
 
 }  // namespace

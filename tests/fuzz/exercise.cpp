@@ -97,12 +97,14 @@ bool moves_blocks(std::span<const Shader> stages, const Rewrite& moves, bool has
 /// Moves `blocks` into a material table, with every texture that can go.
 Rewrite as_material(std::span<const Shader> stages, const Interface& all,
                     std::span<const Slot> blocks) {
-  MaterialTableLayout table{{7, 0}, lay_out_record(all, blocks), TextureArray{{7, 1}, {}}};
+  MaterialTableLayout table{{7, 0}, lay_out_record(all, blocks)};
+  TextureArray array{{7, 1}, {}};
   for (const Resource& resource : all.resources) {
-    if (table.array->textures.size() < most_blocks && !resource.block &&
+    if (array.textures.size() < most_blocks && !resource.block &&
         !bindless_obstacle(stages, resource.slot, locations))
-      table.array->textures.push_back(resource.slot);
+      array.textures.push_back(resource.slot);
   }
+  add_texture_array(all, array, table);
   return {.materials = std::move(table)};
 }
 

@@ -76,10 +76,12 @@ constexpr const char* glsl_blocks = R"(
 /// instruction to take its image as nonuniform, since a driver may else use one for many draws.
 void expect_bindless(const Stages& stages, std::size_t samplings) {
   const Interface all = merged(stages);
-  MaterialTableLayout table{{2, 0}, lay_out_record(all, {&first, 1}), TextureArray{{1, 0}, {}}};
+  MaterialTableLayout table{{2, 0}, lay_out_record(all, {&first, 1})};
+  TextureArray array{{1, 0}, {}};
   for (const Resource& resource : all.resources) {
-    if (resource.slot.set == 1) table.array->textures.push_back(resource.slot);
+    if (resource.slot.set == 1) array.textures.push_back(resource.slot);
   }
+  add_texture_array(all, array, table);
   std::size_t marked = 0;
   for (const Words& words : value_of(rewrite(stages, {.materials = table}))) {
     EXPECT_EQ(spirv_val(words), "");

@@ -24,11 +24,13 @@ struct RecordLayout {
   std::vector<Field> fields;
 };
 
-/// Textures and samplers that move into one array of descriptors. Material `m` has the `t`th of
-/// them at element `m * textures.size() + t`.
+/// Textures and samplers that move into one array of descriptors. A material's row has the element
+/// of each, so rows that have one texture can share its descriptor.
 struct TextureArray {
   Slot slot;
   std::vector<Slot> textures;
+  /// Where in a row those elements start, as 32-bit numbers in the order of `textures`.
+  std::uint32_t elements_offset = 0;
 };
 
 /// What the instance index selects where there is a material table.
@@ -50,5 +52,8 @@ struct MaterialTableLayout {
 /// the lowest of their slots, or a free one if there is only a push block. Requires at least one
 /// slot, and that `all` has a block at each.
 [[nodiscard]] RecordLayout lay_out_record(const Interface& all, std::span<const Slot> blocks);
+
+/// Gives `table` that array, and lengthens its rows by the elements of the textures.
+void add_texture_array(const Interface& all, TextureArray array, MaterialTableLayout& table);
 
 }  // namespace ferry

@@ -76,9 +76,10 @@ class BindlessSet final : public BindlessArray {
 
   // Only one binding can vary in length, so a texture or a sampler alone takes a combined
   // descriptor too. The shader reads one half of it; the other is borrowed from the row.
-  void write(std::uint32_t row, std::span<const Descriptor> textures) override {
+  void write(std::uint32_t first, std::span<const Descriptor> textures,
+             std::span<const Descriptor> row) override {
     VkDescriptorImageInfo spare{};
-    for (const Descriptor& texture : textures) {
+    for (const Descriptor& texture : row) {
       const auto [sampler, view, layout] = image_of(texture);
       if (spare.sampler == VK_NULL_HANDLE) spare.sampler = sampler;
       if (spare.imageView == VK_NULL_HANDLE) spare = {spare.sampler, view, layout};
@@ -88,7 +89,7 @@ class BindlessSet final : public BindlessArray {
     // The plan sees to it that a program which reads one half is given another.
     if (spare.imageView == VK_NULL_HANDLE || (needs_sampler && spare.sampler == VK_NULL_HANDLE))
       return;
-    auto element = static_cast<std::uint32_t>(row * textures.size());
+    std::uint32_t element = first;
     for (const Descriptor& texture : textures) {
       VkDescriptorImageInfo image = image_of(texture);
       if (image.sampler == VK_NULL_HANDLE) image.sampler = spare.sampler;
@@ -209,9 +210,8 @@ Result<std::uint32_t> find_bindless_length(const std::shared_ptr<const Device>& 
 }
 
 Result<std::unique_ptr<BindlessArray>> create_bindless_set(
-    BufferMemory& memory, std::shared_ptr<const DescriptorSetLayout> layout, std::uint32_t rows,
-    std::uint32_t row_textures) {
-  auto set = std::make_unique<BindlessSet>(memory, std::move(layout), rows * row_textures);
+    BufferMemory& memory, std::shared_ptr<const DescriptorSetLayout> layout, std::uint32_t length) {
+  auto set = std::make_unique<BindlessSet>(memory, std::move(layout), length);
   if (auto allocated = set->allocate(); !allocated) return allocated.error();
   return std::unique_ptr<BindlessArray>(std::move(set));
 }

@@ -22,9 +22,8 @@ Result<std::uint32_t> find_bindless_length(const std::shared_ptr<const Device>& 
                                            const Interface& all, const TextureArray& array,
                                            std::uint32_t least, std::uint64_t others);
 
-/// A set of `layout`, in a pool of its own, for `rows` materials of `row_textures` each.
+/// A set of `layout`, in a pool of its own, with room for `length` descriptors.
 Result<std::unique_ptr<BindlessArray>> create_bindless_set(
-    BufferMemory& memory, std::shared_ptr<const DescriptorSetLayout> layout, std::uint32_t rows,
-    std::uint32_t row_textures);
+    BufferMemory& memory, std::shared_ptr<const DescriptorSetLayout> layout, std::uint32_t length);
 
 }  // namespace ferry::vk

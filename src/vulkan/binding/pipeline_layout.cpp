@@ -113,8 +113,10 @@ class Draft {
                       .least_range = stride});
   }
 
-  Result<void> add_records(const RecordLayout& record, const Interface& all) {
+  Result<void> add_records(const RecordLayout& record, const Interface& all,
+                           std::span<const Slot> textures = {}) {
     StageMask stages = 0;
+    for (const Slot texture : textures) stages |= all.find(texture)->used_in;
     for (const RecordLayout::Field& field : record.fields) stages |= all.find(field.block)->used_in;
     return add_storage(record.slot, stages, record.stride);
   }
@@ -123,7 +125,10 @@ class Draft {
     const auto& [links, rows, array] = *plan.layout.material_layout;
     if (auto added = add_storage(links, mask_of(Stage::vertex), sizeof(DrawLink)); !added)
       return added;
-    if (auto added = add_records(rows, plan.layout.schema.all()); !added || !array) return added;
+    if (auto added = add_records(rows, plan.layout.schema.all(),
+                                 array ? array->textures : std::span<const Slot>());
+        !added || !array)
+      return added;
     array_set_ = array->slot.set;
     array_shape_ = bindless_shape(plan.layout.schema.all(), *array, plan.array_length);
     return make_room(array_set_);

@@ -106,8 +106,7 @@ Result<std::shared_ptr<const FamilyLayout>> VulkanLayout::finish(
     const std::uint32_t stride = material_layout->rows.stride;
     std::uint32_t rows = std::min(device->limits.storage.max_range, max_page_bytes) / stride;
     if (row_textures() != 0) rows = std::min(rows, spirv.array_length() / row_textures());
-    material_table =
-        std::make_unique<MaterialTable>(backend, *this, stride, row_textures() != 0, rows);
+    material_table = std::make_unique<MaterialTable>(backend, *this, *material_layout, rows);
   }
   return family->publish(shared_from_this(), default_objects);
 }
