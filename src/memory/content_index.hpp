@@ -32,21 +32,19 @@ class ContentIndex {
     return number < size_ && are_equal(key(number), bytes, key_size_);
   }
 
-  [[nodiscard]] std::uint32_t hash(const std::byte* bytes) const { return hash(bytes, key_size_); }
   [[nodiscard]] std::uint32_t find(const std::byte* bytes, std::uint32_t hashed) const {
     return find(bytes, key_size_, hashed);
   }
 
-  /// These two take the size of a key again, for a caller to whom it is a constant. The four
-  /// multiplications of a stretch do not wait for each other.
-  [[nodiscard]] FERRY_DETAIL_INLINE static std::uint32_t hash(const std::byte* bytes,
-                                                              std::size_t size) {
+  /// The four multiplications of a stretch do not wait for each other. A caller may use another
+  /// hash.
+  [[nodiscard]] FERRY_DETAIL_INLINE std::uint32_t hash(const std::byte* bytes) const {
     constexpr std::uint64_t factor = 0x9e3779b97f4a7c15;
     const auto mix = [](std::uint64_t lane, std::uint64_t word) {
       return std::rotl((lane + word) * factor, 29);
     };
     std::array<std::uint64_t, 4> lanes{1, 2, 3, 4};
-    for (std::size_t at = 0; at != size; at += stretch) {
+    for (std::size_t at = 0; at != key_size_; at += stretch) {
       const auto [a, b, c, d] = words_at(bytes + at);
       lanes = {mix(lanes[0], a), mix(lanes[1], b), mix(lanes[2], c), mix(lanes[3], d)};
     }
@@ -55,6 +53,7 @@ class ContentIndex {
     return static_cast<std::uint32_t>((sum ^ sum >> 32) * factor >> 32);
   }
 
+  /// This takes the size of a key again, for a caller to whom it is a constant.
   [[nodiscard]] FERRY_DETAIL_INLINE std::uint32_t find(const std::byte* bytes, std::size_t size,
                                                        std::uint32_t hashed) const {
     if (size_ == 0) return absent;

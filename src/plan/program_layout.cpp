@@ -165,7 +165,7 @@ ProgramPlan ProgramLayout::make_plan(const ProgramUse& use, bool finds_groups) c
     plan.blocks[id] = bound_blocks[id];
     plan.has_fallbacks = true;
   }
-  plan.reads_texture.resize(align_up(row_textures(), 4));
+
   for (std::size_t part = 0; part < row_parts.size(); ++part) {
     const auto [is_texture, id, place] = row_parts[part];
     if (!use.reads[is_texture ? id : schema.blocks()[id].resource]) continue;
@@ -173,8 +173,7 @@ ProgramPlan ProgramLayout::make_plan(const ProgramUse& use, bool finds_groups) c
     if (plan.binds_row_parts) break;
     plan.row_parts.push_back(row_parts[part]);
     plan.row_reads |= part_bit(part);
-    plan.reads_texture_array |= is_texture;
-    if (is_texture) plan.reads_texture[place] = 1;
+    if (is_texture) plan.texture_places.push_back(place);
   }
   plan_record(plan);
   plan.is_linked = plan.is_instanced && material_layout;

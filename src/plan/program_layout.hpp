@@ -207,9 +207,8 @@ struct ProgramPlan {
   /// What it reads of the material table, and the part_bit() of each.
   std::vector<RowPart> row_parts = {};
   std::uint32_t row_reads = 0;
-  bool reads_texture_array = false;
-  /// 1 for each of a row's textures that it reads, with zeros up to a multiple of four.
-  std::vector<std::uint8_t> reads_texture = {};
+  /// The places of the textures among them.
+  std::vector<std::uint32_t> texture_places = {};
   /// Whether it binds any block or texture that other programs find in a row, or in the record.
   bool binds_row_parts = false;
   bool has_fallbacks = false;

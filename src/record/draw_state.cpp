@@ -41,6 +41,17 @@ DrawState::DrawState(const FamilyLayout& layout, DrawContext& context)
       objects_[home.first + element].descriptor =
           home.in_row != no_id ? &storage_[home.in_row] : next++;
   }
+  for (std::uint32_t resource = 0; resource < layout.objects.size(); ++resource) {
+    const Resource& declared = layout.schema.resources()[resource];
+    for (const std::string& name : declared.names) {
+      const detail::NameKey key(name);
+      if (layout.objects[resource].count != 0 && !name.empty() &&
+          name.size() <= detail::NameKey::longest_whole &&
+          layout.schema.resource_id(name) == resource)
+        named_objects_[key.hash() % named_objects_.size()] = {key, declared.kind, resource,
+                                                              layout.objects[resource].first};
+    }
+  }
   scratch_ = reinterpret_cast<std::byte*>(next);
   record_scratch_ = reinterpret_cast<std::byte*>(next + descriptors_in(largest));
   row_scratch_ = next + 2 * descriptors_in(largest);
@@ -302,8 +313,7 @@ void DrawState::retain(std::uint32_t id, const ErasedObject& given) {
   layout_.backend.release(std::exchange(objects_[id].given, given));
 }
 
-/// give() calls this if the element has no object yet, or if the new one may override a material's.
-void DrawState::note_object(std::uint32_t resource, std::uint32_t element) {
+void DrawState::give(std::uint32_t resource, std::uint32_t element, const Descriptor& descriptor) {
   const ObjectLayout& home = layout_.objects[resource];
   const std::uint64_t before = objects_[home.first + element].given_in;
   if (before == 0) given_objects_.push_back(home.first + element);
@@ -311,6 +321,7 @@ void DrawState::note_object(std::uint32_t resource, std::uint32_t element) {
       before != cursor_.material_epoch && material != nullptr &&
       (material->targets & home.target) != 0 && material->find(resource, element) != nullptr)
     note_override(home.all_targets);
+  replace({.resource = resource, .id = home.first + element}, descriptor);
 }
 
 void DrawState::drop_table(std::uint32_t resource) {

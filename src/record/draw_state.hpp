@@ -60,21 +60,33 @@ class DrawState final : public FrameResource {
   bool bind(const Address& where, const std::shared_ptr<TableState>& table);
   bool bind(std::uint32_t resource, const Placement& place);
 
-  /// The resource at `where` if it takes objects, that element exists and some program reads it;
-  /// else no_id.
-  [[nodiscard]] FERRY_DETAIL_INLINE std::uint32_t resource_for(const Address& where,
-                                                               std::uint32_t element) const {
-    const std::uint32_t resource = layout_.schema.resource_id(where);
-    return resource != no_id && element < layout_.objects[resource].count ? resource : no_id;
+  /// The first element of a resource that takes objects, under one of its short names.
+  struct NamedObject {
+    detail::NameKey name = {};
+    ResourceKind kind = {};
+    std::uint32_t resource = 0;
+    std::uint32_t id = 0;
+  };
+
+  /// Null unless that name has had an object from this recorder, and no material could have one for
+  /// it. So a back end that need not retain objects can then replace() it.
+  [[nodiscard]] FERRY_DETAIL_INLINE const NamedObject* find_object(std::uint64_t first,
+                                                                   std::uint64_t last,
+                                                                   std::size_t size,
+                                                                   std::size_t hash) const {
+    const NamedObject& named = named_objects_[hash % named_objects_.size()];
+    const bool is_it =
+        named.name.first == first && named.name.last == last && named.name.size == size;
+    return is_it && cursor_.material.version == nullptr && objects_[named.id].given_in != 0
+               ? &named
+               : nullptr;
   }
-  /// Binds an object that the back end has found to suit such a resource, and need not retain.
-  FERRY_DETAIL_INLINE void give(std::uint32_t resource, std::uint32_t element,
-                                const Descriptor& descriptor) {
-    const ObjectLayout& home = layout_.objects[resource];
-    ObjectState& object = objects_[home.first + element];
-    if (object.given_in == 0 || cursor_.material.version != nullptr) note_object(resource, element);
-    if (object.descriptor->replace(descriptor)) cursor_.dirty |= plan_->resource_targets[resource];
+
+  FERRY_DETAIL_INLINE void replace(const NamedObject& named, const Descriptor& descriptor) {
+    ObjectState& object = objects_[named.id];
+    const Dirty target = plan_->resource_targets[named.resource];
     object.given_in = cursor_.material_epoch;
+    if (object.descriptor->replace(descriptor)) cursor_.dirty |= target;
   }
 
   /// These two give what set() gave, itself or in a material.
@@ -275,7 +287,7 @@ class DrawState final : public FrameResource {
   bool pack(std::uint32_t block, HeldValue& held, const BlockValue& value, bool& changed);
   bool pack_array(std::uint32_t block, HeldValue& held, const BlockValue& value);
   void note_override(Dirty target);
-  void note_object(std::uint32_t resource, std::uint32_t element);
+  void give(std::uint32_t resource, std::uint32_t element, const Descriptor& descriptor);
   void retain(std::uint32_t id, const ErasedObject& given);
   void drop_table(std::uint32_t resource);
   bool take_value(std::uint32_t block, const BlockValue& value, Arguments& arguments,
@@ -379,6 +391,8 @@ class DrawState final : public FrameResource {
   std::vector<BlockState> blocks_;
   std::vector<std::uint64_t> given_in_;
   std::vector<ObjectState> objects_;
+  /// Indexed by a name's hash. A name whose place is taken is simply left out.
+  std::array<NamedObject, 64> named_objects_{};
   /// The ids of those that were given.
   std::vector<std::uint32_t> given_objects_;
   std::vector<BoundTable> tables_;

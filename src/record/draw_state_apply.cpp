@@ -196,7 +196,7 @@ FERRY_DETAIL_INLINE void DrawState::show_rows(const Placement& rows, Handle text
     bound_rows_ = rows;
     cursor_.dirty |= Dirty{1} << layout_.material_layout->rows.slot.set;
   }
-  if (!plan_->reads_texture_array || std::exchange(bound_textures_, textures) == textures) return;
+  if (plan_->texture_places.empty() || std::exchange(bound_textures_, textures) == textures) return;
   queue_.bind_group(layout_.material_layout->array->slot.set, textures, nullptr, 0);
 }
 

@@ -15,7 +15,8 @@ FrameMaterials::FrameMaterials(const FamilyLayout& layout, PageAllocator& pages,
       stride_(layout.material_layout->rows.stride),
       row_size_(layout.row_size()),
       row_textures_(layout.row_textures()),
-      padded_textures_(align_up(row_textures_, 4)),
+      first_texture_(layout.first_row_texture),
+      elements_size_(align_up(4 * row_textures_, 16)),
       elements_offset_(row_textures_ != 0 ? layout.material_layout->array->elements_offset : 0) {}
 
 std::uint32_t FrameMaterials::capacity_of(std::uint32_t size_class) const {

@@ -28,18 +28,20 @@ class FrameMaterials {
   /// Writes a row with what `plan` reads of `contents`, which are laid out as ProgramLayout says,
   /// and returns its index in rows(). Requires room.
   FERRY_DETAIL_INLINE std::uint32_t add(const Descriptor* contents, const ProgramPlan& plan) {
-    std::byte* const row = first_row_ + std::size_t{next_row_} * stride_;
+    const std::uint32_t index = next_row_++;
+    std::byte* const row = first_row_ + std::size_t{index} * stride_;
+    std::byte* const elements = row + elements_offset_;
+    const Descriptor* const textures = contents + first_texture_;
+    const std::span<const std::uint32_t> places = plan.texture_places;
+    const std::uint32_t elements_size = elements_size_;
     detail::copy_vectors(row, reinterpret_cast<const std::byte*>(contents), row_size_);
-    if (plan.reads_texture_array) {
-      const Descriptor* const textures = contents + layout_.first_row_texture;
-      // The padding is written too, or mapped memory would get the line in parts.
-      for (std::uint32_t place = 0; place != padded_textures_; ++place) {
-        const std::uint32_t element =
-            plan.reads_texture[place] != 0 ? element_of(textures, place) : 0;
-        std::memcpy(row + elements_offset_ + place * sizeof element, &element, sizeof element);
-      }
+    // A hole would keep the processor from writing mapped memory in whole lines.
+    for (std::uint32_t at = 0; at != elements_size; at += 16) std::memset(elements + at, 0, 16);
+    for (const std::uint32_t place : places) {
+      const std::uint32_t element = element_of(textures, place);
+      std::memcpy(elements + place * sizeof element, &element, sizeof element);
     }
-    return next_row_++;
+    return index;
   }
 
   /// What the shader's descriptors are to span. The second is 0 without an array.
@@ -61,7 +63,9 @@ class FrameMaterials {
 
   FERRY_DETAIL_INLINE std::uint32_t element_of(const Descriptor* textures, std::uint32_t place) {
     const auto* key = reinterpret_cast<const std::byte*>(textures + place);
-    const std::uint32_t hash = ContentIndex::hash(key, sizeof(Descriptor));
+    // A view and a sampler tell most textures apart.
+    const auto& [sampler, view, layout] = textures[place].words;
+    const auto hash = static_cast<std::uint32_t>((sampler * 31 + view) * 0x9e3779b97f4a7c15 >> 32);
     const std::uint32_t element = elements_.find(key, sizeof(Descriptor), hash);
     return element != ContentIndex::absent ? element : add_texture(textures, place, hash);
   }
@@ -76,7 +80,8 @@ class FrameMaterials {
   std::uint32_t stride_;
   std::uint32_t row_size_;
   std::uint32_t row_textures_;
-  std::uint32_t padded_textures_;
+  std::uint32_t first_texture_;
+  std::uint32_t elements_size_;
   std::uint32_t elements_offset_;
 
   /// The rows from `next_row_` up to `end_row_` are free. A recorder takes twice as many each time.

@@ -51,10 +51,12 @@ class Recording {
     if (!has_error()) queue_.set_state(slot, value);
   }
   /// The state of the program in use. After an error, or with no program, it is null.
+  [[nodiscard]] DrawState* open_state() const { return has_error() ? nullptr : state_; }
+
+  /// The same for a call that is an error with no program.
   DrawState* state_for(const char* call) {
-    if (state_ != nullptr && !has_error()) return state_;
-    refuse(call, {});
-    return nullptr;
+    if (open_state() == nullptr) refuse(call, {});
+    return open_state();
   }
   /// Gives a value that the state in use left, without an error, to the family's newest layout.
   void set_in_newest(const Address* block, const Value& value);

@@ -87,6 +87,13 @@ constexpr HostType ferry_describe(Tag<Bytes>) {
 
 namespace detail {
 
+/// An inlined call passes this on, so that only the copy needs a place in memory.
+FERRY_DETAIL_INLINE Address copy_of(const Address& address) {
+  Address copy = address.slot ? Address(*address.slot) : Address(address.name);
+  copy.id = address.id;
+  return copy;
+}
+
 /// A value with its type.
 struct Value {
   const HostType* type;

@@ -73,9 +73,7 @@ class AnyCommands {
           cursor_->set(field, value))
         return;
     }
-    // Only this copy needs a place in memory, and it is made member by member.
-    Address copy = block.slot ? Address(*block.slot) : Address(block.name);
-    copy.id = block.id;
+    const Address copy = detail::copy_of(block);
     set_value(&copy, erase(detail::canonical(value)));
   }
 

@@ -33,6 +33,13 @@ class Commands : public AnyCommands {
   using AnyCommands::bind;
   /// Binds one of your objects for all later draws. `element` indexes an array of descriptors.
   void bind(const Address& where, const HostObject& object, std::uint32_t element = 0);
+
+  /// The same. Loops bind textures for each draw, and here a literal name is hashed as it compiles.
+  FERRY_DETAIL_INLINE void bind(const Address& where, const Texture& texture) {
+    const detail::NameKey name(where.name);
+    if (!bind_texture(name.first, name.last, name.size, name.hash(), texture))
+      bind(detail::copy_of(where), HostObject(texture));
+  }
   /// Binds the draws of a list, for a shader to read; see GpuDrawList.
   void bind(Address where, const DrawList& list);
 
@@ -61,6 +68,11 @@ class Commands : public AnyCommands {
  protected:
   Commands() = default;
   ~Commands() = default;
+
+ private:
+  /// Takes the words of a NameKey. Returns false, having done nothing, unless all is in order.
+  bool bind_texture(std::uint64_t first, std::uint64_t last, std::size_t size, std::size_t hash,
+                    const Texture& texture);
 };
 
 using Batch = BasicBatch<Commands>;

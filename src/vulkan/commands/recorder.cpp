@@ -28,17 +28,19 @@ void Commands::use(const Program& program, VkPipeline pipeline) {
 }
 
 void Commands::bind(const Address& where, const HostObject& object, std::uint32_t element) {
-  DrawState* const state = recording_ != nullptr ? recording_->state_for("bind") : nullptr;
-  if (state == nullptr) return;
-  // Loops bind textures for each draw, so those are described here, without a virtual call.
-  const auto* texture = std::get_if<Texture>(&object);
-  const std::uint32_t resource = texture != nullptr ? state->resource_for(where, element) : no_id;
-  if (resource != no_id) {
-    if (const auto descriptor =
-            describe(*texture, state->layout().schema.resources()[resource].kind))
-      return state->give(resource, element, *descriptor);
-  }
-  state->bind(where, vk::erase(object), element);
+  if (recording_ == nullptr) return;
+  if (DrawState* state = recording_->state_for("bind"))
+    state->bind(where, vk::erase(object), element);
+}
+
+bool Commands::bind_texture(std::uint64_t first, std::uint64_t last, std::size_t size,
+                            std::size_t hash, const Texture& texture) {
+  DrawState* const state = recording_ != nullptr ? recording_->open_state() : nullptr;
+  if (state == nullptr) return false;
+  const DrawState::NamedObject* const named = state->find_object(first, last, size, hash);
+  const auto descriptor = named != nullptr ? describe(texture, named->kind) : std::nullopt;
+  if (descriptor) state->replace(*named, *descriptor);
+  return descriptor.has_value();
 }
 
 void Commands::bind(Address where, const DrawList& list) {
