@@ -27,6 +27,13 @@ struct Mesh {
   Source source = Source::indices;
 };
 
+/// Whether the draws of a batch must reach the GPU in the order of their calls.
+enum class Order : std::uint8_t {
+  as_given,
+  /// ferry groups them by pipeline, geometry, bindings and mesh, as suits opaque and shadow passes.
+  any,
+};
+
 /// How many workgroups a dispatch has.
 struct Groups {
   std::uint32_t x = 1;

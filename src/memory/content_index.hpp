@@ -25,6 +25,7 @@ class ContentIndex {
   }
 
   [[nodiscard]] std::uint32_t size() const { return size_; }
+  [[nodiscard]] std::size_t key_size() const { return key_size_; }
   [[nodiscard]] const std::byte* key(std::uint32_t number) const {
     return keys_.data() + number * key_size_;
   }
@@ -56,7 +57,7 @@ class ContentIndex {
   /// This takes the size of a key again, for a caller to whom it is a constant.
   [[nodiscard]] FERRY_DETAIL_INLINE std::uint32_t find(const std::byte* bytes, std::size_t size,
                                                        std::uint32_t hashed) const {
-    if (size_ == 0) return absent;
+    if (indexed_ == 0) return absent;
     for (std::size_t at = hashed;; ++at) {
       const Bucket& bucket = buckets_[at & (buckets_.size() - 1)];
       if (bucket.number == absent ||
@@ -67,10 +68,10 @@ class ContentIndex {
 
   /// Adds a key that it does not have, under the number size().
   void add(const std::byte* bytes, std::uint32_t hashed) {
-    if (2 * std::size_t{size_} >= buckets_.size()) {
-      std::vector<Bucket> old(std::max<std::size_t>(2 * buckets_.size(), 16));
-      old.swap(buckets_);
-      for (const Bucket& bucket : old) {
+    if (2 * std::size_t{indexed_++} >= buckets_.size()) {
+      old_buckets_.assign(buckets_.begin(), buckets_.end());
+      buckets_.assign(std::max<std::size_t>(2 * buckets_.size(), 16), {});
+      for (const Bucket& bucket : old_buckets_) {
         if (bucket.number != absent) place(bucket);
       }
     }
@@ -78,10 +79,26 @@ class ContentIndex {
     place({hashed, size_++});
   }
 
+  /// Gives a key the next number, but no way to be found.
+  void add_unindexed(const std::byte* bytes) {
+    keys_.insert(keys_.end(), bytes, bytes + key_size_);
+    ++size_;
+  }
+
+  // A few keys in a table that once had many are cheaper to leave behind with a shorter table,
+  // whose capacity stays.
   void clear() {
-    if (size_ != 0) std::ranges::fill(buckets_, Bucket{});
+    if (indexed_ != 0)
+      buckets_.assign(
+          std::min<std::size_t>(buckets_.size(), std::bit_ceil(16 * std::size_t{indexed_})), {});
     keys_.clear();
-    size_ = 0;
+    size_ = indexed_ = 0;
+  }
+
+  /// The same, for keys of another size from now on.
+  void clear(std::size_t key_size) {
+    clear();
+    key_size_ = key_size;
   }
 
   /// Gives back its capacity too.
@@ -123,9 +140,12 @@ class ContentIndex {
 
   std::size_t key_size_;
   std::uint32_t size_ = 0;
+  std::uint32_t indexed_ = 0;
   std::vector<std::byte> keys_;
   /// Open addressing, at most half full.
   std::vector<Bucket> buckets_;
+  /// It is kept for its capacity.
+  std::vector<Bucket> old_buckets_;
 };
 
 }  // namespace ferry

@@ -6,8 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "memory/linear_allocator.hpp"
-#include "resources/backend.hpp"
+#include "record/draw_sorter.hpp"
 
 namespace ferry {
 
@@ -16,20 +15,34 @@ namespace ferry {
 ///
 /// A held-back draw is a mesh, an instance and a key: the state that it needs. In order, a draw can
 /// merge only with its neighbours, so the queue keeps one key, and a change of that ends its runs.
+/// In any order, the runs and the changes go to a DrawSorter, which keeps a key for each.
 class DrawQueue {
  public:
   /// Indirect commands go into `pages`.
   DrawQueue(detail::DrawCursor& cursor, CommandEncoder& encoder, const DeviceTraits& traits,
-            LinearAllocator& pages);
+            LinearAllocator& pages, RecordStream& stream);
 
   /// Empties it for a new recorder.
   void begin();
 
-  /// The encoder, with no draw held back.
+  /// What takes a change of state or a draw, once the runs so far have ended.
   FERRY_DETAIL_INLINE CommandEncoder& flushed() {
     if (cursor_.run != runs_.data()) flush();
-    return encoder_;
+    return *target_;
   }
+
+  /// The encoder itself, with no draw held back and all state recorded.
+  CommandEncoder& drained();
+
+  /// Drains it for the host, whose own commands may then change any state.
+  void hand_over();
+
+  /// Says whether the draws that follow may be reordered. The caller must then select its layout
+  /// and give its pipeline and its bindings again.
+  void sort(bool is_order_free);
+  [[nodiscard]] bool sorts() const { return target_ != &encoder_; }
+
+  void select(const FamilyLayout& layout, bool computes);
 
   /// Whether the key has that value, which is so only while remembers_state().
   [[nodiscard]] FERRY_DETAIL_INLINE bool has_state(StateSlot slot, const StateValue& value) const {
@@ -43,7 +56,7 @@ class DrawQueue {
     if (has_state(slot, value)) return;
     const auto at = static_cast<std::uint32_t>(slot);
     // A pipeline in which a state is not dynamic overwrites that state.
-    if (slot == StateSlot::pipeline) known_ &= ~dynamic_states;
+    if (slot == StateSlot::pipeline) known_ &= ~dynamic_state_slots;
     if (remembers_state_ && at < key_.size()) {
       known_ |= std::uint64_t{1} << at;
       // A copy of the whole would load wider words than the caller has just stored, and wait.
@@ -56,7 +69,7 @@ class DrawQueue {
 
   /// Only a batch remembers its state, since the host records nothing between its flushes.
   void remember_state(bool remembers) { remembers_state_ = remembers; }
-  void forget_state() { known_ = 0; }
+  [[nodiscard]] bool remembers_state() const { return remembers_state_; }
 
   FERRY_DETAIL_INLINE void bind_group(std::uint32_t number, Handle group,
                                       const std::uint32_t* offsets, std::uint32_t offset_count) {
@@ -64,13 +77,13 @@ class DrawQueue {
     flushed().bind_group(number, group, offsets, offset_count);
   }
 
-  /// These two record at once. The caller counts the draws that the calls stand for.
+  /// These two join no run. The caller counts the draws that the calls stand for.
   FERRY_DETAIL_INLINE void draw(detail::PackedMesh mesh, std::uint32_t first_instance,
                                 std::uint32_t instances) {
     ++counts.draw_calls;
     flushed().draw(mesh, first_instance, instances);
   }
-  void draw_indirect(IndirectDraws draws);
+  void draw_indirect(const IndirectDraws& draws);
 
   /// Ends the recording of commands, for the first such `failure`. Returns false, for its caller to
   /// return.
@@ -92,18 +105,14 @@ class DrawQueue {
  private:
   /// So few stay in the CPU's caches between being written and being recorded.
   static constexpr std::size_t most_runs = 2048;
-  static constexpr std::uint64_t dynamic_states =
-      (1U << static_cast<int>(StateSlot::first_vertex_buffer)) -
-      (1U << static_cast<int>(StateSlot::scissor));
-
   void flush();
-  void draw_runs(std::span<const detail::DrawRun> runs);
-  bool write_indirect(std::span<const detail::DrawRun> runs);
 
   detail::DrawCursor& cursor_;
   CommandEncoder& encoder_;
-  const DeviceTraits& traits_;
-  LinearAllocator& pages_;
+  RunWriter writer_;
+  DrawSorter sorter_;
+  /// The encoder, or the sorter.
+  CommandEncoder* target_;
   /// The first is no run, and no draw extends it, so that an empty queue is no special case.
   std::vector<detail::DrawRun> runs_;
 

@@ -161,7 +161,7 @@ class DrawState final : public FrameResource {
   FERRY_DETAIL_INLINE bool bind_record(std::uint32_t offset) {
     const RecordFormat& format = plan_->record;
     if (format.binding == RecordFormat::Binding::push_constants) {
-      queue_.flushed().push_constants(cursor_.next_record());
+      queue_.flushed().push_constants({cursor_.next_record(), format.size});
       return true;
     }
     if (format.binding != RecordFormat::Binding::dynamic_offset || record_group_->handle == 0)
@@ -270,12 +270,12 @@ class DrawState final : public FrameResource {
     ++queue_.counts.set_binds;
     if (own.group->number > number) {
       const std::array offsets{record_offset, own.offset};
-      queue_.flushed().bind_pair(number, record_group_->handle, own.handle, offsets.data(),
-                                 1 + count);
+      queue_.flushed().bind_pair(number, record_group_->handle, own.handle, offsets.data(), 1,
+                                 count);
     } else {
       const std::array offsets{own.offset, record_offset};
       queue_.flushed().bind_pair(number - 1, own.handle, record_group_->handle, &offsets[1 - count],
-                                 1 + count);
+                                 count, 1);
     }
     return true;
   }

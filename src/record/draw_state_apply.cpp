@@ -266,7 +266,7 @@ bool DrawState::apply_push() {
     return true;
   pushed_.assign(bytes.begin(), bytes.end());
   ++pushes_;
-  queue_.flushed().push_constants(bytes.data());
+  queue_.flushed().push_constants(bytes);
   return true;
 }
 

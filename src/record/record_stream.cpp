@@ -48,8 +48,15 @@ void RecordStream::claim_records() {
 void RecordStream::claim_links() {
   if (cursor_.links == nullptr || next_link() == first_link_) return;
   const std::uint32_t bytes = (next_link() - first_link_) * link_size;
-  std::memcpy(own_links_.page->bytes + std::size_t{first_link_} * link_size,
-              &links_[first_link_ % links_.size()], bytes);
+  const std::uint64_t* const links = &links_[first_link_ % links_.size()];
+  std::byte* const page = own_links_.page->bytes;
+  if (!holds_links_) {
+    std::memcpy(page + std::size_t{first_link_} * link_size, links, bytes);
+  } else {
+    if (relinkings_.empty() || relinkings_.back().links != page)
+      relinkings_.push_back({static_cast<std::uint32_t>(held_links_.size()), page, first_link_});
+    held_links_.insert(held_links_.end(), links, links + (next_link() - first_link_));
+  }
   first_link_ = next_link();
   link_pages_.claim(first_link_ * link_size, bytes);
 }

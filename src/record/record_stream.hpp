@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <vector>
 
 #include "memory/linear_allocator.hpp"
 #include "resources/backend.hpp"
@@ -40,6 +42,31 @@ class RecordStream {
   }
   /// Shows the shader the records and links of a list.
   void show_list(const Placement& records, const Placement& links);
+
+  /// The places in one page that held links have.
+  struct Relinking {
+    /// Its first link, among the held ones.
+    std::uint32_t first_held;
+    /// The page's links, and the first of those places that is still unwritten.
+    std::byte* links;
+    std::uint32_t next;
+  };
+
+  /// While it holds links, they get their places in the pages but stay on the CPU. Between the next
+  /// two calls, their owner writes them all to those places, in an order of its own.
+  void hold_links(bool holds) {
+    claim_links();
+    holds_links_ = holds;
+  }
+  void begin_relinking() { claim_links(); }
+  void end_relinking() {
+    held_links_.clear();
+    relinkings_.clear();
+  }
+  [[nodiscard]] const std::uint64_t* held_links() const { return held_links_.data(); }
+  [[nodiscard]] Relinking& relinking_of(std::uint32_t held) {
+    return *--std::ranges::upper_bound(relinkings_, held, {}, &Relinking::first_held);
+  }
 
   /// What the shader's descriptors are to span.
   [[nodiscard]] const Placement& records() const { return shown_records_; }
@@ -83,6 +110,10 @@ class RecordStream {
   std::uint32_t first_link_ = 0;
   std::uint32_t links_end_ = 0;
   std::array<std::uint64_t, detail::DrawCursor::buffered_links> links_{};
+
+  bool holds_links_ = false;
+  std::vector<std::uint64_t> held_links_;
+  std::vector<Relinking> relinkings_;
 
   Placement shown_records_;
   Placement shown_links_;

@@ -14,8 +14,8 @@ using detail::PackedMesh;
 Recording::Recording(Backend& backend, FrameContext& context)
     : backend_(backend),
       context_(context),
-      queue_(cursor, *context.encoder, backend.traits, context.shared),
       stream_(cursor, backend.limits, context.records, context.links),
+      queue_(cursor, *context.encoder, backend.traits, context.shared, stream_),
       draw_context_{cursor, queue_, stream_, context.pages, context.shared} {}
 
 void Recording::begin(FrameNumber frame) {
@@ -27,6 +27,7 @@ void Recording::begin(FrameNumber frame) {
 
 Result<void> Recording::finish() {
   open_batches_ = 0;
+  free_orders_ = 0;
   note_batches();
   count_reads();
   stream_.close();
@@ -68,7 +69,7 @@ void Recording::change_program(const std::shared_ptr<const FamilyLayout>& layout
                                const ProgramPlan* plan, Handle pipeline) {
   if (layout && pipeline == 0)
     stop({ErrorCode::invalid_argument, "use() was given a null pipeline"});
-  if (change_plan(layout, plan)) queue_.set_state(StateSlot::pipeline, {pipeline});
+  if (change_plan(layout, plan)) queue_.set_state(StateSlot::pipeline, {pipeline_ = pipeline});
 }
 
 void Recording::use(const std::shared_ptr<const FamilyLayout>& layout, const ProgramPlan* plan) {
@@ -84,8 +85,9 @@ bool Recording::change_plan(const std::shared_ptr<const FamilyLayout>& layout,
     return stop(fail(ErrorCode::invalid_argument, "use() was given a program ",
                      !layout ? "that was moved from" : "of another context"));
   }
-  CommandEncoder& encoder = queue_.flushed();
+  queue_.flushed();
   count_reads();
+  pipeline_ = 0;
   const bool is_same_layout = state_ != nullptr && &state_->layout() == layout.get();
   const bool keeps_bindings = is_same_layout && plan_->use.computes == plan->use.computes;
   bool is_new = false;
@@ -96,7 +98,7 @@ bool Recording::change_plan(const std::shared_ptr<const FamilyLayout>& layout,
     is_new = state_->begin();
     if (is_new) begun_.emplace_back(state_, layout);
   }
-  if (!keeps_bindings) encoder.select(*layout, plan->use.computes);
+  if (!keeps_bindings) queue_.select(*layout, plan->use.computes);
   plan_ = plan;
   row_window_ = {};
   state_->select(*plan, keeps_bindings);
@@ -218,7 +220,7 @@ FERRY_DETAIL_INLINE void Recording::draw_written(PackedMesh mesh, std::uint32_t 
 
 // Neither a compute program nor one that the host draws is instanced, so no draw is held back.
 FERRY_DETAIL_INLINE bool Recording::end_binding(const Groups* groups) {
-  queue_.forget_state();
+  if (queue_.remembers_state()) queue_.hand_over();
   if (groups == nullptr) {
     ++prepares_;
     return true;
@@ -353,10 +355,18 @@ void Recording::upload(const std::shared_ptr<TableState>& table) {
 void Recording::note_batches() {
   flush();
   queue_.remember_state(in_batch());
+  const bool begins_sorting = (free_orders_ & 1) != 0 && !queue_.sorts();
+  queue_.sort((free_orders_ & 1) != 0);
+  if (begins_sorting && state_ != nullptr && !has_error()) {
+    queue_.select(state_->layout(), plan_->use.computes);
+    if (pipeline_ != 0) queue_.set_state(StateSlot::pipeline, {pipeline_});
+    state_->select(*plan_, false);
+  }
   cursor.merges = in_batch() && plan_ != nullptr && plan_->is_instanced;
 }
 
-void Recording::begin_batch(bool is_scoped) {
+void Recording::begin_batch(bool is_scoped, Order order) {
+  free_orders_ = free_orders_ << 1 | (order == Order::any ? 1 : 0);
   ++(is_scoped ? scopes_ : open_batches_);
   note_batches();
 }
@@ -367,14 +377,12 @@ void Recording::end_batch(bool is_scoped) {
     return static_cast<void>(
         stop({ErrorCode::wrong_order, "end_batch() came without begin_batch()"}));
   --depth;
+  free_orders_ >>= 1;
   note_batches();
   if (!in_scope() && after_batch) std::exchange(after_batch, nullptr)();
 }
 
-void Recording::flush() {
-  queue_.flushed();
-  queue_.forget_state();
-}
+void Recording::flush() { queue_.hand_over(); }
 
 void Recording::forget_bindings() {
   flush();
@@ -436,8 +444,8 @@ void AnyCommands::use(const AnyLayout& layout) {
     recording_->use(detail::Access::layout(layout), detail::Access::plan(layout));
 }
 
-void AnyCommands::begin_batch(bool is_scoped) {
-  if (recording_ != nullptr) recording_->begin_batch(is_scoped);
+void AnyCommands::begin_batch(bool is_scoped, Order order) {
+  if (recording_ != nullptr) recording_->begin_batch(is_scoped, order);
 }
 
 void AnyCommands::end_batch(bool is_scoped) {

@@ -43,6 +43,7 @@ class Recording {
                                const ProgramPlan* plan, Handle pipeline) {
     if (plan != plan_ || !layout || pipeline == 0 || has_error())
       return change_program(layout, plan, pipeline);
+    pipeline_ = pipeline;
     queue_.set_state(StateSlot::pipeline, {pipeline});
   }
   void use(const std::shared_ptr<const FamilyLayout>& layout, const ProgramPlan* plan);
@@ -78,7 +79,7 @@ class Recording {
   void dispatch_into(GpuDrawListState& chosen, const Address& block, const Groups& groups,
                      std::span<const Value> values);
 
-  void begin_batch(bool is_scoped);
+  void begin_batch(bool is_scoped, Order order);
   void end_batch(bool is_scoped);
   /// Records the draws held back, and hands the commands to the host.
   void flush();
@@ -132,8 +133,8 @@ class Recording {
 
   Backend& backend_;
   FrameContext& context_;
-  DrawQueue queue_;
   RecordStream stream_;
+  DrawQueue queue_;
   DrawContext draw_context_;
 
   DrawState* state_ = nullptr;
@@ -141,6 +142,10 @@ class Recording {
   /// The batches that are open: those of a Batch, and those of begin_batch().
   std::uint32_t scopes_ = 0;
   std::uint32_t open_batches_ = 0;
+  /// A bit for each whose order is free, with the innermost lowest.
+  std::uint64_t free_orders_ = 0;
+  /// The one in use, or 0.
+  Handle pipeline_ = 0;
   RowWindow row_window_;
 
   /// The states that this recorder has used. Each holds its layout, and with that the materials'

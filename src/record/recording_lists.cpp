@@ -173,7 +173,7 @@ void Recording::draw_stretch(const DrawListState& list, std::uint32_t first, std
 std::uint32_t Recording::draw_one_by_one(const DrawListState& list, std::uint32_t first,
                                          std::uint32_t end) {
   const bool is_in_own_batch = !in_batch();
-  if (is_in_own_batch) begin_batch(false);
+  if (is_in_own_batch) begin_batch(false, Order::as_given);
   std::uint32_t count = 0;
   for (; first != end && !has_error(); first = list.drawn().next(first + 1, end), ++count) {
     const DrawListState::Entry entry = list.entry(first);
@@ -208,7 +208,7 @@ void Recording::draw(const GpuDrawListState& chosen) {
   } else if (!link_afresh(list, links)) {
     return;
   }
-  queue_.flushed();
+  queue_.drained();
   const std::uint64_t calls_before = queue_.counts.draw_calls;
   queue_.draw_indirect(chosen.commands(frame(), list.entry(first).mesh.source));
   queue_.counts.draws += queue_.counts.draw_calls - calls_before;
@@ -224,11 +224,11 @@ void Recording::dispatch_into(GpuDrawListState& chosen, const Address& block, co
     if (auto fits = chosen.check_fits(state_->layout().schema.resources()[*resource]); !fits)
       return fits;
     if (auto same = plan_->check_view(state_->layout().schema, *resource); !same) return same;
-    const auto buffer = chosen.begin_writing(frame(), queue_.flushed());
+    const auto buffer = chosen.begin_writing(frame(), queue_.drained());
     if (!buffer) return buffer.error();
     state_->bind(*resource, *buffer);
     // A dispatch that is skipped leaves a count of 0.
-    if (bind_values(&groups, values) || !has_error()) chosen.end_writing(queue_.flushed());
+    if (bind_values(&groups, values) || !has_error()) chosen.end_writing(queue_.drained());
     return {};
   };
   if (!accepts(detail::Call::dispatch, "dispatch_into")) return;

@@ -63,6 +63,11 @@ enum class StateSlot : std::uint32_t {
   first_vertex_buffer,
 };
 
+/// A bit for each slot that is dynamic state.
+inline constexpr std::uint64_t dynamic_state_slots =
+    (1U << static_cast<int>(StateSlot::first_vertex_buffer)) -
+    (1U << static_cast<int>(StateSlot::scissor));
+
 /// A command's arguments, which only the back end can read.
 using StateValue = std::array<std::uint64_t, 3>;
 
@@ -121,7 +126,8 @@ class CommandEncoder {
                           std::uint32_t offset_count) = 0;
   /// Binds the groups at `number` and the next, where DeviceTraits::binds_pairs.
   virtual void bind_pair(std::uint32_t /*number*/, Handle /*first*/, Handle /*second*/,
-                         const std::uint32_t* /*offsets*/, std::uint32_t /*offset_count*/) {
+                         const std::uint32_t* /*offsets*/, std::uint32_t /*first_count*/,
+                         std::uint32_t /*second_count*/) {
     assert(false);
   }
   virtual void draw(detail::PackedMesh mesh, std::uint32_t first_instance,
@@ -134,7 +140,7 @@ class CommandEncoder {
   virtual void end() {}
 
   /// These are called only where the device's Limits and DeviceTraits offer them.
-  virtual void push_constants(const std::byte* /*bytes*/) { assert(false); }
+  virtual void push_constants(std::span<const std::byte> /*bytes*/) { assert(false); }
   /// Pushes all that is given, or `only` one buffer of a group that was pushed before.
   virtual void push_group(const GroupLayout& /*group*/, const GroupContents& /*contents*/,
                           const GroupBinding* /*only*/) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <utility>
 #include <vector>
@@ -69,6 +70,13 @@ class GroupContents {
       : offsets(group.dynamic_count),
         storage_(size_for(group) / sizeof(Descriptor)),
         descriptor_count_(group.descriptor_count) {}
+
+  /// Becomes the contents of `group` that had those bytes().
+  void assign(const GroupLayout& group, const std::byte* from) {
+    storage_.resize(size_for(group) / sizeof(Descriptor));
+    descriptor_count_ = group.descriptor_count;
+    std::memcpy(static_cast<void*>(storage_.data()), from, size_for(group));
+  }
 
   void clear() { std::ranges::fill(storage_, Descriptor{}); }
 

@@ -86,8 +86,8 @@ class AnyCommands {
   /// then needs use() with a program.
   void use(const AnyLayout& layout);
 
-  /// Records the draws that a batch has held back. Call it before you record any command of your
-  /// own inside a batch.
+  /// Records the draws that a batch has held back, so that none is reordered across this call. Call
+  /// it before you record any command of your own inside a batch.
   void flush();
 
   /// Binds a table to a storage block that is one runtime array, laid out as the table's rows are.
@@ -150,7 +150,7 @@ class AnyCommands {
 
   void attach(Recording* recording);
   /// A batch is open either for the scope of a Batch, or from one call to another.
-  void begin_batch(bool is_scoped);
+  void begin_batch(bool is_scoped, Order order);
   void end_batch(bool is_scoped);
 
   /// Null once the recorder has finished, or if it could not start.

@@ -46,15 +46,15 @@ class FrameLease {
 
 }  // namespace detail
 
-/// Defers draws so that they can merge. They keep their order. Made by Recorder::batch().
+/// Defers draws so that they can merge. Made by Recorder::batch().
 template <class Commands>
 class BasicBatch : public Commands {
   template <class>
   friend class BasicRecorder;
 
-  explicit BasicBatch(Recording* recording) {
+  BasicBatch(Recording* recording, Order order) {
     this->attach(recording);
-    this->begin_batch(true);
+    this->begin_batch(true, order);
   }
   ~BasicBatch() { this->end_batch(true); }
 };
@@ -88,13 +88,23 @@ class BasicRecorder : public Commands {
   /// own calls act as the batch's do.
   template <class Body>
   void batch(Body&& body) {
-    BasicBatch<Commands> scope(this->recording_);
+    batch(Order::as_given, std::forward<Body>(body));
+  }
+
+  /// The same, in the order given or in any. With Order::any, the draws are grouped in linear time,
+  /// and so merge as if you had sorted them. The result depends only on the calls, and the draws of
+  /// one group keep their order. None moves across flush(), prepare(), a dispatch or a batch
+  /// within, or across the first call that gives a buffer or a dynamic state which earlier draws
+  /// took from before the batch. Your pipelines and buffers must live until the batch ends.
+  template <class Body>
+  void batch(Order order, Body&& body) {
+    BasicBatch<Commands> scope(this->recording_, order);
     std::forward<Body>(body)(scope);
   }
 
   /// The same as batch(), for the recorder's own calls between these two. They may nest. finish()
   /// ends those that are still open, and an end without a beginning is wrong_order.
-  void begin_batch() { Commands::begin_batch(false); }
+  void begin_batch(Order order = Order::as_given) { Commands::begin_batch(false, order); }
   void end_batch() { Commands::end_batch(false); }
 
   /// Dispatches a compute program, taking `values` as draw() does. On Vulkan, call it outside a

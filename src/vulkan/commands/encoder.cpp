@@ -63,10 +63,11 @@ void Encoder::bind_group(std::uint32_t number, Handle group, const std::uint32_t
 }
 
 void Encoder::bind_pair(std::uint32_t number, Handle first, Handle second,
-                        const std::uint32_t* offsets, std::uint32_t offset_count) {
+                        const std::uint32_t* offsets, std::uint32_t first_count,
+                        std::uint32_t second_count) {
   const std::array sets{handle_as<VkDescriptorSet>(first), handle_as<VkDescriptorSet>(second)};
   device_.vkCmdBindDescriptorSets(commands_, bind_point_, pipeline_layout_, number, 2, sets.data(),
-                                  offset_count, offsets);
+                                  first_count + second_count, offsets);
 }
 
 void Encoder::push_group(const GroupLayout& group, const GroupContents& contents,
@@ -89,9 +90,9 @@ void Encoder::push_group(const GroupLayout& group, const GroupContents& contents
   push({&write, 1});
 }
 
-void Encoder::push_constants(const std::byte* bytes) {
+void Encoder::push_constants(std::span<const std::byte> bytes) {
   device_.vkCmdPushConstants(commands_, pipeline_layout_, push_range_.stageFlags, 0,
-                             push_range_.size, bytes);
+                             push_range_.size, bytes.data());
 }
 
 void Encoder::draw(detail::PackedMesh mesh, std::uint32_t first_instance, std::uint32_t instances) {

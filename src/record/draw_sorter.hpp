@@ -1,0 +1,130 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "memory/content_index.hpp"
+#include "record/record_stream.hpp"
+#include "record/run_writer.hpp"
+
+namespace ferry {
+
+/// Stands in for the encoder in a batch whose order is free. It notes the state that each draw
+/// needs, and later records the draws by pipeline, then by the rest of their state, and then by
+/// mesh.
+///
+/// Groups come in the order of their first draws, and each keeps its draws' order. So the result
+/// depends on the calls alone, and counting sorts find it in linear time. Records never move: the
+/// links to them are written in the new order, which makes each group one run of instances.
+class DrawSorter final : public CommandEncoder {
+ public:
+  DrawSorter(CommandEncoder& encoder, RunWriter& writer, RecordStream& stream, RecordCounts& counts)
+      : encoder_(encoder), writer_(writer), stream_(stream), counts_(counts) {}
+
+  /// Starts with no state known. end() requires that it is drained.
+  void begin();
+  void end();
+
+  /// Holds back runs that need the present state. `are_linked` says that their instances are the
+  /// stream's newest links.
+  void hold(std::span<const detail::DrawRun> runs, bool are_linked);
+
+  /// Records all that it holds, and leaves the commands in the state that was given last.
+  void drain();
+
+  /// Says that the host may have changed any state since drain().
+  void forget_state();
+
+  void select(const FamilyLayout& layout, bool computes) override;
+  void set_state(StateSlot slot, const StateValue& value) override;
+  void bind_group(std::uint32_t number, Handle group, const std::uint32_t* offsets,
+                  std::uint32_t offset_count) override;
+  void bind_pair(std::uint32_t number, Handle first, Handle second, const std::uint32_t* offsets,
+                 std::uint32_t first_count, std::uint32_t second_count) override;
+  void push_constants(std::span<const std::byte> bytes) override;
+  void push_group(const GroupLayout& group, const GroupContents& contents,
+                  const GroupBinding* only) override;
+  /// Takes a draw that can't merge. It is grouped by its pipeline alone.
+  void draw(detail::PackedMesh mesh, std::uint32_t first_instance,
+            std::uint32_t instances) override;
+  /// These two drain it.
+  void dispatch(const Groups& groups) override;
+  void copy(const Page& from, const Page& to, std::span<const CopyRegion> regions) override;
+
+ private:
+  /// The slots of the state are those of StateSlot, and then these. In those from `layout_slot` on,
+  /// and in the pipeline's, zeros stand for nothing.
+  static constexpr std::uint32_t layout_slot = 30;
+  static constexpr std::uint32_t constants_slot = 31;
+  static constexpr std::uint32_t first_group_slot = 32;
+  using State = std::array<StateValue, first_group_slot + max_groups>;
+
+  enum class Instances : std::uint8_t { links, records, as_given };
+
+  /// Draws that have one key, which is their mesh and the value of each varying slot.
+  struct Group {
+    Instances instances;
+    /// How many runs it has, and later where the next of them goes.
+    std::uint32_t runs = 0;
+  };
+
+  /// For linked draws, `first` counts the stream's held links.
+  struct Run {
+    std::uint32_t first;
+    std::uint32_t count;
+  };
+
+  void change(std::uint32_t slot, const StateValue& value);
+  void add_varying(std::uint32_t slot);
+  const std::byte* make_key();
+  void add_run(std::uint32_t group, Run run);
+  StateValue keep(std::span<const std::byte> bytes);
+  [[nodiscard]] const std::byte* kept(const StateValue& value) const;
+
+  void order_groups();
+  void record_groups();
+  void add_draws(detail::PackedMesh mesh, Instances instances, std::span<const Run> runs);
+  void record_state();
+  void record_slot(std::uint32_t slot);
+
+  CommandEncoder& encoder_;
+  RunWriter& writer_;
+  RecordStream& stream_;
+  RecordCounts& counts_;
+
+  /// What the next draw needs, what the commands have, and the slots in which the two may differ.
+  State wanted_{};
+  State recorded_{};
+  std::uint64_t touched_ = 0;
+  /// The slots of StateSlot that were given. The others have what the host left there.
+  std::uint64_t known_ = 0;
+  /// The binds that were asked for since the last drain(), which the counts have too.
+  std::uint64_t binds_asked_ = 0;
+
+  /// The slots in which held draws differ, in their order within a key.
+  std::vector<std::uint32_t> varying_;
+  std::uint64_t varying_mask_ = 0;
+  std::array<std::uint64_t, 4 + 3 * std::tuple_size_v<State>> key_{};
+  /// It numbers the groups.
+  ContentIndex keys_{0};
+  std::vector<Group> groups_;
+  std::vector<std::uint32_t> group_of_run_;
+  std::vector<Run> runs_;
+  std::uint32_t links_held_ = 0;
+  /// Values that are too long for a slot, in an index for each length.
+  std::vector<ContentIndex> long_values_;
+
+  /// These are kept for their capacity.
+  ContentIndex spare_keys_{0};
+  std::vector<std::byte> padded_;
+  std::vector<std::uint32_t> state_of_;
+  std::vector<std::uint32_t> pipeline_of_;
+  std::vector<std::uint32_t> order_;
+  std::vector<std::uint32_t> spare_order_;
+  std::vector<std::uint32_t> starts_;
+  std::vector<Run> sorted_runs_;
+  std::vector<detail::DrawRun> draws_;
+  GroupContents pushed_{GroupLayout{}};
+};
+
+}  // namespace ferry

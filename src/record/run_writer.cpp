@@ -1,0 +1,81 @@
+#include "record/run_writer.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace ferry {
+namespace {
+
+using detail::DrawRun;
+
+Mesh::Source source_of(const DrawRun& run) { return run.mesh().unpack().source; }
+
+// A command that was built on the stack and then copied would stall on its own stores, behind all
+// those to mapped memory. So it is written word by word from registers.
+template <class... Words>
+void write_words(std::byte*& to, Words... words) {
+  ((std::memcpy(to, &words, sizeof words), to += sizeof words), ...);
+}
+
+std::uint64_t join(std::uint32_t low, std::uint32_t high) {
+  return low | std::uint64_t{high} << 32;
+}
+
+/// Returns how many draws the commands stand for.
+template <bool Indexed>
+std::uint64_t write_commands(std::byte* to, std::span<const DrawRun> runs) {
+  std::uint64_t draws = 0;
+  for (const DrawRun& run : runs) {
+    const Mesh mesh = run.mesh().unpack();
+    const std::uint64_t counts = join(mesh.count, run.end - run.first);
+    draws += run.end - run.first;
+    if constexpr (Indexed) {
+      write_words(to, counts, join(mesh.first, static_cast<std::uint32_t>(mesh.vertex_offset)),
+                  run.first);
+    } else {
+      write_words(to, counts, join(mesh.first, run.first));
+    }
+  }
+  return draws;
+}
+
+}  // namespace
+
+void RunWriter::write_many(std::span<const DrawRun> runs) {
+  while (!runs.empty()) {
+    const Mesh::Source source = source_of(runs.front());
+    const auto other =
+        std::ranges::find_if(runs, [&](const DrawRun& run) { return source_of(run) != source; });
+    auto count = static_cast<std::size_t>(other - runs.begin());
+    if (traits_.merges_meshes) count = std::min<std::size_t>(count, traits_.most_indirect_draws);
+    if (!traits_.merges_meshes || count == 1 || !write_indirect(runs.first(count))) {
+      for (const DrawRun& run : runs.first(count)) write(run);
+    }
+    runs = runs.subspan(count);
+  }
+}
+
+// Without memory for the commands, plain draws give the same picture.
+bool RunWriter::write_indirect(std::span<const DrawRun> runs) {
+  const Mesh::Source source = source_of(runs.front());
+  const bool is_indexed = source == Mesh::Source::indices;
+  const std::uint32_t stride = is_indexed ? 20 : 16;
+  const auto count = static_cast<std::uint32_t>(runs.size());
+  const auto place = pages_.allocate(count * stride, 4);
+  if (!place) return false;
+  counts_.draws += is_indexed ? write_commands<true>(place->bytes(), runs)
+                              : write_commands<false>(place->bytes(), runs);
+  write(IndirectDraws{source, place->page, place->offset, count, stride});
+  return true;
+}
+
+void RunWriter::write(IndirectDraws draws) {
+  for (std::uint32_t rest = draws.count; rest != 0; rest -= draws.count) {
+    draws.count = std::min(rest, traits_.most_indirect_draws);
+    encoder_.draw_indirect(draws);
+    ++counts_.draw_calls;
+    draws.offset += draws.count * draws.stride;
+  }
+}
+
+}  // namespace ferry

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <ferry/counts.hpp>
+
+#include <span>
+
+#include "memory/linear_allocator.hpp"
+#include "resources/backend.hpp"
+
+namespace ferry {
+
+/// Records runs of draws that need the same state, in as few calls as the device allows.
+class RunWriter {
+ public:
+  /// Indirect commands go into `pages`.
+  RunWriter(CommandEncoder& encoder, const DeviceTraits& traits, LinearAllocator& pages,
+            RecordCounts& counts)
+      : encoder_(encoder), traits_(traits), pages_(pages), counts_(counts) {}
+
+  FERRY_DETAIL_INLINE void write(std::span<const detail::DrawRun> runs) {
+    if (runs.size() != 1) return write_many(runs);
+    write(runs.front());
+  }
+
+  /// It counts the calls, and leaves the draws that they stand for to its caller.
+  void write(IndirectDraws draws);
+
+ private:
+  FERRY_DETAIL_INLINE void write(const detail::DrawRun& run) {
+    counts_.draws += run.end - run.first;
+    ++counts_.draw_calls;
+    encoder_.draw(run.mesh(), run.first, run.end - run.first);
+  }
+  void write_many(std::span<const detail::DrawRun> runs);
+  bool write_indirect(std::span<const detail::DrawRun> runs);
+
+  CommandEncoder& encoder_;
+  const DeviceTraits& traits_;
+  LinearAllocator& pages_;
+  RecordCounts& counts_;
+};
+
+}  // namespace ferry
