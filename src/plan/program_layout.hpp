@@ -260,6 +260,13 @@ class ProgramLayout {
   /// changes least often, if there is one.
   [[nodiscard]] std::optional<Frequency> frequency_of(std::uint32_t resource) const;
 
+  /// Nothing for one of the batch route's buffers.
+  [[nodiscard]] std::optional<std::uint32_t> resource_of(const GroupBinding& binding) const {
+    if (binding.source == GroupBinding::Source::block) return schema.blocks()[binding.id].resource;
+    if (binding.source == GroupBinding::Source::objects) return binding.id;
+    return std::nullopt;
+  }
+
   /// The resource that takes the host's objects at `where`, or an error that says why there is
   /// none.
   [[nodiscard]] Result<std::uint32_t> find_bindable(const Address& where) const;

@@ -21,27 +21,27 @@ void DrawQueue::begin() {
   counts = {};
   error.reset();
   first_skip.reset();
-  remembers_state_ = false;
+  remember_state(false);
   known_ = 0;
 }
 
 bool DrawQueue::stop(Error failure) {
-  flushed();
+  flushed(counts.run_ends.flush);
   if (!error) error = std::move(failure);
   cursor_.dirty |= dirty::refuses_all;
   return false;
 }
 
-void DrawQueue::flush() {
+void DrawQueue::flush(std::uint64_t& reason) {
   const detail::DrawRun* const first = runs_.data() + 1;
   const detail::DrawRun* const last = std::exchange(cursor_.run, runs_.data());
   cursor_.dirty &= ~dirty::full_queue;
-  if (sorts()) return sorter_.hold({first, last + 1}, cursor_.links != nullptr);
-  writer_.write({first, last + 1});
+  if (sorts()) return sorter_.hold({first, last + 1});
+  writer_.write({first, last + 1}, reason);
 }
 
 CommandEncoder& DrawQueue::drained() {
-  flushed();
+  flushed(counts.run_ends.flush);
   if (sorts()) sorter_.drain();
   return encoder_;
 }
@@ -62,12 +62,20 @@ void DrawQueue::sort(bool is_order_free) {
 
 void DrawQueue::select(const FamilyLayout& layout, bool computes) {
   known_ &= ~(std::uint64_t{1} << static_cast<int>(StateSlot::pipeline));
-  flushed().select(layout, computes);
+  flushed(counts.run_ends.pipeline).select(layout, computes);
+}
+
+void DrawQueue::draw_instances(detail::PackedMesh mesh, std::uint32_t first, std::uint32_t count) {
+  ++counts.draw_calls;
+  ++counts.run_ends.flush;
+  flushed(counts.run_ends.flush).draw(mesh, first, count);
 }
 
 void DrawQueue::draw_indirect(const IndirectDraws& draws) {
   drained();
+  const std::uint64_t calls_before = counts.draw_calls;
   writer_.write(draws);
+  counts.run_ends.flush += counts.draw_calls - calls_before;
 }
 
 }  // namespace ferry

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cassert>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -25,10 +26,28 @@ class DrawQueue {
   /// Empties it for a new recorder.
   void begin();
 
-  /// What takes a change of state or a draw, once the runs so far have ended.
-  FERRY_DETAIL_INLINE CommandEncoder& flushed() {
-    if (cursor_.run != runs_.data()) flush();
+  /// What takes a change of state or a draw, once the runs so far have ended for `reason`, which
+  /// is one of RunEnds or a count that will be added to those.
+  FERRY_DETAIL_INLINE CommandEncoder& flushed(std::uint64_t& reason) {
+    if (cursor_.run != runs_.data()) flush(reason);
     return *target_;
+  }
+
+  /// The same for a change of the group of that number, or of DrawSorter::constants.
+  FERRY_DETAIL_INLINE CommandEncoder& rebinding(std::uint32_t number, std::uint64_t& reason) {
+    if (sorts()) sorter_.blame(number, reason);
+    return flushed(reason);
+  }
+
+  /// The same for a program whose draws join no run.
+  FERRY_DETAIL_INLINE CommandEncoder& commands() {
+    assert(cursor_.run == runs_.data());
+    return *target_;
+  }
+
+  /// Comes before the stream makes room for a draw, or shows the shader other records.
+  FERRY_DETAIL_INLINE void before_refill() {
+    if ((cursor_.dirty & dirty::full_queue) != 0 || sorts()) flushed(counts.run_ends.memory);
   }
 
   /// The encoder itself, with no draw held back and all state recorded.
@@ -64,25 +83,33 @@ class DrawQueue {
       key_[at][1] = value[1];
       key_[at][2] = value[2];
     }
-    flushed().set_state(slot, value);
+    flushed(reason_for(slot, counts.run_ends)).set_state(slot, value);
   }
 
   /// Only a batch remembers its state, since the host records nothing between its flushes.
-  void remember_state(bool remembers) { remembers_state_ = remembers; }
+  void remember_state(bool remembers) {
+    remembers_state_ = remembers;
+    lone_reason_ = remembers ? &counts.run_ends.route : &counts.run_ends.unbatched;
+  }
   [[nodiscard]] bool remembers_state() const { return remembers_state_; }
 
   FERRY_DETAIL_INLINE void bind_group(std::uint32_t number, Handle group,
-                                      const std::uint32_t* offsets, std::uint32_t offset_count) {
+                                      const std::uint32_t* offsets, std::uint32_t offset_count,
+                                      std::uint64_t& reason) {
     ++counts.set_binds;
-    flushed().bind_group(number, group, offsets, offset_count);
+    rebinding(number, reason).bind_group(number, group, offsets, offset_count);
   }
 
-  /// These two join no run. The caller counts the draws that the calls stand for.
-  FERRY_DETAIL_INLINE void draw(detail::PackedMesh mesh, std::uint32_t first_instance,
-                                std::uint32_t instances) {
+  /// Records a draw that can't merge.
+  FERRY_DETAIL_INLINE void draw(detail::PackedMesh mesh, std::uint32_t instance) {
+    ++counts.draws;
     ++counts.draw_calls;
-    flushed().draw(mesh, first_instance, instances);
+    ++*lone_reason_;
+    commands().draw(mesh, instance, 1);
   }
+
+  /// These two are a list's. The caller counts the draws that the calls stand for.
+  void draw_instances(detail::PackedMesh mesh, std::uint32_t first, std::uint32_t count);
   void draw_indirect(const IndirectDraws& draws);
 
   /// Ends the recording of commands, for the first such `failure`. Returns false, for its caller to
@@ -105,7 +132,7 @@ class DrawQueue {
  private:
   /// So few stay in the CPU's caches between being written and being recorded.
   static constexpr std::size_t most_runs = 2048;
-  void flush();
+  void flush(std::uint64_t& reason);
 
   detail::DrawCursor& cursor_;
   CommandEncoder& encoder_;
@@ -115,6 +142,9 @@ class DrawQueue {
   CommandEncoder* target_;
   /// The first is no run, and no draw extends it, so that an empty queue is no special case.
   std::vector<detail::DrawRun> runs_;
+
+  /// What a draw that can't merge counts under.
+  std::uint64_t* lone_reason_ = &counts.run_ends.unbatched;
 
   bool remembers_state_ = false;
   /// A bit for each slot of the key that holds what the commands have.

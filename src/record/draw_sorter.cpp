@@ -12,6 +12,8 @@ namespace {
 
 constexpr auto pipeline_slot = static_cast<std::uint32_t>(StateSlot::pipeline);
 constexpr std::size_t mesh_words = 2;
+/// The second of them has room above the mesh, for one more than the number of a group's stretch.
+constexpr std::uint64_t first_stretch = std::uint64_t{1} << 34;
 /// A bound group's value has this many dynamic offsets in itself.
 constexpr std::uint32_t short_offsets = 3;
 
@@ -23,6 +25,13 @@ bool is_same_value(const StateValue& first, const StateValue& second) {
 
 std::size_t key_size_for(std::size_t slots) {
   return align_up<std::size_t>(8 * mesh_words + sizeof(StateValue) * slots, 32);
+}
+
+/// The value that a key has for its `varying`th slot.
+StateValue value_in(const std::byte* key, std::size_t varying) {
+  StateValue value;
+  std::memcpy(&value, key + 8 * mesh_words + varying * sizeof value, sizeof value);
+  return value;
 }
 
 std::uint32_t find_or_add(ContentIndex& index, const std::byte* key) {
@@ -52,13 +61,13 @@ void DrawSorter::begin() {
   touched_ = 0;
   forget_state();
   keys_.clear(key_size_for(0));
-  stream_.hold_links(true);
+  stream_.hold(true);
 }
 
 void DrawSorter::end() {
   assert(groups_.empty());
   for (ContentIndex& values : long_values_) values.clear();
-  stream_.hold_links(false);
+  stream_.hold(false);
 }
 
 void DrawSorter::forget_state() {
@@ -85,8 +94,7 @@ void DrawSorter::add_varying(std::uint32_t slot) {
   const std::byte* const key = make_key();
   for (std::uint32_t group = 0; group < groups_.size(); ++group) {
     std::memcpy(key_.data(), spare_keys_.key(group), 8 * words);
-    groups_[group].instances == Instances::as_given ? keys_.add_unindexed(key)
-                                                    : keys_.add(key, keys_.hash(key));
+    groups_[group].merges ? keys_.add(key, keys_.hash(key)) : keys_.add_unindexed(key);
   }
 }
 
@@ -106,17 +114,24 @@ FERRY_DETAIL_INLINE void DrawSorter::add_run(std::uint32_t group, Run run) {
   runs_.push_back(run);
 }
 
-void DrawSorter::hold(std::span<const detail::DrawRun> runs, bool are_linked) {
+void DrawSorter::hold(std::span<const detail::DrawRun> runs) {
+  std::uint64_t stretch = 0;
+  if (const RecordStream::Instances instances = stream_.held_instances();
+      instances.held != nullptr) {
+    const std::uint32_t first = runs.front().first;
+    if (stretches_.empty() || stretches_.back().end != first ||
+        stretches_.back().instances != instances)
+      stretches_.push_back({instances, first, first});
+    stretches_.back().end = runs.back().end;
+    stretch = stretches_.size() * first_stretch;
+  }
   const std::byte* const key = make_key();
   for (const detail::DrawRun& run : runs) {
     key_[0] = run.range;
-    key_[1] = run.base;
+    key_[1] = run.base | stretch;
     const std::uint32_t group = find_or_add(keys_, key);
-    if (group == groups_.size())
-      groups_.push_back({are_linked ? Instances::links : Instances::records});
-    const std::uint32_t count = run.end - run.first;
-    add_run(group,
-            {are_linked ? std::exchange(links_held_, links_held_ + count) : run.first, count});
+    if (group == groups_.size()) groups_.push_back({true});
+    add_run(group, {run.first, run.end - run.first});
   }
 }
 
@@ -131,7 +146,7 @@ void DrawSorter::draw(detail::PackedMesh mesh, std::uint32_t first_instance,
   key_[0] = mesh.range;
   key_[1] = mesh.base;
   keys_.add_unindexed(make_key());
-  groups_.push_back({Instances::as_given});
+  groups_.push_back({false});
   add_run(keys_.size() - 1, {first_instance, instances});
 }
 
@@ -225,8 +240,9 @@ void DrawSorter::drain() {
     groups_.clear();
     group_of_run_.clear();
     runs_.clear();
-    links_held_ = 0;
+    stretches_.clear();
   }
+  reasons_.fill(nullptr);
   record_state();
   counts_.set_binds -= std::exchange(binds_asked_, 0);
 }
@@ -240,23 +256,21 @@ void DrawSorter::order_groups() {
   for (std::uint32_t group = 0; group < count; ++group) {
     std::memcpy(key_.data(), keys_.key(group), keys_.key_size());
     key_[0] = key_[1] = 0;
-    if (groups_[group].instances == Instances::as_given) spare_keys_.add_unindexed(key);
-    state_of_[group] = groups_[group].instances == Instances::as_given
-                           ? spare_keys_.size() - 1
-                           : find_or_add(spare_keys_, key);
+    if (!groups_[group].merges) spare_keys_.add_unindexed(key);
+    state_of_[group] =
+        groups_[group].merges ? find_or_add(spare_keys_, key) : spare_keys_.size() - 1;
   }
   spare_order_.resize(count);
   std::iota(spare_order_.begin(), spare_order_.end(), 0);
   sort_by_rank(spare_order_, state_of_, spare_keys_.size(), starts_, order_);
 
   if (const auto place = std::ranges::find(varying_, pipeline_slot); place != varying_.end()) {
-    const auto at =
-        8 * mesh_words + sizeof(StateValue) * static_cast<std::size_t>(place - varying_.begin());
+    const auto at = static_cast<std::size_t>(place - varying_.begin());
     spare_keys_.clear(key_size_for(0));
     std::fill_n(key_.begin(), 4, 0);
     pipeline_of_.resize(count);
     for (std::uint32_t group = 0; group < count; ++group) {
-      std::memcpy(key_.data(), keys_.key(group) + at, 8);
+      key_[0] = value_in(keys_.key(group), at)[0];
       pipeline_of_[group] = find_or_add(spare_keys_, key);
     }
     std::swap(order_, spare_order_);
@@ -270,56 +284,76 @@ void DrawSorter::order_groups() {
     sorted_runs_[groups_[group_of_run_[run]].runs++] = runs_[run];
 }
 
+/// What ends the draws of the present state, if those of `key` come next.
+std::uint64_t& DrawSorter::reason_before(const std::byte* key) {
+  std::uint64_t changed = 0;
+  for (std::size_t i = 0; i < varying_.size(); ++i) {
+    if (!is_same_value(wanted_[varying_[i]], value_in(key, i))) changed |= slot_bit(varying_[i]);
+  }
+  RunEnds& ends = counts_.run_ends;
+  if (changed == 0) return ends.flush;
+  if ((changed & slot_bit(layout_slot)) != 0) return ends.pipeline;
+  for (; changed != 0; changed &= changed - 1) {
+    const auto slot = static_cast<std::uint32_t>(std::countr_zero(changed));
+    if (slot < layout_slot) return reason_for(static_cast<StateSlot>(slot), ends);
+    if (std::uint64_t* reason =
+            reasons_[slot == constants_slot ? constants : slot - first_group_slot])
+      return *reason;
+  }
+  return ends.memory;
+}
+
 void DrawSorter::record_groups() {
-  stream_.begin_relinking();
+  const std::uint64_t draws_before = counts_.draws;
+
   std::uint32_t start = 0;
   std::uint32_t state = no_id;
   for (const std::uint32_t group : order_) {
     const std::byte* const key = keys_.key(group);
     if (std::exchange(state, state_of_[group]) != state_of_[group]) {
-      if (!draws_.empty()) writer_.write(draws_);
+      if (!draws_.empty()) writer_.write(draws_, reason_before(key));
       draws_.clear();
-      for (std::size_t i = 0; i < varying_.size(); ++i)
-        std::memcpy(&wanted_[varying_[i]], key + 8 * mesh_words + i * sizeof(StateValue),
-                    sizeof(StateValue));
+      for (std::size_t i = 0; i < varying_.size(); ++i) wanted_[varying_[i]] = value_in(key, i);
       touched_ |= varying_mask_;
       record_state();
     }
-    std::array<std::uint64_t, mesh_words> mesh{};
-    std::memcpy(mesh.data(), key, sizeof mesh);
-    const auto& [instances, end] = groups_[group];
-    add_draws({mesh[0], mesh[1]}, instances, std::span(sorted_runs_).subspan(start, end - start));
+    const auto& [merges, end] = groups_[group];
+    add_draws(key, merges, std::span(sorted_runs_).subspan(start, end - start));
     start = end;
   }
-  if (!draws_.empty()) writer_.write(draws_);
+  if (!draws_.empty()) writer_.write(draws_, counts_.run_ends.flush);
   draws_.clear();
-  stream_.end_relinking();
+
+  counts_.draws_reordered += counts_.draws - draws_before;
 }
 
-void DrawSorter::add_draws(detail::PackedMesh mesh, Instances instances,
-                           std::span<const Run> runs) {
-  if (instances == Instances::as_given)
-    return encoder_.draw(mesh, runs.front().first, runs.front().count);
-  if (instances == Instances::links) {
-    // The links' page is in the state, so a group's are all in one.
-    RecordStream::Relinking& page = stream_.relinking_of(runs.front().first);
-    const std::uint32_t first = page.next;
-    const std::uint64_t* const held = stream_.held_links();
-    std::byte* to = page.links + std::size_t{first} * sizeof *held;
+void DrawSorter::add_draws(const std::byte* key, bool merges, std::span<const Run> runs) {
+  std::array<std::uint64_t, mesh_words> words{};
+  std::memcpy(words.data(), key, sizeof words);
+  const detail::PackedMesh mesh(words[0], words[1] % first_stretch);
+  if (!merges) return encoder_.draw(mesh, runs.front().first, runs.front().count);
+  if (words[1] < first_stretch) {
+    const std::size_t own = draws_.size();
     for (const Run& run : runs) {
-      for (std::uint32_t i = 0; i < run.count; ++i, to += sizeof *held)
-        std::memcpy(to, held + run.first + i, sizeof *held);
+      if (draws_.size() == own || draws_.back().end != run.first)
+        draws_.push_back({mesh.range, run.first, run.first, mesh.base});
+      draws_.back().end += run.count;
     }
-    page.next =
-        static_cast<std::uint32_t>(static_cast<std::size_t>(to - page.links) / sizeof *held);
-    return draws_.push_back({mesh.range, first, page.next, mesh.base});
+    return;
   }
-  const std::size_t own = draws_.size();
+  Stretch& stretch = stretches_[words[1] / first_stretch - 1];
+  const auto [held, page, stride, size] = stretch.instances;
+  const std::uint32_t first = stretch.next;
+  std::byte* to = page + std::size_t{first} * stride;
   for (const Run& run : runs) {
-    if (draws_.size() == own || draws_.back().end != run.first)
-      draws_.push_back({mesh.range, run.first, run.first, mesh.base});
-    draws_.back().end += run.count;
+    const std::byte* from = held + std::size_t{run.first} * stride;
+    for (std::uint32_t i = 0; i < run.count; ++i, from += stride, to += stride) {
+      size == sizeof(DrawLink) ? static_cast<void>(std::memcpy(to, from, sizeof(DrawLink)))
+                               : detail::copy_vectors(to, from, size);
+    }
   }
+  stretch.next = static_cast<std::uint32_t>(static_cast<std::size_t>(to - page) / stride);
+  draws_.push_back({mesh.range, first, stretch.next, mesh.base});
 }
 
 void DrawSorter::record_state() {

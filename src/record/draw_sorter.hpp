@@ -14,20 +14,28 @@ namespace ferry {
 /// mesh.
 ///
 /// Groups come in the order of their first draws, and each keeps its draws' order. So the result
-/// depends on the calls alone, and counting sorts find it in linear time. Records never move: the
-/// links to them are written in the new order, which makes each group one run of instances.
+/// depends on the calls alone, and counting sorts find it in linear time. What their instances
+/// select waits on the CPU and goes to its page in the new order, which makes each group one run.
 class DrawSorter final : public CommandEncoder {
  public:
   DrawSorter(CommandEncoder& encoder, RunWriter& writer, RecordStream& stream, RecordCounts& counts)
       : encoder_(encoder), writer_(writer), stream_(stream), counts_(counts) {}
 
+  /// It stands for the push constants among the numbers of groups.
+  static constexpr std::uint32_t constants = max_groups;
+
   /// Starts with no state known. end() requires that it is drained.
   void begin();
   void end();
 
-  /// Holds back runs that need the present state. `are_linked` says that their instances are the
-  /// stream's newest links.
-  void hold(std::span<const detail::DrawRun> runs, bool are_linked);
+  /// Holds back runs that need the present state, and are of the stream's newest instances.
+  void hold(std::span<const detail::DrawRun> runs);
+
+  /// Says what to count a run under if the group of that number, which is about to change, ends it.
+  void blame(std::uint32_t number, std::uint64_t& reason) {
+    // A new page is seldom the reason where anything else changes too.
+    if (&reason != &counts_.run_ends.memory) reasons_[number] = &reason;
+  }
 
   /// Records all that it holds, and leaves the commands in the state that was given last.
   void drain();
@@ -59,16 +67,23 @@ class DrawSorter final : public CommandEncoder {
   static constexpr std::uint32_t first_group_slot = 32;
   using State = std::array<StateValue, first_group_slot + max_groups>;
 
-  enum class Instances : std::uint8_t { links, records, as_given };
+  /// Consecutive instances, which may trade places.
+  struct Stretch {
+    RecordStream::Instances instances;
+    /// The first place that is still unwritten, and the end of them all.
+    std::uint32_t next;
+    std::uint32_t end;
+  };
 
-  /// Draws that have one key, which is their mesh and the value of each varying slot.
+  /// Draws that have one key, which is their mesh, their stretch and the value of each varying
+  /// slot.
   struct Group {
-    Instances instances;
+    /// If not, it is one draw command.
+    bool merges;
     /// How many runs it has, and later where the next of them goes.
     std::uint32_t runs = 0;
   };
 
-  /// For linked draws, `first` counts the stream's held links.
   struct Run {
     std::uint32_t first;
     std::uint32_t count;
@@ -83,7 +98,8 @@ class DrawSorter final : public CommandEncoder {
 
   void order_groups();
   void record_groups();
-  void add_draws(detail::PackedMesh mesh, Instances instances, std::span<const Run> runs);
+  std::uint64_t& reason_before(const std::byte* key);
+  void add_draws(const std::byte* key, bool merges, std::span<const Run> runs);
   void record_state();
   void record_slot(std::uint32_t slot);
 
@@ -100,6 +116,8 @@ class DrawSorter final : public CommandEncoder {
   std::uint64_t known_ = 0;
   /// The binds that were asked for since the last drain(), which the counts have too.
   std::uint64_t binds_asked_ = 0;
+  /// What blame() said since then.
+  std::array<std::uint64_t*, constants + 1> reasons_{};
 
   /// The slots in which held draws differ, in their order within a key.
   std::vector<std::uint32_t> varying_;
@@ -110,7 +128,7 @@ class DrawSorter final : public CommandEncoder {
   std::vector<Group> groups_;
   std::vector<std::uint32_t> group_of_run_;
   std::vector<Run> runs_;
-  std::uint32_t links_held_ = 0;
+  std::vector<Stretch> stretches_;
   /// Values that are too long for a slot, in an index for each length.
   std::vector<ContentIndex> long_values_;
 

@@ -17,7 +17,8 @@ DrawState::DrawState(const FamilyLayout& layout, DrawContext& context)
       queue_(context.queue),
       blocks_(layout.blocks.size()),
       given_in_(layout.blocks.size()),
-      objects_(layout.object_count) {
+      objects_(layout.object_count),
+      run_ends_(layout.objects.size()) {
   std::uint32_t largest = 0;
   for (std::uint32_t block = 0; block < blocks_.size(); ++block) {
     const CopyPlan& copy = layout.schema.blocks()[block].copy;
@@ -87,6 +88,40 @@ void DrawState::end() {
   }
   given_objects_.clear();
   tables_.clear();
+  if (queue_.counts.run_ends.total() != queue_.counts.draw_calls) name_run_ends();
+}
+
+// A steady frame allocates nothing, so the names are put together in place.
+void DrawState::name_run_ends() {
+  RunEnds::Binding named;
+  std::size_t size = 0;
+  const auto append = [&](std::uint32_t resource) {
+    const auto block = layout_.schema.block_of(resource);
+    const Resource& declared = layout_.schema.resources()[resource];
+    const std::string_view name = block                    ? layout_.name_of(*block)
+                                  : declared.names.empty() ? std::string_view()
+                                                           : declared.names.front();
+    const std::array<std::string_view, 3> words{size == 0 ? "'" : " or '",
+                                                name.empty() ? "?" : name, "'"};
+    for (const std::string_view word : words)
+      size += word.copy(named.name.data() + size, named.name.size() - size);
+  };
+  const auto add = [&](std::uint64_t& count) {
+    queue_.counts.run_ends.add({named.name.data(), std::exchange(size, 0)},
+                               std::exchange(count, 0));
+  };
+  for (std::uint32_t resource = 0; resource < run_ends_.size(); ++resource) {
+    if (run_ends_[resource] == 0) continue;
+    append(resource);
+    add(run_ends_[resource]);
+  }
+  for (const GroupLayout& group : layout_.groups) {
+    if (groups_[group.index].run_ends == 0) continue;
+    for (const GroupBinding& binding : group.bindings) {
+      if (const auto resource = layout_.resource_of(binding)) append(*resource);
+    }
+    add(groups_[group.index].run_ends);
+  }
 }
 
 void DrawState::select(const ProgramPlan& plan, bool keeps_bindings) {

@@ -148,7 +148,7 @@ class DrawState final : public FrameResource {
       return true;
     }
     queue_.bind_group(bound->group->number, next.group.handle, &bound->offset,
-                      bound->group->dynamic_count);
+                      bound->group->dynamic_count, groups_[next.group.id - 1].run_ends);
     return true;
   }
   /// The same for a call without a material, if only the row is dirty and set() and bind() gave all
@@ -161,7 +161,7 @@ class DrawState final : public FrameResource {
   FERRY_DETAIL_INLINE bool bind_record(std::uint32_t offset) {
     const RecordFormat& format = plan_->record;
     if (format.binding == RecordFormat::Binding::push_constants) {
-      queue_.flushed().push_constants({cursor_.next_record(), format.size});
+      queue_.commands().push_constants({cursor_.next_record(), format.size});
       return true;
     }
     if (format.binding != RecordFormat::Binding::dynamic_offset || record_group_->handle == 0)
@@ -169,8 +169,9 @@ class DrawState final : public FrameResource {
     std::vector<std::uint32_t>& offsets = record_group_->contents.offsets;
     offsets[format.place.dynamic_offset] = offset;
     if (unsent_ != nullptr) return bind_pair(*std::exchange(unsent_, nullptr), offset);
-    queue_.bind_group(format.group->number, record_group_->handle, offsets.data(),
-                      format.group->dynamic_count);
+    ++queue_.counts.set_binds;
+    queue_.commands().bind_group(format.group->number, record_group_->handle, offsets.data(),
+                                 format.group->dynamic_count);
     return true;
   }
 
@@ -228,6 +229,8 @@ class DrawState final : public FrameResource {
     /// Whether all of ferry's buffers in it point somewhere.
     bool is_filled = false;
     std::unique_ptr<GroupAllocator> allocator = {};
+    /// The runs that ended as one material's own group took the place of another's.
+    std::uint64_t run_ends = 0;
   };
 
   /// What the commands have at one number: a composed group, that of an owner, or something
@@ -270,12 +273,12 @@ class DrawState final : public FrameResource {
     ++queue_.counts.set_binds;
     if (own.group->number > number) {
       const std::array offsets{record_offset, own.offset};
-      queue_.flushed().bind_pair(number, record_group_->handle, own.handle, offsets.data(), 1,
-                                 count);
+      queue_.commands().bind_pair(number, record_group_->handle, own.handle, offsets.data(), 1,
+                                  count);
     } else {
       const std::array offsets{own.offset, record_offset};
-      queue_.flushed().bind_pair(number - 1, own.handle, record_group_->handle, &offsets[1 - count],
-                                 count, 1);
+      queue_.commands().bind_pair(number - 1, own.handle, record_group_->handle,
+                                  &offsets[1 - count], count, 1);
     }
     return true;
   }
@@ -294,6 +297,7 @@ class DrawState final : public FrameResource {
                   bool& changed);
   bool take_row(const TableRow& row, Arguments& arguments, std::uint32_t& block, bool& changed);
   void drop_arguments();
+  void name_run_ends();
 
   // These are in draw_state_members.cpp.
   [[nodiscard]] const PackedValue* standing_value(std::uint32_t block) const;
@@ -325,9 +329,10 @@ class DrawState final : public FrameResource {
   void show_rows(const Placement& rows, Handle textures);
   bool apply_push();
   bool compose(const GroupUse& use);
-  bool put(GroupState& state, const GroupBinding& binding, bool& moved);
-  bool put_block(GroupState& state, const GroupBinding& binding, bool& moved);
-  bool bind_composed(GroupState& state, const GroupLayout& group, bool may_repeat);
+  bool put(GroupState& state, const GroupBinding& binding, bool& changed);
+  bool put_block(GroupState& state, const GroupBinding& binding, bool& changed);
+  bool bind_composed(GroupState& state, const GroupLayout& group, bool may_repeat,
+                     std::uint64_t& reason);
   bool bind_record_otherwise(std::uint32_t offset);
 
   const FamilyLayout& layout_;
@@ -397,6 +402,8 @@ class DrawState final : public FrameResource {
   std::vector<std::uint32_t> given_objects_;
   std::vector<BoundTable> tables_;
   std::vector<GroupState> groups_;
+  /// For each resource, the runs that a change of it ended.
+  std::vector<std::uint64_t> run_ends_;
   std::optional<FrameMaterials> frame_rows_;
 };
 

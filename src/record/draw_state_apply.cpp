@@ -60,7 +60,8 @@ bool DrawState::apply_groups() {
     const std::uint32_t* offsets =
         group.dynamic_count != 0 ? own->contents->offsets.data() : nullptr;
     bound = {nullptr, material_, &group, own->handle, own->offset, own->hash};
-    queue_.bind_group(number, own->handle, offsets, group.dynamic_count);
+    queue_.bind_group(number, own->handle, offsets, group.dynamic_count,
+                      groups_[group.index].run_ends);
   }
   return true;
 }
@@ -197,7 +198,8 @@ FERRY_DETAIL_INLINE void DrawState::show_rows(const Placement& rows, Handle text
     cursor_.dirty |= Dirty{1} << layout_.material_layout->rows.slot.set;
   }
   if (plan_->texture_places.empty() || std::exchange(bound_textures_, textures) == textures) return;
-  queue_.bind_group(layout_.material_layout->array->slot.set, textures, nullptr, 0);
+  queue_.bind_group(layout_.material_layout->array->slot.set, textures, nullptr, 0,
+                    queue_.counts.run_ends.memory);
 }
 
 FERRY_DETAIL_INLINE bool DrawState::add_row(const Descriptor* contents) {
@@ -266,7 +268,8 @@ bool DrawState::apply_push() {
     return true;
   pushed_.assign(bytes.begin(), bytes.end());
   ++pushes_;
-  queue_.flushed().push_constants(bytes);
+  std::uint64_t& reason = run_ends_[layout_.schema.blocks()[plan_->push_block].resource];
+  queue_.rebinding(DrawSorter::constants, reason).push_constants(bytes);
   return true;
 }
 
@@ -276,10 +279,15 @@ bool DrawState::compose(const GroupUse& use) {
   GroupState& state = groups_[group.index];
   bool moved = false;
   BoundGroup& bound = bound_[group.number];
+  std::optional<std::uint32_t> changed_resource;
   for (const GroupBinding& binding : use.bindings) {
-    if (put(state, binding, moved)) continue;
-    bound = {};  // The next draw could not tell which offsets have moved.
-    return false;
+    bool changed = false;
+    if (!put(state, binding, changed)) {
+      bound = {};  // The next draw could not tell which offsets have moved.
+      return false;
+    }
+    moved |= changed;
+    if (changed && !changed_resource) changed_resource = layout_.resource_of(binding);
   }
   if (layout_.backend.traits.uses_whole_groups) {
     for (const std::uint32_t object : use.unread_objects) {
@@ -294,17 +302,37 @@ bool DrawState::compose(const GroupUse& use) {
     return true;
   }
   if (bound.composed == &state && state.handle != 0 && !moved) return true;
+  std::uint64_t& reason = changed_resource         ? run_ends_[*changed_resource]
+                          : bound.owner != nullptr ? state.run_ends
+                                                   : queue_.counts.run_ends.memory;
   bound = {&state, nullptr};
-  return bind_composed(state, group, true);
+  return bind_composed(state, group, true, reason);
 }
 
-inline bool DrawState::put(GroupState& state, const GroupBinding& binding, bool& moved) {
-  if (binding.source == Source::block) return put_block(state, binding, moved);
+namespace {
+
+/// Notes in `changed` whether the group must be bound again, and forgets its `handle` if it takes
+/// another.
+void point(GroupContents& contents, Handle& handle, const GroupBinding& binding,
+           const Placement& place, bool& changed) {
+  changed =
+      binding.dynamic_offset != no_id && contents.offsets[binding.dynamic_offset] != place.offset;
+  if (!contents.point(binding, place)) return;
+  handle = 0;
+  changed = true;
+}
+
+}  // namespace
+
+inline bool DrawState::put(GroupState& state, const GroupBinding& binding, bool& changed) {
+  if (binding.source == Source::block) return put_block(state, binding, changed);
   if (binding.source == Source::objects) {
     for (std::uint32_t element = 0; element < binding.count; ++element) {
       const Descriptor* object = object_of(binding.id, element);
       if (object == nullptr) return skip_for_object(binding.id, element);
-      if (state.contents.put(binding.first + element, *object)) state.handle = 0;
+      if (!state.contents.put(binding.first + element, *object)) continue;
+      state.handle = 0;
+      changed = true;
     }
     return true;
   }
@@ -312,13 +340,11 @@ inline bool DrawState::put(GroupState& state, const GroupBinding& binding, bool&
   const Placement place = binding.source == Source::records ? context_.stream.records()
                           : binding.source == Source::links ? context_.stream.links()
                                                             : bound_rows_;
-  moved |= binding.dynamic_offset != no_id &&
-           state.contents.offsets[binding.dynamic_offset] != place.offset;
-  if (state.contents.point(binding, place)) state.handle = 0;
+  point(state.contents, state.handle, binding, place, changed);
   return true;
 }
 
-bool DrawState::put_block(GroupState& state, const GroupBinding& binding, bool& moved) {
+bool DrawState::put_block(GroupState& state, const GroupBinding& binding, bool& changed) {
   const PackedValue* value = value_of(binding.id);
   if (value == nullptr) return skip_for_value(binding.id);
   if (binding.is_inline) {
@@ -326,6 +352,7 @@ bool DrawState::put_block(GroupState& state, const GroupBinding& binding, bool& 
     if (std::memcmp(bytes, value->bytes, value->size) == 0) return true;
     detail::copy_vectors(bytes, value->bytes, value->size);
     state.handle = 0;
+    changed = true;
     return true;
   }
   const BlockLayout& home = plan_->blocks[binding.id];
@@ -348,17 +375,16 @@ bool DrawState::put_block(GroupState& state, const GroupBinding& binding, bool& 
     // A shader may change this copy, so the next draw takes another.
     if (!home.is_writable) value->place = place;
   }
-  moved |= binding.dynamic_offset != no_id &&
-           state.contents.offsets[binding.dynamic_offset] != place.offset;
-  if (state.contents.point(binding, place)) state.handle = 0;
+  point(state.contents, state.handle, binding, place, changed);
   return true;
 }
 
-bool DrawState::bind_composed(GroupState& state, const GroupLayout& group, bool may_repeat) {
+bool DrawState::bind_composed(GroupState& state, const GroupLayout& group, bool may_repeat,
+                              std::uint64_t& reason) {
   if (group.is_pushed) {
     state.handle = 1;
     ++queue_.counts.set_binds;
-    queue_.flushed().push_group(group, state.contents, nullptr);
+    queue_.rebinding(group.number, reason).push_group(group, state.contents, nullptr);
     return true;
   }
   // The program does not read these buffers, but a dynamic offset must still be in range, and a set
@@ -377,7 +403,8 @@ bool DrawState::bind_composed(GroupState& state, const GroupLayout& group, bool 
     state.handle = state.allocator->find(state.contents, may_repeat, queue_.counts, error);
     if (error) return queue_.stop(within(*error, "set ", group.number));
   }
-  queue_.bind_group(group.number, state.handle, state.contents.offsets.data(), group.dynamic_count);
+  queue_.bind_group(group.number, state.handle, state.contents.offsets.data(), group.dynamic_count,
+                    reason);
   return true;
 }
 
@@ -388,16 +415,16 @@ bool DrawState::bind_record_otherwise(std::uint32_t offset) {
   GroupState& state = *record_group_;
   if (format.binding == dynamic_offset) {
     state.contents.offsets[format.place.dynamic_offset] = offset;
-    return bind_composed(state, *format.group, true);
+    return bind_composed(state, *format.group, true, state.run_ends);
   }
   if (format.binding != inline_block) state.contents[format.place.first].words[1] = offset;
   if (format.binding == pushed_descriptor && state.handle != 0) {
     ++queue_.counts.set_binds;
-    queue_.flushed().push_group(*format.group, state.contents, &format.place);
+    queue_.commands().push_group(*format.group, state.contents, &format.place);
     return true;
   }
   state.handle = 0;
-  return bind_composed(state, *format.group, false);
+  return bind_composed(state, *format.group, false, state.run_ends);
 }
 
 bool DrawState::write_record(const Arguments& arguments, bool& is_standing) {

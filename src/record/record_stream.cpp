@@ -49,16 +49,46 @@ void RecordStream::claim_links() {
   if (cursor_.links == nullptr || next_link() == first_link_) return;
   const std::uint32_t bytes = (next_link() - first_link_) * link_size;
   const std::uint64_t* const links = &links_[first_link_ % links_.size()];
-  std::byte* const page = own_links_.page->bytes;
-  if (!holds_links_) {
-    std::memcpy(page + std::size_t{first_link_} * link_size, links, bytes);
-  } else {
-    if (relinkings_.empty() || relinkings_.back().links != page)
-      relinkings_.push_back({static_cast<std::uint32_t>(held_links_.size()), page, first_link_});
-    held_links_.insert(held_links_.end(), links, links + (next_link() - first_link_));
-  }
+  std::memcpy(bytes_for(*own_links_.page, holds_) + std::size_t{first_link_} * link_size, links,
+              bytes);
   first_link_ = next_link();
   link_pages_.claim(first_link_ * link_size, bytes);
+}
+
+std::byte* RecordStream::bytes_for(const Page& page, bool is_held) {
+  if (!is_held) return page.bytes;
+  // The free ones come last.
+  auto mirror = std::ranges::find_if(
+      mirrors_, [&](const Mirror& each) { return each.page == &page || each.page == nullptr; });
+  if (mirror == mirrors_.end()) mirror = mirrors_.emplace(mirror);
+  mirror->page = &page;
+  if (mirror->size < page.size) {
+    mirror->bytes = std::make_unique_for_overwrite<std::byte[]>(page.size);
+    mirror->size = page.size;
+  }
+  return mirror->bytes.get();
+}
+
+void RecordStream::aim_cursor() {
+  const bool is_held = holds_ && plan_->is_instanced && !plan_->is_linked;
+  cursor_.records = bytes_for(*own_records_.page, is_held) + base_;
+}
+
+void RecordStream::hold(bool holds) {
+  claim_links();
+  holds_ = holds;
+  for (Mirror& mirror : mirrors_) mirror.page = nullptr;
+  if (own_records_.page != nullptr) aim_cursor();
+}
+
+RecordStream::Instances RecordStream::held_instances() {
+  assert(holds_);
+  if (cursor_.links != nullptr) {
+    claim_links();
+    return {bytes_for(*own_links_.page, true), own_links_.page->bytes, link_size, link_size};
+  }
+  if ((cursor_.dirty & dirty::stream) != 0) return {};
+  return {cursor_.records, own_records_.page->bytes + base_, cursor_.stride, plan_->record.size};
 }
 
 Result<void> RecordStream::reserve_records() {
@@ -88,7 +118,7 @@ Result<void> RecordStream::reserve_records() {
       end += first;
       own_records_.size = std::min(rest->page->size, limits_.storage.max_range);
     }
-    cursor_.records = rest->page->bytes + base_;
+    aim_cursor();
   }
   cursor_.record = first_record_ = first;
   cursor_.link_offset = cursor_.links != nullptr ? link - first : 0;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "memory/linear_allocator.hpp"
@@ -43,30 +43,23 @@ class RecordStream {
   /// Shows the shader the records and links of a list.
   void show_list(const Placement& records, const Placement& links);
 
-  /// The places in one page that held links have.
-  struct Relinking {
-    /// Its first link, among the held ones.
-    std::uint32_t first_held;
-    /// The page's links, and the first of those places that is still unwritten.
-    std::byte* links;
-    std::uint32_t next;
+  /// What instances select, while that is held on the CPU: links if there are any, or else records.
+  /// Instance `i` has `size` bytes at `i * stride` from `held`, and so much room from `page`.
+  struct Instances {
+    const std::byte* held = nullptr;
+    std::byte* page = nullptr;
+    std::uint32_t stride = 0;
+    std::uint32_t size = 0;
+
+    bool operator==(const Instances&) const = default;
   };
 
-  /// While it holds links, they get their places in the pages but stay on the CPU. Between the next
-  /// two calls, their owner writes them all to those places, in an order of its own.
-  void hold_links(bool holds) {
-    claim_links();
-    holds_links_ = holds;
-  }
-  void begin_relinking() { claim_links(); }
-  void end_relinking() {
-    held_links_.clear();
-    relinkings_.clear();
-  }
-  [[nodiscard]] const std::uint64_t* held_links() const { return held_links_.data(); }
-  [[nodiscard]] Relinking& relinking_of(std::uint32_t held) {
-    return *--std::ranges::upper_bound(relinkings_, held, {}, &Relinking::first_held);
-  }
+  /// While it holds instances, they get their places in the pages, and their owner must copy them
+  /// all to those places, in an order of its own.
+  void hold(bool holds);
+  /// Those of the draws since the last call that made room or showed a list. They are empty if
+  /// they are a table's rows, which stay where they are.
+  Instances held_instances();
 
   /// What the shader's descriptors are to span.
   [[nodiscard]] const Placement& records() const { return shown_records_; }
@@ -90,6 +83,9 @@ class RecordStream {
   Result<void> reserve_links();
   void claim_records();
   void claim_links();
+  /// Where to write what is for `page`.
+  std::byte* bytes_for(const Page& page, bool is_held);
+  void aim_cursor();
 
   detail::DrawCursor& cursor_;
   const Limits& limits_;
@@ -111,9 +107,15 @@ class RecordStream {
   std::uint32_t links_end_ = 0;
   std::array<std::uint64_t, detail::DrawCursor::buffered_links> links_{};
 
-  bool holds_links_ = false;
-  std::vector<std::uint64_t> held_links_;
-  std::vector<Relinking> relinkings_;
+  /// A page's bytes on the CPU. It is free if it has no page.
+  struct Mirror {
+    const Page* page = nullptr;
+    std::unique_ptr<std::byte[]> bytes = {};
+    std::uint32_t size = 0;
+  };
+
+  bool holds_ = false;
+  std::vector<Mirror> mirrors_;
 
   Placement shown_records_;
   Placement shown_links_;

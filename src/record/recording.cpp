@@ -85,7 +85,7 @@ bool Recording::change_plan(const std::shared_ptr<const FamilyLayout>& layout,
     return stop(fail(ErrorCode::invalid_argument, "use() was given a program ",
                      !layout ? "that was moved from" : "of another context"));
   }
-  queue_.flushed();
+  queue_.flushed(queue_.counts.run_ends.pipeline);
   count_reads();
   pipeline_ = 0;
   const bool is_same_layout = state_ != nullptr && &state_->layout() == layout.get();
@@ -168,7 +168,7 @@ FERRY_DETAIL_INLINE bool Recording::make_room() {
   if ((cursor.dirty & (dirty::stream | dirty::full_queue)) == 0 &&
       cursor.record != cursor.record_end)
     return true;
-  if ((cursor.dirty & dirty::full_queue) != 0) queue_.flushed();
+  queue_.before_refill();
   const auto refilled = stream_.refill();
   return refilled ? true : stop(refilled.error());
 }
@@ -214,8 +214,7 @@ FERRY_DETAIL_INLINE void Recording::draw_written(PackedMesh mesh, std::uint32_t 
   } else if (!bind_record(is_argument)) {
     return;
   }
-  ++queue_.counts.draws;
-  queue_.draw(mesh, instance, 1);
+  queue_.draw(mesh, instance);
 }
 
 // Neither a compute program nor one that the host draws is instanced, so no draw is held back.
@@ -236,7 +235,7 @@ bool Recording::dispatch(const Groups& groups) {
                      most[2]));
   }
   ++queue_.counts.dispatches;
-  queue_.flushed().dispatch(groups);
+  queue_.commands().dispatch(groups);
   return true;
 }
 
@@ -255,8 +254,8 @@ bool Recording::show_row(const TableState& table, RowHandle row) {
     row_window_ = {row.table, table.rows.revision, table.window_of(row.index, most, frame())};
     if (!plan_->is_instanced) window.place.size = plan_->blocks[plan_->record.blocks.front()].size;
   }
-  if ((cursor.dirty & dirty::full_queue) != 0) queue_.flushed();
-  if (stream_.has_room_for(window.place)) return true;
+  if ((cursor.dirty & dirty::full_queue) == 0 && stream_.has_room_for(window.place)) return true;
+  queue_.before_refill();
   const auto refilled = stream_.refill_for(window.place);
   return refilled ? true : stop(refilled.error());
 }
@@ -297,8 +296,7 @@ void Recording::draw_values(PackedMesh mesh, std::span<const Value> values) {
   } else if (!bind_row(*arguments.row)) {
     return;
   }
-  ++queue_.counts.draws;
-  queue_.draw(mesh, instance, 1);
+  queue_.draw(mesh, instance);
 }
 
 bool Recording::bind_values(const Groups* groups, std::span<const Value> values) {

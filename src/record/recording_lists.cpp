@@ -70,6 +70,7 @@ bool Recording::apply_listed(const DrawListState& list, std::uint32_t place,
                              const Placement& links) {
   const DrawListState::Entry entry = list.entry(place);
   state_->take_none();
+  queue_.before_refill();
   stream_.show_list(list.table->window_of(entry.row.index, list.window_rows(), frame()).place,
                     links);
   return state_->apply(detail::Access::version(list.material(entry.material)).get(),
@@ -157,7 +158,7 @@ void Recording::draw_stretch(const DrawListState& list, std::uint32_t first, std
     const std::uint32_t long_run =
         is_scattered ? list.run_starts().next_before_gap(first, end) : first;
     if (long_run <= next_run) {
-      queue_.draw(detail::PackedMesh(mesh), list.instance_of(first), run_end - first);
+      queue_.draw_instances(detail::PackedMesh(mesh), list.instance_of(first), run_end - first);
       first = next_run;
       continue;
     }

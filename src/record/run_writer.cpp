@@ -42,6 +42,7 @@ std::uint64_t write_commands(std::byte* to, std::span<const DrawRun> runs) {
 }  // namespace
 
 void RunWriter::write_many(std::span<const DrawRun> runs) {
+  const std::uint64_t calls_before = counts_.draw_calls;
   while (!runs.empty()) {
     const Mesh::Source source = source_of(runs.front());
     const auto other =
@@ -53,6 +54,7 @@ void RunWriter::write_many(std::span<const DrawRun> runs) {
     }
     runs = runs.subspan(count);
   }
+  counts_.run_ends.mesh += counts_.draw_calls - calls_before - 1;
 }
 
 // Without memory for the commands, plain draws give the same picture.

@@ -9,6 +9,13 @@
 
 namespace ferry {
 
+/// What a run counts under when a change of `slot` ends it.
+FERRY_DETAIL_INLINE std::uint64_t& reason_for(StateSlot slot, RunEnds& ends) {
+  if (slot == StateSlot::pipeline) return ends.pipeline;
+  if (slot == StateSlot::index_buffer) return ends.index_buffer;
+  return slot < StateSlot::first_vertex_buffer ? ends.dynamic_state : ends.vertex_buffer;
+}
+
 /// Records runs of draws that need the same state, in as few calls as the device allows.
 class RunWriter {
  public:
@@ -17,7 +24,9 @@ class RunWriter {
             RecordCounts& counts)
       : encoder_(encoder), traits_(traits), pages_(pages), counts_(counts) {}
 
-  FERRY_DETAIL_INLINE void write(std::span<const detail::DrawRun> runs) {
+  /// `reason` is the one of RunEnds that the last call counts under.
+  FERRY_DETAIL_INLINE void write(std::span<const detail::DrawRun> runs, std::uint64_t& reason) {
+    ++reason;
     if (runs.size() != 1) return write_many(runs);
     write(runs.front());
   }

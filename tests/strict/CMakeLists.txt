@@ -19,7 +19,7 @@ ferry_test(endurance
   SOURCES game.cpp world.cpp faults_test.cpp model_test.cpp soak_test.cpp
   LIBRARIES ferry_strict_rig)
 ferry_test(recorder
-  SOURCES namesake.cpp order_test.cpp scale_test.cpp state_test.cpp types_test.cpp unread_test.cpp
+  SOURCES namesake.cpp order_test.cpp run_ends_test.cpp scale_test.cpp state_test.cpp types_test.cpp unread_test.cpp
     values_test.cpp
   LIBRARIES ferry_strict_rig)
 ferry_test(members
