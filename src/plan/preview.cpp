@@ -18,8 +18,8 @@ Result<Preview> preview(DrawnBy drawn_by, const std::vector<ShaderCode>& stages,
   SpirvLayout planner(layout, std::move(target), declared);
   const auto build = [&]() -> Result<SpirvProgram> {
     if (options.layout_shaders) {
-      const auto planned =
-          planner.plan_open({{}, *options.layout_shaders, source->declared.stages});
+      const auto planned = planner.plan_open(
+          {options.layout_resources, *options.layout_shaders, source->declared.stages});
       return planned ? planner.admit(*source) : planned.error();
     }
     auto family = planner.plan_family({*source}, nullptr);

@@ -99,6 +99,9 @@ class SpirvLayout {
   // These are in spirv_material_table.cpp.
   void choose_array(std::span<const SpirvSource> programs, std::span<BatchObstacles> obstacles,
                     bool may_fall_back);
+  [[nodiscard]] bool has_tabled_block(std::uint32_t set) const;
+  [[nodiscard]] bool may_table_textures_alone() const;
+  [[nodiscard]] std::optional<std::uint32_t> find_texture_set() const;
   [[nodiscard]] std::optional<std::string> find_textures(std::vector<Slot>& textures) const;
   [[nodiscard]] std::optional<std::string> place_array(TextureArray& array);
   [[nodiscard]] std::optional<std::string> texture_obstacle(const SpirvSource& program,

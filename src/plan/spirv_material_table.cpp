@@ -45,23 +45,68 @@ std::optional<std::string> SpirvLayout::texture_obstacle(const SpirvSource& prog
   return std::nullopt;
 }
 
-/// They are those that were declared per material, and the others of the lowest set that has both a
-/// tabled block and a texture that is read. The result says why those can't be in an array.
+bool SpirvLayout::has_tabled_block(std::uint32_t set) const {
+  return std::ranges::count(batched(true), set, &Slot::set) != 0;
+}
+
+/// Whether a table would let draws merge even though no block is in it.
+bool SpirvLayout::may_table_textures_alone() const {
+  for (std::size_t id = 0; id < layout_.routes.size(); ++id) {
+    if (layout_.routes[id].route == Route::push_descriptor ||
+        layout_.schema.blocks()[id].frequency == Frequency::per_material)
+      return false;
+  }
+  const auto in_vertex_stage = [](const Resource& resource) {
+    return resource.kind == ResourceKind::storage_block &&
+                   (resource.declared_in & mask_of(Stage::vertex)) != 0
+               ? resource.count
+               : 0;
+  };
+  // The records, the links and the rows take one each.
+  std::uint64_t buffers = 3;
+  for (const Resource& resource : layout_.schema.resources()) buffers += in_vertex_stage(resource);
+  return target_.limits.material_tables && !batched(false).empty() &&
+         buffers <= target_.limits.storage.max_per_stage;
+}
+
+/// The set whose textures are taken for a material's, though nobody declared them so. It is the
+/// lowest with both a tabled block and a texture that is read. Else it is the highest with such a
+/// texture and nothing that ends a run, provided that it comes after every block that is not per
+/// draw. An earlier one more likely holds what a whole pass reads.
+std::optional<std::uint32_t> SpirvLayout::find_texture_set() const {
+  const std::vector<Slot> recorded = batched(false);
+  const auto resources = layout_.schema.resources();
+  const auto is_candidate = [&](const Resource& resource) {
+    return !resource.block && resource.used_in != 0 && !layout_.frequencies.contains(resource.slot);
+  };
+  for (const Resource& resource : resources) {
+    if (is_candidate(resource) && has_tabled_block(resource.slot.set)) return resource.slot.set;
+  }
+  for (auto id = static_cast<std::uint32_t>(resources.size()); id-- != 0;) {
+    const Slot slot = resources[id].slot;
+    if (slot == push_slot || target_.is_hosts(slot)) continue;
+    if (layout_.frequency_of(id).value_or(Frequency::per_draw) != Frequency::per_draw) break;
+    const auto ends_runs = [&](const Resource& other) {
+      return other.slot.set == slot.set && !can_be_in_array(other) &&
+             std::ranges::count(recorded, other.slot) == 0;
+    };
+    if (is_candidate(resources[id]) && std::ranges::none_of(resources, ends_runs)) return slot.set;
+  }
+  return std::nullopt;
+}
+
+/// They are those that were declared per material, and the others of find_texture_set(). The result
+/// says why those can't be in an array.
 std::optional<std::string> SpirvLayout::find_textures(std::vector<Slot>& textures) const {
-  const std::vector<Slot> tabled = batched(true);
+  const std::optional<std::uint32_t> set = find_texture_set();
+  const std::vector<Slot> merged = batched(set && has_tabled_block(*set));
   const auto is_undeclared = [&](const Resource& resource) {
     return !layout_.frequencies.contains(resource.slot) &&
-           std::ranges::count(tabled, resource.slot) == 0;
+           std::ranges::count(merged, resource.slot) == 0;
   };
-  const auto resources = layout_.schema.resources();
-  const auto first = std::ranges::find_if(resources, [&](const Resource& resource) {
-    return !resource.block && resource.used_in != 0 && is_undeclared(resource) &&
-           std::ranges::count(tabled, resource.slot.set, &Slot::set) != 0;
-  });
   std::optional<std::string> obstacle;
-  for (const Resource& resource : resources) {
-    if (first != resources.end() && resource.slot.set == first->slot.set &&
-        is_undeclared(resource)) {
+  for (const Resource& resource : layout_.schema.resources()) {
+    if (resource.slot.set == set && is_undeclared(resource)) {
       textures.push_back(resource.slot);
       if (!obstacle && (resource.block || (layout_.is_open && !can_be_in_array(resource))))
         obstacle = text("its set also has ", to_string(resource));
@@ -90,7 +135,8 @@ std::optional<std::string> SpirvLayout::place_array(TextureArray& array) {
   };
   array.slot = array.textures.front();
   if (!is_free(array.slot.set)) {
-    if (!layout_.is_open && !layout_.binds_array_textures) return "its set also has the records";
+    if (!layout_.is_open && !layout_.binds_array_textures && has_tabled_block(array.slot.set))
+      return "its set also has the records";
     const std::uint32_t sets = std::min(target_.limits.max_sets, max_groups);
     for (array.slot = {}; array.slot.set < sets && !is_free(array.slot.set);) ++array.slot.set;
     if (array.slot.set == sets) return "no descriptor set is left for a bindless array";
@@ -123,7 +169,8 @@ void SpirvLayout::choose_array(std::span<const SpirvSource> programs,
   forget_array();
   TextureArray array;
   std::optional<std::string> obstacle = find_textures(array.textures);
-  if (array.textures.empty() || batched(true).empty()) return;
+  const bool has_blocks = !batched(true).empty();
+  if (array.textures.empty() || (!has_blocks && !may_table_textures_alone())) return;
   std::optional<std::string> first_obstacle;
   bool serves_a_program = programs.empty();
   for (std::size_t i = 0; i < programs.size() && !obstacle; ++i) {
@@ -138,16 +185,22 @@ void SpirvLayout::choose_array(std::span<const SpirvSource> programs,
       if (!first_obstacle) first_obstacle = reason;
     }
   }
+  // The textures are as the blocks that select them: those of the table, or else of the record.
+  const auto selects_textures = [&](std::size_t id) {
+    return layout_.routes[id].route == Route::batch && layout_.is_in_table[id] == has_blocks;
+  };
   for (std::size_t id = 0; id < blocks_.size() && layout_.is_open; ++id) {
     const Route asked = layout_.schema.request(layout_.schema.blocks()[id], target_.rules).route;
-    layout_.binds_array_textures |= layout_.is_in_table[id] && asked == Route::automatic;
+    layout_.binds_array_textures |=
+        selects_textures(id) && (asked == Route::automatic || !has_blocks);
   }
   if (!obstacle && (!serves_a_program || !may_fall_back)) obstacle = first_obstacle;
   if (!obstacle) obstacle = place_array(array);
   for (std::size_t id = 0; id < blocks_.size(); ++id) {
     BlockRoute& block = layout_.routes[id];
-    if (!layout_.is_in_table[id] ||
-        (!layout_.is_open && block.slot.set != array.textures.front().set))
+    const std::uint32_t set = array.textures.front().set;
+    if (!selects_textures(id) ||
+        (!layout_.is_open && block.slot.set != set && has_tabled_block(set)))
       continue;
     block.reason += obstacle
                         ? text("; draws merge only while their textures are the same: ", *obstacle)
@@ -175,9 +228,9 @@ void SpirvLayout::place_batch_buffers() {
     return fallback && fallback->slot == record.slot;
   };
   if (std::ranges::any_of(layout_.fallbacks, keeps_the_slot)) record.slot = next_free();
-  if (tabled.empty()) return;
-  MaterialTableLayout& table = layout_.material_layout.emplace(
-      MaterialTableLayout{next_free(), lay_out_record(all, tabled)});
+  if (tabled.empty() && !array_) return;
+  MaterialTableLayout& table = layout_.material_layout.emplace(MaterialTableLayout{
+      next_free(), tabled.empty() ? RecordLayout{} : lay_out_record(all, tabled)});
   if (array_) add_texture_array(all, *array_, table);
   table.rows.slot = next_free();
   table.rows.stride = align_up(table.rows.stride, target_.row_alignment);

@@ -20,8 +20,8 @@ Result<void> check_stages(StageMask stages, DrawnBy drawn_by) {
   const StageMask first_stages =
       mask_of(Stage::vertex) | (drawn_by == DrawnBy::host ? mask_of(Stage::mesh) : 0);
   if ((stages & first_stages) != 0) return {};
-  return fail(ErrorCode::invalid_argument,
-              "there is no vertex shader (a mesh shader needs DrawnBy::host)");
+  return fail(ErrorCode::invalid_argument, "there is no vertex shader",
+              (stages & mask_of(Stage::mesh)) != 0 ? " (a mesh shader needs DrawnBy::host)" : "");
 }
 
 bool share_a_name(const std::vector<std::string>& first, const std::vector<std::string>& second) {

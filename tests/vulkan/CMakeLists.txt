@@ -12,7 +12,7 @@ ferry_test(vulkan DEVICE
     materials_test.cpp reload_test.cpp resources_test.cpp routes_test.cpp structs_test.cpp
     tables_test.cpp work_test.cpp
   LIBRARIES ferry_test_rig glm::glm Threads::Threads)
-ferry_test(vulkan_recorder DEVICE SOURCES recorder_test.cpp LIBRARIES ferry_test_rig)
+ferry_test(vulkan_recorder DEVICE SOURCES merging_test.cpp recorder_test.cpp LIBRARIES ferry_test_rig)
 ferry_test(vulkan_layouts DEVICE SOURCES layouts_test.cpp LIBRARIES ferry_test_rig)
 ferry_test(vulkan_shaders DEVICE
   SOURCES indices_test.cpp languages_test.cpp pipeline_test.cpp

@@ -49,6 +49,25 @@ TEST_P(Draws, ValuesSetBeforeOneSubmitReachTheirOwnDraws) {
     EXPECT_EQ(picture.row(row, 2), (Words{10 + row, 20 + row}));
 }
 
+TEST_P(Draws, OfAnyOrderAreGroupedAndKeepTheirValues) {
+  const Pipeline first = rig.pipeline(object_probe, {object()});
+  const Pipeline second = rig.pipeline(first.program);
+  Shot shot(rig);
+  const RecordCounts counts = value_of(shot.pass([&](webgpu::Recorder& pass) {
+    pass.batch(Order::any, [&](webgpu::Batch& batch) {
+      for (std::uint32_t i = 0; i < 1000; ++i) {
+        (i % 2 == 0 ? first : second).use_in(batch);
+        batch.draw(points(1 + i % 3), Object{i, 7 + i});
+      }
+    });
+  }));
+  EXPECT_EQ(shot.submit().column(1000), sequence(7, 1000));
+  // Each window of uniform records has its own six groups.
+  if (first.program.routes()[0].route == Route::batch) {
+    EXPECT_LE(counts.draw_calls, 24U);
+  }
+}
+
 TEST_P(Draws, ASteadyFrameMergesAndTakesOneWriteAndNoNewGroup) {
   const Pipeline pipeline = rig.pipeline(object_probe, {object()});
   RecordCounts counts;

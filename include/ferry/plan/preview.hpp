@@ -20,12 +20,15 @@ struct PreviewOptions {
   /// With these, the program joins a layout that is made of them and of the declarations, as
   /// vk::Context::layout() does. Without, it stands alone, as from vk::Context::program().
   std::optional<std::vector<ShaderCode>> layout_shaders = {};
+  /// That layout's vk::LayoutInfo::resources.
+  std::vector<SlotDeclaration> layout_resources = {};
 };
 
 struct Preview {
   /// The words of each stage, in the order given.
   std::vector<std::vector<std::uint32_t>> stages;
   std::vector<BlockRoute> routes;
+  /// These two are the layout's. The program reads them only where its routes say batch.
   std::optional<RecordLayout> record;
   std::optional<MaterialTableLayout> materials;
 };

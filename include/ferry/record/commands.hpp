@@ -28,7 +28,6 @@ class Recording;
 /// other error. Values are copied before a call returns. The other errors are:
 /// - not_found, ambiguous: an Address or a value's type singles out no block or resource;
 /// - type_mismatch: a value or an object is not of the kind that its block or resource takes;
-
 /// - stale_handle, upload_pending: a draw reads a row that was erased, or changed since its upload;
 /// - invalid_argument, limit_exceeded: a null handle; an offset, size or element out of range; or a
 ///   runtime array whose length the device can't express;
