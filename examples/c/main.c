@@ -96,7 +96,7 @@ int main(int argc, char** argv) {
   const FerryMesh quad = {.count = 4, .source = FERRY_VERTICES};
   ferry_vk_use(pass, program, pipeline);
   ferry_set(pass, (FerryAddress){.path = "camera.tiles_across"}, FERRY_F32, &across, 1);
-  ferry_begin_batch(pass);
+  ferry_begin_batch(pass, FERRY_ORDER_AS_GIVEN);
   for (int y = 0; y < TILES_ACROSS; ++y) {
     for (int x = 0; x < TILES_ACROSS; ++x) {
       const Object object = {1 - (float)y / 10, {(float)x + 0.5F, (float)y + 0.5F}};

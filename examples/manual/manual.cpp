@@ -75,6 +75,12 @@ void spans(Batch& batch, Mesh mesh, const std::vector<Object>& objects, const Ma
   batch.draw_each(mesh, objects, wood);     // a draw for each object, all with one material
 }
 
+void any_order(Recorder& pass, void (*draw_opaque)(Batch&)) {
+  pass.batch(ferry::Order::any, [&](ferry::vk::Batch& batch) { draw_opaque(batch); });
+
+  std::fputs(pass.finish()->advice().c_str(), stderr);
+}
+
 // lists.md
 
 void lists(const Context& context, const Program& program, Recorder& pass, Table<Object>& objects,

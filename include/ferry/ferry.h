@@ -461,9 +461,14 @@ FERRY_API void ferry_set_material(FerryRecorder* recorder, const FerryMaterial* 
 FERRY_API void ferry_bind_table(FerryRecorder* recorder, FerryAddress where,
                                 const FerryTable* table);
 
-/** Between these two, draws are held back so that they can merge. They keep their order. Batches
- * may nest, and ferry_finish() ends those that are still open. */
-FERRY_API void ferry_begin_batch(FerryRecorder* recorder);
+/** With FERRY_ORDER_ANY, a batch groups its draws by pipeline, buffers, bindings and mesh. The
+ * draws of a group keep their order, and none moves across ferry_flush(). */
+typedef uint32_t FerryOrder;
+enum { FERRY_ORDER_AS_GIVEN, FERRY_ORDER_ANY };
+
+/** Between these two, draws are held back so that they can merge. Batches may nest, and
+ * ferry_finish() ends those that are still open. */
+FERRY_API void ferry_begin_batch(FerryRecorder* recorder, FerryOrder order);
 FERRY_API void ferry_end_batch(FerryRecorder* recorder);
 /** Records the draws held back. Call it before you record a command of your own inside a batch. */
 FERRY_API void ferry_flush(FerryRecorder* recorder);
@@ -530,6 +535,10 @@ typedef struct FerryCounts {
  * submit. After an error the commands are still valid. It fills in `counts` either way, unless that
  * is null. The recorder is still yours to destroy. */
 FERRY_API FerryResult ferry_finish(FerryRecorder* recorder, FerryCounts* counts, FerryError* error);
+/** After ferry_finish(), says in words what kept draws from merging. As snprintf() does, it writes
+ * at most `size` bytes, the last of them a zero, and returns the length of the whole text. That is
+ * 0 if nothing is to be gained. */
+FERRY_API size_t ferry_advice(const FerryRecorder* recorder, char* text, size_t size);
 
 #endif /* FERRY_FERRY_H */
 

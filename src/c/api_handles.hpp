@@ -83,12 +83,13 @@ struct RecorderOf : FerryRecorder {
 
   void stencil_reference(std::uint32_t reference) final { pass.stencil_reference(reference); }
 
-  Result<void> finish(RecordCounts& counts) final {
+  Result<void> finish() final {
     const auto finished = pass.finish();
     attach(nullptr);
-    counts = pass.counts();
+
     return finished ? Result<void>() : finished.error();
   }
+  [[nodiscard]] RecordCounts counts() const final { return pass.counts(); }
 
   typename Side::Recorder pass;
 };

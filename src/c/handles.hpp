@@ -120,7 +120,8 @@ struct FerryRecorder : ferry::c::ApiHandle, ferry::AnyCommands {
   virtual void viewport(float x, float y, float width, float height, float min_depth,
                         float max_depth) = 0;
   virtual void stencil_reference(std::uint32_t reference) = 0;
-  virtual ferry::Result<void> finish(ferry::RecordCounts& counts) = 0;
+  virtual ferry::Result<void> finish() = 0;
+  [[nodiscard]] virtual ferry::RecordCounts counts() const = 0;
 
   /// Keeps `error` for finish(), if it is the first.
   void stop(ferry::Error error) const;

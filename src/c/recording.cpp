@@ -2,6 +2,7 @@
 #include "record/recording.hpp"
 
 #include "c/arguments.hpp"
+#include "message.hpp"
 #include "resources/access.hpp"
 
 using namespace ferry;
@@ -115,8 +116,12 @@ void ferry_bind_table(FerryRecorder* recorder, FerryAddress where, const FerryTa
   recorder->bind(address_of(where), table->rows);
 }
 
-void ferry_begin_batch(FerryRecorder* recorder) {
-  if (recorder != nullptr) recorder->begin_batch(false);
+void ferry_begin_batch(FerryRecorder* recorder, FerryOrder order) {
+  if (recorder == nullptr) return;
+  if (order > FERRY_ORDER_ANY)
+    return recorder->stop(
+        fail(ErrorCode::invalid_argument, __func__, "() was given the order ", order));
+  recorder->begin_batch(false, order == FERRY_ORDER_ANY ? Order::any : Order::as_given);
 }
 
 void ferry_end_batch(FerryRecorder* recorder) {
@@ -171,14 +176,19 @@ bool ferry_prepare(FerryRecorder* recorder, const FerryArgument* arguments, size
 }
 
 FerryResult ferry_finish(FerryRecorder* recorder, FerryCounts* counts, FerryError* error) {
-  RecordCounts made;
   const Result<void> finished =
-      recorder != nullptr ? recorder->finish(made) : lacks(__func__, "recorder");
-  static_assert(sizeof(FerryCounts) == sizeof(RecordCounts));
+      recorder != nullptr ? recorder->finish() : lacks(__func__, "recorder");
   if (counts != nullptr) {
+    const RecordCounts made = recorder != nullptr ? recorder->counts() : RecordCounts{};
     *counts = {made.draws,        made.draw_calls,    made.dispatches, made.draws_skipped,
                made.set_binds,    made.binds_saved,   made.set_writes, made.bytes_used,
                made.bytes_padded, made.bytes_uploaded};
   }
   return report(finished, error);
+}
+
+size_t ferry_advice(const FerryRecorder* recorder, char* text, size_t size) {
+  const std::string advice = recorder != nullptr ? recorder->counts().advice() : "";
+  if (text != nullptr && size != 0) text[advice.copy(text, size - 1)] = '\0';
+  return advice.size();
 }

@@ -150,8 +150,12 @@ const ProgramPlan& ProgramLayout::plan_for(const ProgramUse& use, bool finds_gro
 }
 
 const ProgramPlan& ProgramLayout::empty_plan() const {
+  if (const ProgramPlan* known = empty_plan_.load(std::memory_order_acquire)) return *known;
   const std::vector<bool> nothing(objects.size());
-  return plan_for({.reads = nothing, .writes = nothing, .has_shaders = false}, false);
+  const ProgramPlan& plan =
+      plan_for({.reads = nothing, .writes = nothing, .has_shaders = false}, false);
+  empty_plan_.store(&plan, std::memory_order_release);
+  return plan;
 }
 
 ProgramPlan ProgramLayout::make_plan(const ProgramUse& use, bool finds_groups) const {
@@ -248,7 +252,8 @@ void ProgramLayout::plan_fields(ProgramPlan& plan) const {
              .block = id,
              .is_in_row = is_in_row,
              .set_type = schema.block_id(type, Schema::Use::set) == id ? id_of(type) : no_type,
-             .type = id_of(type)};
+             .type = id_of(type),
+             .key = declared.key};
     if (!declared.name.empty() && declared.name.size() <= detail::NameKey::longest_whole &&
         schema.resource_id(declared.name) == declared.resource)
       field.name = detail::NameKey(declared.name);

@@ -6,6 +6,7 @@
 #include <ferry/shader/record_layout.hpp>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdint>
 #include <deque>
 #include <map>
@@ -321,6 +322,8 @@ class ProgramLayout {
 
   mutable std::mutex plans_mutex_;
   mutable std::map<ProgramUse, ProgramPlan> plans_;
+  /// A recorder finds it without a lock.
+  mutable std::atomic<const ProgramPlan*> empty_plan_ = nullptr;
 };
 
 }  // namespace ferry

@@ -27,7 +27,7 @@ void Recording::begin(FrameNumber frame) {
 
 Result<void> Recording::finish() {
   open_batches_ = 0;
-  free_orders_ = 0;
+  free_orders_ = scoped_levels_ = 0;
   note_batches();
   count_reads();
   stream_.close();
@@ -72,10 +72,8 @@ void Recording::change_program(const std::shared_ptr<const FamilyLayout>& layout
   if (change_plan(layout, plan)) queue_.set_state(StateSlot::pipeline, {pipeline_ = pipeline});
 }
 
-void Recording::use(const std::shared_ptr<const FamilyLayout>& layout, const ProgramPlan* plan) {
-  if (layout && plan->use.has_shaders)
-    stop({ErrorCode::invalid_argument, "use() was given a program without its pipeline"});
-  change_plan(layout, plan);
+void Recording::use(const std::shared_ptr<const FamilyLayout>& layout) {
+  change_plan(layout, layout ? &layout->empty_plan() : nullptr);
 }
 
 bool Recording::change_plan(const std::shared_ptr<const FamilyLayout>& layout,
@@ -134,8 +132,8 @@ void Recording::set_in_newest(const Address* block, const Value& value) {
 bool Recording::refuse(const char* call, std::optional<Call> kind) {
   if (has_error()) return false;
   if (plan_ == nullptr || !plan_->use.has_shaders)
-    return stop(
-        fail(ErrorCode::wrong_order, call, "() came before use(), which names the program"));
+    return stop(fail(ErrorCode::wrong_order, call, "() came before use(), which names the program",
+                     plan_ != nullptr ? " and its pipeline" : ""));
   if (kind == Call::prepare) {
     return stop({ErrorCode::wrong_order,
                  "prepare() needs a program made with DrawnBy::host; this one is for draw() or "
@@ -365,6 +363,7 @@ void Recording::note_batches() {
 
 void Recording::begin_batch(bool is_scoped, Order order) {
   free_orders_ = free_orders_ << 1 | (order == Order::any ? 1 : 0);
+  scoped_levels_ = scoped_levels_ << 1 | (is_scoped ? 1 : 0);
   ++(is_scoped ? scopes_ : open_batches_);
   note_batches();
 }
@@ -375,7 +374,11 @@ void Recording::end_batch(bool is_scoped) {
     return static_cast<void>(
         stop({ErrorCode::wrong_order, "end_batch() came without begin_batch()"}));
   --depth;
-  free_orders_ >>= 1;
+  // The two kinds may overlap, so the one that ends need not be the innermost.
+  const std::uint64_t of_its_kind = is_scoped ? scoped_levels_ : ~scoped_levels_;
+  const std::uint64_t inner = (of_its_kind - 1) & ~of_its_kind;
+  for (std::uint64_t* levels : {&free_orders_, &scoped_levels_})
+    *levels = (*levels & inner) | (*levels >> 1 & ~inner);
   note_batches();
   if (!in_scope() && after_batch) std::exchange(after_batch, nullptr)();
 }
@@ -438,8 +441,7 @@ std::size_t AnyCommands::repeat_draw(const HostType* type, const void* values, s
 }
 
 void AnyCommands::use(const AnyLayout& layout) {
-  if (recording_ != nullptr)
-    recording_->use(detail::Access::layout(layout), detail::Access::plan(layout));
+  if (recording_ != nullptr) recording_->use(detail::Access::layout(layout));
 }
 
 void AnyCommands::begin_batch(bool is_scoped, Order order) {

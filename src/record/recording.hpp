@@ -46,7 +46,7 @@ class Recording {
     pipeline_ = pipeline;
     queue_.set_state(StateSlot::pipeline, {pipeline});
   }
-  void use(const std::shared_ptr<const FamilyLayout>& layout, const ProgramPlan* plan);
+  void use(const std::shared_ptr<const FamilyLayout>& layout);
 
   FERRY_DETAIL_INLINE void set_state(StateSlot slot, const StateValue& value) {
     if (!has_error()) queue_.set_state(slot, value);
@@ -142,8 +142,10 @@ class Recording {
   /// The batches that are open: those of a Batch, and those of begin_batch().
   std::uint32_t scopes_ = 0;
   std::uint32_t open_batches_ = 0;
-  /// A bit for each whose order is free, with the innermost lowest.
+  /// A bit for each whose order is free, and for each that is a Batch's, with the innermost lowest.
+  /// Those that are shifted out keep their order.
   std::uint64_t free_orders_ = 0;
+  std::uint64_t scoped_levels_ = 0;
   /// The one in use, or 0.
   Handle pipeline_ = 0;
   RowWindow row_window_;

@@ -40,22 +40,8 @@ struct Access {
   static void set_value(auto& commands, const Address& where, Value value) {
     commands.set_value(&where, value);
   }
-  /// The inlined half of AnyCommands::draw(). Returns false, having done nothing, if that is not
-  /// enough. No value's address leaves it, so none needs a place in memory.
-  template <class Commands, class... Values>
-  FERRY_DETAIL_INLINE static bool try_draw(Commands& commands, PackedMesh mesh,
-                                           const Values&... values) {
-    DrawCursor& cursor = *commands.cursor_;
-    std::uint64_t row = 0;
-    if (!cursor.merges || !commands.fills_record(values...) ||
-        (Commands::repacks(cursor, values) || ...) ||
-        !cursor.is_ready(Commands::template heeded_by<Values...>(Call::draw),
-                         Commands::material_among(values...), row)) [[unlikely]] {
-      return false;
-    }
-    commands.template write_record<true>(values...);
-    cursor.enqueue(mesh, cursor.take_record(row));
-    return true;
+  FERRY_DETAIL_INLINE static bool try_draw(auto& commands, PackedMesh mesh, const auto&... values) {
+    return commands.try_draw(mesh, values...);
   }
   static void draw_values(auto& commands, const Mesh& mesh, std::span<const Value> values) {
     commands.draw_values(PackedMesh(mesh), values);

@@ -25,6 +25,7 @@ const std::vector<std::string> all_rows{"hand/recipe",
                                         "ferry/by-name",
                                         "ferry/unbatched",
                                         "ferry/host-draws",
+                                        "ferry/any-order",
                                         "ferry/c",
                                         "hand/uniform",
                                         "ferry/uniform",
@@ -99,7 +100,7 @@ void expect_complete(const json& report, int objects) {
     }
     EXPECT_EQ(row.at("picture"), report.at("rows").at(0).at("picture"));
     const bool merged = route == "auto" || route == "set" || route == "by-name" || route == "c" ||
-                        route == "span" || route.starts_with("batch");
+                        route == "any-order" || route == "span" || route.starts_with("batch");
     EXPECT_EQ(row.at("draw_calls"), merged ? report.at("threads").get<int>() : objects);
   }
 }
@@ -226,7 +227,7 @@ TEST(Bench, EveryRowDrawsTheEditedMaterialsAlike) {
 
 /// The rows in every style and the recipe drew one picture, which is returned.
 json picture_of_styles(const json& report) {
-  EXPECT_THAT(names_in(report), testing::IsSupersetOf(std::span(all_rows).first(7)));
+  EXPECT_THAT(names_in(report), testing::IsSupersetOf(std::span(all_rows).first(8)));
   expect_alike(report, report.at("rows").size());
   return report.at("rows").at(0).at("picture");
 }

@@ -149,7 +149,7 @@ void call_everything(FerryRecorder* pass, const CPipeline& pipeline, const Ferry
   const auto material = c_material(pipeline.layout());
   pipeline.use_in(pass);
   ferry_use_layout(pass, pipeline.layout());
-  ferry_begin_batch(pass);
+  ferry_begin_batch(pass, FERRY_ORDER_AS_GIVEN);
   ferry_set(pass, {nullptr, id}, FERRY_BYTES, &value, sizeof value);
   ferry_set_material(pass, material.get());
   ferry_vk_bind(pass, path("albedo"), &object);

@@ -82,7 +82,7 @@ class CRig {
     return shoot([&](Shot& shot, FerryRecorder* pass) {
              shot.render([&] {
                pipeline.use_in(pass);
-               ferry_begin_batch(pass);
+               ferry_begin_batch(pass, FERRY_ORDER_AS_GIVEN);
                body(pass);
                ferry_end_batch(pass);
              });

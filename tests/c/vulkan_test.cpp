@@ -334,7 +334,7 @@ TEST_F(CVulkan, TheHostDrawsAfterPrepareAndDynamicStateKeepsItsPlace) {
   const auto record = [&](FerryRecorder* pass, VkCommandBuffer cmd) {
     merged.use_in(pass);
     set_time(pass, 9);
-    ferry_begin_batch(pass);
+    ferry_begin_batch(pass, FERRY_ORDER_AS_GIVEN);
     draw(pass, nullptr, object, {{1, 2, 3}, 0});
     ferry_scissor(pass, 1, 0, 1, 3);
     draw(pass, nullptr, object, {{4, 5, 6}, 1});
@@ -358,6 +358,33 @@ TEST_F(CVulkan, TheHostDrawsAfterPrepareAndDynamicStateKeepsItsPlace) {
   EXPECT_EQ(picture.row(1, 2), (Row{undrawn, {7, 0, 0, 0}}));
   EXPECT_EQ(picture.row(2, 2), (Row{{7, 8, 9, 9}, undrawn}));
   EXPECT_EQ(picture.row(3, 2), (Row{{3, 2, 1, 8}, {7, 0, 0, 0}}));
+}
+
+TEST_F(CVulkan, ABatchOfAnyOrderMergesWhatTheAdviceNames) {
+  const std::array pipelines{usual_pipeline(), usual_pipeline()};
+  const auto object = c_id(pipelines[0].layout(), "object");
+  for (const FerryOrder order : {FERRY_ORDER_AS_GIVEN, FERRY_ORDER_ANY}) {
+    std::array<char, 48> advice{};
+    std::size_t length = 0;
+    const Picture picture =
+        shoot([&](Shot& shot, FerryRecorder* pass) {
+          shot.render([&] {
+            ferry_begin_batch(pass, order);
+            for (std::int32_t row = 0; row < 8; ++row) {
+              pipelines[static_cast<std::size_t>(row % 2)].use_in(pass);
+              set_time(pass, 9);
+              draw(pass, nullptr, object, {{static_cast<float>(row), 2, 3}, row});
+            }
+            EXPECT_EQ(Finished(pass).counts.draw_calls, order == FERRY_ORDER_ANY ? 2 : 8);
+            length = ferry_advice(pass, advice.data(), advice.size());
+          });
+        }).front();
+    for (std::size_t row = 0; row < 8; ++row)
+      EXPECT_EQ(picture.row(row), (Row{{static_cast<float>(row), 2, 3, 9}}));
+    EXPECT_STREQ(advice.data(),
+                 order == FERRY_ORDER_ANY ? "" : "7 of 8 draw calls ended at a change of pipeline");
+    EXPECT_EQ(length > advice.size(), order != FERRY_ORDER_ANY);
+  }
 }
 
 TEST_F(CVulkan, OptionsReachTheContext) {

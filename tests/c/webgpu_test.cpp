@@ -71,7 +71,7 @@ class WebGpuC : public testing::Test {
       ferry_use_layout(pass.get(), layout.get());
       ferry_set(pass.get(), path("camera.time"), FERRY_U32, &time, 1);
       ferry_wgpu_use_render(pass.get(), program.get(), pipeline.get());
-      ferry_begin_batch(pass.get());
+      ferry_begin_batch(pass.get(), FERRY_ORDER_AS_GIVEN);
       body(pass.get());
       finished = Finished(pass.get());
     });

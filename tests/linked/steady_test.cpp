@@ -35,7 +35,7 @@ class Steady : public testing::TestWithParam<std::tuple<Route, bool>> {
   static Mesh mesh(std::uint32_t i) { return Mesh::vertices(3, i / 2 % 2); }
 
   /// The costs of a frame's calls from use() to its last draw, once the frames are steady.
-  Costs costs(const Pipeline& pipeline, bool batches, const Style& style) {
+  Costs costs(const Pipeline& pipeline, std::optional<Order> batch, const Style& style) {
     Costs last;
     for (std::uint32_t frame = 0; frame < 6; ++frame) {
       commands = rig.driver.begin();
@@ -49,20 +49,24 @@ class Steady : public testing::TestWithParam<std::tuple<Route, bool>> {
         pass.set(ids);
         pass.set(Surface{frame});
         pass.bind("albedo", textures[0]);
-        batches ? pass.batch([&](vk::Batch&) { draws(); }) : draws();
+        batch ? pass.batch(*batch, [&](vk::Batch&) { draws(); }) : draws();
       });
       const Outcome seen = rig.submit(pass, commands);
       value_of(seen.result);
-      EXPECT_EQ(ids_in(seen, "object"), sequence(0, count));
+      Ids drawn = ids_in(seen, "object");
+      if (batch == Order::any) std::ranges::sort(drawn);
+      EXPECT_EQ(drawn, sequence(0, count));
     }
     return last;
   }
 
   void expect_free(const char* name, const Pipeline& pipeline, const Style& style) {
-    for (const bool batches : {true, false}) {
-      const auto [allocations, locks] = costs(pipeline, batches, style);
-      EXPECT_EQ(allocations, 0U) << name << (batches ? ", in a batch" : "");
-      EXPECT_EQ(locks, 0U) << name << (batches ? ", in a batch" : "");
+    for (const std::optional<Order> batch :
+         {std::optional<Order>(), std::optional(Order::as_given), std::optional(Order::any)}) {
+      const auto [allocations, locks] = costs(pipeline, batch, style);
+      const char* where = !batch ? "" : batch == Order::any ? ", in any order" : ", in a batch";
+      EXPECT_EQ(allocations, 0U) << name << where;
+      EXPECT_EQ(locks, 0U) << name << where;
     }
   }
 
@@ -173,7 +177,7 @@ TEST_P(Steady, ProgramsOfALayoutNeitherAllocateNorLock) {
 
 // This shows that the counts see ferry's code.
 TEST_P(Steady, EditsOfMaterialsAllocateAndLock) {
-  const auto [allocations, locks] = costs(family[0], true, [&](auto& pass, auto i) {
+  const auto [allocations, locks] = costs(family[0], Order::as_given, [&](auto& pass, auto i) {
     value_of(materials[i].set(Surface{i}));
     pass.draw(mesh(i), materials[i], objects[i]);
   });

@@ -78,7 +78,7 @@ Result<Picture> fill_in_c(CRig& rig, const Job& job, const FerryType* type, cons
       job.guard_per_draw ? ferry_draw_with(pass, mesh, both.data(), both.size())
                          : ferry_draw(pass, mesh, nullptr, own.block, own.bytes, own.size);
     }
-    ferry_begin_batch(pass);  // CRig::batch() ends one.
+    ferry_begin_batch(pass, FERRY_ORDER_AS_GIVEN);  // CRig::batch() ends one.
   });
   EXPECT_EQ(rig.counts().draws, job.values.size());
   return picture;

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <cstring>
+#include <deque>
 
 #include "fake/profiles.hpp"
 #include "random/dice.hpp"
@@ -62,10 +63,14 @@ class Script {
     if (roll < 19) return world_.change_material(dice_, *member_);
     if (roll < 20) return repeat_member();
     if (roll < 21) return begin_or_end_batch();
-    if (batch != nullptr) return batch->flush();
-    pass_.batch([&](vk::Batch& opened) {
+    if (batch != nullptr) {
+      ++stretch_;
+      return batch->flush();
+    }
+    pass_.batch(note_begin(true), [&](vk::Batch& opened) {
       for (std::uint32_t left = dice_.below(16); left > 0; --left) step(&opened);
     });
+    note_end(true);
   }
 
   /// Returns how many draws it compared.
@@ -79,8 +84,15 @@ class Script {
     EXPECT_EQ(pass_.counts().draws, draw_count_);
     EXPECT_EQ(pass_.counts().draws_skipped, skipped_);
     EXPECT_EQ(seen.draws.size(), expected_.size());
+    EXPECT_EQ(pass_.counts().run_ends.total(), pass_.counts().draw_calls);
+    if (testing::Test::HasFailure()) return 0;
+    std::vector<std::pair<std::size_t, Facts>> read;
+    for (const fake::Draw& draw : seen.draws)
+      read.emplace_back(expected_[read.size()].first, facts_of(draw));
+    std::ranges::sort(read);
+    std::ranges::sort(expected_);
     for (std::size_t i = 0; i < expected_.size() && !testing::Test::HasFailure(); ++i) {
-      EXPECT_EQ(facts_of(seen.draws[i]), expected_[i]) << "draw " << i;
+      EXPECT_EQ(read[i], expected_[i]) << "draw " << i;
     }
     return expected_.size();
   }
@@ -189,9 +201,23 @@ class Script {
   }
 
   void begin_or_end_batch() {
-    const bool ends = open_batches_ != 0 && !dice_.one_in(3);
-    ends ? pass_.end_batch() : pass_.begin_batch();
-    open_batches_ += ends ? -1 : 1;
+    if (std::ranges::all_of(batches_, &OpenBatch::is_scoped) || dice_.one_in(3))
+      return pass_.begin_batch(note_begin(false));
+    pass_.end_batch();
+    note_end(false);
+  }
+
+  /// Returns the order that it chose.
+  Order note_begin(bool is_scoped) {
+    ++stretch_;
+    const Order order = dice_.one_in(2) ? Order::any : Order::as_given;
+    batches_.push_front({is_scoped, order});
+    return order;
+  }
+
+  void note_end(bool is_scoped) {
+    ++stretch_;
+    batches_.erase(std::ranges::find(batches_, is_scoped, &OpenBatch::is_scoped));
   }
 
   void note_given(const std::string& name, const Ids& value) {
@@ -249,6 +275,7 @@ class Script {
   /// The host records commands of its own, which replace the sets, push constants and pipeline.
   void intrude() {
     pass_.flush();
+    ++stretch_;
     vk::Recorder other = frame_.record(commands_);
     const Member& member = random_member();
     member.pipeline.use(other);
@@ -274,6 +301,7 @@ class Script {
     value_of(other.finish());
     for (const std::string& name : member.reads) given.try_emplace(name, Ids{7});
     expect_draw(member, triangle, given);
+    ++stretch_;
 
     pass_.forget_bindings();
     use(*member_);
@@ -423,7 +451,10 @@ class Script {
         facts["textures"].push_back(given.at(name)[0]);
       }
     }
-    expected_.push_back(std::move(facts));
+    const bool may_move =
+        !batches_.empty() && batches_.front().order == Order::any && !member.computes;
+    if (!may_move) ++stretch_;
+    expected_.emplace_back(may_move ? stretch_ : stretch_++, std::move(facts));
     return true;
   }
 
@@ -437,10 +468,17 @@ class Script {
   const Member* member_ = nullptr;
   std::map<std::size_t, Given> given_;
   Facts state_;
-  int open_batches_ = 0;
+  struct OpenBatch {
+    bool is_scoped;
+    Order order;
+  };
+  /// The innermost comes first.
+  std::deque<OpenBatch> batches_;
+  /// Draws may trade places only within a stretch.
+  std::size_t stretch_ = 0;
   std::uint64_t skipped_ = 0;
   std::uint64_t draw_count_ = 0;
-  std::vector<Facts> expected_;
+  std::vector<std::pair<std::size_t, Facts>> expected_;
 };
 
 /// Recorders that open, take turns and end at random. Returns how many draws it compared.

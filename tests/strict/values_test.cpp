@@ -237,5 +237,23 @@ TEST(CArrays, ServeAsTheValuesOfMaterials) {
   }
 }
 
+TEST(Bytes, OfAnotherLayoutsIdGoByItsNameThoughABlockLiesAlike) {
+  Rig rig;
+  const Pipeline objects = rig.object_program(Route::batch);
+  const Pipeline others =
+      rig.program({{uniform_block("other", object_slot)}}, {per_draw<Object>("other")});
+  const Object value{1};
+  const Outcome seen = rig.record(rig.begin_frame(), [&](vk::Recorder& pass) {
+    pass.batch([&](vk::Batch& batch) {
+      objects.use(batch);
+      batch.draw(triangle, Object{0});
+      batch.draw(triangle, Bytes{value_of(others.program.find("other")),
+                                 std::as_bytes(std::span(&value, 1))});
+    });
+  });
+  expect_error(seen.result, ErrorCode::not_found, {"'other'"});
+  EXPECT_EQ(ids_in(seen, "object"), Ids{0});
+}
+
 }  // namespace
 }  // namespace ferry::test::values_test

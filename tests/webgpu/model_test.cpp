@@ -62,7 +62,7 @@ class Script {
         }
         for (int steps = 0; steps < 12; ++steps) {
           const bool begins = dice_.one_in(3);
-          if (begins) pass.begin_batch();
+          if (begins) pass.begin_batch(dice_.pick({Order::as_given, Order::any}));
           dice_.one_in(2) ? draw_runs() : pass.batch([&](webgpu::Batch&) { draw_runs(); });
           if (begins) pass.end_batch();
         }

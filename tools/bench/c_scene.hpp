@@ -81,7 +81,7 @@ class CScene {
     const auto bytes = workload_.kind == Kind::lit ? std::as_bytes(std::span(frame.lighting, 1))
                                                    : std::as_bytes(std::span(&frame.camera, 1));
     ferry_set(pass, {nullptr, ids_[0].get()}, FERRY_BYTES, bytes.data(), bytes.size());
-    ferry_begin_batch(pass);
+    ferry_begin_batch(pass, FERRY_ORDER_AS_GIVEN);
     if (materials_.empty()) {
       draw_all<false, false>(pass, frame);
     } else if (workload_.switches()) {

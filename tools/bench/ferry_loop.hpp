@@ -123,7 +123,9 @@ class FerryLoop {
     }
     switch (style_) {
       case Style::arguments:
-        return pass.batch([&](auto& batch) { by_arguments(batch, frame); });
+      case Style::any_order:
+        return pass.batch(style_ == Style::any_order ? Order::any : Order::as_given,
+                          [&](auto& batch) { by_arguments(batch, frame); });
       case Style::set:
         return pass.batch([&](auto& batch) { by_set(batch, frame); });
       case Style::by_name:

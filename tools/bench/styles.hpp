@@ -5,7 +5,7 @@
 
 namespace ferry::tool::bench {
 
-enum class Style { arguments, set, by_name, unbatched, host_draws, span };
+enum class Style { arguments, set, by_name, unbatched, host_draws, any_order, span };
 
 struct StyleSpec {
   Style style;
@@ -15,12 +15,13 @@ struct StyleSpec {
 };
 
 /// The styles that every scene of objects with shared materials, or with none, has a row for.
-inline constexpr std::array<StyleSpec, 5> styles{{
+inline constexpr std::array<StyleSpec, 6> styles{{
     {Style::arguments, "auto", "one batch.draw() per object"},
     {Style::set, "set", "set() for the material and the object, then draw()"},
     {Style::by_name, "by-name", "set() and bind() by name, then draw()"},
     {Style::unbatched, "unbatched", "one draw() per object, outside a batch"},
     {Style::host_draws, "host-draws", "prepare(), then the host's own draw"},
+    {Style::any_order, "any-order", "one batch.draw() per object, in a batch of Order::any"},
 }};
 
 /// Those scenes also have this row, which c_scene.hpp draws.

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include <ferry/counts.hpp>
+#include <ferry/mesh.hpp>
 
 #include "render/values.hpp"
 #include "scene/draw_list.hpp"
@@ -31,53 +32,60 @@ static_assert(offsetof(scene::Vertex, uv1) == offsetof(scene::Vertex, uv0) + siz
 inline constexpr float shadow_bias_slope = 1.5F;
 
 /// Draws runs, each from the vertex buffer that holds its vertices.
-template <class Batch, class Loaded>
+template <class Recorder, class Loaded>
 class RunDrawer {
  public:
-  RunDrawer(Batch& batch, const Loaded& loaded) : batch_(batch), loaded_(loaded) {}
+  RunDrawer(Recorder& pass, const Loaded& loaded) : pass_(pass), loaded_(loaded) {}
 
   /// `shared` is the run's material, or nothing for a program that reads none.
   template <class... Shared>
   void operator()(const scene::DrawRun& run, const Shared&... shared) {
     const Buffer vertices = run.deformed ? loaded_.deformer->vertices() : loaded_.assets.vertices();
-    if (std::exchange(bound_, vertices) != vertices) batch_.vertex_buffer(0, {vertices});
+    if (std::exchange(bound_, vertices) != vertices) pass_.vertex_buffer(0, {vertices});
     for (const std::uint32_t index : run.objects) {
-      batch_.draw(loaded_.tables.mesh(index), shared..., loaded_.tables.row(index));
+      pass_.draw(loaded_.tables.mesh(index), shared..., loaded_.tables.row(index));
     }
   }
 
  private:
   using Buffer = decltype(std::declval<Loaded>().assets.vertices());
 
-  Batch& batch_;
+  Recorder& pass_;
   const Loaded& loaded_;
   Buffer bound_{};
 };
 
-template <class Batch, class Loaded, class Pipelines>
-void draw_shadows(Batch& batch, const Loaded& loaded, std::span<const scene::DrawRun> runs,
+template <class Recorder, class Loaded, class Pipelines>
+void draw_shadows(Recorder& pass, const Loaded& loaded, std::span<const scene::DrawRun> runs,
                   Pipelines& solid, Pipelines& cutout) {
   if (loaded.assets.scene().lighting.sun == glm::vec3(0)) return;
-  RunDrawer draw(batch, loaded);
+  RunDrawer draw(pass, loaded);
+  pass.begin_batch(Order::any);
   for (const scene::DrawRun& run : runs) {
     if (run.state.blended || run.state.topology != scene::Topology::triangles) continue;
     if (loaded.assets.scene().materials[run.material].alpha_mode == scene::AlphaMode::mask) {
-      batch.use(cutout.program(), cutout.get(run.state));
+      pass.use(cutout.program(), cutout.get(run.state));
       draw(run, loaded.materials[run.material]);
     } else {
-      batch.use(solid.program(), solid.get(run.state));
+      pass.use(solid.program(), solid.get(run.state));
       draw(run);  // with no material, runs merge too
     }
   }
+  pass.end_batch();
 }
 
-template <class Batch, class Loaded, class Pipelines>
-void draw_colors(Batch& batch, const Loaded& loaded, std::span<const scene::DrawRun> runs,
+template <class Recorder, class Loaded, class Pipelines>
+void draw_colors(Recorder& pass, const Loaded& loaded, std::span<const scene::DrawRun> runs,
                  Pipelines& color) {
-  RunDrawer draw(batch, loaded);
-  for (const scene::DrawRun& run : runs) {
-    batch.use(color.program(), color.get(run.state));
-    draw(run, loaded.materials[run.material]);
+  RunDrawer draw(pass, loaded);
+  for (const bool blended : {false, true}) {
+    pass.begin_batch(blended ? Order::as_given : Order::any);
+    for (const scene::DrawRun& run : runs) {
+      if (run.state.blended != blended) continue;
+      pass.use(color.program(), color.get(run.state));
+      draw(run, loaded.materials[run.material]);
+    }
+    pass.end_batch();
   }
 }
 

@@ -104,14 +104,13 @@ FrameCost Renderer::record(const vk::Frame& frame, VkCommandBuffer cmd, LoadedSc
   recorder.set(view);
 
   shadow_map_->begin(cmd);
-  recorder.batch(
-      [&](vk::Batch& batch) { draw_shadows(batch, loaded, runs, shadow_, cutout_shadow_); });
+  draw_shadows(recorder, loaded, runs, shadow_, cutout_shadow_);
   gpu::Target::end(cmd);
 
   loaded.tables.bind_lights(recorder);
   recorder.bind("shadow_map", vk::Texture{shadow_map_->depth_view(), shadow_sampler_.get()});
   picture_->begin(cmd, {{view.backdrop.r, view.backdrop.g, view.backdrop.b, 1}});
-  recorder.batch([&](vk::Batch& batch) { draw_colors(batch, loaded, runs, color_); });
+  draw_colors(recorder, loaded, runs, color_);
   gpu::Target::end(cmd);
 
   const RecordCounts counts = value_or_throw(recorder.finish());

@@ -146,6 +146,8 @@ struct BlockField {
   /// The id of its type, and the name that it was declared by.
   std::uint64_t type = no_type;
   NameKey name = {};
+  /// As Resolved::block_key.
+  std::uint64_t key = 0;
 };
 
 /// Indexed by the low bits of HostType::id. A field whose place is taken is simply left out.

@@ -82,7 +82,7 @@ class AnyCommands {
   void set(const TableRow&) = delete;
 
   /// Names the layout that the next values are for, before any of its programs is in use. A draw
-  /// then needs use() with a program.
+  /// then needs use() with a program and its pipeline. Given a program, it names that one's layout.
   void use(const AnyLayout& layout);
 
   /// Records the draws that a batch has held back, so that none is reordered across this call. Call
@@ -208,7 +208,7 @@ class AnyCommands {
       // Beside another value, they might be for the same block.
       const detail::Resolved& id = value.block.resolved();
       const detail::BlockField& field = cursor.field_for(id);
-      return fields == 1 && field.argument_type == id.whole_type + 1 && field.block == id.block &&
+      return fields == 1 && field.argument_type == id.whole_type + 1 && field.key == id.block_key &&
              value.bytes.size() - id.size < 16;
     } else if constexpr (is_plain<T>) {
       return cursor.field_for<T>().argument_type == id_of(host_type<T>) + fields;
@@ -246,18 +246,26 @@ class AnyCommands {
   }
 
   /// Only a draw that merges, with nothing dirty or to repack, is inlined. It makes no call, and so
-  /// keeps all its values in registers.
+  /// keeps all its values in registers. For any other, this does nothing and returns false.
   template <class... Values>
-  FERRY_DETAIL_INLINE void draw_packed(detail::PackedMesh mesh, const Values&... values) {
+  FERRY_DETAIL_INLINE bool try_draw(detail::PackedMesh mesh, const Values&... values) {
     detail::DrawCursor& cursor = *cursor_;
     std::uint64_t row = 0;
     if (!cursor.merges || !fills_record(values...) || (repacks(cursor, values) || ...) ||
         !cursor.is_ready(heeded_by<Values...>(detail::Call::draw), material_among(values...), row))
         [[unlikely]] {
-      return draw_otherwise(mesh, values...);
+      return false;
     }
     write_record<true>(values...);
     cursor.enqueue(mesh, cursor.take_record(row));
+    return true;
+  }
+
+  template <class... Values>
+  FERRY_DETAIL_INLINE void draw_packed(detail::PackedMesh mesh, const Values&... values) {
+    if (!try_draw(mesh, values...)) [[unlikely]] {
+      draw_otherwise(mesh, values...);
+    }
   }
 
   template <class T>

@@ -19,7 +19,7 @@ RecordCounts record(const webgpu::Frame& frame, WGPURenderPassEncoder pass, cons
                     const Body& body) {
   webgpu::Recorder recorder = frame.record(pass);
   recorder.index_buffer({assets.indices()}, WGPUIndexFormat_Uint32);
-  recorder.batch(body);
+  body(recorder);
   wgpuRenderPassEncoderEnd(pass);
   return value_or_throw(recorder.finish());
 }
@@ -80,24 +80,24 @@ FrameCost Renderer::draw(LoadedScene& loaded, const scene::Pose& pose,
   if (loaded.deformer) counts = loaded.deformer->follow(pose, frame, encoder.get());
   const auto shadows =
       shadow_map_.begin(encoder.get(), {.stopwatch = &stopwatch_, .stops_it = false});
-  counts += record(frame, shadows.get(), assets, [&](webgpu::Batch& batch) {
-    batch.use(shadow_.program(), shadow_.get({}));  // values are given to the family in use
-    batch.set(view);
-    draw_shadows(batch, loaded, runs, shadow_, cutout_shadow_);
+  counts += record(frame, shadows.get(), assets, [&](webgpu::Recorder& pass) {
+    pass.use(shadow_.program(), shadow_.get({}));  // values are given to the family in use
+    pass.set(view);
+    draw_shadows(pass, loaded, runs, shadow_, cutout_shadow_);
   });
 
   const auto colors = picture_.begin(
       encoder.get(), {.clear = {view.backdrop.r, view.backdrop.g, view.backdrop.b, 1},
                       .stopwatch = &stopwatch_,
                       .starts_it = false});
-  counts += record(frame, colors.get(), assets, [&](webgpu::Batch& batch) {
+  counts += record(frame, colors.get(), assets, [&](webgpu::Recorder& pass) {
     if (runs.empty()) return;
-    batch.use(color_.program(), color_.get(runs.front().state));
-    batch.set(view);
-    loaded.tables.bind_lights(batch);
-    batch.bind("shadow_map", shadow_map_.depth_view());
-    batch.bind("shadow_sampler", shadow_sampler_.get());
-    draw_colors(batch, loaded, runs, color_);
+    pass.use(color_.program(), color_.get(runs.front().state));
+    pass.set(view);
+    loaded.tables.bind_lights(pass);
+    pass.bind("shadow_map", shadow_map_.depth_view());
+    pass.bind("shadow_sampler", shadow_sampler_.get());
+    draw_colors(pass, loaded, runs, color_);
   });
 
   const double cpu_ms = ms_since(start);
