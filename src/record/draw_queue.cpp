@@ -55,9 +55,9 @@ void DrawQueue::hand_over() {
 void DrawQueue::sort(bool is_order_free) {
   if (is_order_free == sorts()) return;
   drained();
-  if (sorts()) sorter_.end();
+  if (sorts()) sorter_.stop();
   target_ = is_order_free ? &sorter_ : &encoder_;
-  if (sorts()) sorter_.begin();
+  if (sorts()) sorter_.start();
 }
 
 void DrawQueue::select(const FamilyLayout& layout, bool computes) {

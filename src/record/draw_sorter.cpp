@@ -56,7 +56,7 @@ void sort_by_rank(std::span<const std::uint32_t> items, std::span<const std::uin
 
 }  // namespace
 
-void DrawSorter::begin() {
+void DrawSorter::start() {
   wanted_ = {};
   touched_ = 0;
   forget_state();
@@ -64,7 +64,7 @@ void DrawSorter::begin() {
   stream_.hold(true);
 }
 
-void DrawSorter::end() {
+void DrawSorter::stop() {
   assert(groups_.empty());
   for (ContentIndex& values : long_values_) values.clear();
   stream_.hold(false);

@@ -24,9 +24,9 @@ class DrawSorter final : public CommandEncoder {
   /// It stands for the push constants among the numbers of groups.
   static constexpr std::uint32_t constants = max_groups;
 
-  /// Starts with no state known. end() requires that it is drained.
-  void begin();
-  void end();
+  /// Starts with no state known. stop() requires that it is drained.
+  void start();
+  void stop();
 
   /// Holds back runs that need the present state, and are of the stream's newest instances.
   void hold(std::span<const detail::DrawRun> runs);

@@ -101,8 +101,8 @@ ShaderType unite_parts(ShaderType part, const ShaderType& view) {
     for (std::size_t i = 0; i < places.size(); ++i) part.members[(*found)[i]].rank = places[i];
   }
   // A runtime array stays the last member.
-  std::ranges::stable_partition(
-      part.members, [](const auto& each) { return !any_part(each.type, is_runtime_array); });
+  std::stable_partition(part.members.begin(), part.members.end(),
+                        [](const auto& each) { return !any_part(each.type, is_runtime_array); });
   return part;
 }
 

@@ -57,7 +57,10 @@ std::vector<RecordWord> texture_elements(const Shader& shader, const TextureArra
     words.push_back({text("ferry_texture_", place), array.elements_offset + 4 * place});
   }
   std::ranges::sort(words, {}, &RecordWord::offset);
-  words.erase(std::ranges::unique(words, {}, &RecordWord::offset).begin(), words.end());
+  const auto are_one = [](const RecordWord& a, const RecordWord& b) {
+    return a.offset == b.offset;
+  };
+  words.erase(std::unique(words.begin(), words.end(), are_one), words.end());
   return words;
 }
 

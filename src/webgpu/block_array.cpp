@@ -65,10 +65,10 @@ class BlockArrayState {
 
   Result<Place> take_spare(std::uint32_t wanted) {
     if (spare.empty()) {
-      const auto unused =
-          std::ranges::partition(left, [&](const Block& block) { return is_in_use(block); });
-      for (const Block& block : unused) spare.push_back(block.place);
-      left.erase(unused.begin(), unused.end());
+      const auto unused = std::partition(left.begin(), left.end(),
+                                         [&](const Block& block) { return is_in_use(block); });
+      for (auto block = unused; block != left.end(); ++block) spare.push_back(block->place);
+      left.erase(unused, left.end());
     }
     if (spare.empty()) {
       if (auto added = add_buffer(wanted); !added) return added.error();

@@ -94,8 +94,9 @@ TEST_F(Rewrite, SaysWhereEverythingIsBound) {
             HasSubstr("records: a storage buffer at set 2, binding 0; each has 64 bytes, with "
                       "'object' at offset 0\n"),
             HasSubstr("links: a storage buffer at set 2, binding 1; each has 8 bytes\n"),
-            HasSubstr("material rows: a storage buffer at set 2, binding 2; each has 16 bytes"),
-            HasSubstr("texture array: at set 1, binding 1; each material has those from 1.1\n")));
+            HasSubstr("material rows: a storage buffer at set 2, binding 2; each has 32 bytes"),
+            HasSubstr("texture array: at set 1, binding 1; from offset 16, a row has the element "
+                      "of 1.1\n")));
   EXPECT_EQ(bindings(), "1.1[] 2.2 ");
   EXPECT_THAT(plan({"--no-bindless"}).out, AllOf(HasSubstr("descriptor indexing is not enabled"),
                                                  Not(HasSubstr("texture array"))));

@@ -152,8 +152,9 @@ std::vector<std::string> report_of(const Preview& shown) {
   add_array("links", {shown.materials->links, sizeof(DrawLink), {}});
   add_array("material rows", shown.materials->rows);
   if (const std::optional<TextureArray>& array = shown.materials->array) {
-    lines.push_back(text("texture array: ", place_of(array->slot), "; each material has"));
-    std::string_view separator = " those from ";
+    lines.push_back(text("texture array: ", place_of(array->slot), "; from offset ",
+                         array->elements_offset, ", a row has the element of"));
+    std::string_view separator = " ";
     for (const Slot texture : array->textures)
       lines.back() += text(std::exchange(separator, ", "), texture.set, ".", texture.binding);
   }

@@ -176,11 +176,11 @@ Result<FamilySource> FamilySource::read(const Device& device,
                                         std::span<const ResourceDeclaration> resources,
                                         const FamilyOptions& options) {
   FamilySource source;
-  const auto declare = [&](Declared declared, const Type& type) -> Result<void> {
+  const auto declare = [&](Declared added, const Type& type) -> Result<void> {
     const auto description = type.description();
-    if (!description && !type.empty()) return within(description.error(), "'", declared.name, "'");
-    if (description) declared.type = own(**description);
-    source.declared.push_back(std::move(declared));
+    if (!description && !type.empty()) return within(description.error(), "'", added.name, "'");
+    if (description) added.type = own(**description);
+    source.declared.push_back(std::move(added));
     return {};
   };
   for (const BlockDeclaration& block : blocks) {

@@ -72,8 +72,6 @@ void figures_section(const Viewer& viewer) {
          fmt::format("{} pages, peak {}", held.pages, as_bytes(held.peak.page_bytes)));
   figure("pools", grouped(held.descriptor_pools),
          fmt::format("{} descriptor sets", grouped(held.descriptor_sets)));
-  if (const std::string advice = counts.advice(); !advice.empty())
-    ImGui::TextWrapped("%s", advice.c_str());
 }
 
 }  // namespace ferry::tool::view

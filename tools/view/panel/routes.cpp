@@ -40,6 +40,7 @@ void routes_section(Viewer& viewer) {
     ImGui::Separator();
     ImGui::PopID();
   }
+  if (!viewer.costs().empty()) note(viewer.costs().back().counts.advice());
   if (pressed) viewer.set_routes(asked.object_route, asked.surface_route);
 }
 
