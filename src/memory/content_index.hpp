@@ -95,12 +95,6 @@ class ContentIndex {
     size_ = indexed_ = 0;
   }
 
-  /// The same, for keys of another size from now on.
-  void clear(std::size_t key_size) {
-    clear();
-    key_size_ = key_size;
-  }
-
   /// Gives back its capacity too.
   void release() { *this = ContentIndex(key_size_); }
 

@@ -48,6 +48,7 @@ class DrawQueue {
   /// Comes before the stream makes room for a draw, or shows the shader other records.
   FERRY_DETAIL_INLINE void before_refill() {
     if ((cursor_.dirty & dirty::full_queue) != 0 || sorts()) flushed(counts.run_ends.memory);
+    sorter_.forget_stretch();
   }
 
   /// The encoder itself, with no draw held back and all state recorded.

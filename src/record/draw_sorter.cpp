@@ -11,9 +11,6 @@ namespace ferry {
 namespace {
 
 constexpr auto pipeline_slot = static_cast<std::uint32_t>(StateSlot::pipeline);
-constexpr std::size_t mesh_words = 2;
-/// The second of them has room above the mesh, for one more than the number of a group's stretch.
-constexpr std::uint64_t first_stretch = std::uint64_t{1} << 34;
 /// A bound group's value has this many dynamic offsets in itself.
 constexpr std::uint32_t short_offsets = 3;
 
@@ -23,23 +20,30 @@ bool is_same_value(const StateValue& first, const StateValue& second) {
   return ((first[0] ^ second[0]) | (first[1] ^ second[1]) | (first[2] ^ second[2])) == 0;
 }
 
-std::size_t key_size_for(std::size_t slots) {
-  return align_up<std::size_t>(8 * mesh_words + sizeof(StateValue) * slots, 32);
+using Key = std::array<std::uint64_t, 4>;
+
+const std::byte* bytes_of(const Key& key) { return reinterpret_cast<const std::byte*>(key.data()); }
+
+Key key_at(const ContentIndex& index, std::uint32_t number) {
+  Key key;
+  std::memcpy(&key, index.key(number), sizeof key);
+  return key;
 }
 
-/// The value that a key has for its `varying`th slot.
-StateValue value_in(const std::byte* key, std::size_t varying) {
-  StateValue value;
-  std::memcpy(&value, key + 8 * mesh_words + varying * sizeof value, sizeof value);
-  return value;
-}
-
-std::uint32_t find_or_add(ContentIndex& index, const std::byte* key) {
-  const std::uint32_t hash = index.hash(key);
-  const std::uint32_t number = index.find(key, hash);
-  if (number != ContentIndex::absent) return number;
-  index.add(key, hash);
+FERRY_DETAIL_NOINLINE std::uint32_t add(ContentIndex& index, std::uint32_t hash, std::uint64_t a,
+                                        std::uint64_t b, std::uint64_t c, std::uint64_t d) {
+  index.add(bytes_of({a, b, c, d}), hash);
   return index.size() - 1;
+}
+
+/// The key stays in registers unless it is new.
+FERRY_DETAIL_INLINE std::uint32_t find_or_add(ContentIndex& index, const Key& key) {
+  const auto [a, b, c, d] = key;
+  const std::uint64_t sum = a * 0x9e3779b97f4a7c15 + b * 0xc2b2ae3d27d4eb4f +
+                            c * 0x165667b19e3779f9 + d * 0xd6e8feb86659fd93;
+  const auto hash = static_cast<std::uint32_t>((sum ^ sum >> 32) * 0x9e3779b97f4a7c15 >> 32);
+  const std::uint32_t number = index.find(bytes_of(key), sizeof key, hash);
+  return number != ContentIndex::absent ? number : add(index, hash, a, b, c, d);
 }
 
 /// A counting sort of `items` into `sorted`, by ranks below `rank_count`. It keeps the order of
@@ -60,7 +64,6 @@ void DrawSorter::start() {
   wanted_ = {};
   touched_ = 0;
   forget_state();
-  keys_.clear(key_size_for(0));
   stream_.hold(true);
 }
 
@@ -77,61 +80,59 @@ void DrawSorter::forget_state() {
 }
 
 FERRY_DETAIL_INLINE void DrawSorter::change(std::uint32_t slot, const StateValue& value) {
-  if ((varying_mask_ & slot_bit(slot)) == 0 && !groups_.empty() &&
-      !is_same_value(wanted_[slot], value))
-    add_varying(slot);
+  const bool varies = ((varying_mask_ & slot_bit(slot)) != 0 && values_.size() < most_values) ||
+                      (!groups_.empty() && !is_same_value(wanted_[slot], value) && vary(slot));
+  if (varies) {
+    const std::uint32_t place = place_of_[slot];
+    const std::uint64_t number =
+        find_or_add(values_, {value[0], value[1], value[2], 0}) ^ varying_[place].first_value;
+    std::uint64_t& word = state_key_[place / 4];
+    word ^= (word ^ number << place % 4 * 16) & std::uint64_t{UINT16_MAX} << place % 4 * 16;
+    state_ = no_id;
+  }
   wanted_[slot] = {value[0], value[1], value[2]};
   touched_ |= slot_bit(slot);
 }
 
-// All the draws so far have the slot's present value. This happens at most once for each slot.
-void DrawSorter::add_varying(std::uint32_t slot) {
-  const std::size_t words = mesh_words + 3 * varying_.size();
-  varying_.push_back(slot);
+/// Makes room in the keys for another value of `slot`. If there is none, it drains and returns
+/// false.
+bool DrawSorter::vary(std::uint32_t slot) {
+  if (varying_.size() == most_varying || values_.size() + 1 >= most_values) {
+    drain();
+    return false;
+  }
+  const auto [a, b, c] = wanted_[slot];
+  place_of_[slot] = static_cast<std::uint8_t>(varying_.size());
+  varying_.push_back({slot, find_or_add(values_, {a, b, c, 0})});
   varying_mask_ |= slot_bit(slot);
-  std::swap(keys_, spare_keys_);
-  keys_.clear(key_size_for(varying_.size()));
-  const std::byte* const key = make_key();
-  for (std::uint32_t group = 0; group < groups_.size(); ++group) {
-    std::memcpy(key_.data(), spare_keys_.key(group), 8 * words);
-    groups_[group].merges ? keys_.add(key, keys_.hash(key)) : keys_.add_unindexed(key);
-  }
+  return true;
 }
 
-/// Puts the present state into `key_`, after the words of the mesh.
-FERRY_DETAIL_INLINE const std::byte* DrawSorter::make_key() {
-  std::uint64_t* word = &key_[mesh_words];
-  for (const std::uint32_t slot : varying_) {
-    for (const std::uint64_t each : wanted_[slot]) *word++ = each;
-  }
-  std::fill_n(word, 3, 0);
-  return reinterpret_cast<const std::byte*>(key_.data());
+std::uint32_t DrawSorter::number_in(std::uint32_t state, std::size_t place) const {
+  return (key_at(states_, state)[place / 4] >> place % 4 * 16 & UINT16_MAX) ^
+         varying_[place].first_value;
 }
 
-FERRY_DETAIL_INLINE void DrawSorter::add_run(std::uint32_t group, Run run) {
-  ++groups_[group].runs;
-  group_of_run_.push_back(group);
-  runs_.push_back(run);
+void DrawSorter::begin_stretch(std::uint32_t first) {
+  const RecordStream::Instances instances = stream_.held_instances();
+  if (stretches_.empty() || stretches_.back().instances != instances ||
+      (instances.held != nullptr && stretches_.back().end != first))
+    stretches_.push_back({instances, first, first});
+  knows_stretch_ = true;
 }
 
 void DrawSorter::hold(std::span<const detail::DrawRun> runs) {
-  std::uint64_t stretch = 0;
-  if (const RecordStream::Instances instances = stream_.held_instances();
-      instances.held != nullptr) {
-    const std::uint32_t first = runs.front().first;
-    if (stretches_.empty() || stretches_.back().end != first ||
-        stretches_.back().instances != instances)
-      stretches_.push_back({instances, first, first});
-    stretches_.back().end = runs.back().end;
-    stretch = stretches_.size() * first_stretch;
-  }
-  const std::byte* const key = make_key();
+  if (!knows_stretch_) begin_stretch(runs.front().first);
+  Stretch& own = stretches_.back();
+  own.end = runs.back().end;
+  const std::uint64_t stretch = own.instances.held != nullptr ? stretches_.size() : 0;
+  if (state_ == no_id) state_ = find_or_add(states_, state_key_);
+  const std::uint64_t state = state_;
   for (const detail::DrawRun& run : runs) {
-    key_[0] = run.range;
-    key_[1] = run.base | stretch;
-    const std::uint32_t group = find_or_add(keys_, key);
-    if (group == groups_.size()) groups_.push_back({true});
-    add_run(group, {run.first, run.end - run.first});
+    const std::uint32_t group = find_or_add(keys_, {run.range, run.base, state | stretch << 32, 0});
+    if (group == groups_.size()) groups_.push_back({state_, true});
+    ++groups_[group].runs;
+    runs_.emplace_back(group, run.first, run.end - run.first);
   }
 }
 
@@ -143,11 +144,10 @@ void DrawSorter::draw(detail::PackedMesh mesh, std::uint32_t first_instance,
     record_state();
     return encoder_.draw(mesh, first_instance, instances);
   }
-  key_[0] = mesh.range;
-  key_[1] = mesh.base;
-  keys_.add_unindexed(make_key());
-  groups_.push_back({false});
-  add_run(keys_.size() - 1, {first_instance, instances});
+  runs_.emplace_back(keys_.size(), first_instance, instances);
+  groups_.push_back({states_.size(), false, 1});
+  states_.add_unindexed(bytes_of(state_key_));
+  keys_.add_unindexed(bytes_of({mesh.range, mesh.base, 0, 0}));
 }
 
 void DrawSorter::select(const FamilyLayout& layout, bool computes) {
@@ -176,8 +176,11 @@ StateValue DrawSorter::keep(std::span<const std::byte> bytes) {
   const auto has_size = [&](const ContentIndex& each) { return each.key_size() == padded_.size(); };
   auto values = std::ranges::find_if(long_values_, has_size);
   if (values == long_values_.end()) values = long_values_.emplace(values, padded_.size());
-  const auto index = static_cast<std::uint64_t>(values - long_values_.begin());
-  return {bytes.size(), 0, index << 32 | find_or_add(*values, padded_.data())};
+  const std::uint32_t hash = values->hash(padded_.data());
+  const std::uint32_t number = std::min(values->find(padded_.data(), hash), values->size());
+  if (number == values->size()) values->add(padded_.data(), hash);
+  return {bytes.size(), 0,
+          static_cast<std::uint64_t>(values - long_values_.begin()) << 32 | number};
 }
 
 const std::byte* DrawSorter::kept(const StateValue& value) const {
@@ -236,12 +239,14 @@ void DrawSorter::drain() {
     wanted_ = last;
     touched_ |= std::exchange(varying_mask_, 0);
     varying_.clear();
-    keys_.clear(key_size_for(0));
+    for (ContentIndex* index : {&values_, &states_, &keys_}) index->clear();
+    state_key_ = {};
+    state_ = no_id;
     groups_.clear();
-    group_of_run_.clear();
     runs_.clear();
     stretches_.clear();
   }
+  forget_stretch();
   reasons_.fill(nullptr);
   record_state();
   counts_.set_binds -= std::exchange(binds_asked_, 0);
@@ -249,52 +254,51 @@ void DrawSorter::drain() {
 
 /// Puts the groups into `order_`, and their runs into `sorted_runs_`.
 void DrawSorter::order_groups() {
-  const auto count = static_cast<std::uint32_t>(groups_.size());
-  const auto* const key = reinterpret_cast<const std::byte*>(key_.data());
-  spare_keys_.clear(keys_.key_size());
-  state_of_.resize(count);
-  for (std::uint32_t group = 0; group < count; ++group) {
-    std::memcpy(key_.data(), keys_.key(group), keys_.key_size());
-    key_[0] = key_[1] = 0;
-    if (!groups_[group].merges) spare_keys_.add_unindexed(key);
-    state_of_[group] =
-        groups_[group].merges ? find_or_add(spare_keys_, key) : spare_keys_.size() - 1;
-  }
-  spare_order_.resize(count);
+  ranks_.clear();
+  for (const Group& group : groups_) ranks_.push_back(group.state);
+  spare_order_.resize(groups_.size());
   std::iota(spare_order_.begin(), spare_order_.end(), 0);
-  sort_by_rank(spare_order_, state_of_, spare_keys_.size(), starts_, order_);
+  sort_by_rank(spare_order_, ranks_, states_.size(), starts_, order_);
 
-  if (const auto place = std::ranges::find(varying_, pipeline_slot); place != varying_.end()) {
-    const auto at = static_cast<std::size_t>(place - varying_.begin());
-    spare_keys_.clear(key_size_for(0));
-    std::fill_n(key_.begin(), 4, 0);
-    pipeline_of_.resize(count);
-    for (std::uint32_t group = 0; group < count; ++group) {
-      key_[0] = value_in(keys_.key(group), at)[0];
-      pipeline_of_[group] = find_or_add(spare_keys_, key);
+  if ((varying_mask_ & slot_bit(pipeline_slot)) != 0) {
+    // A pipeline ranks by its first draw, whenever it was first given.
+    pipeline_ranks_.assign(values_.size(), no_id);
+    std::uint32_t pipelines = 0;
+    for (std::uint32_t& rank : ranks_) {
+      std::uint32_t& own = pipeline_ranks_[number_in(rank, place_of_[pipeline_slot])];
+      if (own == no_id) own = pipelines++;
+      rank = own;
     }
     std::swap(order_, spare_order_);
-    sort_by_rank(spare_order_, pipeline_of_, spare_keys_.size(), starts_, order_);
+    sort_by_rank(spare_order_, ranks_, pipelines, starts_, order_);
   }
 
   std::uint32_t start = 0;
   for (const std::uint32_t group : order_) start += std::exchange(groups_[group].runs, start);
   sorted_runs_.resize(runs_.size());
-  for (std::size_t run = 0; run < runs_.size(); ++run)
-    sorted_runs_[groups_[group_of_run_[run]].runs++] = runs_[run];
+  for (const HeldRun& run : runs_) sorted_runs_[groups_[run.group].runs++] = {run.first, run.count};
 }
 
-/// What ends the draws of the present state, if those of `key` come next.
-std::uint64_t& DrawSorter::reason_before(const std::byte* key) {
+/// Makes `state` the one that is wanted, and returns the slots that this changes.
+std::uint64_t DrawSorter::want(std::uint32_t state) {
   std::uint64_t changed = 0;
-  for (std::size_t i = 0; i < varying_.size(); ++i) {
-    if (!is_same_value(wanted_[varying_[i]], value_in(key, i))) changed |= slot_bit(varying_[i]);
+  for (std::size_t place = 0; place < varying_.size(); ++place) {
+    const Key value = key_at(values_, number_in(state, place));
+    StateValue& wanted = wanted_[varying_[place].slot];
+    if (is_same_value(wanted, {value[0], value[1], value[2]})) continue;
+    wanted = {value[0], value[1], value[2]};
+    changed |= slot_bit(varying_[place].slot);
   }
+  touched_ |= changed;
+  return changed;
+}
+
+std::uint64_t& DrawSorter::reason_for_change(std::uint64_t slots) {
   RunEnds& ends = counts_.run_ends;
-  if (changed == 0) return ends.flush;
-  if ((changed & slot_bit(layout_slot)) != 0) return ends.pipeline;
-  for (; changed != 0; changed &= changed - 1) {
-    const auto slot = static_cast<std::uint32_t>(std::countr_zero(changed));
+  if (slots == 0) return ends.flush;
+  if ((slots & slot_bit(layout_slot)) != 0) return ends.pipeline;
+  for (; slots != 0; slots &= slots - 1) {
+    const auto slot = static_cast<std::uint32_t>(std::countr_zero(slots));
     if (slot < layout_slot) return reason_for(static_cast<StateSlot>(slot), ends);
     if (std::uint64_t* reason =
             reasons_[slot == constants_slot ? constants : slot - first_group_slot])
@@ -305,34 +309,32 @@ std::uint64_t& DrawSorter::reason_before(const std::byte* key) {
 
 void DrawSorter::record_groups() {
   const std::uint64_t draws_before = counts_.draws;
-
+  stream_.claim_links();
+  // A draw that went straight through may have left the commands in a later state.
+  touched_ |= varying_mask_;
   std::uint32_t start = 0;
   std::uint32_t state = no_id;
-  for (const std::uint32_t group : order_) {
-    const std::byte* const key = keys_.key(group);
-    if (std::exchange(state, state_of_[group]) != state_of_[group]) {
-      if (!draws_.empty()) writer_.write(draws_, reason_before(key));
+  for (const std::uint32_t number : order_) {
+    const Group& group = groups_[number];
+    if (std::exchange(state, group.state) != group.state) {
+      const std::uint64_t changed = want(state);
+      if (!draws_.empty()) writer_.write(draws_, reason_for_change(changed));
       draws_.clear();
-      for (std::size_t i = 0; i < varying_.size(); ++i) wanted_[varying_[i]] = value_in(key, i);
-      touched_ |= varying_mask_;
       record_state();
     }
-    const auto& [merges, end] = groups_[group];
-    add_draws(key, merges, std::span(sorted_runs_).subspan(start, end - start));
-    start = end;
+    add_draws(number, std::span(sorted_runs_).subspan(start, group.runs - start));
+    start = group.runs;
   }
   if (!draws_.empty()) writer_.write(draws_, counts_.run_ends.flush);
   draws_.clear();
-
   counts_.draws_reordered += counts_.draws - draws_before;
 }
 
-void DrawSorter::add_draws(const std::byte* key, bool merges, std::span<const Run> runs) {
-  std::array<std::uint64_t, mesh_words> words{};
-  std::memcpy(words.data(), key, sizeof words);
-  const detail::PackedMesh mesh(words[0], words[1] % first_stretch);
-  if (!merges) return encoder_.draw(mesh, runs.front().first, runs.front().count);
-  if (words[1] < first_stretch) {
+void DrawSorter::add_draws(std::uint32_t group, std::span<const Run> runs) {
+  const Key key = key_at(keys_, group);
+  const detail::PackedMesh mesh(key[0], key[1]);
+  if (!groups_[group].merges) return encoder_.draw(mesh, runs.front().first, runs.front().count);
+  if (key[2] >> 32 == 0) {
     const std::size_t own = draws_.size();
     for (const Run& run : runs) {
       if (draws_.size() == own || draws_.back().end != run.first)
@@ -341,19 +343,24 @@ void DrawSorter::add_draws(const std::byte* key, bool merges, std::span<const Ru
     }
     return;
   }
-  Stretch& stretch = stretches_[words[1] / first_stretch - 1];
+  Stretch& stretch = stretches_[(key[2] >> 32) - 1];
   const auto [held, page, stride, size] = stretch.instances;
   const std::uint32_t first = stretch.next;
-  std::byte* to = page + std::size_t{first} * stride;
+  std::uint32_t next = first;
   for (const Run& run : runs) {
-    const std::byte* from = held + std::size_t{run.first} * stride;
-    for (std::uint32_t i = 0; i < run.count; ++i, from += stride, to += stride) {
-      size == sizeof(DrawLink) ? static_cast<void>(std::memcpy(to, from, sizeof(DrawLink)))
-                               : detail::copy_vectors(to, from, size);
+    std::byte* const to = page + std::size_t{next} * stride;
+    const std::byte* const from = held + std::size_t{run.first} * stride;
+    if (run.count != 1) {
+      std::memcpy(to, from, std::size_t{run.count - 1} * stride + size);
+    } else if (size == sizeof(DrawLink)) {
+      std::memcpy(to, from, sizeof(DrawLink));
+    } else {
+      detail::copy_vectors(to, from, size);
     }
+    next += run.count;
   }
-  stretch.next = static_cast<std::uint32_t>(static_cast<std::size_t>(to - page) / stride);
-  draws_.push_back({mesh.range, first, stretch.next, mesh.base});
+  stretch.next = next;
+  draws_.push_back({mesh.range, first, next, mesh.base});
 }
 
 void DrawSorter::record_state() {

@@ -31,6 +31,9 @@ class DrawSorter final : public CommandEncoder {
   /// Holds back runs that need the present state, and are of the stream's newest instances.
   void hold(std::span<const detail::DrawRun> runs);
 
+  /// Says that the stream's next instances may lie elsewhere.
+  void forget_stretch() { knows_stretch_ = false; }
+
   /// Says what to count a run under if the group of that number, which is about to change, ends it.
   void blame(std::uint32_t number, std::uint64_t& reason) {
     // A new page is seldom the reason where anything else changes too.
@@ -75,9 +78,21 @@ class DrawSorter final : public CommandEncoder {
     std::uint32_t end;
   };
 
-  /// Draws that have one key, which is their mesh, their stretch and the value of each varying
-  /// slot.
+  /// A state's key has 16 bits for each slot in which held draws differ. Should they need more, it
+  /// drains.
+  static constexpr std::size_t most_varying = 16;
+  static constexpr std::uint32_t most_values = UINT16_MAX;
+
+  /// A key has the number of the slot's value, xor that of its first. So the keys from before it
+  /// varied are still right.
+  struct VaryingSlot {
+    std::uint32_t slot;
+    std::uint32_t first_value;
+  };
+
+  /// Draws that have one mesh, one state and one stretch.
   struct Group {
+    std::uint32_t state;
     /// If not, it is one draw command.
     bool merges;
     /// How many runs it has, and later where the next of them goes.
@@ -89,17 +104,29 @@ class DrawSorter final : public CommandEncoder {
     std::uint32_t count;
   };
 
+  /// Its constructor keeps it off the stack, where it would be stored in parts and loaded whole.
+  struct HeldRun {
+    HeldRun(std::uint32_t of, std::uint32_t from, std::uint32_t length)
+        : group(of), first(from), count(length) {}
+
+    std::uint32_t group;
+    std::uint32_t first;
+    std::uint32_t count;
+  };
+
   void change(std::uint32_t slot, const StateValue& value);
-  void add_varying(std::uint32_t slot);
-  const std::byte* make_key();
-  void add_run(std::uint32_t group, Run run);
+  bool vary(std::uint32_t slot);
+  /// The number of the value that `state` has for the slot at `place` among the varying ones.
+  [[nodiscard]] std::uint32_t number_in(std::uint32_t state, std::size_t place) const;
+  void begin_stretch(std::uint32_t first);
   StateValue keep(std::span<const std::byte> bytes);
   [[nodiscard]] const std::byte* kept(const StateValue& value) const;
 
   void order_groups();
   void record_groups();
-  std::uint64_t& reason_before(const std::byte* key);
-  void add_draws(const std::byte* key, bool merges, std::span<const Run> runs);
+  std::uint64_t want(std::uint32_t state);
+  std::uint64_t& reason_for_change(std::uint64_t slots);
+  void add_draws(std::uint32_t group, std::span<const Run> runs);
   void record_state();
   void record_slot(std::uint32_t slot);
 
@@ -119,24 +146,28 @@ class DrawSorter final : public CommandEncoder {
   /// What blame() said since then.
   std::array<std::uint64_t*, constants + 1> reasons_{};
 
-  /// The slots in which held draws differ, in their order within a key.
-  std::vector<std::uint32_t> varying_;
+  std::vector<VaryingSlot> varying_;
   std::uint64_t varying_mask_ = 0;
-  std::array<std::uint64_t, 4 + 3 * std::tuple_size_v<State>> key_{};
-  /// It numbers the groups.
-  ContentIndex keys_{0};
+  std::array<std::uint8_t, std::tuple_size_v<State>> place_of_{};
+  /// These number the varying slots' values, the states and the groups.
+  ContentIndex values_{32};
+  ContentIndex states_{32};
+  ContentIndex keys_{32};
+  /// The wanted state's key, and its number if that is known.
+  std::array<std::uint64_t, most_varying / 4> state_key_{};
+  std::uint32_t state_ = no_id;
   std::vector<Group> groups_;
-  std::vector<std::uint32_t> group_of_run_;
-  std::vector<Run> runs_;
+  std::vector<HeldRun> runs_;
   std::vector<Stretch> stretches_;
+  /// Whether the next run is in the last of them.
+  bool knows_stretch_ = false;
   /// Values that are too long for a slot, in an index for each length.
   std::vector<ContentIndex> long_values_;
 
   /// These are kept for their capacity.
-  ContentIndex spare_keys_{0};
   std::vector<std::byte> padded_;
-  std::vector<std::uint32_t> state_of_;
-  std::vector<std::uint32_t> pipeline_of_;
+  std::vector<std::uint32_t> ranks_;
+  std::vector<std::uint32_t> pipeline_ranks_;
   std::vector<std::uint32_t> order_;
   std::vector<std::uint32_t> spare_order_;
   std::vector<std::uint32_t> starts_;

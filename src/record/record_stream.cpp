@@ -83,10 +83,8 @@ void RecordStream::hold(bool holds) {
 
 RecordStream::Instances RecordStream::held_instances() {
   assert(holds_);
-  if (cursor_.links != nullptr) {
-    claim_links();
+  if (cursor_.links != nullptr)
     return {bytes_for(*own_links_.page, true), own_links_.page->bytes, link_size, link_size};
-  }
   if ((cursor_.dirty & dirty::stream) != 0) return {};
   return {cursor_.records, own_records_.page->bytes + base_, cursor_.stride, plan_->record.size};
 }

@@ -60,6 +60,8 @@ class RecordStream {
   /// Those of the draws since the last call that made room or showed a list. They are empty if
   /// they are a table's rows, which stay where they are.
   Instances held_instances();
+  /// Sends the links that wait in the cursor to their page, or to where they are held.
+  void claim_links();
 
   /// What the shader's descriptors are to span.
   [[nodiscard]] const Placement& records() const { return shown_records_; }
@@ -82,7 +84,7 @@ class RecordStream {
   Result<void> reserve_records();
   Result<void> reserve_links();
   void claim_records();
-  void claim_links();
+
   /// Where to write what is for `page`.
   std::byte* bytes_for(const Page& page, bool is_held);
   void aim_cursor();

@@ -172,6 +172,33 @@ TEST(AnyOrder, KeepsWhatTheHostBoundAndLeavesTheLastStateGiven) {
   }
 }
 
+TEST(AnyOrder, StaysRightPastTheValuesAndSlotsThatItsKeysHold) {
+  Rig rig;
+  const Scene scene(rig);
+  for (const auto& [count, bindings] : {std::pair(66'000U, 1U), std::pair(40U, 16U)}) {
+    const Outcome seen = any_order(rig, [&, count = count, bindings = bindings](vk::Batch& batch) {
+      for (std::uint32_t id = 0; id < count; ++id) {
+        scene.pipelines[id % 2].use(batch);
+        batch.scissor({.extent = {id, 1}});
+        for (std::uint32_t binding = 0; binding < bindings; ++binding)
+          batch.vertex_buffer(binding, scene.buffers[id % 5]);
+        batch.draw(triangle, Object{id});
+      }
+    });
+    ASSERT_EQ(seen.draws.size(), count);
+    std::vector<bool> is_drawn(count);
+    for (const fake::Draw& drawn : seen.draws) {
+      const std::uint32_t id = id_in(drawn, "object");
+      is_drawn.at(id) = true;
+      ASSERT_EQ(std::tuple(drawn.scissor.extent.width, drawn.pipeline,
+                           drawn.vertex_buffers.at(bindings - 1).object),
+                std::tuple(id, rig.driver.id_of(scene.pipelines[id % 2].handle),
+                           rig.driver.id_of(scene.buffers[id % 5])));
+    }
+    EXPECT_EQ(std::ranges::count(is_drawn, true), count);
+  }
+}
+
 TEST(AnyOrder, RecordsWhatItHeldWhenTheRecorderFinishesOrStops) {
   for (const bool stops : {false, true}) {
     Rig rig;
