@@ -27,7 +27,8 @@ struct RunEnds {
   std::uint64_t dynamic_state = 0;
   /// The next draw had another mesh or a row from elsewhere, and no indirect draw could hold both.
   std::uint64_t mesh = 0;
-  /// A page, a table's window or the recorder's queue was at its end.
+  /// The next draw's data lay in another buffer: a new page, another table, or the frame's rows in
+  /// place of the materials' own. Or else the recorder's queue was full.
   std::uint64_t memory = 0;
   /// A batch ended or was flushed, or the command is a draw list's.
   std::uint64_t flush = 0;

@@ -247,7 +247,7 @@ typedef struct FerryBlock {
   const FerryDefault* defaults;
   size_t default_count;
   /** Lets the shaders have members that `type` lacks, which are then zero. For those that only
-   * later shaders will have, a Vulkan layout keeps `zeroed_room` bytes in each value. */
+   * later shaders will have, a Vulkan layout keeps `zeroed_room` bytes in each value, or 64. */
   bool zero_missing;
   uint32_t zeroed_room;
 } FerryBlock;
@@ -379,7 +379,7 @@ typedef struct FerryListDraw {
   FerryRow place;
 } FerryListDraw;
 
-typedef uint32_t FerryMeshSource;
+typedef uint32_t FerryMeshSource; /**< Any value but FERRY_INDICES stands for vertices. */
 enum { FERRY_INDICES, FERRY_VERTICES };
 
 /** `count` indices or vertices from `first` on, of the geometry that is bound. */
@@ -444,8 +444,7 @@ FERRY_API FerryResult ferry_frame_abandon(const FerryFrame* frame, FerryError* e
  * draw that lacks a value or an object is skipped and counted, and later draws go on. Nothing is
  * recorded after any other error, or once the recorder has finished. */
 
-/** Names the layout that the next values are for, before any of its programs is in use. It
- * takes one that was created as a layout, and not that of ferry_program_layout(). */
+/** Names the layout that the next values are for, before any of its programs is in use. */
 FERRY_API void ferry_use_layout(FerryRecorder* recorder, const FerryLayout* layout);
 
 /** Gives a block or one member a value for all later draws, with any program of the layout. */
@@ -455,7 +454,8 @@ FERRY_API void ferry_set(FerryRecorder* recorder, FerryAddress where, FerryScala
 FERRY_API FerryResult ferry_get(FerryRecorder* recorder, FerryAddress where, FerryScalar scalar,
                                 void* data, size_t count, FerryError* error);
 /** Gives all that `material` has, in place of the previous material. What a later call sets or
- * binds overrides that part of it. */
+ * binds overrides that part of it. If it is null, as from a call that failed, its draws are
+ * skipped. */
 FERRY_API void ferry_set_material(FerryRecorder* recorder, const FerryMaterial* material);
 /** Binds a table to a storage block that is one runtime array of its rows. */
 FERRY_API void ferry_bind_table(FerryRecorder* recorder, FerryAddress where,

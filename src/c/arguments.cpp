@@ -77,7 +77,9 @@ Result<BlockDeclaration> declare(const FerryBlock& block) {
                                          static_cast<Route>(block.route), type_of(block.type)),
                          block);
   if (!declared) return declared;
-  if (block.zero_missing) *declared = declared->zero_missing(block.zeroed_room);
+  if (block.zero_missing)
+    *declared = block.zeroed_room != 0 ? declared->zero_missing(block.zeroed_room)
+                                       : declared->zero_missing();
   if (block.defaults == nullptr && block.default_count != 0)
     return null_array("defaults", block.default_count);
   for (const FerryDefault& given : std::span(block.defaults, block.default_count)) {

@@ -105,8 +105,7 @@ FerryResult ferry_get(FerryRecorder* recorder, FerryAddress where, FerryScalar s
 
 void ferry_set_material(FerryRecorder* recorder, const FerryMaterial* material) {
   if (recorder == nullptr) return;
-  if (material == nullptr) return recorder->stop(lacks(__func__, "material"));
-  recorder->set(material->material);
+  material != nullptr ? recorder->set(material->material) : recorder->set(AnyMaterial());
 }
 
 void ferry_bind_table(FerryRecorder* recorder, FerryAddress where, const FerryTable* table) {

@@ -29,6 +29,12 @@ class LinearAllocator {
   /// Takes the current page up to `end`. Of those bytes, `filled` hold data.
   void claim(std::uint32_t end, std::uint32_t filled);
 
+  /// Counts bytes as holding data that were claimed as holding none.
+  void fill(std::uint32_t bytes) {
+    usage_.filled += bytes;
+    usage_.skipped -= bytes;
+  }
+
   struct Usage {
     std::uint64_t filled = 0;
     std::uint64_t skipped = 0;

@@ -172,13 +172,20 @@ struct ProgramUse {
   Merging merging = Merging::all;
   /// The host's buffers that it lays out otherwise than the schema, so that no table fits them.
   std::vector<std::uint32_t> other_views = {};
+  /// The descriptor arrays that it declares shorter than the schema, with their lengths.
+  std::map<std::uint32_t, std::uint32_t> short_arrays = {};
   /// False for the layout itself, which takes values and draws nothing.
   bool has_shaders = true;
+
+  [[nodiscard]] bool has_element(std::uint32_t resource, std::uint32_t element) const {
+    const auto array = short_arrays.find(resource);
+    return array == short_arrays.end() || element < array->second;
+  }
 
   friend bool operator<(const ProgramUse& first, const ProgramUse& second) {
     const auto all = [](const ProgramUse& use) {
       return std::tie(use.drawn_by, use.computes, use.reads, use.writes, use.groups, use.merging,
-                      use.other_views, use.has_shaders);
+                      use.other_views, use.short_arrays, use.has_shaders);
     };
     return all(first) < all(second);
   }

@@ -269,6 +269,9 @@ Result<SpirvProgram> SpirvLayout::build(const SpirvSource& program,
   }
   for (const Resource& resource : layout_.schema.resources()) {
     const bool is_read = reads(resource.slot) && !target_.is_hosts(resource.slot);
+    if (const Resource* own_view = program.declared.find(resource.slot);
+        is_read && own_view->count != 0 && own_view->count < resource.count)
+      built.use.short_arrays[static_cast<std::uint32_t>(built.use.reads.size())] = own_view->count;
     built.use.reads.push_back(is_read);
     built.use.writes.push_back(is_read && program.declared.find(resource.slot)->writable_in != 0);
   }

@@ -127,15 +127,22 @@ Result<SpirvSource> SpirvSource::read(DrawnBy drawn_by, std::span<const ShaderCo
 Result<void> SpirvSource::follow(const Schema& schema) {
   for (Shader& stage : stages) {
     std::vector<PlacedBlock> blocks;
+    std::vector<PlacedBlock> unread;
     for (const Schema::Block& block : schema.blocks()) {
       const Resource* view = stage.resources().find(schema.resource_of(block).slot);
-      if (!block.is_by_name || view == nullptr || view->used_in == 0) continue;
+      if (!block.is_by_name || view == nullptr || !view->block) continue;
       auto placed = place_in(block.block, *view->block);
+      if (!placed && view->used_in == 0) continue;
       if (!placed)
         return within(placed.error(), to_string(stage.stage()), " stage: ", to_string(*view));
-      blocks.push_back({view->slot, *std::move(placed)});
+      (view->used_in != 0 ? blocks : unread).push_back({view->slot, *std::move(placed)});
     }
     auto moved = move_members(stage, blocks);
+    if (!moved && !unread.empty()) {
+      // A block that is not read may have to follow a struct that it shares with one that is.
+      blocks.insert(blocks.end(), unread.begin(), unread.end());
+      if (auto with_unread = move_members(stage, blocks)) moved = std::move(with_unread);
+    }
     if (!moved) return within(moved.error(), to_string(stage.stage()), " stage");
     stage = *std::move(moved);
   }

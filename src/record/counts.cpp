@@ -78,13 +78,15 @@ std::string RecordCounts::advice() const {
   say(ends.index_buffer, "ended at a change of index buffer.", sort,
       " Keep many meshes in one buffer.");
   say(ends.dynamic_state, "ended at a change of dynamic state, such as the scissor.", sort);
-  say(ends.mesh, "ended at a change of mesh.", sort,
-      " On Vulkan, give adopt() the features for multi-draw indirect, and index all meshes or "
-      "none.");
+  say(ends.mesh, "ended at a change of mesh, or at a row that is not its table's next.", sort,
+      " Only Vulkan merges those, if adopt() was given the features for multi-draw indirect and "
+      "both meshes are indexed or neither.");
   say(ends.flush > draws / 20 ? ends.flush : 0,
       "ended at flush() or with their batch. Put more draws in each batch.");
   say(ends.memory > draws / 20 ? ends.memory : 0,
-      "ended with a page or at a change of table. Allow larger pages, and use fewer tables.");
+      "ended with a page, at a change of table, or between a whole Material and one given in "
+      "parts.",
+      sort);
   for (const RunEnds::Binding& binding : ends.bindings) {
     say(binding.count, "ended at a change of ", binding.name.data(), ".", sort,
         " The program's routes() say why it does not merge.");

@@ -20,32 +20,6 @@ bool is_same_value(const StateValue& first, const StateValue& second) {
   return ((first[0] ^ second[0]) | (first[1] ^ second[1]) | (first[2] ^ second[2])) == 0;
 }
 
-using Key = std::array<std::uint64_t, 4>;
-
-const std::byte* bytes_of(const Key& key) { return reinterpret_cast<const std::byte*>(key.data()); }
-
-Key key_at(const ContentIndex& index, std::uint32_t number) {
-  Key key;
-  std::memcpy(&key, index.key(number), sizeof key);
-  return key;
-}
-
-FERRY_DETAIL_NOINLINE std::uint32_t add(ContentIndex& index, std::uint32_t hash, std::uint64_t a,
-                                        std::uint64_t b, std::uint64_t c, std::uint64_t d) {
-  index.add(bytes_of({a, b, c, d}), hash);
-  return index.size() - 1;
-}
-
-/// The key stays in registers unless it is new.
-FERRY_DETAIL_INLINE std::uint32_t find_or_add(ContentIndex& index, const Key& key) {
-  const auto [a, b, c, d] = key;
-  const std::uint64_t sum = a * 0x9e3779b97f4a7c15 + b * 0xc2b2ae3d27d4eb4f +
-                            c * 0x165667b19e3779f9 + d * 0xd6e8feb86659fd93;
-  const auto hash = static_cast<std::uint32_t>((sum ^ sum >> 32) * 0x9e3779b97f4a7c15 >> 32);
-  const std::uint32_t number = index.find(bytes_of(key), sizeof key, hash);
-  return number != ContentIndex::absent ? number : add(index, hash, a, b, c, d);
-}
-
 /// A counting sort of `items` into `sorted`, by ranks below `rank_count`. It keeps the order of
 /// equals.
 void sort_by_rank(std::span<const std::uint32_t> items, std::span<const std::uint32_t> ranks,
@@ -68,7 +42,7 @@ void DrawSorter::start() {
 }
 
 void DrawSorter::stop() {
-  assert(groups_.empty());
+  assert(runs_.empty());
   for (ContentIndex& values : long_values_) values.clear();
   stream_.hold(false);
 }
@@ -81,11 +55,11 @@ void DrawSorter::forget_state() {
 
 FERRY_DETAIL_INLINE void DrawSorter::change(std::uint32_t slot, const StateValue& value) {
   const bool varies = ((varying_mask_ & slot_bit(slot)) != 0 && values_.size() < most_values) ||
-                      (!groups_.empty() && !is_same_value(wanted_[slot], value) && vary(slot));
+                      (!runs_.empty() && !is_same_value(wanted_[slot], value) && vary(slot));
   if (varies) {
     const std::uint32_t place = place_of_[slot];
     const std::uint64_t number =
-        find_or_add(values_, {value[0], value[1], value[2], 0}) ^ varying_[place].first_value;
+        values_.find_or_add(value[0], value[1], value[2]) ^ varying_[place].first_value;
     std::uint64_t& word = state_key_[place / 4];
     word ^= (word ^ number << place % 4 * 16) & std::uint64_t{UINT16_MAX} << place % 4 * 16;
     state_ = no_id;
@@ -103,51 +77,49 @@ bool DrawSorter::vary(std::uint32_t slot) {
   }
   const auto [a, b, c] = wanted_[slot];
   place_of_[slot] = static_cast<std::uint8_t>(varying_.size());
-  varying_.push_back({slot, find_or_add(values_, {a, b, c, 0})});
+  varying_.push_back({slot, values_.find_or_add(a, b, c)});
   varying_mask_ |= slot_bit(slot);
   return true;
 }
 
 std::uint32_t DrawSorter::number_in(std::uint32_t state, std::size_t place) const {
-  return (key_at(states_, state)[place / 4] >> place % 4 * 16 & UINT16_MAX) ^
+  return (states_.key(state)[place / 4] >> place % 4 * 16 & UINT16_MAX) ^
          varying_[place].first_value;
 }
 
-void DrawSorter::begin_stretch(std::uint32_t first) {
+void DrawSorter::find_stretch(std::uint32_t first) {
   const RecordStream::Instances instances = stream_.held_instances();
-  if (stretches_.empty() || stretches_.back().instances != instances ||
-      (instances.held != nullptr && stretches_.back().end != first))
-    stretches_.push_back({instances, first, first});
-  knows_stretch_ = true;
+  const auto goes_on = [&](const Stretch& each) {
+    return each.instances == instances && (each.end == first || instances.held == nullptr);
+  };
+  const auto found = std::find_if(stretches_.rbegin(), stretches_.rend(), goes_on);
+  stretch_ = static_cast<std::uint32_t>(stretches_.rend() - found) - 1;
+  if (found != stretches_.rend()) return;
+  stretch_ = static_cast<std::uint32_t>(stretches_.size());
+  stretches_.push_back({instances, first, first});
 }
 
 void DrawSorter::hold(std::span<const detail::DrawRun> runs) {
-  if (!knows_stretch_) begin_stretch(runs.front().first);
-  Stretch& own = stretches_.back();
-  own.end = runs.back().end;
-  const std::uint64_t stretch = own.instances.held != nullptr ? stretches_.size() : 0;
-  if (state_ == no_id) state_ = find_or_add(states_, state_key_);
-  const std::uint64_t state = state_;
-  for (const detail::DrawRun& run : runs) {
-    const std::uint32_t group = find_or_add(keys_, {run.range, run.base, state | stretch << 32, 0});
-    if (group == groups_.size()) groups_.push_back({state_, true});
-    ++groups_[group].runs;
-    runs_.emplace_back(group, run.first, run.end - run.first);
-  }
+  if (stretch_ == no_id) find_stretch(runs.front().first);
+  stretches_[stretch_].end = runs.back().end;
+  if (state_ == no_id) state_ = states_.find_or_add(state_key_[0], state_key_[1], state_key_[2]);
+  const std::uint64_t place = state_ | std::uint64_t{stretch_} << 32;
+  for (const detail::DrawRun& run : runs)
+    runs_.emplace_back(keys_.find_or_add(run.range, run.base, place), run.first,
+                       run.end - run.first);
 }
 
 void DrawSorter::draw(detail::PackedMesh mesh, std::uint32_t first_instance,
                       std::uint32_t instances) {
-  // Holding it back would gain nothing.
-  if (recorded_[pipeline_slot][0] == 0 ||
+  // The first pipeline's draws would come first anyway.
+  if ((recorded_[pipeline_slot][0] == 0 && runs_.empty()) ||
       recorded_[pipeline_slot][0] == wanted_[pipeline_slot][0]) {
     record_state();
     return encoder_.draw(mesh, first_instance, instances);
   }
-  runs_.emplace_back(keys_.size(), first_instance, instances);
-  groups_.push_back({states_.size(), false, 1});
-  states_.add_unindexed(bytes_of(state_key_));
-  keys_.add_unindexed(bytes_of({mesh.range, mesh.base, 0, 0}));
+  const std::uint64_t place = states_.add_unindexed(state_key_) | std::uint64_t{no_id} << 32;
+  runs_.emplace_back(keys_.add_unindexed({mesh.range, mesh.base, place}), first_instance,
+                     instances);
 }
 
 void DrawSorter::select(const FamilyLayout& layout, bool computes) {
@@ -162,7 +134,7 @@ void DrawSorter::set_state(StateSlot slot, const StateValue& value) {
   const auto at = static_cast<std::uint32_t>(slot);
   if (at >= layout_slot || (known_ & slot_bit(at)) == 0) [[unlikely]] {
     // The draws so far need what the host left in the slot, which nothing could bring back.
-    if (!groups_.empty() || at >= layout_slot) drain();
+    if (!runs_.empty() || at >= layout_slot) drain();
     if (at >= layout_slot) return encoder_.set_state(slot, value);
     known_ |= slot_bit(at);
     recorded_[at] = {~value[0]};
@@ -232,17 +204,16 @@ void DrawSorter::copy(const Page& from, const Page& to, std::span<const CopyRegi
 }
 
 void DrawSorter::drain() {
-  if (!groups_.empty()) {
+  if (!runs_.empty()) {
     const State last = wanted_;
     order_groups();
     record_groups();
     wanted_ = last;
     touched_ |= std::exchange(varying_mask_, 0);
     varying_.clear();
-    for (ContentIndex* index : {&values_, &states_, &keys_}) index->clear();
+    for (WordIndex* index : {&values_, &states_, &keys_}) index->clear();
     state_key_ = {};
     state_ = no_id;
-    groups_.clear();
     runs_.clear();
     stretches_.clear();
   }
@@ -254,9 +225,9 @@ void DrawSorter::drain() {
 
 /// Puts the groups into `order_`, and their runs into `sorted_runs_`.
 void DrawSorter::order_groups() {
-  ranks_.clear();
-  for (const Group& group : groups_) ranks_.push_back(group.state);
-  spare_order_.resize(groups_.size());
+  ranks_.resize(keys_.size());
+  for (std::uint32_t group = 0; group < keys_.size(); ++group) ranks_[group] = state_of(group);
+  spare_order_.resize(keys_.size());
   std::iota(spare_order_.begin(), spare_order_.end(), 0);
   sort_by_rank(spare_order_, ranks_, states_.size(), starts_, order_);
 
@@ -273,20 +244,22 @@ void DrawSorter::order_groups() {
     sort_by_rank(spare_order_, ranks_, pipelines, starts_, order_);
   }
 
+  ends_.assign(keys_.size(), 0);
+  for (const HeldRun& run : runs_) ++ends_[run.group];
   std::uint32_t start = 0;
-  for (const std::uint32_t group : order_) start += std::exchange(groups_[group].runs, start);
+  for (const std::uint32_t group : order_) start += std::exchange(ends_[group], start);
   sorted_runs_.resize(runs_.size());
-  for (const HeldRun& run : runs_) sorted_runs_[groups_[run.group].runs++] = {run.first, run.count};
+  for (const HeldRun& run : runs_) sorted_runs_[ends_[run.group]++] = {run.first, run.count};
 }
 
 /// Makes `state` the one that is wanted, and returns the slots that this changes.
 std::uint64_t DrawSorter::want(std::uint32_t state) {
   std::uint64_t changed = 0;
   for (std::size_t place = 0; place < varying_.size(); ++place) {
-    const Key value = key_at(values_, number_in(state, place));
+    const StateValue& value = values_.key(number_in(state, place));
     StateValue& wanted = wanted_[varying_[place].slot];
-    if (is_same_value(wanted, {value[0], value[1], value[2]})) continue;
-    wanted = {value[0], value[1], value[2]};
+    if (is_same_value(wanted, value)) continue;
+    wanted = value;
     changed |= slot_bit(varying_[place].slot);
   }
   touched_ |= changed;
@@ -314,16 +287,15 @@ void DrawSorter::record_groups() {
   touched_ |= varying_mask_;
   std::uint32_t start = 0;
   std::uint32_t state = no_id;
-  for (const std::uint32_t number : order_) {
-    const Group& group = groups_[number];
-    if (std::exchange(state, group.state) != group.state) {
+  for (const std::uint32_t group : order_) {
+    if (std::exchange(state, state_of(group)) != state_of(group)) {
       const std::uint64_t changed = want(state);
       if (!draws_.empty()) writer_.write(draws_, reason_for_change(changed));
       draws_.clear();
       record_state();
     }
-    add_draws(number, std::span(sorted_runs_).subspan(start, group.runs - start));
-    start = group.runs;
+    add_draws(group, std::span(sorted_runs_).subspan(start, ends_[group] - start));
+    start = ends_[group];
   }
   if (!draws_.empty()) writer_.write(draws_, counts_.run_ends.flush);
   draws_.clear();
@@ -331,10 +303,12 @@ void DrawSorter::record_groups() {
 }
 
 void DrawSorter::add_draws(std::uint32_t group, std::span<const Run> runs) {
-  const Key key = key_at(keys_, group);
+  const WordIndex::Key& key = keys_.key(group);
   const detail::PackedMesh mesh(key[0], key[1]);
-  if (!groups_[group].merges) return encoder_.draw(mesh, runs.front().first, runs.front().count);
-  if (key[2] >> 32 == 0) {
+  if (key[2] >> 32 == no_id) return encoder_.draw(mesh, runs.front().first, runs.front().count);
+  Stretch& stretch = stretches_[key[2] >> 32];
+  const auto [held, page, stride, size] = stretch.instances;
+  if (held == nullptr) {
     const std::size_t own = draws_.size();
     for (const Run& run : runs) {
       if (draws_.size() == own || draws_.back().end != run.first)
@@ -343,8 +317,7 @@ void DrawSorter::add_draws(std::uint32_t group, std::span<const Run> runs) {
     }
     return;
   }
-  Stretch& stretch = stretches_[(key[2] >> 32) - 1];
-  const auto [held, page, stride, size] = stretch.instances;
+
   const std::uint32_t first = stretch.next;
   std::uint32_t next = first;
   for (const Run& run : runs) {

@@ -6,6 +6,7 @@
 #include "memory/content_index.hpp"
 #include "record/record_stream.hpp"
 #include "record/run_writer.hpp"
+#include "record/word_index.hpp"
 
 namespace ferry {
 
@@ -32,7 +33,7 @@ class DrawSorter final : public CommandEncoder {
   void hold(std::span<const detail::DrawRun> runs);
 
   /// Says that the stream's next instances may lie elsewhere.
-  void forget_stretch() { knows_stretch_ = false; }
+  void forget_stretch() { stretch_ = no_id; }
 
   /// Says what to count a run under if the group of that number, which is about to change, ends it.
   void blame(std::uint32_t number, std::uint64_t& reason) {
@@ -70,7 +71,7 @@ class DrawSorter final : public CommandEncoder {
   static constexpr std::uint32_t first_group_slot = 32;
   using State = std::array<StateValue, first_group_slot + max_groups>;
 
-  /// Consecutive instances, which may trade places.
+  /// Consecutive instances, which may trade places unless they are a table's rows.
   struct Stretch {
     RecordStream::Instances instances;
     /// The first place that is still unwritten, and the end of them all.
@@ -80,7 +81,7 @@ class DrawSorter final : public CommandEncoder {
 
   /// A state's key has 16 bits for each slot in which held draws differ. Should they need more, it
   /// drains.
-  static constexpr std::size_t most_varying = 16;
+  static constexpr std::size_t most_varying = 12;
   static constexpr std::uint32_t most_values = UINT16_MAX;
 
   /// A key has the number of the slot's value, xor that of its first. So the keys from before it
@@ -88,15 +89,6 @@ class DrawSorter final : public CommandEncoder {
   struct VaryingSlot {
     std::uint32_t slot;
     std::uint32_t first_value;
-  };
-
-  /// Draws that have one mesh, one state and one stretch.
-  struct Group {
-    std::uint32_t state;
-    /// If not, it is one draw command.
-    bool merges;
-    /// How many runs it has, and later where the next of them goes.
-    std::uint32_t runs = 0;
   };
 
   struct Run {
@@ -118,7 +110,10 @@ class DrawSorter final : public CommandEncoder {
   bool vary(std::uint32_t slot);
   /// The number of the value that `state` has for the slot at `place` among the varying ones.
   [[nodiscard]] std::uint32_t number_in(std::uint32_t state, std::size_t place) const;
-  void begin_stretch(std::uint32_t first);
+  void find_stretch(std::uint32_t first);
+  [[nodiscard]] std::uint32_t state_of(std::uint32_t group) const {
+    return static_cast<std::uint32_t>(keys_.key(group)[2]);
+  }
   StateValue keep(std::span<const std::byte> bytes);
   [[nodiscard]] const std::byte* kept(const StateValue& value) const;
 
@@ -149,18 +144,20 @@ class DrawSorter final : public CommandEncoder {
   std::vector<VaryingSlot> varying_;
   std::uint64_t varying_mask_ = 0;
   std::array<std::uint8_t, std::tuple_size_v<State>> place_of_{};
-  /// These number the varying slots' values, the states and the groups.
-  ContentIndex values_{32};
-  ContentIndex states_{32};
-  ContentIndex keys_{32};
+  /// These number the varying slots' values and the states.
+  WordIndex values_;
+  WordIndex states_;
+  /// It numbers the groups, by their mesh, state and stretch. A draw that can't merge has no_id for
+  /// the last, and a group and a state to itself.
+  WordIndex keys_;
   /// The wanted state's key, and its number if that is known.
-  std::array<std::uint64_t, most_varying / 4> state_key_{};
+  WordIndex::Key state_key_{};
   std::uint32_t state_ = no_id;
-  std::vector<Group> groups_;
+
   std::vector<HeldRun> runs_;
   std::vector<Stretch> stretches_;
-  /// Whether the next run is in the last of them.
-  bool knows_stretch_ = false;
+  /// The one that the next run is in, if that is known.
+  std::uint32_t stretch_ = no_id;
   /// Values that are too long for a slot, in an index for each length.
   std::vector<ContentIndex> long_values_;
 
@@ -172,6 +169,7 @@ class DrawSorter final : public CommandEncoder {
   std::vector<std::uint32_t> spare_order_;
   std::vector<std::uint32_t> starts_;
   std::vector<Run> sorted_runs_;
+  std::vector<std::uint32_t> ends_;
   std::vector<detail::DrawRun> draws_;
   GroupContents pushed_{GroupLayout{}};
 };

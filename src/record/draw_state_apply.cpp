@@ -329,6 +329,10 @@ inline bool DrawState::put(GroupState& state, const GroupBinding& binding, bool&
   if (binding.source == Source::objects) {
     for (std::uint32_t element = 0; element < binding.count; ++element) {
       const Descriptor* object = object_of(binding.id, element);
+      // The set's layout has the element even where this program has not, so something must fill
+      // it.
+      if (object == nullptr && !plan_->use.has_element(binding.id, element))
+        object = object_of(binding.id, 0);
       if (object == nullptr) return skip_for_object(binding.id, element);
       if (!state.contents.put(binding.first + element, *object)) continue;
       state.handle = 0;

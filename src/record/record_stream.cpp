@@ -17,6 +17,7 @@ void RecordStream::select(const ProgramLayout& layout, const ProgramPlan& plan,
   const bool carries_on = &layout == layout_ && plan.record.binding == Binding::instance_index &&
                           plan_->record.binding == Binding::instance_index;
   if (!carries_on) {
+    if (own_records_.page != nullptr && holds_records()) keep_room();
     close();
     cursor_.records = scratch;
     cursor_.stride = plan.record.stride;
@@ -24,6 +25,38 @@ void RecordStream::select(const ProgramLayout& layout, const ProgramPlan& plan,
   }
   layout_ = &layout;
   plan_ = &plan;
+  if (!carries_on && holds_records()) return_to_room();
+}
+
+bool RecordStream::holds_records() const {
+  return holds_ && plan_->is_instanced && !plan_->is_linked;
+}
+
+void RecordStream::keep_room() {
+  claim_records();
+  auto room = std::ranges::find(rooms_, layout_, &Room::layout);
+  if (room == rooms_.end()) room = rooms_.insert(room, {layout_});
+  if (!std::exchange(is_in_room_, true) && cursor_.record != records_end_) {
+    const std::uint64_t wanted =
+        std::exchange(room->bytes, 4 * std::min<std::uint64_t>(room->bytes, max_page_bytes)) /
+            cursor_.stride +
+        1;
+    records_end_ =
+        static_cast<std::uint32_t>(std::min<std::uint64_t>(records_end_, cursor_.record + wanted));
+    record_pages_.claim(base_ + (records_end_ - 1) * cursor_.stride + plan_->record.size, 0);
+  }
+  *room = {layout_, room->bytes, own_records_, base_, cursor_.record, records_end_};
+}
+
+void RecordStream::return_to_room() {
+  const auto room = std::ranges::find(rooms_, layout_, &Room::layout);
+  if (room == rooms_.end() || room->next == room->end) return;
+  own_records_ = room->records;
+  base_ = room->base;
+  cursor_.record = cursor_.record_end = first_record_ = room->next;
+  records_end_ = room->end;
+  is_in_room_ = true;
+  aim_cursor();
 }
 
 void RecordStream::close() {
@@ -34,14 +67,16 @@ void RecordStream::close() {
   cursor_.record = cursor_.record_end = cursor_.link_offset = 0;
   cursor_.links = nullptr;
   first_record_ = records_end_ = first_link_ = links_end_ = 0;
+  is_in_room_ = false;
   own_records_ = own_links_ = shown_records_ = shown_links_ = {};
 }
 
 void RecordStream::claim_records() {
   if (own_records_.page == nullptr || cursor_.record == first_record_) return;
   const std::uint32_t size = plan_->record.size;
-  record_pages_.claim(next_offset() - cursor_.stride + size,
-                      (cursor_.record - first_record_) * size);
+  const std::uint32_t filled = (cursor_.record - first_record_) * size;
+  is_in_room_ ? record_pages_.fill(filled)
+              : record_pages_.claim(next_offset() - cursor_.stride + size, filled);
   first_record_ = cursor_.record;
 }
 
@@ -70,13 +105,13 @@ std::byte* RecordStream::bytes_for(const Page& page, bool is_held) {
 }
 
 void RecordStream::aim_cursor() {
-  const bool is_held = holds_ && plan_->is_instanced && !plan_->is_linked;
-  cursor_.records = bytes_for(*own_records_.page, is_held) + base_;
+  cursor_.records = bytes_for(*own_records_.page, holds_records()) + base_;
 }
 
 void RecordStream::hold(bool holds) {
   claim_links();
   holds_ = holds;
+  rooms_.clear();
   for (Mirror& mirror : mirrors_) mirror.page = nullptr;
   if (own_records_.page != nullptr) aim_cursor();
 }
@@ -104,6 +139,7 @@ Result<void> RecordStream::reserve_records() {
                     : (window != 0 ? std::max(limits_.uniform.alignment, 16U) : format.stride);
     const auto rest = record_pages_.reserve(format.size, alignment);
     if (!rest) return within(rest.error(), "block '", layout_->name_of(format.blocks.front()), "'");
+    is_in_room_ = false;
     end = (rest->size - format.size) / format.stride + 1;
     base_ = rest->offset;
     own_records_ = {rest->page, 0, block.size};

@@ -87,7 +87,10 @@ class RecordStream {
 
   /// Where to write what is for `page`.
   std::byte* bytes_for(const Page& page, bool is_held);
+  [[nodiscard]] bool holds_records() const;
   void aim_cursor();
+  void keep_room();
+  void return_to_room();
 
   detail::DrawCursor& cursor_;
   const Limits& limits_;
@@ -116,7 +119,22 @@ class RecordStream {
     std::uint32_t size = 0;
   };
 
+  /// Records that a layout's held draws keep while other programs draw, so that they stay in one
+  /// piece.
+  struct Room {
+    const ProgramLayout* layout;
+    /// What its next claim takes, which is four times as much each time.
+    std::uint64_t bytes = 8192;
+    Placement records = {};
+    std::uint32_t base = 0;
+    std::uint32_t next = 0;
+    std::uint32_t end = 0;
+  };
+
   bool holds_ = false;
+  std::vector<Room> rooms_;
+  /// Whether the records that were reserved are a room's, and so are claimed already.
+  bool is_in_room_ = false;
   std::vector<Mirror> mirrors_;
 
   Placement shown_records_;

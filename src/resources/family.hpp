@@ -1,8 +1,11 @@
 // Programs that share their blocks, materials and tables, across reloads.
 #pragma once
 
+#include <ferry/resources/layout.hpp>
+
 #include <atomic>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <vector>
@@ -82,6 +85,9 @@ class FamilyLayout : public ProgramLayout, public std::enable_shared_from_this<F
   std::vector<BoundObject> defaults;
   /// How many programs it was made with.
   std::size_t program_count = 0;
+  /// What AnyLayout::blocks() gave for each plan.
+  mutable std::mutex listings_mutex;
+  mutable std::map<const ProgramPlan*, std::vector<BlockInfo>> listings;
 };
 
 /// What stands behind a Program. Each back end derives its own, with the shaders' code.

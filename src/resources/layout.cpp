@@ -28,11 +28,13 @@ bool is_read_by(const ProgramPlan& plan, std::uint32_t resource) {
   return !plan.use.has_shaders || plan.use.reads[resource];
 }
 
-/// Whether `material` has something in the set of `resource`.
-bool shares_a_set(const MaterialVersion& material, const Resource& resource) {
-  return std::ranges::any_of(material.objects, [&](const BoundObject& object) {
-    return material.layout->schema.resources()[object.resource].slot.set == resource.slot.set;
-  });
+/// Whether `material` has something in the set of `resource`, or has nothing at all.
+bool is_expected_of(const MaterialVersion& material, const Resource& resource) {
+  return material.targets == 0 ||
+         std::ranges::any_of(material.objects, [&](const BoundObject& object) {
+           return material.layout->schema.resources()[object.resource].slot.set ==
+                  resource.slot.set;
+         });
 }
 
 }  // namespace
@@ -47,8 +49,11 @@ std::span<const BlockRoute> AnyLayout::routes() const {
   return state_ ? state_->routes : family_->routes;
 }
 
-std::vector<BlockInfo> AnyLayout::blocks() const {
-  std::vector<BlockInfo> blocks;
+const std::vector<BlockInfo>& AnyLayout::blocks() const {
+  const std::lock_guard lock(family_->listings_mutex);
+  const auto [listing, is_new] = family_->listings.try_emplace(plan_);
+  std::vector<BlockInfo>& blocks = listing->second;
+  if (!is_new) return blocks;
   for (const Schema::Block& block : family_->schema.blocks()) {
     blocks.push_back({block.name,
                       family_->schema.resource_of(block).slot,
@@ -107,11 +112,12 @@ Result<void> AnyLayout::check(const AnyMaterial& material) const {
     const auto block = schema.block_of(id);
     const auto frequency = family_->frequency_of(id);
     if (!is_read_by(*plan_, id) ||
-        !(frequency ? frequency == Frequency::per_material : shares_a_set(**version, resource)))
+        !(frequency ? frequency == Frequency::per_material : is_expected_of(**version, resource)))
       continue;
     bool lacks = block && !(*version)->values[*block] && schema.blocks()[*block].defaults.empty();
     for (std::uint32_t element = 0; element < family_->objects[id].count; ++element)
-      lacks = lacks || (*version)->find(id, element) == nullptr;
+      lacks = lacks ||
+              (plan_->use.has_element(id, element) && (*version)->find(id, element) == nullptr);
     if (lacks) lacking += text(lacking.empty() ? "" : ", ", to_string(resource));
   }
   if (lacking.empty()) return {};

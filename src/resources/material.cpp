@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <functional>
 
 #include "align.hpp"
 #include "layout/conversion.hpp"
@@ -25,13 +26,18 @@ bool serves_a_program(const ProgramLayout& layout, std::uint32_t lacks, const Re
 bool may_be_a_materials(const ProgramLayout& layout, std::uint32_t resource) {
   const Schema& schema = layout.schema;
   const Slot slot = schema.resources()[resource].slot;
-  if (layout.frequency_of(resource).value_or(Frequency::per_material) == Frequency::per_material)
-    return true;
-  return !layout.frequencies.contains(slot) &&
-         std::ranges::any_of(schema.blocks(), [&](const Schema::Block& block) {
-           return block.frequency == Frequency::per_material &&
-                  schema.resource_of(block).slot.set == slot.set;
-         });
+  if (const auto declared = layout.frequencies.find(slot); declared != layout.frequencies.end())
+    return declared->second == Frequency::per_material;
+  const auto has_block = [&](Frequency frequency, auto compare) {
+    return std::ranges::any_of(schema.blocks(), [&](const Schema::Block& block) {
+      const Slot other = schema.resource_of(block).slot;
+      return block.frequency == frequency && other != push_slot && compare(other.set, slot.set);
+    });
+  };
+  if (has_block(Frequency::per_material, std::equal_to())) return true;
+  // Sets usually go from what changes least to what changes most.
+  return !layout.frequency_of(resource) && !has_block(Frequency::per_material, std::greater()) &&
+         !has_block(Frequency::per_frame, std::greater());
 }
 
 }  // namespace

@@ -117,7 +117,7 @@ TEST_F(CErrors, StopARecorderAndComeFromFinish) {
       {"no table", [](auto* pass) { ferry_draw_row(pass, c_triangle, nullptr, nullptr, {}); }},
       {"no table", [&](auto* pass) { ferry_draw_with(pass, c_triangle, &lone_row, 1); }},
       {"is null", [](auto* pass) { ferry_dispatch(pass, 1, 1, 1, nullptr, 1); }},
-      {"no material", [](auto* pass) { ferry_set_material(pass, nullptr); }},
+      {"is empty", [](auto* pass) { ferry_set_material(pass, nullptr); }},
       {"no path", [&](auto* pass) { ferry_set(pass, {}, FERRY_BYTES, &value, 16); }},
       {"no layout", [](auto* pass) { ferry_use_layout(pass, nullptr); }},
       {"no table", [](auto* pass) { ferry_bind_table(pass, path("object"), nullptr); }},

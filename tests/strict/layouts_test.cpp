@@ -509,5 +509,74 @@ TEST(Family, GivesEachProgramItsOwnOffsetsAndRoutes) {
   }
 }
 
+TEST(Layout, MovesAStructThatABlockWhichIsNotReadShares) {
+  Reader rig;
+  const auto shaders = [](const std::string& extra, bool reads_camera) {
+    const std::string light = "struct Light { " + extra + " uint id; };";
+    const Part camera{{0, 0}, "uniform C { Light light; } camera", "camera.light.id", light};
+    return Shaders{{reads_camera ? camera : unread(camera),
+                    {material_slot, "uniform S { Light light; } surface", "surface.light.id"}}};
+  };
+  const auto full = compile_stages(shaders("uvec4 extra;", true));
+  const vk::Layout layout =
+      value_of(rig.context().layout({.blocks = {per_frame("camera"), per_material("surface")},
+                                     .shaders = {full.begin(), full.end()}}));
+  const Pipeline pipeline = rig.add(layout, shaders("", false));
+  const Outcome seen = rig.frame([&](vk::Recorder& pass) {
+    pipeline.use(pass);
+    pass.set("surface.light.id", 7U);
+    pass.draw(triangle);
+  });
+  EXPECT_EQ(words_in(seen.draws.at(0), "surface"), (Ids{0, 0, 0, 0, 7}));
+}
+
+TEST(Layout, AsksOnlyForTheTexturesThatAShorterArrayHas) {
+  Reader rig;
+  const auto maps = [](const char* length) {
+    return Shaders{{uniform_block("object", object_slot)},
+                   {{albedo_slot, std::string("uniform sampler2D maps[") + length + "]",
+                     "textureSize(maps[1], 0).x"}}};
+  };
+  const auto full = compile_stages(maps("4"));
+  const vk::Layout layout = value_of(rig.context().layout(
+      {.blocks = {per_draw<Object>("object")}, .shaders = {full.begin(), full.end()}}));
+  const std::array textures{rig.texture(), rig.texture()};
+  const vk::Material material = value_of(
+      rig.context().material(layout, {{"maps", textures[0], 0}, {"maps", textures[1], 1}}));
+  const Pipeline shorter = rig.add(layout, maps("2"));
+  value_of(shorter.program.check(material));
+  expect_error(layout.check(material), missing_value, {"'maps'"});
+  expect_error(shorter.program.check(value_of(rig.context().material(layout, {}))), missing_value,
+               {"'maps'"});
+  const Outcome seen = rig.frame([&](vk::Recorder& pass) {
+    shorter.use(pass);
+    pass.draw(triangle, material, Object{1});
+  });
+  EXPECT_EQ(seen.draws.at(0).descriptors.at({albedo_slot, 1}).object,
+            rig.driver.id_of(textures[1].view));
+}
+
+TEST(Layout, KeepsTheDefaultOfAnEarlierSetOutOfMaterials) {
+  Reader rig;
+  const Shaders shaders{{uniform_block("object", object_slot)},
+                        {sampled_texture("sky", {0, 0}), uniform_block("material", material_slot)}};
+  const auto code = compile_stages(shaders);
+  const std::array textures{rig.texture(), rig.texture()};
+  const vk::Layout layout = value_of(rig.context().layout(
+      {.blocks = {per_draw<Object>("object"), per_material<Surface>("material")},
+       .shaders = {code.begin(), code.end()}},
+      {.defaults = {{"sky", textures[0]}}}));
+  const Pipeline pipeline = rig.add(layout, shaders);
+  const vk::Material material = value_of(rig.context().material(layout, {}, Surface{1}));
+  const Outcome seen = rig.frame([&](vk::Recorder& pass) {
+    pipeline.use(pass);
+    pass.draw(triangle, material, Object{1});
+    pass.bind("sky", textures[1]);
+    pass.draw(triangle, material, Object{2});
+  });
+  EXPECT_THAT(textures_in(seen),
+              ElementsAre(rig.driver.id_of(textures[0].view), rig.driver.id_of(textures[1].view)));
+}
+
 }  // namespace
 }  // namespace ferry::test::layouts_test

@@ -124,6 +124,24 @@ TEST(AnyOrder, GroupsByTheMaterialsThatMustBeBound) {
   }
 }
 
+TEST(AnyOrder, KeepsGroupsWholeAmongDrawsOfOtherLayouts) {
+  Rig rig;
+  const std::array pipelines{rig.object_program(Route::batch), rig.object_program(Route::dynamic),
+                             rig.object_program(Route::batch, 48), rig.object_program(Route::push)};
+  const Outcome seen = any_order(rig, [&](vk::Batch& batch) {
+    for (std::uint32_t id = 0; id < 2000; ++id) {
+      pipelines[id % 4].use(batch);
+      batch.draw(triangle, Object{id});
+    }
+  });
+  Ids expected = sequence(0, 2000);
+  std::ranges::stable_sort(expected, {}, [](std::uint32_t id) { return id % 4; });
+  EXPECT_EQ(ids_in(seen, "object"), expected);
+  EXPECT_EQ(seen.result->run_ends.route, 1000U);
+  EXPECT_LE(seen.result->draw_calls, 1000U + 4);
+  EXPECT_EQ(seen.result->bytes_used, 500 * (2 * sizeof(Object) + 48));
+}
+
 TEST(AnyOrder, MovesNoDrawAcrossAFlushOrABatchWithin) {
   Rig rig;
   const Scene scene(rig);

@@ -21,7 +21,7 @@ COLORS = {
     "ferry": "#0969da",
     "Its slowest other style": "#80ccff",
 }
-STYLES = ["auto", "set", "by-name", "unbatched", "host-draws"]
+STYLES = ["auto", "set", "by-name", "unbatched", "host-draws", "c", "any-order"]
 TABLES_BEGIN, TABLES_END = "<!-- tables of tools/bench/chart.py -->", "<!-- end of the tables -->"
 
 

@@ -57,8 +57,8 @@ struct ResourceInfo {
 ///
 /// A shared handle: cheap to copy, immutable, and safe on any thread. It may be dropped while its
 /// frames are in flight. It has its own copy of the declared types' descriptions, so it may outlive
-/// the shared library that made it. The handles, pointers and spans that it returns live as long as
-/// it does.
+/// the shared library that made it. The handles, pointers, references and spans that it returns
+/// live as long as it does.
 class AnyLayout {
  public:
   /// The route of each declared block and the reason for it, in the order of declaration. A program
@@ -66,7 +66,7 @@ class AnyLayout {
   [[nodiscard]] std::span<const BlockRoute> routes() const;
 
   /// These two list all that the layout has, as for an editor's panel.
-  [[nodiscard]] std::vector<BlockInfo> blocks() const;
+  [[nodiscard]] const std::vector<BlockInfo>& blocks() const;
   [[nodiscard]] std::vector<ResourceInfo> resources() const;
 
   /// Looks up a block, a member or a resource once. Fails with not_found, naming the nearest name
@@ -74,7 +74,8 @@ class AnyLayout {
   [[nodiscard]] Result<ParameterId> find(const Address& where) const;
 
   /// Whether `material` has every per-material block and resource that the program reads, or that
-  /// the layout has. A resource of unknown frequency counts if the material has another of its set.
+  /// the layout has. A resource of unknown frequency counts if the material has another of its set,
+  /// or has nothing.
   /// Fails with missing_value, naming the material and all that it lacks, and with
   /// invalid_argument if it is empty or another layout's.
   [[nodiscard]] Result<void> check(const AnyMaterial& material) const;

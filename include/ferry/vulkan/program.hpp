@@ -42,8 +42,9 @@ struct FamilyOptions {
   /// Likewise. With any, the shaders' push constants are the host's, and no block is pushed.
   std::vector<VkPushConstantRange> host_push_ranges = {};
   /// Every recorder starts with these objects, such as a white texture for "albedo". So does every
-  /// new material, but for those that are per frame or per draw, by their declaration or by the
-  /// blocks of their descriptor set. They must live for as long as they are used so.
+  /// new material, but for those that are per frame or per draw, by their declaration, by the
+  /// blocks of their descriptor set, or because their set has none and comes before a material's.
+  /// They must live for as long as they are used so.
   std::vector<Binding> defaults = {};
 };
 
@@ -52,9 +53,10 @@ struct FamilyOptions {
 struct LayoutInfo {
   std::vector<BlockDeclaration> blocks = {};
   std::vector<SlotDeclaration> resources = {};
-  /// Stages of any programs, in any order. The layout has all that they declare too, and a block
-  /// without a type takes its members from them, so give the permutation that has the most. Only
-  /// they can tell that a type's `float[4]` or `float[16]` is a vector or a matrix.
+  /// Stages of any programs, whose order decides that of the members. The layout has all that they
+  /// declare too, and a block without a type takes its members from them, so give the permutation
+  /// that has the most. Only they can tell that a type's `float[4]` or `float[16]` is a vector or a
+  /// matrix.
   std::vector<ShaderCode> shaders = {};
   /// Those that may read anything, besides the stages of `shaders`.
   StageMask stages = mask_of(Stage::vertex) | mask_of(Stage::fragment) | mask_of(Stage::compute);

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <ferry/detail/inline.hpp>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <vector>
+
+namespace ferry {
+
+/// Numbers keys of three words in the order of their arrival. Unlike ContentIndex it has the keys
+/// in its buckets, so that a draw can afford several searches. It keeps its capacity when it is
+/// cleared.
+class WordIndex {
+ public:
+  using Key = std::array<std::uint64_t, 3>;
+
+  WordIndex() { resize(fewest_buckets); }
+
+  [[nodiscard]] std::uint32_t size() const { return size_; }
+  [[nodiscard]] const Key& key(std::uint32_t number) const { return keys_[number]; }
+
+  FERRY_DETAIL_INLINE std::uint32_t find_or_add(std::uint64_t a, std::uint64_t b, std::uint64_t c) {
+    const Bucket& bucket = bucket_for(a, b, c);
+    return bucket.number != absent ? bucket.number : add(a, b, c);
+  }
+
+  /// Gives a key the next number, but no way to be found.
+  std::uint32_t add_unindexed(const Key& key) {
+    keys_.push_back(key);
+    return size_++;
+  }
+
+  /// The next keys get as many buckets as these needed.
+  void clear() {
+    if (indexed_ != 0) resize(std::bit_ceil(std::max(buckets_per_key * indexed_, fewest_buckets)));
+    keys_.clear();
+    size_ = 0;
+    indexed_ = 0;
+  }
+
+ private:
+  static constexpr std::uint32_t absent = UINT32_MAX;
+  /// A second probe is a branch that the processor can't predict, so there are many.
+  static constexpr std::size_t buckets_per_key = 4;
+  static constexpr std::size_t fewest_buckets = 16;
+
+  struct Bucket {
+    Key key{};
+    std::uint32_t number = absent;
+  };
+
+  /// The bucket that has the key, or else the empty one that would.
+  FERRY_DETAIL_INLINE Bucket& bucket_for(std::uint64_t a, std::uint64_t b, std::uint64_t c) {
+    const std::uint64_t sum =
+        a * 0x9e3779b97f4a7c15 + b * 0xc2b2ae3d27d4eb4f + c * 0x165667b19e3779f9;
+    for (std::size_t at = (sum ^ sum >> 32) * 0x9e3779b97f4a7c15 >> 32;; ++at) {
+      Bucket& bucket = buckets_[at & mask_];
+      if (((bucket.key[0] ^ a) | (bucket.key[1] ^ b) | (bucket.key[2] ^ c)) == 0 ||
+          bucket.number == absent)
+        return bucket;
+    }
+  }
+
+  FERRY_DETAIL_NOINLINE std::uint32_t add(std::uint64_t a, std::uint64_t b, std::uint64_t c) {
+    if (buckets_per_key * ++indexed_ > buckets_.size()) {
+      old_buckets_.assign(buckets_.begin(), buckets_.end());
+      resize(2 * buckets_.size());
+      for (const Bucket& old : old_buckets_) {
+        if (old.number != absent) bucket_for(old.key[0], old.key[1], old.key[2]) = old;
+      }
+    }
+    bucket_for(a, b, c) = {{a, b, c}, size_};
+    return add_unindexed({a, b, c});
+  }
+
+  void resize(std::size_t buckets) {
+    buckets_.assign(buckets, {});
+    mask_ = buckets - 1;
+  }
+
+  std::vector<Bucket> buckets_;
+  std::size_t mask_ = 0;
+  std::uint32_t size_ = 0;
+  std::size_t indexed_ = 0;
+  std::vector<Key> keys_;
+  /// It is kept for its capacity.
+  std::vector<Bucket> old_buckets_;
+};
+
+}  // namespace ferry
