@@ -207,6 +207,7 @@ void DrawSorter::drain() {
   if (!runs_.empty()) {
     const State last = wanted_;
     order_groups();
+    place_instances();
     record_groups();
     wanted_ = last;
     touched_ |= std::exchange(varying_mask_, 0);
@@ -244,12 +245,15 @@ void DrawSorter::order_groups() {
     sort_by_rank(spare_order_, ranks_, pipelines, starts_, order_);
   }
 
-  ends_.assign(keys_.size(), 0);
-  for (const HeldRun& run : runs_) ++ends_[run.group];
+  places_.assign(keys_.size(), {});
+  for (const HeldRun& run : runs_) ++places_[run.group].count;
   std::uint32_t start = 0;
-  for (const std::uint32_t group : order_) start += std::exchange(ends_[group], start);
+  for (const std::uint32_t group : order_) start += std::exchange(places_[group], {start, 0}).count;
   sorted_runs_.resize(runs_.size());
-  for (const HeldRun& run : runs_) sorted_runs_[ends_[run.group]++] = {run.first, run.count};
+  for (const HeldRun& run : runs_) {
+    Run& place = places_[run.group];
+    sorted_runs_[place.first + place.count++] = {run.first, run.count};
+  }
 }
 
 /// Makes `state` the one that is wanted, and returns the slots that this changes.
@@ -280,12 +284,38 @@ std::uint64_t& DrawSorter::reason_for_change(std::uint64_t slots) {
   return ends.memory;
 }
 
+/// Copies the held instances to their pages, which leaves each of their groups one run. This comes
+/// before any command, since a driver's call would part the writes to a line of mapped memory.
+void DrawSorter::place_instances() {
+  stream_.claim_links();
+  for (const std::uint32_t group : order_) {
+    const std::uint64_t number = keys_.key(group)[2] >> 32;
+    if (number == no_id || stretches_[number].instances.held == nullptr) continue;
+    const auto [held, page, stride, size] = stretches_[number].instances;
+    const std::uint32_t first = stretches_[number].next;
+    std::uint32_t next = first;
+    for (const Run& run : runs_of(group)) {
+      std::byte* const to = page + std::size_t{next} * stride;
+      const std::byte* const from = held + std::size_t{run.first} * stride;
+      if (run.count != 1) {
+        std::memcpy(to, from, std::size_t{run.count - 1} * stride + size);
+      } else if (size == sizeof(DrawLink)) {
+        std::memcpy(to, from, sizeof(DrawLink));
+      } else {
+        detail::copy_vectors(to, from, size);
+      }
+      next += run.count;
+    }
+    stretches_[number].next = next;
+    sorted_runs_[places_[group].first] = {first, next - first};
+    places_[group].count = 1;
+  }
+}
+
 void DrawSorter::record_groups() {
   const std::uint64_t draws_before = counts_.draws;
-  stream_.claim_links();
   // A draw that went straight through may have left the commands in a later state.
   touched_ |= varying_mask_;
-  std::uint32_t start = 0;
   std::uint32_t state = no_id;
   for (const std::uint32_t group : order_) {
     if (std::exchange(state, state_of(group)) != state_of(group)) {
@@ -294,46 +324,24 @@ void DrawSorter::record_groups() {
       draws_.clear();
       record_state();
     }
-    add_draws(group, std::span(sorted_runs_).subspan(start, ends_[group] - start));
-    start = ends_[group];
+    add_draws(group);
   }
   if (!draws_.empty()) writer_.write(draws_, counts_.run_ends.flush);
   draws_.clear();
   counts_.draws_reordered += counts_.draws - draws_before;
 }
 
-void DrawSorter::add_draws(std::uint32_t group, std::span<const Run> runs) {
+void DrawSorter::add_draws(std::uint32_t group) {
   const WordIndex::Key& key = keys_.key(group);
   const detail::PackedMesh mesh(key[0], key[1]);
+  const std::span<const Run> runs = runs_of(group);
   if (key[2] >> 32 == no_id) return encoder_.draw(mesh, runs.front().first, runs.front().count);
-  Stretch& stretch = stretches_[key[2] >> 32];
-  const auto [held, page, stride, size] = stretch.instances;
-  if (held == nullptr) {
-    const std::size_t own = draws_.size();
-    for (const Run& run : runs) {
-      if (draws_.size() == own || draws_.back().end != run.first)
-        draws_.push_back({mesh.range, run.first, run.first, mesh.base});
-      draws_.back().end += run.count;
-    }
-    return;
-  }
-
-  const std::uint32_t first = stretch.next;
-  std::uint32_t next = first;
+  const std::size_t own = draws_.size();
   for (const Run& run : runs) {
-    std::byte* const to = page + std::size_t{next} * stride;
-    const std::byte* const from = held + std::size_t{run.first} * stride;
-    if (run.count != 1) {
-      std::memcpy(to, from, std::size_t{run.count - 1} * stride + size);
-    } else if (size == sizeof(DrawLink)) {
-      std::memcpy(to, from, sizeof(DrawLink));
-    } else {
-      detail::copy_vectors(to, from, size);
-    }
-    next += run.count;
+    if (draws_.size() == own || draws_.back().end != run.first)
+      draws_.push_back({mesh.range, run.first, run.first, mesh.base});
+    draws_.back().end += run.count;
   }
-  stretch.next = next;
-  draws_.push_back({mesh.range, first, next, mesh.base});
 }
 
 void DrawSorter::record_state() {

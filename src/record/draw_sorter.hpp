@@ -118,10 +118,14 @@ class DrawSorter final : public CommandEncoder {
   [[nodiscard]] const std::byte* kept(const StateValue& value) const;
 
   void order_groups();
+  [[nodiscard]] std::span<const Run> runs_of(std::uint32_t group) const {
+    return std::span(sorted_runs_).subspan(places_[group].first, places_[group].count);
+  }
+  void place_instances();
   void record_groups();
   std::uint64_t want(std::uint32_t state);
   std::uint64_t& reason_for_change(std::uint64_t slots);
-  void add_draws(std::uint32_t group, std::span<const Run> runs);
+  void add_draws(std::uint32_t group);
   void record_state();
   void record_slot(std::uint32_t slot);
 
@@ -169,7 +173,8 @@ class DrawSorter final : public CommandEncoder {
   std::vector<std::uint32_t> spare_order_;
   std::vector<std::uint32_t> starts_;
   std::vector<Run> sorted_runs_;
-  std::vector<std::uint32_t> ends_;
+  /// Where each group has its runs among those.
+  std::vector<Run> places_;
   std::vector<detail::DrawRun> draws_;
   GroupContents pushed_{GroupLayout{}};
 };

@@ -63,7 +63,8 @@ class Chart(unittest.TestCase):
         self.assertRegex(page.read_text(), f"^before\n{begin}\n\nCPU time(?s:.*){end}\nafter\n$")
         self.assertNotIn("stale", page.read_text())
         lines = page.read_text().splitlines()
-        self.assertIn(r"| a\|b | 5,000 | 8.00 | 0.125 | 2.00 | 0.250 | 0.500 | 1.50 |  |  | 2.00 |", lines)
+        row = r"| a\|b | 5,000 | 8.00 | 0.125 | 2.00 | 0.250 | 0.500 | 1.50 |  |  |  |  | 2.00 |"
+        self.assertIn(row, lines)
         self.assertIn(r"| a\|b | 20,000 | push | 9.00 | 1.50 |", lines)
         labels = [label.text for label in self.elements("text")]
         self.assertIn("12.0 ms, ferry/by-name", labels)
