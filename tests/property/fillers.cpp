@@ -126,7 +126,7 @@ Result<Picture> fill_by_type(CRig& rig, const Job& job) {
 
 Result<Picture> fill_by_paths(CRig& rig, const Job& job) {
   const auto draw = [&](vk::Commands& pass, const vk::Program& program, std::size_t i) {
-    const std::vector<BlockInfo> blocks = program.blocks();
+    const std::vector<BlockInfo>& blocks = program.blocks();
     for (const MemberInfo& member : blocks.front().members)
       pass.set(member.path, bytes_as(*member.type, job.values[i], key_of(member.path)));
     draw_with_guard(pass, job, i);

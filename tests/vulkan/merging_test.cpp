@@ -84,10 +84,10 @@ TEST_P(Merging, LeavesATextureBesideAPerFrameBlockBound) {
 }
 
 TEST_P(Merging, GroupsDrawsOfAnyOrder) {
+  const Probe probe{object_block + surface_block + albedo_sampler,
+                    "object.row",
+                    {"object.value", "surface.tint", sample_albedo}};
   for (const bool has_materials : {false, true}) {
-    const Probe probe{object_block + surface_block + albedo_sampler,
-                      "object.row",
-                      {"object.value", "surface.tint", sample_albedo}};
     const Pipeline first = rig.pipeline(rig.program(
         probe, {has_materials ? per_material<Surface>("surface") : per_frame<Surface>("surface"),
                 per_draw<Object>("object")}));
