@@ -289,7 +289,7 @@ std::uint64_t& DrawSorter::reason_for_change(std::uint64_t slots) {
 void DrawSorter::place_instances() {
   stream_.claim_links();
   for (const std::uint32_t group : order_) {
-    const std::uint64_t number = keys_.key(group)[2] >> 32;
+    const auto number = static_cast<std::uint32_t>(keys_.key(group)[2] >> 32);
     if (number == no_id || stretches_[number].instances.held == nullptr) continue;
     const auto [held, page, stride, size] = stretches_[number].instances;
     const std::uint32_t first = stretches_[number].next;
