@@ -8,10 +8,12 @@ if(NOT MSVC)
 endif()
 
 ferry_test(c DEVICE
-  SOURCES errors_test.cpp example_test.cpp steady_test.cpp vulkan_test.cpp
+  SOURCES errors_test.cpp example_test.cpp vulkan_test.cpp
   LIBRARIES ferry::c ferry_test_rig)
 target_compile_definitions(c_test PRIVATE "FERRY_C_EXAMPLE=\"$<TARGET_FILE:c_tiles>\"")
 add_dependencies(c_test c_tiles)
+# It replaces operator new, and so is a program of its own.
+ferry_test(c_steady DEVICE SOURCES steady_test.cpp LIBRARIES ferry::c ferry_test_rig)
 
 set(headers "${FERRY_VULKAN_HEADERS}")
 if(TARGET ferry_wgpu)
