@@ -508,6 +508,10 @@ typedef struct FerryArgument {
 /** Draws one instance of `mesh` with any number of arguments. */
 FERRY_API void ferry_draw_with(FerryRecorder* recorder, FerryMesh mesh,
                                const FerryArgument* arguments, size_t count);
+/** The same for any number of instances, which the shader numbers from `first_instance`. */
+FERRY_API void ferry_draw_instances(FerryRecorder* recorder, FerryMesh mesh, uint32_t instances,
+                                    uint32_t first_instance, const FerryArgument* arguments,
+                                    size_t count);
 /** Dispatches a compute program. On Vulkan, the barriers around it are yours to record. */
 FERRY_API void ferry_dispatch(FerryRecorder* recorder, uint32_t x, uint32_t y, uint32_t z,
                               const FerryArgument* arguments, size_t count);

@@ -4,6 +4,8 @@
 
 namespace ferry {
 
+struct InstancedMesh;
+
 /// What one draw draws: a range of the geometry that is bound.
 struct Mesh {
   enum class Source : std::uint8_t { indices, vertices };
@@ -19,6 +21,10 @@ struct Mesh {
     return {count, first, 0, Source::vertices};
   }
 
+  /// The mesh `instances` times in one draw, which the shader numbers from `first_instance`.
+  [[nodiscard]] constexpr InstancedMesh instanced(std::uint32_t instances,
+                                                  std::uint32_t first_instance = 0) const;
+
   friend bool operator==(const Mesh&, const Mesh&) = default;
 
   std::uint32_t count = 0;
@@ -26,6 +32,17 @@ struct Mesh {
   std::int32_t vertex_offset = 0;
   Source source = Source::indices;
 };
+
+struct InstancedMesh {
+  Mesh mesh;
+  std::uint32_t instances = 1;
+  std::uint32_t first_instance = 0;
+};
+
+constexpr InstancedMesh Mesh::instanced(std::uint32_t instances,
+                                        std::uint32_t first_instance) const {
+  return {*this, instances, first_instance};
+}
 
 /// Whether the draws of a batch must reach the GPU in the order of their calls.
 enum class Order : std::uint8_t {

@@ -164,6 +164,13 @@ void ferry_draw_with(FerryRecorder* recorder, FerryMesh mesh, const FerryArgumen
     Access::draw_values(*recorder, mesh_of(mesh), recorder->values);
 }
 
+void ferry_draw_instances(FerryRecorder* recorder, FerryMesh mesh, uint32_t instances,
+                          uint32_t first_instance, const FerryArgument* arguments, size_t count) {
+  if (recorder != nullptr && recorder->gather(__func__, arguments, count))
+    Access::draw_values(*recorder, mesh_of(mesh).instanced(instances, first_instance),
+                        recorder->values);
+}
+
 void ferry_dispatch(FerryRecorder* recorder, uint32_t x, uint32_t y, uint32_t z,
                     const FerryArgument* arguments, size_t count) {
   const Groups groups{x, y, z};

@@ -30,6 +30,7 @@ std::string to_string(const HostType& type) {
     case HostType::Kind::material:
     case HostType::Kind::row:
     case HostType::Kind::bytes:
+    case HostType::Kind::stored:
       break;
   }
   return text(type.name);

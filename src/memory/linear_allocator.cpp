@@ -12,8 +12,9 @@ LinearAllocator::~LinearAllocator() {
   for (const SparePage& spare : spare_) source_.release(*spare.page);
 }
 
-Result<Placement> LinearAllocator::allocate(std::uint32_t size, std::uint32_t alignment) {
-  auto place = reserve(size, alignment);
+Result<Placement> LinearAllocator::allocate(std::uint32_t size, std::uint32_t alignment,
+                                            std::uint32_t reach) {
+  auto place = reserve(size, alignment, reach);
   if (place) {
     place->size = size;
     claim(place->offset + size, size);
@@ -21,18 +22,19 @@ Result<Placement> LinearAllocator::allocate(std::uint32_t size, std::uint32_t al
   return place;
 }
 
-Result<Placement> LinearAllocator::reserve(std::uint32_t size, std::uint32_t alignment) {
+Result<Placement> LinearAllocator::reserve(std::uint32_t size, std::uint32_t alignment,
+                                           std::uint32_t reach) {
   if (in_use()) {
     const UsedPage& current = used_.back();
-    const std::uint32_t start = std::min(align_up(current.end, alignment), current.page->size);
-    if (current.page->size - start >= size)
-      return Placement{current.page, start, current.page->size - start};
+    const std::uint32_t end = std::min(current.page->size, reach);
+    const std::uint32_t start = align_up(current.end, alignment);
+    if (start <= end && end - start >= size) return Placement{current.page, start, end - start};
   }
   const auto page = next_page(size);
   if (!page) return page.error();
   used_.push_back({*page});
   expected_ -= std::min<std::uint64_t>(expected_, (*page)->size);
-  return Placement{*page, 0, (*page)->size};
+  return Placement{*page, 0, std::min((*page)->size, reach)};
 }
 
 void LinearAllocator::claim(std::uint32_t end, std::uint32_t filled) {

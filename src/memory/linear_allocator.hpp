@@ -21,11 +21,14 @@ class LinearAllocator {
   ~LinearAllocator();
 
   /// `size` bytes, at most max_page_bytes, at a multiple of `alignment`, which may be any number.
-  Result<Placement> allocate(std::uint32_t size, std::uint32_t alignment);
+  /// They end within `reach` bytes of their page's start, which is at least `size`.
+  Result<Placement> allocate(std::uint32_t size, std::uint32_t alignment,
+                             std::uint32_t reach = max_page_bytes);
 
-  /// The rest of a page from a multiple of `alignment`, which is at least `size` bytes. It stays
-  /// free until claim(), which must come before any other call.
-  Result<Placement> reserve(std::uint32_t size, std::uint32_t alignment);
+  /// The rest of a page from a multiple of `alignment` up to `reach`, which is at least `size`
+  /// bytes. It stays free until claim(), which must come before any other call.
+  Result<Placement> reserve(std::uint32_t size, std::uint32_t alignment,
+                            std::uint32_t reach = max_page_bytes);
   /// Takes the current page up to `end`. Of those bytes, `filled` hold data.
   void claim(std::uint32_t end, std::uint32_t filled);
 

@@ -28,7 +28,8 @@ Result<Preview> preview(DrawnBy drawn_by, const std::vector<ShaderCode>& stages,
   };
   auto program = build();
   if (!program) return program.error();
-  Preview shown{{}, std::move(program->routes), layout.record, layout.material_layout};
+  Preview shown{{}, std::move(program->routes), {}, layout.material_layout};
+  if (layout.record) shown.record = layout.record_for(program->use);
   for (StageCode& stage : program->stages) shown.stages.push_back(std::move(stage.words));
   return shown;
 }

@@ -1,6 +1,7 @@
 #include "plan/program_layout.hpp"
 
 #include <cassert>
+#include <numeric>
 
 #include "align.hpp"
 #include "message.hpp"
@@ -38,6 +39,24 @@ bool ProgramLayout::is_in_array(Slot slot) const {
          std::ranges::count(material_layout->array->textures, slot) != 0;
 }
 
+RecordLayout ProgramLayout::lengthen(bool by_arrays, bool by_instances) const {
+  std::vector<Slot> arrays;
+  for (std::uint32_t id = 0; by_arrays && id < routes.size(); ++id) {
+    if (is_pooled(id)) arrays.push_back(routes[id].slot);
+  }
+  RecordLayout longer = *record;
+  add_fields(schema.all(), arrays, longer);
+  if (by_instances) add_instance_start(schema.all(), longer);
+  return longer;
+}
+
+RecordLayout ProgramLayout::record_for(const ProgramUse& use) const {
+  bool reads_arrays = false;
+  for (std::uint32_t id = 0; id < routes.size(); ++id)
+    reads_arrays |= is_pooled(id) && use.reads[schema.blocks()[id].resource];
+  return lengthen(reads_arrays, use.reads_instances);
+}
+
 void ProgramLayout::place_resources(const Limits& limits, const std::vector<bool>& is_kept) {
   for (std::uint32_t id = 0; id < routes.size(); ++id) {
     BlockLayout& block = blocks.emplace_back(place_block(id, routes[id].route, limits));
@@ -71,7 +90,9 @@ void ProgramLayout::place_standing_values() {
   for (const RowPart& part : row_parts) {
     if (part.is_texture) objects[part.id].in_row = first_row_texture + part.place;
   }
-  standing_size = row_contents_size + (record ? record->stride : 0);
+  const std::uint32_t longest = record ? longest_record().stride : 0;
+  has_long_records = record && longest != record->stride;
+  standing_size = row_contents_size + longest;
   for (std::uint32_t id = 0; id < blocks.size(); ++id) {
     BlockLayout& block = blocks[id];
     const CopyPlan& copy = schema.blocks()[id].copy;
@@ -84,7 +105,24 @@ void ProgramLayout::place_standing_values() {
   }
 }
 
+BlockLayout ProgramLayout::place_pooled(std::uint32_t id, const Limits& limits) const {
+  const RecordLayout longest = longest_record();
+  const RecordLayout::Field& field =
+      *std::ranges::find(longest.fields, routes[id].slot, &RecordLayout::Field::block);
+  BlockLayout block = place_block(id, Route::uniform, limits);
+  block.home = Home::record;
+  block.is_pooled = true;
+  block.offset = field.offset;
+  block.span_offset = *field.span - field.offset;
+  block.size = align_up(block.span_offset + std::uint32_t{sizeof(ArraySpan)}, 16);
+  // A value starts at an element of the page's array, and where a fallback can bind it.
+  block.alignment = std::lcm(schema.blocks()[id].block.members.back().type.stride,
+                             fallbacks[id] ? block.alignment : 1);
+  return block;
+}
+
 BlockLayout ProgramLayout::place_block(std::uint32_t id, Route route, const Limits& limits) const {
+  if (route == Route::batch && is_pooled(id)) return place_pooled(id, limits);
   const Schema::Block& declared = schema.blocks()[id];
   const Resource& resource = schema.resource_of(declared);
   BlockLayout block;
@@ -94,7 +132,6 @@ BlockLayout ProgramLayout::place_block(std::uint32_t id, Route route, const Limi
     block.home = in_record ? Home::record : Home::material_row;
     block.target = in_record ? dirty::standing_record : dirty::material_row;
     block.offset = in_record ? *in_record : *offset_in(material_layout->rows, resource.slot);
-
   } else if (route == Route::push || route == Route::inline_block) {
     block.home = route == Route::push ? Home::push_constants : Home::inline_block;
     block.target = route == Route::push ? dirty::push_constants : group_bit(resource.slot.set);
@@ -185,7 +222,8 @@ ProgramPlan ProgramLayout::make_plan(const ProgramUse& use, bool finds_groups) c
   plan.targets |= dirty::standing_record | (material_layout ? dirty::material_row : 0);
   for (std::uint32_t resource = 0; resource < objects.size(); ++resource) {
     const auto block = schema.block_of(resource);
-    const bool is_streamed = block && std::ranges::count(plan.record.blocks, *block) != 0;
+    const bool is_streamed = block && !plan.blocks[*block].is_pooled &&
+                             std::ranges::count(plan.record.blocks, *block) != 0;
     const ObjectLayout& object = objects[resource];
     const Dirty target = block                  ? plan.blocks[*block].target
                          : plan.binds_row_parts ? object.all_targets & dirty::groups
@@ -207,9 +245,12 @@ void ProgramLayout::plan_record(ProgramPlan& plan) const {
     if (is_read(id) && plan.blocks[id].home == Home::record) format.blocks.push_back(id);
   }
   plan.is_instanced = !format.blocks.empty() || !plan.row_parts.empty();
-  if (!format.blocks.empty()) {
+  if (!format.blocks.empty() || (plan.is_instanced && plan.use.reads_instances)) {
+    const RecordLayout own = record_for(plan.use);
     format.binding = RecordFormat::Binding::instance_index;
-    format.size = format.stride = record->stride;
+    format.size = format.stride = own.stride;
+    format.is_long = own.stride != record->stride;
+    format.instances = own.instances;
   }
   // Binding a block for every draw would keep an instanced program's draws from merging.
   for (std::uint32_t id = 0; id < blocks.size() && !plan.is_instanced; ++id) {
@@ -239,6 +280,7 @@ void ProgramLayout::plan_fields(ProgramPlan& plan) const {
     if (!part.is_texture) ids.push_back(part.id);
   }
   for (const std::uint32_t id : ids) {
+    if (plan.blocks[id].is_pooled) continue;
     const Schema::Block& declared = schema.blocks()[id];
     const HostType& type = *declared.type;
     detail::BlockField& field = plan.fields[type.id % plan.fields.size()];
@@ -266,7 +308,7 @@ void ProgramLayout::plan_groups(ProgramPlan& plan, bool finds_groups) const {
     switch (binding.source) {
       case Source::block:
         return plan.use.reads[schema.blocks()[binding.id].resource] &&
-               (routes[binding.id].route != Route::batch ||
+               (routes[binding.id].route != Route::batch || is_pooled(binding.id) ||
                 falls_back(binding.id, plan.use.merging));
       case Source::objects:
         return plan.use.reads[binding.id] &&
@@ -297,7 +339,8 @@ void ProgramLayout::plan_groups(ProgramPlan& plan, bool finds_groups) const {
       use.bindings.push_back(binding);
       use.reads |= part_bit(part);
       if (binding.source == Source::records ||
-          (binding.source == Source::block && std::ranges::count(format.blocks, binding.id) != 0)) {
+          (binding.source == Source::block && !plan.is_instanced &&
+           std::ranges::count(format.blocks, binding.id) != 0)) {
         use.bindings.back().source = Source::records;
         format.group = &group;
         format.place = binding;

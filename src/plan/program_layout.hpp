@@ -51,7 +51,7 @@ struct BlockLayout {
   Dirty all_targets = 0;
   /// In the record or the row.
   std::uint32_t offset = 0;
-  /// Among the values that set() gave, unless it has a runtime array.
+  /// Among the values that set() gave, unless it has a runtime array that is not pooled.
   std::uint32_t standing_offset = 0;
   /// What a descriptor or a push spans, without a runtime array.
   std::uint32_t size = 0;
@@ -60,6 +60,10 @@ struct BlockLayout {
   std::uint32_t max_range = 0;
   /// Whether a shader may write it, so that each draw needs a copy of its own.
   bool is_writable = false;
+  /// A runtime array on the batch route is pooled: the block's descriptor spans a page with those
+  /// of many draws, and its `size` bytes in the record have an ArraySpan at `span_offset`.
+  bool is_pooled = false;
+  std::uint32_t span_offset = 0;
 };
 
 /// Where the host's objects for one resource go. Each element of an array has an id of its own.
@@ -158,6 +162,10 @@ struct RecordFormat {
   /// Where it is bound, unless it is pushed or there is none.
   const GroupLayout* group = nullptr;
   GroupBinding place = {};
+  /// Whether it has more than ProgramLayout::record, so that no table's row can stand in for it.
+  bool is_long = false;
+  /// As RecordLayout::instances.
+  std::optional<std::uint32_t> instances = {};
 };
 
 /// What a back end knows of one program.
@@ -176,6 +184,8 @@ struct ProgramUse {
   std::map<std::uint32_t, std::uint32_t> short_arrays = {};
   /// False for the layout itself, which takes values and draws nothing.
   bool has_shaders = true;
+  /// Whether it needs an InstanceStart in its records, should its draws merge.
+  bool reads_instances = false;
 
   [[nodiscard]] bool has_element(std::uint32_t resource, std::uint32_t element) const {
     const auto array = short_arrays.find(resource);
@@ -185,7 +195,7 @@ struct ProgramUse {
   friend bool operator<(const ProgramUse& first, const ProgramUse& second) {
     const auto all = [](const ProgramUse& use) {
       return std::tie(use.drawn_by, use.computes, use.reads, use.writes, use.groups, use.merging,
-                      use.other_views, use.short_arrays, use.has_shaders);
+                      use.other_views, use.short_arrays, use.has_shaders, use.reads_instances);
     };
     return all(first) < all(second);
   }
@@ -264,6 +274,15 @@ class ProgramLayout {
            merging < (is_in_table[block] ? Merging::all : Merging::records);
   }
 
+  [[nodiscard]] bool is_pooled(std::uint32_t block) const {
+    return routes[block].route == Route::batch && schema.blocks()[block].copy.has_runtime_array();
+  }
+
+  /// The record of one program, and the longest that any may have. Both require `record`, which
+  /// they lengthen by the pooled blocks and an InstanceStart.
+  [[nodiscard]] RecordLayout record_for(const ProgramUse& use) const;
+  [[nodiscard]] RecordLayout longest_record() const { return lengthen(true, has_instance_readers); }
+
   /// How often a resource changes. One that was not declared goes with the block of its set that
   /// changes least often, if there is one.
   [[nodiscard]] std::optional<Frequency> frequency_of(std::uint32_t resource) const;
@@ -294,7 +313,10 @@ class ProgramLayout {
   std::vector<BlockRoute> routes;
   std::vector<bool> is_in_table;
   std::vector<std::optional<BlockRoute>> fallbacks;
+  /// What the records of all programs start with. It has no pooled block, and may be empty.
   std::optional<RecordLayout> record;
+  /// Whether some program reads its instances, or may.
+  bool has_instance_readers = false;
   /// If not 0, records lie in windows of a uniform buffer, each with this many.
   std::uint32_t window_records = 0;
   std::optional<MaterialTableLayout> material_layout;
@@ -315,9 +337,13 @@ class ProgramLayout {
   std::uint32_t first_row_texture = 0;
   std::uint32_t row_contents_size = 0;
   std::uint32_t standing_size = 0;
+  /// Whether longest_record() has more than `record`.
+  bool has_long_records = false;
   std::deque<GroupLayout> groups;
 
  private:
+  [[nodiscard]] RecordLayout lengthen(bool by_arrays, bool by_instances) const;
+  [[nodiscard]] BlockLayout place_pooled(std::uint32_t id, const Limits& limits) const;
   [[nodiscard]] BlockLayout place_block(std::uint32_t id, Route route, const Limits& limits) const;
   [[nodiscard]] ProgramPlan make_plan(const ProgramUse& use, bool finds_groups) const;
 

@@ -318,10 +318,29 @@ Result<std::uint32_t> Schema::find_undeclared(const Address& address) const {
               " was declared to ferry, so it takes its value from set() or draw(), not bind()");
 }
 
+namespace {
+
+/// Of storage blocks, the batch route takes only a runtime array that each draw has its own of.
+std::optional<std::string> storage_obstacle(const Schema::Block& block, const Resource& resource) {
+  constexpr std::uint32_t largest_part = 64U << 10;
+  if (resource.kind != ResourceKind::storage_block) return std::nullopt;
+  if (!block.copy.has_runtime_array()) return "it is a storage block without a runtime array";
+  if (block.frequency != Frequency::per_draw) return "it is a storage block that is not per draw";
+  if (resource.writable_in != 0) return "it is a storage block that is not readonly";
+  const ShaderMember& array = block.block.members.back();
+  if (array.type.stride == 0 || std::max(array.offset, array.type.stride) > largest_part)
+    return text("its runtime array has an offset or a stride of more than ", largest_part,
+                " bytes");
+  return std::nullopt;
+}
+
+}  // namespace
+
 RouteRequest Schema::request(const Block& block, const RouteRules& rules) const {
   return {.slot = resource_of(block).slot,
           .frequency = block.frequency,
           .route = rules.forced(block.name, block.frequency).value_or(block.route),
+          .batch_obstacle = storage_obstacle(block, resource_of(block)),
           .forbidden = rules.forbidden()};
 }
 

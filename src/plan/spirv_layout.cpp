@@ -38,9 +38,9 @@ void show_to_stages(Interface& all, StageMask stages, std::span<const BlockDecla
 }
 
 /// The moves of `layout` that concern one program.
-Rewrite moves_of(const ProgramLayout& layout, const SpirvSource& program,
-                 const ProgramRoutes& own) {
-  Rewrite moves{.record = layout.record,
+Rewrite moves_of(const ProgramLayout& layout, const SpirvSource& program, const ProgramRoutes& own,
+                 const ProgramUse& use) {
+  Rewrite moves{.record = layout.record ? std::optional(layout.record_for(use)) : std::nullopt,
                 .materials = layout.material_layout,
                 .always_sends_index = layout.is_open};
   for (const BlockRoute& block : own.routes) {
@@ -151,6 +151,10 @@ Result<void> SpirvLayout::plan(Interface all, const ShaderViews& views,
 
 Result<void> SpirvLayout::choose_routes(std::span<const SpirvSource> programs,
                                         std::span<BatchObstacles> obstacles) {
+  layout_.has_instance_readers =
+      layout_.is_open || std::ranges::any_of(programs, [](const SpirvSource& program) {
+        return program.drawn_by == DrawnBy::ferry && reads_instances(program.stages);
+      });
   std::vector<RouteRequest> requests;
   for (const Schema::Block& block : layout_.schema.blocks())
     requests.push_back(request_for(block, programs));
@@ -183,10 +187,8 @@ RouteRequest SpirvLayout::request_for(const Schema::Block& block,
     request.is_drawn_by_host |= program.drawn_by == DrawnBy::host;
     if (!request.push_obstacle) request.push_obstacle = push_obstacle(program.stages, request.slot);
   }
-  if (resource.slot == push_slot && target_.is_hosts(lay_out_beside_host({&push_slot, 1}).slot))
+  if (!request.batch_obstacle && target_.is_hosts(lay_out_beside_host({&resource.slot, 1}).slot))
     request.batch_obstacle = "the host's sets leave no place for the records";
-  if (layout_.is_open && resource.kind == ResourceKind::storage_block)
-    request.batch_obstacle = "it is a storage block";
   return request;
 }
 
@@ -202,6 +204,9 @@ std::optional<std::string> SpirvLayout::block_obstacle(const SpirvSource& progra
     if (!target_.has_16_bit_storage && any_part(*block->block, has_width<16>))
       return "it has 16-bit members, and storageBuffer16BitAccess is not enabled";
   }
+  if (block->used_in != 0 && reads_instances(program.stages) &&
+      vertex_storage_buffers() >= target_.limits.storage.max_per_stage)
+    return "the vertex stage reads its instance, and has no storage buffer to spare for that";
   const auto differentiates = [&](const Shader& shader) { return feeds_derivative(shader, slot); };
   if (target_.helpers_skip_storage_reads && std::ranges::any_of(program.stages, differentiates)) {
     return "the fragment stage may take a derivative or a mip level from it, which this driver "
@@ -251,15 +256,12 @@ Result<SpirvProgram> SpirvLayout::build(const SpirvSource& program,
                 "read: ",
                 find_merging(layout_, obstacles).second);
   }
-  Rewrite moves = moves_of(layout_, program, *own);
+  ProgramUse use = use_of(program, own->merging);
+  Rewrite moves = moves_of(layout_, program, *own, use);
   moves.varying_locations = target_.limits.varying_locations;
   auto modules = rewrite(program.stages, moves);
   if (!modules) return modules.error();
-  SpirvProgram built{{},
-                     std::move(own->routes),
-                     {.drawn_by = program.drawn_by,
-                      .computes = program.declared.stages == mask_of(Stage::compute),
-                      .merging = own->merging}};
+  SpirvProgram built{{}, std::move(own->routes), std::move(use)};
   for (std::size_t i = 0; i < program.stages.size(); ++i) {
     const Shader& shader = program.stages[i];
     built.stages.push_back({shader.stage(),
@@ -267,18 +269,38 @@ Result<SpirvProgram> SpirvLayout::build(const SpirvSource& program,
                             std::move((*modules)[i]),
                             {shader.specializations().begin(), shader.specializations().end()}});
   }
-  for (const Resource& resource : layout_.schema.resources()) {
-    const bool is_read = reads(resource.slot) && !target_.is_hosts(resource.slot);
-    if (const Resource* own_view = program.declared.find(resource.slot);
-        is_read && own_view->count != 0 && own_view->count < resource.count)
-      built.use.short_arrays[static_cast<std::uint32_t>(built.use.reads.size())] = own_view->count;
-    built.use.reads.push_back(is_read);
-    built.use.writes.push_back(is_read && program.declared.find(resource.slot)->writable_in != 0);
-  }
   return built;
 }
 
-/// The record of a lone push block needs a slot, which it must not find in a set of the host's.
+ProgramUse SpirvLayout::use_of(const SpirvSource& program, Merging merging) const {
+  ProgramUse use{.drawn_by = program.drawn_by,
+                 .computes = program.declared.stages == mask_of(Stage::compute),
+                 .merging = merging,
+                 .reads_instances = layout_.record && merging != Merging::none &&
+                                    program.drawn_by == DrawnBy::ferry &&
+                                    reads_instances(program.stages)};
+  for (const Resource& resource : layout_.schema.resources()) {
+    const bool is_read = program.reads(resource.slot) && !target_.is_hosts(resource.slot);
+    if (const Resource* own_view = program.declared.find(resource.slot);
+        is_read && own_view->count != 0 && own_view->count < resource.count)
+      use.short_arrays[static_cast<std::uint32_t>(use.reads.size())] = own_view->count;
+    use.reads.push_back(is_read);
+    use.writes.push_back(is_read && program.declared.find(resource.slot)->writable_in != 0);
+  }
+  return use;
+}
+
+std::uint64_t SpirvLayout::vertex_storage_buffers() const {
+  std::uint64_t buffers = 0;
+  for (const Resource& resource : layout_.schema.resources()) {
+    if (resource.kind == ResourceKind::storage_block &&
+        (resource.declared_in & mask_of(Stage::vertex)) != 0)
+      buffers += resource.count;
+  }
+  return buffers;
+}
+
+/// A record without a uniform block needs a slot, which it must not find in a set of the host's.
 RecordLayout SpirvLayout::lay_out_beside_host(std::span<const Slot> blocks) const {
   Interface all = layout_.schema.all();
   for (const std::uint32_t set : target_.host_sets) {

@@ -93,6 +93,9 @@ class SpirvLayout {
   [[nodiscard]] BatchObstacles obstacles_of(const SpirvSource& program) const;
   [[nodiscard]] Result<SpirvProgram> build(const SpirvSource& program,
                                            const BatchObstacles& obstacles) const;
+  [[nodiscard]] ProgramUse use_of(const SpirvSource& program, Merging merging) const;
+  /// Those that the shaders declare.
+  [[nodiscard]] std::uint64_t vertex_storage_buffers() const;
   [[nodiscard]] RecordLayout lay_out_beside_host(std::span<const Slot> blocks) const;
   [[nodiscard]] std::vector<Slot> batched(bool in_table) const;
 

@@ -56,17 +56,9 @@ bool SpirvLayout::may_table_textures_alone() const {
         layout_.schema.blocks()[id].frequency == Frequency::per_material)
       return false;
   }
-  const auto in_vertex_stage = [](const Resource& resource) {
-    return resource.kind == ResourceKind::storage_block &&
-                   (resource.declared_in & mask_of(Stage::vertex)) != 0
-               ? resource.count
-               : 0;
-  };
   // The records, the links and the rows take one each.
-  std::uint64_t buffers = 3;
-  for (const Resource& resource : layout_.schema.resources()) buffers += in_vertex_stage(resource);
   return target_.limits.material_tables && !batched(false).empty() &&
-         buffers <= target_.limits.storage.max_per_stage;
+         vertex_storage_buffers() + 3 <= target_.limits.storage.max_per_stage;
 }
 
 /// The set whose textures are taken for a material's, though nobody declared them so. It is the
@@ -213,9 +205,11 @@ void SpirvLayout::choose_array(std::span<const SpirvSource> programs,
 // All three buffers are in the records' set, so that a material's own set never names the table.
 void SpirvLayout::place_batch_buffers() {
   const Interface& all = layout_.schema.all();
-  const std::vector<Slot> recorded = batched(false);
+  std::vector<Slot> recorded = batched(false);
   const std::vector<Slot> tabled = batched(true);
   if (recorded.empty()) return;
+  std::erase_if(recorded,
+                [&](Slot slot) { return all.find(slot)->kind == ResourceKind::storage_block; });
   RecordLayout& record = layout_.record.emplace(lay_out_beside_host(recorded));
   Slot free = record.slot;
   const auto next_free = [&] {

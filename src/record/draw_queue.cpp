@@ -23,6 +23,7 @@ void DrawQueue::begin() {
   first_skip.reset();
   remember_state(false);
   known_ = 0;
+  writer_.expects_parts = false;
 }
 
 bool DrawQueue::stop(Error failure) {

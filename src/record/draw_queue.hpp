@@ -102,11 +102,22 @@ class DrawQueue {
   }
 
   /// Records a draw that can't merge.
-  FERRY_DETAIL_INLINE void draw(detail::PackedMesh mesh, std::uint32_t instance) {
+  FERRY_DETAIL_INLINE void draw(detail::PackedMesh mesh, std::uint32_t first_instance,
+                                std::uint32_t instances = 1) {
     ++counts.draws;
     ++counts.draw_calls;
     ++*lone_reason_;
-    commands().draw(mesh, instance, 1);
+    commands().draw(mesh, first_instance, instances);
+  }
+
+  /// Holds back one record's part of a draw with an instance count. Requires that it is not full.
+  void enqueue(detail::PackedMesh mesh, InstancePart part, std::uint32_t instance) {
+    writer_.expects_parts = true;
+    cursor_.enqueue(part.mark(mesh), instance);
+  }
+  /// Follows the last part.
+  void end_parts() {
+    if (!cursor_.merges) flushed(*lone_reason_);
   }
 
   /// These two are a list's. The caller counts the draws that the calls stand for.

@@ -6,9 +6,21 @@
 
 #include "layout/conversion.hpp"
 #include "message.hpp"
+#include "record/runtime_array.hpp"
 #include "resources/access.hpp"
 
 namespace ferry {
+namespace {
+
+/// A copy of a runtime array up to this size stays in the CPU's caches, and costs little.
+constexpr std::size_t small_array = 64U << 10;
+
+/// Gives back the memory of a large array that is no longer needed.
+void shrink(std::vector<std::byte>& array) {
+  if (array.capacity() > std::max(4 * array.size(), small_array)) array = std::vector<std::byte>();
+}
+
+}  // namespace
 
 DrawState::DrawState(const FamilyLayout& layout, DrawContext& context)
     : layout_(layout),
@@ -33,6 +45,10 @@ DrawState::DrawState(const FamilyLayout& layout, DrawContext& context)
   Descriptor* next = storage_.data() + 2 * values;
   for (std::uint32_t block = 0; block < blocks_.size(); ++block) {
     auto& [given, argument, call, field, host] = blocks_[block];
+    if (layout.blocks[block].is_pooled) {
+      given.field = standing() + layout.blocks[block].standing_offset;
+      argument.field = given.field + values * descriptor_size;
+    }
     if (given.size == 0) continue;
     given.bytes = standing() + layout.blocks[block].standing_offset;
     argument.bytes = given.bytes + values * descriptor_size;
@@ -135,7 +151,8 @@ void DrawState::select(const ProgramPlan& plan, bool keeps_bindings) {
   }
   // Where these blocks are in the record or the row, they change without losing their places.
   for (std::uint32_t block = 0; plan.has_fallbacks && block < blocks_.size(); ++block) {
-    if (layout_.fallbacks[block]) blocks_[block].standing.place = {};
+    if (layout_.fallbacks[block] && !layout_.blocks[block].is_pooled)
+      blocks_[block].standing.place = {};
   }
   const RecordFormat& format = plan.record;
   record_group_ =
@@ -172,7 +189,7 @@ void DrawState::deselect() {
   // The cursor changes its record's blocks without telling, and the next program may bind them.
   const MaterialVersion* material = cursor_.material.version;
   for (const std::uint32_t block : plan_->record.blocks) {
-    blocks_[block].standing.place = {};
+    if (!layout_.blocks[block].is_pooled) blocks_[block].standing.place = {};
     if (given_in_[block] == cursor_.material_epoch && material != nullptr &&
         material->values[block])
       note_override(layout_.blocks[block].all_targets);
@@ -192,9 +209,10 @@ void DrawState::rewind(Tick now, Tick cutoff) {
   for (BlockState& block : blocks_) {
     for (HeldValue* held : {&block.standing, &block.argument}) {
       held->place = {};
-      if (held->array.capacity() > 4 * held->array.size()) held->array = std::vector<std::byte>();
+      shrink(held->array);
     }
   }
+  shrink(array_scratch_);
   for (GroupState& group : groups_) {
     group.contents.clear();
     group.handle = 0;
@@ -211,8 +229,7 @@ inline DrawState::BlockValue DrawState::value_for(std::uint32_t block, const Val
 
 bool DrawState::pack(std::uint32_t block, HeldValue& held, const BlockValue& value, bool& changed) {
   const CopyPlan& copy = layout_.schema.blocks()[block].copy;
-  changed = true;
-  if (copy.has_runtime_array()) return pack_array(block, held, value);
+  if (copy.has_runtime_array()) return pack_array(block, held, value, changed);
   const void* bytes = value.data;
   std::uint32_t size = layout_.schema.blocks()[block].type->size;
   if (!copy.is_verbatim()) {
@@ -227,27 +244,34 @@ bool DrawState::pack(std::uint32_t block, HeldValue& held, const BlockValue& val
   return true;
 }
 
-bool DrawState::pack_array(std::uint32_t block, HeldValue& held, const BlockValue& value) {
-  const Schema::Block& declared = layout_.schema.blocks()[block];
+bool DrawState::pack_array(std::uint32_t block, HeldValue& held, const BlockValue& value,
+                           bool& changed) {
   const BlockLayout& home = layout_.blocks[block];
-  const std::size_t size = declared.copy.packed_size(value.items);
-  if (const std::uint32_t limit = std::min(home.max_range, max_page_bytes); size > limit) {
-    return queue_.stop(fail(ErrorCode::limit_exceeded,
-                            to_string(layout_.schema.resource_of(declared)), " was given ", size,
-                            " bytes, and the most that it can hold is ", limit));
-  }
-  // The range is exact, for the sake of the array's length().
-  held.size = static_cast<std::uint32_t>(size);
-  if (home.is_writable) {
-    held.array.resize(std::max<std::size_t>(size, 1));
+  const auto size = array_block_size(layout_, block, value.items);
+  if (!size) return queue_.stop(size.error());
+  const bool is_as_long = std::exchange(held.size, *size) == *size;
+  // Only where draws merge is a copy for the next comparison worth its time.
+  const bool compares =
+      layout_.record && !home.is_pooled && (*size <= small_array || cursor_.merges);
+  if (home.is_writable || compares) {
+    array_scratch_.assign(std::max(*size, 1U), {});
+    layout_.schema.blocks()[block].copy.pack(array_scratch_.data(), value.data, value.items);
+    changed = !is_as_long || array_scratch_ != held.array;
+    if (!changed) return true;
+    held.array = array_scratch_;
     held.bytes = held.array.data();
-  } else {
-    const auto place = context_.shared.allocate(std::max(held.size, 1U), home.alignment);
-    if (!place) return queue_.stop(within(place.error(), "block '", declared.name, "'"));
-    held.place = *place;
-    held.bytes = place->bytes();
+    held.place = {};
+    return true;
   }
-  declared.copy.pack(held.bytes, value.data, value.items);
+  const auto place =
+      write_array_block(layout_, block, value.data, value.items, *size, context_.shared);
+  if (!place) return queue_.stop(place.error());
+  if (home.is_pooled)
+    write_pooled_field(layout_, block, value.data, value.items, *place, held.field);
+  changed = !plan_->blocks[block].is_pooled || place->page != held.place.page;
+  held.array.clear();
+  held.place = *place;
+  held.bytes = place->bytes();
   return true;
 }
 
@@ -279,7 +303,7 @@ bool DrawState::set_block(std::uint32_t id, const BlockValue& value) {
   const std::uint64_t before = std::exchange(given_in_[id], cursor_.material_epoch);
   const BlockLayout& home = plan_->blocks[id];
   HeldValue& held = blocks_[id].standing;
-  if (home.home == BlockLayout::Home::record) {
+  if (home.home == BlockLayout::Home::record && !home.is_pooled) {
     schema.blocks()[id].copy.pack_padded(held.bytes, value.data);
     // A program that binds the block must not take the material's value in place of this.
     if (const MaterialVersion* material = cursor_.material.version;
@@ -417,6 +441,10 @@ bool DrawState::take(std::span<const Value> values, Arguments& arguments) {
     if (value.type->kind == HostType::Kind::row) {
       if (!take_row(*static_cast<const TableRow*>(value.data), arguments, block, changed))
         return false;
+    } else if (value.type->kind == HostType::Kind::stored) {
+      if (!take_stored(*static_cast<const detail::StoredValue*>(value.data), arguments, block,
+                       changed))
+        return false;
     } else if (value.type->kind == HostType::Kind::bytes) {
       BlockValue whole;
       if (!find_value(*static_cast<const Bytes*>(value.data), block, whole) ||
@@ -455,11 +483,12 @@ bool DrawState::take_value(std::uint32_t block, const BlockValue& value, Argumen
   const std::uint32_t resource = layout_.schema.blocks()[block].resource;
   BlockState& state = blocks_[block];
   if (plan_->resource_targets[resource] != 0) {
-    // A row that lay in its table has a place, but these bytes are not its own.
-    const bool was_row = std::exchange(state.field, nullptr) != nullptr;
-    if (was_row) state.argument.place = {};
+    // A row or a stored value has left its place, but these bytes are not its own.
+    const bool was_placed = std::exchange(state.field, nullptr) != nullptr;
+    if (was_placed) state.argument.place = {};
     const bool is_packed = pack(block, state.argument, value, changed);
-    changed |= was_row;
+    changed |= was_placed;
+    if (plan_->blocks[block].is_pooled) ++arguments.fields;
     return is_packed;
   }
   if (plan_->use.reads[resource]) {
@@ -481,7 +510,9 @@ bool DrawState::take_row(const TableRow& row, Arguments& arguments, std::uint32_
     return queue_.stop(table.rows.check_unchanged(row.handle).error());
 
   const bool falls_back = layout_.falls_back(block, plan_->use.merging);
-  if (!target->in_place || falls_back) {
+  const bool is_lengthened =
+      plan_->record.is_long && plan_->resource_targets[declared.resource] == 0;
+  if (!target->in_place || falls_back || is_lengthened) {
     if (!table.written_on_gpu.load(std::memory_order_relaxed)) {
       const std::byte* value = table.rows.value(row.handle.index);
       if (declared.members && !same_type(table.type(), *declared.type)) {
@@ -494,19 +525,88 @@ bool DrawState::take_row(const TableRow& row, Arguments& arguments, std::uint32_
     return queue_.stop(
         fail(ErrorCode::unsupported, "the GPU may have written table '", table.rows.name(),
              "', but here block '", declared.name, "' (on the ",
-             falls_back ? "fallback of the " : "", to_string(layout_.routes[block].route),
-             " route) takes its rows from the CPU; force the dynamic route, or declare the "
+             falls_back ? "fallback of the " : "", to_string(layout_.routes[block].route), " route",
+             is_lengthened ? ", beside a runtime array or the instance index" : "",
+             ") takes its rows from the CPU; force the dynamic route, or declare the "
              "storage block readonly, or give buffer() HostUse::only_reads"));
   }
   if (plan_->resource_targets[declared.resource] == 0) {
     arguments.row = &row;
     return true;
   }
-  BlockState& state = blocks_[block];
   const Placement place = table.window_of(row.handle.index, 1, context_.frame).place;
-  changed = state.argument.place.page != place.page || state.argument.place.offset != place.offset;
-  state.argument.place = {place.page, place.offset, layout_.blocks[block].size};
-  state.field = &table;
+  changed = take_placed(block, {place.page, place.offset, layout_.blocks[block].size});
+  return true;
+}
+
+bool DrawState::take_placed(std::uint32_t block, const Placement& place) {
+  BlockState& state = blocks_[block];
+  const Placement before = std::exchange(state.argument.place, place);
+  state.field = place.page;
+  return before.page != place.page ||
+         (before.offset != place.offset && !plan_->blocks[block].is_pooled);
+}
+
+bool DrawState::take_stored(const detail::StoredValue& stored, Arguments& arguments,
+                            std::uint32_t& block, bool& changed) {
+  if (stored.frame != cursor_.frame) {
+    return queue_.stop(
+        {ErrorCode::stale_handle,
+         stored.frame == 0
+             ? "a FrameValue is empty: it was never stored, or its index is past the end"
+             : "a FrameValue is of another frame, or of one that was abandoned"});
+  }
+  const StoredPlace& place = *stored.place;
+  block = place.block;
+  const bool is_own = place.layout == &layout_;
+  if (!is_own && (!layout_.is_open || place.layout->family != layout_.family)) {
+    return queue_.stop(fail(ErrorCode::invalid_argument, "the value of block '",
+                            place.layout->name_of(block),
+                            "' was stored for another family than that "
+                            "of the program in use, or on the other side of a reload"));
+  }
+  const Schema::Block& declared = layout_.schema.blocks()[block];
+  if (!plan_->use.reads[declared.resource]) return true;
+  if (declared.copy.has_runtime_array()) return take_stored_array(place, arguments, changed);
+
+  const bool is_record = plan_->resource_targets[declared.resource] == 0;
+  // Records that lie in place can be put into another order only through links.
+  const bool suits = !is_record || !plan_->is_instanced ||
+                     (!plan_->record.is_long && (plan_->is_linked || !queue_.sorts()));
+  if (!is_own || place.window.page == nullptr || !suits ||
+      layout_.falls_back(block, plan_->use.merging)) {
+    assert(place.has_copies);
+    cursor_.stored_copied = &place;
+    return take_value(block, {reinterpret_cast<const void*>(stored.copy)}, arguments, changed);
+  }
+  if (is_record) {
+    arguments.stored = &stored;
+  } else {
+    changed =
+        take_placed(block, {place.window.page, stored.index * place.stride, place.window.size});
+  }
+  return true;
+}
+
+bool DrawState::take_stored_array(const StoredPlace& place, Arguments& arguments, bool& changed) {
+  const std::uint32_t block = place.block;
+  const BlockLayout& home = layout_.blocks[block];
+  if (const BlockLayout& stored = place.layout->blocks[block];
+      place.layout != &layout_ &&
+      (stored.is_pooled != home.is_pooled || stored.alignment != home.alignment ||
+       !same_layout(place.layout->schema.blocks()[block].block,
+                    layout_.schema.blocks()[block].block))) {
+    return queue_.stop(fail(ErrorCode::type_mismatch, "block '", layout_.name_of(block),
+                            "' was stored before a reload gave it another layout"));
+  }
+  changed = take_placed(block, place.window);
+  HeldValue& held = blocks_[block].argument;
+  held.array.clear();
+  held.size = place.size;
+  if (plan_->blocks[block].is_pooled) {
+    detail::copy_vectors(held.field, place.field, home.size);
+    ++arguments.fields;
+  }
   return true;
 }
 

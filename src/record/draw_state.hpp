@@ -10,6 +10,7 @@
 #include "record/draw_queue.hpp"
 #include "record/frame_materials.hpp"
 #include "record/record_stream.hpp"
+#include "record/stored_values.hpp"
 #include "resources/material.hpp"
 #include "resources/table.hpp"
 
@@ -106,8 +107,11 @@ class DrawState final : public FrameResource {
     const MaterialVersion* material = nullptr;
     /// How many of the record's blocks they give.
     std::uint32_t fields = 0;
-    /// If the record is a table's row that the shader reads where it lies.
+    /// One of these is set if the shader reads the record where it lies.
     const TableRow* row = nullptr;
+    const detail::StoredValue* stored = nullptr;
+
+    [[nodiscard]] bool is_placed() const { return row != nullptr || stored != nullptr; }
   };
 
   /// Takes the arguments of the next call.
@@ -185,9 +189,11 @@ class DrawState final : public FrameResource {
  private:
   /// A value that the recorder packed.
   struct HeldValue : PackedValue {
-    /// Its `bytes`, if it has a runtime array that a shader may write. Other runtime arrays may be
-    /// large, and go straight to their page.
+    /// Its `bytes`, if it has a runtime array that a shader may write or that is to be compared
+    /// with the next. Other runtime arrays go straight to their page, and this is then empty.
     std::vector<std::byte> array = {};
+    /// What a record has of it, if it is pooled.
+    std::byte* field = nullptr;
   };
 
   struct BlockState {
@@ -288,7 +294,7 @@ class DrawState final : public FrameResource {
   [[nodiscard]] BlockValue value_for(std::uint32_t block, const Value& value) const;
   bool set_block(std::uint32_t id, const BlockValue& value);
   bool pack(std::uint32_t block, HeldValue& held, const BlockValue& value, bool& changed);
-  bool pack_array(std::uint32_t block, HeldValue& held, const BlockValue& value);
+  bool pack_array(std::uint32_t block, HeldValue& held, const BlockValue& value, bool& changed);
   void note_override(Dirty target);
   void give(std::uint32_t resource, std::uint32_t element, const Descriptor& descriptor);
   void retain(std::uint32_t id, const ErasedObject& given);
@@ -296,6 +302,11 @@ class DrawState final : public FrameResource {
   bool take_value(std::uint32_t block, const BlockValue& value, Arguments& arguments,
                   bool& changed);
   bool take_row(const TableRow& row, Arguments& arguments, std::uint32_t& block, bool& changed);
+  bool take_stored(const detail::StoredValue& stored, Arguments& arguments, std::uint32_t& block,
+                   bool& changed);
+  bool take_stored_array(const StoredPlace& place, Arguments& arguments, bool& changed);
+  /// Makes `place` the argument of a block that is bound, and returns whether that is a change.
+  bool take_placed(std::uint32_t block, const Placement& place);
   void drop_arguments();
   void name_run_ends();
 
@@ -393,6 +404,8 @@ class DrawState final : public FrameResource {
   Descriptor* row_scratch_ = nullptr;
   std::byte* scratch_ = nullptr;
   std::byte* record_scratch_ = nullptr;
+  /// This is room to pack a runtime array.
+  std::vector<std::byte> array_scratch_;
   std::vector<BlockState> blocks_;
   std::vector<std::uint64_t> given_in_;
   std::vector<ObjectState> objects_;

@@ -360,6 +360,12 @@ bool DrawState::put_block(GroupState& state, const GroupBinding& binding, bool& 
     return true;
   }
   const BlockLayout& home = plan_->blocks[binding.id];
+  if (home.is_pooled) {
+    const Page* const page = value->place.page;
+    point(state.contents, state.handle, binding, {page, 0, std::min(page->size, home.max_range)},
+          changed);
+    return true;
+  }
   const Schema::Block& declared = layout_.schema.blocks()[binding.id];
   const bool has_array = declared.copy.has_runtime_array();
   if (has_array) {
@@ -451,8 +457,16 @@ bool DrawState::write_record(const Arguments& arguments, bool& is_standing) {
   }
   for (const std::uint32_t block : format.blocks) {
     std::byte* const field = record + plan_->blocks[block].offset;
-    if (blocks_[block].argument_call == call_) {
-      layout_.schema.blocks()[block].copy.pack_padded(field, blocks_[block].field);
+    const BlockState& state = blocks_[block];
+    const bool is_argument = state.argument_call == call_;
+    if (plan_->blocks[block].is_pooled) {
+      // apply() has seen that it has a value.
+      detail::copy_vectors(field, (is_argument ? state.argument : state.standing).field,
+                           plan_->blocks[block].size);
+      continue;
+    }
+    if (is_argument) {
+      layout_.schema.blocks()[block].copy.pack_padded(field, state.field);
       continue;
     }
     const PackedValue* value = value_of(block);

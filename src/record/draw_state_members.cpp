@@ -143,9 +143,15 @@ void DrawState::take_over(const DrawState& other, std::uint64_t materials, bool 
       from.copy.unpack(held.bytes, older.data());
       convert(*to.type, host, *from.type, older.data());
       set_block(block, {host});
-    } else if (same_layout(from.block, to.block)) {
-      HeldValue& own = blocks_[block].standing = held;
-      if (layout_.blocks[block].is_writable) own.bytes = own.array.data();
+    } else if (same_layout(from.block, to.block) &&
+               other.layout_.blocks[block].alignment == layout_.blocks[block].alignment &&
+               other.layout_.blocks[block].is_pooled == layout_.blocks[block].is_pooled) {
+      HeldValue& own = blocks_[block].standing;
+      std::byte* const field = own.field;
+      own = held;
+      own.field = field;
+      if (!own.array.empty()) own.bytes = own.array.data();
+      if (field != nullptr) detail::copy_vectors(field, held.field, layout_.blocks[block].size);
       given_in_[block] = cursor_.material_epoch;
     } else {
       given_in_[block] = 0;

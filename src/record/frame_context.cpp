@@ -8,6 +8,7 @@ FrameContext::FrameContext(Backend& backend, const MemoryOptions& options,
       records(pages, options),
       links(pages, options),
       shared(pages, options),
+      stored(shared, options),
       encoder(backend.create_encoder()),
       uploading{*encoder, shared, pages, options.largest_page_bytes},
       drops_unused_(backend.traits.counts_references) {}
@@ -38,6 +39,7 @@ void FrameContext::rewind(Tick now, Tick cutoff) {
     kept.idle_since = now;
   }
   for (LinearAllocator* allocator : allocators()) allocator->rewind(now);
+  stored.rewind(now);
   uploads.clear();
   uploading.sent_rows.clear();
   uses_kept_ = false;
@@ -48,6 +50,7 @@ void FrameContext::trim(Tick cutoff) {
     return each.second.idle_since && *each.second.idle_since < cutoff;
   });
   for (LinearAllocator* allocator : allocators()) allocator->trim(cutoff);
+  stored.trim(cutoff);
 }
 
 bool FrameContext::in_use() const {

@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "record/stored_values.hpp"
 #include "resources/table.hpp"
 
 namespace ferry {
@@ -51,6 +52,7 @@ class FrameContext {
   LinearAllocator records;
   LinearAllocator links;
   LinearAllocator shared;
+  StoredValues stored;
   const std::unique_ptr<CommandEncoder> encoder;
   UploadContext uploading;
   std::vector<Upload> uploads;

@@ -11,17 +11,29 @@ namespace ferry {
 
 using Binding = RecordFormat::Binding;
 
+namespace {
+
+/// Whether two programs of a layout can take turns in one array of records.
+bool are_alike(const RecordFormat& first, const RecordFormat& second) {
+  return first.binding == Binding::instance_index && second.binding == Binding::instance_index &&
+         first.stride == second.stride && first.instances == second.instances;
+}
+
+}  // namespace
+
 void RecordStream::select(const ProgramLayout& layout, const ProgramPlan& plan,
                           std::byte* scratch) {
-  // All programs of a layout that read the batch route's records read the same.
-  const bool carries_on = &layout == layout_ && plan.record.binding == Binding::instance_index &&
-                          plan_->record.binding == Binding::instance_index;
+  const bool carries_on = &layout == layout_ && are_alike(plan.record, plan_->record);
+  cursor_.stored_in_place = cursor_.stored_copied = nullptr;
   if (!carries_on) {
     if (own_records_.page != nullptr && holds_records()) keep_room();
     close();
     cursor_.records = scratch;
     cursor_.stride = plan.record.stride;
     cursor_.links = plan.is_linked ? links_.data() : nullptr;
+    cursor_.most_instances = !plan.is_instanced      ? UINT32_MAX
+                             : plan.record.instances ? InstanceStart::chunk
+                                                     : 1;
   }
   layout_ = &layout;
   plan_ = &plan;
@@ -32,10 +44,16 @@ bool RecordStream::holds_records() const {
   return holds_ && plan_->is_instanced && !plan_->is_linked;
 }
 
+std::vector<RecordStream::Room>::iterator RecordStream::find_room() {
+  return std::ranges::find_if(rooms_, [&](const Room& room) {
+    return room.layout == layout_ && are_alike(*room.format, plan_->record);
+  });
+}
+
 void RecordStream::keep_room() {
   claim_records();
-  auto room = std::ranges::find(rooms_, layout_, &Room::layout);
-  if (room == rooms_.end()) room = rooms_.insert(room, {layout_});
+  auto room = find_room();
+  if (room == rooms_.end()) room = rooms_.insert(room, {layout_, &plan_->record});
   if (!std::exchange(is_in_room_, true) && cursor_.record != records_end_) {
     const std::uint64_t wanted =
         std::exchange(room->bytes, 4 * std::min<std::uint64_t>(room->bytes, max_page_bytes)) /
@@ -45,11 +63,11 @@ void RecordStream::keep_room() {
         static_cast<std::uint32_t>(std::min<std::uint64_t>(records_end_, cursor_.record + wanted));
     record_pages_.claim(base_ + (records_end_ - 1) * cursor_.stride + plan_->record.size, 0);
   }
-  *room = {layout_, room->bytes, own_records_, base_, cursor_.record, records_end_};
+  *room = {layout_, room->format, room->bytes, own_records_, base_, cursor_.record, records_end_};
 }
 
 void RecordStream::return_to_room() {
-  const auto room = std::ranges::find(rooms_, layout_, &Room::layout);
+  const auto room = find_room();
   if (room == rooms_.end() || room->next == room->end) return;
   own_records_ = room->records;
   base_ = room->base;
@@ -66,7 +84,8 @@ void RecordStream::close() {
   plan_ = nullptr;
   cursor_.record = cursor_.record_end = cursor_.link_offset = 0;
   cursor_.links = nullptr;
-  first_record_ = records_end_ = first_link_ = links_end_ = 0;
+  cursor_.stored_in_place = cursor_.stored_copied = nullptr;
+  first_record_ = records_end_ = first_link_ = cursor_.links_end = 0;
   is_in_room_ = false;
   own_records_ = own_links_ = shown_records_ = shown_links_ = {};
 }
@@ -124,6 +143,12 @@ RecordStream::Instances RecordStream::held_instances() {
   return {cursor_.records, own_records_.page->bytes + base_, cursor_.stride, plan_->record.size};
 }
 
+std::uint32_t RecordStream::reach_for(std::uint32_t stride) const {
+  const std::uint64_t selected = std::uint64_t{InstanceStart::most_selected} * stride;
+  return plan_->record.instances && selected < max_page_bytes ? static_cast<std::uint32_t>(selected)
+                                                              : max_page_bytes;
+}
+
 Result<void> RecordStream::reserve_records() {
   claim_records();
   const RecordFormat& format = plan_->record;
@@ -133,16 +158,20 @@ Result<void> RecordStream::reserve_records() {
   if (format.stride != 0) {
     const bool is_indexed = format.binding == Binding::instance_index;
     const std::uint32_t window = is_indexed ? layout_->window_records : 0;
-    const BlockLayout& block = plan_->blocks[format.blocks.front()];
+    const BlockLayout* const bound = is_indexed ? nullptr : &plan_->blocks[format.blocks.front()];
     const std::uint32_t alignment =
-        !is_indexed ? block.alignment
+        !is_indexed ? bound->alignment
                     : (window != 0 ? std::max(limits_.uniform.alignment, 16U) : format.stride);
-    const auto rest = record_pages_.reserve(format.size, alignment);
-    if (!rest) return within(rest.error(), "block '", layout_->name_of(format.blocks.front()), "'");
+    const auto rest = record_pages_.reserve(format.size, alignment, reach_for(format.stride));
+    if (!rest) {
+      return format.blocks.empty()
+                 ? within(rest.error(), "a draw's instances")
+                 : within(rest.error(), "block '", layout_->name_of(format.blocks.front()), "'");
+    }
     is_in_room_ = false;
     end = (rest->size - format.size) / format.stride + 1;
     base_ = rest->offset;
-    own_records_ = {rest->page, 0, block.size};
+    own_records_ = {rest->page, 0, is_indexed ? format.size : bound->size};
     if (window != 0) {
       end = std::min(end, window);
       own_records_.offset = base_;
@@ -162,12 +191,12 @@ Result<void> RecordStream::reserve_records() {
 
 Result<void> RecordStream::reserve_links() {
   claim_links();
-  const auto rest = link_pages_.reserve(link_size, link_size);
+  const auto rest = link_pages_.reserve(link_size, link_size, reach_for(link_size));
   if (!rest) return within(rest.error(), "a draw's link to its material");
   own_links_ = {rest->page, 0, std::min(rest->page->size, limits_.storage.max_range)};
   first_link_ = rest->offset / link_size;
-  links_end_ = std::min(first_link_ + rest->size / link_size,
-                        align_up(first_link_ + 1, detail::DrawCursor::buffered_links));
+  cursor_.links_end = std::min(first_link_ + rest->size / link_size,
+                               align_up(first_link_ + 1, detail::DrawCursor::buffered_links));
   cursor_.link_offset = first_link_ - cursor_.record;
   return {};
 }
@@ -195,22 +224,23 @@ Result<void> RecordStream::refill() {
   }
   std::uint32_t room = records_end_ - cursor_.record;
   if (cursor_.links != nullptr) {
-    if (next_link() == links_end_) {
+    if (next_link() == cursor_.links_end) {
       if (auto reserved = reserve_links(); !reserved) return reserved;
     }
-    room = std::min(room, links_end_ - next_link());
+    room = std::min(room, cursor_.links_end - next_link());
     show(shown_links_, own_links_);
   }
   show_records(own_records_);
   cursor_.record_end = cursor_.record + room;
   cursor_.dirty &= ~dirty::stream;
+  cursor_.stored_in_place = nullptr;
   return {};
 }
 
 Result<void> RecordStream::refill_for(const Placement& window) {
   cursor_.dirty |= dirty::stream;
   if (cursor_.links != nullptr) {
-    if (next_link() == links_end_) {
+    if (next_link() == cursor_.links_end) {
       if (auto reserved = reserve_links(); !reserved) return reserved;
     }
     show(shown_links_, own_links_);
@@ -221,6 +251,7 @@ Result<void> RecordStream::refill_for(const Placement& window) {
 
 void RecordStream::show_list(const Placement& records, const Placement& links) {
   cursor_.dirty |= dirty::stream;
+  cursor_.stored_in_place = nullptr;
   show_records(records);
   if (cursor_.links != nullptr) show(shown_links_, links);
 }

@@ -25,20 +25,13 @@ class RecordStream {
 
   /// Makes room for one more draw with a record of the cursor's, and shows the shader those.
   Result<void> refill();
-  /// Makes room for one more draw of a record that lies in `window` of a table.
+  /// Makes room for one more draw of a record that lies in `window`, of a table or of stored
+  /// values.
   Result<void> refill_for(const Placement& window);
-  /// Takes the instance for such a draw.
-  std::uint32_t link(std::uint32_t record, std::uint32_t row) {
-    if (cursor_.links == nullptr) return record;
-    const std::uint32_t instance = cursor_.record + cursor_.link_offset++;
-    links_[instance % links_.size()] = record | std::uint64_t{row} << 32;
-    return instance;
-  }
   /// Whether refill_for() has nothing to do.
   [[nodiscard]] bool has_room_for(const Placement& window) const {
     return (cursor_.dirty & dirty::stream) != 0 && is_same(shown_records_, window) &&
-           (cursor_.links == nullptr ||
-            (next_link() != links_end_ && shown_links_.page == own_links_.page));
+           cursor_.can_link() && (cursor_.links == nullptr || shown_links_.page == own_links_.page);
   }
   /// Shows the shader the records and links of a list.
   void show_list(const Placement& records, const Placement& links);
@@ -58,7 +51,7 @@ class RecordStream {
   /// all to those places, in an order of its own.
   void hold(bool holds);
   /// Those of the draws since the last call that made room or showed a list. They are empty if
-  /// they are a table's rows, which stay where they are.
+  /// they are a table's rows or stored values, which stay where they are.
   Instances held_instances();
   /// Sends the links that wait in the cursor to their page, or to where they are held.
   void claim_links();
@@ -81,6 +74,8 @@ class RecordStream {
 
   void show(Placement& shown, Placement wanted);
   void show_records(Placement window);
+  /// How far into a page the instance index can select what has that stride.
+  [[nodiscard]] std::uint32_t reach_for(std::uint32_t stride) const;
   Result<void> reserve_records();
   Result<void> reserve_links();
   void claim_records();
@@ -89,6 +84,8 @@ class RecordStream {
   std::byte* bytes_for(const Page& page, bool is_held);
   [[nodiscard]] bool holds_records() const;
   void aim_cursor();
+  struct Room;
+  std::vector<Room>::iterator find_room();
   void keep_room();
   void return_to_room();
 
@@ -109,7 +106,6 @@ class RecordStream {
   /// The links that were reserved, of which those from `first_link_` on are only in `links_`.
   Placement own_links_;
   std::uint32_t first_link_ = 0;
-  std::uint32_t links_end_ = 0;
   std::array<std::uint64_t, detail::DrawCursor::buffered_links> links_{};
 
   /// A page's bytes on the CPU. It is free if it has no page.
@@ -123,6 +119,7 @@ class RecordStream {
   /// piece.
   struct Room {
     const ProgramLayout* layout;
+    const RecordFormat* format;
     /// What its next claim takes, which is four times as much each time.
     std::uint64_t bytes = 8192;
     Placement records = {};

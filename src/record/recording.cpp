@@ -18,9 +18,11 @@ Recording::Recording(Backend& backend, FrameContext& context)
       queue_(cursor, *context.encoder, backend.traits, context.shared, stream_),
       draw_context_{cursor, queue_, stream_, context.pages, context.shared} {}
 
-void Recording::begin(FrameNumber frame) {
+void Recording::begin(FrameNumber frame, std::uint64_t frame_id) {
   assert(state_ == nullptr && begun_.empty() && !in_batch());
   draw_context_.frame = frame;
+  cursor.frame = frame_id;
+  long_draws_ = 0;
   queue_.begin();
   prepares_ = calls_counted_ = groups_read_ = 0;
 }
@@ -242,6 +244,13 @@ FERRY_DETAIL_INLINE bool Recording::bind_written(const Groups* groups, bool is_a
   return bind_record(is_argument) && end_binding(groups);
 }
 
+bool Recording::show_window(const Placement& window) {
+  if ((cursor.dirty & dirty::full_queue) == 0 && stream_.has_room_for(window)) return true;
+  queue_.before_refill();
+  const auto refilled = stream_.refill_for(window);
+  return refilled ? true : stop(refilled.error());
+}
+
 bool Recording::show_row(const TableState& table, RowHandle row) {
   auto& [id, revision, window] = row_window_;
   if (id != row.table || revision != table.rows.revision || row.index < window.first ||
@@ -252,10 +261,25 @@ bool Recording::show_row(const TableState& table, RowHandle row) {
     row_window_ = {row.table, table.rows.revision, table.window_of(row.index, most, frame())};
     if (!plan_->is_instanced) window.place.size = plan_->blocks[plan_->record.blocks.front()].size;
   }
-  if ((cursor.dirty & dirty::full_queue) == 0 && stream_.has_room_for(window.place)) return true;
-  queue_.before_refill();
-  const auto refilled = stream_.refill_for(window.place);
-  return refilled ? true : stop(refilled.error());
+  placed_ = {row.index - window.first, table.format().stride};
+  cursor.stored_in_place = nullptr;
+  return show_window(window.place);
+}
+
+bool Recording::show_stored(const detail::StoredValue& stored) {
+  placed_ = {stored.index, stored.place->stride};
+  cursor.stored_in_place = stored.place;
+  return show_window(stored.place->window);
+}
+
+inline bool Recording::apply_arguments(const DrawState::Arguments& arguments, bool& is_standing) {
+  const bool is_shown = arguments.row != nullptr
+                            ? show_row(*arguments.row->table, arguments.row->handle)
+                        : arguments.stored != nullptr ? show_stored(*arguments.stored)
+                                                      : make_room();
+  return (is_shown && state_->apply(arguments.material, arguments.has_material) &&
+          (arguments.is_placed() || state_->write_record(arguments, is_standing))) ||
+         count_skipped();
 }
 
 inline bool Recording::apply_values(std::span<const Value> values, DrawState::Arguments& arguments,
@@ -265,36 +289,99 @@ inline bool Recording::apply_values(std::span<const Value> values, DrawState::Ar
   } else if (!state_->take(values, arguments)) {
     return false;
   }
-  const TableRow* row = arguments.row;
-  return ((row != nullptr ? show_row(*row->table, row->handle) : make_room()) &&
-          state_->apply(arguments.material, arguments.has_material) &&
-          (row != nullptr || state_->write_record(arguments, is_standing))) ||
-         count_skipped();
+  return apply_arguments(arguments, is_standing);
 }
 
-inline bool Recording::bind_row(const TableRow& row) {
+inline bool Recording::bind_placed() {
   cursor.is_standing_bound = false;
-  return state_->bind_record((row.handle.index - row_window_.window.first) *
-                             row.table->format().stride);
+  return state_->bind_record(placed_.index * placed_.stride);
+}
+
+inline void Recording::draw_placed(PackedMesh mesh, std::uint32_t row) {
+  std::uint32_t instance = 0;
+  if (plan_->is_instanced) {
+    instance = cursor.link(placed_.index, row);
+    if (cursor.merges) return cursor.enqueue(mesh, instance);
+  } else if (!bind_placed()) {
+    return;
+  }
+  queue_.draw(mesh, instance);
+}
+
+bool Recording::draw_in_place(PackedMesh mesh, std::uint32_t index,
+                              const detail::MaterialRef* material) {
+  const Dirty heeded = dirty::heeded_in_place(material != nullptr);
+  std::uint64_t row = 0;
+  if (!cursor.can_link()) return false;
+  if (!cursor.is_bound(heeded, material, row)) {
+    if ((cursor.dirty & heeded & ~dirty::standing_material) != 0 ||
+        !state_->exchange(material != nullptr ? *material : cursor.material, material != nullptr))
+      return false;
+    row = cursor.applied_row;
+  }
+  placed_.index = index;
+  draw_placed(mesh, static_cast<std::uint32_t>(row));
+  return true;
 }
 
 void Recording::draw_values(PackedMesh mesh, std::span<const Value> values) {
   DrawState::Arguments arguments;
   bool is_standing = false;
   if (!accepts(Call::draw, nullptr) || !apply_values(values, arguments, is_standing)) return;
-  if (arguments.row == nullptr) {
-    if (!cursor.merges) return draw_written(mesh, cursor.applied_row, !is_standing);
-    return cursor.enqueue(mesh, cursor.take_record(cursor.applied_row));
+  if (arguments.is_placed()) return draw_placed(mesh, cursor.applied_row);
+  if (!cursor.merges) return draw_written(mesh, cursor.applied_row, !is_standing);
+  cursor.enqueue(mesh, cursor.take_record(cursor.applied_row));
+}
+
+std::uint32_t Recording::enqueue_part(const InstancedMesh& mesh, std::uint32_t done,
+                                      std::uint32_t row, bool is_placed) {
+  const std::uint32_t taken = std::min(mesh.instances - done, cursor.most_instances);
+  const bool is_last = done + taken == mesh.instances;
+  InstancePart part{is_last ? 0 : InstancePart::repeated};
+  if (const auto offset = plan_->record.instances) {
+    // The zeros keep the record free of holes.
+    const std::array<std::uint32_t, 4> start{mesh.first_instance + done, mesh.first_instance};
+    std::memcpy(cursor.next_record() + *offset, start.data(), sizeof start);
+    if (mesh.instances != 1 || mesh.first_instance != 0)
+      part.count = is_last ? taken : InstancePart::whole_chunk;
+    if (mesh.instances > InstanceStart::chunk) part.draw = done == 0 ? ++long_draws_ : long_draws_;
   }
-  std::uint32_t instance = 0;
+  queue_.enqueue(PackedMesh(mesh.mesh), part,
+                 is_placed ? cursor.link(placed_.index, row) : cursor.take_record(row));
+  if (is_last) queue_.end_parts();
+  return taken;
+}
+
+void Recording::draw_written(const InstancedMesh& mesh, std::uint32_t row, bool is_argument) {
   if (plan_->is_instanced) {
-    instance =
-        stream_.link(arguments.row->handle.index - row_window_.window.first, cursor.applied_row);
-    if (cursor.merges) return cursor.enqueue(mesh, instance);
-  } else if (!bind_row(*arguments.row)) {
+    enqueue_part(mesh, 0, row, false);
+  } else if (bind_record(is_argument)) {
+    queue_.draw(PackedMesh(mesh.mesh), mesh.first_instance, mesh.instances);
+  }
+}
+
+void Recording::draw_values(const InstancedMesh& mesh, std::span<const Value> values) {
+  DrawState::Arguments arguments;
+  bool is_standing = false;
+  if (!accepts(Call::draw, nullptr) || mesh.instances == 0) return;
+  if (mesh.instances > UINT32_MAX - mesh.first_instance) {
+    return static_cast<void>(
+        stop(fail(ErrorCode::limit_exceeded, "a draw of ", mesh.instances, " instances from ",
+                  mesh.first_instance, " passes the last instance index")));
+  }
+  if (!apply_values(values, arguments, is_standing)) return;
+  if (!plan_->is_instanced) {
+    if (arguments.is_placed() ? bind_placed() : bind_record(!is_standing))
+      queue_.draw(PackedMesh(mesh.mesh), mesh.first_instance, mesh.instances);
     return;
   }
-  queue_.draw(mesh, instance);
+  for (std::uint32_t done = 0;;) {
+    done += enqueue_part(mesh, done, cursor.applied_row, arguments.is_placed());
+    if (done == mesh.instances) return;
+    // All instances share the draw's copy of a block that a shader may write.
+    cursor.dirty &= ~plan_->writable_targets;
+    if (!apply_arguments(arguments, is_standing)) return;
+  }
 }
 
 bool Recording::bind_values(const Groups* groups, std::span<const Value> values) {
@@ -302,29 +389,31 @@ bool Recording::bind_values(const Groups* groups, std::span<const Value> values)
   bool is_standing = false;
   return accepts(groups != nullptr ? Call::dispatch : Call::prepare, nullptr) &&
          apply_values(values, arguments, is_standing) &&
-         (arguments.row != nullptr ? bind_row(*arguments.row) : bind_record(!is_standing)) &&
-         end_binding(groups);
+         (arguments.is_placed() ? bind_placed() : bind_record(!is_standing)) && end_binding(groups);
+}
+
+detail::StoredValue Recording::store(const Value& first, std::size_t count) {
+  const DrawState* const state = state_for("store");
+  if (state == nullptr) return {};
+  auto stored = context_.stored.store(state->layout(), first, count);
+  if (!stored) stop(stored.error());
+  if (!stored || count == 0) return {};
+  stored->frame = cursor.frame;
+  return *stored;
 }
 
 std::size_t Recording::repeat_draw(const HostType& type, const void* values, std::size_t count) {
   if (!cursor.merges || has_error() || (cursor.dirty & dirty::skipped) != 0 ||
       plan_->record.blocks.size() != 1 || plan_->writable_targets != 0 ||
+      plan_->blocks[plan_->record.blocks.front()].is_pooled ||
       state_->layout().schema.block_id(type, Schema::Use::draw_argument) !=
           plan_->record.blocks.front())
     return 0;
   count = std::min<std::size_t>(count, cursor.record_end - cursor.record);
   const std::uint32_t block = plan_->record.blocks.front();
-  const CopyPlan& copy = state_->layout().schema.blocks()[block].copy;
-  const auto* from = static_cast<const std::byte*>(values);
-  std::byte* const to = cursor.next_record() + state_->layout().blocks[block].offset;
-  if (copy.is_verbatim() && type.size == cursor.stride) {
-    std::memcpy(to, from, count * type.size);  // Streaming stores measured no faster.
-  } else {
-    for (std::size_t i = 0; i < count; ++i) {
-      detail::prefetch_later(from + i * type.size, type.size);
-      copy.pack_padded(to + i * cursor.stride, from + i * type.size);
-    }
-  }
+  pack_each(state_->layout().schema.blocks()[block].copy,
+            cursor.next_record() + state_->layout().blocks[block].offset, cursor.stride,
+            {&type, values}, count);
   const std::uint32_t end = cursor.record + static_cast<std::uint32_t>(count);
   if (std::uint64_t* const links = cursor.links) {
     const std::uint32_t offset = cursor.link_offset;
@@ -353,6 +442,7 @@ void Recording::note_batches() {
   queue_.remember_state(in_batch());
   const bool begins_sorting = (free_orders_ & 1) != 0 && !queue_.sorts();
   queue_.sort((free_orders_ & 1) != 0);
+  cursor.stored_in_place = cursor.stored_copied = nullptr;
   if (begins_sorting && state_ != nullptr && !has_error()) {
     queue_.select(state_->layout(), plan_->use.computes);
     if (pipeline_ != 0) queue_.set_state(StateSlot::pipeline, {pipeline_});
@@ -422,6 +512,23 @@ bool AnyCommands::update(Dirty heeded, const detail::MaterialRef* material) {
 // The cursor is ready for a record only while there is a recording.
 void AnyCommands::draw_written(PackedMesh mesh, std::uint32_t row, bool is_argument) {
   recording_->draw_written(mesh, row, is_argument);
+}
+
+void AnyCommands::draw_written(const InstancedMesh& mesh, std::uint32_t row, bool is_argument) {
+  recording_->draw_written(mesh, row, is_argument);
+}
+
+bool AnyCommands::draw_in_place(PackedMesh mesh, std::uint32_t index,
+                                const detail::MaterialRef* material) {
+  return recording_->draw_in_place(mesh, index, material);
+}
+
+detail::StoredValue AnyCommands::store_values(detail::Value first, std::size_t count) {
+  return recording_ != nullptr ? recording_->store(first, count) : detail::StoredValue{};
+}
+
+void AnyCommands::draw_values(const InstancedMesh& mesh, std::span<const detail::Value> values) {
+  if (recording_ != nullptr) recording_->draw_values(mesh, values);
 }
 
 bool AnyCommands::bind_written(const Groups* groups, bool is_argument) {

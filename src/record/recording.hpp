@@ -33,7 +33,8 @@ class Recording {
   /// Whether it has stopped. A draw that was skipped does not stop it.
   [[nodiscard]] bool has_error() const { return queue_.error.has_value(); }
 
-  void begin(FrameNumber frame);
+  /// `frame_id` is as StoredValue::frame.
+  void begin(FrameNumber frame, std::uint64_t frame_id);
   /// Returns the first error.
   Result<void> finish();
   /// Keeps `error` if it is the first, and ends the recording of commands. Returns false.
@@ -67,7 +68,12 @@ class Recording {
   /// These are AnyCommands' calls of the same names.
   bool update(Dirty heeded, const detail::MaterialRef* argument);
   void draw_written(detail::PackedMesh mesh, std::uint32_t row, bool is_argument);
+  void draw_written(const InstancedMesh& mesh, std::uint32_t row, bool is_argument);
   bool bind_written(const Groups* groups, bool is_argument);
+  bool draw_in_place(detail::PackedMesh mesh, std::uint32_t index,
+                     const detail::MaterialRef* material);
+  detail::StoredValue store(const Value& first, std::size_t count);
+  void draw_values(const InstancedMesh& mesh, std::span<const Value> values);
   void draw_values(detail::PackedMesh mesh, std::span<const Value> values);
   bool bind_values(const Groups* groups, std::span<const Value> values);
   std::size_t repeat_draw(const HostType& type, const void* values, std::size_t count);
@@ -115,9 +121,18 @@ class Recording {
   /// Takes any arguments, and binds all but the record. A record of the cursor's is then written.
   bool apply_values(std::span<const Value> values, DrawState::Arguments& arguments,
                     bool& is_standing);
+  /// The second half of that, which may be done again for another record of the same call.
+  bool apply_arguments(const DrawState::Arguments& arguments, bool& is_standing);
+  /// These make a record that lies elsewhere the `placed_` one.
   bool show_row(const TableState& table, RowHandle row);
+  bool show_stored(const detail::StoredValue& stored);
+  bool show_window(const Placement& window);
   bool bind_record(bool is_argument);
-  bool bind_row(const TableRow& row);
+  bool bind_placed();
+  void draw_placed(detail::PackedMesh mesh, std::uint32_t row);
+  /// Holds back as many instances from `done` on as one record can serve, and returns how many.
+  std::uint32_t enqueue_part(const InstancedMesh& mesh, std::uint32_t done, std::uint32_t row,
+                             bool is_placed);
   bool end_binding(const Groups* groups);
   bool dispatch(const Groups& groups);
   void count_reads();
@@ -149,6 +164,13 @@ class Recording {
   /// The one in use, or 0.
   Handle pipeline_ = 0;
   RowWindow row_window_;
+  /// The record of a call that reads a row or a stored value where it lies, in what is shown.
+  struct {
+    std::uint32_t index = 0;
+    std::uint32_t stride = 0;
+  } placed_;
+  /// For InstancePart::draw.
+  std::uint32_t long_draws_ = 0;
 
   /// The states that this recorder has used. Each holds its layout, and with that the materials'
   /// conversions for it, should the host drop its programs.

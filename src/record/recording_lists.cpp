@@ -51,6 +51,9 @@ bool Recording::can_draw(const DrawListState& list) {
 const char* Recording::obstacle(const DrawListState& list) const {
   const FamilyLayout& layout = state_->layout();
   const auto target = list.table->target_in(layout);
+  if (plan_->record.is_long)
+    return "the program reads its instance index or a per-draw runtime array, for which a row has "
+           "no room";
   if (!target || !target->in_place ||
       plan_->record.binding != RecordFormat::Binding::instance_index ||
       plan_->record.blocks.front() != target->block ||

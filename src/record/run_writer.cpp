@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace ferry {
 namespace {
@@ -40,6 +41,43 @@ std::uint64_t write_commands(std::byte* to, std::span<const DrawRun> runs) {
 }
 
 }  // namespace
+
+void RunWriter::write_parts(std::span<const DrawRun> runs) {
+  commands_.clear();
+  std::uint64_t draws = counts_.draws;
+  // The draw that the last command left unfinished, if it did.
+  std::uint32_t open_draw = no_id;
+  for (const DrawRun& run : runs) {
+    const auto [count, draw] = InstancePart::of(run);
+    const std::uint64_t base = InstancePart::plain_base(run);
+    const auto add = [&, own = draw](std::uint32_t first, std::uint32_t end) {
+      DrawRun* const last = std::exchange(open_draw, no_id) == own ? &commands_.back() : nullptr;
+      if (last != nullptr && last->end == first && last->range == run.range && last->base == base) {
+        last->end = end;
+      } else {
+        commands_.push_back({run.range, first, end, base});
+      }
+    };
+    const auto flagged = [](std::uint32_t record) {
+      return InstanceStart::flag + record * InstanceStart::chunk;
+    };
+    if (count == 0 || count == InstancePart::repeated) {
+      add(run.first, run.end);
+    } else if (count == InstancePart::whole_chunk) {
+      add(flagged(run.first), flagged(run.end));
+    } else {
+      for (std::uint32_t record = run.first; record != run.end; ++record)
+        add(flagged(record), flagged(record) + count);
+    }
+    if (count > InstanceStart::chunk) {
+      open_draw = draw;
+    } else {
+      draws += run.end - run.first;
+    }
+  }
+  write_many(commands_);
+  counts_.draws = draws;
+}
 
 void RunWriter::write_many(std::span<const DrawRun> runs) {
   const std::uint64_t calls_before = counts_.draw_calls;

@@ -3,6 +3,7 @@
 #include <ferry/counts.hpp>
 
 #include <span>
+#include <vector>
 
 #include "memory/linear_allocator.hpp"
 #include "resources/backend.hpp"
@@ -16,6 +17,36 @@ FERRY_DETAIL_INLINE std::uint64_t& reason_for(StateSlot slot, RunEnds& ends) {
   return slot < StateSlot::first_vertex_buffer ? ends.dynamic_state : ends.vertex_buffer;
 }
 
+/// What one record or link of a draw with an instance count stands for. It is kept in the spare
+/// bits of the run's mesh, so that the queue and the sorter need not know of it.
+struct InstancePart {
+  /// A count for a record that the next one follows, within the same draw: it has a whole chunk of
+  /// an InstanceStart, or else, in a program that has none, one instance.
+  static constexpr std::uint32_t whole_chunk = InstanceStart::chunk + 1;
+  static constexpr std::uint32_t repeated = InstanceStart::chunk + 2;
+
+  static InstancePart of(const detail::DrawRun& run) {
+    return {static_cast<std::uint32_t>(run.base >> count_shift) % (1U << count_bits),
+            static_cast<std::uint32_t>(run.base >> (count_shift + count_bits))};
+  }
+  static std::uint64_t plain_base(const detail::DrawRun& run) {
+    return run.base % (std::uint64_t{1} << count_shift);
+  }
+  [[nodiscard]] detail::PackedMesh mark(detail::PackedMesh mesh) const {
+    return {mesh.range, mesh.base | (count | std::uint64_t{draw} << count_bits) << count_shift};
+  }
+
+  /// The instances of a draw's last record, or one of those above. It is 0 for a plain draw.
+  std::uint32_t count = 0;
+  /// Its low bits tell draws of several chunks apart. No two may share a command, since a shader
+  /// can rely on the base instance being the same throughout one.
+  std::uint32_t draw = 0;
+
+ private:
+  static constexpr int count_shift = 33;
+  static constexpr int count_bits = InstanceStart::chunk_bits + 1;
+};
+
 /// Records runs of draws that need the same state, in as few calls as the device allows.
 class RunWriter {
  public:
@@ -27,6 +58,7 @@ class RunWriter {
   /// `reason` is the one of RunEnds that the last call counts under.
   FERRY_DETAIL_INLINE void write(std::span<const detail::DrawRun> runs, std::uint64_t& reason) {
     ++reason;
+    if (expects_parts) return write_parts(runs);
     if (runs.size() != 1) return write_many(runs);
     write(runs.front());
   }
@@ -34,7 +66,11 @@ class RunWriter {
   /// It counts the calls, and leaves the draws that they stand for to its caller.
   void write(IndirectDraws draws);
 
+  /// Whether a run may have an InstancePart.
+  bool expects_parts = false;
+
  private:
+  void write_parts(std::span<const detail::DrawRun> runs);
   FERRY_DETAIL_INLINE void write(const detail::DrawRun& run) {
     counts_.draws += run.end - run.first;
     ++counts_.draw_calls;
@@ -47,6 +83,8 @@ class RunWriter {
   const DeviceTraits& traits_;
   LinearAllocator& pages_;
   RecordCounts& counts_;
+  /// For write_parts(): runs whose instances are those of the commands.
+  std::vector<detail::DrawRun> commands_;
 };
 
 }  // namespace ferry

@@ -173,10 +173,14 @@ Result<Recording*> Runtime::lease(FrameNumber frame) {
     }
     lease = leases_.emplace(lease, *this);
   }
+  if (!lease->frame) {
+    const auto other = std::ranges::find(leases_, std::optional(frame), &Lease::frame);
+    lease->frame_id = other != leases_.end() ? other->frame_id : ++last_frame_id_;
+  }
   lease->frame = frame;
   lease->is_leased = true;
   store_->deletions().open(frame);
-  lease->recording.begin(frame);
+  lease->recording.begin(frame, lease->frame_id);
   return &lease->recording;
 }
 
@@ -225,6 +229,18 @@ Result<void> AnyFrame::abandon() const {
   auto abandoned = error_ ? *error_ : runtime_->abandon(number_);
   if (abandoned) runtime_->backend().note_abandoned();
   return abandoned;
+}
+
+Result<detail::StoredValue> AnyFrame::store_values(const AnyLayout& layout, detail::Value first,
+                                                   std::size_t count) const {
+  detail::FrameLease lease(*this, std::nullopt);
+  detail::StoredValue stored;
+  if (Recording* recording = lease.recording()) {
+    recording->use(detail::Access::layout(layout));
+    stored = recording->store(first, count);
+  }
+  if (const auto finished = lease.finish(); !finished) return finished.error();
+  return stored;
 }
 
 namespace detail {

@@ -69,6 +69,8 @@ class Runtime {
     Recording recording;
     /// The frame that it serves; nothing if it is free.
     std::optional<FrameNumber> frame;
+    /// As StoredValue::frame. All leases of one frame have the same.
+    std::uint64_t frame_id = 0;
     bool is_leased = false;
   };
 
@@ -89,6 +91,8 @@ class Runtime {
   std::list<Lease> leases_;
   std::optional<FrameNumber> newest_;
   Tick tick_ = 0;
+  /// It starts from the address, so that two contexts have different ones.
+  std::uint64_t last_frame_id_ = std::uint64_t{reinterpret_cast<std::uintptr_t>(this)} << 16;
   RecordCounts recorded_;
 };
 

@@ -46,6 +46,10 @@ struct Access {
   static void draw_values(auto& commands, const Mesh& mesh, std::span<const Value> values) {
     commands.draw_values(PackedMesh(mesh), values);
   }
+  static void draw_values(auto& commands, const InstancedMesh& mesh,
+                          std::span<const Value> values) {
+    commands.draw_values(mesh, values);
+  }
   static bool bind_values(auto& commands, const Groups* groups, std::span<const Value> values) {
     return commands.bind_values(groups, values);
   }

@@ -50,6 +50,10 @@ bool is_runtime_array(const ShaderType& type) {
   return type.kind == ShaderType::Kind::array && type.count == 0;
 }
 
+bool ends_in_runtime_array(const ShaderType& block) {
+  return !block.members.empty() && is_runtime_array(block.members.back().type);
+}
+
 std::uint32_t storage_alignment(const ShaderType& block) {
   const auto is_wide = [](const ShaderType& part) {
     return part.rows > 1 && size_of(part.scalar) == 8;

@@ -28,6 +28,7 @@ void drop_rising_ranks(std::span<ShaderMember> members);
 [[nodiscard]] bool any_part(const ShaderType& type, bool (*test)(const ShaderType&));
 
 [[nodiscard]] bool is_runtime_array(const ShaderType& type);
+[[nodiscard]] bool ends_in_runtime_array(const ShaderType& block);
 
 /// Whether it is made of numbers of that many bits.
 template <std::uint32_t Bits>

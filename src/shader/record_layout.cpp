@@ -25,32 +25,51 @@ Slot free_slot(const Interface& all) {
   return slot;
 }
 
+/// Has `record` end at `end` or after, so that the fields of the next are aligned too.
+void end_at(const Interface& all, std::uint64_t end, RecordLayout& record) {
+  std::uint32_t alignment = 16;
+  for (const RecordLayout::Field& field : record.fields)
+    alignment = std::max(alignment, storage_alignment(*all.find(field.block)->block));
+  record.stride = round_up(end, alignment);
+}
+
 }  // namespace
 
 RecordLayout lay_out_record(const Interface& all, std::span<const Slot> blocks) {
-  RecordLayout record{.slot = *std::min_element(blocks.begin(), blocks.end())};
-  if (record.slot == push_slot) record.slot = free_slot(all);
-  std::uint64_t end = 0;
-  std::uint32_t widest = 0;
+  RecordLayout record{.slot = push_slot};
   for (const Slot slot : blocks) {
-    const ShaderType& block = *all.find(slot)->block;
-    const std::uint32_t alignment = storage_alignment(block);
-    record.fields.push_back({slot, round_up(end, alignment)});
-    end = std::uint64_t{record.fields.back().offset} + std::max(block.size(), 1U);
-    widest = std::max(widest, alignment);
+    if (!ends_in_runtime_array(*all.find(slot)->block)) record.slot = std::min(record.slot, slot);
   }
-  record.stride = round_up(end, widest);
+  if (record.slot == push_slot) record.slot = free_slot(all);
+  add_fields(all, blocks, record);
   return record;
 }
 
-void add_texture_array(const Interface& all, TextureArray array, MaterialTableLayout& table) {
-  std::uint32_t alignment = 16;
-  for (const RecordLayout::Field& field : table.rows.fields)
-    alignment = std::max(alignment, storage_alignment(*all.find(field.block)->block));
+void add_fields(const Interface& all, std::span<const Slot> blocks, RecordLayout& record) {
+  if (blocks.empty()) return;
+  std::uint64_t end = record.stride;
+  for (const Slot slot : blocks) {
+    const ShaderType& block = *all.find(slot)->block;
+    const std::uint32_t alignment = storage_alignment(block);
+    RecordLayout::Field field{slot, round_up(end, alignment)};
+    end = std::uint64_t{field.offset} + std::max(block.size(), 1U);
+    if (ends_in_runtime_array(block)) {
+      field.span = round_up(std::uint64_t{field.offset} + block.members.back().offset, alignment);
+      end = std::uint64_t{*field.span} + sizeof(ArraySpan);
+    }
+    record.fields.push_back(field);
+  }
+  end_at(all, end, record);
+}
 
+void add_instance_start(const Interface& all, RecordLayout& record) {
+  record.instances = record.stride;
+  end_at(all, std::uint64_t{record.stride} + sizeof(InstanceStart), record);
+}
+
+void add_texture_array(const Interface& all, TextureArray array, MaterialTableLayout& table) {
   array.elements_offset = table.rows.stride;
-  table.rows.stride =
-      round_up(table.rows.stride + 4 * std::uint64_t{array.textures.size()}, alignment);
+  end_at(all, table.rows.stride + 4 * std::uint64_t{array.textures.size()}, table.rows);
   table.array = std::move(array);
 }
 

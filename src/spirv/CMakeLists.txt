@@ -6,6 +6,7 @@ target_sources(ferry_core PRIVATE
   derivatives.cpp
   dialect.cpp
   draw_index.cpp
+  draw_parameters.cpp
   editor.cpp
   entry_point.cpp
   instruction.cpp

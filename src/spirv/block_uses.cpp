@@ -19,7 +19,13 @@ bool has_plain_access(const Instruction& access, std::size_t first) {
   return true;
 }
 
-bool is_movable(const Instruction& use, const std::unordered_set<Id>& pointers) {
+bool is_movable(const Module& module, const BlockUses& block, const Instruction& use,
+                const std::unordered_set<Id>& pointers) {
+  if (block.array_member && use[pointer_operand(use)] == block.variable->id) {
+    if (use.op == Op::OpArrayLength) return use[1] == block.array_member;
+    const Instruction& member = module.definition(use[1]);
+    if (!use.is_access_chain() || member.op != Op::OpConstant) return false;
+  }
   if (makes_pointer(use)) return pointers.contains(use.result);
   if (use.op == Op::OpLoad) return has_plain_access(use, 1);
   return use.op == Op::OpCopyMemory && !pointers.contains(use[0]) && has_plain_access(use, 2);
@@ -36,6 +42,9 @@ BlockUses find_uses(const Shader& shader, Slot slot) {
     uses.variable = &variable;
   }
   if (!uses.variable) return uses;
+  if (const Words& members = module.definition(uses.variable->type).operands;
+      !members.empty() && module.definition(members.back()).op == Op::OpTypeRuntimeArray)
+    uses.array_member = static_cast<std::uint32_t>(members.size() - 1);
 
   // One pass finds them all, since SPIR-V puts a definition before the uses that it dominates.
   const auto code = code_of(module, shader.parsed_entry());
@@ -48,7 +57,8 @@ BlockUses find_uses(const Shader& shader, Slot slot) {
     const auto ids = each->possible_ids();
     if (std::none_of(ids.begin(), ids.end(), [&](Id id) { return pointers.contains(id); }))
       continue;
-    if (!is_movable(*each, pointers) || !pointers.contains((*each)[pointer_operand(*each)]))
+    if (!is_movable(module, uses, *each, pointers) ||
+        !pointers.contains((*each)[pointer_operand(*each)]))
       return {.obstacle = text("uses a pointer into it in ", describe(module, *each),
                                ", in a way that ferry does not rewrite")};
     uses.instructions.push_back(each);

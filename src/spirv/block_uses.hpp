@@ -10,7 +10,10 @@ namespace ferry::spirv {
 struct BlockUses {
   /// Null if the stage does not read the block.
   const Variable* variable = nullptr;
-  /// Each access chain, copy and load that takes the variable or a pointer made from it.
+  /// The block's last member, if that is a runtime array. The variable is then taken only by
+  /// OpArrayLength, and by access chains to one of its members.
+  std::optional<std::uint32_t> array_member;
+  /// Each access chain, copy, load and length that takes the variable or a pointer made from it.
   std::vector<const Instruction*> instructions;
   /// Set if there is any other use. It follows the words "the vertex stage".
   std::optional<std::string> obstacle;

@@ -2,10 +2,15 @@
 
 #include <ferry/shader/record_layout.hpp>
 
+#include "spirv/block_uses.hpp"
+#include "spirv/draw_parameters.hpp"
+#include "spirv/limits.hpp"
+
 namespace ferry::spirv {
 
-void DrawIndex::take_from_instance(std::optional<std::uint32_t> location) {
+void DrawIndex::take_from_instance(std::optional<std::uint32_t> location, bool has_start) {
   find_instance_index();
+  if (has_start) decode_instance_index();
   if (links_) follow_link();
   if (!location) return;
   const Id type = sent_type();
@@ -22,7 +27,7 @@ void DrawIndex::receive(std::uint32_t location) {
   make_flat(variable_, location);
 }
 
-// An entry point may list a built-in only once, so one that is listed but unread is put to use.
+// An entry point may list a built-in only once, so one that is listed is put to use.
 void DrawIndex::find_instance_index() {
   constexpr std::uint32_t instance_index = word(spv::BuiltIn::InstanceIndex);
   for (const Id listed : entry_.listed) {
@@ -33,6 +38,53 @@ void DrawIndex::find_instance_index() {
   }
   add_input(editor_.int_type());
   editor_.decorate(variable_, spv::Decoration::BuiltIn, {instance_index});
+}
+
+Id DrawIndex::compute(Op op, Words operands) {
+  return editor_.compute_before(first_statement(), op, editor_.int_type(), std::move(operands));
+}
+
+void DrawIndex::decode_instance_index() {
+  const Instruction& start = first_statement();
+  encoded_ = load(start);
+  if (type_ != editor_.int_type()) encoded_ = compute(Op::OpBitcast, {encoded_});
+  const Id flag = editor_.int_constant(InstanceStart::flag);
+  is_flagged_ =
+      editor_.compute_before(start, Op::OpUGreaterThanEqual, editor_.bool_type(), {encoded_, flag});
+  const Id middle = compute(
+      Op::OpShiftRightLogical,
+      {compute(Op::OpISub, {encoded_, flag}), editor_.int_constant(InstanceStart::chunk_bits)});
+  const Id selected = compute(Op::OpSelect, {is_flagged_, middle, encoded_});
+  type_ = editor_.int_type();
+  variable_ = editor_.global(spv::StorageClass::Private, type_, "ferry_selected");
+  editor_.insert_before(start, {.op = Op::OpStore, .operands = {variable_, selected}});
+}
+
+void DrawIndex::restore_draw_parameters(std::span<const Id> start) {
+  for (const auto& [variable, built_in, reads] : find_draw_parameters(shader_).read) {
+    const Id zero = editor_.int_constant(0);
+    Id value = zero;
+    if (!start.empty() && built_in != spv::BuiltIn::DrawIndex) {
+      const bool is_base = built_in == spv::BuiltIn::BaseInstance;
+      value = compute(Op::OpLoad, {start[is_base ? 1 : 0]});
+      if (!is_base) {
+        const Id low = editor_.int_constant(InstanceStart::chunk - 1);
+        value = compute(Op::OpIAdd, {value, compute(Op::OpBitwiseAnd, {encoded_, low})});
+      }
+      value = compute(Op::OpSelect, {is_flagged_, value, zero});
+    }
+    const Instruction& at = first_statement();
+    if (variable->type != editor_.int_type())
+      value = editor_.compute_before(at, Op::OpBitcast, variable->type, {value});
+    const Id own = editor_.global(spv::StorageClass::Private, variable->type,
+                                  "ferry_" + module_.name(variable->id).substr(0, longest_name));
+    editor_.insert_before(at, {.op = Op::OpStore, .operands = {own, value}});
+    for (const Instruction* read : reads) {
+      Instruction changed = *read;
+      changed.operands[pointer_operand(*read)] = own;
+      editor_.replace(*read, std::move(changed));
+    }
+  }
 }
 
 void DrawIndex::follow_link() {

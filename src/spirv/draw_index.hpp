@@ -11,10 +11,18 @@ namespace ferry::spirv {
 class DrawIndex {
  public:
   DrawIndex(const Shader& shader, StageEditor& editor, std::optional<Slot> links)
-      : module_(shader.parsed()), entry_(shader.parsed_entry()), editor_(editor), links_(links) {}
+      : shader_(shader),
+        module_(shader.parsed()),
+        entry_(shader.parsed_entry()),
+        editor_(editor),
+        links_(links) {}
 
-  /// For the vertex stage. With a `location`, it also sends the index there.
-  void take_from_instance(std::optional<std::uint32_t> location);
+  /// For the vertex stage. With a `location`, it also sends the index there. `has_start` says that
+  /// the records have an InstanceStart.
+  void take_from_instance(std::optional<std::uint32_t> location, bool has_start);
+  /// Then gives the stage the draw parameters that it would have had unmerged. `start` is empty, or
+  /// a private variable for each number of the InstanceStart.
+  void restore_draw_parameters(std::span<const Id> start);
   /// For the fragment stage.
   void receive(std::uint32_t location);
 
@@ -27,13 +35,17 @@ class DrawIndex {
 
  private:
   void find_instance_index();
+  void decode_instance_index();
   void follow_link();
+  /// Computes an integer at the start of the entry point.
+  Id compute(Op op, Words operands);
   void add_input(Id type);
   void make_flat(Id variable, std::uint32_t location);
   Id sent_type();
   Id load(const Instruction& at);
   Id component(const Instruction& at, std::uint32_t which);
 
+  const Shader& shader_;
   const Module& module_;
   const EntryPoint& entry_;
   StageEditor& editor_;
@@ -41,6 +53,9 @@ class DrawIndex {
   /// The variable that holds the index, or the pair.
   Id variable_ = 0;
   Id type_ = 0;
+  /// The instance index as the driver gave it, and whether it has InstanceStart::flag.
+  Id encoded_ = 0;
+  Id is_flagged_ = 0;
 };
 
 }  // namespace ferry::spirv

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "spirv/limits.hpp"
+
 namespace ferry::spirv {
 namespace {
 
@@ -96,8 +98,7 @@ void Editor::decorate(Target target, spv::Decoration kind, const Words& literals
 }
 
 void Editor::name_member(Id structure, std::uint32_t member, std::string_view name) {
-  constexpr std::size_t longest = 1024;  // keeps the instruction within its 65,535 words
-  if (name.empty() || name.size() > longest) return;
+  if (name.empty() || name.size() > 2 * longest_name) return;
   annotate({.op = Op::OpMemberName, .operands = with_string({structure, member}, name)});
 }
 

@@ -28,4 +28,8 @@ inline constexpr std::size_t max_assumed_constants = 32;
 /// For moving one block. A load of a whole block becomes a load of each of its members.
 inline constexpr std::size_t max_added_ids = std::size_t{1} << 18;
 
+/// Of a shader's name that the rewriter puts into one of its own, which keeps that instruction
+/// within its 65,535 words.
+inline constexpr std::size_t longest_name = 512;
+
 }  // namespace ferry::spirv

@@ -1,11 +1,14 @@
-// In GLSL's terms, `object.model` becomes `ferry_records.at[gl_InstanceIndex].object.model`.
+// In GLSL's terms, `object.model` becomes `ferry_records.at[gl_InstanceIndex].object.model`. A
+// runtime array stays in its block, where `skin.joints[i]` becomes `skin.joints[first + i]`.
 #include "spirv/move_to_record.hpp"
 
 #include <algorithm>
 #include <map>
 #include <unordered_set>
+#include <utility>
 
 #include "spirv/block_uses.hpp"
+#include "spirv/limits.hpp"
 
 namespace ferry::spirv {
 namespace {
@@ -18,8 +21,15 @@ struct Field {
   BlockUses uses;
   std::uint32_t offset = 0;
   /// The block's type without the Block decoration, which no member may have. It is a copy
-  /// because blocks that stay may share the original.
+  /// because blocks that stay may share the original. It leaves a runtime array out, and is 0 if
+  /// the block has nothing else.
   Id type = 0;
+  /// Its place among the members of the record's type.
+  std::uint32_t member = 0;
+  /// For a runtime array, the private variables that hold its ArraySpan.
+  Id first = 0;
+  Id length = 0;
+  Id last = 0;
 };
 
 class RecordMover {
@@ -31,26 +41,52 @@ class RecordMover {
         editor_(editor),
         loads_early_(shader.stage() == Stage::fragment) {}
 
-  void declare_records(std::vector<Field>& fields, std::span<const RecordWord> words) {
+  /// Returns a private variable that holds each of `words`.
+  std::vector<Id> declare_records(std::vector<Field>& fields, std::span<const RecordWord> words) {
     Words members;
     for (Field& field : fields) {
-      field.type = copy_structure(field.uses.variable->type);
+      if (field.uses.array_member == 0U) continue;
+      field.type = copy_structure(field.uses);
+      field.member = static_cast<std::uint32_t>(members.size());
       members.push_back(field.type);
     }
-    if (!words.empty()) members.resize(fields.size() + words.size(), editor_.int_type());
+    const auto first_word = static_cast<std::uint32_t>(members.size());
+    if (!words.empty()) members.resize(first_word + words.size(), editor_.int_type());
     const Id record = editor_.declare(Op::OpTypeStruct, 0, members);
     for (std::uint32_t i = 0; i < words.size(); ++i) {
-      const auto member = static_cast<std::uint32_t>(fields.size()) + i;
-      editor_.decorate({record, member}, Decoration::Offset, {words[i].offset});
-      editor_.name_member(record, member, words[i].name);
+      editor_.decorate({record, first_word + i}, Decoration::Offset, {words[i].offset});
+      editor_.name_member(record, first_word + i, words[i].name);
     }
-    for (std::uint32_t member = 0; member < fields.size(); ++member) {
-      editor_.decorate({record, member}, Decoration::Offset, {fields[member].offset});
-      editor_.name_member(record, member, module_.name(fields[member].uses.variable->id));
+    for (const Field& field : fields) {
+      if (field.type == 0) continue;
+      editor_.decorate({record, field.member}, Decoration::Offset, {field.offset});
+      editor_.name_member(record, field.member, module_.name(field.uses.variable->id));
     }
     records_ = editor_.storage_array(record, array_.layout.stride, array_.layout.slot, array_.name);
+    std::vector<Id> copies;
+    for (std::uint32_t i = 0; i < words.size(); ++i)
+      copies.push_back(load_word(first_word + i, words[i].name));
+    return copies;
   }
 
+  void redirect(const Instruction& use, const Field& field) {
+    Instruction changed = use;
+    if (use.is_access_chain()) clamp_indices(use, field, changed.operands);
+    const Id pointer = use[pointer_operand(use)];
+    if (use.op == Op::OpArrayLength) {
+      const Id length = editor_.compute_before(use, Op::OpLoad, editor_.int_type(), {field.length});
+      changed = {Op::OpBitcast, use.type, use.result, {length}};
+    } else if (array_pointers_.contains(pointer) ||
+               (field.uses.array_member && pointer == field.uses.variable->id &&
+                module_.definition(use[1])[0] == field.uses.array_member)) {
+      if (makes_pointer(use)) array_pointers_.insert(use.result);
+    } else {
+      point_at_record(use, field, changed);
+    }
+    editor_.replace(use, std::move(changed));
+  }
+
+ private:
   /// Loads an integer `member` of the record into a private variable, before all else.
   Id load_word(std::uint32_t member, std::string_view name) {
     const Instruction& start = index_.first_statement();
@@ -62,17 +98,15 @@ class RecordMover {
     return copy;
   }
 
-  void redirect(const Instruction& use, const Field& field, std::uint32_t member) {
+  void point_at_record(const Instruction& use, const Field& field, Instruction& changed) {
     const Variable& block = *field.uses.variable;
-    Instruction changed = use;
-    if (use.is_access_chain()) clamp_indices(use, changed.operands);
     Id& pointer = changed.operands[pointer_operand(use)];
     const bool takes_whole = module_.pointee_of(pointer) == block.type;
     const bool is_private = private_pointers_.contains(pointer) ||
                             (loads_early_ && pointer == block.id && use.is_access_chain() &&
-                             take_from_copy(changed, field, member));
+                             take_from_copy(changed, field));
     if (is_private && makes_pointer(use)) private_pointers_.insert(use.result);
-    if (pointer == block.id) pointer = chain(use, field.type, record_member(use, member));
+    if (pointer == block.id) pointer = chain(use, field.type, record_member(use, field.member));
     const Class storage = is_private ? Class::Private : Class::StorageBuffer;
 
     if (makes_pointer(use)) {
@@ -86,14 +120,12 @@ class RecordMover {
                                               load_members(use, pointer, block.type));
       changed = {.op = Op::OpStore, .operands = {use[0], value}};
     }
-    editor_.replace(use, std::move(changed));
   }
 
- private:
   // The records share one descriptor, so robust buffer access would let an index past the end reach
   // another draw's. Every device gets the clamp: a host need not tell ferry that its access is
   // robust.
-  void clamp_indices(const Instruction& chain_into_block, Words& operands) {
+  void clamp_indices(const Instruction& chain_into_block, const Field& field, Words& operands) {
     const Instruction* type = &module_.definition(module_.pointee_of(operands[0]));
     for (Id& index : std::span(operands).subspan(1)) {
       if (type->op == Op::OpTypeStruct) {
@@ -102,9 +134,26 @@ class RecordMover {
       }
       const std::uint32_t count =
           type->op == Op::OpTypeArray ? module_.definition((*type)[1])[0] : (*type)[1];
-      index = clamped(chain_into_block, index, count);
+      index = type->op == Op::OpTypeRuntimeArray ? within_span(chain_into_block, index, field)
+                                                 : clamped(chain_into_block, index, count);
       type = &module_.definition((*type)[0]);
     }
+  }
+
+  /// The element for `index` of the draw's own array, among those of all draws.
+  Id within_span(const Instruction& at, Id index, const Field& field) {
+    const Id number = editor_.int_type();
+    const auto compute = [&](Op op, Words operands) {
+      return editor_.compute_before(at, op, number, std::move(operands));
+    };
+    const Instruction& type = module_.type_of(index);
+    const Id narrow = type[0] == 32 ? index : compute(Op::OpSConvert, {index});
+    Id length = compute(Op::OpLoad, {field.length});
+    if (type[0] > 32) length = editor_.compute_before(at, Op::OpSConvert, type.result, {length});
+    const Id is_within = editor_.compute_before(at, Op::OpULessThan, editor_.bool_type(),
+                                                {type[0] > 32 ? index : narrow, length});
+    const Id own = compute(Op::OpIAdd, {compute(Op::OpLoad, {field.first}), narrow});
+    return compute(Op::OpSelect, {is_within, own, compute(Op::OpLoad, {field.last})});
   }
 
   /// `index` if it is below `count`, and else the last. A negative one compares as a large one.
@@ -149,13 +198,13 @@ class RecordMover {
 
   // Drivers leave storage reads where they find them, a number at a time, and each pixel then waits
   // for one after another. So the fragment stage reads whole leaves first, into private variables.
-  bool take_from_copy(Instruction& chain_into_block, const Field& field, std::uint32_t member) {
+  bool take_from_copy(Instruction& chain_into_block, const Field& field) {
     constexpr std::size_t most_copies = 16;
     Words& operands = chain_into_block.operands;
     const auto leaf = leaf_of(chain_into_block, field.uses.variable->type);
     if (!leaf) return false;
     const auto indices = std::span(operands).subspan(1, leaf->depth);
-    Words path{member};
+    Words path{field.member};
     for (const Id index : indices) path.push_back(module_.definition(index)[0]);
     if (!copies_.contains(path) && copies_.size() == most_copies) return false;
 
@@ -166,7 +215,7 @@ class RecordMover {
       const Id array = editor_.declare(Op::OpTypeArray, 0, {leaf->type, editor_.int_constant(1)});
       copy = editor_.global(Class::Private, array, "ferry_copy");
       const Instruction& start = index_.first_statement();
-      Words source = record_member(start, member);
+      Words source = record_member(start, field.member);
       source.insert(source.end(), indices.begin(), indices.end());
       const Id value = editor_.compute_before(start, Op::OpLoad, leaf->type,
                                               {chain(start, leaf->type, std::move(source))});
@@ -202,12 +251,17 @@ class RecordMover {
     return values;
   }
 
-  Id copy_structure(Id original) {
-    const Id copy = editor_.declare(Op::OpTypeStruct, 0, module_.definition(original).operands);
+  Id copy_structure(const BlockUses& block) {
+    const Id original = block.variable->type;
+    Words members = module_.definition(original).operands;
+    if (block.array_member) members.pop_back();
+    const Id copy = editor_.declare(Op::OpTypeStruct, 0, members);
     for (const Instruction& global : module_.globals()) {
       const bool kept = global.op == Op::OpName || global.op == Op::OpMemberName ||
                         global.op == Op::OpMemberDecorate;
-      if (!kept || global[0] != original) continue;
+      if (!kept || global[0] != original ||
+          (global.op != Op::OpName && global[1] == block.array_member))
+        continue;
       Instruction annotation = global;
       annotation.operands[0] = copy;
       editor_.annotate(std::move(annotation));
@@ -224,6 +278,8 @@ class RecordMover {
   /// The private copy of each leaf, by its path from the record, and the pointers into those.
   std::map<Words, Id> copies_;
   std::unordered_set<Id> private_pointers_;
+  /// The pointers into runtime arrays.
+  std::unordered_set<Id> array_pointers_;
 };
 
 }  // namespace
@@ -231,21 +287,29 @@ class RecordMover {
 std::vector<Id> move_to_record(const Shader& shader, const RecordArray& array, DrawIndex& index,
                                StageEditor& editor, std::span<const RecordWord> words) {
   std::vector<Field> fields;
+  std::vector<RecordWord> all_words(words.begin(), words.end());
   for (const RecordLayout::Field& field : array.layout.fields) {
-    editor.remove_variables(field.block);
     BlockUses uses = find_uses(shader, field.block);
+    editor.remove_variables(field.block, uses.array_member ? uses.variable->id : 0);
+    if (uses.array_member) {
+      std::uint32_t offset = *field.span;
+      const std::string name = shader.parsed().name(uses.variable->id).substr(0, longest_name);
+      for (const char* part : {"ferry_span_first_", "ferry_span_length_", "ferry_span_last_"})
+        all_words.push_back({part + name, std::exchange(offset, offset + 4)});
+    }
     if (uses.variable) fields.push_back({std::move(uses), field.offset});
   }
   if (fields.empty() && words.empty()) return {};
   RecordMover mover(shader, array, index, editor);
-  mover.declare_records(fields, words);
-  std::vector<Id> copies;
-  for (const RecordWord& word : words)
-    copies.push_back(
-        mover.load_word(static_cast<std::uint32_t>(fields.size() + copies.size()), word.name));
-  for (std::uint32_t member = 0; member < fields.size(); ++member)
-    for (const Instruction* use : fields[member].uses.instructions)
-      mover.redirect(*use, fields[member], member);
+  std::vector<Id> copies = mover.declare_records(fields, all_words);
+  std::size_t next = words.size();
+  for (Field& field : fields) {
+    if (field.uses.array_member) {
+      for (Id* number : {&field.first, &field.length, &field.last}) *number = copies[next++];
+    }
+    for (const Instruction* use : field.uses.instructions) mover.redirect(*use, field);
+  }
+  copies.resize(words.size());
   return copies;
 }
 

@@ -2,11 +2,11 @@
 #include <ferry/shader/rewrite.hpp>
 
 #include <algorithm>
-#include <unordered_set>
 
 #include "message.hpp"
 #include "shader/members.hpp"
 #include "spirv/block_uses.hpp"
+#include "spirv/draw_parameters.hpp"
 #include "spirv/limits.hpp"
 #include "spirv/locations.hpp"
 #include "spirv/opcodes.hpp"
@@ -44,7 +44,7 @@ Obstacle width_obstacle(const Shader& shader, Slot slot, spv::Capability for_8,
 std::size_t added_ids(const Module& module, const BlockUses& uses) {
   constexpr std::size_t for_declarations = 256;
   constexpr std::size_t for_each_load = 5;
-  constexpr std::size_t for_each_clamp = 3;
+  const std::size_t for_each_clamp = uses.array_member ? 9 : 3;
   std::size_t loads = uses.instructions.size();
   std::size_t indices = 0;
   for (const Instruction* use : uses.instructions) {
@@ -65,6 +65,7 @@ Obstacle room_obstacle(const Module& module, std::size_t added) {
 /// Requires a type that has been reflected, which bounds the walk.
 bool has_specialized_length(const Module& module, Id id) {
   const Instruction& type = module.definition(id);
+  if (type.op == Op::OpTypeRuntimeArray) return has_specialized_length(module, type[0]);
   if (type.op == Op::OpTypeArray)
     return module.definition(type[1]).op != Op::OpConstant ||
            has_specialized_length(module, type[0]);
@@ -73,13 +74,32 @@ bool has_specialized_length(const Module& module, Id id) {
                      [&](Id member) { return has_specialized_length(module, member); });
 }
 
-/// What keeps a block where it is, whichever the route.
-Obstacle move_obstacle(const Shader& shader, Slot slot) {
+enum class Destination : std::uint8_t { push_constants, record };
+
+/// Why a resource of its kind and type can't move there.
+Obstacle kind_obstacle(const Resource& resource, Destination to) {
+  const bool is_array = to == Destination::record && resource.kind == ResourceKind::storage_block &&
+                        ends_in_runtime_array(*resource.block);
+  if (!is_array && resource.kind != ResourceKind::uniform_block &&
+      resource.kind != ResourceKind::push_block) {
+    return text(
+        "has ", to_string(resource), " there, and only uniform and push blocks can move",
+        to == Destination::record ? ", and storage blocks that end in a runtime array" : "");
+  }
+  if (resource.writable_in != 0) return "does not declare it readonly";
+  for (const ShaderMember& member : resource.block->members) {
+    const bool is_last = is_array && &member == &resource.block->members.back();
+    if (any_part(is_last ? member.type.element() : member.type, is_runtime_array))
+      return "gives it an array without a length";
+  }
+  return std::nullopt;
+}
+
+/// What keeps a block where it is.
+Obstacle move_obstacle(const Shader& shader, Slot slot, Destination to) {
   const Resource* resource = shader.resources().find(slot);
   if (!resource) return std::nullopt;
-  if (resource->kind != ResourceKind::uniform_block && resource->kind != ResourceKind::push_block)
-    return text("has ", to_string(*resource), " there, and only uniform and push blocks can move");
-  if (any_part(*resource->block, is_runtime_array)) return "gives it an array without a length";
+  if (Obstacle reason = kind_obstacle(*resource, to)) return reason;
   const Module& module = shader.parsed();
   for (const Variable& variable : shader.parsed_entry().variables) {
     if (variable.slot != slot) continue;
@@ -92,6 +112,8 @@ Obstacle move_obstacle(const Shader& shader, Slot slot) {
   }
   const BlockUses uses = find_uses(shader, slot);
   if (uses.obstacle) return uses.obstacle;
+  if (uses.variable && !uses.array_member && ends_in_runtime_array(*resource->block))
+    return "does not declare its runtime array last";
   if (Obstacle reason = room_obstacle(module, added_ids(module, uses))) return reason;
   return removal_obstacle(shader, slot);
 }
@@ -101,7 +123,7 @@ bool is_constant(const Instruction& value) {
 }
 
 Obstacle stage_push_obstacle(const Shader& shader, Slot slot) {
-  if (Obstacle reason = move_obstacle(shader, slot)) return reason;
+  if (Obstacle reason = move_obstacle(shader, slot, Destination::push_constants)) return reason;
   if (const Resource* other = shader.resources().find(push_slot))
     return text("already has ", to_string(*other));
   const BlockUses uses = find_uses(shader, slot);
@@ -116,30 +138,10 @@ Obstacle stage_push_obstacle(const Shader& shader, Slot slot) {
   return std::nullopt;
 }
 
-Obstacle read_of_draw_parameter(const Module& module, Target target) {
-  const auto built_in = module.decoration(target, spv::Decoration::BuiltIn);
-  if (built_in == word(spv::BuiltIn::InstanceIndex))
-    return "reads the instance index, which a batch takes over";
-  if (built_in == word(spv::BuiltIn::BaseInstance))
-    return "reads the base instance, which a batch takes over";
-  if (built_in == word(spv::BuiltIn::DrawIndex))
-    return "reads the draw index, which changes when draws merge";
-  return std::nullopt;
-}
-
 /// What keeps draws from merging, whichever the block.
 Obstacle merge_obstacle(const Shader& shader) {
   const Module& module = shader.parsed();
-  std::unordered_set<Id> seen;
-  for (const Variable& variable : shader.parsed_entry().variables) {
-    if (variable.storage != spv::StorageClass::Input) continue;
-    if (Obstacle reason = read_of_draw_parameter(module, variable.id); reason && variable.used)
-      return reason;
-    const Instruction& type = module.definition(variable.type);
-    if (type.op != Op::OpTypeStruct || !seen.insert(type.result).second) continue;
-    for (std::uint32_t member = 0; member < type.operands.size(); ++member)
-      if (Obstacle reason = read_of_draw_parameter(module, {type.result, member})) return reason;
-  }
+  if (Obstacle reason = find_draw_parameters(shader).obstacle) return reason;
   for (const Instruction* instruction : code_of(module, shader.parsed_entry())) {
     if (is_subgroup_operation(module, *instruction))
       return "uses subgroup operations, which would mix the invocations of merged draws";
@@ -151,7 +153,7 @@ Obstacle merge_obstacle(const Shader& shader) {
 }
 
 Obstacle stage_batch_obstacle(const Shader& shader, Slot slot) {
-  if (Obstacle reason = move_obstacle(shader, slot)) return reason;
+  if (Obstacle reason = move_obstacle(shader, slot, Destination::record)) return reason;
   const Resource* block = shader.resources().find(slot);
   // The capabilities for uniform blocks imply those for storage buffers.
   if (slot != push_slot || !block || block->used_in == 0) return std::nullopt;

@@ -55,9 +55,21 @@ Result<void> check_field(const Shader& shader, const RecordLayout& record, std::
   const Resource* resource = shader.resources().find(field.block);
   if (!resource || resource->used_in == 0) return {};
   const std::uint32_t alignment = storage_alignment(*resource->block);
-  const std::uint32_t size = resource->block->size();
+  std::uint64_t size = resource->block->size();
+  if (ends_in_runtime_array(*resource->block)) {
+    const std::uint64_t members_end =
+        std::uint64_t{field.offset} + resource->block->members.back().offset;
+    if (!field.span || *field.span % alignment != 0 || *field.span < members_end ||
+        field.block == record.slot) {
+      return fail(
+          ErrorCode::invalid_argument, to_string(*resource),
+          " has a runtime array, which needs its slot and an aligned span after its members");
+    }
+    size = std::uint64_t{*field.span} + sizeof(ArraySpan) - field.offset;
+  }
   const bool last = index + 1 == record.fields.size();
-  const std::uint32_t end = last ? record.stride : record.fields[index + 1].offset;
+  const std::uint32_t end =
+      last ? record.instances.value_or(record.stride) : record.fields[index + 1].offset;
   if (field.offset % alignment == 0 && record.stride % alignment == 0 && field.offset < end &&
       size <= end - field.offset && end <= record.stride)
     return {};
@@ -90,6 +102,12 @@ class MoveChecker {
  private:
   Result<void> check(const RecordLayout& record) {
     added_.push_back(record.slot);
+    if (const auto start = record.instances;
+        start &&
+        (*start % 4 != 0 || std::uint64_t{*start} + sizeof(InstanceStart) > record.stride)) {
+      return fail(ErrorCode::invalid_argument, "the start of the instances does not fit at offset ",
+                  *start, " of a record with stride ", record.stride);
+    }
     for (std::size_t index = 0; index < record.fields.size(); ++index) {
       if (auto moved = note(record.fields[index].block, batch_obstacle); !moved) return moved;
       for (const Shader& shader : stages_)
@@ -169,13 +187,21 @@ void move_to_instances(const Shader& shader, const Rewrite& moves,
   const auto& table = moves.materials;
   DrawIndex index(shader, editor, table ? std::optional(table->links) : std::nullopt);
   const bool reads = is_among(shader, moves, &Resource::used_in);
-  if (shader.stage() == Stage::vertex) {
-    if (location || reads) index.take_from_instance(location);
+  const bool takes_instance = shader.stage() == Stage::vertex && (location || reads);
+  std::vector<RecordWord> start_words;
+  if (takes_instance) {
+    if (const auto offset = moves.record ? moves.record->instances : std::nullopt)
+      start_words = {{"ferry_first_instance", *offset}, {"ferry_base_instance", *offset + 4}};
+    index.take_from_instance(location, !start_words.empty());
   } else if (location && shader.stage() == Stage::fragment) {
     index.receive(*location);
   }
-  if (moves.record)
-    move_to_record(shader, {*moves.record, "ferry_records", &DrawIndex::record}, index, editor);
+  std::vector<Id> start;
+  if (moves.record) {
+    start = move_to_record(shader, {*moves.record, "ferry_records", &DrawIndex::record}, index,
+                           editor, start_words);
+  }
+  if (takes_instance) index.restore_draw_parameters(start);
   if (!table) return;
   const std::vector<Id> elements = move_to_record(
       shader, {table->rows, "ferry_materials", &DrawIndex::material}, index, editor,

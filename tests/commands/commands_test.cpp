@@ -279,9 +279,10 @@ TEST_F(Commands, RewriteThatFailsSaysWhyAndWritesNothing) {
     return Arguments{"rewrite", first, "--block", block, "--route", route, "-o", out};
   };
   const std::string block = "layout(binding = 0) uniform U { vec4 v[16]; float more; };";
-  const fs::path large = glsl("large.vert", block, "gl_Position = v[0] * gl_InstanceIndex;");
+  const fs::path large =
+      glsl("large.vert", block, "gl_Position = v[0] * float(anyInvocation(true));");
   expect_failure(rewrite(large, "0.0", "push"), 3, large, "260 bytes, and the limit is 256");
-  expect_failure(rewrite(large, "0.0", "batch"), 3, large, "instance");
+  expect_failure(rewrite(large, "0.0", "batch"), 3, large, "subgroup");
   expect_failure(rewrite(vertex, "0.7", "batch"), 1, vertex, "no block at set 0, binding 7");
   expect_failure(rewrite(vertex, "0.0", "inline"), 2, "--route", "inline");
   for (const char* wrong : {"0", "0.", "0.0.0", "-1.0", "0.4294967296"}) {

@@ -25,8 +25,8 @@ const std::string vertex_source = R"(
   layout(set = 2, binding = 0) uniform Object { mat4 model; } object;
   void main() {
     gl_Position = camera.view * object.model * vec4(gl_VertexIndex);
-  #ifdef INSTANCED
-    gl_Position.x += gl_InstanceIndex;
+  #ifdef VOTES
+    gl_Position.x += float(anyInvocation(true));
   #endif
   })";
 const std::string fragment_source = R"(
@@ -123,7 +123,7 @@ TEST_F(Rewrite, NamesWhatIsWrongAndWritesNothing) {
   expect_one_line_failure(plan({"--route", "push"}), 2, "--block");
   expect_one_line_failure(rewrite({"--per-draw", "object=fast"}), 2, "object=fast");
   expect_one_line_failure(rewrite({"--per-draw", "objekt"}), 1, "objekt");
-  expect_one_line_failure(rewrite({"--per-draw", "object=batch", "-DINSTANCED"}), 3, "instance");
+  expect_one_line_failure(rewrite({"--per-draw", "object=batch", "-DVOTES"}), 3, "instance");
   expect_one_line_failure(
       plan({"-DRICH", "--layout", vertex, "--layout", fragment, "--layout-define", "PLAIN"}), 1,
       "glow");
@@ -150,7 +150,7 @@ TEST_F(Rewrite, GivesTheWordsThatTheDeviceGets) {
       flags.insert(flags.end(), {"--layout", write_words(folder / "rich.vert.spv", rich[0]),
                                  "--layout", write_words(folder / "rich.frag.spv", rich[1])});
     }
-    for (const char* macro : {"PLAIN", "RICH", "INSTANCED"}) {
+    for (const char* macro : {"PLAIN", "RICH", "VOTES"}) {
       SCOPED_TRACE(macro + testing::PrintToString(flags));
       const Modules source = permutation(macro);
       const vk::Program program =

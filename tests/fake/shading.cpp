@@ -2,6 +2,7 @@
 
 #include <ferry/shader/record_layout.hpp>
 
+#include <algorithm>
 #include <cstring>
 #include <map>
 
@@ -17,6 +18,10 @@ constexpr std::string_view materials_name = "ferry_materials";
 constexpr std::string_view textures_name = "ferry_textures";
 // A row has the element of each texture that is read, under this name and its place in the row.
 constexpr std::string_view element_prefix = "ferry_texture_";
+// A record has these for a block's runtime array, before the block's name.
+constexpr std::string_view first_prefix = "ferry_span_first_";
+constexpr std::string_view length_prefix = "ferry_span_length_";
+constexpr std::string_view first_instance_name = "ferry_first_instance";
 // The one shader that is run: given both blocks, it picks every draw of a list.
 constexpr std::string_view candidates_name = "candidates";
 constexpr std::string_view picked_name = "picked";
@@ -44,18 +49,32 @@ bool ends_in_runtime_array(const ShaderType& block) {
   return last.kind == ShaderType::Kind::array && last.count == 0;
 }
 
+using Words = std::map<std::string, std::uint32_t, std::less<>>;
+
 class Invocation {
  public:
   Invocation(CommandBuffer& commands, const BoundState& bound, Draw& draw)
       : commands_(commands), bound_(bound), draw_(draw), link_{draw.instance, 0} {
+    const auto records =
+        std::ranges::find(bound.pipeline->resources, records_name,
+                          [](const Resource& each) { return name_of(each.names); });
+    const bool has_records = records != bound.pipeline->resources.end();
+    const bool is_flagged = has_records && draw.instance >= InstanceStart::flag;
+    if (is_flagged) link_.record = (draw.instance - InstanceStart::flag) / InstanceStart::chunk;
     for (const Resource& resource : bound.pipeline->resources) {
       if (name_of(resource.names) != links_name) continue;
       const Bytes bytes =
-          read_bytes("a link", resolve(resource, 0), draw.instance * sizeof link_, sizeof link_);
+          read_bytes("a link", resolve(resource, 0), link_.record * sizeof link_, sizeof link_);
       std::memcpy(&link_, bytes.data(), sizeof link_);
     }
     for (const Resource& resource : bound.pipeline->resources) {
       if (name_of(resource.names) == materials_name) read_elements(resource);
+    }
+    if (has_records) words_ = words_of(*records, link_.record);
+    if (const auto first = words_.find(first_instance_name); first != words_.end()) {
+      draw.instance = is_flagged ? first->second + draw.instance % InstanceStart::chunk : 0;
+    } else {
+      require(!is_flagged, "the shader can't take instance {} apart", draw.instance);
     }
   }
 
@@ -74,6 +93,8 @@ class Invocation {
       if (name == records_name || name == materials_name) {
         read_record(*resource.block, descriptor,
                     name == records_name ? link_.record : link_.material);
+      } else if (words_.contains(std::string(first_prefix) + name)) {
+        read_pooled(name, *resource.block, descriptor);
       } else if (resource.block) {
         const ShaderType& block = *resource.block;
         const VkDeviceSize tail = ends_in_runtime_array(block) ? descriptor.range : 0;
@@ -106,15 +127,35 @@ class Invocation {
   }
 
   void read_elements(const Resource& rows) {
-    const ShaderType& array = rows.block->members.back().type;
+    for (const auto& [name, element] : words_of(rows, link_.material))
+      elements_[static_cast<std::uint32_t>(std::stoul(name.substr(element_prefix.size())))] =
+          element;
+  }
+
+  /// The numbers of ferry's own in one record or row.
+  Words words_of(const Resource& records, std::uint32_t index) {
+    const ShaderType& array = records.block->members.back().type;
+    Words words;
     for (const ShaderMember& field : array.element().members) {
+      if (field.type.kind != ShaderType::Kind::scalar) continue;
       const std::string& name = name_of(field.names);
-      if (!name.starts_with(element_prefix)) continue;
-      const auto place = static_cast<std::uint32_t>(std::stoul(name.substr(element_prefix.size())));
-      const Bytes bytes = read_bytes(name, resolve(rows, 0),
-                                     VkDeviceSize{link_.material} * array.stride + field.offset, 4);
-      std::memcpy(&elements_[place], bytes.data(), bytes.size());
+      const Bytes bytes = read_bytes(name, resolve(records, 0),
+                                     VkDeviceSize{index} * array.stride + field.offset, 4);
+      std::memcpy(&words[name], bytes.data(), bytes.size());
     }
+    return words;
+  }
+
+  /// Puts the draw's own elements after the block's other members, which read_record() finds.
+  void read_pooled(const std::string& name, const ShaderType& block, const Descriptor& descriptor) {
+    const ShaderMember& array = block.members.back();
+    const VkDeviceSize stride = array.type.stride;
+    const Bytes elements = read_bytes(
+        name, descriptor, array.offset + words_.at(std::string(first_prefix) + name) * stride,
+        words_.at(std::string(length_prefix) + name) * stride);
+    Bytes& bytes = draw_.blocks[name];
+    bytes.resize(array.offset);
+    bytes.insert(bytes.end(), elements.begin(), elements.end());
   }
 
   /// The draw keeps each under its place among the material's.
@@ -160,8 +201,12 @@ class Invocation {
     const ShaderMember& array = records.members.back();
     const VkDeviceSize start = array.offset + VkDeviceSize{index} * array.type.stride;
     for (const ShaderMember& field : array.type.element().members) {
-      if (name_of(field.names).starts_with(element_prefix)) continue;
-      read_block(name_of(field.names), descriptor, start + field.offset, field.type.size());
+      if (field.type.kind == ShaderType::Kind::scalar) continue;
+      const std::string& name = name_of(field.names);
+      const Bytes members = read_bytes(name, descriptor, start + field.offset, field.type.size());
+      Bytes& bytes = draw_.blocks[name];
+      bytes.resize(std::max(bytes.size(), members.size()));
+      std::ranges::copy(members, bytes.begin());
     }
   }
 
@@ -182,6 +227,7 @@ class Invocation {
   const BoundState& bound_;
   Draw& draw_;
   DrawLink link_;
+  Words words_;
   /// The element of each texture, by its place in the row.
   std::map<std::uint32_t, std::uint32_t> elements_;
 };

@@ -168,9 +168,11 @@ Exercised exercise(std::span<const std::uint32_t> words) {
     done.pushed += moves_blocks(stages, {.push = slot}, push_obstacle(stages, slot).has_value());
     if (!batch_obstacle(stages, slot, locations)) batched.push_back(slot);
   }
-  if (!batched.empty())
-    done.batched += moves_blocks(stages, {.record = lay_out_record(all, batched)}, false);
-  if (!batched.empty()) moves_blocks(stages, as_material(stages, all, batched), false);
+  if (batched.empty()) return done;
+  RecordLayout record = lay_out_record(all, batched);
+  if (reads_instances(stages)) add_instance_start(all, record);
+  done.batched += moves_blocks(stages, {.record = record}, false);
+  moves_blocks(stages, as_material(stages, all, batched), false);
   return done;
 }
 

@@ -118,13 +118,29 @@ TEST(BatchObstacle, BuiltInsThatABatchChanges) {
   const auto reading = [](const std::string& value) {
     return batch({vertex(with_block("gl_Position = b.v * " + value + ";"))});
   };
-  EXPECT_THAT(reading("gl_InstanceIndex"), HasSubstr("reads the instance index"));
-  EXPECT_THAT(reading("gl_BaseInstance"), HasSubstr("reads the base instance"));
-  EXPECT_THAT(reading("gl_DrawID"), HasSubstr("reads the draw index"));
+  EXPECT_EQ(reading("gl_InstanceIndex * gl_BaseInstance * gl_DrawID"), "none");
   EXPECT_EQ(reading("gl_VertexIndex * gl_BaseVertex"), "none");
   // The draws would still merge, though nothing reads the block.
-  EXPECT_THAT(batch({vertex(with_block("gl_PointSize = gl_InstanceIndex;"))}),
-              HasSubstr("reads the instance index"));
+  EXPECT_THAT(batch({vertex(with_block("gl_PointSize = float(anyInvocation(true));"))}),
+              HasSubstr("subgroup"));
+
+  const Shader through_a_copy = value_of(Shader::read(assemble(R"(
+    OpCapability Shader
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint Vertex %main "main" %instance
+    OpDecorate %instance BuiltIn InstanceIndex
+    %void = OpTypeVoid
+    %function = OpTypeFunction %void
+    %int = OpTypeInt 32 1
+    %pointer = OpTypePointer Input %int
+    %instance = OpVariable %pointer Input
+    %main = OpFunction %void None %function
+    %start = OpLabel
+    %copy = OpCopyObject %pointer %instance
+    %value = OpLoad %int %copy
+    OpReturn
+    OpFunctionEnd)")));
+  EXPECT_THAT(batch({through_a_copy}), HasSubstr("reads the instance index"));
 }
 
 TEST(BatchObstacle, StagesThatTheIndexCannotReach) {

@@ -76,6 +76,9 @@ Part unread(Part part);
 /// A block as a storage block that the shader overwrites, after it has read it.
 Part overwritten(Part block);
 
+/// A term to add to Part::read, which keeps the program's draws from merging.
+inline constexpr const char* subgroup_operation = " + float(anyInvocation(true))";
+
 /// The resources of each stage. There is no fragment stage if it has none.
 struct Shaders {
   std::vector<Part> vertex;

@@ -71,11 +71,11 @@ void expect_programs_to_share(Reader& rig, const Slots& slots, const vk::FamilyO
   }
 
   const Shaders plain = permutation("uint id;", slots);
-  Shaders instanced = plain;
-  instanced.vertex[1].read += " + gl_InstanceIndex";
+  Shaders voting = plain;
+  voting.vertex[1].read += subgroup_operation;
   const Shaders kernel{
       .compute = {plain.vertex[0], plain.vertex[1], plain.fragment[0], plain.fragment[1]}};
-  const std::array pipelines{rig.add(layout, plain), rig.add(layout, instanced),
+  const std::array pipelines{rig.add(layout, plain), rig.add(layout, voting),
                              rig.add(layout, plain, DrawnBy::host), rig.add(layout, kernel),
                              rig.add(layout, plain)};
   for (const Pipeline& pipeline : pipelines) {
@@ -156,9 +156,9 @@ TEST_F(Layouts, PutTexturesInABindlessArray) {
 }
 
 TEST_F(Layouts, GiveAProgramTheSameWordsWhateverCameBefore) {
-  Shaders instanced = permutation();
-  instanced.vertex[1].read += " + gl_InstanceIndex";
-  const std::vector all{permutation(), permutation("uvec3 tint; uint id; uint gloss;"), instanced,
+  Shaders voting = permutation();
+  voting.vertex[1].read += subgroup_operation;
+  const std::vector all{permutation(), permutation("uvec3 tint; uint id; uint gloss;"), voting,
                         Shaders{{object_id()}}};
   std::vector<vk::Program> forwards;
   for (const Shaders& shaders : all) forwards.push_back(value_of(join(shaders)));
@@ -211,9 +211,9 @@ TEST_F(Layouts, HoldNoPoolOrPageForAProgram) {
 }
 
 TEST_F(Layouts, TakeProgramsFromSeveralThreadsWhileOneRecords) {
-  Shaders instanced = permutation();
-  instanced.vertex[1].read += " + gl_InstanceIndex";
-  const std::array code{code_of(permutation()), code_of(instanced),
+  Shaders voting = permutation();
+  voting.vertex[1].read += subgroup_operation;
+  const std::array code{code_of(permutation()), code_of(voting),
                         code_of({{object_id()}, {permutation().fragment[0]}})};
   std::vector<std::future<Result<vk::Program>>> loading;
   for (std::size_t i = 0; i < 12; ++i) {

@@ -13,6 +13,9 @@ ferry_test(vulkan DEVICE
     tables_test.cpp work_test.cpp
   LIBRARIES ferry_test_rig glm::glm Threads::Threads)
 ferry_test(vulkan_recorder DEVICE SOURCES merging_test.cpp recorder_test.cpp LIBRARIES ferry_test_rig)
+ferry_test(vulkan_merging DEVICE
+  SOURCES arrays_test.cpp instances_test.cpp mixture_test.cpp stored_test.cpp
+  LIBRARIES ferry_test_rig)
 ferry_test(vulkan_layouts DEVICE SOURCES layouts_test.cpp LIBRARIES ferry_test_rig)
 ferry_test(vulkan_shaders DEVICE
   SOURCES indices_test.cpp languages_test.cpp pipeline_test.cpp

@@ -80,12 +80,13 @@ TEST_F(AsWritten, DrawsKeepTheirOrderAmongScissorsAndFlushes) {
 
 TEST_F(AsWritten, TheInstanceTheBaseInstanceAndTheDrawIndexKeepTheirMeaning) {
   if (!rig.device().shader_draw_parameters()) GTEST_SKIP() << "the device has no draw parameters";
-  for (const auto& [built_in, reason] : {std::pair("gl_InstanceIndex", "the instance index"),
-                                         {"gl_BaseInstance", "the base instance"},
-                                         {"gl_DrawID", "the draw index"}}) {
-    const std::string value = std::string("object.value + ") + built_in;
-    expect_same(compiled({object_block, "object.row", {value}, ReadIn::vertex}), Route::push,
-                reason);
+  for (const std::string built_in : {"gl_InstanceIndex", "gl_BaseInstance", "gl_DrawID"}) {
+    expect_same(
+        compiled({object_block, "object.row", {"object.value + " + built_in}, ReadIn::vertex}),
+        Route::batch, "", [](vk::Batch& batch, VkCommandBuffer) {
+          for (std::uint32_t i = 0; i < 12; ++i)
+            batch.draw(Mesh::vertices(3, i / 3 * 3).instanced(1 + i % 3, i / 6 * i), numbered(i));
+        });
   }
 }
 
@@ -206,10 +207,11 @@ TEST_F(AsWritten, ASubgroupSeesTheValuesOfOneDraw) {
 }
 
 TEST_F(AsWritten, AnIndexThatVariesKeepsABlockOutOfPushConstants) {
-  // The instance index rules the batch out first.
-  const Probe probe{object_block,
+  // The subgroup operation rules the batch out first.
+  const Probe probe{"#extension GL_KHR_shader_subgroup_vote : require\n" + object_block,
                     "object.row",
-                    {"vec4(gl_InstanceIndex)", "vec4(object.value[int(gl_FragCoord.y) % 4])"}};
+                    {"vec4(subgroupAll(true))", "vec4(object.value[int(gl_FragCoord.y) % 4])"},
+                    ReadIn::fragment};
   expect_same(compiled(probe), Route::dynamic, "not push: the fragment stage indexes");
 }
 

@@ -54,10 +54,8 @@ TEST(Choice, AShaderThatReadsItsInstanceOrDrawIndexKeepsItsMeaning) {
     if (index != "gl_InstanceIndex" && !rig.device().shader_draw_parameters())
       GTEST_SKIP() << "the device has no draw parameters";
     const Probe probe{object_block, "object.row", {"object.value + " + index}, ReadIn::vertex};
-    expect_error(rig.program(probe, {per_draw<Object>("object", Route::batch)}),
-                 ErrorCode::route_unavailable, {"batch", "'object'"});
     const Pipeline pipeline = rig.pipeline(rig.program(probe, {per_draw<Object>("object")}));
-    EXPECT_EQ(pipeline.program.routes()[0].route, Route::push) << index;
+    EXPECT_EQ(pipeline.program.routes()[0].route, Route::batch) << index;
     expect_numbered(rig.batch(pipeline, draw_numbered), 5);
   }
 }

@@ -317,7 +317,7 @@ TEST_P(Merging, ProgramsShareAllWithThoseThatCannotMerge) {
       const Pixel albedo = alternate_colour(i / 2);
       EXPECT_EQ(picture.row(i, 4), (Row{numbered(i).value, shade(i % count), albedo, albedo})) << i;
     }
-    const bool merges = &each == &code.front() || &each == &code.back();
+    const bool merges = &each < &code[2] || &each == &code.back();
     const bool is_bindless = layout.routes()[0].reason.ends_with("in a bindless array");
     EXPECT_EQ(picture.counts().draw_calls, !merges ? 2 * count : is_bindless ? 2 : 4);
   }

@@ -111,8 +111,9 @@ Rewritten move_block(const Pipeline& pipeline, Slot slot, Route route) {
   if (route == Route::push) {
     moves.push = block.slot;
   } else {
-    const RecordLayout& record =
+    RecordLayout& record =
         moves.record.emplace(lay_out_record(pipeline.resources, {&block.slot, 1}));
+    if (reads_instances(pipeline.stages)) add_instance_start(pipeline.resources, record);
     outcome = text(" is now a record of ", record.stride, " bytes in the storage buffer ",
                    place_of(record.slot));
   }
@@ -145,6 +146,7 @@ std::vector<std::string> report_of(const Preview& shown) {
       line += text(", with '", block.name, "' at offset ", field.offset,
                    block.route == Route::batch ? "" : " (for other programs)");
     }
+    if (array.instances) line += text(", with its first instance at offset ", *array.instances);
     lines.push_back(std::move(line));
   };
   if (shown.record) add_array("records", *shown.record);

@@ -17,6 +17,7 @@
 namespace ferry {
 
 struct MaterialVersion;
+struct StoredPlace;
 
 namespace detail {
 
@@ -88,6 +89,18 @@ struct MaterialRef {
   OwnGroup group = {};
 };
 
+/// What a FrameValue holds. Nothing else of it may be followed unless its frame is the recorder's.
+struct StoredValue {
+  /// It stands for one frame of one context, and is new when an abandoned frame is begun again. It
+  /// is 0 for no value.
+  std::uint64_t frame = 0;
+  const StoredPlace* place = nullptr;
+  /// The address of the value's copy on the CPU, if its place has copies.
+  std::uintptr_t copy = 0;
+  /// Its record among those of the place.
+  std::uint32_t index = 0;
+};
+
 /// The calls that read what a recorder was given.
 enum class Call : std::uint8_t { draw, dispatch, prepare };
 
@@ -123,6 +136,11 @@ constexpr Dirty heeded_by(Call call, bool has_record, bool has_material) {
   return ~(refuses_all | (has_record ? standing_record : 0) |
            (has_material ? standing_material : 0)) |
          refuses(call);
+}
+
+/// The same for a draw whose record lies elsewhere than at the cursor.
+constexpr Dirty heeded_in_place(bool has_material) {
+  return heeded_by(Call::draw, true, has_material) & ~stream;
 }
 
 }  // namespace dirty
@@ -199,6 +217,16 @@ struct DrawCursor {
   /// that of its record plus `link_offset`.
   std::uint64_t* links = nullptr;
   std::uint32_t link_offset = 0;
+  std::uint32_t links_end = 0;
+  /// How many instances of a draw one record can serve.
+  std::uint32_t most_instances = 0;
+
+  /// As StoredValue::frame, and never 0.
+  std::uint64_t frame = UINT64_MAX;
+  /// The stored values that are the shader's records at present, and those that the program in use
+  /// takes from their copies.
+  const StoredPlace* stored_in_place = nullptr;
+  const StoredPlace* stored_copied = nullptr;
 
   /// Whether draws join the queue, or else are recorded at once.
   bool merges = false;
@@ -244,10 +272,10 @@ struct DrawCursor {
     return fields->data()[block.whole_type % std::tuple_size_v<BlockFields>];
   }
 
-  /// Whether a call with `argument` (or else the standing material) needs no more than a record.
+  /// Whether all but the record is bound for a call with `argument`, or else the standing material.
   /// If so, `row` is its row in the material table. That is a whole word, since GCC would spill
   /// half of one and load all of it, which stalls.
-  FERRY_DETAIL_INLINE bool is_ready(Dirty heeded, const MaterialRef* argument,
+  FERRY_DETAIL_INLINE bool is_bound(Dirty heeded, const MaterialRef* argument,
                                     std::uint64_t& row) const {
     if (argument == nullptr) {
       row = standing_row;
@@ -257,7 +285,13 @@ struct DrawCursor {
       row = applied_row;
       if (argument->version != applied_argument) return false;
     }
-    return (dirty & heeded) == 0 && record != record_end;
+    return (dirty & heeded) == 0;
+  }
+
+  /// The same, and whether there is room for the record.
+  FERRY_DETAIL_INLINE bool is_ready(Dirty heeded, const MaterialRef* argument,
+                                    std::uint64_t& row) const {
+    return is_bound(heeded, argument, row) && record != record_end;
   }
 
   [[nodiscard]] FERRY_DETAIL_INLINE std::byte* next_record() const {
@@ -312,6 +346,18 @@ struct DrawCursor {
     if (links == nullptr) return taken;
     const std::uint32_t instance = taken + link_offset;
     links[instance % buffered_links] = taken | row << 32;
+    return instance;
+  }
+
+  [[nodiscard]] FERRY_DETAIL_INLINE bool can_link() const {
+    return links == nullptr || record + link_offset != links_end;
+  }
+
+  /// Returns the instance for a draw of a record that is not the cursor's. Requires can_link().
+  FERRY_DETAIL_INLINE std::uint32_t link(std::uint32_t placed, std::uint64_t row) {
+    if (links == nullptr) return placed;
+    const std::uint32_t instance = record + link_offset++;
+    links[instance % buffered_links] = placed | row << 32;
     return instance;
   }
 

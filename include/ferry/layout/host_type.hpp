@@ -39,7 +39,7 @@ struct Items {
 
 struct HostType {
   /// A sequence is a std::span or std::vector, and fills a runtime array. A material, a table's
-  /// row and Bytes are not values but stand for some.
+  /// row, Bytes and a stored value are not values but stand for some.
   enum class Kind : std::uint8_t {
     scalar,
     vector,
@@ -49,7 +49,8 @@ struct HostType {
     structure,
     material,
     row,
-    bytes
+    bytes,
+    stored
   };
 
   Kind kind = Kind::scalar;

@@ -28,7 +28,7 @@ struct Preview {
   /// The words of each stage, in the order given.
   std::vector<std::vector<std::uint32_t>> stages;
   std::vector<BlockRoute> routes;
-  /// These two are the layout's. The program reads them only where its routes say batch.
+  /// The program reads these two only where its routes say batch.
   std::optional<RecordLayout> record;
   std::optional<MaterialTableLayout> materials;
 };

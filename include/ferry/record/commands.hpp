@@ -4,10 +4,12 @@
 #include <ferry/detail/draw_cursor.hpp>
 #include <ferry/mesh.hpp>
 #include <ferry/plan/declaration.hpp>
+#include <ferry/record/frame_value.hpp>
 #include <ferry/resources/layout.hpp>
 #include <ferry/resources/material.hpp>
 #include <ferry/resources/table.hpp>
 
+#include <algorithm>
 #include <array>
 #include <concepts>
 #include <cstddef>
@@ -28,7 +30,8 @@ class Recording;
 /// other error. Values are copied before a call returns. The other errors are:
 /// - not_found, ambiguous: an Address or a value's type singles out no block or resource;
 /// - type_mismatch: a value or an object is not of the kind that its block or resource takes;
-/// - stale_handle, upload_pending: a draw reads a row that was erased, or changed since its upload;
+/// - stale_handle, upload_pending: a draw reads a row that was erased or changed since its upload,
+///   or another frame's FrameValue;
 /// - invalid_argument, limit_exceeded: a null handle; an offset, size or element out of range; or a
 ///   runtime array whose length the device can't express;
 /// - wrong_order: a value came before use(), or the frame was already reported finished;
@@ -78,8 +81,30 @@ class AnyCommands {
 
   void set(const Bytes& value) { set(value.block, value.bytes); }
 
-  /// A row is an argument of draw() alone.
+  /// A row and a stored value are arguments of draw() alone.
   void set(const TableRow&) = delete;
+  template <class T>
+  void set(const FrameValue<T>&) = delete;
+
+  /// Writes a value once, for all the draws of this frame that take the result in its place, as
+  /// when shadow passes and a colour pass draw one object. It is for the block that draw() would
+  /// give it to, in the layout in use. Finish this recorder before you submit any of those draws.
+  /// Fails with unsupported for a runtime array that a shader may write. After an error the result
+  /// is empty.
+  template <class T>
+  [[nodiscard]] FrameValue<detail::Canonical<T>> store(const T& value) {
+    static_assert((is_plain<T> && !std::is_same_v<T, Bytes>) || detail::is_sequence<T>,
+                  "ferry: only a value of a block's C++ type can be stored");
+    return FrameValue<detail::Canonical<T>>(store_values(erase(detail::canonical(value)), 1));
+  }
+
+  /// The same for each value in a std::span, a std::vector or an array, at the speed of a copy.
+  /// Fails with unsupported for more than one with a runtime array.
+  template <class Each>
+  [[nodiscard]] FrameValues<detail::ElementOf<Each>> store_each(const Each& each) {
+    return {store_values({&host_type<detail::ElementOf<Each>>, std::data(each)}, std::size(each)),
+            std::size(each)};
+  }
 
   /// Names the layout that the next values are for, before any of its programs is in use. A draw
   /// then needs use() with a program and its pipeline. Given a program, it names that one's layout.
@@ -97,6 +122,7 @@ class AnyCommands {
   /// - a value, for the block declared with its type (of several, the one that changes most often);
   /// - Bytes, for the block of their ParameterId;
   /// - a table's row, for the block that the table was made for;
+  /// - a FrameValue, for the block that it was stored for;
   /// - a Material, in place of the one that set() gave. Values and rows override its own.
   ///
   /// All else has what set() and bind() gave it. It serves DrawnBy::host programs too.
@@ -105,11 +131,19 @@ class AnyCommands {
     draw_packed(detail::PackedMesh(mesh), detail::canonical(values)...);
   }
 
+  /// The same for `mesh.instanced(count, first)`. All instances read the same values, and the
+  /// shader sees the instance index and the base instance of that draw, even where it merges. On
+  /// WebGPU it must ask `ferry_instance(draw)`. A count of 0 draws nothing.
+  template <class... Values>
+  void draw(const InstancedMesh& mesh, const Values&... values) {
+    draw_instances(mesh, detail::canonical(values)...);
+  }
+
   /// The same as `draw(mesh, value, values...)` for each value in `each`, which is a std::span, a
   /// std::vector or an array. In a batch on the batch route, it is little more than one copy.
   template <class Each, class... Values>
   void draw_each(const Mesh& mesh, const Each& each, const Values&... values) {
-    using T = std::remove_cvref_t<decltype(*std::data(each))>;
+    using T = detail::ElementOf<Each>;
     static_assert(!detail::is_sequence<T>, "ferry: give runtime arrays to draw(), one at a time");
     for (std::span<const T> rest(each); !rest.empty();) {
       draw(mesh, rest.front(), values...);
@@ -118,6 +152,11 @@ class AnyCommands {
         rest = rest.subspan(repeat_draw(&host_type<T>, rest.data(), rest.size()));
       }
     }
+  }
+
+  template <class T, class... Values>
+  void draw_each(const Mesh& mesh, const FrameValues<T>& each, const Values&... values) {
+    for (std::size_t i = 0; i < each.size(); ++i) draw(mesh, each[i], values...);
   }
 
   AnyCommands(const AnyCommands&) = delete;
@@ -131,6 +170,8 @@ class AnyCommands {
   static detail::Value erase(const T& value) {
     if constexpr (is_material<T>) {
       return {&host_type<AnyMaterial>, static_cast<const AnyMaterial*>(&value)};
+    } else if constexpr (detail::is_frame_value<T>) {
+      return {&host_type<detail::StoredValue>, &value.stored_};
     } else {
       return {&host_type<T>, &value};
     }
@@ -162,8 +203,8 @@ class AnyCommands {
   static constexpr bool is_material = std::derived_from<T, AnyMaterial>;
   /// Whether T is a value that a record might hold.
   template <class T>
-  static constexpr bool is_plain =
-      !is_material<T> && !std::is_same_v<T, TableRow> && !detail::is_sequence<T>;
+  static constexpr bool is_plain = !is_material<T> && !std::is_same_v<T, TableRow> &&
+                                   !detail::is_frame_value<T> && !detail::is_sequence<T>;
   template <class T, class... Values>
   static constexpr int count_of = (0 + ... + (std::is_same_v<T, Values> ? 1 : 0));
 
@@ -263,9 +304,65 @@ class AnyCommands {
 
   template <class... Values>
   FERRY_DETAIL_INLINE void draw_packed(detail::PackedMesh mesh, const Values&... values) {
-    if (!try_draw(mesh, values...)) [[unlikely]] {
+    if constexpr ((0 + ... + (detail::is_frame_value<Values> ? 1 : 0)) == 1) {
+      draw_stored(mesh, values...);
+    } else if (!try_draw(mesh, values...)) [[unlikely]] {
       draw_otherwise(mesh, values...);
     }
+  }
+
+  /// Takes a draw with one FrameValue. If its record is in place, that is just a link.
+  template <class... Values>
+  FERRY_DETAIL_INLINE void draw_stored(detail::PackedMesh mesh, const Values&... values) {
+    detail::DrawCursor& cursor = *cursor_;
+    detail::StoredValue stored;
+    (note_stored(stored, values), ...);
+    constexpr std::size_t materials = (0U + ... + (is_material<Values> ? 1U : 0U));
+    if constexpr (materials <= 1 && materials + 1 == sizeof...(Values)) {
+      if (stored.place == cursor.stored_in_place && stored.frame == cursor.frame) [[likely]] {
+        const detail::MaterialRef* const material = material_among(values...);
+        if (std::uint64_t row = 0; cursor.merges && cursor.can_link() &&
+                                   cursor.is_bound(detail::dirty::heeded_in_place(materials != 0),
+                                                   material, row)) [[likely]] {
+          return cursor.enqueue(mesh, cursor.link(stored.index, row));
+        }
+        if (draw_in_place(mesh, stored.index, material)) return;
+      }
+    }
+    if (stored.place == cursor.stored_copied && stored.frame == cursor.frame)
+      return draw_packed(mesh, copy_in(values)...);
+    draw_otherwise(mesh, rebuilt(values)...);
+  }
+
+  template <class T>
+  FERRY_DETAIL_INLINE static void note_stored([[maybe_unused]] detail::StoredValue& stored,
+                                              [[maybe_unused]] const T& value) {
+    if constexpr (detail::is_frame_value<T>) stored = value.stored_;
+  }
+
+  /// These leave all but a FrameValue as it is. The second lets the original stay in registers.
+  template <class T>
+  FERRY_DETAIL_INLINE static const T& copy_in(const FrameValue<T>& value) {
+    return *reinterpret_cast<const T*>(value.stored_.copy);
+  }
+  template <class T>
+  FERRY_DETAIL_INLINE static const T& copy_in(const T& value) {
+    return value;
+  }
+  template <class T>
+  FERRY_DETAIL_INLINE static std::conditional_t<detail::is_frame_value<T>, T, const T&> rebuilt(
+      const T& value) {
+    return value;
+  }
+
+  template <class... Values>
+  void draw_instances(const InstancedMesh& mesh, const Values&... values) {
+    std::uint64_t row = 0;
+    if (mesh.instances - 1 >= std::min(cursor_->most_instances, UINT32_MAX - mesh.first_instance) ||
+        !make_ready<detail::Call::draw>(row, values...))
+      return draw_values(mesh, std::array<detail::Value, sizeof...(Values)>{erase(values)...});
+    write_record<false>(values...);
+    draw_written(mesh, static_cast<std::uint32_t>(row), (is_plain<Values> || ...));
   }
 
   template <class T>
@@ -302,10 +399,17 @@ class AnyCommands {
   void set_value(const Address* block, detail::Value value);
   /// Does the work for the dirty bits that a call heeds. Returns false if that is not enough.
   bool update(detail::Dirty heeded, const detail::MaterialRef* material);
-  /// These two follow write_record(); `is_argument` says that it wrote the call's own values.
+  /// These follow write_record(); `is_argument` says that it wrote the call's own values.
+  void draw_written(const InstancedMesh& mesh, std::uint32_t row, bool is_argument);
   void draw_written(detail::PackedMesh mesh, std::uint32_t row, bool is_argument);
   bool bind_written(const Groups* groups, bool is_argument);
-  /// These two take any arguments.
+  /// Draws one of the records that are in place. Returns false, having done nothing, if more than
+  /// the material has changed.
+  bool draw_in_place(detail::PackedMesh mesh, std::uint32_t index,
+                     const detail::MaterialRef* material);
+  detail::StoredValue store_values(detail::Value first, std::size_t count);
+  /// These take any arguments.
+  void draw_values(const InstancedMesh& mesh, std::span<const detail::Value> values);
   void draw_values(detail::PackedMesh mesh, std::span<const detail::Value> values);
   bool bind_values(const Groups* groups, std::span<const detail::Value> values);
   /// Repeats the draw just made for some of `count` more values, and returns for how many.

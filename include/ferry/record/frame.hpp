@@ -2,12 +2,14 @@
 
 #include <ferry/error.hpp>
 #include <ferry/memory/options.hpp>
+#include <ferry/record/frame_value.hpp>
 
 #include <memory>
 #include <optional>
 
 namespace ferry {
 
+class AnyLayout;
 class Runtime;
 namespace detail {
 struct Access;
@@ -24,6 +26,17 @@ class AnyFrame {
   /// and streams have finished.
   Result<void> abandon() const;
 
+  /// The same as a recorder's store_each(), for `layout` or a program. It needs no recorder, so the
+  /// values can be written before the threads that draw them start.
+  template <class Each>
+  [[nodiscard]] Result<FrameValues<detail::ElementOf<Each>>> store_each(const AnyLayout& layout,
+                                                                        const Each& each) const {
+    using T = detail::ElementOf<Each>;
+    const auto first = store_values(layout, {&host_type<T>, std::data(each)}, std::size(each));
+    if (!first) return first.error();
+    return FrameValues<T>(*first, std::size(each));
+  }
+
  protected:
   /// Begins the frame; Context::begin_frame() has the contract.
   AnyFrame(std::shared_ptr<Runtime> runtime, FrameNumber number, FrameNumber last_finished);
@@ -34,6 +47,10 @@ class AnyFrame {
 
  private:
   friend struct detail::Access;
+
+  [[nodiscard]] Result<detail::StoredValue> store_values(const AnyLayout& layout,
+                                                         detail::Value first,
+                                                         std::size_t count) const;
 };
 
 }  // namespace ferry

@@ -20,7 +20,8 @@ namespace ferry {
 
 /// Why the block at `slot` can't move into a per-draw record with the same picture, or nothing if
 /// it can. Even a block that no stage reads has an obstacle where merging draws would change the
-/// picture, as when the vertex stage reads the instance index. `varying_locations` is how many
+/// picture, as when a stage has subgroup operations. Of storage blocks, those can move that are
+/// read-only and end in a runtime array. `varying_locations` is how many
 /// locations the device has between the vertex and the fragment stage, beside two for built-ins.
 /// A uniform block's 8- or 16-bit members need the device's features for storage buffers too, which
 /// is the caller's concern.
@@ -32,6 +33,10 @@ namespace ferry {
 [[nodiscard]] std::optional<std::string> bindless_obstacle(std::span<const Shader> stages,
                                                            Slot slot,
                                                            std::uint32_t varying_locations);
+
+/// Whether the vertex stage reads the instance index or the base instance, so that its records need
+/// an InstanceStart.
+[[nodiscard]] bool reads_instances(std::span<const Shader> stages);
 
 /// Whether `shader` is a fragment shader that may take a derivative, or choose a mip level or a
 /// sample, from a value of the block at `slot`. On some drivers that is one more obstacle to the
@@ -55,6 +60,7 @@ struct Rewrite {
   std::optional<Slot> push;
   /// Its fields are read from the record that the instance index selects. Here and in a material's
   /// row, an index past either end of an array, a matrix or a vector reads the last element.
+  /// The draw index becomes 0, as it is in a draw that has not merged.
   std::optional<RecordLayout> record;
   std::uint32_t varying_locations = 16;
   /// With one, the instance index selects a link to the record, and to a row of this table.
@@ -68,10 +74,10 @@ struct Rewrite {
 };
 
 /// One module for each stage, in the order given; those that need no change are copied. No result
-/// declares a moved block at its old slot. The records and the push block are declared only in
-/// stages that read them. A changed module keeps only its stage's entry point. Fails with
-/// route_unavailable when a block has an obstacle, and with invalid_argument when the record's
-/// fields or slots don't suit these stages.
+/// declares a moved block at its old slot, but for its runtime array. The records and the push
+/// block are declared only in stages that read them. A changed module keeps only its stage's entry
+/// point. Fails with route_unavailable when a block has an obstacle, and with invalid_argument when
+/// the record's fields or slots don't suit these stages.
 Result<std::vector<std::vector<std::uint32_t>>> rewrite(std::span<const Shader> stages,
                                                         const Rewrite& moves);
 

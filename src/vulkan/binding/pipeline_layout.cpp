@@ -52,7 +52,7 @@ class Draft {
       Result<void> added;
       if (const auto block = program.schema.block_of(id)) {
         const Route route = program.fallbacks[*block].value_or(program.routes[*block]).route;
-        if (route != Route::batch) added = add_block(resource, route);
+        if (route != Route::batch || program.is_pooled(*block)) added = add_block(resource, route);
       } else if (!program.is_in_array(resource.slot) || program.binds_array_textures) {
         added = add_hosts(resource);
       }
@@ -64,7 +64,8 @@ class Draft {
         return within(made.error(), "the host's set ", number);
     }
     if (!program.record) return {};
-    if (auto added = add_records(*program.record, program.schema.all()); !added) return added;
+    if (auto added = add_records(program.longest_record(), program.schema.all()); !added)
+      return added;
     return program.material_layout ? add_table(plan) : Result<void>();
   }
 
@@ -115,7 +116,7 @@ class Draft {
 
   Result<void> add_records(const RecordLayout& record, const Interface& all,
                            std::span<const Slot> textures = {}) {
-    StageMask stages = 0;
+    StageMask stages = record.instances ? mask_of(Stage::vertex) : 0;
     for (const Slot texture : textures) stages |= all.find(texture)->used_in;
     for (const RecordLayout::Field& field : record.fields) stages |= all.find(field.block)->used_in;
     return add_storage(record.slot, stages, record.stride);

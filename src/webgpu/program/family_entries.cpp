@@ -29,8 +29,9 @@ std::uint32_t least_binding_size(const Schema& schema, const Schema::Block& bloc
 
 Entry records_entry(const WebGpuLayout& family) {
   const std::uint32_t stride = family.record->stride;
+  // Where programs differ in their records, no one least size suits them all.
   WGPUBufferBindingLayout buffer{.type = WGPUBufferBindingType_ReadOnlyStorage,
-                                 .minBindingSize = stride};
+                                 .minBindingSize = family.has_long_records ? 0 : stride};
   if (family.window_records != 0) {
     buffer = {.type = WGPUBufferBindingType_Uniform,
               .hasDynamicOffset = true,
@@ -102,13 +103,17 @@ Result<std::vector<std::vector<Entry>>> entries_of(const WebGpuLayout& family,
     const bool batched =
         block && family.routes[*block].route == Route::batch && !family.falls_back(*block, merging);
     if (batched) record_readers |= stages;
-    if (stages == 0 || (batched && !(family.is_open && family.fallbacks[*block]))) continue;
+    if (stages == 0 ||
+        (batched && !family.is_pooled(*block) && !(family.is_open && family.fallbacks[*block])))
+      continue;
     add(block ? block_entry(family, *block) : host_entry(family, program, index),
         family.schema.resources()[index].slot, stages);
   }
   // A compute program never reads the records.
-  if (record_readers != 0)
-    add(records_entry(family), family.record->slot, record_readers & ~mask_of(Stage::compute));
+  if (record_readers != 0) {
+    add(records_entry(family), family.record->slot,
+        (record_readers | program.instance_readers) & ~mask_of(Stage::compute));
+  }
   return groups;
 }
 

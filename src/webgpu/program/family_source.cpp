@@ -114,7 +114,9 @@ Result<void> choose_entry_points(const ProgramCode& code, ProgramSource& program
 void add_accessors(FamilySource& family) {
   for (std::size_t i = 0; i < family.declared.size(); ++i) {
     Declared& block = family.declared[i];
-    if (family.all.resources[i].kind != ResourceKind::uniform_block) continue;
+    const bool is_own_array = !block.resource && block.frequency == Frequency::per_draw &&
+                              block.type->kind == HostType::Kind::sequence;
+    if (family.all.resources[i].kind != ResourceKind::uniform_block && !is_own_array) continue;
     block.accessors = wgsl::Accessor::all_of(block.name, *block.type);
     std::erase_if(block.accessors, [&](const wgsl::Accessor& accessor) {
       return accessor.name != block.name &&
@@ -146,11 +148,12 @@ void note_uses(const FamilySource& family, ProgramSource& program) {
     };
     for (std::size_t i = 0; i < program.uses.size(); ++i) {
       const Declared& declared = family.declared[i];
-      if (declared.accessors.empty() ? !reach.words.contains(declared.name)
-                                     : std::ranges::none_of(declared.accessors, is_called))
-        continue;
-      program.uses[i] |= mask_of(stage);
+      const bool is_variable = family.all.resources[i].kind != ResourceKind::uniform_block;
+      if ((is_variable && reach.words.contains(declared.name)) ||
+          std::ranges::any_of(declared.accessors, is_called))
+        program.uses[i] |= mask_of(stage);
     }
+    if (reach.calls.contains(wgsl::instance_function)) program.instance_readers |= mask_of(stage);
     program.reach.add(reach);
   }
 }

@@ -21,7 +21,7 @@ struct Declared {
   /// A block's, or a storage array's element.
   OwnedType type = nullptr;
   std::optional<ResourceDeclaration> resource = {};
-  /// A uniform block's.
+  /// Those of a uniform block, or of a per-draw block that is just a sequence.
   std::vector<wgsl::Accessor> accessors = {};
 };
 
@@ -32,12 +32,17 @@ struct ProgramSource {
   StageMask stages = 0;
   /// For each of the family's resources, the stages that can reach it.
   std::vector<StageMask> uses = {};
+  /// The stages that call wgsl::instance_function.
+  StageMask instance_readers = 0;
   /// Of all stages.
   wgsl::Mentions reach = {};
 
   /// The host's own function of that name comes first.
   [[nodiscard]] bool calls(const wgsl::Accessor& accessor, const wgsl::Mentions& among) const {
     return among.calls.contains(accessor.name) && !wgsl.defines(accessor.name);
+  }
+  [[nodiscard]] bool reads_instances() const {
+    return instance_readers != 0 && !wgsl.defines(wgsl::instance_function);
   }
 };
 

@@ -8,11 +8,12 @@ namespace {
 
 class Writer {
  public:
-  Writer(const WebGpuLayout& family, const ProgramSource& program, Merging merging)
-      : family_(family), program_(program), merging_(merging), types_(names_of(family)) {}
+  Writer(const WebGpuLayout& family, const ProgramSource& program, const ProgramPlan& plan)
+      : family_(family), program_(program), plan_(plan), types_(names_of(family)) {}
 
   Result<std::string> write() {
-    std::string code = family_.record ? records() : "";
+    std::string code = plan_.is_instanced ? records() : "";
+    if (program_.reads_instances()) code += instance_function();
     for (std::uint32_t index = 0; index < family_.source.declared.size(); ++index) {
       // The host's functions may name a struct without reading its block.
       declare_structs(family_.source.declared[index].type.get());
@@ -27,7 +28,7 @@ class Writer {
     }
     // A record is the same for all of a primitive, so a derivative under a branch on it is sound.
     // The analysis can't know that, as the index arrives in a varying.
-    const bool waives = reads_record_ && !program_.wgsl.sets_uniformity_rule();
+    const bool waives = plan_.is_instanced && !program_.wgsl.sets_uniformity_rule();
     // Directives come first, and share the host's first line so that its numbers stay true.
     return text(types_.needs_f16() ? "enable f16; " : "",
                 waives ? "diagnostic(off, derivative_uniformity); " : "",
@@ -51,41 +52,63 @@ class Writer {
   }
 
   std::string records() {
-    const RecordLayout& record = *family_.record;
+    const RecordLayout record = family_.record_for(plan_.use);
     std::string fields;
     for (std::size_t i = 0; i < record.fields.size(); ++i) {
       const Declared& declared =
           family_.source.declared[*family_.schema.find_resource(record.fields[i].block)];
-      const std::uint32_t end =
-          i + 1 < record.fields.size() ? record.fields[i + 1].offset : record.stride;
+      const std::uint32_t end = i + 1 < record.fields.size()
+                                    ? record.fields[i + 1].offset
+                                    : record.instances.value_or(record.stride);
       fields += text("  @size(", end - record.fields[i].offset, ") ", declared.name, ": ",
-                     types_.stored(*declared.type, Packing::wgsl_uniform), ",\n");
+                     record.fields[i].span ? "vec3<u32>"
+                                           : types_.stored(*declared.type, Packing::wgsl_uniform),
+                     ",\n");
     }
+    if (record.instances)
+      fields += text("  @size(", record.stride - *record.instances, ") ferry_first: u32,\n");
     const std::uint32_t chunk = family_.window_records;
     return text("struct ferry_Record {\n", fields, "}\n",
                 variable(record.slot, chunk != 0 ? "<uniform>" : "<storage, read>", "ferry_records",
                          text("array<ferry_Record", chunk != 0 ? text(", ", chunk) : "", ">")));
   }
 
+  /// An expression for the record of the instance index `ferry_draw`.
+  [[nodiscard]] std::string own_record() const {
+    return plan_.record.instances ? "ferry_records[ferry_selected(ferry_draw)]"
+                                  : "ferry_records[ferry_draw]";
+  }
+
+  [[nodiscard]] std::string instance_function() const {
+    const std::string head = text("fn ", wgsl::instance_function, "(ferry_draw: u32) -> u32 { ");
+    if (!plan_.record.instances) return head + "return ferry_draw; }\n";
+    const std::string if_plain = text("if (ferry_draw < ", InstanceStart::flag, "u) { return ");
+    return text("fn ferry_selected(ferry_draw: u32) -> u32 { ", if_plain,
+                "ferry_draw; } return (ferry_draw - ", InstanceStart::flag, "u) / ",
+                InstanceStart::chunk, "u; }\n", head, if_plain, "0u; } return ", own_record(),
+                ".ferry_first + ferry_draw % ", InstanceStart::chunk, "u; }\n");
+  }
+
   Result<std::string> block(std::uint32_t index) {
     const auto& [name, frequency, type, unused, accessors] = family_.source.declared[index];
     const Resource& resource = family_.schema.resources()[index];
-    if (resource.kind == ResourceKind::storage_block) {
-      return variable(resource.slot, "<storage, read>", name,
-                      types_.stored(*type, Packing::wgsl_storage_vectors));
-    }
-    const std::uint32_t id = *family_.schema.block_of(index);
+    const bool is_array = resource.kind == ResourceKind::storage_block;
     const bool batched =
-        family_.routes[id].route == Route::batch && !family_.falls_back(id, merging_);
-    const std::string stored = (batched ? "ferry_records[ferry_draw]." : "ferry_block_") + name;
-    reads_record_ = reads_record_ || batched;
+        plan_.blocks[*family_.schema.block_of(index)].home == BlockLayout::Home::record;
+    const std::string stored = (batched ? own_record() + "." : "ferry_block_") + name;
     std::string code;
-    if (!batched)
+    if (is_array) {
+      code = variable(resource.slot, "<storage, read>", name,
+                      types_.stored(*type, Packing::wgsl_storage_vectors));
+    } else if (!batched) {
       code =
           variable(resource.slot, "<uniform>", stored, types_.stored(*type, Packing::wgsl_uniform));
+    }
     for (const wgsl::Accessor& accessor : accessors) {
-      if (program_.calls(accessor, program_.reach))
-        code += accessor.wgsl(types_, frequency != Frequency::per_frame, stored);
+      if (!program_.calls(accessor, program_.reach)) continue;
+      code += is_array ? accessor.sequence_wgsl(types_, name,
+                                                batched ? std::optional(stored) : std::nullopt)
+                       : accessor.wgsl(types_, frequency != Frequency::per_frame, stored);
     }
     return code;
   }
@@ -116,9 +139,8 @@ class Writer {
 
   const WebGpuLayout& family_;
   const ProgramSource& program_;
-  Merging merging_;
+  const ProgramPlan& plan_;
   wgsl::Types types_;
-  bool reads_record_ = false;
 };
 
 }  // namespace
@@ -130,8 +152,8 @@ std::string variable(Slot slot, std::string_view space, std::string_view name,
 }
 
 Result<std::string> write_wgsl(const WebGpuLayout& family, const ProgramSource& program,
-                               Merging merging) {
-  return Writer(family, program, merging).write();
+                               const ProgramPlan& plan) {
+  return Writer(family, program, plan).write();
 }
 
 }  // namespace ferry::webgpu

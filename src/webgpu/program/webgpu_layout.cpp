@@ -12,12 +12,18 @@ namespace {
 
 bool is_subgroup_operation(const std::string& call) { return call.starts_with("subgroup"); }
 
-std::optional<std::string> batch_obstacle(const ProgramSource& program, const Declared& block) {
+std::optional<std::string> batch_obstacle(const Device& device, const ProgramSource& program,
+                                          const Declared& block) {
   if (program.drawn_by == DrawnBy::host)
     return "the host draws a program that reads it, and so owns the instances";
   if (program.stages == mask_of(Stage::compute)) return "a compute program reads it";
   if (std::ranges::any_of(program.reach.calls, is_subgroup_operation))
     return "a program that reads it has subgroup operations, which would span draws";
+  if (device.chunk_bytes != 0 && program.reads_instances())
+    return "a program that reads it asks for its instance, and the records are uniform arrays";
+  if (block.type->kind == HostType::Kind::sequence && program.reach.words.contains(block.name))
+    return text("a program reads the variable, and not just ", block.name, "_at() and ", block.name,
+                "_length()");
   for (const wgsl::Accessor& accessor : block.accessors) {
     if (program.reach.calls_with_literal.contains(accessor.name))
       return text("a program gives ", accessor.name, "() a number in place of the draw's index");
@@ -104,8 +110,8 @@ BatchObstacles WebGpuLayout::obstacles_of(const ProgramSource& program) const {
   for (const Schema::Block& block : schema.blocks()) {
     const bool reads = program.uses[block.resource] != 0;
     obstacles.reads.push_back(reads);
-    obstacles.blocks.push_back(reads ? batch_obstacle(program, source.declared[block.resource])
-                                     : std::nullopt);
+    obstacles.blocks.push_back(
+        reads ? batch_obstacle(device(), program, source.declared[block.resource]) : std::nullopt);
   }
   return obstacles;
 }
@@ -120,10 +126,13 @@ Result<void> WebGpuLayout::plan(const RouteRules& rules, std::span<const Program
   std::vector<RouteRequest> requests;
   for (const Schema::Block& block : schema.blocks()) {
     RouteRequest& request = requests.emplace_back(schema.request(block, rules));
-    if (schema.resource_of(block).kind == ResourceKind::storage_block) {
-      request.batch_obstacle = "it is a storage block";
-    } else if (block.frequency == Frequency::per_frame) {
+    if (request.batch_obstacle) continue;
+    if (block.frequency == Frequency::per_frame) {
       request.batch_obstacle = "its accessor takes no draw index";
+    } else if (source.declared[block.resource].accessors.empty()) {
+      request.batch_obstacle = "it has members beside its runtime array";
+    } else if (block.copy.has_runtime_array() && device().chunk_bytes != 0) {
+      request.batch_obstacle = "it has a runtime array, and the records are uniform arrays";
     }
   }
   std::vector<BatchObstacles> obstacles;
@@ -139,6 +148,8 @@ Result<void> WebGpuLayout::plan(const RouteRules& rules, std::span<const Program
     if (block.route == Route::batch) batched.push_back(block.slot);
   }
   if (batched.empty()) return {};
+  has_instance_readers = device().chunk_bytes == 0 &&
+                         (is_open || std::ranges::any_of(sources, &ProgramSource::reads_instances));
   lay_out_records(batched);
   if (device().chunk_bytes != 0 && window_records == 0) {
     return fail(ErrorCode::route_unavailable, "a record of ", record->stride, " bytes exceeds the ",
@@ -148,13 +159,18 @@ Result<void> WebGpuLayout::plan(const RouteRules& rules, std::span<const Program
 }
 
 void WebGpuLayout::lay_out_records(std::span<const Slot> batched) {
-  record = lay_out_record(schema.all(), batched);
+  std::vector<Slot> fields(batched.begin(), batched.end());
+  const std::size_t pooled = std::erase_if(fields, [&](Slot slot) {
+    return schema.all().find(slot)->kind == ResourceKind::storage_block;
+  });
+  record = lay_out_record(schema.all(), fields);
   // With the blocks that change most often, so that a material's group stays its own.
   record->slot = std::ranges::max(batched);
   const auto is_given = [](const std::optional<BlockRoute>& fallback) {
     return fallback.has_value();
   };
-  while (std::ranges::any_of(fallbacks, is_given) && schema.all().find(record->slot) != nullptr)
+  while ((pooled != 0 || std::ranges::any_of(fallbacks, is_given)) &&
+         schema.all().find(record->slot) != nullptr)
     ++record->slot.binding;
   const std::uint32_t chunk_bytes = device().chunk_bytes;
   if (chunk_bytes == 0) return;
@@ -170,18 +186,21 @@ Result<std::shared_ptr<const ProgramState>> WebGpuLayout::build(
     const ProgramSource& program, const PipelineLayout& pipeline_layout) const {
   auto own = ProgramRoutes::make(*this, obstacles_of(program));
   if (!own) return own.error();
-  auto wgsl = write_wgsl(*this, program, own->merging);
-  if (!wgsl) return wgsl.error();
   ProgramUse use{.drawn_by = program.drawn_by,
                  .computes = program.stages == mask_of(Stage::compute),
                  .groups = pipeline_layout.groups,
-                 .merging = own->merging};
+                 .merging = own->merging,
+                 .reads_instances = has_instance_readers && own->merging != Merging::none &&
+                                    program.reads_instances()};
   for (std::size_t resource = 0; resource < program.uses.size(); ++resource) {
     use.reads.push_back(program.uses[resource] != 0);
     use.writes.push_back(use.reads.back() && writes(program, resource));
   }
+  const ProgramPlan& plan = plan_for(use, false);
+  auto wgsl = write_wgsl(*this, program, plan);
+  if (!wgsl) return wgsl.error();
   return std::shared_ptr<const ProgramState>(
-      std::make_shared<WebGpuProgram>(WebGpuProgram{{&plan_for(use, false), std::move(own->routes)},
+      std::make_shared<WebGpuProgram>(WebGpuProgram{{&plan, std::move(own->routes)},
                                                     program.entry_points,
                                                     *std::move(wgsl),
                                                     pipeline_layout.handle}));
@@ -225,9 +244,12 @@ std::uint32_t WebGpuLayout::group_like(std::uint32_t number,
   std::vector<GroupBinding> bindings;
   bindings.reserve(entries.size());
   for (const WGPUBindGroupLayoutEntry& entry : entries) {
-    bindings.push_back({.slot = {number, entry.binding},
-                        .dynamic_offset = entry.buffer.hasDynamicOffset ? 0 : no_id,
-                        .least_size = static_cast<std::uint32_t>(entry.buffer.minBindingSize)});
+    bindings.push_back(
+        {.slot = {number, entry.binding},
+         .dynamic_offset = entry.buffer.hasDynamicOffset ? 0 : no_id,
+         .least_size = record && record->slot == Slot{number, entry.binding} && has_long_records
+                           ? longest_record().stride
+                           : static_cast<std::uint32_t>(entry.buffer.minBindingSize)});
   }
   const WGPUBindGroupLayoutDescriptor descriptor{
       .label = string_of(label.c_str()), .entryCount = entries.size(), .entries = entries.data()};

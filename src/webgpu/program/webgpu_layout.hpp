@@ -89,7 +89,7 @@ Result<std::vector<std::vector<WGPUBindGroupLayoutEntry>>> entries_of(const WebG
 
 /// The program's WGSL, with the declarations that it uses, on their routes.
 Result<std::string> write_wgsl(const WebGpuLayout& family, const ProgramSource& program,
-                               Merging merging);
+                               const ProgramPlan& plan);
 
 /// A module-scope variable. `space` is empty, or in angle brackets.
 std::string variable(Slot slot, std::string_view space, std::string_view name,

@@ -1,0 +1,149 @@
+// Draws that each have a runtime array of their own merge, and read nothing of another's.
+#include "vulkan/skinned.hpp"
+
+namespace ferry::test::arrays_test {
+namespace {
+
+using testing::HasSubstr;
+
+struct Bone {
+  std::array<float, 3> weights;
+};
+FERRY_FIELDS(Bone, weights);
+
+struct Skin {
+  int row;
+  Pixel tint;
+  std::vector<Bone> bones;
+};
+FERRY_FIELDS(Skin, row, tint, bones);
+
+const std::vector<BlockDeclaration> skinned{per_draw<Object>("object"),
+                                            per_draw<Joints>(Slot{1, 1})};
+
+TEST(RuntimeArrays, MergeHoweverTheyAreGivenAndCompiled) {
+  Rig rig;
+  for (const CompileOptions& options :
+       {CompileOptions{}, {.target = "vulkan1.0"}, {.target = "vulkan1.2", .optimize = true}}) {
+    const Pipeline pipeline =
+        rig.pipeline(rig.program({object_block + joints_block, "object.row", joints_values},
+                                 skinned, DrawnBy::ferry, options));
+    const auto own = [](std::uint32_t i) { return joints_of(100 * i, 1 + i % 7); };
+    const Picture picture = rig.batch(pipeline, [&](vk::Batch& batch) {
+      for (std::uint32_t i = 0; i < 64; ++i) {
+        if (i % 3 != 0) batch.set(own(i));
+        if (i % 3 == 2) batch.set(numbered(i));
+        i % 3 == 0   ? batch.draw(triangle, numbered(i), own(i))
+        : i % 3 == 1 ? batch.draw(triangle, numbered(i))
+                     : batch.draw(triangle);
+      }
+    });
+    for (std::uint32_t i = 0; i < 64; ++i) EXPECT_EQ(picture.row(i, 4), shown(own(i))) << i;
+    EXPECT_EQ(picture.counts().draw_calls, 1U) << picture.counts().advice();
+  }
+}
+
+TEST(RuntimeArrays, ClampAnIndexToTheDrawsOwn) {
+  Rig rig;
+  const Pipeline pipeline = rig.pipeline(
+      rig.program({object_block + joints_block,
+                   "object.row",
+                   {"joints[object.row + 2]", "joints[-1 - object.row]", "vec4(joints.length())"}},
+                  skinned));
+  const Picture picture = rig.batch(pipeline, [&](vk::Batch& batch) {
+    for (std::uint32_t i = 0; i < 6; ++i)
+      batch.draw(triangle, numbered(i), joints_of(10 * i, i % 3));
+  });
+  for (std::uint32_t i = 0; i < 6; ++i) {
+    const Pixel last = i % 3 == 0 ? Pixel{} : shade(10 * i + i % 3 - 1);
+    EXPECT_EQ(picture.row(i, 3), (Row{last, last, all(i % 3)})) << i;
+  }
+}
+
+TEST(RuntimeArrays, MergeWithMembersBeforeThemAndNoOtherBlock) {
+  Rig rig;
+  const Pipeline pipeline = rig.pipeline(
+      rig.program({R"(struct Bone { float weights[3]; };
+          layout(set = 0, binding = 0) readonly buffer S { int row; vec4 tint; Bone bones[]; } skin;
+          float sum(Bone bone) { return bone.weights[0] + bone.weights[1] + bone.weights[2]; })",
+                   "skin.row",
+                   {"skin.tint", "skin.tint", "vec4(skin.bones.length())",
+                    "vec4(sum(skin.bones[1]))", "vec4(skin.bones[0].weights[skin.row + 2])"}},
+                  {per_draw<Skin>("skin")}));
+  std::vector<Skin> skins;
+  for (std::uint32_t i = 0; i < 9; ++i) {
+    const auto number = static_cast<float>(i);
+    skins.push_back(
+        {static_cast<int>(i), shade(i), std::vector(2 + i, Bone{{number, 1, 2 * number}})});
+  }
+  const Picture picture =
+      rig.batch(pipeline, [&](vk::Batch& batch) { batch.draw_each(triangle, skins); });
+  for (std::uint32_t i = 0; i < 9; ++i) {
+    EXPECT_EQ(picture.row(i, 5), (Row{shade(i), shade(i), all(2 + i), all(3 * i + 1), all(2 * i)}))
+        << i;
+  }
+  EXPECT_EQ(picture.counts().draw_calls, 1U);
+}
+
+TEST(RuntimeArrays, ThatAreEqualBreakNoRun) {
+  Rig rig;
+  const Pipeline pipeline =
+      rig.pipeline(rig.program({object_block + joints_block, "object.row", joints_values},
+                               {per_draw<Object>("object"), per_frame<Joints>(Slot{1, 1})}));
+  EXPECT_EQ(pipeline.program.routes()[1].route, Route::uniform);
+  // Each differs from the one before only in its last element, or only in its length.
+  std::vector<std::vector<Pixel>> lights(4, joints_of(0, 5000));
+  lights[1].back() = red;
+  lights[2].resize(3);
+  lights[3].resize(2);
+  for (const bool is_argument : {false, true}) {
+    const Picture picture = rig.batch(pipeline, [&](vk::Batch& batch) {
+      for (std::uint32_t i = 0; i < 32; ++i) {
+        if (!is_argument) batch.set(lights[i / 8]);
+        is_argument ? batch.draw(triangle, numbered(i), lights[i / 8])
+                    : batch.draw(triangle, numbered(i));
+      }
+    });
+    for (std::uint32_t i = 0; i < 32; ++i) EXPECT_EQ(picture.row(i, 4), shown(lights[i / 8])) << i;
+    EXPECT_EQ(picture.counts().draw_calls, 4U);
+  }
+}
+
+TEST(RuntimeArrays, ThatAShaderMayWriteAreBound) {
+  Rig rig;
+  const auto program = value_of(
+      rig.program({object_block + "layout(set = 1, binding = 1) buffer J { vec4 joints[]; };",
+                   "object.row", joints_values},
+                  skinned));
+  EXPECT_EQ(program.routes()[0].route, Route::batch);
+  EXPECT_THAT(program.routes()[1].reason,
+              HasSubstr("not batch: it is a storage block that is not readonly"));
+}
+
+TEST(RuntimeArrays, LeaveTheListsOfOtherProgramsInPlace) {
+  Rig rig;
+  const auto programs =
+      value_of(rig.family({{object_block, "object.row", {"object.value"}},
+                           {object_block + joints_block, "object.row", joints_values}},
+                          skinned));
+  auto table = value_of(rig.context().table<Object>(programs[0], "object"));
+  vk::DrawList list = value_of(rig.context().draw_list(programs[0], table));
+  for (std::uint32_t i = 0; i < 64; ++i)
+    value_of(list.insert(triangle, value_of(table.insert(numbered(i)))));
+  rig.shoot([&](Shot& shot) { shot.pass().upload(list); });
+  const Picture rigid =
+      rig.batch(rig.pipeline(programs[0]), [&](auto& batch) { batch.draw(list); });
+  expect_numbered(rigid, 64);
+  EXPECT_LT(rigid.counts().bytes_used, sizeof(Object));
+
+  const std::vector<Pixel> joints = joints_of(0, 3);
+  const Picture posed = rig.batch(rig.pipeline(programs[1]), [&](vk::Batch& batch) {
+    batch.set(joints);
+    batch.draw(list);
+  });
+  for (std::uint32_t i = 0; i < 64; ++i) EXPECT_EQ(posed.row(i, 4), shown(joints)) << i;
+  EXPECT_EQ(posed.counts().draw_calls, 1U);
+}
+
+}  // namespace
+}  // namespace ferry::test::arrays_test

@@ -1,0 +1,124 @@
+// Draws merge though they have instances, arrays of their own, or values that were stored.
+#include <numeric>
+
+#include "webgpu/rig.hpp"
+
+namespace ferry::test::merging_test {
+namespace {
+
+using Joints = std::span<const std::uint32_t>;
+
+Words joints_of(std::uint32_t draw) {
+  Words joints(1 + draw % 5);
+  std::iota(joints.begin(), joints.end(), 100 * draw);
+  return joints;
+}
+
+class Merging : public testing::TestWithParam<Way> {
+ protected:
+  /// Adds the programs to a layout, or else makes a family of them.
+  [[nodiscard]] std::vector<Pipeline> pipelines(const std::vector<Probe>& probes,
+                                                const std::vector<BlockDeclaration>& blocks,
+                                                bool is_open) const {
+    std::vector<webgpu::ProgramCode> code;
+    for (const Probe& probe : probes) code.emplace_back(DrawnBy::ferry, probe.wgsl());
+    std::vector<Pipeline> made;
+    if (!is_open) {
+      for (const auto& each : value_of(rig.context.family(code, blocks)))
+        made.push_back(rig.pipeline(each));
+      return made;
+    }
+    const webgpu::Layout layout = value_of(rig.context.layout({blocks}));
+    for (const auto& each : code) made.push_back(rig.pipeline(rig.context.program(layout, each)));
+    return made;
+  }
+
+  [[nodiscard]] static Route route() {
+    return GetParam().route == Route::batch ? Route::automatic : GetParam().route;
+  }
+  /// Whether the records are in a storage buffer, and so have room for more than the blocks.
+  [[nodiscard]] bool lengthens_records() const {
+    return GetParam().route == Route::batch && !rig.context.limits().records_are_uniform;
+  }
+
+  Rig rig{GetParam()};
+};
+
+INSTANTIATE_TEST_SUITE_P(On, Merging, testing::ValuesIn(every_way), way_name);
+
+TEST_P(Merging, TellsEachInstanceItsNumber) {
+  const Probe probe{"object(draw).row + ferry_instance(draw) % 1500u",
+                    {"object(draw).id", "ferry_instance(draw)"}};
+  for (const bool is_open : {false, true}) {
+    const auto made =
+        pipelines({probe, object_probe}, {per_draw<Object>("object", route())}, is_open);
+    Shot shot(rig);
+    const RecordCounts counts = shot.batch(made[0], [&](webgpu::Batch& batch) {
+      batch.draw(points(2).instanced(1400, 1500), Object{0, 7});
+      for (std::uint32_t i = 0; i < 10; ++i) batch.draw(points(2), Object{1500 + i, i});
+      made[1].use_in(batch);
+      batch.draw(points(1).instanced(3), Object{1600, 9});
+    });
+    const Picture picture = shot.submit();
+    for (std::uint32_t y = 0; y < 1400; ++y) ASSERT_EQ(picture.row(y, 2), (Words{7, 1500 + y}));
+    EXPECT_EQ(picture.row(1400, 2), (Words{0, 0}));
+    for (std::uint32_t i = 0; i < 10; ++i) EXPECT_EQ(picture.row(1500 + i, 2), (Words{i, 0}));
+    EXPECT_EQ(picture.row(1600), Words{9});
+    EXPECT_EQ(counts.draws, 12U);
+    EXPECT_EQ(counts.draw_calls, lengthens_records() ? 3 : 12);
+  }
+}
+
+TEST_P(Merging, GivesEachDrawItsOwnArray) {
+  if (GetParam().chunks) GTEST_SKIP() << "the vertex stage has no storage buffers";
+  const Probe probe{"object(draw).row",
+                    {"joints_length(draw)", "joints_at(draw, 0u)", "joints_at(draw, 77u)"}};
+  const Probe direct{"object(draw).row",
+                     {"arrayLength(&joints)", "joints[0]", "joints[arrayLength(&joints) - 1]"}};
+  for (const bool is_open : {false, true}) {
+    const auto made = pipelines(
+        {probe, direct}, {per_draw<Object>("object", route()), per_draw<Joints>("joints", route())},
+        is_open);
+    Shot shot(rig);
+    std::vector<RecordCounts> counts;
+    for (std::uint32_t first : {0U, 20U}) {
+      counts.push_back(shot.batch(made[first / 20], [&](webgpu::Batch& batch) {
+        for (std::uint32_t i = first; i < first + 20; ++i)
+          batch.draw(points(3), Object{i, 0}, joints_of(i));
+      }));
+    }
+    const Picture picture = shot.submit();
+    for (std::uint32_t i = 0; i < 40; ++i)
+      EXPECT_EQ(picture.row(i, 3), (Words{1 + i % 5, 100 * i, 100 * i + i % 5})) << i;
+    EXPECT_EQ(counts[0].draw_calls, lengthens_records() ? 1 : 20);
+    EXPECT_EQ(counts[1].draw_calls, 20U);
+  }
+}
+
+TEST_P(Merging, DrawsStoredValuesInSeveralPasses) {
+  const Pipeline pipeline = rig.pipeline(object_probe, {per_draw<Object>("object", route())});
+  std::vector<Object> objects;
+  for (std::uint32_t i = 0; i < 60; ++i) objects.push_back({i, 1000 + i});
+  Shot shot(rig);
+  const FrameValues<Object> stored = value_of(shot.frame().store_each(pipeline.program, objects));
+  const RecordCounts given = shot.batch(pipeline, [&](webgpu::Batch& batch) {
+    for (std::uint32_t i = 0; i < 20; ++i) batch.draw(points(1), stored[i]);
+  });
+  const RecordCounts sorted = value_of(shot.pass([&](webgpu::Recorder& pass) {
+    pipeline.use_in(pass);
+    pass.batch(Order::any, [&](webgpu::Batch& batch) {
+      for (std::uint32_t i = 20; i < 60; ++i) batch.draw(points(1 + i % 2), stored[i]);
+    });
+  }));
+  Words expected(60);
+  std::iota(expected.begin(), expected.end(), 1000);
+  EXPECT_EQ(shot.submit().column(60), expected);
+  EXPECT_EQ(given.draw_calls, GetParam().route == Route::batch ? 1 : 20);
+  EXPECT_EQ(sorted.draw_calls, GetParam().route == Route::batch ? 2 : 40);
+  if (!rig.context.limits().records_are_uniform) {
+    EXPECT_EQ(given.bytes_used, 0U);
+  }
+}
+
+}  // namespace
+}  // namespace ferry::test::merging_test
