@@ -145,7 +145,19 @@ class Recording {
   bool link_afresh(const DrawListState& list, Placement& links);
   void draw_stretch(const DrawListState& list, std::uint32_t first, std::uint32_t end);
   std::uint32_t draw_one_by_one(const DrawListState& list, std::uint32_t first, std::uint32_t end);
+  bool apply_listed(const DrawListState& list, std::uint32_t material, const Placement& records,
+                    const Placement& links);
+  void draw_listed(const DrawListState& list, std::uint32_t place);
+  bool use_listed(const detail::ListedPipeline& own, const PipelineChoice& choose);
+  void draw_group(const DrawListState& list, std::uint32_t group, bool must_walk);
+  bool draw_commands(const DrawListState& list, std::uint32_t group);
+  bool draw_copies(const DrawListState& list, std::uint32_t group);
 
+ public:
+  /// Draws an order-free list. `choose` may be empty.
+  void draw_groups(const DrawListState& list, const PipelineChoice& choose);
+
+ private:
   Backend& backend_;
   FrameContext& context_;
   RecordStream stream_;

@@ -28,6 +28,11 @@ bool has_row_for(const DrawListState& list, std::uint32_t place, const ProgramPl
   return material != nullptr && material->row && (material->index.lacks & plan.row_reads) == 0;
 }
 
+/// The place of a draw that can stand for all of a group's.
+std::uint32_t first_draw(const DrawGroups& groups, std::uint32_t group) {
+  return groups.instances.members(groups.commands.members(group).front()).front();
+}
+
 }  // namespace
 
 void Recording::upload(DrawListState& list) {
@@ -36,6 +41,7 @@ void Recording::upload(DrawListState& list) {
   if (auto compiled = list.compile(); !compiled) return static_cast<void>(stop(compiled.error()));
   upload(list.draws);
   if (list.is_linked()) upload(list.links);
+  if (list.copies()) upload(list.copies());
 }
 
 /// It is false for an empty list too.
@@ -72,12 +78,17 @@ const char* Recording::obstacle(const DrawListState& list) const {
 bool Recording::apply_listed(const DrawListState& list, std::uint32_t place,
                              const Placement& links) {
   const DrawListState::Entry entry = list.entry(place);
+  return apply_listed(list, entry.material,
+                      list.table->window_of(entry.row.index, list.window_rows(), frame()).place,
+                      links);
+}
+
+bool Recording::apply_listed(const DrawListState& list, std::uint32_t material,
+                             const Placement& records, const Placement& links) {
   state_->take_none();
   queue_.before_refill();
-  stream_.show_list(list.table->window_of(entry.row.index, list.window_rows(), frame()).place,
-                    links);
-  return state_->apply(detail::Access::version(list.material(entry.material)).get(),
-                       entry.material != 0);
+  stream_.show_list(records, links);
+  return state_->apply(detail::Access::version(list.material(material)).get(), material != 0);
 }
 
 /// Binds all that the list's draws read, with rows and `links` of the frame, if they bind alike.
@@ -116,6 +127,7 @@ bool Recording::link_afresh(const DrawListState& list, Placement& links) {
 }
 
 void Recording::draw(const DrawListState& list) {
+  if (list.is_order_free()) return draw_groups(list, {});
   if (!can_draw(list)) return;
   const std::uint32_t extent = list.entries().extent();
   const bool has_materials = list.material_count() != 0;
@@ -179,16 +191,123 @@ std::uint32_t Recording::draw_one_by_one(const DrawListState& list, std::uint32_
   const bool is_in_own_batch = !in_batch();
   if (is_in_own_batch) begin_batch(false, Order::as_given);
   std::uint32_t count = 0;
-  for (; first != end && !has_error(); first = list.drawn().next(first + 1, end), ++count) {
-    const DrawListState::Entry entry = list.entry(first);
-    const TableRow row{list.table.get(), entry.row};
-    const std::array<Value, 2> values{
-        {{&host_type<TableRow>, &row}, {&host_type<AnyMaterial>, &list.material(entry.material)}}};
-    draw_values(detail::PackedMesh(entry.mesh),
-                std::span(values).first(entry.material != 0 ? 2 : 1));
-  }
+  for (; first != end && !has_error(); first = list.drawn().next(first + 1, end), ++count)
+    draw_listed(list, first);
   if (is_in_own_batch) end_batch(false);
   return count;
+}
+
+inline void Recording::draw_listed(const DrawListState& list, std::uint32_t place) {
+  const DrawListState::Entry entry = list.entry(place);
+  const TableRow row{list.table.get(), entry.row};
+  const std::array<Value, 2> values{
+      {{&host_type<TableRow>, &row}, {&host_type<AnyMaterial>, &list.material(entry.material)}}};
+  draw_values(detail::PackedMesh(entry.mesh), std::span(values).first(entry.material != 0 ? 2 : 1));
+}
+
+void Recording::draw_groups(const DrawListState& list, const PipelineChoice& choose) {
+  if (has_error()) return;
+  const bool is_empty = list.entries().size() == 0;
+  if (choose && !list.has_pipelines() && !(is_empty && list.is_order_free())) {
+    return static_cast<void>(stop(fail(ErrorCode::invalid_argument, list.label(),
+                                       " has no pipelines to choose others for; call use(), and "
+                                       "give draw() only the list")));
+  }
+  if (auto current = list.check_current(backend_); !current)
+    return static_cast<void>(stop(current.error()));
+  if (is_empty || (!list.has_pipelines() && !can_draw(list))) return;
+
+  auto layout_after = state_ != nullptr ? state_->layout().held.lock() : nullptr;
+  // A batch skips the binds that change nothing, and merges the draws that must be walked.
+  begin_batch(false, Order::as_given);
+  std::uint32_t pipeline = no_id;
+  std::uint32_t geometry = 0;
+  bool is_drawn = false;
+  bool must_walk = false;
+  for (const auto& [key, group] : list.groups().all()) {
+    if (std::exchange(pipeline, key.pipeline) != key.pipeline) {
+      is_drawn = (pipeline == 0 || use_listed(list.pipeline(pipeline), choose)) && can_draw(list);
+      must_walk = is_drawn && (obstacle(list) != nullptr ||
+                               (list.needs_copies() && !list.has_current_copies()));
+    }
+    if (has_error()) break;
+    if (!is_drawn) continue;
+    if (std::exchange(geometry, key.geometry) != key.geometry) {
+      for (const auto& [slot, value] : list.geometry(geometry)) set_state(StateSlot{slot}, value);
+    }
+    draw_group(list, group, must_walk);
+  }
+  // Which pipeline came last is the list's own affair, so no later draw may rely on it.
+  if (list.has_pipelines() && state_ != nullptr)
+    use(layout_after ? layout_after : state_->layout().held.lock());
+  end_batch(false);
+}
+
+/// Returns false if the pipeline's draws are to be left out.
+bool Recording::use_listed(const detail::ListedPipeline& own, const PipelineChoice& choose) {
+  const detail::ListedPipeline chosen = choose ? choose(own.handle) : own;
+  if (chosen == detail::ListedPipeline{}) return false;
+  use(chosen.layout, chosen.plan, chosen.handle);
+  return true;
+}
+
+void Recording::draw_group(const DrawListState& list, std::uint32_t group, bool must_walk) {
+  const DrawGroups& groups = list.groups();
+  const std::uint32_t first = first_draw(groups, group);
+  if (must_walk || (list.entry(first).material != 0 && list.compiled_for() != &state_->layout()) ||
+      !has_row_for(list, first, *plan_)) {
+    for (const std::uint32_t command : groups.commands.members(group)) {
+      for (const std::uint32_t place : groups.instances.members(command)) draw_listed(list, place);
+    }
+  } else if (list.needs_copies() ? draw_copies(list, group) : draw_commands(list, group)) {
+    queue_.counts.draws += groups.draw_count(group);
+  } else {
+    count_skipped(groups.draw_count(group));
+  }
+}
+
+/// Draws a group whose instances number its links or the table's rows. It and draw_copies() return
+/// false if the group lacks a value or an object, or the recorder has stopped.
+bool Recording::draw_commands(const DrawListState& list, std::uint32_t group) {
+  const DrawGroups& groups = list.groups();
+  const std::uint32_t first = first_draw(groups, group);
+  if (!apply_listed(list, first, list.is_linked() ? *list.links->all_rows(frame()) : Placement{}))
+    return false;
+  const std::span<const std::uint32_t> commands = groups.commands.members(group);
+  if (commands.size() > 1 && backend_.traits.merges_meshes) {
+    constexpr std::uint32_t stride = sizeof(ListedDraw);
+    queue_.draw_indirect({list.entry(first).mesh.source, list.draws->all_rows(frame())->page,
+                          groups.commands.first_slot(group) * stride,
+                          static_cast<std::uint32_t>(commands.size()), stride});
+    return true;
+  }
+  for (const std::uint32_t command : commands) {
+    const std::span<const std::uint32_t> places = groups.instances.members(command);
+    queue_.draw_instances(detail::PackedMesh(list.entry(places.front()).mesh),
+                          list.first_instance(command), static_cast<std::uint32_t>(places.size()));
+  }
+  return true;
+}
+
+/// Draws a group whose instances number the list's copies of its rows, a window at a time.
+bool Recording::draw_copies(const DrawListState& list, std::uint32_t group) {
+  const DrawGroups& groups = list.groups();
+  TableState::Window window;
+  for (const std::uint32_t command : groups.commands.members(group)) {
+    const std::span<const std::uint32_t> places = groups.instances.members(command);
+    const DrawListState::Entry entry = list.entry(places.front());
+    std::uint32_t slot = list.first_instance(command);
+    for (const auto end = static_cast<std::uint32_t>(slot + places.size()); slot < end;
+         slot = window.end) {
+      if (slot < window.first || slot >= window.end) {
+        window = list.copies()->window_of(slot, list.window_rows(), frame());
+        if (!apply_listed(list, entry.material, window.place, {})) return false;
+      }
+      queue_.draw_instances(detail::PackedMesh(entry.mesh), slot - window.first,
+                            std::min(end, window.end) - slot);
+    }
+  }
+  return true;
 }
 
 void Recording::draw(const GpuDrawListState& chosen) {

@@ -28,6 +28,29 @@ const MaterialVersion* version_of(const AnyMaterial& material) {
   return detail::Access::version(material).get();
 }
 
+bool has_indices(const detail::ListedGeometry& geometry) {
+  // No vertex buffer has a lower slot.
+  return !geometry.empty() && geometry.front().slot == std::uint32_t(StateSlot::index_buffer);
+}
+
+Result<void> check_buffers(const detail::ListedGeometry& geometry, bool needs_indices) {
+  for (const auto& [slot, value] : geometry) {
+    if (value[0] != 0) continue;
+    return fail(ErrorCode::invalid_argument, "the geometry has a null ",
+                StateSlot{slot} == StateSlot::index_buffer
+                    ? "index buffer"
+                    : text("vertex buffer at binding ", vertex_buffer_of(StateSlot{slot})));
+  }
+  if (!needs_indices || has_indices(geometry)) return {};
+  return fail(ErrorCode::invalid_argument,
+              "the geometry has no index buffer, which an indexed mesh needs");
+}
+
+Result<DrawHandle> handle_of_draw(const Result<RowHandle>& place) {
+  if (!place) return place.error();
+  return DrawHandle{*place};
+}
+
 }  // namespace
 
 void PlaceSet::assign(std::uint32_t place, bool is_member) {
@@ -65,23 +88,45 @@ std::optional<std::uint32_t> PlaceSet::previous(std::uint32_t place) const {
   return std::nullopt;
 }
 
+std::size_t DrawListState::Hash::operator()(const AnyMaterial& material) const {
+  return std::hash<const MaterialVersion*>()(version_of(material));
+}
+
+std::size_t DrawListState::Hash::operator()(const detail::ListedPipeline& pipeline) const {
+  return hash_of_words({pipeline.handle});
+}
+
+std::size_t DrawListState::Hash::operator()(const detail::ListedGeometry& geometry) const {
+  std::size_t hash = 0;
+  for (const auto& [slot, value] : geometry) hash = hash_of_words({hash, value[0], value[1]});
+  return hash;
+}
+
+bool DrawListState::SameVersion::operator()(const AnyMaterial& first,
+                                            const AnyMaterial& second) const {
+  return version_of(first) == version_of(second);
+}
+
 Result<std::shared_ptr<DrawListState>> DrawListState::create(
     const std::shared_ptr<const FamilyLayout>& layout, const std::shared_ptr<TableState>& rows,
-    const std::shared_ptr<ResourceStore>& store) {
+    Order order, const std::shared_ptr<ResourceStore>& store) {
   if (auto own = check_owner(layout, store->backend()); !own) return own.error();
   if (auto target = rows->target_in(*layout); !target) return target.error();
-  return std::make_shared<DrawListState>(layout->family, rows, store);
+  return std::make_shared<DrawListState>(layout->family, rows, order, store);
 }
 
 DrawListState::DrawListState(std::shared_ptr<Family> family, std::shared_ptr<TableState> rows,
-                             const std::shared_ptr<ResourceStore>& store)
+                             Order order, const std::shared_ptr<ResourceStore>& store)
     : table(std::move(rows)),
       draws(table_of<ListedDraw>(text("draws of ", table->rows.name()), store)),
       links(table_of<DrawLink>(text("links of ", table->rows.name()), store)),
       family_(std::move(family)),
-      entries_(store->next_id(), draws->rows.name(), sizeof(Entry),
-               std::min(draws->format().buffer_rows, table->backend().limits.storage.max_range /
-                                                         std::uint32_t{sizeof(DrawLink)})) {}
+      store_(store),
+      most_rows_(std::min(draws->format().buffer_rows, table->backend().limits.storage.max_range /
+                                                           std::uint32_t{sizeof(DrawLink)})),
+      entries_(store->next_id(), draws->rows.name(), sizeof(Entry), most_rows_) {
+  if (order == Order::any) groups_.emplace(false);
+}
 
 DrawListState::~DrawListState() {
   for (std::uint32_t place = 0; place < entries_.extent(); ++place) {
@@ -95,117 +140,178 @@ DrawListState::Entry DrawListState::entry(std::uint32_t place) const {
   return std::bit_cast<Entry>(bytes);
 }
 
-Result<void> DrawListState::check(RowHandle row, const AnyMaterial& material) const {
+std::string DrawListState::label() const {
+  return text("the draw list of table '", table->rows.name(), "'");
+}
+
+Result<void> DrawListState::check_readable_by_shaders() const {
+  if (!is_order_free()) return {};
+  return fail(ErrorCode::unsupported, label(),
+              " is of Order::any, so it has no command at each place for a shader to pick, and one "
+              "indirect call can't change pipelines or buffers; make an ordered list for each");
+}
+
+Result<void> DrawListState::check(const AnyMaterial& material) const {
   if (material && detail::Access::ref(material).version == nullptr) return unusable_material();
-  if (material && version_of(material)->layout->family != family_) {
-    return fail(ErrorCode::invalid_argument,
-                "the material was made for another family than that of the draw list");
-  }
+  if (!material || version_of(material)->layout->family == family_) return {};
+  return fail(ErrorCode::invalid_argument,
+              "the material was made for another family than that of the draw list");
+}
+
+Result<void> DrawListState::check(RowHandle row, const AnyMaterial& material) const {
+  if (auto suits = check(material); !suits) return suits;
   return table->rows.check(row);
+}
+
+Result<void> DrawListState::check(const detail::ListedPipeline& pipeline) const {
+  const char* fault = nullptr;
+  if (!pipeline.layout) {
+    fault = "no program, or one that was moved from";
+  } else if (pipeline.handle == 0) {
+    fault = "a null pipeline";
+  } else if (pipeline.layout->family != family_) {
+    fault = "a program of another family than its own";
+  } else if (pipeline.plan->use.computes) {
+    fault = "a compute program";
+  }
+  if (fault == nullptr) return {};
+  return fail(ErrorCode::invalid_argument, label(), " was given ", fault);
+}
+
+// A draw without a pipeline and buffers would get those of whichever group came before it.
+Result<void> DrawListState::check(const OwnState* own, const Mesh& mesh) const {
+  if (own != nullptr && !is_order_free()) {
+    return fail(ErrorCode::invalid_argument, label(),
+                " keeps its order; make it with Order::any to give its draws pipelines");
+  }
+  if (entries_.size() != 0 && has_pipelines() != (own != nullptr)) {
+    return fail(ErrorCode::invalid_argument, "the draws in ", label(), " have ",
+                has_pipelines() ? "their own" : "the recorder's",
+                " pipelines and geometry, and so must any further draw");
+  }
+  if (own == nullptr) return {};
+  if (auto suits = check(own->pipeline); !suits) return suits;
+  return check_buffers(own->geometry, mesh.source == Mesh::Source::indices);
 }
 
 std::uint32_t DrawListState::index_of(const AnyMaterial& material) {
   if (!material) return 0;
-  std::uint32_t& index = material_indices_[version_of(material)];
-  if (index != 0) return index;
-  if (free_materials_.empty()) {
-    free_materials_.push_back(static_cast<std::uint32_t>(materials_.size()));
-    materials_.emplace_back();
-  }
-  index = free_materials_.back();
-  free_materials_.pop_back();
-  materials_[index].material = material;
+  const std::uint32_t index = materials_.add(material);
+  if (index == compiled_materials_.size()) compiled_materials_.emplace_back();
   return index;
 }
 
-void DrawListState::attach(std::uint32_t place) {
-  const Entry added = entry(place);
+void DrawListState::attach(std::uint32_t place, const Entry& added) {
   table->rows.pin(added.row.index);
   draws->expect_rows();  // A shader may have the list bound.
-  if (place >= chain_.size()) chain_.resize(place + 1);
-  const std::uint32_t next = std::exchange(materials_[added.material].first_place, place);
-  chain_[place] = {no_id, next};
-  if (next != no_id) chain_[next].previous = place;
+  forget_if_unused(materials_.assign(place, added.material));
 }
 
-void DrawListState::detach(std::uint32_t place) {
-  const Entry removed = entry(place);
-  table->rows.unpin(removed.row.index);
-  draws->expect_rows();
-  const auto [previous, next] = chain_[place];
-  (previous != no_id ? chain_[previous].next : materials_[removed.material].first_place) = next;
-  if (next != no_id) chain_[next].previous = previous;
+/// Without `own`, it takes away what the place had.
+void DrawListState::give(std::uint32_t place, const OwnState* own) {
+  pipelines_.forget_if_unused(
+      pipelines_.assign(place, own != nullptr ? pipelines_.add(own->pipeline) : no_id));
+  geometries_.forget_if_unused(
+      geometries_.assign(place, own != nullptr ? geometries_.add(own->geometry) : no_id));
 }
 
 void DrawListState::forget_if_unused(std::uint32_t material) {
-  if (material == 0 || materials_[material].first_place != no_id) return;
-  material_indices_.erase(version_of(materials_[material].material));
-  materials_[material] = {};
-  free_materials_.push_back(material);
+  if (!materials_.forget_if_unused(material)) return;
+  alike_.erase({std::exchange(compiled_materials_[material], {}).bindings_hash, material});
 }
 
-Result<RowHandle> DrawListState::insert(const Mesh& mesh, RowHandle row,
+Result<RowHandle> DrawListState::insert(const OwnState* own, const Mesh& mesh, RowHandle row,
                                         const AnyMaterial& material) {
   if (auto suits = check(row, material); !suits) return suits.error();
+  if (own != nullptr || has_pipelines()) {
+    if (auto suits = check(own, mesh); !suits) return suits.error();
+  }
   const Entry added{mesh, row, index_of(material)};
   auto place = entries_.insert(&added);
-  if (place) attach(place->index);
-  forget_if_unused(added.material);
+  if (!place) {
+    forget_if_unused(added.material);
+    return place;
+  }
+  attach(place->index, added);
+  if (own != nullptr) give(place->index, own);
   return place;
 }
 
-Result<void> DrawListState::set(RowHandle draw, const Mesh& mesh, RowHandle row,
-                                const AnyMaterial& material) {
+void DrawListState::change(RowHandle draw, const Entry& changed) {
+  table->rows.unpin(entry(draw.index).row.index);
+  std::memcpy(entries_.edit(draw.index), &changed, sizeof changed);
+  attach(draw.index, changed);
+}
+
+Result<void> DrawListState::set(RowHandle draw, const OwnState* own, const Mesh& mesh,
+                                RowHandle row, const AnyMaterial& material) {
   if (auto exists = entries_.check(draw); !exists) return exists;
   if (auto suits = check(row, material); !suits) return suits;
-  const std::uint32_t old_material = entry(draw.index).material;
-  const Entry changed{mesh, row, index_of(material)};
-  detach(draw.index);
-  auto done = entries_.set({&draw, 1}, &changed);
-  attach(draw.index);
-  forget_if_unused(old_material);
-  return done;
+  if (own != nullptr) {
+    if (auto suits = check(own, mesh); !suits) return suits;
+    give(draw.index, own);
+  } else if (has_pipelines() && mesh.source == Mesh::Source::indices) {
+    if (auto suits = check_buffers(geometry(geometries_.number_at(draw.index)), true); !suits)
+      return suits;
+  }
+  change(draw, {mesh, row, index_of(material)});
+  return {};
 }
 
 Result<void> DrawListState::erase(RowHandle draw) {
   if (auto exists = entries_.check(draw); !exists) return exists;
-  detach(draw.index);
-  forget_if_unused(entry(draw.index).material);
+  table->rows.unpin(entry(draw.index).row.index);
+  draws->expect_rows();
+  forget_if_unused(materials_.assign(draw.index, no_id));
+  if (has_pipelines()) give(draw.index, nullptr);
   return entries_.erase(draw);
 }
 
 Result<std::uint32_t> DrawListState::replace(const AnyMaterial& before, const AnyMaterial& after) {
-  if (after && (detail::Access::ref(after).version == nullptr ||
-                version_of(after)->layout->family != family_))
-    return check({}, after).error();
-  std::uint32_t found = 0;
-  const auto known = material_indices_.find(version_of(before));
-  if (before && known == material_indices_.end()) return found;
-  // A draw that keeps its material moves to the chain's start, which is behind us.
-  for (std::uint32_t next = materials_[before ? known->second : 0].first_place; next != no_id;) {
-    const std::uint32_t place = std::exchange(next, chain_[next].next);
+  if (auto suits = check(after); !suits) return suits.error();
+  return materials_.for_each_place(before, [&](std::uint32_t place) {
     const Entry old = entry(place);
-    if (auto done = set(entries_.handle_of(place), old.mesh, old.row, after); !done)
-      return done.error();
-    ++found;
-  }
-  return found;
+    change(entries_.handle_of(place), {old.mesh, old.row, index_of(after)});
+  });
 }
 
-void DrawListState::follow_newest() {
+Result<std::uint32_t> DrawListState::replace(const detail::ListedPipeline& before,
+                                             const detail::ListedPipeline& after) {
+  if (auto suits = check(after); !suits) return suits.error();
+  return pipelines_.for_each_place(before, [&](std::uint32_t place) {
+    pipelines_.forget_if_unused(pipelines_.assign(place, pipelines_.add(after)));
+    entries_.changed.add(place);
+  });
+}
+
+Result<std::uint32_t> DrawListState::replace(const detail::ListedGeometry& before,
+                                             const detail::ListedGeometry& after) {
+  if (auto suits = check_buffers(after, has_indices(before)); !suits) return suits.error();
+  return geometries_.for_each_place(before, [&](std::uint32_t place) {
+    geometries_.forget_if_unused(geometries_.assign(place, geometries_.add(after)));
+    entries_.changed.add(place);
+  });
+}
+
+/// Returns whether all must be compiled again.
+bool DrawListState::follow_newest() {
   const auto newest = family_->newest();
   const std::uint32_t window_rows = newest ? table->window_rows(*newest) : UINT32_MAX;
-  if (newest == layout_ && window_rows == window_rows_) return;
+  if (newest == layout_ && window_rows == window_rows_) return false;
   layout_ = newest ? newest->shared_from_this() : nullptr;
   window_rows_ = window_rows;
-  for (KnownMaterial& known : materials_) known.version = nullptr;
+  std::ranges::fill(compiled_materials_, CompiledMaterial{});
+  alike_.clear();
+  if (groups_) groups_.emplace(is_linked() || !table->backend().traits.merges_meshes);
   for (std::uint32_t place = 0; place < entries_.extent(); ++place) entries_.changed.add(place);
   ++entries_.revision;
+  return true;
 }
 
 Result<void> DrawListState::compile() {
   const auto held = family_->newest();  // This keeps the materials' conversions meanwhile.
-  follow_newest();
+  const bool is_afresh = follow_newest();
+  if (groups_) return compile_groups(is_afresh);
   const std::span<const std::uint32_t> changed = entries_.changed.sorted();
   for (const std::uint32_t place : changed) {
     if (auto done = write_place(place); !done) return done;
@@ -226,23 +332,28 @@ std::uint32_t DrawListState::instance_of(std::uint32_t place) const {
   return is_linked() ? place : entry(place).row.index % window_rows_;
 }
 
+Result<void> DrawListState::convert(std::uint32_t material) {
+  if (material == 0 || version(material) != nullptr || !layout_) return {};
+  const auto converted = version_of(materials_[material])->as_read_by(*layout_);
+  if (!converted) return converted.error();
+  compiled_materials_[material].version = *converted;
+  return {};
+}
+
+DrawLink DrawListState::link_of(const Entry& draw) const {
+  const MaterialVersion* material = version(draw.material);
+  return {draw.row.index % window_rows_,
+          material != nullptr && material->row ? material->index.row : 0};
+}
+
 Result<void> DrawListState::write_place(std::uint32_t place) {
   ListedDraw draw{};
   DrawLink link{};
   if (entries_.exists(place)) {
-    const auto [mesh, row, material] = entry(place);
-    KnownMaterial& known = materials_[material];
-    if (known.material && known.version == nullptr && layout_) {
-      const auto version = version_of(known.material)->as_read_by(*layout_);
-      if (!version) return version.error();
-      known.version = *version;
-    }
-    const std::uint32_t instance = instance_of(place);
-    const bool is_indexed = mesh.source == Mesh::Source::indices;
-    const auto base = is_indexed ? static_cast<std::uint32_t>(mesh.vertex_offset) : instance;
-    draw = {mesh.count, 1, mesh.first, base, instance, row.index};
-    link = {row.index % window_rows_,
-            known.version != nullptr && known.version->row ? known.version->index.row : 0};
+    const Entry listed = entry(place);
+    if (auto converted = convert(listed.material); !converted) return converted;
+    draw = ListedDraw::of(listed.mesh, instance_of(place), 1, listed.row.index);
+    link = link_of(listed);
   }
   drawn_.assign(place, entries_.exists(place));
   draws->rows.put(place, &draw);
@@ -278,28 +389,61 @@ void DrawListState::find_breaks(std::uint32_t place) {
 Result<void> DrawListState::check_current(const Backend& user) const {
   if (auto usable = table->check_usable_by(user); !usable) return usable;
   if (!entries_.changed.empty() || !draws->check_current() ||
-      (is_linked() && !links->check_current())) {
-    return fail(ErrorCode::upload_pending, "the draw list of table '", table->rows.name(),
-                "' changed since it was given to upload(), or never was");
+      (is_linked() && !links->check_current()) || (copies_ && !copies_->check_current())) {
+    return fail(ErrorCode::upload_pending, label(),
+                " changed since it was given to upload(), or never was");
   }
   return table->check_current();
 }
 
+void AnyDrawGeometry::put(const detail::ListedBuffer& buffer) {
+  const auto at = std::ranges::lower_bound(state_, buffer.slot, {}, &detail::ListedBuffer::slot);
+  if (at != state_.end() && at->slot == buffer.slot) {
+    *at = buffer;
+  } else {
+    state_.insert(at, buffer);
+  }
+}
+
 Result<DrawHandle> DrawList::insert(const Mesh& mesh, RowHandle row, const AnyMaterial& material) {
-  const auto place = state_->insert(mesh, row, material);
-  if (!place) return place.error();
-  return DrawHandle{*place};
+  return handle_of_draw(state_->insert(nullptr, mesh, row, material));
+}
+
+Result<DrawHandle> DrawList::insert(const AnyDrawPipeline& pipeline,
+                                    const AnyDrawGeometry& geometry, const Mesh& mesh,
+                                    RowHandle row, const AnyMaterial& material) {
+  const DrawListState::OwnState own{detail::Access::state(pipeline),
+                                    detail::Access::state(geometry)};
+  return handle_of_draw(state_->insert(&own, mesh, row, material));
 }
 
 Result<void> DrawList::set(DrawHandle draw, const Mesh& mesh, RowHandle row,
                            const AnyMaterial& material) {
-  return state_->set(draw.place, mesh, row, material);
+  return state_->set(draw.place, nullptr, mesh, row, material);
+}
+
+Result<void> DrawList::set(DrawHandle draw, const AnyDrawPipeline& pipeline,
+                           const AnyDrawGeometry& geometry, const Mesh& mesh, RowHandle row,
+                           const AnyMaterial& material) {
+  const DrawListState::OwnState own{detail::Access::state(pipeline),
+                                    detail::Access::state(geometry)};
+  return state_->set(draw.place, &own, mesh, row, material);
 }
 
 Result<void> DrawList::erase(DrawHandle draw) { return state_->erase(draw.place); }
 
 Result<std::uint32_t> DrawList::replace(const AnyMaterial& before, const AnyMaterial& after) {
   return state_->replace(before, after);
+}
+
+Result<std::uint32_t> DrawList::replace(const AnyDrawPipeline& before,
+                                        const AnyDrawPipeline& after) {
+  return state_->replace(detail::Access::state(before), detail::Access::state(after));
+}
+
+Result<std::uint32_t> DrawList::replace(const AnyDrawGeometry& before,
+                                        const AnyDrawGeometry& after) {
+  return state_->replace(detail::Access::state(before), detail::Access::state(after));
 }
 
 bool DrawList::contains(DrawHandle draw) const { return state_->entries().contains(draw.place); }

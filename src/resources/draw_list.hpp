@@ -5,12 +5,15 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
-#include <unordered_map>
+#include <set>
+#include <string>
 #include <utility>
 #include <vector>
 
+#include "resources/draw_groups.hpp"
 #include "resources/material.hpp"
 #include "resources/table.hpp"
 
@@ -24,7 +27,17 @@ struct ListedDraw {
   std::uint32_t base;
   std::uint32_t first_instance;
   std::uint32_t row;
+
+  static ListedDraw of(const Mesh& mesh, std::uint32_t first_instance, std::uint32_t instances,
+                       std::uint32_t row) {
+    const bool is_indexed = mesh.source == Mesh::Source::indices;
+    const auto base = is_indexed ? static_cast<std::uint32_t>(mesh.vertex_offset) : first_instance;
+    return {mesh.count, instances, mesh.first, base, first_instance, row};
+  }
 };
+
+/// Says what to draw with in place of one of a list's pipelines; an empty one leaves its draws out.
+using PipelineChoice = std::function<detail::ListedPipeline(Handle own)>;
 
 /// A set of a list's places, which finds the neighbours of a place 64 at a time.
 class PlaceSet {
@@ -49,8 +62,9 @@ class PlaceSet {
 
 /// The draws as the host gave them, and as one layout records them.
 ///
-/// Where a draw call must end is kept as a bit for each place, which depends only on the draw
-/// before it. So an edit costs the same in a list of any length.
+/// In an ordered list, where a draw call must end is kept as a bit for each place, which depends
+/// only on the draw before it. So an edit costs the same in a list of any length. An order-free
+/// list has DrawGroups instead.
 class DrawListState {
  public:
   struct Entry {
@@ -60,36 +74,59 @@ class DrawListState {
     std::uint32_t material;
   };
 
+  /// What a draw of an order-free list may have besides its Entry.
+  struct OwnState {
+    const detail::ListedPipeline& pipeline;
+    const detail::ListedGeometry& geometry;
+  };
+
   /// Fails as Context::draw_list() does.
   static Result<std::shared_ptr<DrawListState>> create(
       const std::shared_ptr<const FamilyLayout>& layout, const std::shared_ptr<TableState>& rows,
-      const std::shared_ptr<ResourceStore>& store);
+      Order order, const std::shared_ptr<ResourceStore>& store);
 
-  DrawListState(std::shared_ptr<Family> family, std::shared_ptr<TableState> rows,
+  DrawListState(std::shared_ptr<Family> family, std::shared_ptr<TableState> rows, Order order,
                 const std::shared_ptr<ResourceStore>& store);
   DrawListState(const DrawListState&) = delete;
   DrawListState& operator=(const DrawListState&) = delete;
   ~DrawListState();
 
-  Result<RowHandle> insert(const Mesh& mesh, RowHandle row, const AnyMaterial& material);
-  Result<void> set(RowHandle draw, const Mesh& mesh, RowHandle row, const AnyMaterial& material);
+  /// These are DrawList's calls. `own` may be null.
+  Result<RowHandle> insert(const OwnState* own, const Mesh& mesh, RowHandle row,
+                           const AnyMaterial& material);
+  Result<void> set(RowHandle draw, const OwnState* own, const Mesh& mesh, RowHandle row,
+                   const AnyMaterial& material);
   Result<void> erase(RowHandle draw);
   Result<std::uint32_t> replace(const AnyMaterial& before, const AnyMaterial& after);
+  Result<std::uint32_t> replace(const detail::ListedPipeline& before,
+                                const detail::ListedPipeline& after);
+  Result<std::uint32_t> replace(const detail::ListedGeometry& before,
+                                const detail::ListedGeometry& after);
+
+  [[nodiscard]] bool is_order_free() const { return groups_.has_value(); }
+  /// Fails with unsupported if it is order-free, and so has no ListedDraw for each place.
+  [[nodiscard]] Result<void> check_readable_by_shaders() const;
+  /// For messages: "the draw list of table 'object'".
+  [[nodiscard]] std::string label() const;
 
   [[nodiscard]] const RowStore& entries() const { return entries_; }
   /// Requires a place that exists.
   [[nodiscard]] Entry entry(std::uint32_t place) const;
   /// One more than the highest index of a material, and how many of those are in use.
-  [[nodiscard]] std::size_t material_extent() const { return materials_.size(); }
-  [[nodiscard]] std::uint32_t material_count() const {
-    return static_cast<std::uint32_t>(material_indices_.size());
+  [[nodiscard]] std::size_t material_extent() const { return materials_.extent(); }
+  [[nodiscard]] std::uint32_t material_count() const { return materials_.size(); }
+  /// These three are empty for 0.
+  [[nodiscard]] const AnyMaterial& material(std::uint32_t index) const { return materials_[index]; }
+  [[nodiscard]] const detail::ListedPipeline& pipeline(std::uint32_t index) const {
+    return pipelines_[index];
   }
-  /// Empty for 0.
-  [[nodiscard]] const AnyMaterial& material(std::uint32_t index) const {
-    return materials_[index].material;
+  [[nodiscard]] const detail::ListedGeometry& geometry(std::uint32_t index) const {
+    return geometries_[index];
   }
+  /// Whether it has draws, and they have an OwnState.
+  [[nodiscard]] bool has_pipelines() const { return pipelines_.size() != 0; }
 
-  /// Brings all below, and the CPU's side of `draws` and `links`, up to date with the edits and
+  /// Brings all below, and the CPU's side of its own tables, up to date with the edits and
   /// with the newest layout. Call it after the table's upload.
   Result<void> compile();
   /// Fails with upload_pending, or with invalid_argument on another device.
@@ -103,7 +140,7 @@ class DrawListState {
   [[nodiscard]] std::uint32_t instance_of(std::uint32_t place) const;
   /// The material as that layout reads it; null for 0.
   [[nodiscard]] const MaterialVersion* version(std::uint32_t index) const {
-    return materials_[index].version;
+    return compiled_materials_[index].version;
   }
   /// Whether some meshes are indexed and some are not, and whether rows lie in several windows.
   [[nodiscard]] bool mixes_sources() const { return other_sources_.size() != 0; }
@@ -116,41 +153,81 @@ class DrawListState {
   /// Those that are not the next instance of the place before, vacant ones included.
   [[nodiscard]] const PlaceSet& run_starts() const { return run_starts_; }
 
+  /// These take the place of the five above in an order-free list.
+  [[nodiscard]] const DrawGroups& groups() const { return *groups_; }
+  [[nodiscard]] std::uint32_t first_instance(std::uint32_t command) const;
+  /// Where neither links nor indirect commands can pick a group's rows, its instances number copies
+  /// of them. Those are null if they would not serve.
+  [[nodiscard]] bool needs_copies() const { return groups_->is_instanced && !is_linked(); }
+  [[nodiscard]] const std::shared_ptr<TableState>& copies() const { return copies_; }
+  /// It is false once the table was uploaded without the list, or a shader may have written it.
+  [[nodiscard]] bool has_current_copies() const {
+    return copies_ && copied_revision_ == table->rows.revision && !table->written_on_gpu;
+  }
+
   const std::shared_ptr<TableState> table;
-  /// Rows of ListedDraw and of DrawLink, one for each place.
+  /// Rows of ListedDraw and of DrawLink: one for each place, or for each slot of the groups'
+  /// commands and instances.
   const std::shared_ptr<TableState> draws;
   const std::shared_ptr<TableState> links;
 
  private:
-  struct KnownMaterial {
-    AnyMaterial material;
-    /// Of its draws, which are in a chain so that replace() need not look at the others.
-    std::uint32_t first_place = no_id;
-    /// As `layout_` reads it; null until compile().
+  /// A material as `layout_` reads it. It is empty until compile().
+  struct CompiledMaterial {
     const MaterialVersion* version = nullptr;
+    /// For DrawGroups::Key, and for `alike_`.
+    std::uint64_t bindings = 0;
+    std::size_t bindings_hash = 0;
   };
-  struct Neighbours {
-    std::uint32_t previous = no_id;
-    std::uint32_t next = no_id;
+  struct Hash {
+    std::size_t operator()(const AnyMaterial& material) const;
+    std::size_t operator()(const detail::ListedPipeline& pipeline) const;
+    std::size_t operator()(const detail::ListedGeometry& geometry) const;
+  };
+  struct SameVersion {
+    bool operator()(const AnyMaterial& first, const AnyMaterial& second) const;
   };
 
+  [[nodiscard]] Result<void> check(const AnyMaterial& material) const;
   [[nodiscard]] Result<void> check(RowHandle row, const AnyMaterial& material) const;
+  [[nodiscard]] Result<void> check(const detail::ListedPipeline& pipeline) const;
+  [[nodiscard]] Result<void> check(const OwnState* own, const Mesh& mesh) const;
   std::uint32_t index_of(const AnyMaterial& material);
-  void attach(std::uint32_t place);
-  void detach(std::uint32_t place);
+  void change(RowHandle draw, const Entry& changed);
+  void attach(std::uint32_t place, const Entry& added);
+  void give(std::uint32_t place, const OwnState* own);
   void forget_if_unused(std::uint32_t material);
-  void follow_newest();
+  bool follow_newest();
+  Result<void> convert(std::uint32_t material);
+  [[nodiscard]] DrawLink link_of(const Entry& draw) const;
   Result<void> write_place(std::uint32_t place);
   void find_breaks(std::uint32_t place);
 
+  // These are in draw_list_groups.cpp.
+  Result<void> compile_groups(bool is_afresh);
+  std::uint64_t bindings_of(std::uint32_t material);
+  void write_commands();
+  void write_instances();
+  void copy_rows();
+
   std::shared_ptr<Family> family_;
+  std::shared_ptr<ResourceStore> store_;
   std::shared_ptr<const FamilyLayout> layout_;
   std::uint32_t window_rows_ = 0;
+  /// How many rows `draws` and `links` can each have in one binding.
+  std::uint32_t most_rows_;
   RowStore entries_;
-  std::vector<KnownMaterial> materials_{1};
-  std::vector<std::uint32_t> free_materials_;
-  std::unordered_map<const MaterialVersion*, std::uint32_t> material_indices_;
-  std::vector<Neighbours> chain_;
+  SharedValues<AnyMaterial, Hash, SameVersion> materials_;
+  std::vector<CompiledMaterial> compiled_materials_{1};
+  SharedValues<detail::ListedPipeline, Hash> pipelines_;
+  SharedValues<detail::ListedGeometry, Hash> geometries_;
+
+  std::optional<DrawGroups> groups_;
+  /// The materials that may bind like others, as their `bindings_hash` and their index.
+  std::set<std::pair<std::size_t, std::uint32_t>> alike_;
+  std::uint64_t last_bindings_ = 0;
+  std::shared_ptr<TableState> copies_;
+  std::uint64_t copied_revision_ = 0;
 
   PlaceSet drawn_;
   PlaceSet call_starts_;

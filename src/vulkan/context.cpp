@@ -212,9 +212,9 @@ Result<void> Context::make_material(const Layout& program, const std::vector<Bin
                                  values, material);
 }
 
-Result<DrawList> Context::draw_list(const Layout& program, const AnyTable& table) const {
+Result<DrawList> Context::draw_list(const Layout& program, const AnyTable& table, Order order) const {
   auto state =
-      DrawListState::create(Access::layout(program), Access::state(table), runtime_->store());
+      DrawListState::create(Access::layout(program), Access::state(table), order, runtime_->store());
   if (!state) return state.error();
   return Access::make<DrawList>(*std::move(state));
 }
@@ -222,6 +222,8 @@ Result<DrawList> Context::draw_list(const Layout& program, const AnyTable& table
 Result<GpuDrawList> Context::gpu_draw_list(const DrawList& list) const {
   const VulkanBackend& backend = VulkanBackend::of(runtime_->backend());
   if (auto own = Access::state(list)->table->check_usable_by(backend); !own) return own.error();
+  if (auto ordered = Access::state(list)->check_readable_by_shaders(); !ordered)
+    return ordered.error();
   if (!backend.device().enabled.draw_indirect_first_instance)
     return fail(ErrorCode::unsupported,
                 "a GpuDrawList needs drawIndirectFirstInstance, which is not enabled");

@@ -5,13 +5,62 @@
 #include <ferry/resources/material.hpp>
 #include <ferry/resources/row_handle.hpp>
 
+#include <array>
 #include <cstdint>
 #include <memory>
+#include <vector>
 
 namespace ferry {
 
 class DrawListState;
+class FamilyLayout;
 class GpuDrawListState;
+struct ProgramPlan;
+
+namespace detail {
+
+struct ListedPipeline {
+  std::shared_ptr<const FamilyLayout> layout = {};
+  const ProgramPlan* plan = nullptr;
+  std::uint64_t handle = 0;
+
+  friend bool operator==(const ListedPipeline&, const ListedPipeline&) = default;
+};
+
+/// The arguments of the command that binds a vertex or an index buffer.
+struct ListedBuffer {
+  std::uint32_t slot = 0;
+  std::array<std::uint64_t, 3> value = {};
+
+  friend bool operator==(const ListedBuffer&, const ListedBuffer&) = default;
+};
+
+/// It is sorted by slot.
+using ListedGeometry = std::vector<ListedBuffer>;
+
+}  // namespace detail
+
+/// A program and a pipeline that was created from it, as a recorder's use() takes them. It is the
+/// base of vk::DrawPipeline. A value, which keeps the program's layout alive; the pipeline stays
+/// yours.
+class AnyDrawPipeline {
+ protected:
+  friend struct detail::Access;
+
+  detail::ListedPipeline state_;
+};
+
+/// The vertex and index buffers that a mesh is a range of. It is the base of vk::DrawGeometry. A
+/// value; the buffers stay yours.
+class AnyDrawGeometry {
+ protected:
+  friend struct detail::Access;
+
+  /// It takes the place of any buffer at that slot.
+  void put(const detail::ListedBuffer& buffer);
+
+  detail::ListedGeometry state_;
+};
 
 /// Names a draw of a list for as long as the draw exists. The default one names none.
 struct DrawHandle {
@@ -29,6 +78,10 @@ struct DrawHandle {
 /// bind alike, and an edit costs the same in a list of any length. docs/lists.md says when draw()
 /// must walk the list instead.
 ///
+/// A list of Order::any is drawn by pipeline, then by geometry, then by bindings and then by mesh,
+/// in an order that depends only on the calls that it and its uploads were given. Its draws may have
+/// pipelines and geometry of their own: either all of them, or none.
+///
 /// A shared handle. It keeps its table and its materials alive, and a row that it draws can't be
 /// erased. Any number of threads may draw it while none edits or uploads it; an edit, or dropping
 /// it, counts as an edit of the table too. It may be dropped while its frames are in flight.
@@ -39,15 +92,31 @@ class DrawList {
  public:
   /// Adds a draw. Without a material, it takes the one that the recorder's set() gave.
   Result<DrawHandle> insert(const Mesh& mesh, RowHandle row, const AnyMaterial& material = {});
-  /// Gives a draw another mesh, row and material. It keeps its handle and its place.
+  /// The same with a pipeline and geometry of its own, which must live for as long as the list or an
+  /// unfinished frame draws them. `geometry` needs every vertex buffer that the pipeline reads.
+  ///
+  /// Fails with invalid_argument unless the list is of Order::any and the pipeline is a graphics
+  /// pipeline of its family; for a null buffer; and for an indexed mesh without an index buffer.
+  Result<DrawHandle> insert(const AnyDrawPipeline& pipeline, const AnyDrawGeometry& geometry,
+                            const Mesh& mesh, RowHandle row, const AnyMaterial& material = {});
+  /// Gives a draw another mesh, row and material. It keeps its handle, its place, and any pipeline
+  /// and geometry.
   Result<void> set(DrawHandle draw, const Mesh& mesh, RowHandle row,
                    const AnyMaterial& material = {});
-  /// Frees the draw's place, and lets go of its row and its material.
+  /// The same with another pipeline and geometry. Fails as insert() does.
+  Result<void> set(DrawHandle draw, const AnyDrawPipeline& pipeline,
+                   const AnyDrawGeometry& geometry, const Mesh& mesh, RowHandle row,
+                   const AnyMaterial& material = {});
+  /// Frees the draw's place, and lets go of all that it had.
   Result<void> erase(DrawHandle draw);
   /// The list has copies of its materials, which an edit of yours does not reach. This gives
   /// `after` to each draw that has `before`, at a cost that follows their number. It returns how
   /// many it found: none, if `before` was edited since the list got it.
   Result<std::uint32_t> replace(const AnyMaterial& before, const AnyMaterial& after);
+  /// The same for a pipeline, as after a reload, and for geometry, as after a buffer grew. They fail
+  /// as insert() does, and if `before` has an index buffer and `after` has none.
+  Result<std::uint32_t> replace(const AnyDrawPipeline& before, const AnyDrawPipeline& after);
+  Result<std::uint32_t> replace(const AnyDrawGeometry& before, const AnyDrawGeometry& after);
 
   /// False once that draw is erased.
   [[nodiscard]] bool contains(DrawHandle draw) const;

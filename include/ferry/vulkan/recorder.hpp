@@ -11,7 +11,9 @@
 #include <vulkan/vulkan_core.h>
 
 #include <array>
+#include <concepts>
 #include <cstdint>
+#include <functional>
 #include <span>
 
 namespace ferry::vk {
@@ -40,7 +42,8 @@ class Commands : public AnyCommands {
     if (!bind_texture(name.first, name.last, name.size, name.hash(), texture))
       bind(detail::copy_of(where), HostObject(texture));
   }
-  /// Binds the draws of a list, for a shader to read; see GpuDrawList.
+  /// Binds the draws of a list, for a shader to read; see GpuDrawList. Fails with unsupported if
+  /// the list is of Order::any.
   void bind(Address where, const DrawList& list);
 
   /// The Vulkan commands of these names, kept in order with a batch's draws. There, giving what is
@@ -60,7 +63,20 @@ class Commands : public AnyCommands {
   using AnyCommands::draw;
   /// The same as `draw(mesh, table[row], material)` for each draw of `list`, and they merge outside
   /// a batch too. Fails with upload_pending if the list or any row changed since upload().
+  ///
+  /// If the draws have pipelines and geometry of their own, it binds those, and they read what you
+  /// gave after use() of their layout or of any of its programs. Afterwards those values still
+  /// hold, and the layout in use is the same, but no pipeline is: call use() and bind your buffers
+  /// again before your next draw.
   void draw(const DrawList& list);
+  /// The same with other pipelines, as for a shadow pass. It calls `choose(VkPipeline)` once for
+  /// each pipeline of the list, and draws with the DrawPipeline that it returns; an empty one leaves
+  /// those draws out. `choose` must not throw, call the recorder or edit the list. Fails with
+  /// invalid_argument if the list's draws have no pipelines of their own.
+  template <std::invocable<VkPipeline> Choose>
+  void draw(const DrawList& list, Choose&& choose) {
+    draw_with(list, std::ref(choose));  // A std::function holds a reference without allocating.
+  }
   /// Draws what dispatch_into() last wrote. Fails with upload_pending if the list changed or a
   /// frame was abandoned since. RecordCounts has its calls as draws, since only the GPU knows more.
   void draw(const GpuDrawList& list);
@@ -70,6 +86,7 @@ class Commands : public AnyCommands {
   ~Commands() = default;
 
  private:
+  void draw_with(const DrawList& list, const std::function<DrawPipeline(VkPipeline)>& choose);
   /// Takes the words of a NameKey. Returns false, having done nothing, unless all is in order.
   bool bind_texture(std::uint64_t first, std::uint64_t last, std::size_t size, std::size_t hash,
                     const Texture& texture);

@@ -18,9 +18,34 @@ bool can_record(Recording* recording, Command Functions::*command, const char* r
          recording->stop({ErrorCode::unsupported, refusal});
 }
 
+StateValue vertex_buffer_state(VkBuffer buffer, VkDeviceSize offset) {
+  return {erase_handle(buffer), offset};
+}
+
+StateValue index_buffer_state(VkBuffer buffer, VkIndexType type, VkDeviceSize offset) {
+  return {erase_handle(buffer), offset, static_cast<std::uint32_t>(type)};
+}
+
 }  // namespace
 
 using ferry::detail::Access;
+
+DrawPipeline::DrawPipeline(const Program& program, VkPipeline pipeline) {
+  state_ = {Access::layout(program), Access::plan(program), erase_handle(pipeline)};
+}
+
+DrawGeometry& DrawGeometry::vertex_buffer(std::uint32_t binding, VkBuffer buffer,
+                                          VkDeviceSize offset) {
+  put({static_cast<std::uint32_t>(vertex_buffer_slot(binding)),
+       vertex_buffer_state(buffer, offset)});
+  return *this;
+}
+
+DrawGeometry& DrawGeometry::index_buffer(VkBuffer buffer, VkIndexType type, VkDeviceSize offset) {
+  put({static_cast<std::uint32_t>(StateSlot::index_buffer),
+       index_buffer_state(buffer, type, offset)});
+  return *this;
+}
 
 void Commands::use(const Program& program, VkPipeline pipeline) {
   if (recording_ != nullptr)
@@ -45,6 +70,8 @@ bool Commands::bind_texture(std::uint64_t first, std::uint64_t last, std::size_t
 
 void Commands::bind(Address where, const DrawList& list) {
   if (recording_ == nullptr) return;
+  if (auto ordered = Access::state(list)->check_readable_by_shaders(); !ordered)
+    return static_cast<void>(recording_->stop(ordered.error()));
   if (DrawState* state = recording_->state_for("bind"))
     state->bind(where, Access::state(list)->draws);
 }
@@ -53,19 +80,27 @@ void Commands::draw(const DrawList& list) {
   if (recording_ != nullptr) recording_->draw(*Access::state(list));
 }
 
+void Commands::draw_with(const DrawList& list,
+                         const std::function<DrawPipeline(VkPipeline)>& choose) {
+  if (recording_ == nullptr) return;
+  recording_->draw_groups(*Access::state(list), [&choose](Handle own) {
+    DrawPipeline chosen = choose(handle_as<VkPipeline>(own));
+    return std::move(Access::state(chosen));
+  });
+}
+
 void Commands::draw(const GpuDrawList& list) {
   if (recording_ != nullptr) recording_->draw(*Access::state(list));
 }
 
 void Commands::vertex_buffer(std::uint32_t binding, VkBuffer buffer, VkDeviceSize offset) {
   if (recording_ != nullptr)
-    recording_->set_state(vertex_buffer_slot(binding), {erase_handle(buffer), offset});
+    recording_->set_state(vertex_buffer_slot(binding), vertex_buffer_state(buffer, offset));
 }
 
 void Commands::index_buffer(VkBuffer buffer, VkIndexType type, VkDeviceSize offset) {
   if (recording_ == nullptr) return;
-  recording_->set_state(StateSlot::index_buffer,
-                        {erase_handle(buffer), offset, static_cast<std::uint32_t>(type)});
+  recording_->set_state(StateSlot::index_buffer, index_buffer_state(buffer, type, offset));
 }
 
 void Commands::scissor(const VkRect2D& rectangle) {
