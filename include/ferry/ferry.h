@@ -740,6 +740,54 @@ FERRY_API FerryResult ferry_vk_material_bind(FerryMaterial* material, FerryAddre
 /** An empty list of draws of the rows of `table`, with materials of `layout`. */
 FERRY_API FerryList* ferry_vk_list_create(const FerryLayout* layout, const FerryTable* table,
                                           FerryError* error);
+/** The same for draws whose order is free. It groups them by pipeline, geometry, bindings and mesh.
+ * Either all of its draws have pipelines and geometry of their own, or none has. */
+FERRY_API FerryList* ferry_vk_list_create_any_order(const FerryLayout* layout,
+                                                    const FerryTable* table, FerryError* error);
+
+/** A pipeline and the program that it was created from. A list copies what it needs of the program,
+ * and the pipeline must live for as long as a list or an unfinished frame draws it. */
+typedef struct FerryVkDrawPipeline {
+  const FerryProgram* program;
+  VkPipeline pipeline;
+} FerryVkDrawPipeline;
+
+typedef struct FerryVkVertexBuffer {
+  uint32_t binding;
+  VkBuffer buffer;
+  VkDeviceSize offset;
+} FerryVkVertexBuffer;
+
+/** All the buffers that a draw reads, which must live as its pipeline does. */
+typedef struct FerryVkDrawGeometry {
+  const FerryVkVertexBuffer* vertex_buffers;
+  size_t vertex_buffer_count;
+  /** It may be null, unless the mesh is indexed. */
+  VkBuffer index_buffer;
+  VkIndexType index_type;
+  VkDeviceSize index_offset;
+} FerryVkDrawGeometry;
+
+/** These two are ferry_list_insert() and ferry_list_set() for a draw with a pipeline and geometry
+ * of its own, in a list of any order. ferry_list_set() leaves both as they are. */
+FERRY_API FerryResult ferry_vk_list_insert(FerryList* list, const FerryVkDrawPipeline* pipeline,
+                                           const FerryVkDrawGeometry* geometry, FerryMesh mesh,
+                                           const FerryMaterial* material, FerryRow row,
+                                           FerryListDraw* draw, FerryError* error);
+FERRY_API FerryResult ferry_vk_list_set(FerryList* list, FerryListDraw draw,
+                                        const FerryVkDrawPipeline* pipeline,
+                                        const FerryVkDrawGeometry* geometry, FerryMesh mesh,
+                                        const FerryMaterial* material, FerryRow row,
+                                        FerryError* error);
+/** These two are ferry_list_replace() for a pipeline, as after a reload, and for geometry. */
+FERRY_API FerryResult ferry_vk_list_replace_pipeline(FerryList* list,
+                                                     const FerryVkDrawPipeline* before,
+                                                     const FerryVkDrawPipeline* after,
+                                                     uint32_t* count, FerryError* error);
+FERRY_API FerryResult ferry_vk_list_replace_geometry(FerryList* list,
+                                                     const FerryVkDrawGeometry* before,
+                                                     const FerryVkDrawGeometry* after,
+                                                     uint32_t* count, FerryError* error);
 
 /** Starts to record into `commands`, which is in the recording state. A recorder starts with no
  * program, is cheap, and may span render passes. Any number can be open at once, on any threads. */
@@ -768,8 +816,16 @@ FERRY_API void ferry_vk_cull_mode(FerryRecorder* recorder, VkCullModeFlags mode)
 FERRY_API void ferry_vk_upload_table(FerryRecorder* recorder, FerryTable* table);
 /** The same for the list's table, and for its draws that changed. */
 FERRY_API void ferry_vk_upload_list(FerryRecorder* recorder, FerryList* list);
-/** Draws each draw of the list. They merge outside a batch too. */
+/** Draws each draw of the list. They merge outside a batch too. If they have pipelines and
+ * geometry of their own, call ferry_vk_use() and bind your buffers again before your next draw. */
 FERRY_API void ferry_vk_draw_list(FerryRecorder* recorder, const FerryList* list);
+/** The same with other pipelines, as for a shadow pass. `choose` is called once for each pipeline
+ * of the list, and writes what to draw with into `chosen`. That starts as zeros, which leave those
+ * draws out. It must not call the recorder or edit the list. */
+FERRY_API void ferry_vk_draw_list_with(FerryRecorder* recorder, const FerryList* list,
+                                       void (*choose)(void* user, VkPipeline own,
+                                                      FerryVkDrawPipeline* chosen),
+                                       void* user);
 
 #endif /* Vulkan */
 

@@ -1,20 +1,10 @@
 // The C API's materials, tables and lists, on any graphics API.
-#include "c/arguments.hpp"
+#include "c/list_edits.hpp"
 #include "resources/access.hpp"
 
 using namespace ferry;
 using namespace ferry::c;
 using detail::Access;
-
-namespace {
-
-FerryRow c_row_of(RowHandle row) { return {row.index, row.generation, row.table}; }
-
-AnyMaterial material_or_none(const FerryMaterial* material) {
-  return material != nullptr ? material->material : AnyMaterial();
-}
-
-}  // namespace
 
 void ferry_material_destroy(FerryMaterial* material) { delete material; }
 void ferry_table_destroy(FerryTable* table) { delete table; }
@@ -122,9 +112,8 @@ FerryResult ferry_table_get(const FerryTable* table, FerryRow row, FerryAddress 
 FerryResult ferry_list_insert(FerryList* list, FerryMesh mesh, const FerryMaterial* material,
                               FerryRow row, FerryListDraw* draw, FerryError* error) {
   if (list == nullptr) return report(lacks(__func__, "list"), error);
-  const auto inserted = list->list.insert(mesh_of(mesh), row_of(row), material_or_none(material));
-  if (draw != nullptr) draw->place = inserted ? c_row_of(inserted->place) : FerryRow{};
-  return report(inserted, error);
+  return report(list->list.insert(mesh_of(mesh), row_of(row), material_or_none(material)), draw,
+                error);
 }
 
 FerryResult ferry_list_set(FerryList* list, FerryListDraw draw, FerryMesh mesh,
@@ -144,7 +133,5 @@ FerryResult ferry_list_replace(FerryList* list, const FerryMaterial* before,
                                const FerryMaterial* after, uint32_t* count, FerryError* error) {
   if (list == nullptr) return report(lacks(__func__, "list"), error);
   if (before == nullptr || after == nullptr) return report(lacks(__func__, "material"), error);
-  const auto replaced = list->list.replace(before->material, after->material);
-  if (count != nullptr) *count = replaced ? *replaced : 0;
-  return report(replaced, error);
+  return report(list->list.replace(before->material, after->material), count, error);
 }

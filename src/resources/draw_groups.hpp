@@ -22,8 +22,8 @@ namespace ferry {
 /// average, however many there are.
 class SlotRanges {
  public:
-  /// Gives `member` to `owner`, or to none for no_id. Between two calls of settle(), a member may be
-  /// given only one new owner.
+  /// Gives `member` to `owner`, or to none for no_id. Between two calls of settle(), a member may
+  /// be given only one new owner.
   void assign(std::uint32_t member, std::uint32_t owner);
   /// Finds slots for those that have new owners, all at once, so that no range moves twice.
   void settle();

@@ -212,9 +212,10 @@ Result<void> Context::make_material(const Layout& program, const std::vector<Bin
                                  values, material);
 }
 
-Result<DrawList> Context::draw_list(const Layout& program, const AnyTable& table, Order order) const {
-  auto state =
-      DrawListState::create(Access::layout(program), Access::state(table), order, runtime_->store());
+Result<DrawList> Context::draw_list(const Layout& program, const AnyTable& table,
+                                    Order order) const {
+  auto state = DrawListState::create(Access::layout(program), Access::state(table), order,
+                                     runtime_->store());
   if (!state) return state.error();
   return Access::make<DrawList>(*std::move(state));
 }

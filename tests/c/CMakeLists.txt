@@ -12,6 +12,7 @@ ferry_test(c DEVICE
   LIBRARIES ferry::c ferry_test_rig)
 target_compile_definitions(c_test PRIVATE "FERRY_C_EXAMPLE=\"$<TARGET_FILE:c_tiles>\"")
 add_dependencies(c_test c_tiles)
+target_sources(c_test PRIVATE lists_test.cpp)
 # It replaces operator new, and so is a program of its own.
 ferry_test(c_steady DEVICE SOURCES steady_test.cpp LIBRARIES ferry::c ferry_test_rig)
 

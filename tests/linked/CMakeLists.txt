@@ -9,6 +9,7 @@ endforeach()
 
 ferry_test(linked SOURCES libraries_test.cpp steady_test.cpp LIBRARIES
   ferry_strict_rig ferry_test_costs ${CMAKE_DL_LIBS})
+target_sources(linked_test PRIVATE steady_lists_test.cpp)
 # A game's library finds ferry in the program that loads it.
 set_target_properties(linked_test PROPERTIES ENABLE_EXPORTS ON)
 target_compile_definitions(linked_test PRIVATE "FERRY_GAMES=\"${CMAKE_CURRENT_BINARY_DIR}\"")

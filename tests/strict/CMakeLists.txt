@@ -33,3 +33,7 @@ set_source_files_properties(namesake.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION O
 # The preset `threads` overlooks what libraries do, for the drivers' sake. Here there is no driver.
 set_tests_properties(strict endurance recorder members layouts PROPERTIES
   ENVIRONMENT TSAN_OPTIONS=ignore_noninstrumented_modules=0)
+
+ferry_test(grouped_lists SOURCES grouped_lists_test.cpp LIBRARIES ferry_strict_rig)
+set_tests_properties(grouped_lists PROPERTIES
+  ENVIRONMENT TSAN_OPTIONS=ignore_noninstrumented_modules=0)

@@ -1,4 +1,5 @@
 // Spans, retained lists and lists that the GPU writes draw what the plain loop draws.
+#include "host/pipeline.hpp"
 #include "vulkan/tables.hpp"
 
 namespace ferry::test::lists_test {
@@ -113,6 +114,128 @@ TEST_P(Lists, AListFollowsItsEditsAndItsTableWithFramesInFlight) {
       EXPECT_EQ(pictures[frame].row(y, 3), expected[frame][y]) << frame << ", " << y;
   }
   EXPECT_EQ(pictures[5].counts().draws, list.size());
+}
+
+/// By the device, and by whether the draws have materials. Without, no link can pick their rows.
+class GroupedLists : public testing::TestWithParam<std::tuple<DeviceKind, bool>> {};
+
+INSTANTIATE_TEST_SUITE_P(
+    On, GroupedLists,
+    testing::Combine(testing::Values(DeviceKind::full, DeviceKind::no_extensions,
+                                     DeviceKind::no_multi_draw, DeviceKind::no_first_instance),
+                     testing::Bool()));
+
+TEST_P(GroupedLists, DrawEachObjectWithItsOwnPipelineAndBuffersInACallForEachGroup) {
+  const DeviceKind kind = std::get<DeviceKind>(GetParam());
+  const bool has_materials = std::get<bool>(GetParam());
+  Rig rig({}, kind);
+  const Textures textures(rig.device());
+
+  // Pixel 0 shows the vertex that the buffers and the mesh lead to, and pixel 1 the pipeline.
+  std::vector<std::vector<std::uint32_t>> code;
+  std::vector<vk::ProgramCode> programs;
+  for (const int number : {0, 1, 2}) {
+    Probe probe{object_block,
+                "object.row",
+                {"vertex", "vec4(" + std::to_string(number) + ")", "object.value"}};
+    if (has_materials && number != 2) {
+      probe.declarations += surface_block + albedo_sampler;
+      probe.values.insert(probe.values.end(), {"surface.tint", sample_albedo});
+    }
+    code.push_back(compile(Stage::fragment, probe.fragment_source()));
+    probe.declarations += "layout(location = 0) in vec4 vertex;\n";
+    code.push_back(compile(Stage::vertex, probe.vertex_source()));
+    programs.push_back({DrawnBy::ferry, {code.back(), code[code.size() - 2]}});
+  }
+  std::vector blocks{per_draw<Object>("object")};
+  if (has_materials) blocks.push_back(per_material<Surface>("surface"));
+  gpu::PipelineOptions input;
+  input.bindings = {{0, sizeof(Pixel), VK_VERTEX_INPUT_RATE_VERTEX}};
+  input.attributes = {{0, 0, VK_FORMAT_R32G32B32A32_SFLOAT, 0}};
+  std::vector<Pipeline> made;
+  std::vector<vk::DrawPipeline> pipelines;
+  for (const vk::Program& program : value_of(rig.context().family(programs, blocks))) {
+    made.push_back(
+        {program, tool::host::make_pipeline(rig.device(), rig.target(), program, input)});
+    pipelines.emplace_back(program, made.back().handle.get());
+  }
+
+  std::array<Pixel, 12> vertices{};
+  for (std::uint32_t i = 0; i < vertices.size(); ++i) vertices[i] = shade(500 + i / 3);
+  const std::array<std::array<std::uint32_t, 6>, 2> indices{
+      {{0, 1, 2, 3, 4, 5}, {3, 4, 5, 0, 1, 2}}};
+  const auto vertex_buffer = gpu::Buffer::host_copy(
+      rig.device(), std::as_bytes(std::span(vertices)), VK_BUFFER_USAGE_VERTEX_BUFFER_BIT);
+  // There are two, since the indirect draws of lavapipe 22.3 ignore an index buffer's offset.
+  std::array<gpu::Buffer, 2> index_buffers;
+  std::array<vk::DrawGeometry, 2> geometry;
+  for (std::size_t i = 0; i < 2; ++i) {
+    index_buffers[i] = gpu::Buffer::host_copy(rig.device(), std::as_bytes(std::span(indices[i])),
+                                              VK_BUFFER_USAGE_INDEX_BUFFER_BIT);
+    geometry[i]
+        .vertex_buffer(0, vertex_buffer.handle(), i * 6 * sizeof(Pixel))
+        .index_buffer(index_buffers[i].handle(), VK_INDEX_TYPE_UINT32);
+  }
+
+  auto table = value_of(rig.context().table<Object>(made[0].program, "object"));
+  auto list = value_of(rig.context().draw_list(made[0].program, table, Order::any));
+  std::vector<RowHandle> rows;
+  grow(table, rows, 64);
+  std::vector<vk::DrawHandle> draws(64);
+  std::vector<Row> now(64);
+  // The bits of `look` choose the pipeline, the geometry, the mesh and the texture.
+  const auto put = [&](std::uint32_t y, std::uint32_t look) {
+    const std::uint32_t buffers = look / 2 % 2;
+    const std::uint32_t part = look / 4 % 2;
+    const auto material =
+        has_materials ? textured_material(rig, made[0], textures.alternate(look / 8), shade(y))
+                      : vk::Material();
+    const Mesh mesh = Mesh::indexed(3, part * 3);
+    if (list.contains(draws[y])) {
+      value_of(list.set(draws[y], pipelines[look % 2], geometry[buffers], mesh, rows[y], material));
+    } else {
+      draws[y] =
+          value_of(list.insert(pipelines[look % 2], geometry[buffers], mesh, rows[y], material));
+    }
+    const auto number = static_cast<float>(look % 2);
+    now[y] = {shade(500 + buffers * 2 + (part ^ buffers)),
+              {number, number, number, number},
+              value_of(table.get(rows[y])).value};
+    if (has_materials) now[y].insert(now[y].end(), {shade(y), alternate_colour(look / 8)});
+  };
+  for (std::uint32_t y = 0; y < 64; ++y) put(y * 37 % 64, y);
+
+  std::vector<std::vector<Row>> expected;
+  const auto pictures = rig.frames(5, [&](Shot& shot, std::uint32_t frame) {
+    value_of(list.erase(draws[frame]));
+    now[frame] = Row(3, undrawn);
+    put(20 + frame, frame * 5);
+    value_of(table.set(rows[30], {30, shade(frame)}));
+    now[30][2] = shade(frame);
+    expected.push_back(now);
+    shot.pass().upload(list);
+    shot.render([&] {
+      if (frame != 4) return shot.pass().draw(list);
+      shot.pass().draw(list, [&](VkPipeline own) {
+        return own == made[0].handle.get() ? pipelines[2] : vk::DrawPipeline();
+      });
+    });
+  });
+  for (Row& row : expected[4])
+    row = row[1] == Pixel{} ? Row{row[0], {2, 2, 2, 2}, row[2]} : Row(3, undrawn);
+
+  const vk::Features features = rig.features();
+  const bool merges_meshes = features.multi_draw_indirect && features.draw_indirect_first_instance;
+  const std::uint32_t calls =
+      (merges_meshes ? 4U : 8U) * (has_materials && !features.descriptor_indexing ? 2U : 1U);
+  for (std::size_t frame = 0; frame < 5; ++frame) {
+    for (std::size_t y = 0; y < 64; ++y) {
+      EXPECT_EQ(pictures[frame].row(y, expected[frame][y].size()), expected[frame][y])
+          << frame << ", " << y;
+    }
+    EXPECT_EQ(pictures[frame].counts().draw_calls, frame == 4 ? calls / 2 : calls);
+  }
+  EXPECT_EQ(pictures[3].counts().draws, 60);
 }
 
 const std::string cull = R"(#version 460

@@ -79,8 +79,8 @@ struct DrawHandle {
 /// must walk the list instead.
 ///
 /// A list of Order::any is drawn by pipeline, then by geometry, then by bindings and then by mesh,
-/// in an order that depends only on the calls that it and its uploads were given. Its draws may have
-/// pipelines and geometry of their own: either all of them, or none.
+/// in an order that depends only on the calls that it and its uploads were given. Its draws may
+/// have pipelines and geometry of their own: either all of them, or none.
 ///
 /// A shared handle. It keeps its table and its materials alive, and a row that it draws can't be
 /// erased. Any number of threads may draw it while none edits or uploads it; an edit, or dropping
@@ -92,8 +92,8 @@ class DrawList {
  public:
   /// Adds a draw. Without a material, it takes the one that the recorder's set() gave.
   Result<DrawHandle> insert(const Mesh& mesh, RowHandle row, const AnyMaterial& material = {});
-  /// The same with a pipeline and geometry of its own, which must live for as long as the list or an
-  /// unfinished frame draws them. `geometry` needs every vertex buffer that the pipeline reads.
+  /// The same with a pipeline and geometry of its own, which must live for as long as the list or
+  /// an unfinished frame draws them. `geometry` needs every vertex buffer that the pipeline reads.
   ///
   /// Fails with invalid_argument unless the list is of Order::any and the pipeline is a graphics
   /// pipeline of its family; for a null buffer; and for an indexed mesh without an index buffer.
@@ -113,8 +113,8 @@ class DrawList {
   /// `after` to each draw that has `before`, at a cost that follows their number. It returns how
   /// many it found: none, if `before` was edited since the list got it.
   Result<std::uint32_t> replace(const AnyMaterial& before, const AnyMaterial& after);
-  /// The same for a pipeline, as after a reload, and for geometry, as after a buffer grew. They fail
-  /// as insert() does, and if `before` has an index buffer and `after` has none.
+  /// The same for a pipeline, as after a reload, and for geometry, as after a buffer grew. They
+  /// fail as insert() does, and if `before` has an index buffer and `after` has none.
   Result<std::uint32_t> replace(const AnyDrawPipeline& before, const AnyDrawPipeline& after);
   Result<std::uint32_t> replace(const AnyDrawGeometry& before, const AnyDrawGeometry& after);
 

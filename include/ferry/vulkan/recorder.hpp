@@ -70,9 +70,9 @@ class Commands : public AnyCommands {
   /// again before your next draw.
   void draw(const DrawList& list);
   /// The same with other pipelines, as for a shadow pass. It calls `choose(VkPipeline)` once for
-  /// each pipeline of the list, and draws with the DrawPipeline that it returns; an empty one leaves
-  /// those draws out. `choose` must not throw, call the recorder or edit the list. Fails with
-  /// invalid_argument if the list's draws have no pipelines of their own.
+  /// each pipeline of the list, and draws with the DrawPipeline that it returns; an empty one
+  /// leaves those draws out. `choose` must not throw, call the recorder or edit the list. Fails
+  /// with invalid_argument if the list's draws have no pipelines of their own.
   template <std::invocable<VkPipeline> Choose>
   void draw(const DrawList& list, Choose&& choose) {
     draw_with(list, std::ref(choose));  // A std::function holds a reference without allocating.
