@@ -95,15 +95,23 @@ cross_build() {
     cmake --build "$build/$1" --parallel "$jobs"
 }
 
+# tests_in FOLDER: a regular expression for the names of all the tests of that build folder.
+tests_in() {
+  echo "^($(ctest --test-dir "$1" --show-only | sed -nE 's/^ *Test +#[0-9]+: ([^ ]+).*/\1/p' |
+    paste -sd '|'))\$"
+}
+
 test_on_windows() (
   install_packages googletest g++-mingw-w64-x86-64-posix wine wine64
-  # A Windows program can't run this machine's shader tools, so a native run leaves it their results.
-  export FERRY_SHADER_CACHE="$build/windows-tests/shaders" FERRY_KEEP_VERDICTS=1
-  ctest --test-dir "$build" --tests-regex '^(endurance|fake|layout|recorder|shader|strict)$' --parallel "$jobs" --quiet
   export WINEPREFIX="$build/windows-tests/wine" WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
   trap 'wineserver --wait' EXIT
-  cross_build windows-tests mingw-w64 -DFERRY_CROSS_TESTS=ON -DCMAKE_CROSSCOMPILING_EMULATOR=wine &&
-    wineboot --init 2>/dev/null && run_tests_of windows "$build/windows-tests" ctest
+  cross_build windows-tests mingw-w64 -DFERRY_CROSS_TESTS=ON -DCMAKE_CROSSCOMPILING_EMULATOR=wine ||
+    return
+  # A Windows program can't run this machine's shader tools, so a native run of the same tests leaves
+  # it their results.
+  export FERRY_SHADER_CACHE="$build/windows-tests/shaders" FERRY_KEEP_VERDICTS=1
+  ctest --test-dir "$build" --tests-regex "$(tests_in "$build/windows-tests")" --parallel "$jobs" --quiet
+  wineboot --init 2>/dev/null && run_tests_of windows "$build/windows-tests" ctest
 )
 
 test_on_aarch64() {
