@@ -28,6 +28,17 @@ const MaterialVersion* version_of(const AnyMaterial& material) {
   return detail::Access::version(material).get();
 }
 
+bool is_usable_in(const Family& family, const AnyMaterial& material) {
+  return !material || (detail::Access::ref(material).version != nullptr &&
+                       version_of(material)->layout->family.get() == &family);
+}
+
+Error refusal_of(const AnyMaterial& material) {
+  if (detail::Access::ref(material).version == nullptr) return unusable_material();
+  return fail(ErrorCode::invalid_argument,
+              "the material was made for another family than that of the draw list");
+}
+
 bool has_indices(const detail::ListedGeometry& geometry) {
   // No vertex buffer has a lower slot.
   return !geometry.empty() && geometry.front().slot == std::uint32_t(StateSlot::index_buffer);
@@ -151,15 +162,8 @@ Result<void> DrawListState::check_readable_by_shaders() const {
               "indirect call can't change pipelines or buffers; make an ordered list for each");
 }
 
-Result<void> DrawListState::check(const AnyMaterial& material) const {
-  if (material && detail::Access::ref(material).version == nullptr) return unusable_material();
-  if (!material || version_of(material)->layout->family == family_) return {};
-  return fail(ErrorCode::invalid_argument,
-              "the material was made for another family than that of the draw list");
-}
-
 Result<void> DrawListState::check(RowHandle row, const AnyMaterial& material) const {
-  if (auto suits = check(material); !suits) return suits;
+  if (!is_usable_in(*family_, material)) return refusal_of(material);
   return table->rows.check(row);
 }
 
@@ -194,14 +198,14 @@ Result<void> DrawListState::check(const OwnState* own, const Mesh& mesh) const {
   return check_buffers(own->geometry, mesh.source == Mesh::Source::indices);
 }
 
-std::uint32_t DrawListState::index_of(const AnyMaterial& material) {
+inline std::uint32_t DrawListState::index_of(const AnyMaterial& material) {
   if (!material) return 0;
   const std::uint32_t index = materials_.add(material);
   if (index == compiled_materials_.size()) compiled_materials_.emplace_back();
   return index;
 }
 
-void DrawListState::attach(std::uint32_t place, const Entry& added) {
+inline void DrawListState::attach(std::uint32_t place, const Entry& added) {
   table->rows.pin(added.row.index);
   draws->expect_rows();  // A shader may have the list bound.
   forget_if_unused(materials_.assign(place, added.material));
@@ -215,7 +219,7 @@ void DrawListState::give(std::uint32_t place, const OwnState* own) {
       geometries_.assign(place, own != nullptr ? geometries_.add(own->geometry) : no_id));
 }
 
-void DrawListState::forget_if_unused(std::uint32_t material) {
+inline void DrawListState::forget_if_unused(std::uint32_t material) {
   if (!materials_.forget_if_unused(material)) return;
   alike_.erase({std::exchange(compiled_materials_[material], {}).bindings_hash, material});
 }
@@ -268,7 +272,7 @@ Result<void> DrawListState::erase(RowHandle draw) {
 }
 
 Result<std::uint32_t> DrawListState::replace(const AnyMaterial& before, const AnyMaterial& after) {
-  if (auto suits = check(after); !suits) return suits.error();
+  if (!is_usable_in(*family_, after)) return refusal_of(after);
   return materials_.for_each_place(before, [&](std::uint32_t place) {
     const Entry old = entry(place);
     change(entries_.handle_of(place), {old.mesh, old.row, index_of(after)});

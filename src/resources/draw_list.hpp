@@ -188,7 +188,6 @@ class DrawListState {
     bool operator()(const AnyMaterial& first, const AnyMaterial& second) const;
   };
 
-  [[nodiscard]] Result<void> check(const AnyMaterial& material) const;
   [[nodiscard]] Result<void> check(RowHandle row, const AnyMaterial& material) const;
   [[nodiscard]] Result<void> check(const detail::ListedPipeline& pipeline) const;
   [[nodiscard]] Result<void> check(const OwnState* own, const Mesh& mesh) const;

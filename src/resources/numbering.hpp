@@ -93,7 +93,7 @@ class SharedValues {
 
   /// Gives `place` the value of that number, or none for no_id. Returns the number that it had.
   std::uint32_t assign(std::uint32_t place, std::uint32_t number) {
-    if (place >= chain_.size()) chain_.resize(place + 1);
+    while (place >= chain_.size()) chain_.emplace_back();
     const Link old = std::exchange(chain_[place], {number});
     if (old.number != no_id) {
       (old.previous != no_id ? chain_[old.previous].next : first_places_[old.number]) = old.next;
