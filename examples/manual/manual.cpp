@@ -75,6 +75,17 @@ void spans(Batch& batch, Mesh mesh, const std::vector<Object>& objects, const Ma
   batch.draw_each(mesh, objects, wood);     // a draw for each object, all with one material
 }
 
+void instances(Batch& batch, Mesh blade, const Object& field) {
+  batch.draw(blade.instanced(100'000), field);    // or instanced(count, first_instance)
+}
+
+void passes(const Frame& frame, const Program& program, Batch& batch, const std::vector<Object>& objects,
+            const std::vector<Mesh>& meshes, const std::vector<std::size_t>& visible) {
+  ferry::FrameValues<Object> stored = *frame.store_each(program, objects);
+
+  for (std::size_t i : visible) batch.draw(meshes[i], stored[i]);    // in each pass, on any thread
+}
+
 void any_order(Recorder& pass, void (*draw_opaque)(Batch&)) {
   pass.batch(ferry::Order::any, [&](ferry::vk::Batch& batch) { draw_opaque(batch); });
 

@@ -81,6 +81,8 @@ class Recording {
   void upload(const std::shared_ptr<TableState>& table);
   void upload(DrawListState& list);
   void draw(const DrawListState& list);
+  /// Draws an order-free list. `choose` may be empty.
+  void draw_groups(const DrawListState& list, const PipelineChoice& choose);
   void draw(const GpuDrawListState& chosen);
   void dispatch_into(GpuDrawListState& chosen, const Address& block, const Groups& groups,
                      std::span<const Value> values);
@@ -153,11 +155,6 @@ class Recording {
   bool draw_commands(const DrawListState& list, std::uint32_t group);
   bool draw_copies(const DrawListState& list, std::uint32_t group);
 
- public:
-  /// Draws an order-free list. `choose` may be empty.
-  void draw_groups(const DrawListState& list, const PipelineChoice& choose);
-
- private:
   Backend& backend_;
   FrameContext& context_;
   RecordStream stream_;

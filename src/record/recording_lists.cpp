@@ -164,7 +164,8 @@ void Recording::draw_stretch(const DrawListState& list, std::uint32_t first, std
   const std::uint32_t runs = list.run_starts().size() - (extent - list.entries().size());
   const bool is_scattered =
       backend_.traits.merges_meshes &&
-      runs > std::max(extent / places_worth_a_call, fewest_calls_worth_saving);
+      runs > std::max(extent / places_worth_a_call, fewest_calls_worth_saving) &&
+      queue_.drained().can_draw_indirect(list.entry(first).mesh.source);
   while (first != end) {
     const Mesh mesh = list.entry(first).mesh;
     const std::uint32_t run_end = list.run_starts().next(first + 1, end);
@@ -274,7 +275,8 @@ bool Recording::draw_commands(const DrawListState& list, std::uint32_t group) {
   if (!apply_listed(list, first, list.is_linked() ? *list.links->all_rows(frame()) : Placement{}))
     return false;
   const std::span<const std::uint32_t> commands = groups.commands.members(group);
-  if (commands.size() > 1 && backend_.traits.merges_meshes) {
+  if (commands.size() > 1 && backend_.traits.merges_meshes &&
+      queue_.drained().can_draw_indirect(list.entry(first).mesh.source)) {
     constexpr std::uint32_t stride = sizeof(ListedDraw);
     queue_.draw_indirect({list.entry(first).mesh.source, list.draws->all_rows(frame())->page,
                           groups.commands.first_slot(group) * stride,
@@ -319,9 +321,11 @@ void Recording::draw(const GpuDrawListState& chosen) {
   if (reason == nullptr && list.mixes_sources()) reason = "some meshes are indexed and some not";
   if (reason == nullptr && list.mixes_windows())
     reason = "its rows lie further apart than one descriptor can span";
+  const std::uint32_t first = first_draw(list);
+  if (reason == nullptr && !queue_.drained().can_draw_indirect(list.entry(first).mesh.source))
+    reason = "this driver would ignore the index buffer's offset; bind it at 0";
   if (reason != nullptr) return static_cast<void>(stop(not_one_call(list, reason)));
 
-  const std::uint32_t first = first_draw(list);
   Placement links;
   if ((list.compiled_for() == &state_->layout() || list.material_count() == 0) &&
       list.call_starts().size() == 1 && has_row_for(list, first, *plan_)) {

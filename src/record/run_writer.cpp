@@ -95,9 +95,11 @@ void RunWriter::write_many(std::span<const DrawRun> runs) {
   counts_.run_ends.mesh += counts_.draw_calls - calls_before - 1;
 }
 
-// Without memory for the commands, plain draws give the same picture.
+// Without memory for the commands, or on a driver that would get them wrong, plain draws give the
+// same picture.
 bool RunWriter::write_indirect(std::span<const DrawRun> runs) {
   const Mesh::Source source = source_of(runs.front());
+  if (!encoder_.can_draw_indirect(source)) return false;
   const bool is_indexed = source == Mesh::Source::indices;
   const std::uint32_t stride = is_indexed ? 20 : 16;
   const auto count = static_cast<std::uint32_t>(runs.size());

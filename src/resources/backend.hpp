@@ -112,7 +112,7 @@ struct IndirectDraws {
   std::optional<std::uint32_t> count_offset = {};
 };
 
-/// Records into one command buffer or pass. It remembers nothing, and skips nothing.
+/// Records into one command buffer or pass. It skips nothing.
 class CommandEncoder {
  public:
   enum class Work : std::uint8_t { any, transfers, dispatches };
@@ -146,6 +146,8 @@ class CommandEncoder {
                           const GroupBinding* /*only*/) {
     assert(false);
   }
+  /// Whether the driver would get an indirect draw right, in the state that was recorded.
+  [[nodiscard]] virtual bool can_draw_indirect(Mesh::Source /*source*/) const { return true; }
   virtual void draw_indirect(const IndirectDraws& /*draws*/) { assert(false); }
   virtual void fill_with_zeros(const Page& /*page*/, std::uint32_t /*size*/) { assert(false); }
 };

@@ -139,6 +139,16 @@ TEST_P(Steady, DrawsNeitherAllocateNorLock) {
   check("draw_each()", [&](auto& pass, auto i) {
     if (i % 8 == 0) pass.draw_each(mesh(i), std::span(objects).subspan(i, 8), materials[i]);
   });
+  check("store()", [&](auto& pass, auto i) {
+    pass.draw(mesh(i), materials[i], pass.store(objects[i]), pass.store(ids));
+  });
+  Shaders posed = whole;
+  posed.vertex[1].read += " + gl_InstanceIndex";
+  std::vector<BlockDeclaration> own_arrays = blocks(route);
+  own_arrays[1].frequency = Frequency::per_draw;
+  expect_free("instances and arrays", rig.program(posed, own_arrays), [&](auto& pass, auto i) {
+    pass.draw(mesh(i).instanced(1, i), objects[i], std::span(ids).first(1 + i % 5));
+  });
   const Pipeline other = rig.object_program(route);
   check("families", [&](auto& pass, auto i) {
     (i % 2 == 0 ? other : family[0]).use(pass);

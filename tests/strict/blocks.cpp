@@ -19,7 +19,7 @@ Part tagged_block(std::string_view storage, const std::string& name, Slot slot,
 }
 
 std::vector<std::uint32_t> compile_stage(Stage stage, const std::vector<Part>& parts) {
-  std::string source = "#version 450\nstruct Row { uint id; uint last; };\n";
+  std::string source = "#version 460\nstruct Row { uint id; uint last; };\n";
   if (stage == Stage::compute)
     source += "struct Draw { uint count, instances, first, base, first_instance, row; };\n";
   if (stage == Stage::fragment) source += "layout(location = 0) out vec4 result;\n";

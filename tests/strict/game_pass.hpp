@@ -79,6 +79,7 @@ class Game::Pass {
     const Object object{next_id_++};
     const Bytes bytes{scene_.object, std::as_bytes(std::span(&object, 1))};
     const Mesh mesh = expect(object.id, look);
+    if (dice_.one_in(4)) return pass.draw(mesh.instanced(1, 5), look.material, pass.store(object));
     dice_.one_in(2) ? pass.draw(mesh, look.material, object)
                     : pass.draw(mesh, look.material, bytes);
   }

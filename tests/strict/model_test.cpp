@@ -139,6 +139,18 @@ class Script {
     std::memcpy((facts[value.block.path()] = {0}).data(), value.bytes.data(), 4);
   }
   static void note(Facts&, const vk::Material&) {}
+  template <class T>
+  void note(Facts& facts, const FrameValue<T>& /*value*/) {
+    Facts named;
+    note(named, std::conditional_t<std::is_same_v<T, std::span<const std::uint32_t>>, Ids, T>{});
+    facts[named.begin()->first] = stored_.at(named.begin()->first);
+  }
+  /// The model knows only the newest that was stored for each block.
+  template <class T>
+  auto store(const T& value) {
+    note(stored_, value);
+    return pass_.store(value);
+  }
   void note(Facts& facts, const vk::TableRow& row) {
     for (const Stock& each : world_.stocks) {
       if (each.side_rows[0].second == row.handle) facts["material"] = {side_id};
@@ -310,7 +322,7 @@ class Script {
   /// Draws with one list of argument types, as a loop would. The same calls precede each draw.
   void draw_run() {
     const std::uint32_t arguments =
-        dice_.one_in(3) ? dice_.pick({0U, 0U, 1U, 13U, 21U}) : dice_.below(23);
+        dice_.one_in(3) ? dice_.pick({0U, 0U, 1U, 13U, 21U, 24U}) : dice_.below(28);
     Ids given;
     for (std::uint32_t left = dice_.pick({0U, 0U, 1U, 2U, 3U}); left > 0; --left)
       given.push_back(dice_.one_in(2) ? dice_.pick({2U, gifts - 1}) : dice_.below(gifts));
@@ -356,6 +368,12 @@ class Script {
       if (arguments == 20) draw(as_bytes(dice_.one_in(2) ? "tint" : "material", tint));
       if (arguments == 21) draw_with(known, known->material, as_bytes("object", object));
       if (arguments == 22) draw(as_bytes("object", object), as_bytes("tint", tint));
+      if (arguments == 23) dice_.one_in(4) ? draw(object) : draw(store(object));
+      if (arguments == 24) draw_with(known, known->material, store(object));
+      if (arguments == 25) draw(store(material), dice_.one_in(2) ? store(tint) : store(Tint{0}));
+      if (arguments == 26) dice_.one_in(2) ? draw(store(camera), row) : draw(camera, store(tint));
+      if (arguments == 27 && stock().id_tables.empty() && member_->overwrites != "list")
+        dice_.one_in(3) ? draw(random_list()) : draw(store(random_list()), store(object));
     }
   }
 
@@ -430,8 +448,16 @@ class Script {
       expect_draw(*member_, triangle, given);
       if (pass_.prepare(values...)) FERRY_FAKE(world_.rig.driver, vkCmdDraw)(commands_, 3, 1, 0, 5);
     } else {
-      if (expect_draw(*member_, mesh_, given)) ++draw_count_;
-      pass_.draw(mesh_, values...);
+      // A later instance would read what an earlier one overwrote.
+      const std::uint32_t instances = member_->overwrites.empty() ? dice_.pick({1U, 3U}) : 1;
+      const bool is_instanced = dice_.one_in(8);
+      if (expect_draw(*member_, mesh_, given)) {
+        ++draw_count_;
+        for (std::uint32_t i = 1; is_instanced && i < instances; ++i)
+          expect_draw(*member_, mesh_, given);
+      }
+      is_instanced ? pass_.draw(mesh_.instanced(instances, dice_.below(2)), values...)
+                   : pass_.draw(mesh_, values...);
     }
   }
 
@@ -468,6 +494,7 @@ class Script {
   const Member* member_ = nullptr;
   std::map<std::size_t, Given> given_;
   Facts state_;
+  Facts stored_;
   struct OpenBatch {
     bool is_scoped;
     Order order;

@@ -9,6 +9,7 @@ std::vector<BlockDeclaration> random_blocks(Dice& dice) {
   std::vector blocks{per_frame<Camera>("camera"), per_frame<Ids>("list"),
                      per_material<Surface>("material"), per_draw<Object>("object"),
                      per_draw<Tint>("tint")};
+  if (dice.one_in(2)) blocks[1].frequency = Frequency::per_draw;
   // A draw whose values are the whole record takes the inlined path.
   if (dice.one_in(2))
     blocks.back().frequency = dice.pick({Frequency::per_frame, Frequency::per_material});
@@ -70,6 +71,10 @@ Cast::Cast(const Options& options) : overwrites(options.overwrites) {
     const auto stage = [&](const Names& wanted) {
       std::vector<Part> found;
       for (const std::string& name : wanted) {
+        if (name == "instance") {
+          found.front().read += " + gl_InstanceIndex";
+          continue;
+        }
         const bool is_read = !name.starts_with('-');
         found.push_back(is_read ? parts.at(name) : unread(parts.at(name.substr(1))));
         if (is_read) names.push_back(name);
@@ -81,9 +86,10 @@ Cast::Cast(const Options& options) : overwrites(options.overwrites) {
   add({"camera", "object"}, {"material", "map", "list", "object", "tint"});
   add({"camera", "object"}, {});
   add({"tint", "-object"}, {"material"});
-  add({"camera"}, {"map"});
+  add({"camera", "instance"}, {"map"});
   add({"object", "tint"}, {});
   add({"camera", "object"}, {"material"});
+  add({"object", "instance", "list"}, {"material"});
   add({"camera", "object"}, {"material", "map", "detail"});
   add({}, {}, {"camera", "material", "map"});
   add({}, {}, {"object", "list"});
@@ -131,7 +137,8 @@ bool World::add_family(Dice& dice, const Cast& cast, std::size_t family) {
   if (!programs && programs.error().code == ErrorCode::route_unavailable) return false;
   for (std::size_t i = 0; i < code.size(); ++i) {
     members.push_back({rig.pipeline(value_of(programs)[i]), family, cast.slots,
-                       code[i].drawn_by == DrawnBy::host, i >= draws, cast.reads[i]});
+                       code[i].drawn_by == DrawnBy::host, i >= draws, cast.reads[i],
+                       cast.overwrites});
     if (!dice.one_in(4)) continue;
     members.push_back(members.back());
     members.back().pipeline = rig.pipeline(value_of(programs)[i]);

@@ -71,6 +71,8 @@ struct Member {
   bool host_draws;
   bool computes;
   std::vector<std::string> reads;
+  /// As Cast::Options::overwrites.
+  std::string overwrites;
 };
 
 /// The textures, as Facts name them.

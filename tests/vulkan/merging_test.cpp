@@ -83,6 +83,31 @@ TEST_P(Merging, LeavesATextureBesideAPerFrameBlockBound) {
   EXPECT_THAT(program.routes()[1].reason, testing::Not(HasSubstr("textures")));
 }
 
+TEST_P(Merging, HeedsTheOffsetOfTheIndexBuffer) {
+  const Pipeline pipeline = rig.pipeline(rig.program(
+      {object_block, "object.row", {"vec4(gl_VertexIndex / 3)"}}, {per_draw<Object>("object")}));
+  auto table = value_of(rig.context().table<Object>(pipeline.program, "object"));
+  std::array lists{value_of(rig.context().draw_list(pipeline.program, table)),
+                   value_of(rig.context().draw_list(pipeline.program, table, Order::any))};
+  const auto mesh = [](std::uint32_t i) { return Mesh::indexed(3, i % 2 * 3); };
+  for (std::uint32_t i = 20; i < 60; ++i)
+    value_of(lists[i / 40].insert(mesh(i), value_of(table.insert(numbered(i)))));
+  const Picture picture = rig.shoot([&](Shot& shot) {
+    for (vk::DrawList& list : lists) shot.pass().upload(list);
+    shot.batch(pipeline, [&](vk::Batch& batch) {
+      batch.index_buffer(rig.indices(), VK_INDEX_TYPE_UINT32, 6 * sizeof(std::uint32_t));
+      for (std::uint32_t i = 0; i < 20; ++i) batch.draw(mesh(i), numbered(i));
+      for (const vk::DrawList& list : lists) batch.draw(list);
+    });
+  })[0];
+  for (std::uint32_t i = 0; i < 60; ++i) {
+    const auto triangle_number = static_cast<float>(2 + i % 2);
+    EXPECT_EQ(picture.row(i),
+              (Row{{triangle_number, triangle_number, triangle_number, triangle_number}}))
+        << i;
+  }
+}
+
 TEST_P(Merging, GroupsDrawsOfAnyOrder) {
   const Probe probe{object_block + surface_block + albedo_sampler,
                     "object.row",

@@ -74,6 +74,8 @@ class Rig {
   [[nodiscard]] const vk::Context& context() const { return context_; }
   [[nodiscard]] const gpu::Target& target() const { return target_; }
   [[nodiscard]] vk::Features features() const { return shared_.device.device->info().enabled; }
+  /// It has 0, 1, 2 and so on.
+  [[nodiscard]] VkBuffer indices() const { return indices_.handle(); }
   [[nodiscard]] bool has(Route route) const;
 
   [[nodiscard]] Result<vk::Program> program(const Probe& probe,

@@ -9,7 +9,7 @@ void main() {
   uv = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1);
   vec2 pixel = object.corner + uv * object.size;
 #ifdef INSTANCED
-  // Merging would change this index, so ferry draws these permutations one quad at a time.
+  // ferry merges these draws too, and the index stays that of the draw's own instance.
   pixel.x += gl_InstanceIndex * object.size;
 #endif
   gl_Position = vec4(pixel * camera.pixel_size - 1, 0, 1);

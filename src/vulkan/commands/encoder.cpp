@@ -26,6 +26,7 @@ void Encoder::set_state(StateSlot slot, const StateValue& value) {
     case StateSlot::pipeline:
       return device_.vkCmdBindPipeline(commands_, bind_point_, handle_as<VkPipeline>(value[0]));
     case StateSlot::index_buffer:
+      index_offset_ = value[1];
       return device_.vkCmdBindIndexBuffer(commands_, handle_as<VkBuffer>(value[0]), value[1],
                                           static_cast<VkIndexType>(value[2]));
     case StateSlot::scissor: {

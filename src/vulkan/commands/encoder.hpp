@@ -11,7 +11,10 @@ class Encoder final : public CommandEncoder {
  public:
   explicit Encoder(const Device& device) : device_(device) {}
 
-  void begin(VkCommandBuffer commands) { commands_ = commands; }
+  void begin(VkCommandBuffer commands) {
+    commands_ = commands;
+    index_offset_ = 0;
+  }
 
   void select(const FamilyLayout& layout, bool computes) override;
   void set_state(StateSlot slot, const StateValue& value) override;
@@ -24,6 +27,10 @@ class Encoder final : public CommandEncoder {
   void push_constants(std::span<const std::byte> bytes) override;
   void draw(detail::PackedMesh mesh, std::uint32_t first_instance,
             std::uint32_t instances) override;
+  [[nodiscard]] bool can_draw_indirect(Mesh::Source source) const override {
+    return !device_.faults.ignores_index_offsets || index_offset_ == 0 ||
+           source != Mesh::Source::indices;
+  }
   void draw_indirect(const IndirectDraws& draws) override;
   void dispatch(const Groups& groups) override;
   void copy(const Page& from, const Page& to, std::span<const CopyRegion> regions) override;
@@ -36,6 +43,7 @@ class Encoder final : public CommandEncoder {
   VkPipelineBindPoint bind_point_ = VK_PIPELINE_BIND_POINT_GRAPHICS;
   VkPipelineLayout pipeline_layout_ = VK_NULL_HANDLE;
   VkPushConstantRange push_range_{};
+  VkDeviceSize index_offset_ = 0;
   const VulkanLayout* layout_ = nullptr;
   SetWriter writer_;
   std::vector<VkBufferCopy> regions_;

@@ -21,13 +21,15 @@ struct KnownFault {
 // Lavapipe was run in Mesa 22.3, 25.0 and 26.2. Mesa 23 and 24 get the workarounds of both sides.
 constexpr VkDriverId lavapipe = VK_DRIVER_ID_MESA_LLVMPIPE;
 
-constexpr std::array<KnownFault, 8> known_faults{{
+constexpr std::array<KnownFault, 9> known_faults{{
     {&DriverFaults::needs_every_sampler, "it crashes on unwritten samplers", lavapipe, 0,
      mended_lavapipe},
     {&DriverFaults::needs_every_inline_block, "it crashes on unbound inline blocks", lavapipe, 0,
      mended_lavapipe},
     {&DriverFaults::helpers_skip_storage_reads,
      "its helper invocations read zero from storage buffers", lavapipe, 0, mended_lavapipe},
+    {&DriverFaults::ignores_index_offsets, "its indirect draws ignore the index buffer's offset",
+     lavapipe, 0, mended_lavapipe},
     {&DriverFaults::maps_each_set, "it crashes near 65,000 descriptor sets", lavapipe, 23},
     {&DriverFaults::ignores_variable_counts,
      "it allocates variable-length descriptor arrays at full length", lavapipe, 23},

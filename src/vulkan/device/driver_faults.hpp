@@ -17,6 +17,8 @@ struct DriverFaults {
   /// Its helper invocations read zero from storage buffers, which spoils derivatives at the edges
   /// of triangles.
   bool helpers_skip_storage_reads = false;
+  /// Its indexed indirect draws read from the start of the index buffer, whatever its offset.
+  bool ignores_index_offsets = false;
   /// It maps memory for each descriptor set, and crashes when the process runs out of mappings,
   /// near 65,000.
   bool maps_each_set = false;
