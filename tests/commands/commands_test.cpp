@@ -21,7 +21,7 @@ class Commands : public testing::Test {
  protected:
   fs::path glsl(const char* name, const std::string& declarations, const std::string& main = "") {
     return write_file(folder / name,
-                      "#version 450\n" + declarations + "\nvoid main() {" + main + "}\n");
+                      "#version 460\n" + declarations + "\nvoid main() {" + main + "}\n");
   }
 
   static std::string output_of(const Arguments& arguments) {

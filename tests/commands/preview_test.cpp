@@ -46,7 +46,7 @@ const std::string fragment_source = R"(
   })";
 
 Modules permutation(const std::string& macro) {
-  const std::string start = "#version 450\n#define " + macro;
+  const std::string start = "#version 460\n#define " + macro;
   return {compile(Stage::vertex, start + vertex_source),
           compile(Stage::fragment, start + fragment_source)};
 }
@@ -74,8 +74,8 @@ class Rewrite : public testing::Test {
 
   const ScratchFolder folder;
   const fs::path out = folder / "out";
-  fs::path vertex = write_file(folder / "a.vert", "#version 450" + vertex_source);
-  fs::path fragment = write_file(folder / "a.frag", "#version 450" + fragment_source);
+  fs::path vertex = write_file(folder / "a.vert", "#version 460" + vertex_source);
+  fs::path fragment = write_file(folder / "a.frag", "#version 460" + fragment_source);
 };
 
 TEST_F(Rewrite, SaysWhereEverythingIsBound) {
@@ -123,7 +123,7 @@ TEST_F(Rewrite, NamesWhatIsWrongAndWritesNothing) {
   expect_one_line_failure(plan({"--route", "push"}), 2, "--block");
   expect_one_line_failure(rewrite({"--per-draw", "object=fast"}), 2, "object=fast");
   expect_one_line_failure(rewrite({"--per-draw", "objekt"}), 1, "objekt");
-  expect_one_line_failure(rewrite({"--per-draw", "object=batch", "-DVOTES"}), 3, "instance");
+  expect_one_line_failure(rewrite({"--per-draw", "object=batch", "-DVOTES"}), 3, "subgroup");
   expect_one_line_failure(
       plan({"-DRICH", "--layout", vertex, "--layout", fragment, "--layout-define", "PLAIN"}), 1,
       "glow");

@@ -49,7 +49,7 @@ class Engine : public testing::Test {
 TEST_F(Engine, DrawsEveryFrameAsTheUnrewrittenShadersDo) {
   const Shown shown = run(200);
   // The broken material is in 29 tiles, of which 15 read its albedo.
-  EXPECT_THAT(shown.out, HasSubstr("frame 8: 785 draws in 391 calls, 15 skipped"));
+  EXPECT_THAT(shown.out, HasSubstr("frame 8: 785 draws in 377 calls, 15 skipped"));
   // Its check reports it once, and then each frame does.
   EXPECT_THAT(errors_of(shown), AllOf(testing::SizeIs(1 + 8),
                                       Each(AllOf(HasSubstr("broken.json"), HasSubstr("albedo")))));

@@ -165,7 +165,9 @@ class Case {
 
   [[nodiscard]] bool can_serve(const Rig& rig, Route route, const ShaderType& block) const {
     const BlockKind kind = plan_.block.kind;
-    if (route == Route::batch) return kind != BlockKind::storage;
+    const ShaderType& last = block.members.back().type;
+    const bool ends_in_array = last.kind == ShaderType::Kind::array && last.count == 0;
+    if (route == Route::batch) return kind != BlockKind::storage || ends_in_array;
     if (route == Route::push) {
       return kind != BlockKind::storage && !glsl_.has_small_numbers() &&
              block.size() <= rig.device().limits().maxPushConstantsSize;

@@ -12,6 +12,7 @@ constexpr const char* resources = R"(
   layout(set = 1, binding = 1) uniform sampler2D albedo;
   layout(set = 1, binding = 2) uniform sampler2D glow;
   layout({}) uniform Object {{ float row; vec3 place; layout({}) mat4 model; vec4 parts[2]; }} object;
+  layout(set = 2, binding = 1) readonly buffer Skin {{ vec4 root; Layer joints[]; }} skin;
   int pick(vec4 v) {{ return int(v.x + v.y + v.z + v.w) & 3; }}
   vec4 look(sampler2D map, int x) {{ return texelFetch(map, ivec2(x & 1, 0), 0); }}
   vec4 blend(Layer layer, int i) {{ return layer.tint + layer.gains[i]; }}
@@ -34,7 +35,7 @@ class ShaderWriter {
   std::string expression(const std::string& local, int depth) {
     if (depth == 0) return dice_.one_in(4) ? local : leaf();
     const std::string a = expression(local, depth - 1);
-    switch (dice_.below(12)) {
+    switch (dice_.below(14)) {
       case 0:
         return fmt::format("mod(object.model * {}, 8)", a);
       case 1:
@@ -52,6 +53,11 @@ class ShaderWriter {
       case 7:
         return fmt::format("(pick({}) < 2 ? {} : {})", a, leaf(), local);
       case 8:
+        return fmt::format("blend(skin.joints[pick({}) % skin.joints.length()], 2)", a);
+      case 9:
+        return fmt::format("(skin.joints[skin.joints.length() - 1].gains[pick({})] + skin.root)",
+                           a);
+      case 10:
         return functions_ == 0 ? a : fmt::format("f{}({})", dice_.below(functions_), a);
       default:
         return fmt::format("mod({} + {}, 8)", a, expression(local, depth - 1));
@@ -107,11 +113,13 @@ Probe random_shader(Dice& dice) {
   for (int function = 0; function < 2; ++function) probe.declarations += writer.function();
   // The stages take turns, and each has a built-in of its own.
   for (int pair = 0; pair < 2; ++pair) {
-    for (const char* built_in : {"vec4(gl_VertexIndex / 3)", "vec4(int(gl_FragCoord.y) & 3)"})
+    for (const char* built_in :
+         {"vec4(gl_VertexIndex / 3, gl_InstanceIndex, 0, 1)", "vec4(int(gl_FragCoord.y) & 3)"})
       probe.values.push_back(fmt::format("f{}({})", pair, writer.expression(built_in, 2)));
   }
   // So no optimiser can drop a resource.
-  probe.values.emplace_back("camera.eye + surface.base + look(albedo, 0) + 2 * look(glow, 0)");
+  probe.values.emplace_back(
+      "camera.eye + surface.base + look(albedo, 0) + 2 * look(glow, 0) + skin.root");
   return probe;
 }
 

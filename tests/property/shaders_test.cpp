@@ -7,10 +7,14 @@ namespace {
 
 constexpr std::uint32_t draw_count = 16;
 
-std::vector<float> random_value(const ParameterId& block, Dice& dice) {
-  std::vector<float> numbers(block.type()->size / sizeof(float));
+std::vector<float> random_numbers(std::size_t count, Dice& dice) {
+  std::vector<float> numbers(count);
   for (float& number : numbers) number = static_cast<float>(dice.below(4));
   return numbers;
+}
+
+std::vector<float> random_value(const ParameterId& block, Dice& dice) {
+  return random_numbers(block.type()->size / sizeof(float), dice);
 }
 
 /// Equal dice give equal values, materials and meshes.
@@ -18,6 +22,7 @@ Picture draw(Rig& rig, const Textures& textures, const vk::Program& program, Dic
   const ParameterId camera = value_of(program.find("camera"));
   const ParameterId surface = value_of(program.find("surface"));
   const ParameterId object = value_of(program.find("object"));
+  const ParameterId skin = value_of(program.find("skin"));
   std::vector<vk::Material> materials;
   for (std::uint32_t i = 0; i < 4; ++i) {
     materials.push_back(value_of(rig.context().material(
@@ -31,8 +36,11 @@ Picture draw(Rig& rig, const Textures& textures, const vk::Program& program, Dic
     for (std::uint32_t row = 0; row < draw_count; ++row) {
       std::vector<float> value = random_value(object, dice);
       value.front() = static_cast<float>(row);
-      batch.draw(Mesh::vertices(3, row / 8 * 3), materials[dice.below(materials.size())],
-                 Bytes{object, std::as_bytes(std::span(value))});
+      const std::vector<float> joints = random_numbers(4 + 8 * dice.between(1, 5), dice);
+      batch.draw(Mesh::vertices(3, row / 8 * 3).instanced(1 + row % 3, row % 2),
+                 materials[dice.below(materials.size())],
+                 Bytes{object, std::as_bytes(std::span(value))},
+                 Bytes{skin, std::as_bytes(std::span(joints))});
     }
   });
 }
@@ -47,9 +55,10 @@ TEST(RandomShaders, DrawAlikeOnTheDefaultRoutesAndUnrewritten) {
     const CompileOptions& way = ways[seed % ways.size()];
     SCOPED_TRACE(testing::Message() << "seed " << seed << "\n" << probe.fragment_source());
     const auto on = [&](Route route) {
-      return value_of(rig.program(
-          probe, {per_frame("camera"), per_material("surface", route), per_draw("object", route)},
-          DrawnBy::ferry, way));
+      return value_of(rig.program(probe,
+                                  {per_frame("camera"), per_material("surface", route),
+                                   per_draw("object", route), per_draw("skin", route)},
+                                  DrawnBy::ferry, way));
     };
 
     const vk::Program original = on(Route::uniform);

@@ -28,7 +28,8 @@ std::string push(const Stages& stages) {
 }
 
 std::string batch(const Stages& stages, std::uint32_t locations = 16, Slot block = slot) {
-  const RecordLayout record = lay_out_record(merged(stages), {&block, 1});
+  RecordLayout record = lay_out_record(merged(stages), {&block, 1});
+  if (reads_instances(stages)) add_instance_start(merged(stages), record);
   return outcome(stages, {.record = record, .varying_locations = locations},
                  batch_obstacle(stages, block, locations));
 }
@@ -62,6 +63,76 @@ TEST(Obstacle, KindsOfBlockThatStay) {
   expect_stuck(
       vertex(with_block("gl_Position = b.v * c.i;", "layout(binding = 0) uniform C { int i; } c;")),
       "more than one variable");
+}
+
+TEST(BatchObstacle, NoneForARuntimeArrayThatIsOnlyRead) {
+  const auto reading = [](const std::string& access, const std::string& value,
+                          const CompileOptions& options = {}) {
+    return Stages{
+        vertex("#extension GL_EXT_shader_explicit_arithmetic_types : require\n"
+               "struct E { mat3 m; vec4 v[2]; };\nlayout(binding = 0) " +
+                   access +
+                   " buffer B { vec3 head; int i; E e[]; } b;\nvoid main() { gl_Position = vec4(" +
+                   value + "); }",
+               options)};
+  };
+  for (const std::string value :
+       {"b.e.length()", "b.head, b.e[b.i].m[b.i].x", "b.e[3].v[gl_InstanceIndex]",
+        "b.e[int16_t(b.i)].v[1]", "b.e[uint(b.i)].v.length() + b.e[0].m[0], 1"}) {
+    for (const CompileOptions& options : {CompileOptions{.target = "vulkan1.0"},
+                                          {.debug = DebugInfo::lines},
+                                          {.target = "vulkan1.3", .optimize = true}})
+      EXPECT_EQ(batch(reading("readonly", value, options)), "none") << value;
+  }
+  EXPECT_THAT(push(reading("readonly", "b.i")), HasSubstr("only uniform and push blocks"));
+  EXPECT_THAT(batch(reading("", "b.i")), HasSubstr("does not declare it readonly"));
+  EXPECT_EQ(batch({vertex(R"([[vk::binding(0)]] StructuredBuffer<float4> joints;
+                             float4 main(uint i : SV_InstanceID) : SV_Position {
+                               uint count, stride;
+                               joints.GetDimensions(count, stride);
+                               return joints[i] * count;
+                             })",
+                          {.hlsl = true, .optimize = true})}),
+            "none");
+}
+
+TEST(BatchObstacle, NoneForAChainInTwoStepsWithAWideIndex) {
+  const auto reading = [](const std::string& code) {
+    return Stages{value_of(Shader::read(assemble(R"(
+      OpCapability Shader
+      OpCapability Int64
+      OpMemoryModel Logical GLSL450
+      OpEntryPoint Vertex %main "main"
+      OpDecorate %Array ArrayStride 4
+      OpDecorate %Block Block
+      OpMemberDecorate %Block 0 Offset 0
+      OpMemberDecorate %Block 0 NonWritable
+      OpDecorate %block DescriptorSet 0
+      OpDecorate %block Binding 0
+      %void = OpTypeVoid
+      %function = OpTypeFunction %void
+      %int = OpTypeInt 32 0
+      %long = OpTypeInt 64 0
+      %zero = OpConstant %int 0
+      %far = OpConstant %long 0x100000000
+      %Array = OpTypeRuntimeArray %int
+      %Block = OpTypeStruct %Array
+      %to_block = OpTypePointer StorageBuffer %Block
+      %to_array = OpTypePointer StorageBuffer %Array
+      %to_int = OpTypePointer StorageBuffer %int
+      %block = OpVariable %to_block StorageBuffer
+      %main = OpFunction %void None %function
+      %start = OpLabel
+      )" + code + R"(
+      %element = OpAccessChain %to_int %array %far
+      %value = OpLoad %int %element
+      OpReturn
+      OpFunctionEnd)")))};
+  };
+  EXPECT_EQ(batch(reading("%array = OpAccessChain %to_array %block %zero")), "none");
+  EXPECT_THAT(batch(reading("%copy = OpCopyObject %to_block %block\n"
+                            "%array = OpAccessChain %to_array %copy %zero")),
+              HasSubstr("does not rewrite"));
 }
 
 TEST(Obstacle, UsesThatFerryDoesNotRewrite) {
@@ -140,7 +211,8 @@ TEST(BatchObstacle, BuiltInsThatABatchChanges) {
     %value = OpLoad %int %copy
     OpReturn
     OpFunctionEnd)")));
-  EXPECT_THAT(batch({through_a_copy}), HasSubstr("reads the instance index"));
+  EXPECT_THAT(batch_obstacle({&through_a_copy, 1}, slot, 16).value_or("none"),
+              HasSubstr("reads the instance index"));
 }
 
 TEST(BatchObstacle, StagesThatTheIndexCannotReach) {

@@ -80,7 +80,7 @@ Part storage_block(const std::string& name, Slot slot, std::uint32_t size) {
 
 Part id_list(const std::string& name, Slot slot) {
   return {slot, fmt::format("readonly buffer {0}_block {{ uint ids[]; }} {0}", name),
-          name + ".ids.length()"};
+          fmt::format("{0}.ids.length() + {0}.ids[0]", name)};
 }
 
 Part row_list(const std::string& name, Slot slot) {

@@ -31,12 +31,13 @@ TEST(Drivers, LavapipeIsKnownByTheVersionInItsDescription) {
     return faults_of({VK_DRIVER_ID_MESA_LLVMPIPE, info}, VK_VENDOR_ID_MESA);
   };
   EXPECT_THAT(lavapipe("Mesa 22.3.6 (LLVM 15.0.6)"),
-              ElementsAre(HasSubstr("samplers"), HasSubstr("inline"), HasSubstr("helper")));
+              ElementsAre(HasSubstr("samplers"), HasSubstr("inline"), HasSubstr("helper"),
+                          HasSubstr("offset")));
   for (const char* info :
        {"Mesa 25.0.7-2~bpo12+1 (LLVM 15.0.6)", "Mesa 26.2.0-devel", "Mesa 100.0"})
     EXPECT_THAT(lavapipe(info), ElementsAre(HasSubstr("65,000"), HasSubstr("full length"))) << info;
   for (const char* info : {"Mesa 24.2.8", "", "Mesa ", "Mesa x", "Mesa 99999999999"})
-    EXPECT_EQ(lavapipe(info).size(), 5) << info;
+    EXPECT_EQ(lavapipe(info).size(), 6) << info;
 }
 
 TEST(Drivers, AreKnownByTheirIdAndNotTheirVendor) {

@@ -110,7 +110,8 @@ void main() {{ gl_Position = vec4(items.all.length()); }})",
 template <class T>
 void expect_true_lengths(const fake::Config& device, std::string_view element, bool can_be_empty) {
   Rig rig(device);
-  const Pipeline declared = array_reader(rig, element, {per_draw<std::vector<T>>("items")});
+  const Pipeline declared =
+      array_reader(rig, element, {per_draw<std::vector<T>>("items", Route::dynamic)});
   const Pipeline bound = array_reader(rig, element, {});
   for (const std::size_t count : {3U, 0U, 1U, 2U, 0U}) {
     SCOPED_TRACE(fmt::format("{} of {}", count, element));
