@@ -212,7 +212,8 @@ std::optional<std::string> SpirvLayout::block_obstacle(const SpirvSource& progra
     return "the fragment stage may take a derivative or a mip level from it, which this driver "
            "gets wrong for storage buffers";
   }
-  return batch_obstacle(program.stages, slot, target_.limits.varying_locations);
+  return batch_obstacle(program.stages, slot, target_.limits.varying_locations,
+                        !target_.bindless_obstacle);
 }
 
 BatchObstacles SpirvLayout::obstacles_of(const SpirvSource& program) const {
@@ -259,6 +260,7 @@ Result<SpirvProgram> SpirvLayout::build(const SpirvSource& program,
   ProgramUse use = use_of(program, own->merging);
   Rewrite moves = moves_of(layout_, program, *own, use);
   moves.varying_locations = target_.limits.varying_locations;
+  moves.marks_nonuniform = !target_.bindless_obstacle;
   auto modules = rewrite(program.stages, moves);
   if (!modules) return modules.error();
   SpirvProgram built{{}, std::move(own->routes), std::move(use)};

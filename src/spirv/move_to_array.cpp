@@ -22,8 +22,8 @@ class TextureMover {
     const Id pointer =
         editor_.compute_before(at, Op::OpAccessChain, editor_.pointer_type(storage, texture.type),
                                {array_of(texture.type), element});
-    editor_.decorate(element, spv::Decoration::NonUniform);
-    editor_.decorate(pointer, spv::Decoration::NonUniform);
+    editor_.mark_nonuniform(element);
+    editor_.mark_nonuniform(pointer);
     return pointer;
   }
 
@@ -66,19 +66,12 @@ std::vector<RecordWord> texture_elements(const Shader& shader, const TextureArra
 
 void move_to_array(const Shader& shader, const TextureArray& array, std::span<const Id> elements,
                    StageEditor& editor) {
-  constexpr std::uint32_t spirv_1_5 = 0x10500;
   for (const Slot slot : array.textures) editor.remove_variables(slot);
   const TextureUses uses = find_texture_uses(shader, array.textures);
   if (uses.variables.empty()) return;
 
-  const Module& module = shader.parsed();
-  if (module.version() < spirv_1_5) editor.require_extension("SPV_EXT_descriptor_indexing");
-  for (const spv::Capability capability :
-       {spv::Capability::ShaderNonUniform, spv::Capability::RuntimeDescriptorArray,
-        spv::Capability::SampledImageArrayDynamicIndexing,
-        spv::Capability::SampledImageArrayNonUniformIndexing}) {
-    editor.require_capability(capability);
-  }
+  editor.require_capability(spv::Capability::RuntimeDescriptorArray);
+  editor.require_capability(spv::Capability::SampledImageArrayDynamicIndexing);
 
   std::map<Slot, Id> element_of;
   for (const Slot slot : array.textures) {
@@ -98,10 +91,7 @@ void move_to_array(const Shader& shader, const TextureArray& array, std::span<co
     }
     editor.replace(*use, std::move(changed));
   }
-  for (const Id id : uses.derived) {
-    if (!module.decoration(id, spv::Decoration::NonUniform))
-      editor.decorate(id, spv::Decoration::NonUniform);
-  }
+  for (const Id id : uses.derived) editor.mark_nonuniform(id);
 }
 
 }  // namespace ferry::spirv

@@ -206,7 +206,7 @@ Obstacle forwarding_obstacle(std::span<const Shader> stages, StageMask readers,
 
 /// Why the instance index can't select what is at `slot`.
 Obstacle instancing_obstacle(std::span<const Shader> stages, Slot slot,
-                             std::uint32_t varying_locations,
+                             std::uint32_t varying_locations, bool marks_nonuniform,
                              Obstacle (*in_stage)(const Shader&, Slot)) {
   StageMask present = 0;
   StageMask readers = 0;
@@ -220,8 +220,11 @@ Obstacle instancing_obstacle(std::span<const Shader> stages, Slot slot,
   if (!reason && has_vertex) reason = in_any(stages, merge_obstacle);
   if (reason || readers == 0) return reason;
   if (Obstacle blocked = forwarding_obstacle(stages, readers, varying_locations)) return blocked;
-  return in_any(stages,
-                [&](const Shader& shader) { return uniformity_obstacle(stages, shader, slot); });
+  return in_any(stages, [&](const Shader& shader) {
+    const Uniformity found = find_uniformity(stages, shader, slot, marks_nonuniform);
+    return found.unmarked_textures.empty() ? found.obstacle
+                                           : removal_obstacle(shader, std::nullopt);
+  });
 }
 
 }  // namespace
@@ -234,13 +237,14 @@ std::optional<std::string> push_obstacle(std::span<const Shader> stages, Slot sl
 }
 
 std::optional<std::string> batch_obstacle(std::span<const Shader> stages, Slot slot,
-                                          std::uint32_t varying_locations) {
-  return instancing_obstacle(stages, slot, varying_locations, stage_batch_obstacle);
+                                          std::uint32_t varying_locations, bool marks_nonuniform) {
+  return instancing_obstacle(stages, slot, varying_locations, marks_nonuniform,
+                             stage_batch_obstacle);
 }
 
 std::optional<std::string> bindless_obstacle(std::span<const Shader> stages, Slot slot,
                                              std::uint32_t varying_locations) {
-  return instancing_obstacle(stages, slot, varying_locations, stage_bindless_obstacle);
+  return instancing_obstacle(stages, slot, varying_locations, true, stage_bindless_obstacle);
 }
 
 }  // namespace ferry

@@ -9,6 +9,7 @@
 #include "spirv/locations.hpp"
 #include "spirv/move_to_array.hpp"
 #include "spirv/move_to_record.hpp"
+#include "spirv/uniformity.hpp"
 
 namespace ferry {
 namespace {
@@ -78,6 +79,10 @@ Result<void> check_field(const Shader& shader, const RecordLayout& record, std::
               " in a record with stride ", record.stride);
 }
 
+bool can_mark(const Rewrite& moves) {
+  return moves.marks_nonuniform || (moves.materials && moves.materials->array);
+}
+
 /// Checks each move against the stages, and all against each other.
 class MoveChecker {
  public:
@@ -109,7 +114,10 @@ class MoveChecker {
                   *start, " of a record with stride ", record.stride);
     }
     for (std::size_t index = 0; index < record.fields.size(); ++index) {
-      if (auto moved = note(record.fields[index].block, batch_obstacle); !moved) return moved;
+      const Slot slot = record.fields[index].block;
+      const auto obstacle =
+          batch_obstacle(stages_, slot, moves_.varying_locations, can_mark(moves_));
+      if (auto moved = note(slot, obstacle); !moved) return moved;
       for (const Shader& shader : stages_)
         if (auto fits = check_field(shader, record, index); !fits) return fits;
     }
@@ -134,16 +142,18 @@ class MoveChecker {
     }
     added_.push_back(array.slot);
     for (const Slot slot : array.textures)
-      if (auto moved = note(slot, bindless_obstacle); !moved) return moved;
+      if (auto moved = note(slot, bindless_obstacle(stages_, slot, moves_.varying_locations));
+          !moved)
+        return moved;
     return {};
   }
 
-  Result<void> note(Slot slot, decltype(&batch_obstacle) obstacle) {
+  Result<void> note(Slot slot, const std::optional<std::string>& obstacle) {
     if (!moved_.insert(slot).second)
       return fail(ErrorCode::invalid_argument, name_at(stages_, slot), " is moved twice");
-    if (const auto reason = obstacle(stages_, slot, moves_.varying_locations))
+    if (obstacle)
       return fail(ErrorCode::route_unavailable, name_at(stages_, slot),
-                  " can't take the batch route: ", *reason);
+                  " can't take the batch route: ", *obstacle);
     return {};
   }
 
@@ -209,14 +219,35 @@ void move_to_instances(const Shader& shader, const Rewrite& moves,
   if (table->array) move_to_array(shader, *table->array, elements, editor);
 }
 
-Words rewrite_stage(const Shader& shader, const Rewrite& moves,
+/// The textures of `shader` that the moves leave no longer the same for a whole draw.
+std::vector<Id> unmarked_textures(std::span<const Shader> stages, const Shader& shader,
+                                  const Rewrite& moves) {
+  const auto has_array = [](const Resource& each) { return !each.block && each.count != 1; };
+  std::vector<Id> all;
+  if (!can_mark(moves) || std::ranges::none_of(shader.resources().resources, has_array)) return all;
+  for (const Slot slot : moves.instanced()) {
+    const auto reads = [&](const Shader& each) {
+      const Resource* moved = each.resources().find(slot);
+      return moved != nullptr && moved->used_in != 0;
+    };
+    if (std::ranges::none_of(stages, reads)) continue;
+    const std::vector<Id> own = find_uniformity(stages, shader, slot, true).unmarked_textures;
+    all.insert(all.end(), own.begin(), own.end());
+  }
+  return all;
+}
+
+Words rewrite_stage(std::span<const Shader> stages, const Shader& shader, const Rewrite& moves,
                     std::optional<std::uint32_t> location) {
   const bool pushes = moves.push && moves.push != push_slot && shader.resources().find(*moves.push);
   const bool batches =
       is_among(shader, moves, &Resource::declared_in) ||
       (location && (shader.stage() == Stage::vertex || shader.stage() == Stage::fragment));
-  if (!pushes && !batches) return {shader.words().begin(), shader.words().end()};
+  const std::vector<Id> unmarked = unmarked_textures(stages, shader, moves);
+  if (!pushes && !batches && unmarked.empty())
+    return {shader.words().begin(), shader.words().end()};
   StageEditor editor(shader);
+  for (const Id texture : unmarked) editor.mark_nonuniform(texture);
   if (pushes) move_to_push(shader, *moves.push, editor);
   if (batches) move_to_instances(shader, moves, location, editor);
   return editor.finish();
@@ -248,7 +279,8 @@ Result<std::vector<std::vector<std::uint32_t>>> rewrite(std::span<const Shader> 
     location = free_location(stages, moves.varying_locations);
   std::vector<Words> modules;
   modules.reserve(stages.size());
-  for (const Shader& shader : stages) modules.push_back(rewrite_stage(shader, moves, location));
+  for (const Shader& shader : stages)
+    modules.push_back(rewrite_stage(stages, shader, moves, location));
   return modules;
 }
 

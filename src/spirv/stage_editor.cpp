@@ -120,6 +120,17 @@ Id StageEditor::storage_array(Id element, std::uint32_t stride, Slot slot, std::
   return resource(spv::StorageClass::StorageBuffer, block, slot, name);
 }
 
+void StageEditor::mark_nonuniform(Id id) {
+  constexpr std::uint32_t spirv_1_5 = 0x10500;
+  if (nonuniform_.empty()) {
+    if (source_.version() < spirv_1_5) require_extension("SPV_EXT_descriptor_indexing");
+    require_capability(spv::Capability::ShaderNonUniform);
+    require_capability(spv::Capability::SampledImageArrayNonUniformIndexing);
+  }
+  if (nonuniform_.insert(id).second && !source_.decoration(id, spv::Decoration::NonUniform))
+    decorate(id, spv::Decoration::NonUniform);
+}
+
 Words StageEditor::finish() {
   const Instruction& own = source_.globals()[entry_.position];
   Instruction changed{.op = own.op, .operands = with_string({own[0], own[1]}, entry_.name)};

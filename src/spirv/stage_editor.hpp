@@ -25,6 +25,8 @@ class StageEditor : public Editor {
   Id resource(spv::StorageClass storage, Id pointee, Slot slot, std::string_view name);
   /// Declares `readonly buffer { element at[]; } name` at `slot`, and returns the variable.
   Id storage_array(Id element, std::uint32_t stride, Slot slot, std::string_view name);
+  /// Says that a texture or a sampler, or what selects one, may differ within a draw.
+  void mark_nonuniform(Id id);
   /// The changed module. Call it once.
   [[nodiscard]] Words finish();
 
@@ -32,6 +34,7 @@ class StageEditor : public Editor {
   const Module& source_;
   const EntryPoint& entry_;
   std::vector<Id> listed_;
+  std::unordered_set<Id> nonuniform_;
 };
 
 }  // namespace ferry::spirv

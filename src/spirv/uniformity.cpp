@@ -82,25 +82,46 @@ bool hands_on(const Module& module, const Instruction& instruction) {
 
 bool is_choice(Op op) { return op == Op::OpPhi || op == Op::OpSelect || op == Op::OpFunctionCall; }
 
-/// Whether a resource that `varying` selects is accessed without the NonUniform decoration.
-bool has_unmarked_descriptor(const Module& module, std::span<const Instruction* const> code,
-                             const Ids& varying) {
+/// Whether one feature of the device covers an array of that type: a sampler or a sampled texture.
+bool is_sampled(const Module& module, const Instruction& type) {
+  if (type.op == Op::OpTypeSampledImage) return is_sampled(module, module.definition(type[0]));
+  return type.op == Op::OpTypeSampler ||
+         (type.op == Op::OpTypeImage && type[5] == 1 && type[1] != word(spv::Dim::Buffer));
+}
+
+/// The textures that `varying` selects, if any is accessed without the NonUniform decoration.
+/// Nothing if another resource is, or if one is chosen otherwise than by an index.
+std::optional<std::vector<Id>> find_unmarked(const Module& module,
+                                             std::span<const Instruction* const> code,
+                                             const Ids& varying) {
+  std::vector<Id> textures;
   Ids picked;
+  Ids others;
+  bool needs_marks = false;
+  const auto pick = [&](Id id, bool is_texture) {
+    if (picked.insert(id).second && is_texture) textures.push_back(id);
+    if (!is_texture) others.insert(id);
+  };
   for (const Instruction* each : code) {
     const bool is_descriptor = is_opaque(module.definition(each->type)) ||
                                module.storage_of(each->result) == Class::StorageBuffer;
-    if (is_choice(each->op) && is_descriptor && varying.contains(each->result)) return true;
+    if (is_choice(each->op) && is_descriptor && varying.contains(each->result)) return std::nullopt;
     if (each->is_access_chain() && picks_descriptor(module, *each, varying))
-      picked.insert(each->result);
+      pick(each->result, is_sampled(module, module.without_arrays(module.pointee_of((*each)[0]))));
     for (const Id id : each->possible_ids()) {
       if (!picked.contains(id)) continue;
-      if (hands_on(module, *each))
-        picked.insert(each->result);
-      else if (is_choice(each->op) || !module.decoration(id, spv::Decoration::NonUniform))
-        return true;
+      const bool is_marked = module.decoration(id, spv::Decoration::NonUniform).has_value();
+      if (hands_on(module, *each)) {
+        pick(each->result, !others.contains(id));
+      } else if (is_choice(each->op) || (!is_marked && others.contains(id))) {
+        return std::nullopt;
+      } else {
+        needs_marks |= !is_marked;
+      }
     }
   }
-  return false;
+  if (!needs_marks) textures.clear();
+  return textures;
 }
 
 bool indexes_push_block(const Module& module, const Instruction& chain, const Ids& varying) {
@@ -110,23 +131,26 @@ bool indexes_push_block(const Module& module, const Instruction& chain, const Id
 
 }  // namespace
 
-std::optional<std::string> uniformity_obstacle(std::span<const Shader> stages, const Shader& shader,
-                                               Slot slot) {
+Uniformity find_uniformity(std::span<const Shader> stages, const Shader& shader, Slot slot,
+                           bool can_mark) {
   const Module& module = shader.parsed();
   const auto code = code_of(module, shader.parsed_entry());
   const Ids varying = varying_between_draws(stages, shader, slot, code);
-  if (has_unmarked_descriptor(module, code, varying))
-    return "indexes a descriptor array by a value that may come from the block, without marking "
-           "the resource as nonuniform";
+  auto unmarked = find_unmarked(module, code, varying);
+  if (!unmarked || (!can_mark && !unmarked->empty())) {
+    return {.obstacle =
+                "indexes a descriptor array by a value that may come from the block, without "
+                "marking the resource as nonuniform"};
+  }
   for (const Instruction* each : code) {
     if (slot != push_slot && indexes_push_block(module, *each, varying))
-      return "indexes push constants by a value that may come from the block";
+      return {.obstacle = "indexes push constants by a value that may come from the block"};
     if (varying.contains(each->result) &&
         (module.decoration(each->result, spv::Decoration::Uniform) ||
          module.decoration(each->result, spv::Decoration::UniformId)))
-      return "decorates as uniform a value that may come from the block";
+      return {.obstacle = "decorates as uniform a value that may come from the block"};
   }
-  return std::nullopt;
+  return {*std::move(unmarked)};
 }
 
 }  // namespace ferry::spirv

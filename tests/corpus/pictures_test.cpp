@@ -182,6 +182,44 @@ void expect_enough(std::map<std::string, Batched> by_compiler, const gpu::Device
   EXPECT_GE(all.compared, all.accepted >= enough ? enough : 1);
 }
 
+/// Why each uniform block that a valid pair reads can't take `batch`; nothing for those that can.
+std::vector<std::optional<std::string>> obstacles_of(const ShaderCode& vertex,
+                                                     const ShaderCode& fragment) {
+  const auto first = Shader::read(vertex);
+  const auto second = Shader::read(fragment);
+  const auto all =
+      first && second ? merge_views(first->resources(), second->resources()) : Interface{};
+  std::vector<std::optional<std::string>> obstacles;
+  if (!all) return obstacles;
+  for (const Resource& each : all->resources) {
+    // An array of blocks is the host's to bind.
+    if (each.kind == ResourceKind::uniform_block && each.count == 1 && each.used_in != 0)
+      obstacles.push_back(
+          batch_obstacle(std::array{*first, *second}, each.slot, Limits().varying_locations, true));
+  }
+  if (!obstacles.empty() && !(spirv_val(vertex.words) + spirv_val(fragment.words)).empty())
+    obstacles.clear();
+  return obstacles;
+}
+
+TEST(Batch, TakesNearlyAllOfOtherPeoplesShaders) {
+  const auto folder = corpus_folder();
+  if (!folder) GTEST_SKIP() << "FERRY_SHADERS names no folder of compiled shaders";
+  int pairs = 0;
+  int batched = 0;
+  for (const auto& [vertex, fragment] : find_pairs(*folder)) {
+    const auto obstacles = obstacles_of(glsl_if_ambiguous(read_words(vertex)),
+                                        glsl_if_ambiguous(read_words(fragment)));
+    if (obstacles.empty()) continue;
+    ++pairs;
+    const auto worst = std::ranges::max(obstacles);
+    batched += !worst;
+    if (worst) std::cout << vertex.string() << ": " << *worst << "\n";
+  }
+  std::cout << batched << " of " << pairs << " valid pairs can have every uniform block on batch\n";
+  EXPECT_GE(100 * batched, 98 * pairs);
+}
+
 TEST(Pictures, OfOtherPeoplesShadersSurviveRewriting) {
   const auto folder = corpus_folder();
   if (!folder) GTEST_SKIP() << "FERRY_SHADERS names no folder of compiled shaders";

@@ -80,13 +80,10 @@ gpu::DeviceOptions StandIns::device_options() {
 
 vk::Context StandIns::adopt() const {
   const VkPhysicalDeviceFeatures& features = device_.features();
-  auto context = vk::Context::adopt(
-      {device_.instance(),
-       device_.physical(),
-       device_.handle(),
-       vkGetInstanceProcAddr,
-       {features.multiDrawIndirect != 0, features.drawIndirectFirstInstance != 0},
-       device_.instance_version()});
+  vk::Features enabled{features.multiDrawIndirect != 0, features.drawIndirectFirstInstance != 0};
+  enabled.descriptor_indexing = has_nonuniform_textures();
+  auto context = vk::Context::adopt({device_.instance(), device_.physical(), device_.handle(),
+                                     vkGetInstanceProcAddr, enabled, device_.instance_version()});
   if (!context) throw std::runtime_error(context.error().message);
   return *context;
 }

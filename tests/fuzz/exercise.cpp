@@ -166,12 +166,12 @@ Exercised exercise(std::span<const std::uint32_t> words) {
     for (const Shader& shader : stages) static_cast<void>(feeds_derivative(shader, slot));
     for (const Shader& shader : stages) done.placed += moves_members(shader, *all.find(slot));
     done.pushed += moves_blocks(stages, {.push = slot}, push_obstacle(stages, slot).has_value());
-    if (!batch_obstacle(stages, slot, locations)) batched.push_back(slot);
+    if (!batch_obstacle(stages, slot, locations, true)) batched.push_back(slot);
   }
   if (batched.empty()) return done;
   RecordLayout record = lay_out_record(all, batched);
   if (reads_instances(stages)) add_instance_start(all, record);
-  done.batched += moves_blocks(stages, {.record = record}, false);
+  done.batched += moves_blocks(stages, {.record = record, .marks_nonuniform = true}, false);
   moves_blocks(stages, as_material(stages, all, batched), false);
   return done;
 }

@@ -72,18 +72,11 @@ constexpr const char* glsl_blocks = R"(
   vec3 lit() { return shine(object.light) + shine(scene.light) + object.uv[1]; }
 )";
 
-/// Moves the block at `first` and the textures of set 1 into a material table. Expects every image
-/// instruction to take its image as nonuniform, since a driver may else use one for many draws.
-void expect_bindless(const Stages& stages, std::size_t samplings) {
-  const Interface all = merged(stages);
-  MaterialTableLayout table{{2, 0}, lay_out_record(all, {&first, 1})};
-  TextureArray array{{1, 0}, {}};
-  for (const Resource& resource : all.resources) {
-    if (resource.slot.set == 1) array.textures.push_back(resource.slot);
-  }
-  add_texture_array(all, array, table);
+/// How many image instructions take their image as nonuniform after `moves`. A driver may use one
+/// image for many draws in any other.
+std::size_t nonuniform_samplings(const Stages& stages, const Rewrite& moves) {
   std::size_t marked = 0;
-  for (const Words& words : value_of(rewrite(stages, {.materials = table}))) {
+  for (const Words& words : value_of(rewrite(stages, moves))) {
     EXPECT_EQ(spirv_val(words), "");
     std::set<std::uint32_t> nonuniform;
     for (std::size_t at = 5; at < words.size(); at += words[at] >> spv::WordCountShift) {
@@ -96,7 +89,47 @@ void expect_bindless(const Stages& stages, std::size_t samplings) {
         marked += nonuniform.count(words[at + 3]);
     }
   }
-  EXPECT_EQ(marked, samplings);
+  return marked;
+}
+
+/// Moves the block at `first` and the textures of set 1 into a material table.
+void expect_bindless(const Stages& stages, std::size_t samplings) {
+  const Interface all = merged(stages);
+  MaterialTableLayout table{{2, 0}, lay_out_record(all, {&first, 1})};
+  TextureArray array{{1, 0}, {}};
+  for (const Resource& resource : all.resources) {
+    if (resource.slot.set == 1) array.textures.push_back(resource.slot);
+  }
+  add_texture_array(all, array, table);
+  EXPECT_EQ(nonuniform_samplings(stages, {.materials = table}), samplings);
+}
+
+TEST(Rewrite, MarksTheTexturesThatABlockPicksAsNonuniform) {
+  const Shader sender = vertex(R"(
+    layout(binding = 0) uniform Object { int map; } object;
+    layout(location = 0) flat out int map;
+    void main() { map = object.map; })");
+  const auto with = [&](const std::string& value) {
+    return Stages{sender, fragment(R"(
+      layout(binding = 1) uniform sampler2D maps[2];
+      layout(binding = 2) uniform texture2D image;
+      layout(binding = 3) uniform sampler wraps[2];
+      layout(binding = 4, r32f) readonly uniform image2D stored[2];
+      layout(binding = 5) uniform samplerBuffer texels[2];
+      layout(location = 0) flat in int map;
+      layout(location = 0) out vec4 pixel;
+      void main() { pixel = texture(maps[0], vec2(0)) + )" +
+                                   value + "; }")};
+  };
+  const Rewrite moves{.record = lay_out_record(sender.resources(), {&first, 1}),
+                      .marks_nonuniform = true};
+  EXPECT_EQ(
+      nonuniform_samplings(with("texelFetch(maps[map], textureSize(maps[map], 0), 0)"), moves), 2U);
+  EXPECT_EQ(nonuniform_samplings(with("texture(sampler2D(image, wraps[map]), vec2(0))"), moves),
+            1U);
+  // These need other features of the device.
+  for (const char* value : {"imageLoad(stored[map], ivec2(0))", "texelFetch(texels[map], 0)"})
+    EXPECT_THAT(error_of(rewrite(with(value), moves)), HasSubstr("indexes a descriptor array"));
 }
 
 TEST(Rewrite, MovesTexturesOfEveryKindIntoOneArray) {

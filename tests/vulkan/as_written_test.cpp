@@ -189,12 +189,14 @@ TEST_F(AsWritten, ADescriptorIsPickedByAValueThatHoldsForTheWholeDraw) {
   const Probe probe{object_block + "layout(set = 0, binding = 0) uniform sampler2D maps[2];",
                     "object.row",
                     {"object.value", "textureLod(maps[object.row % 2], vec2(0.25), 0)"}};
-  const Picture picture = expect_same(compiled(probe), Route::push, "descriptor array",
-                                      [&](vk::Batch& batch, VkCommandBuffer cmd) {
-                                        for (const std::uint32_t i : {0U, 1U})
-                                          batch.bind("maps", textures.alternate(i), i);
-                                        draw_numbered(batch, cmd);
-                                      });
+  const bool can_mark = rig.features().descriptor_indexing;
+  const Picture picture =
+      expect_same(compiled(probe), can_mark ? Route::batch : Route::push,
+                  can_mark ? "" : "descriptor array", [&](vk::Batch& batch, VkCommandBuffer cmd) {
+                    for (const std::uint32_t i : {0U, 1U})
+                      batch.bind("maps", textures.alternate(i), i);
+                    draw_numbered(batch, cmd);
+                  });
   EXPECT_EQ(picture.row(3, 2), (Row{numbered(3).value, green}));
 }
 

@@ -106,13 +106,13 @@ TEST_P(Resources, EachElementOfAnArrayInTheBlocksOwnSetIsBound) {
 }
 
 // Merging would make the index differ within one draw, which a descriptor array does not allow.
-TEST_P(Resources, ABlockThatIndexesADescriptorArrayIsNotBatched) {
+TEST_P(Resources, ABlockThatIndexesADescriptorArrayIsBatchedOnlyWithDescriptorIndexing) {
   const Probe probe{object_block + "layout(set = 0, binding = 0) uniform sampler2D pair[2];",
                     "object.row",
                     {"textureLod(pair[object.row % 2], vec2(0.25), 0)"},
                     ReadIn::fragment};
   const auto program = rig.program(probe, {per_draw<Object>("object", GetParam())});
-  if (GetParam() == Route::batch) {
+  if (GetParam() == Route::batch && !rig.features().descriptor_indexing) {
     expect_error(program, ErrorCode::route_unavailable, {"'object'"});
   } else {
     EXPECT_EQ(value_of(program).routes()[0].route, GetParam());

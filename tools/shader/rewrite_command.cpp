@@ -104,11 +104,12 @@ struct Rewritten {
 };
 
 /// This plans nothing, so it also takes stages that are not a whole program.
-Rewritten move_block(const Pipeline& pipeline, Slot slot, Route route) {
+Rewritten move_block(const Pipeline& pipeline, Slot slot, const RewriteOptions& options) {
   const Resource& block = block_of(pipeline, slot);
-  Rewrite moves{.varying_locations = Limits().varying_locations};
+  Rewrite moves{.varying_locations = Limits().varying_locations,
+                .marks_nonuniform = !options.no_bindless};
   std::string outcome = " is now the push constant block";
-  if (route == Route::push) {
+  if (options.route == Route::push) {
     moves.push = block.slot;
   } else {
     RecordLayout& record =
@@ -205,7 +206,7 @@ void run(const RewriteOptions& options, std::ostream& out) {
         text(&module == layout.data() ? " in the layout of " : ", ", module.file.string());
   for (const Output& output : pipeline.outputs) require_no_input(output.file, inputs_of(layout));
   const Rewritten rewritten = is_planned ? plan_program(pipeline, layout, options)
-                                         : move_block(pipeline, *options.block, options.route);
+                                         : move_block(pipeline, *options.block, options);
 
   for (std::size_t i = 0; i < rewritten.stages.size(); ++i) {
     const std::span<const std::uint32_t> words = rewritten.stages[i];

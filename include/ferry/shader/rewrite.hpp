@@ -25,8 +25,10 @@ namespace ferry {
 /// locations the device has between the vertex and the fragment stage, beside two for built-ins.
 /// A uniform block's 8- or 16-bit members need the device's features for storage buffers too, which
 /// is the caller's concern.
+/// `marks_nonuniform` is as in Rewrite.
 [[nodiscard]] std::optional<std::string> batch_obstacle(std::span<const Shader> stages, Slot slot,
-                                                        std::uint32_t varying_locations);
+                                                        std::uint32_t varying_locations,
+                                                        bool marks_nonuniform = false);
 
 /// The same for the texture or sampler at `slot`, and a material table's TextureArray. That needs
 /// the device's descriptor indexing, which is the caller's concern.
@@ -68,6 +70,9 @@ struct Rewrite {
   /// Has the vertex stage send the index even to a fragment stage that has no use for it, so that
   /// its words are the same beside any other.
   bool always_sends_index = false;
+  /// Whether the device has shaderSampledImageArrayNonUniformIndexing, so that a texture which a
+  /// moved block picks from an array can be marked nonuniform. A TextureArray implies it.
+  bool marks_nonuniform = false;
 
   /// The blocks and textures that the instance index is to select.
   [[nodiscard]] std::vector<Slot> instanced() const;
