@@ -259,6 +259,16 @@ TEST(Bench, TheBestByHandMergesTheDrawsOfEachPipeline) {
   EXPECT_EQ(row_in(report, "hand/batch+batch").at("draw_calls"), 32);
 }
 
+TEST(Bench, EveryRowDrawsTheSkinnedObjectsAlikeOnTwoThreads) {
+  const json report = json_of({.workload = "skinned", .objects = 30, .threads = 2});
+  const json alone = json_of({.workload = "skinned", .objects = 30, .rows = {"recipe"}});
+  EXPECT_EQ(picture_of_styles(report), alone.at("rows").at(0).at("picture"));
+  EXPECT_EQ(row_in(report, "hand/batch").at("draw_calls"), 2);
+  const int recipe_bytes = row_in(report, "hand/recipe").at("bytes_written");
+  EXPECT_GT(recipe_bytes, 30 * (80 + 8 * 64));
+  EXPECT_EQ(row_in(report, "hand/batch").at("bytes_written"), recipe_bytes + 30 * 8);
+}
+
 TEST(Bench, DispatchesAndSecondariesGiveThePictureOfTheObjects) {
   const json picture = json_of({.objects = 20, .rows = {"recipe"}}).at("rows").at(0).at("picture");
   const json dispatches = json_of({.workload = "dispatches", .objects = 20});
@@ -338,6 +348,8 @@ TEST(Bench, RefusesBadOptionsByName) {
   EXPECT_THAT(running({.threads = 65}), fails_with("--threads is 65, but must be from 1 to 64"));
   EXPECT_THAT(running({.objects = 2, .threads = 3}), fails_with("only 2 objects"));
   EXPECT_THAT(running({.workload = "sparse", .threads = 2}), fails_with("on 1 thread"));
+  EXPECT_THAT(running({.workload = "passes", .threads = 2}), fails_with("on 1 thread"));
+  EXPECT_THAT(running({.workload = "skinned", .objects = 100'001}), fails_with("from 1 to 100000"));
   EXPECT_THAT(running({.workload = "programs", .objects = 29}), fails_with("must be from 30"));
   EXPECT_THAT(running({.workload = "programs", .frames = 2}), fails_with("draws nothing"));
   EXPECT_THAT(running({.workload = "cubes"}), fails_with("no workload 'cubes'"));

@@ -43,6 +43,20 @@ TEST(Workload, MixedHasItsFullSize) {
   EXPECT_FALSE(std::ranges::is_sorted(std::span(mixed.material_of).first(10)));
 }
 
+TEST(Workload, SkinnedHasEveryCountOfJointsFrom8To64) {
+  const Workload skinned = generate_workload("skinned", 10'000);
+  std::set<std::uint32_t> counts;
+  std::uint32_t end = 0;
+  for (const Skeleton& skeleton : skinned.skeletons) {
+    ASSERT_EQ(skeleton.first, end);
+    end += skeleton.count;
+    counts.insert(skeleton.count);
+  }
+  EXPECT_EQ(counts.size(), 57);
+  EXPECT_EQ(*counts.begin(), 8);
+  EXPECT_EQ(*counts.rbegin(), 64);
+}
+
 /// How often the value differs from the one before it.
 int changes_in(const std::vector<std::uint32_t>& values) {
   int changes = 0;
@@ -109,6 +123,14 @@ TEST(Lineup, LeavesOutWhatTheDeviceCannotRun) {
               IsEmpty());
   EXPECT_THAT(left_out({.storage_range = 8000, .indirect = true, .bindless_textures = 9}, "mixed"),
               ElementsAre("hand/batch+batch", "hand/batch+batch-streamed"));
+}
+
+TEST(Lineup, CountsAllJointsAndAllPasses) {
+  const auto bytes = static_cast<std::uint32_t>(generate_workload("skinned", 100).joints() * 64);
+  EXPECT_THAT(left_out({bytes}, "skinned"), IsEmpty());
+  EXPECT_THAT(left_out({bytes - 1}, "skinned"), ElementsAre("hand/batch", "hand/batch-streamed"));
+  EXPECT_THAT(left_out({8000, true, 505}, "passes", {"grouped"}), IsEmpty());
+  EXPECT_THAT(left_out({8000, true, 504}, "passes", {"grouped"}), ElementsAre("hand/recipe"));
 }
 
 TEST(Lineup, LeavesTheOtherRowsTheirAllocations) {

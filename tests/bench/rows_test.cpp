@@ -206,6 +206,7 @@ TEST(LitRows, DrawAlikeAloneAndInShares) {
   // An old driver lacks descriptor indexing, and gets derivatives of a batched material wrong.
   const bool old = capacity.bindless_textures == 0;
   EXPECT_GE(run("mixed", 2, {}), old ? 20 : 25);
+  EXPECT_GE(run("passes", 1, {}), old ? 8 : 10);
   EXPECT_EQ(run("shaded", 1, {"auto", "hand/batch+batch"}), old ? 2 : 3);
   EXPECT_THAT(log->messages(), IsEmpty());
 }
@@ -223,6 +224,52 @@ TEST_F(ShadedCheck, CatchesOneCoveredObjectWithAnotherColourOrMaterial) {
   std::vector<std::uint32_t> material_of = workload.material_of;
   material_of[44] = material_of[44] == 0 ? 1 : 0;
   expect_caught([&](Frame& frame, auto&) { frame.material_of = material_of; });
+}
+
+std::unique_ptr<Row> make_recipe(const Rig& rig) {
+  return entries_of(rig.workload()).front().make(rig);
+}
+
+class PassesCheck : public PictureCheck {
+ protected:
+  PassesCheck() : PictureCheck("passes", make_recipe) {
+    for (Object& object : workload.at_rest) object.model *= glm::mat4(glm::mat3(0.1F));
+  }
+};
+
+TEST_F(PassesCheck, CatchesOneObjectThatOneShadowPassLacks) {
+  for (const std::uint32_t pass : {1U, 3U}) {
+    expect_caught([pass](Frame& frame, auto& objects) {
+      if (frame.pass == pass) objects.pop_back();
+    });
+  }
+}
+
+TEST_F(PassesCheck, CatchesAShadowPassWithTheViewOfAnother) {
+  expect_caught([](Frame& frame, auto&) {
+    if (frame.pass == 0) frame.lighting = &frame.shadow_views[1];
+  });
+}
+
+class SkinnedCheck : public PictureCheck {
+ protected:
+  SkinnedCheck() : PictureCheck("skinned", make_recipe) {
+    // As small as in a run of 10,000, which is quicker and the harder case.
+    for (Object& object : workload.at_rest) object.model *= glm::mat4(glm::mat3(0.1F));
+  }
+};
+
+TEST_F(SkinnedCheck, CatchesOneArrayThatIsAJointShortOrEndsInAnother) {
+  std::vector<Skeleton> skeletons = workload.skeletons;
+  Skeleton& longest = *std::ranges::max_element(skeletons, {}, &Skeleton::count);
+  --longest.count;
+  expect_caught([&](Frame& frame, auto&) { frame.skeletons = skeletons; });
+  std::vector<glm::mat4> joints;
+  expect_caught([&](Frame& frame, auto&) {
+    joints.assign(frame.joints.begin(), frame.joints.end());
+    joints[longest.first + longest.count] = joints[longest.first];
+    frame.joints = joints;
+  });
 }
 
 class GameCheck : public PictureCheck {

@@ -29,6 +29,7 @@ ferry_tool_library(ferry_bench
   vulkan/hand/push.cpp
   vulkan/hand/push_descriptor.cpp
   vulkan/hand/setup.cpp
+  vulkan/hand/skinned.cpp
   vulkan/hand/sparse.cpp
   vulkan/hand/storage.cpp
   vulkan/hand/uniform.cpp
@@ -36,6 +37,7 @@ ferry_tool_library(ferry_bench
   vulkan/lineup.cpp
   vulkan/measure.cpp
   vulkan/rig.cpp
+  vulkan/shadow_maps.cpp
   workload.cpp)
 target_link_libraries(ferry_bench
   PUBLIC ferry_host glm::glm
@@ -44,11 +46,13 @@ target_link_libraries(ferry_bench
 set_source_files_properties(vulkan/c_row.cpp vulkan/ferry_row.cpp turns.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 ferry_embed_shaders(ferry_bench NAME bench_shaders SHADERS
-  shaders/color.frag shaders/loose.vert shaders/loose_storage.vert shaders/packed.vert
+  shaders/color.frag shaders/cover.vert shaders/depth_bits.frag
+  shaders/loose.vert shaders/loose_storage.vert shaders/packed.vert
   shaders/surface64.frag shaders/surface128.frag shaders/surface192.frag shaders/surface256.frag)
-foreach(path uniform push storage bindless sdl)
+foreach(path uniform push storage bindless linked sdl)
   ferry_embed_shaders(ferry_bench NAME ${path}_shaders DEFINITIONS PATH_${path} SHADERS
-    shaders/plain.vert shaders/lit.vert shaders/lit.frag shaders/textured.frag shaders/job.comp)
+    shaders/plain.vert shaders/lit.vert shaders/lit.frag shaders/textured.frag shaders/job.comp
+    shaders/skinned.vert shaders/shadow.vert)
 endforeach()
 
 # SDL is loaded at run time, so only its headers are needed here, and the program starts without it.
@@ -74,8 +78,8 @@ endif()
 
 if(TARGET ferry_wgpu)
   ferry_tool_library(ferry_bench_webgpu
-    webgpu/bench.cpp webgpu/c_row.cpp webgpu/ferry_rows.cpp webgpu/hand.cpp webgpu/rig.cpp
-    webgpu/shaders.cpp)
+    webgpu/bench.cpp webgpu/c_row.cpp webgpu/ferry_rows.cpp webgpu/hand.cpp webgpu/hand_wgsl.cpp
+    webgpu/rig.cpp webgpu/shaders.cpp)
   target_link_libraries(ferry_bench_webgpu PRIVATE ferry_bench ferry::webgpu ferry_wgpu fmt::fmt)
   target_link_libraries(ferry_bench PRIVATE ferry::c_webgpu wgpu_native)
 else()

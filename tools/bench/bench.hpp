@@ -12,6 +12,8 @@
 namespace ferry::tool::bench {
 
 inline constexpr std::uint32_t max_objects = 4'000'000;
+/// The joints of this many take 230 MB, in each frame slot of each row.
+inline constexpr std::uint32_t max_skinned_objects = 100'000;
 inline constexpr std::uint32_t max_frames = 100'000;
 inline constexpr std::uint32_t max_threads = 64;
 inline constexpr std::uint32_t max_reloads = 1'000'000;
@@ -36,7 +38,7 @@ struct Options {
   /// a CPU device). For "materials" alone.
   std::optional<std::uint32_t> reloads;
   /// With more than one, each records a share of the objects into a secondary command buffer. Not
-  /// for "sparse", "materials" and "dispatches".
+  /// for "sparse", "materials", "dispatches" and "passes".
   std::uint32_t threads = 1;
   bool json = false;
   /// Runs under the validation layer, and fails on any message. The times then mean little.

@@ -30,13 +30,20 @@ CBlocks::CBlocks(const Workload& workload) {
          c_member("occlusion", "float"), c_member("texture_share", "float")});
   } else if (workload.kind == Kind::textured) {
     add("surface", FERRY_PER_MATERIAL, "Surface", {c_member("layers", "vec4[4]")});
+  } else if (workload.kind == Kind::skinned) {
+    add("joints", FERRY_PER_DRAW, c_create(ferry_type_destroy, ferry_type_create, "mat4[]"));
   }
 }
 
 void CBlocks::add(const char* name, FerryFrequency frequency, const char* type_name,
                   const std::vector<FerryMember>& members) {
-  types_.push_back(c_create(ferry_type_destroy, ferry_type_create_struct, type_name, members.data(),
-                            members.size(), 0U));
+  add(name, frequency,
+      c_create(ferry_type_destroy, ferry_type_create_struct, type_name, members.data(),
+               members.size(), 0U));
+}
+
+void CBlocks::add(const char* name, FerryFrequency frequency, CHandle<FerryType> type) {
+  types_.push_back(std::move(type));
   blocks_.push_back({.name = name, .frequency = frequency, .type = types_.back().get()});
 }
 

@@ -4,6 +4,7 @@
 
 #include <ferry/ferry.h>
 
+#include <array>
 #include <cstddef>
 #include <span>
 #include <string>
@@ -17,7 +18,7 @@
 namespace ferry::tool::bench {
 
 /// A workload's blocks with types that were built at run time: the frame's, the object's, and any
-/// material's.
+/// material's or joints'.
 class CBlocks {
  public:
   explicit CBlocks(const Workload& workload);
@@ -27,6 +28,7 @@ class CBlocks {
  private:
   void add(const char* name, FerryFrequency frequency, const char* type_name,
            const std::vector<FerryMember>& members);
+  void add(const char* name, FerryFrequency frequency, CHandle<FerryType> type);
 
   std::vector<CHandle<FerryType>> types_;
   std::vector<FerryBlock> blocks_;
@@ -34,6 +36,10 @@ class CBlocks {
 
 /// The routes of all blocks but the first, as FerryRowSpec::chosen_route() spells them.
 std::string c_chosen_route(const FerryProgram* program);
+
+inline FerryMesh c_range_of(const Mesh& mesh) {
+  return {mesh.index_count, mesh.first_index, mesh.vertex_offset, FERRY_INDICES};
+}
 
 /// A context with a layout for a workload, its materials, and its loop. `Api` is made from a rig,
 /// and has the calls that differ between the graphics APIs.
@@ -50,11 +56,16 @@ class CScene {
     for (std::uint32_t index = 0; index < workload_.library.size(); ++index) add_material(index);
   }
 
-  /// Adds a program and a pipeline for each of the workload's, and then any spare program.
+  /// Adds a program and a pipeline for each of the workload's, and then any for shadows or to
+  /// spare.
   void add_programs() {
     for (std::uint32_t index = 0; index < workload_.pipelines; ++index) {
       programs_.push_back(api_.add_program(layout_.get(), api_.shader(index)));
       pipelines_.push_back(api_.create_pipeline(programs_.back().get()));
+    }
+    if (workload_.shadow_passes != 0) {
+      programs_.push_back(api_.add_shadow_program(layout_.get()));
+      pipelines_.push_back(api_.create_shadow_pipeline(programs_.back().get()));
     }
     if (workload_.spare_program)
       programs_.push_back(api_.add_program(layout_.get(), api_.spare_shader()));
@@ -76,13 +87,15 @@ class CScene {
 
   /// Draws the frame in a batch, and finishes the recorder.
   FerryCounts record(FerryRecorder* pass, const FrameData& frame) const {
-    use(pass, 0);
+    use(pass, frame.depth_only() ? workload_.pipelines : 0);
     api_.bind_for_frame(pass);
     const auto bytes = workload_.kind == Kind::lit ? std::as_bytes(std::span(frame.lighting, 1))
                                                    : std::as_bytes(std::span(&frame.camera, 1));
     ferry_set(pass, {nullptr, ids_[0].get()}, FERRY_BYTES, bytes.data(), bytes.size());
     ferry_begin_batch(pass, FERRY_ORDER_AS_GIVEN);
-    if (materials_.empty()) {
+    if (workload_.kind == Kind::skinned) {
+      draw_skinned(pass, frame);
+    } else if (materials_.empty() || frame.depth_only()) {
       draw_all<false, false>(pass, frame);
     } else if (workload_.switches()) {
       draw_all<true, true>(pass, frame);
@@ -126,11 +139,22 @@ class CScene {
         frame, [&](std::uint32_t pipeline) { use(pass, pipeline); },
         [&](std::uint32_t buffer) { api_.vertex_buffer(pass, buffer); },
         [&, object = ids_[1].get(), materials = materials_.data()](std::uint32_t index) {
-          const Mesh& mesh = frame.mesh(index);
-          ferry_draw(pass, {mesh.index_count, mesh.first_index, mesh.vertex_offset, FERRY_INDICES},
+          ferry_draw(pass, c_range_of(frame.mesh(index)),
                      HasMaterials ? materials[frame.material_of[index]] : nullptr, object,
                      &frame.objects[index], sizeof(Object));
         });
+  }
+
+  void draw_skinned(FerryRecorder* pass, FrameData frame) const {
+    std::array<FerryArgument, 2> arguments{
+        {{.block = ids_[1].get(), .size = sizeof(Object)}, {.block = ids_[2].get()}}};
+    for (std::uint32_t index = 0; index < frame.count(); ++index) {
+      const Joints joints = frame.joints_of(index);
+      arguments[0].bytes = &frame.objects[index];
+      arguments[1].bytes = joints.data();
+      arguments[1].size = joints.size_bytes();
+      ferry_draw_with(pass, c_range_of(frame.mesh(index)), arguments.data(), arguments.size());
+    }
   }
 
   Api api_;

@@ -15,6 +15,7 @@ enum class Kind {
   materials,   ///< An Object and a Material for each draw; some materials are edited each frame.
   lit,         ///< Objects share LitMaterials, in no order. Each pixel reads both blocks.
   textured,    ///< Objects share TexturedMaterials, and may change pipeline and vertex buffer.
+  skinned,     ///< An Object and an array of joint matrices for each draw, all new each frame.
   dispatches,  ///< A dispatch stores each object, and one draw shows them all.
 };
 
@@ -28,8 +29,9 @@ struct WorkloadSpec {
   std::uint32_t objects_on_gpu = 100'000;
   std::uint32_t objects_on_cpu = 5'000;
   std::uint32_t meshes = 1;
-  /// For Kind::lit.
+  /// These two are for Kind::lit.
   std::uint32_t objects_per_material = 0;
+  std::uint32_t shadow_passes = 0;
   /// These four are for Kind::textured. There are never more materials than objects.
   std::uint32_t materials = 0;
   std::uint32_t pipelines = 1;
@@ -45,7 +47,7 @@ struct WorkloadSpec {
   std::uint32_t programs = 0;
 };
 
-inline constexpr std::array<WorkloadSpec, 14> catalog{{
+inline constexpr std::array<WorkloadSpec, 16> catalog{{
     {.name = "objects"},
     {.name = "meshes", .meshes = 64},
     {.name = "repacked", .kind = Kind::repacked},
@@ -55,6 +57,11 @@ inline constexpr std::array<WorkloadSpec, 14> catalog{{
      .objects_on_gpu = 5'000,
      .in_matrix = InMatrix::no},
     {.name = "mixed", .kind = Kind::lit, .meshes = 64, .objects_per_material = 20},
+    {.name = "passes",
+     .kind = Kind::lit,
+     .meshes = 64,
+     .objects_per_material = 20,
+     .shadow_passes = 4},
     {.name = "shaded",
      .kind = Kind::lit,
      .objects_on_gpu = 2'000,
@@ -85,6 +92,7 @@ inline constexpr std::array<WorkloadSpec, 14> catalog{{
      .meshes = 64,
      .materials = 5'000,
      .spare_program = true},
+    {.name = "skinned", .kind = Kind::skinned, .objects_on_gpu = 10'000, .objects_on_cpu = 2'000},
     {.name = "dispatches", .kind = Kind::dispatches},
     {.name = "secondaries", .objects_on_gpu = 500, .objects_on_cpu = 500, .secondaries = true},
     {.name = "programs",

@@ -61,17 +61,19 @@ struct FerryRowSpec {
 };
 
 /// What a host knows of its scene when it is compiled. `SourceType` is a SharedMaterial or void.
-template <class ObjectType, class SourceType = void, bool Switches = false>
+template <class ObjectType, class SourceType = void, bool Switches = false, bool Skinned = false>
 struct SceneTypes {
   using Object = ObjectType;
   using Source = SourceType;
   static constexpr bool switches = Switches;
+  static constexpr bool skinned = Skinned;
   static constexpr bool has_materials = !std::is_void_v<Source>;
   static constexpr bool lit = std::is_same_v<Source, LitMaterial>;
 
   static std::vector<BlockDeclaration> blocks(const FerryRowSpec& spec) {
     std::vector blocks{lit ? per_frame<Lighting>("lighting") : per_frame<Camera>("camera"),
                        per_draw<Object>("object", spec.object)};
+    if constexpr (skinned) blocks.push_back(per_draw<Joints>("joints"));
     if constexpr (has_materials) {
       blocks.push_back(
           per_material<typename Source::Block>(lit ? "paint" : "surface", spec.material));
@@ -84,6 +86,7 @@ struct SceneTypes {
 template <class Visit>
 auto visit_scene(const Workload& workload, Visit visit) {
   if (workload.kind == Kind::lit) return visit(SceneTypes<Object, LitMaterial>{});
+  if (workload.kind == Kind::skinned) return visit(SceneTypes<Object, void, false, true>{});
   if (workload.switches()) return visit(SceneTypes<Object, TexturedMaterial, true>{});
   if (workload.kind == Kind::textured) return visit(SceneTypes<Object, TexturedMaterial>{});
   return visit(SceneTypes<Object>{});
@@ -94,7 +97,8 @@ auto visit_scene(const Workload& workload, Visit visit) {
 template <class Api, class Scene>
 class FerryLoop {
  public:
-  /// The row fills these in, each in the workload's order, and then calls load().
+  /// The row fills these in, each in the workload's order, and then calls load(). If there are
+  /// shadow passes, their program and pipeline come last.
   std::vector<typename Api::Program> programs;
   std::vector<typename Api::Pipeline> pipelines;
   std::vector<typename Api::Texture> textures;
@@ -113,18 +117,37 @@ class FerryLoop {
     }
   }
 
-  /// `pass` has the first program in use. `host_draw(mesh)` records a draw command of the API.
+  /// Names the program that the frame's pass starts with.
+  template <class Recorder>
+  void begin(Recorder& pass, const FrameData& frame) const {
+    const std::size_t first = frame.depth_only() ? pipelines.size() - 1 : 0;
+    pass.use(programs[first], pipelines[first]);
+  }
+
+  /// It follows begin(). `host_draw(mesh)` records a draw command of the API.
   template <class Recorder, class HostDraw>
   void record(Recorder& pass, const FrameData& frame, HostDraw host_draw) const {
     if constexpr (Scene::lit) {
       pass.set(*frame.lighting);
+      if (frame.depth_only()) return BareLoop().draw_all(style_, pass, frame, host_draw);
     } else {
       pass.set(frame.camera);
     }
-    switch (style_) {
+    draw_all(style_, pass, frame, host_draw);
+  }
+
+ private:
+  /// A shadow pass has the loop of a scene without materials.
+  using BareLoop = FerryLoop<Api, SceneTypes<Object>>;
+  template <class, class>
+  friend class FerryLoop;
+
+  template <class Recorder, class HostDraw>
+  void draw_all(Style style, Recorder& pass, const FrameData& frame, HostDraw host_draw) const {
+    switch (style) {
       case Style::arguments:
       case Style::any_order:
-        return pass.batch(style_ == Style::any_order ? Order::any : Order::as_given,
+        return pass.batch(style == Style::any_order ? Order::any : Order::as_given,
                           [&](auto& batch) { by_arguments(batch, frame); });
       case Style::set:
         return pass.batch([&](auto& batch) { by_set(batch, frame); });
@@ -141,7 +164,6 @@ class FerryLoop {
     }
   }
 
- private:
   template <class Context, class Source>
   [[nodiscard]] auto make_material(const Context& context, const Source& source) const {
     const auto& albedo = textures[source.textures[0]];
@@ -154,8 +176,9 @@ class FerryLoop {
     }
   }
 
-  /// Calls `draw(mesh, object)`, or `draw(mesh, object, materials[...])`, for each object. The
-  /// frame comes by value, so that the loop need not reload it after each call.
+  /// Calls `draw(mesh, object, more...)` for each object, where `more` is its element of
+  /// `materials`, its joints, or nothing. The frame comes by value, so that the loop need not
+  /// reload it after each call.
   template <class Commands, class Material, class Draw>
   void for_each_object(Commands& pass, FrameData frame, const Material* materials,
                        Draw draw) const {
@@ -166,6 +189,8 @@ class FerryLoop {
         [&](std::uint32_t index) {
           if constexpr (Scene::has_materials) {
             draw(frame.mesh(index), objects[index], materials[frame.material_of[index]]);
+          } else if constexpr (Scene::skinned) {
+            draw(frame.mesh(index), objects[index], frame.joints_of(index));
           } else {
             draw(frame.mesh(index), objects[index]);
           }
@@ -175,16 +200,16 @@ class FerryLoop {
   template <class Commands>
   void by_arguments(Commands& pass, const FrameData& frame) const {
     for_each_object(pass, frame, materials_.data(),
-                    [&pass](const Mesh& mesh, const auto& object, const auto&... material) {
-                      pass.draw(range_of(mesh), material..., object);
+                    [&pass](const Mesh& mesh, const auto& object, const auto&... more) {
+                      pass.draw(range_of(mesh), more..., object);
                     });
   }
 
   template <class Commands>
   void by_set(Commands& pass, const FrameData& frame) const {
     for_each_object(pass, frame, materials_.data(),
-                    [&pass](const Mesh& mesh, const auto& object, const auto&... material) {
-                      (pass.set(material), ...);
+                    [&pass](const Mesh& mesh, const auto& object, const auto&... more) {
+                      (pass.set(more), ...);
                       pass.set(object);
                       pass.draw(range_of(mesh));
                     });
@@ -193,13 +218,15 @@ class FerryLoop {
   template <class Commands>
   void by_name(Commands& pass, const FrameData& frame) const {
     const auto give = [&pass, all = textures.data()](const auto& source) {
-      if constexpr (Scene::lit) {
+      if constexpr (Scene::skinned) {
+        pass.set("joints", source);
+      } else if constexpr (Scene::lit) {
         pass.set("paint", source.block);
         pass.bind("glow", all[source.textures[1]]);
       } else {
         pass.set("surface", source.block);
       }
-      pass.bind("albedo", all[source.textures[0]]);
+      if constexpr (Scene::has_materials) pass.bind("albedo", all[source.textures[0]]);
     };
     for_each_object(pass, frame, sources_,
                     [&](const Mesh& mesh, const auto& object, const auto&... source) {
@@ -212,8 +239,8 @@ class FerryLoop {
   template <class Recorder, class HostDraw>
   void by_host(Recorder& pass, const FrameData& frame, HostDraw host_draw) const {
     for_each_object(pass, frame, materials_.data(),
-                    [&](const Mesh& mesh, const auto& object, const auto&... material) {
-                      if (pass.prepare(material..., object)) host_draw(mesh);
+                    [&](const Mesh& mesh, const auto& object, const auto&... more) {
+                      if (pass.prepare(more..., object)) host_draw(mesh);
                     });
   }
 

@@ -15,6 +15,8 @@ namespace ferry::tool::bench {
 
 /// The width and the height of every picture.
 inline constexpr std::uint32_t picture_side = 2048;
+/// The same of every shadow map.
+inline constexpr std::uint32_t shadow_map_side = 1024;
 
 /// On Vulkan each row keeps its data this many times, and is told that the previous frame may be
 /// unfinished.
@@ -23,7 +25,10 @@ inline constexpr std::uint32_t frames_in_flight = 2;
 /// The struct in which a row takes its objects: Object, LooseObject, PackedObject or Job.
 enum class Form { object, loose, packed, job };
 
-/// A frame, or one thread's share of it.
+/// The joint matrices of one object, or of several.
+using Joints = std::span<const glm::mat4>;
+
+/// A frame, one of its passes, or one thread's share of it.
 struct FrameData {
   std::int64_t number;
   Camera camera;
@@ -36,22 +41,38 @@ struct FrameData {
   /// rest, each once and in no order; and their values, which are in `objects` too.
   std::span<const std::uint32_t> changed = {};
   std::span<const Object> changes = {};
-  /// These three are the workload's.
+  /// These four are the workload's.
+  std::span<const Skeleton> skeletons = {};
   std::span<const std::uint32_t> material_of = {};
   std::span<const std::uint32_t> pipeline_of = {};
   bool buffer_per_mesh = false;
   const Lighting* lighting = nullptr;
+  /// What each shadow pass has in place of `lighting`.
+  std::span<const Lighting> shadow_views = {};
+  /// Those of all objects, in a share too.
+  Joints joints = {};
   /// Each is empty unless it is the row's form.
   std::span<const LooseObject> loose = {};
   std::span<const PackedObject> packed = {};
   std::span<const Job> jobs = {};
   /// How many of the frame's objects come before this share.
   std::uint32_t first = 0;
+  /// The shadow passes come first, and then the colour pass.
+  std::uint32_t pass = 0;
 
   template <class T>
   [[nodiscard]] std::span<const T> as() const {
     return std::get<std::span<const T>>(std::tuple(objects, loose, packed, jobs));
   }
+
+  [[nodiscard]] FrameData in_pass(std::uint32_t number_of_pass) const {
+    FrameData part = *this;
+    part.pass = number_of_pass;
+    if (part.depth_only()) part.lighting = &shadow_views[part.pass];
+    return part;
+  }
+  /// Whether this is a shadow pass, whose pipeline comes after the workload's and has no material.
+  [[nodiscard]] bool depth_only() const { return pass < shadow_views.size(); }
 
   /// One of `shares` runs of the objects, of nearly equal length.
   [[nodiscard]] FrameData share(std::size_t index, std::size_t shares) const {
@@ -61,13 +82,17 @@ struct FrameData {
     const auto cut = [&](auto&... all) {
       ((all = all.empty() ? all : all.subspan(start, length)), ...);
     };
-    cut(part.objects, part.mesh_of, part.material_of, part.pipeline_of, part.loose, part.packed);
+    cut(part.objects, part.mesh_of, part.material_of, part.pipeline_of, part.loose, part.packed,
+        part.skeletons);
     part.first = static_cast<std::uint32_t>(start);
     return part;
   }
 
   [[nodiscard]] std::uint32_t count() const { return static_cast<std::uint32_t>(objects.size()); }
   [[nodiscard]] const Mesh& mesh(std::uint32_t object) const { return meshes[mesh_of[object]]; }
+  [[nodiscard]] Joints joints_of(std::uint32_t object) const {
+    return joints.subspan(skeletons[object].first, skeletons[object].count);
+  }
   [[nodiscard]] std::uint32_t buffer_of(std::uint32_t object) const {
     return buffer_per_mesh ? mesh_of[object] : 0;
   }

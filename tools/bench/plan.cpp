@@ -46,8 +46,14 @@ std::string details_of(const Workload& workload) {
           "each with a material of {} to {} bytes and two textures; 1 in {} is edited each frame",
           sizeof(Surface<4>), sizeof(Surface<16>), edit_period);
     case Kind::lit:
-      return fmt::format("{} materials of {} bytes and two of {} textures; {} lights",
-                         workload.library.size(), sizeof(Paint), workload.textures, light_count);
+      return fmt::format("{} materials of {} bytes and two of {} textures; {} lights{}",
+                         workload.library.size(), sizeof(Paint), workload.textures, light_count,
+                         workload.shadow_passes == 0
+                             ? ""
+                             : fmt::format("; {} shadow passes", workload.shadow_passes));
+    case Kind::skinned:
+      return fmt::format("each with {} to {} joint matrices of its own, {} in all", least_joints,
+                         most_joints, workload.joints());
     case Kind::textured:
       return fmt::format(
           "{} materials of {} bytes and one of {} textures; pipelines: {}; vertex buffers: {}{}",
@@ -91,19 +97,20 @@ void require_valid(const Options& options) {
           "--threads, --rows or --record-only");
     }
   }
-  require_in_range("--objects", options.objects, 1, max_objects);
+  const Kind kind = spec_of(options).kind;
+  require_in_range("--objects", options.objects, 1,
+                   kind == Kind::skinned ? max_skinned_objects : max_objects);
   require_in_range("--frames", options.frames, 1, max_frames);
   require_in_range("--reloads", options.reloads, settling_loads + 1, max_reloads);
   require_in_range("--threads", options.threads, 1, max_threads);
   if (options.matrix && (options.scene || options.threads != 1 || options.record_only)) {
     throw UsageError("--matrix takes no scene, no --threads and no --record-only");
   }
-  const Kind kind = spec_of(options).kind;
   if (options.reloads && kind != Kind::materials) {
     throw UsageError("--reloads is only for --workload materials");
   }
-  if (options.threads != 1 &&
-      (kind == Kind::sparse || kind == Kind::materials || kind == Kind::dispatches)) {
+  if (options.threads != 1 && (kind == Kind::sparse || kind == Kind::materials ||
+                               kind == Kind::dispatches || spec_of(options).shadow_passes != 0)) {
     throw UsageError(fmt::format(
         "--threads is {}, but the workload '{}' does its work before the render pass, on 1 thread",
         options.threads, spec_of(options).name));

@@ -36,6 +36,10 @@ void add_runs(std::vector<Options>& runs, Options run, const WorkloadSpec& spec,
   std::vector sizes(usual.begin(), usual.end());
   if (spec.secondaries) sizes = {spec.objects_on_gpu};
   if (run.objects) sizes = {*run.objects};
+  if (spec.kind == Kind::skinned) {
+    // Each object has about 30 times the data of the other workloads' objects.
+    sizes.back() = std::min(sizes.back(), run.objects ? max_skinned_objects : spec.objects_on_gpu);
+  }
   const bool both_orders = spec.in_matrix == InMatrix::also_sorted && !run.sorted;
   run.workload = spec.name;
   for (const std::uint32_t objects : sizes) {

@@ -4,6 +4,7 @@
 #include <glm/matrix.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <numbers>
 #include <random>
 
@@ -27,10 +28,34 @@ struct Moment {
     return {glm::scale(glm::translate(glm::mat4(1), {0, 0, 0.5F}), {zoom, -zoom, -0.25F})};
   }
 
+  /// The camera, turned to look from a side of its own in each pass. It sees all objects.
+  [[nodiscard]] glm::mat4 shadow_view(std::uint32_t pass) const {
+    const float side = 1.5F * (static_cast<float>(pass) + phase);
+    return glm::rotate(glm::scale(camera().view_projection, glm::vec3(0.85F)), 0.6F,
+                       {std::cos(side), std::sin(side), 0});
+  }
+
+  /// Turns and shifts whatever is within 1 of the origin, and leaves it there.
+  [[nodiscard]] glm::mat4 joint(std::uint32_t index) const {
+    const glm::vec3 shift = 0.4F * (glm::vec3(color_of(index)) - 0.65F);
+    const glm::mat4 turned = glm::rotate(glm::translate(glm::mat4(1), shift),
+                                         scatter(index, std::numbers::sqrt3) - phase, {0, 0, 1});
+    return glm::scale(turned, glm::vec3(0.75F));
+  }
+
   float phase;
   glm::mat4 sway;
   glm::vec4 glow;
 };
+
+/// Working out every joint would take longer than any row does, so they repeat after a prime
+/// number of them.
+void pose_joints(const Moment& moment, std::span<glm::mat4> joints) {
+  constexpr std::uint32_t period = 1021;
+  for (std::uint32_t index = 0; index < joints.size(); ++index) {
+    joints[index] = index < period ? moment.joint(index) : joints[index - period];
+  }
+}
 
 /// Each member follows the colour, and so differs between objects and between frames.
 LooseObject loosened(const Object& object) {
@@ -94,6 +119,12 @@ FrameData Script::advance(std::int64_t number, Form form) {
   const Moment moment(number);
   edits_ = edits_of(workload_->materials, number);
   lighting_ = lighting_at(moment.camera().view_projection, moment.phase);
+  shadow_views_.assign(workload_->shadow_passes, lighting_);
+  for (std::uint32_t pass = 0; pass < workload_->shadow_passes; ++pass) {
+    shadow_views_[pass].view_projection = moment.shadow_view(pass);
+  }
+  joints_.resize(workload_->joints());
+  pose_joints(moment, joints_);
   FrameData frame{.number = number,
                   .camera = moment.camera(),
                   .objects = objects_,
@@ -102,10 +133,13 @@ FrameData Script::advance(std::int64_t number, Form form) {
                   .edits = edits_,
                   .changed = changed_,
                   .changes = changes_,
+                  .skeletons = workload_->skeletons,
                   .material_of = workload_->material_of,
                   .pipeline_of = workload_->pipeline_of,
                   .buffer_per_mesh = workload_->buffer_per_mesh(),
-                  .lighting = &lighting_};
+                  .lighting = &lighting_,
+                  .shadow_views = shadow_views_,
+                  .joints = joints_};
   if (form == Form::loose) frame.loose = convert(objects_, loose_, loosened);
   if (form == Form::packed) frame.packed = convert(objects_, packed_, padded);
   if (form == Form::job) {

@@ -35,7 +35,9 @@ class Script {
   std::vector<Edit> edits_;
   std::vector<std::uint32_t> changed_;
   std::vector<Object> changes_;
+  std::vector<glm::mat4> joints_;
   Lighting lighting_{};
+  std::vector<Lighting> shadow_views_;
 };
 
 }  // namespace ferry::tool::bench

@@ -5,6 +5,7 @@
 
 #include "bench_shaders.hpp"
 #include "bindless_shaders.hpp"
+#include "linked_shaders.hpp"
 #include "push_shaders.hpp"
 #include "sdl_shaders.hpp"
 #include "storage_shaders.hpp"
@@ -20,16 +21,21 @@ struct PathShaders {
   Words lit_vert;
   Words lit_frag;
   Words textured_frag;
+  Words skinned_vert;
+  Words shadow_vert;
 };
 
-#define FERRY_BENCH_SHADERS(path) \
-  PathShaders { path::plain_vert, path::lit_vert, path::lit_frag, path::textured_frag }
+#define FERRY_BENCH_SHADERS(path)                                                              \
+  PathShaders {                                                                                \
+    path::plain_vert, path::lit_vert, path::lit_frag, path::textured_frag, path::skinned_vert, \
+        path::shadow_vert                                                                      \
+  }
 
 const PathShaders& shaders_for(Path path) {
   static constexpr std::array all{
       FERRY_BENCH_SHADERS(uniform_shaders), FERRY_BENCH_SHADERS(push_shaders),
       FERRY_BENCH_SHADERS(storage_shaders), FERRY_BENCH_SHADERS(bindless_shaders),
-      FERRY_BENCH_SHADERS(sdl_shaders)};
+      FERRY_BENCH_SHADERS(linked_shaders),  FERRY_BENCH_SHADERS(sdl_shaders)};
   return all.at(static_cast<std::size_t>(path));
 }
 
@@ -39,6 +45,7 @@ constexpr std::uint32_t pipeline_placeholder = 0x5eed5eed;
 }  // namespace
 
 Words vertex_shader(Kind kind, Path path) {
+  if (kind == Kind::skinned) return shaders_for(path).skinned_vert;
   return kind == Kind::lit ? shaders_for(path).lit_vert : shaders_for(path).plain_vert;
 }
 
@@ -50,6 +57,8 @@ std::vector<std::uint32_t> fragment_shader(Kind kind, Path path, std::uint32_t p
   std::ranges::replace(words, pipeline_placeholder, pipeline);
   return words;
 }
+
+Words shadow_shader(Path path) { return shaders_for(path).shadow_vert; }
 
 Words surface_shader(std::size_t size) {
   constexpr std::array<Words, surface_sizes> shaders{

@@ -55,7 +55,8 @@ class Player {
 
   /// Runs one frame and waits for the GPU, so that no row's work overlaps another's.
   virtual FrameCost play(const FrameData& frame, Take take) = 0;
-  /// The RGBA pixels of its last frame. Call it straight after play(), since rows share a target.
+  /// The RGBA pixels of its last frame, and then the depths of any shadow maps. Call it straight
+  /// after play(), since rows share their targets.
   [[nodiscard]] virtual std::vector<std::uint8_t> read_pixels() const = 0;
   [[nodiscard]] virtual const RowFacts& row() const = 0;
 };

@@ -86,6 +86,15 @@ void add_textured_materials(Workload& workload, const WorkloadSpec& spec) {
   }
 }
 
+void add_skeletons(Workload& workload) {
+  std::mt19937 random(0);
+  for (std::uint32_t first = 0; workload.skeletons.size() < workload.count();) {
+    const auto count = static_cast<std::uint32_t>(least_joints + random() % joint_counts);
+    workload.skeletons.push_back({first, count});
+    first += count;
+  }
+}
+
 }  // namespace
 
 const WorkloadSpec& find_workload(std::string_view name) {
@@ -151,6 +160,7 @@ Workload generate_workload(const std::string& name, std::uint32_t count) {
   Workload workload{.name = name,
                     .kind = spec.kind,
                     .pipelines = spec.pipelines,
+                    .shadow_passes = spec.shadow_passes,
                     .spare_program = spec.spare_program,
                     .secondaries = spec.secondaries,
                     .layered = spec.size > 1,
@@ -164,6 +174,7 @@ Workload generate_workload(const std::string& name, std::uint32_t count) {
   }
   if (spec.kind == Kind::lit) add_lit_materials(workload, spec.objects_per_material);
   if (spec.kind == Kind::textured) add_textured_materials(workload, spec);
+  if (spec.kind == Kind::skinned) add_skeletons(workload);
   if (spec.kind == Kind::materials) {
     workload.materials = generate_materials(count);
     workload.textures = texture_count;

@@ -48,6 +48,16 @@ struct Mesh {
   std::int32_t vertex_offset;
 };
 
+/// An object's range of the frame's joint matrices. It has the layout of a uvec2.
+struct Skeleton {
+  std::uint32_t first;
+  std::uint32_t count;
+};
+inline constexpr std::uint32_t least_joints = 8;
+inline constexpr std::uint32_t most_joints = 64;
+/// How many different counts of joints there are.
+inline constexpr std::uint32_t joint_counts = most_joints - least_joints + 1;
+
 struct Workload {
   std::string name;
   Kind kind = Kind::objects;
@@ -66,6 +76,10 @@ struct Workload {
   /// For Kind::textured: how many pipelines there are, and each object's, which its material chose.
   std::uint32_t pipelines = 1;
   std::vector<std::uint32_t> pipeline_of;
+  /// For Kind::skinned: one for each object. Each range follows the one before it.
+  std::vector<Skeleton> skeletons;
+  /// For Kind::lit: how many passes draw all objects into a shadow map, before the colour pass.
+  std::uint32_t shadow_passes = 0;
   /// Whether ferry's family has a further program, which reads a texture that no material has.
   bool spare_program = false;
   /// Whether each object is drawn in a secondary command buffer of its own.
@@ -80,6 +94,10 @@ struct Workload {
   std::vector<std::string> notes;
 
   [[nodiscard]] std::uint32_t count() const { return static_cast<std::uint32_t>(at_rest.size()); }
+  [[nodiscard]] std::uint32_t passes() const { return shadow_passes + 1; }
+  [[nodiscard]] std::size_t joints() const {
+    return skeletons.empty() ? 0 : skeletons.back().first + skeletons.back().count;
+  }
   [[nodiscard]] bool buffer_per_mesh() const { return vertex_buffers.size() > 1; }
   /// Whether the pipeline or the vertex buffer changes between objects.
   [[nodiscard]] bool switches() const { return pipelines > 1 || buffer_per_mesh(); }

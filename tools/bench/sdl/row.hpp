@@ -15,7 +15,8 @@ namespace ferry::tool::bench::sdl {
 inline std::optional<Candidate> candidate_for(const Workload& workload) {
   const bool drawn = workload.kind == Kind::objects || workload.kind == Kind::lit ||
                      workload.kind == Kind::textured;
-  if (!drawn || workload.secondaries || workload.spare_program) return std::nullopt;
+  if (!drawn || workload.secondaries || workload.spare_program || workload.shadow_passes != 0)
+    return std::nullopt;
   // SDL binds a set with dynamic offsets for each stage. It takes further sets for each change of
   // textures or pipeline, and keeps them with each of its command buffers.
   LiveSets sets{.passing = 2};

@@ -10,7 +10,7 @@ layout(FRAME_SLOT) uniform Lighting {
 
 #if defined(PATH_storage) && defined(FRAGMENT)
 layout(location = 1) flat in uint indices;
-#elif defined(PATH_storage)
+#elif defined(PATH_storage) && !defined(DEPTH_ONLY)
 layout(location = 1) flat out uint indices;
 #define PASS_INDICES indices = gl_InstanceIndex
 #endif

@@ -8,6 +8,6 @@ layout(OBJECT_SLOT, std430) readonly buffer Objects { Object objects[]; };
 // Reading it whole and first is faster than reading a member at a time where each is used.
 Object object = objects[indices.x];
 #else
-#define object objects[gl_InstanceIndex]
+#define object objects[OBJECT_INDEX]
 #endif
 #endif

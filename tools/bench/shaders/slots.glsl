@@ -20,6 +20,14 @@
 #define TEXTURE_SLOT(index) set = 2, binding = index + 1
 #endif
 
+// With PATH_linked, an instance has a link, which holds its `indices`. All else is as when bindless.
+#ifdef PATH_linked
+#define PATH_bindless
+#define OBJECT_INDEX links[gl_InstanceIndex].x
+#else
+#define OBJECT_INDEX gl_InstanceIndex
+#endif
+
 #if defined(PATH_storage) || defined(PATH_bindless)
 #define OBJECT_ARRAY
 #endif
@@ -29,8 +37,15 @@
 #extension GL_EXT_nonuniform_qualifier : require
 layout(location = 1) flat in uvec2 indices;
 layout(TEXTURE_SLOT(0)) uniform sampler2D textures[];
+#elif defined(PATH_linked)
+layout(set = 1, binding = 1, std430) readonly buffer Links { uvec2 links[]; };
+#define INDICES links[gl_InstanceIndex]
 #elif defined(PATH_bindless)
-layout(location = 1) flat out uvec2 indices;
 layout(set = 1, binding = 1, std430) readonly buffer MaterialOf { uint material_of[]; };
-#define PASS_INDICES indices = uvec2(gl_InstanceIndex, material_of[gl_InstanceIndex])
+#define INDICES uvec2(gl_InstanceIndex, material_of[gl_InstanceIndex])
+#endif
+
+#if defined(INDICES) && !defined(DEPTH_ONLY)
+layout(location = 1) flat out uvec2 indices;
+#define PASS_INDICES indices = INDICES
 #endif

@@ -49,13 +49,21 @@ class VulkanCalls {
   }
 
   [[nodiscard]] Pipeline create_pipeline(const FerryProgram* program) const {
-    const auto words = [&](VkShaderStageFlags stage) {
-      const FerryVkShader rewritten = ferry_vk_program_shader(program, stage);
-      return std::span(rewritten.words, rewritten.word_count);
-    };
     return rig_.make_pipeline(ferry_vk_pipeline_layout(ferry_program_layout(program)),
-                              words(VK_SHADER_STAGE_VERTEX_BIT),
-                              words(VK_SHADER_STAGE_FRAGMENT_BIT));
+                              words_of(program, VK_SHADER_STAGE_VERTEX_BIT),
+                              words_of(program, VK_SHADER_STAGE_FRAGMENT_BIT));
+  }
+
+  static CHandle<FerryProgram> add_shadow_program(const FerryLayout* layout) {
+    const auto words = shadow_shader(Path::uniform);
+    const FerryVkShader stage{words.data(), words.size()};
+    return c_create(ferry_program_destroy, ferry_vk_program_add, layout,
+                    FerryDrawnBy{FERRY_DRAWN_BY_FERRY}, &stage, std::size_t{1});
+  }
+
+  [[nodiscard]] Pipeline create_shadow_pipeline(const FerryProgram* program) const {
+    return rig_.make_shadow_pipeline(ferry_vk_pipeline_layout(ferry_program_layout(program)),
+                                     words_of(program, VK_SHADER_STAGE_VERTEX_BIT));
   }
 
   void bind_texture(FerryMaterial* material, const char* name, std::uint32_t texture) const {
@@ -72,6 +80,12 @@ class VulkanCalls {
   }
 
  private:
+  static std::span<const std::uint32_t> words_of(const FerryProgram* program,
+                                                 VkShaderStageFlags stage) {
+    const FerryVkShader rewritten = ferry_vk_program_shader(program, stage);
+    return {rewritten.words, rewritten.word_count};
+  }
+
   [[nodiscard]] std::array<FerryVkShader, 2> stages_with(const Shader& fragment) const {
     const auto vertex = vertex_shader(rig_.workload().kind, Path::uniform);
     return {{{vertex.data(), vertex.size()}, {fragment.data(), fragment.size()}}};

@@ -50,9 +50,10 @@ std::vector<Entry> recipe_and_styles(Entry recipe, const Workload& workload, boo
   std::vector<Entry> rows{in_matrix(std::move(recipe))};
   for (const StyleSpec& style : styles) {
     // Textures by name may take a set for each draw, and so may a material that lacks a texture.
-    const bool set_for_each = style.style == Style::by_name
-                                  ? workload.textures != 0
-                                  : style.style == Style::host_draws && workload.spare_program;
+    const bool set_for_each = workload.kind == Kind::skinned ||
+                              (style.style == Style::by_name
+                                   ? workload.textures != 0
+                                   : style.style == Style::host_draws && workload.spare_program);
     const Needs needs =
         set_for_each ? set_per_slot : Needs{.live_sets = {.shared = workload.library.size()}};
     rows.push_back(in_matrix(by_style(style, needs), all_in_matrix || rows.size() == 1));
@@ -172,6 +173,24 @@ std::vector<Entry> material_rows() {
   return rows;
 }
 
+std::vector<Entry> skinned_rows(const Workload& workload) {
+  const Entry recipe{{"hand", "recipe"},
+                     "set per count of joints, two dynamic offsets and draw per object",
+                     hand::make_skinned_offsets,
+                     {.live_sets = {.passing = 1, .shared = joint_counts * frames_in_flight}}};
+  std::vector<Entry> rows = recipe_and_styles(recipe, workload, true);
+  const auto add_merged = [&](const char* name, const hand::Writer& writer) {
+    rows.push_back(
+        in_matrix({{"hand", name},
+                   fmt::format("storage arrays, {}{}", merged_call(workload), stores_of(writer)),
+                   with(hand::make_skinned_batch, writer),
+                   {.joint_array = true, .streaming_stores = writer.streams}}));
+  };
+  add_merged("batch", hand::copied);
+  add_merged("batch-streamed", hand::streamed);
+  return rows;
+}
+
 std::vector<Entry> dispatch_rows() {
   const char* method = "one dispatch() per object";
   return {
@@ -233,12 +252,32 @@ Entry by_bindless(const char* name, const Workload& workload, const hand::Writer
            .streaming_stores = writer.streams}};
 }
 
+Entry by_grouping(const char* name, const Workload& workload, const hand::Writer& writer) {
+  Entry entry = by_bindless(name, workload, writer);
+  entry.method.insert(0, "counting sort by mesh, ");
+  entry.make = with(hand::make_grouped, writer);
+  return entry;
+}
+
+Entry shared_material_recipe(const Workload& workload) {
+  return by_material_sets("recipe", workload, {Route::dynamic, Route::uniform},
+                          workload.kind == Kind::lit ? Memory::host : Memory::mapped_device);
+}
+
+std::vector<Entry> shadow_pass_rows(const Workload& workload) {
+  std::vector<Entry> rows = recipe_and_styles(shared_material_recipe(workload), workload, true);
+  rows.insert(rows.end(), {in_matrix(by_bindless("batch+batch", workload, hand::copied)),
+                           in_matrix(by_bindless("batch+batch-streamed", workload, hand::streamed)),
+                           in_matrix(by_grouping("grouped", workload, hand::copied)),
+                           in_matrix(by_grouping("grouped-streamed", workload, hand::streamed))});
+  for (Entry& row : rows) row.needs.live_sets.passing *= workload.passes();
+  return rows;
+}
+
 std::vector<Entry> shared_material_rows(const Workload& workload) {
+  if (workload.shadow_passes != 0) return shadow_pass_rows(workload);
   const bool lit = workload.kind == Kind::lit;
-  std::vector<Entry> rows =
-      recipe_and_styles(by_material_sets("recipe", workload, {Route::dynamic, Route::uniform},
-                                         lit ? Memory::host : Memory::mapped_device),
-                        workload, true);
+  std::vector<Entry> rows = recipe_and_styles(shared_material_recipe(workload), workload, true);
   const auto add_pair = [&](RoutePair routes, bool included) {
     rows.push_back(in_matrix(by_material_sets(routes.name(), workload, routes), included));
     rows.push_back(
@@ -277,6 +316,8 @@ std::vector<Entry> entries_of(const Workload& workload) {
       return sparse_rows();
     case Kind::materials:
       return material_rows();
+    case Kind::skinned:
+      return skinned_rows(workload);
     case Kind::dispatches:
       return dispatch_rows();
     case Kind::lit:

@@ -20,6 +20,8 @@ struct Needs {
   bool push_descriptors = false;
   /// The bytes that each object takes of one storage array.
   std::uint32_t storage_stride = 0;
+  /// All joints are in one storage array.
+  bool joint_array = false;
   /// One call for all objects, even if they have several meshes.
   bool merged_draws = false;
   bool one_mesh = false;

@@ -24,7 +24,7 @@ struct VulkanApi {
   using VertexBuffer = VkBuffer;
 };
 
-/// A program for each of the workload's pipelines, and then the spare one if it has that.
+/// A program for each of the workload's pipelines, and then any for shadows or to spare.
 std::vector<vk::Program> make_family(const vk::Context& context, const Workload& workload,
                                      const FerryRowSpec& spec,
                                      const std::vector<BlockDeclaration>& blocks) {
@@ -38,6 +38,8 @@ std::vector<vk::Program> make_family(const vk::Context& context, const Workload&
     code.push_back(
         {spec.drawn_by(), {vertex, std::span<const std::uint32_t>(fragments[pipeline])}});
   }
+  if (workload.shadow_passes != 0)
+    code.push_back({spec.drawn_by(), {shadow_shader(Path::uniform)}});
   // That shader has the same block and "albedo", and reads "glow" too.
   if (workload.spare_program) code.push_back({spec.drawn_by(), {vertex, surface_shader(0)}});
   auto family = context.family(code, blocks);
@@ -72,10 +74,9 @@ class FamilyRow : public Row {
       pipelines_.push_back(rig.make_pipeline(program.layout(), program.spirv(Stage::vertex),
                                              program.spirv(Stage::fragment)));
     }
-  }
-
-  void use_first_program(vk::Recorder& pass) const {
-    pass.use(programs_.front(), pipelines_.front().get());
+    if (rig.workload().shadow_passes == 0) return;
+    const vk::Program& shadow = programs_.back();
+    pipelines_.push_back(rig.make_shadow_pipeline(shadow.layout(), shadow.spirv(Stage::vertex)));
   }
 
   FerryRowSpec spec_;
@@ -90,7 +91,7 @@ class SceneRow final : public FamilyRow {
  public:
   Work record(Frame frame) override {
     auto pass = frame_->record(frame.cmd);
-    use_first_program(pass);
+    loop_.begin(pass, frame);
     loop_.record(pass, frame, [cmd = frame.cmd, draw = vk_.draw](const Mesh& mesh) {
       draw(cmd, mesh.index_count, 1, mesh.first_index, mesh.vertex_offset, 0);
     });
@@ -137,7 +138,7 @@ class TableDrawsRow final : public FamilyRow {
   }
 
   Work record(Frame frame) override {
-    use_first_program(*pass_);
+    pass_->use(programs_.front(), pipelines_.front().get());
     pass_->set(frame.camera);
     if (list_) {
       pass_->draw(*list_);

@@ -36,7 +36,9 @@ std::optional<std::string> obstacle(const Needs& needs, const Capacity& capacity
         "of {}",
         materials, other_allocations, capacity.allocations);
   }
-  const std::uint64_t bytes = std::uint64_t{workload.count()} * needs.storage_stride;
+  const std::uint64_t bytes = needs.joint_array
+                                  ? workload.joints() * sizeof(glm::mat4)
+                                  : std::uint64_t{workload.count()} * needs.storage_stride;
   if (bytes > capacity.storage_range) {
     return fmt::format("its array of {} bytes is past the device's maxStorageBufferRange of {}",
                        bytes, capacity.storage_range);

@@ -88,8 +88,15 @@ class VulkanPlayer final : public Player {
   }
 
   Work record_alone(const Frame& frame) {
+    const std::uint32_t shadow_passes = rig_.workload().shadow_passes;
+    Work work;
+    for (std::uint32_t pass = 0; pass < shadow_passes; ++pass) {
+      rig_.begin_shadow_pass(frame.cmd, pass);
+      work += row_->record({frame.in_pass(pass), frame.cmd});
+      gpu::Target::end(frame.cmd);
+    }
     if (frame.cmd != VK_NULL_HANDLE) rig_.begin_pass(frame.cmd);
-    return row_->record(frame);
+    return work += row_->record({frame.in_pass(shadow_passes), frame.cmd});
   }
 
   Work record_in_shares(const Frame& frame) {

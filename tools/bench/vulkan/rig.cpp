@@ -11,6 +11,17 @@ namespace {
 
 constexpr VkClearColorValue background{.float32 = {0, 0, 0, 1}};
 
+/// What the pipelines of all passes have in common.
+gpu::PipelineOptions vertex_state(const Workload& workload, VkPipelineLayout layout,
+                                  std::span<const std::uint32_t> vertex) {
+  return {.stages = {{VK_SHADER_STAGE_VERTEX_BIT, vertex}},
+          .layout = layout,
+          .bindings = {{0, sizeof(Vertex), VK_VERTEX_INPUT_RATE_VERTEX}},
+          .attributes = {{0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(Vertex, position)}},
+          .cull = workload.closed ? VK_CULL_MODE_BACK_BIT : VK_CULL_MODE_NONE,
+          .depth_test = !workload.layered};
+}
+
 }  // namespace
 
 Fixtures::Fixtures(const gpu::Device& device, bool validated)
@@ -39,24 +50,30 @@ Rig::Rig(const host::Device& host, const Workload& workload, std::shared_ptr<Fix
     textures.push_back(gpu::make_texture(device_, {2, 2}, VK_FORMAT_R8G8B8A8_UNORM,
                                          std::as_bytes(std::span(texels)), gpu::Mipmaps::none));
   }
+  if (workload.shadow_passes != 0) shadow_maps_.emplace(device_, workload.shadow_passes, sampler());
 }
 
 gpu::Owned<VkPipeline> Rig::make_pipeline(VkPipelineLayout layout,
                                           std::span<const std::uint32_t> vertex,
                                           std::span<const std::uint32_t> fragment) const {
-  return gpu::make_pipeline(
-      device_, target_,
-      {.stages = {{VK_SHADER_STAGE_VERTEX_BIT, vertex}, {VK_SHADER_STAGE_FRAGMENT_BIT, fragment}},
-       .layout = layout,
-       .bindings = {{0, sizeof(Vertex), VK_VERTEX_INPUT_RATE_VERTEX}},
-       .attributes = {{0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(Vertex, position)},
-                      {1, 0, VK_FORMAT_R32_SFLOAT, offsetof(Vertex, brightness)}},
-       .cull = workload_.closed ? VK_CULL_MODE_BACK_BIT : VK_CULL_MODE_NONE,
-       .depth_test = !workload_.layered});
+  gpu::PipelineOptions options = vertex_state(workload_, layout, vertex);
+  options.stages.push_back({VK_SHADER_STAGE_FRAGMENT_BIT, fragment});
+  options.attributes.push_back({1, 0, VK_FORMAT_R32_SFLOAT, offsetof(Vertex, brightness)});
+  return gpu::make_pipeline(device_, target_, options);
+}
+
+gpu::Owned<VkPipeline> Rig::make_shadow_pipeline(VkPipelineLayout layout,
+                                                 std::span<const std::uint32_t> vertex) const {
+  return gpu::make_pipeline(device_, (*shadow_maps_)[0], vertex_state(workload_, layout, vertex));
 }
 
 void Rig::begin_pass(VkCommandBuffer cmd) const {
   target_.begin(cmd, background);
+  bind_geometry(cmd);
+}
+
+void Rig::begin_shadow_pass(VkCommandBuffer cmd, std::uint32_t pass) const {
+  (*shadow_maps_)[pass].begin(cmd);
   bind_geometry(cmd);
 }
 
@@ -67,6 +84,12 @@ void Rig::begin_pass_of_secondaries(VkCommandBuffer cmd) const {
 void Rig::continue_pass(VkCommandBuffer secondary) const {
   target_.begin_secondary(secondary);
   bind_geometry(secondary);
+}
+
+std::vector<std::uint8_t> Rig::read_pixels() const {
+  std::vector<std::uint8_t> pixels = target_.read_pixels();
+  if (shadow_maps_) shadow_maps_->read_into(pixels);
+  return pixels;
 }
 
 void Rig::bind_geometry(VkCommandBuffer cmd) const {

@@ -2,10 +2,12 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "bench/frame.hpp"
+#include "bench/vulkan/shadow_maps.hpp"
 #include "gpu/buffer.hpp"
 #include "gpu/target.hpp"
 
@@ -32,7 +34,7 @@ class Fixtures {
   std::vector<gpu::Image> textures_;
 };
 
-/// What all rows share: the device, the workload's geometry and textures, the target and the
+/// What all rows share: the device, the workload's geometry and textures, the targets and the
 /// pipeline state.
 class Rig {
  public:
@@ -54,15 +56,19 @@ class Rig {
   [[nodiscard]] gpu::Owned<VkPipeline> make_pipeline(VkPipelineLayout layout,
                                                      std::span<const std::uint32_t> vertex,
                                                      std::span<const std::uint32_t> fragment) const;
+  [[nodiscard]] gpu::Owned<VkPipeline> make_shadow_pipeline(
+      VkPipelineLayout layout, std::span<const std::uint32_t> vertex) const;
 
-  /// Begins the render pass, which clears, and binds the indices and the first vertex buffer.
+  /// Begins the colour pass, which clears, and binds the indices and the first vertex buffer.
   void begin_pass(VkCommandBuffer cmd) const;
+  /// The same for a shadow pass.
+  void begin_shadow_pass(VkCommandBuffer cmd, std::uint32_t pass) const;
   /// Begins the render pass for buffers that continue_pass() began.
   void begin_pass_of_secondaries(VkCommandBuffer cmd) const;
   /// Begins a secondary command buffer, and leaves it as begin_pass() does a primary one.
   void continue_pass(VkCommandBuffer secondary) const;
-  /// The RGBA pixels of the last pass.
-  [[nodiscard]] std::vector<std::uint8_t> read_pixels() const { return target_.read_pixels(); }
+  /// The RGBA pixels of the last colour pass, and then the depths of any shadow maps.
+  [[nodiscard]] std::vector<std::uint8_t> read_pixels() const;
 
  private:
   void bind_geometry(VkCommandBuffer cmd) const;
@@ -75,6 +81,7 @@ class Rig {
   std::vector<gpu::Buffer> vertices_;
   std::vector<VkBuffer> vertex_handles_;
   gpu::Buffer indices_;
+  std::optional<ShadowMaps> shadow_maps_;
 };
 
 }  // namespace ferry::tool::bench

@@ -29,11 +29,11 @@ struct Work {
 /// One way to get the objects to the shader. Both calls are timed.
 class Row : public RowFacts {
  public:
-  /// Called once a frame with all of it, before the render pass.
+  /// Called once a frame with all of it, before any render pass.
   virtual void prepare(const Frame& /*frame*/) {}
   /// Writes the data of the frame, or of one thread's share, and records its draws inside the
-  /// render pass, with the geometry bound. The frame comes by value, so that the loops need not
-  /// reload it after each call.
+  /// render pass, with the geometry bound. It is called for each pass. The frame comes by value, so
+  /// that the loops need not reload it after each call.
   virtual Work record(Frame frame) = 0;
 };
 

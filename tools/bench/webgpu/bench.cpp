@@ -5,6 +5,7 @@
 
 #include <ostream>
 
+#include "bench/joint_slots.hpp"
 #include "bench/run.hpp"
 #include "bench/webgpu/c_row.hpp"
 #include "bench/webgpu/ferry_rows.hpp"
@@ -37,8 +38,49 @@ std::optional<std::string> past(std::uint64_t bytes, std::uint64_t most, const c
   return fmt::format("its buffer of {} bytes is past the device's {} of {}", bytes, limit, most);
 }
 
+/// Adds ferry's row in each style.
+void add_styles(std::vector<Entry>& rows, const Workload& workload) {
+  const bool bare = workload.kind == Kind::objects;
+  for (const StyleSpec& style : styles) {
+    const bool by_name = style.style == Style::by_name && !bare;
+    const LiveSets sets{.kept = by_name || workload.kind == Kind::skinned ? 1U : 0U,
+                        .passing = (bare ? 1U : 2U) + workload.shadow_passes,
+                        .shared = workload.library.size()};
+    rows.push_back(by_ferry(style.row, {.style = style.style},
+                            bare && style.style != Style::host_draws ? LiveSets{} : sets,
+                            style.method));
+    rows.back().candidate.in_matrix =
+        !bare || workload.meshes.size() == 1 || style.style == Style::arguments;
+  }
+  rows.push_back(
+      {{{"ferry", c_style.row}, rows[1].candidate.live_sets, {}, rows.back().candidate.in_matrix},
+       c_style.method,
+       make_c_row});
+}
+
+std::vector<Entry> skinned_rows(const WGPULimits& limits, const Workload& workload) {
+  std::vector<Entry> rows{
+      {{{"hand", "recipe"},
+        {.passing = 1, .shared = joint_counts},
+        past(JointSlots(workload, hand::recipe_stride).size(), limits.maxBufferSize,
+             "maxBufferSize"),
+        true},
+       "bind group per count of joints, two dynamic offsets and draw per object",
+       hand::make_skinned_offsets}};
+  add_styles(rows, workload);
+  rows.push_back({{{"hand", "batch"},
+                   {},
+                   past(workload.joints() * sizeof(glm::mat4), limits.maxStorageBufferBindingSize,
+                        "maxStorageBufferBindingSize"),
+                   true},
+                  "storage arrays, one instanced draw",
+                  hand::make_skinned_batch});
+  return rows;
+}
+
 /// Empty for a workload that WebGPU has no rows for.
 std::vector<Entry> rows_of(const wgpu::Device& device, const Workload& workload) {
+  if (workload.kind == Kind::skinned) return skinned_rows(device.limits(), workload);
   const bool bare = workload.kind == Kind::objects;
   if (workload.secondaries || (!bare && workload.library.size() == 0)) return {};
   const WGPULimits limits = device.limits();
@@ -46,7 +88,7 @@ std::vector<Entry> rows_of(const wgpu::Device& device, const Workload& workload)
   const std::uint32_t materials = workload.library.size();
   const auto offsets = [&](const char* name, std::uint32_t stride) {
     return Entry{{{"hand", name},
-                  {.passing = 1, .shared = materials},
+                  {.passing = workload.passes(), .shared = materials},
                   past(count * stride, limits.maxBufferSize, "maxBufferSize")},
                  fmt::format("dynamic offset and draw per object, {} bytes apart", stride),
                  [=](const Rig& rig) { return hand::make_dynamic(rig, stride); }};
@@ -63,24 +105,18 @@ std::vector<Entry> rows_of(const wgpu::Device& device, const Workload& workload)
 
   std::vector<Entry> rows{offsets("recipe", hand::recipe_stride)};
   rows.back().candidate.in_matrix = true;
-  for (const StyleSpec& style : styles) {
-    const bool by_name = style.style == Style::by_name && !bare;
-    const LiveSets sets{.kept = by_name ? 1U : 0U, .passing = bare ? 1U : 2U, .shared = materials};
-    rows.push_back(by_ferry(style.row, {.style = style.style},
-                            bare && style.style != Style::host_draws ? LiveSets{} : sets,
-                            style.method));
-    rows.back().candidate.in_matrix =
-        !bare || workload.meshes.size() == 1 || style.style == Style::arguments;
-  }
-  rows.push_back(
-      {{{"ferry", c_style.row}, rows[1].candidate.live_sets, {}, rows.back().candidate.in_matrix},
-       c_style.method,
-       make_c_row});
+  add_styles(rows, workload);
   if (!bare) {
     rows.push_back(instanced("batch+uniform", hand::MaterialBlocks::own_groups,
                              "storage array, bind group per material, instanced runs"));
     rows.push_back(instanced("batch+batch", hand::MaterialBlocks::table,
                              "storage arrays, bind group per set of textures, instanced runs"));
+    if (workload.shadow_passes == 0) return rows;
+    Entry grouped = rows.back();
+    grouped.candidate.name.route = "grouped";
+    grouped.method.insert(0, "counting sorts by mesh and by bind group, ");
+    grouped.make = hand::make_grouped;
+    rows.push_back(grouped);
     return rows;
   }
   const std::uint32_t least = hand::uniform_stride(device);
@@ -111,10 +147,13 @@ class WebGpuPlayer final : public Player {
   FrameCost play(const FrameData& frame, Take take) override {
     const Clock::time_point start = Clock::now();
     const auto encoder = rig_.device().encoder();
-    const auto pass = rig_.begin_pass(encoder.get(), &stopwatch_);
+    run_recording(take, [&] { row_->prepare(frame); });
     std::uint64_t draw_calls = 0;
-    run_recording(take, [&] { draw_calls = row_->record(pass.get(), frame); });
-    wgpuRenderPassEncoderEnd(pass.get());
+    for (std::uint32_t number = 0; number < rig_.workload().passes(); ++number) {
+      const auto pass = rig_.begin_pass(encoder.get(), number, &stopwatch_);
+      run_recording(take, [&] { draw_calls += row_->record(pass.get(), frame.in_pass(number)); });
+      wgpuRenderPassEncoderEnd(pass.get());
+    }
     if (!take.submitted) return {draw_calls, ms_since(start)};
     rig_.device().submit(encoder.get());
     const double cpu_ms = ms_since(start);
@@ -136,7 +175,7 @@ Venue venue_of(const Rig& rig) {
   const auto clear = [&rig](int passes) {
     const auto encoder = rig.device().encoder();
     for (int pass = 0; pass < passes; ++pass) {
-      wgpuRenderPassEncoderEnd(rig.begin_pass(encoder.get()).get());
+      wgpuRenderPassEncoderEnd(rig.begin_pass(encoder.get(), rig.workload().shadow_passes).get());
     }
     rig.device().submit(encoder.get());
     rig.device().wait();
@@ -172,7 +211,7 @@ class WebGpuBackend final : public Backend {
     }
     plan.report.notes.emplace_back(
         "On WebGPU the CPU's time includes writeBuffer, finish and validation. The GPU's is the "
-        "render pass's, without the queue's copies.");
+        "render passes', without the queue's copies.");
     take_turns(venue_of(rig), plan.workload, contenders, plan.schedule, plan.report.results,
                progress);
     device_.check();

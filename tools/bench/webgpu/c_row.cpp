@@ -41,7 +41,7 @@ class WebGpuCalls {
   }
 
   [[nodiscard]] std::string shader(std::uint32_t index) const {
-    return wgsl_of(rig_.workload().kind, index);
+    return wgsl_of(rig_.workload().kind, index) + joint_accessors(rig_.workload().kind);
   }
   static std::string spare_shader() { return spare_wgsl(); }
 
@@ -54,6 +54,15 @@ class WebGpuCalls {
   [[nodiscard]] Pipeline create_pipeline(const FerryProgram* program) const {
     return rig_.make_pipeline(ferry_wgpu_pipeline_layout(ferry_program_layout(program)),
                               ferry_wgpu_program_wgsl(program));
+  }
+
+  static CHandle<FerryProgram> add_shadow_program(const FerryLayout* layout) {
+    return add_program(layout, shadow_wgsl());
+  }
+
+  [[nodiscard]] Pipeline create_shadow_pipeline(const FerryProgram* program) const {
+    return rig_.make_shadow_pipeline(ferry_wgpu_pipeline_layout(ferry_program_layout(program)),
+                                     ferry_wgpu_program_wgsl(program));
   }
 
   void bind_texture(FerryMaterial* material, const char* name, std::uint32_t texture) const {
@@ -80,10 +89,13 @@ class CRow final : public Row {
  public:
   explicit CRow(const Rig& rig) : scene_(rig) { scene_.add_programs(); }
 
+  void prepare(const FrameData& frame) override {
+    frame_ = scene_.begin_frame(frame.number, frame.number - 1);
+  }
+
   std::uint64_t record(WGPURenderPassEncoder encoder, FrameData frame) override {
-    const auto begun = scene_.begin_frame(frame.number, frame.number - 1);
     const auto pass =
-        c_create(ferry_recorder_destroy, ferry_wgpu_record_render, begun.get(), encoder);
+        c_create(ferry_recorder_destroy, ferry_wgpu_record_render, frame_.get(), encoder);
     return scene_.record(pass.get(), frame).draw_calls;
   }
 
@@ -91,6 +103,7 @@ class CRow final : public Row {
 
  private:
   CScene<WebGpuCalls> scene_;
+  CHandle<FerryFrame> frame_{nullptr, ferry_frame_destroy};
 };
 
 }  // namespace

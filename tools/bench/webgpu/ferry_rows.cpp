@@ -1,5 +1,7 @@
 #include "bench/webgpu/ferry_rows.hpp"
 
+#include <optional>
+
 #include "bench/webgpu/shaders.hpp"
 #include "host/webgpu.hpp"
 #include "wgpu/pipeline.hpp"
@@ -23,15 +25,16 @@ webgpu::Context new_context(const Rig& rig, bool without_vertex_storage = false)
       without_vertex_storage ? host::VertexStorage::withheld : host::VertexStorage::allowed);
 }
 
-/// A program for each of the workload's pipelines, and then the spare one if it has that.
+/// A program for each of the workload's pipelines, and then any for shadows or to spare.
 std::vector<webgpu::Program> make_family(const webgpu::Context& context, const Workload& workload,
                                          DrawnBy drawn_by,
                                          const std::vector<BlockDeclaration>& blocks) {
   std::vector<webgpu::ProgramCode> code;
   code.reserve(workload.pipelines + 1);
   for (std::uint32_t pipeline = 0; pipeline < workload.pipelines; ++pipeline) {
-    code.emplace_back(drawn_by, wgsl_of(workload.kind, pipeline));
+    code.emplace_back(drawn_by, wgsl_of(workload.kind, pipeline) + joint_accessors(workload.kind));
   }
+  if (workload.shadow_passes != 0) code.emplace_back(drawn_by, shadow_wgsl());
   if (workload.spare_program) code.emplace_back(drawn_by, spare_wgsl());
   std::vector<webgpu::ResourceDeclaration> resources;
   if (workload.textures != 0) {
@@ -53,8 +56,12 @@ class SceneRow final : public Row {
     loop_.programs = make_family(context_, workload, spec.drawn_by(), Scene::blocks(spec));
     for (const webgpu::Program& program : std::span(loop_.programs).first(workload.pipelines)) {
       pipelines_.push_back(rig.make_pipeline(program.layout(), program.wgsl()));
-      loop_.pipelines.push_back(pipelines_.back().get());
     }
+    if (workload.shadow_passes != 0) {
+      const webgpu::Program& shadow = loop_.programs.back();
+      pipelines_.push_back(rig.make_shadow_pipeline(shadow.layout(), shadow.wgsl()));
+    }
+    for (const auto& pipeline : pipelines_) loop_.pipelines.push_back(pipeline.get());
     for (std::uint32_t index = 0; index < workload.textures; ++index) {
       loop_.textures.push_back(rig.texture(index));
     }
@@ -64,9 +71,13 @@ class SceneRow final : public Row {
     loop_.load(context_, workload, spec.style);
   }
 
+  void prepare(const FrameData& frame) override {
+    frame_ = context_.begin_frame(frame.number, frame.number - 1);
+  }
+
   std::uint64_t record(WGPURenderPassEncoder encoder, FrameData frame) override {
-    auto pass = context_.begin_frame(frame.number, frame.number - 1).record(encoder);
-    pass.use(loop_.programs.front(), loop_.pipelines.front());
+    auto pass = frame_->record(encoder);
+    loop_.begin(pass, frame);
     if constexpr (Scene::has_materials) pass.bind("nearest", sampler_);
     loop_.record(pass, frame, [encoder](const Mesh& mesh) { draw_mesh(encoder, mesh); });
     const RecordCounts counts = value_or_throw(pass.finish());
@@ -83,6 +94,7 @@ class SceneRow final : public Row {
   webgpu::Context context_;
   std::vector<wgpu::Owned<WGPURenderPipeline>> pipelines_;
   FerryLoop<WebGpuApi, Scene> loop_;
+  std::optional<webgpu::Frame> frame_;
 };
 
 class BlockArrayRow final : public Row {

@@ -1,11 +1,13 @@
 #include "bench/webgpu/hand.hpp"
 
-#include <fmt/core.h>
-
 #include <cstring>
 #include <map>
 
+#include "bench/grouping.hpp"
+#include "bench/joint_slots.hpp"
+#include "bench/webgpu/hand_wgsl.hpp"
 #include "bench/webgpu/shaders.hpp"
+#include "wgpu/pipeline.hpp"
 
 namespace ferry::tool::bench::on_webgpu::hand {
 namespace {
@@ -14,59 +16,6 @@ using wgpu::Owned;
 
 constexpr WGPUBufferBindingType uniform_type = WGPUBufferBindingType_Uniform;
 constexpr WGPUBufferBindingType storage_type = WGPUBufferBindingType_ReadOnlyStorage;
-
-constexpr std::string_view structs_wgsl = R"(
-struct Object { model: mat4x4f, color: vec4f }
-struct Camera { view_projection: mat4x4f }
-struct Lighting { view_projection: mat4x4f, positions: array<vec4f, 4>, colors: array<vec4f, 4> }
-struct Surface { layers: array<vec4f, 4> }
-struct Paint {
-  base: vec4f, emissive: vec4f, specular: vec4f, sheen: vec4f, uv_transform: vec4f,
-  roughness: f32, metallic: f32, occlusion: f32, texture_share: f32,
-}
-)";
-constexpr std::string_view uniform_wgsl = R"(
-@group(1) @binding(0) var<uniform> the_object: Object;
-fn object(draw: u32) -> Object { return the_object; }
-)";
-constexpr std::string_view storage_wgsl = R"(
-@group(1) @binding(0) var<storage, read> objects: array<Object>;
-fn object(draw: u32) -> Object { return objects[draw]; }
-)";
-/// In these three, {0} is the accessor's name and {1} is the block's type.
-constexpr std::string_view frame_wgsl = R"(
-@group(0) @binding(0) var<uniform> the_frame: {1};
-fn {0}() -> {1} {{ return the_frame; }}
-)";
-constexpr std::string_view own_material_wgsl = R"(
-@group(2) @binding(2) var<uniform> the_material: {1};
-fn {0}(draw: u32) -> {1} {{ return the_material; }}
-)";
-constexpr std::string_view table_wgsl = R"(
-struct Material {{ block: {1}, textures: vec4u }}
-@group(0) @binding(2) var<storage, read> materials: array<Material>;
-@group(0) @binding(3) var<storage, read> material_of: array<u32>;
-fn {0}(draw: u32) -> {1} {{ return materials[material_of[draw]].block; }}
-)";
-constexpr std::string_view textures_wgsl = R"(
-@group(0) @binding(1) var nearest: sampler;
-@group(2) @binding(0) var albedo: texture_2d<f32>;
-@group(2) @binding(1) var glow: texture_2d<f32>;
-)";
-
-/// What follows a scene's WGSL in a baseline.
-std::string declarations(const Workload& workload, WGPUBufferBindingType objects,
-                         MaterialBlocks blocks) {
-  const bool lit = workload.kind == Kind::lit;
-  std::string wgsl(structs_wgsl);
-  wgsl += objects == uniform_type ? uniform_wgsl : storage_wgsl;
-  wgsl += fmt::format(frame_wgsl, lit ? "lighting" : "camera", lit ? "Lighting" : "Camera");
-  if (workload.textures == 0) return wgsl;
-  wgsl += textures_wgsl;
-  return wgsl +
-         fmt::format(fmt::runtime(blocks == MaterialBlocks::table ? table_wgsl : own_material_wgsl),
-                     lit ? "paint" : "surface", lit ? "Paint" : "Surface");
-}
 
 /// A bind group layout, and the groups that are made from it.
 class GroupLayout {
@@ -102,18 +51,18 @@ WGPUShaderStage readers(const Workload& workload) {
   return WGPUShaderStage_Vertex | (workload.kind == Kind::lit ? WGPUShaderStage_Fragment : 0);
 }
 
-/// Group 0: the per-frame block, and where they apply the sampler and the material table.
+/// Group 0 of each pass: the per-frame block, and where they apply the sampler and the material
+/// table.
 class FrameGroup {
  public:
   FrameGroup(const Rig& rig, MaterialBlocks blocks) : queue_(rig.device().queue()) {
     const Workload& workload = rig.workload();
     lit_ = workload.kind == Kind::lit;
     const std::size_t size = lit_ ? sizeof(Lighting) : sizeof(Camera);
-    block_ = rig.device().buffer(WGPUBufferUsage_Uniform, size);
     std::vector<WGPUBindGroupLayoutEntry> bindings{
         {.visibility = readers(workload),
          .buffer = {.type = uniform_type, .minBindingSize = size}}};
-    std::vector<WGPUBindGroupEntry> entries{{.buffer = block_.get(), .size = size}};
+    std::vector<WGPUBindGroupEntry> entries{{.size = size}};
     if (workload.textures != 0) {
       bindings.push_back({.binding = 1,
                           .visibility = WGPUShaderStage_Fragment,
@@ -130,7 +79,12 @@ class FrameGroup {
       entries.push_back({.binding = 2, .buffer = table_.get(), .size = WGPU_WHOLE_SIZE});
       entries.push_back({.binding = 3, .buffer = material_of_.get(), .size = WGPU_WHOLE_SIZE});
     }
-    group_ = layout_.emplace(rig.device(), bindings).group(entries);
+    layout_.emplace(rig.device(), bindings);
+    while (groups_.size() < workload.passes()) {
+      entries.front().buffer =
+          blocks_.emplace_back(rig.device().buffer(WGPUBufferUsage_Uniform, size)).get();
+      groups_.push_back(layout_->group(entries));
+    }
   }
 
   [[nodiscard]] WGPUBindGroupLayout layout() const { return layout_->handle(); }
@@ -138,22 +92,22 @@ class FrameGroup {
   void write_and_set(WGPURenderPassEncoder pass, const FrameData& frame) const {
     const auto block = lit_ ? std::as_bytes(std::span(frame.lighting, 1))
                             : std::as_bytes(std::span(&frame.camera, 1));
-    wgpuQueueWriteBuffer(queue_, block_.get(), 0, block.data(), block.size());
-    if (material_of_.get() != nullptr) {
+    wgpuQueueWriteBuffer(queue_, blocks_[frame.pass].get(), 0, block.data(), block.size());
+    if (material_of_.get() != nullptr && !frame.depth_only()) {
       wgpuQueueWriteBuffer(queue_, material_of_.get(), 0, frame.material_of.data(),
                            frame.material_of.size_bytes());
     }
-    wgpuRenderPassEncoderSetBindGroup(pass, 0, group_.get(), 0, nullptr);
+    wgpuRenderPassEncoderSetBindGroup(pass, 0, groups_[frame.pass].get(), 0, nullptr);
   }
 
  private:
   WGPUQueue queue_;
   bool lit_ = false;
-  Owned<WGPUBuffer> block_;
+  std::vector<Owned<WGPUBuffer>> blocks_;
   Owned<WGPUBuffer> table_;
   Owned<WGPUBuffer> material_of_;
   std::optional<GroupLayout> layout_;
-  Owned<WGPUBindGroup> group_;
+  std::vector<Owned<WGPUBindGroup>> groups_;
 };
 
 /// Group 2 of each shared material: its textures, and its block unless that is in the table.
@@ -181,6 +135,7 @@ class MaterialGroups {
     }
     layout_.emplace(rig.device(), bindings);
 
+    std::map<std::vector<std::uint32_t>, std::uint32_t> numbers;
     for (std::uint32_t index = 0; index < library.size(); ++index) {
       std::vector<std::uint32_t> key;
       std::vector<WGPUBindGroupEntry> entries;
@@ -194,40 +149,75 @@ class MaterialGroups {
             {.binding = 2, .buffer = blocks_.get(), .offset = index * stride, .size = size});
         key.push_back(index);
       }
-      Owned<WGPUBindGroup>& group = distinct_[key];
-      if (group.get() == nullptr) group = layout_->group(entries);
-      groups_.push_back(group.get());
+      const auto [found, is_new] =
+          numbers.try_emplace(key, static_cast<std::uint32_t>(distinct_.size()));
+      if (is_new) distinct_.push_back(layout_->group(entries));
+      numbers_.push_back(found->second);
+      groups_.push_back(distinct_[found->second].get());
     }
   }
 
   [[nodiscard]] WGPUBindGroupLayout layout() const { return layout_->handle(); }
   /// One for each material.
   [[nodiscard]] const WGPUBindGroup* groups() const { return groups_.data(); }
+  /// The groups that differ, and each material's index into them.
+  [[nodiscard]] std::span<const Owned<WGPUBindGroup>> distinct() const { return distinct_; }
+  [[nodiscard]] const std::uint32_t* numbers() const { return numbers_.data(); }
 
  private:
   Owned<WGPUBuffer> blocks_;
   std::optional<GroupLayout> layout_;
-  std::map<std::vector<std::uint32_t>, Owned<WGPUBindGroup>> distinct_;
+  std::vector<Owned<WGPUBindGroup>> distinct_;
+  std::vector<std::uint32_t> numbers_;
   std::vector<WGPUBindGroup> groups_;
 };
 
-/// A row whose objects lie `stride` apart in the buffer of group 1.
+/// A storage array that a row has beside its objects.
+struct ArrayShape {
+  std::uint64_t size;
+  std::uint64_t element_size;
+};
+
+/// How a row binds its objects. The arrays follow them in group 1.
+struct ObjectBindings {
+  Objects objects;
+  std::uint32_t stride = sizeof(Object);
+  /// Whether each binding has a dynamic offset.
+  bool dynamic = false;
+  std::vector<ArrayShape> arrays = {};
+
+  [[nodiscard]] std::vector<WGPUBindGroupLayoutEntry> entries(const Workload& workload) const {
+    std::vector<WGPUBindGroupLayoutEntry> all;
+    const auto add = [&](WGPUBufferBindingType type, std::uint64_t least) {
+      all.push_back(
+          {.binding = static_cast<std::uint32_t>(all.size()),
+           .visibility = readers(workload),
+           .buffer = {.type = type, .hasDynamicOffset = dynamic, .minBindingSize = least}});
+    };
+    add(objects == Objects::uniform ? uniform_type : storage_type, sizeof(Object));
+    for (const ArrayShape& array : arrays) add(storage_type, array.element_size);
+    return all;
+  }
+};
+
+/// A row whose objects lie in the first buffer of group 1.
 class BufferRow : public Row {
  protected:
-  BufferRow(const Rig& rig, std::uint32_t stride, WGPUBufferBindingType type, bool dynamic,
+  BufferRow(const Rig& rig, const ObjectBindings& bindings,
             MaterialBlocks blocks = MaterialBlocks::own_groups)
-      : stride_(stride),
+      : stride_(bindings.stride),
         rig_(rig),
-        objects_(rig.device().buffer(
-            type == uniform_type ? WGPUBufferUsage_Uniform : WGPUBufferUsage_Storage,
-            std::uint64_t{rig.workload().count()} * stride)),
-        layout_(rig.device(), {{.visibility = readers(rig.workload()),
-                                .buffer = {.type = type,
-                                           .hasDynamicOffset = dynamic,
-                                           .minBindingSize = sizeof(Object)}}}),
-        copy_(stride == sizeof(Object) ? 0 : std::size_t{rig.workload().count()} * stride),
+        objects_(rig.device().buffer(bindings.objects == Objects::uniform ? WGPUBufferUsage_Uniform
+                                                                          : WGPUBufferUsage_Storage,
+                                     std::uint64_t{rig.workload().count()} * stride_)),
+        layout_(rig.device(), bindings.entries(rig.workload())),
+        copy_(stride_ == sizeof(Object) ? 0 : std::size_t{rig.workload().count()} * stride_),
         frame_group_(rig, blocks) {
     const Workload& workload = rig.workload();
+    for (const ArrayShape& array : bindings.arrays) {
+      arrays_.push_back(rig.device().buffer(WGPUBufferUsage_Storage, array.size));
+    }
+    const std::string declared = declarations(workload, bindings.objects, blocks);
     std::vector layouts{frame_group_.layout(), layout_.handle()};
     if (workload.textures != 0) layouts.push_back(materials_.emplace(rig, blocks).layout());
     const WGPUPipelineLayoutDescriptor descriptor{.bindGroupLayoutCount = layouts.size(),
@@ -235,21 +225,46 @@ class BufferRow : public Row {
     const auto layout =
         wgpu::own(wgpuDeviceCreatePipelineLayout(rig.device().handle(), &descriptor));
     for (std::uint32_t pipeline = 0; pipeline < workload.pipelines; ++pipeline) {
-      pipelines_.push_back(rig.make_pipeline(
-          layout.get(), wgsl_of(workload.kind, pipeline) + declarations(workload, type, blocks)));
+      pipelines_.push_back(
+          rig.make_pipeline(layout.get(), wgsl_of(workload.kind, pipeline) + declared));
     }
+    if (workload.shadow_passes == 0) return;
+    pipelines_.push_back(rig.make_shadow_pipeline(
+        wgpu::make_layout(rig.device(), {layouts[0], layouts[1]}).get(), shadow_wgsl() + declared));
   }
 
-  [[nodiscard]] Owned<WGPUBindGroup> object_group(std::uint64_t offset, std::uint64_t size) const {
-    return layout_.group({{.buffer = objects_.get(), .offset = offset, .size = size}});
+  /// It has that range of the objects, and the first `array_size` bytes of each array.
+  [[nodiscard]] Owned<WGPUBindGroup> object_group(
+      std::uint64_t offset, std::uint64_t size, std::uint64_t array_size = WGPU_WHOLE_SIZE) const {
+    std::vector<WGPUBindGroupEntry> entries{
+        {.buffer = objects_.get(), .offset = offset, .size = size}};
+    for (const Owned<WGPUBuffer>& array : arrays_) {
+      entries.push_back({.binding = static_cast<std::uint32_t>(entries.size()),
+                         .buffer = array.get(),
+                         .size = array_size});
+    }
+    return layout_.group(entries);
   }
-  /// Null if the scene has no materials.
-  [[nodiscard]] const WGPUBindGroup* material_groups() const {
-    return materials_ ? materials_->groups() : nullptr;
+  /// Null if the pass has no materials.
+  [[nodiscard]] const WGPUBindGroup* material_groups(const FrameData& frame) const {
+    return materials_ && !frame.depth_only() ? materials_->groups() : nullptr;
   }
 
-  /// Writes the frame's data, and sets the first pipeline and group 0.
+  void write_array(std::size_t index, std::span<const std::byte> bytes) const {
+    wgpuQueueWriteBuffer(rig_.device().queue(), arrays_[index].get(), 0, bytes.data(),
+                         bytes.size());
+  }
+
+  /// Writes the pass's block, and in the first pass the objects. Sets the first pipeline and group
+  /// 0.
   void begin(WGPURenderPassEncoder pass, const FrameData& frame) {
+    if (frame.pass == 0) write_objects(frame);
+    wgpuRenderPassEncoderSetPipeline(
+        pass, (frame.depth_only() ? pipelines_.back() : pipelines_.front()).get());
+    frame_group_.write_and_set(pass, frame);
+  }
+
+  void write_objects(const FrameData& frame) {
     std::span<const std::byte> bytes = std::as_bytes(frame.objects);
     if (!copy_.empty()) {
       std::byte* slot = copy_.data();
@@ -261,11 +276,9 @@ class BufferRow : public Row {
       bytes = copy_;
     }
     wgpuQueueWriteBuffer(rig_.device().queue(), objects_.get(), 0, bytes.data(), bytes.size());
-    wgpuRenderPassEncoderSetPipeline(pass, pipelines_.front().get());
-    frame_group_.write_and_set(pass, frame);
   }
 
-  /// walk(), which also sets each object's material if the scene has any.
+  /// walk(), which also sets each object's material if the pass has any.
   template <class Draw>
   void for_each_object(WGPURenderPassEncoder pass, const FrameData& frame, Draw draw) const {
     const auto use = [&](std::uint32_t pipeline) {
@@ -274,9 +287,9 @@ class BufferRow : public Row {
     const auto bind = [&](std::uint32_t buffer) {
       wgpuRenderPassEncoderSetVertexBuffer(pass, 0, rig_.vertex_buffer(buffer), 0, WGPU_WHOLE_SIZE);
     };
-    if (!materials_) return walk<false>(frame, use, bind, draw);
+    if (material_groups(frame) == nullptr) return walk<false>(frame, use, bind, draw);
     WGPUBindGroup bound = nullptr;
-    const auto with_material = [&, groups = material_groups()](std::uint32_t index) {
+    const auto with_material = [&, groups = material_groups(frame)](std::uint32_t index) {
       if (WGPUBindGroup group = groups[frame.material_of[index]]; group != bound) {
         wgpuRenderPassEncoderSetBindGroup(pass, 2, group, 0, nullptr);
         bound = group;
@@ -288,22 +301,23 @@ class BufferRow : public Row {
   }
 
   std::uint32_t stride_;
+  std::optional<MaterialGroups> materials_;
 
  private:
   const Rig& rig_;
   Owned<WGPUBuffer> objects_;
+  std::vector<Owned<WGPUBuffer>> arrays_;
   GroupLayout layout_;
   /// Empty if the objects need no padding.
   std::vector<std::byte> copy_;
   FrameGroup frame_group_;
-  std::optional<MaterialGroups> materials_;
   std::vector<Owned<WGPURenderPipeline>> pipelines_;
 };
 
 class Dynamic final : public BufferRow {
  public:
   Dynamic(const Rig& rig, std::uint32_t stride)
-      : BufferRow(rig, stride, uniform_type, true), group_(object_group(0, sizeof(Object))) {}
+      : BufferRow(rig, {Objects::uniform, stride, true}), group_(object_group(0, sizeof(Object))) {}
 
   std::uint64_t record(WGPURenderPassEncoder pass, FrameData frame) override {
     begin(pass, frame);
@@ -322,7 +336,7 @@ class Dynamic final : public BufferRow {
 class Uniform final : public BufferRow {
  public:
   explicit Uniform(const Rig& rig)
-      : BufferRow(rig, uniform_stride(rig.device()), uniform_type, false) {
+      : BufferRow(rig, {Objects::uniform, uniform_stride(rig.device())}) {
     for (std::uint64_t index = 0; index < rig.workload().count(); ++index) {
       groups_.push_back(object_group(index * stride_, sizeof(Object)));
     }
@@ -344,13 +358,13 @@ class Uniform final : public BufferRow {
 class Instanced final : public BufferRow {
  public:
   Instanced(const Rig& rig, MaterialBlocks blocks)
-      : BufferRow(rig, sizeof(Object), storage_type, false, blocks),
+      : BufferRow(rig, {Objects::storage}, blocks),
         group_(object_group(0, rig.workload().count() * sizeof(Object))) {}
 
   std::uint64_t record(WGPURenderPassEncoder pass, FrameData frame) override {
     begin(pass, frame);
     wgpuRenderPassEncoderSetBindGroup(pass, 1, group_.get(), 0, nullptr);
-    const WGPUBindGroup* groups = material_groups();
+    const WGPUBindGroup* groups = material_groups(frame);
     if (frame.meshes.size() == 1 && groups == nullptr) {
       draw_mesh(pass, frame.mesh(0), frame.count());
       return 1;
@@ -376,6 +390,124 @@ class Instanced final : public BufferRow {
   Owned<WGPUBindGroup> group_;
 };
 
+/// The array `order` has all objects by mesh, and then all again by bind group and mesh.
+class Grouped final : public BufferRow {
+ public:
+  explicit Grouped(const Rig& rig)
+      : BufferRow(rig,
+                  {.objects = Objects::ordered,
+                   .arrays = {{2 * sizeof(std::uint32_t) * rig.workload().count(),
+                               sizeof(std::uint32_t)}}},
+                  MaterialBlocks::table),
+        group_(object_group(0, WGPU_WHOLE_SIZE)),
+        by_mesh_(rig.workload().meshes.size()),
+        by_group_(materials_->distinct().size()),
+        order_(std::size_t{2} * rig.workload().count()) {}
+
+  std::uint64_t record(WGPURenderPassEncoder pass, FrameData frame) override {
+    if (frame.pass == 0) sort(frame);
+    begin(pass, frame);
+    wgpuRenderPassEncoderSetBindGroup(pass, 1, group_.get(), 0, nullptr);
+    std::uint64_t calls = 0;
+    if (frame.depth_only()) {
+      by_mesh_.for_each_group([&](std::uint32_t mesh, std::uint32_t first, std::uint32_t count) {
+        draw_mesh(pass, frame.meshes[mesh], count, first);
+        ++calls;
+      });
+      return calls;
+    }
+    const std::uint32_t* order = order_.data();
+    by_group_.for_each_group([&](std::uint32_t group, std::uint32_t start, std::uint32_t count) {
+      wgpuRenderPassEncoderSetBindGroup(pass, 2, materials_->distinct()[group].get(), 0, nullptr);
+      for (std::uint32_t first = frame.count() + start, stop = first + count; first < stop;
+           ++calls) {
+        std::uint32_t end = first + 1;
+        while (end < stop && frame.mesh_of[order[end]] == frame.mesh_of[order[first]]) ++end;
+        draw_mesh(pass, frame.mesh(order[first]), end - first, first);
+        first = end;
+      }
+    });
+    return calls;
+  }
+
+ private:
+  void sort(const FrameData& frame) {
+    std::uint32_t* const once = order_.data();
+    std::uint32_t* const twice = once + frame.count();
+    by_mesh_.sort(
+        frame.count(), [&](std::uint32_t index) { return frame.mesh_of[index]; },
+        [=](std::uint32_t place, std::uint32_t index) { once[place] = index; });
+    by_group_.sort(
+        frame.count(),
+        [&, numbers = materials_->numbers()](std::uint32_t index) {
+          return numbers[frame.material_of[once[index]]];
+        },
+        [=](std::uint32_t place, std::uint32_t index) { twice[place] = once[index]; });
+    write_array(0, std::as_bytes(std::span(order_)));
+  }
+
+  Owned<WGPUBindGroup> group_;
+  Grouping by_mesh_;
+  Grouping by_group_;
+  std::vector<std::uint32_t> order_;
+};
+
+/// A binding's size decides arrayLength(), so there is a lasting group for each count of joints.
+class SkinnedOffsets final : public BufferRow {
+ public:
+  SkinnedOffsets(const Rig& rig, const JointSlots& slots)
+      : BufferRow(rig,
+                  {Objects::uniform, recipe_stride, true, {{slots.size(), sizeof(glm::mat4)}}}),
+        slots_(slots),
+        joints_(slots.size()) {
+    for (std::uint32_t count = least_joints; count <= most_joints; ++count) {
+      groups_.push_back(object_group(0, sizeof(Object), count * sizeof(glm::mat4)));
+    }
+  }
+
+  std::uint64_t record(WGPURenderPassEncoder pass, FrameData frame) override {
+    begin(pass, frame);
+    slots_.write(frame, joints_.data());
+    write_array(0, joints_);
+    for_each_object(
+        pass, frame,
+        [&, groups = groups_.data(), joint_offsets = slots_.offsets(frame)](std::uint32_t index) {
+          const std::array offsets{index * recipe_stride, joint_offsets[index]};
+          wgpuRenderPassEncoderSetBindGroup(
+              pass, 1, groups[frame.skeletons[index].count - least_joints].get(), 2,
+              offsets.data());
+          draw_mesh(pass, frame.mesh(index));
+        });
+    return frame.count();
+  }
+
+ private:
+  JointSlots slots_;
+  std::vector<std::byte> joints_;
+  std::vector<Owned<WGPUBindGroup>> groups_;
+};
+
+class SkinnedBatch final : public BufferRow {
+ public:
+  explicit SkinnedBatch(const Rig& rig)
+      : BufferRow(rig, {.objects = Objects::storage,
+                        .arrays = {{rig.workload().joints() * sizeof(glm::mat4), sizeof(glm::mat4)},
+                                   {rig.workload().count() * sizeof(Skeleton), sizeof(Skeleton)}}}),
+        group_(object_group(0, WGPU_WHOLE_SIZE)) {}
+
+  std::uint64_t record(WGPURenderPassEncoder pass, FrameData frame) override {
+    begin(pass, frame);
+    write_array(0, std::as_bytes(frame.joints));
+    write_array(1, std::as_bytes(frame.skeletons));
+    wgpuRenderPassEncoderSetBindGroup(pass, 1, group_.get(), 0, nullptr);
+    draw_mesh(pass, frame.mesh(0), frame.count());
+    return 1;
+  }
+
+ private:
+  Owned<WGPUBindGroup> group_;
+};
+
 }  // namespace
 
 std::uint32_t uniform_stride(const wgpu::Device& device, std::size_t bytes) {
@@ -391,6 +523,16 @@ std::unique_ptr<Row> make_uniform(const Rig& rig) { return std::make_unique<Unif
 
 std::unique_ptr<Row> make_batch(const Rig& rig, MaterialBlocks blocks) {
   return std::make_unique<Instanced>(rig, blocks);
+}
+
+std::unique_ptr<Row> make_grouped(const Rig& rig) { return std::make_unique<Grouped>(rig); }
+
+std::unique_ptr<Row> make_skinned_offsets(const Rig& rig) {
+  return std::make_unique<SkinnedOffsets>(rig, JointSlots(rig.workload(), recipe_stride));
+}
+
+std::unique_ptr<Row> make_skinned_batch(const Rig& rig) {
+  return std::make_unique<SkinnedBatch>(rig);
 }
 
 }  // namespace ferry::tool::bench::on_webgpu::hand

@@ -32,5 +32,14 @@ enum class MaterialBlocks {
 /// A storage array, and an instanced draw for each run of one mesh and one set of bind groups.
 /// WebGPU has no multi-draw and no arrays of textures.
 std::unique_ptr<Row> make_batch(const Rig& rig, MaterialBlocks blocks);
+/// For shadow passes: as make_batch() with a material table, after a counting sort by mesh, and for
+/// the colour pass one more by bind group.
+std::unique_ptr<Row> make_grouped(const Rig& rig);
+
+/// The recipe for Kind::skinned: a setBindGroup with two dynamic offsets, and a draw, for each
+/// object.
+std::unique_ptr<Row> make_skinned_offsets(const Rig& rig);
+/// For Kind::skinned: storage arrays of all objects, joints and skeletons, and one instanced draw.
+std::unique_ptr<Row> make_skinned_batch(const Rig& rig);
 
 }  // namespace ferry::tool::bench::on_webgpu::hand

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <string_view>
 #include <vector>
 
@@ -8,7 +9,7 @@
 
 namespace ferry::tool::bench::on_webgpu {
 
-/// What all rows share: the device, the workload's geometry and textures, the target and the
+/// What all rows share: the device, the workload's geometry and textures, the targets and the
 /// pipeline state.
 class Rig {
  public:
@@ -27,17 +28,26 @@ class Rig {
 
   [[nodiscard]] wgpu::Owned<WGPURenderPipeline> make_pipeline(WGPUPipelineLayout layout,
                                                               std::string_view wgsl) const;
+  [[nodiscard]] wgpu::Owned<WGPURenderPipeline> make_shadow_pipeline(WGPUPipelineLayout layout,
+                                                                     std::string_view wgsl) const;
 
-  /// Begins a render pass, which clears, and binds the indices and the first vertex buffer.
+  /// Begins the render pass that FrameData::pass calls `number`, which clears, and binds the
+  /// indices and the first vertex buffer. The stopwatch runs from the first pass to the last.
   [[nodiscard]] wgpu::Owned<WGPURenderPassEncoder> begin_pass(
-      WGPUCommandEncoder encoder, const wgpu::Stopwatch* stopwatch = nullptr) const;
-  /// The RGBA pixels of the last pass.
-  [[nodiscard]] std::vector<std::uint8_t> read_pixels() const { return target_.read_pixels(); }
+      WGPUCommandEncoder encoder, std::uint32_t number,
+      const wgpu::Stopwatch* stopwatch = nullptr) const;
+  /// The RGBA pixels of the last colour pass, and then the depths of any shadow maps.
+  [[nodiscard]] std::vector<std::uint8_t> read_pixels() const;
 
  private:
+  [[nodiscard]] wgpu::Owned<WGPURenderPipeline> make_pipeline(const wgpu::Target& target,
+                                                              WGPUPipelineLayout layout,
+                                                              std::string_view wgsl) const;
+
   const wgpu::Device& device_;
   const Workload& workload_;
   wgpu::Target target_;
+  std::deque<wgpu::Target> shadow_maps_;
   std::vector<wgpu::Owned<WGPUBuffer>> vertices_;
   wgpu::Owned<WGPUBuffer> indices_;
   std::vector<wgpu::Texture> textures_;
@@ -53,7 +63,9 @@ inline void draw_mesh(WGPURenderPassEncoder pass, const Mesh& mesh, std::uint32_
 /// One way to get the objects to the shader.
 class Row : public RowFacts {
  public:
-  /// Writes the frame's data to the queue, and encodes its draws. Returns how many those are.
+  /// Called once a frame, before any pass.
+  virtual void prepare(const FrameData& /*frame*/) {}
+  /// Writes the data of one pass to the queue, and encodes its draws. Returns how many those are.
   /// The frame comes by value, so that the loops need not reload it after each call.
   virtual std::uint64_t record(WGPURenderPassEncoder pass, FrameData frame) = 0;
 

@@ -28,6 +28,28 @@ constexpr std::string_view place_wgsl = R"(
 }
 )";
 
+/// skinned.vert.
+constexpr std::string_view skinned_wgsl = R"(
+@vertex fn vertex(@location(0) position: vec3f, @location(1) brightness: f32,
+                  @builtin(instance_index) draw: u32, @builtin(vertex_index) corner: u32) -> Varyings {
+  let own = object(draw);
+  let count = joints_length(draw);
+  var sum = mat4x4f();
+  for (var joint = corner / 2; joint < count; joint += 4) { sum += joints_at(draw, joint); }
+  let color = own.color * (f32(count + 64) / 128);
+  return Varyings(project(camera().view_projection, own.model * (sum * (1 / sum[3][3])), position),
+                  vec4f(color.rgb * brightness, color.a), draw);
+}
+)";
+
+/// shadow.vert.
+constexpr std::string_view depth_wgsl = R"(
+@vertex fn vertex(@location(0) position: vec3f,
+                  @builtin(instance_index) draw: u32) -> @builtin(position) @invariant vec4f {
+  return project(lighting().view_projection, object(draw).model, position);
+}
+)";
+
 constexpr std::string_view color_wgsl = R"(
 @fragment fn fragment(@location(0) color: vec4f) -> @location(0) vec4f { return color; }
 )";
@@ -105,8 +127,11 @@ std::string textured_with(std::uint32_t pipeline, std::string_view more_texels) 
 std::string wgsl_of(Kind kind, std::uint32_t pipeline) {
   if (kind == Kind::textured) return textured_with(pipeline, "");
   if (kind == Kind::lit) return fmt::format("{}{}", common_wgsl, lit_wgsl);
-  return fmt::format("{}{}{}", common_wgsl, place_wgsl, color_wgsl);
+  return fmt::format("{}{}{}", common_wgsl, kind == Kind::skinned ? skinned_wgsl : place_wgsl,
+                     color_wgsl);
 }
+
+std::string shadow_wgsl() { return fmt::format("{}{}", common_wgsl, depth_wgsl); }
 
 std::string spare_wgsl() { return textured_with(0, " + textureSample(glow, nearest, uv).rgb"); }
 

@@ -8,27 +8,20 @@
 namespace ferry::tool::bench::hand {
 namespace {
 
-class Bindless final : public Row {
- public:
-  Work record(Frame frame) override {
-    const std::size_t slot = frame.slot();
-    const std::uint64_t bytes = writer_.write(frame, objects_.mapped(slot), sizeof(Object));
-    std::memcpy(material_of_.mapped(slot) + frame.first * sizeof(std::uint32_t),
-                frame.material_of.data(), frame.material_of.size_bytes());
-    const std::array sets{draw_sets_[slot], table_set_};
-    pipeline_.vk.bind_sets(frame.cmd, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline_.bind(frame), 1, 2,
-                           sets.data(), 0, nullptr);
-    const Work drawn =
-        switches_ ? draws_.record_switching(frame, pipeline_) : draws_.record(frame, pipeline_.vk);
-    return {drawn.draw_calls, drawn.bytes_written + bytes + frame.material_of.size_bytes()};
-  }
+/// With Path::linked, an instance has this in place of its material's index.
+struct Link {
+  std::uint32_t object;
+  std::uint32_t material;
+};
 
-  Bindless(const Rig& rig, const Writer& writer)
+class BindlessRow : public Row {
+ public:
+  BindlessRow(const Rig& rig, const Writer& writer, Path path)
       : writer_(writer),
-        switches_(rig.workload().switches()),
         objects_(rig.device(), size_of_objects(rig), usage, gpu::Memory::mapped_device),
-        material_of_(rig.device(), size_of_objects(rig, sizeof(std::uint32_t)), usage,
-                     gpu::Memory::mapped_device),
+        indices_(rig.device(),
+                 size_of_objects(rig, path == Path::linked ? sizeof(Link) : sizeof(std::uint32_t)),
+                 usage, gpu::Memory::mapped_device),
         table_(gpu::Buffer::upload(rig.device(), rig.workload().library.table(), usage)),
         draw_layout_(make_set_layout(
             rig.device().handle(),
@@ -37,14 +30,29 @@ class Bindless final : public Row {
             make_set_layout(rig.device().handle(),
                             {{0, array, 1, VK_SHADER_STAGE_FRAGMENT_BIT},
                              {1, texture, rig.workload().textures, VK_SHADER_STAGE_FRAGMENT_BIT}})),
-        pipeline_(rig, Path::bindless, draw_layout_.get(), table_layout_.get()),
+        pipeline_(rig, path, draw_layout_.get(), table_layout_.get()),
         draws_(rig, gpu::Memory::mapped_device) {
     write_sets(rig);
   }
 
-  [[nodiscard]] Place place() const override { return place_of({&table_, 1}); }
+  [[nodiscard]] Place place() const final { return place_of({&table_, 1}); }
 
- private:
+ protected:
+  /// Writes the objects, and the material's index or the link of each. Returns how many bytes.
+  template <class Index>
+  [[nodiscard]] std::uint64_t write(const Frame& frame, std::span<const Index> indices) const {
+    const std::uint64_t bytes = writer_.write(frame, objects_.mapped(frame.slot()), sizeof(Object));
+    std::memcpy(indices_.mapped(frame.slot()) + frame.first * sizeof(Index), indices.data(),
+                indices.size_bytes());
+    return bytes + indices.size_bytes();
+  }
+
+  void bind(const Frame& frame) const {
+    const std::array sets{draw_sets_[frame.slot()], table_set_};
+    pipeline_.vk.bind_sets(frame.cmd, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline_.bind(frame), 1, 2,
+                           sets.data(), 0, nullptr);
+  }
+
   static constexpr VkBufferUsageFlags usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT;
   static constexpr VkDescriptorType array = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
   static constexpr VkDescriptorType texture = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
@@ -57,7 +65,7 @@ class Bindless final : public Row {
     for (std::size_t slot = 0; slot < frames_in_flight; ++slot) {
       VkDescriptorSet set = draw_sets_[slot];
       describe_buffer(rig, set, 0, array, {objects_.handle(slot), 0, VK_WHOLE_SIZE});
-      describe_buffer(rig, set, 1, array, {material_of_.handle(slot), 0, VK_WHOLE_SIZE});
+      describe_buffer(rig, set, 1, array, {indices_.handle(slot), 0, VK_WHOLE_SIZE});
     }
     table_set_ = allocate_sets(device, pool_.get(), table_layout_.get(), 1).front();
     describe_buffer(rig, table_set_, 0, array, {table_.handle(), 0, VK_WHOLE_SIZE});
@@ -67,9 +75,8 @@ class Bindless final : public Row {
   }
 
   Writer writer_;
-  bool switches_;
   Buffers objects_;
-  Buffers material_of_;
+  Buffers indices_;
   gpu::Buffer table_;
   gpu::Owned<VkDescriptorSetLayout> draw_layout_;
   gpu::Owned<VkDescriptorSetLayout> table_layout_;
@@ -80,10 +87,71 @@ class Bindless final : public Row {
   MergedDraws draws_;
 };
 
+class Bindless final : public BindlessRow {
+ public:
+  Work record(Frame frame) override {
+    const std::uint64_t bytes = write(frame, frame.material_of);
+    bind(frame);
+    const Work drawn =
+        switches_ ? draws_.record_switching(frame, pipeline_) : draws_.record(frame, pipeline_.vk);
+    return {drawn.draw_calls, drawn.bytes_written + bytes};
+  }
+
+  Bindless(const Rig& rig, const Writer& writer)
+      : BindlessRow(rig, writer, Path::bindless), switches_(rig.workload().switches()) {}
+
+ private:
+  bool switches_;
+};
+
+/// The first pass writes the objects and the indirect commands, which all passes draw.
+class BindlessPasses final : public BindlessRow {
+ public:
+  Work record(Frame frame) override {
+    const std::uint64_t bytes = frame.pass == 0 ? write_all(frame) : 0;
+    bind(frame);
+    return {draws_.draw(frame, pipeline_.vk, 0, command_bytes_), bytes};
+  }
+
+  BindlessPasses(const Rig& rig, const Writer& writer, Path path)
+      : BindlessRow(rig, writer, path),
+        by_mesh_(rig.workload().meshes.size()),
+        links_(path == Path::linked ? rig.workload().count() : 0) {}
+
+ private:
+  std::uint64_t write_all(const Frame& frame) {
+    if (links_.empty()) {
+      command_bytes_ = draws_.write(frame);
+      return command_bytes_ + write(frame, frame.material_of);
+    }
+    by_mesh_.sort(
+        frame.count(),
+        [mesh_of = frame.mesh_of.data()](std::uint32_t index) { return mesh_of[index]; },
+        [links = links_.data(), material_of = frame.material_of.data()](std::uint32_t place,
+                                                                        std::uint32_t index) {
+          links[place] = {index, material_of[index]};
+        });
+    command_bytes_ = draws_.write(frame, by_mesh_);
+    return command_bytes_ + write<Link>(frame, links_);
+  }
+
+  Grouping by_mesh_;
+  /// They are sorted here, since scattered stores to mapped memory are slow. Empty if the objects
+  /// keep their order.
+  std::vector<Link> links_;
+  std::uint64_t command_bytes_ = 0;
+};
+
 }  // namespace
 
 std::unique_ptr<Row> make_bindless(const Rig& rig, const Writer& writer) {
+  if (rig.workload().shadow_passes != 0)
+    return std::make_unique<BindlessPasses>(rig, writer, Path::bindless);
   return std::make_unique<Bindless>(rig, writer);
+}
+
+std::unique_ptr<Row> make_grouped(const Rig& rig, const Writer& writer) {
+  return std::make_unique<BindlessPasses>(rig, writer, Path::linked);
 }
 
 }  // namespace ferry::tool::bench::hand

@@ -8,17 +8,8 @@ namespace {
 class Dynamic final : public BufferRow {
  public:
   Work record(Frame frame) override {
-    const std::uint32_t stride = stride_;
     const std::uint64_t bytes = write(frame);
-    const Functions vk = pipeline_.vk;
-    VkPipelineLayout layout = pipeline_.bind(frame);
-    const VkDescriptorSet* set = sets_.of(frame.slot());
-    for (std::uint32_t index = 0; index < frame.count(); ++index) {
-      const std::uint32_t offset = (frame.first + index) * stride;
-      const Mesh& mesh = frame.mesh(index);
-      vk.bind_sets(frame.cmd, VK_PIPELINE_BIND_POINT_GRAPHICS, layout, 1, 1, set, 1, &offset);
-      vk.draw(frame.cmd, mesh.index_count, 1, mesh.first_index, mesh.vertex_offset, 0);
-    }
+    pipeline_.vk.draw_at_offsets(frame, pipeline_.bind(frame), sets_.of(frame.slot()), stride_);
     return {frame.count(), bytes};
   }
 

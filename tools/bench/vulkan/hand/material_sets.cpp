@@ -137,17 +137,22 @@ class MaterialSetsRow : public Row {
   std::optional<Pipeline> pipeline_;
 };
 
-/// One command binds the object's offset, and with it the material's set if that changed.
+/// One command binds the object's offset, and with it the material's set if that changed. The
+/// objects are written once for all passes.
 template <bool Switches, bool Dynamic>
 class OffsetPerObject final : public MaterialSetsRow {
  public:
   using MaterialSetsRow::MaterialSetsRow;
 
   Work record(Frame frame) override {
-    const std::uint64_t bytes = write(frame);
+    const std::uint64_t bytes = frame.pass == 0 ? write(frame) : 0;
     const Functions vk = pipeline_->vk;
     VkPipelineLayout layout = pipeline_->bind(frame);
     const std::uint32_t stride = stride_;
+    if (frame.depth_only()) {
+      pipeline_->vk.draw_at_offsets(frame, layout, object_sets_->of(frame.slot()), stride);
+      return {frame.count(), bytes};
+    }
     const std::uint32_t material_stride = materials_.stride;
     const VkDescriptorSet* material_sets = materials_.sets();
     std::array<VkDescriptorSet, 2> sets{*object_sets_->of(frame.slot())};

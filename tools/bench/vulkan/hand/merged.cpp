@@ -72,15 +72,39 @@ Work MergedDraws::record_switching(Frame frame, const Pipeline& pipeline) const 
 void MergedDraws::record_indirect(const Frame& frame, const Functions& vk, std::uint32_t start,
                                   std::uint32_t stop, Work& work) const {
   const std::size_t offset = frame.first * sizeof(Command) + work.bytes_written;
-  const std::uint32_t written =
-      write_commands(frame, start, stop, commands_->mapped(frame.slot()) + offset);
-  work.bytes_written += written * sizeof(Command);
-  for (std::uint32_t first = 0; first < written; ++work.draw_calls) {
+  const std::uint64_t bytes =
+      write_commands(frame, start, stop, commands_->mapped(frame.slot()) + offset) *
+      sizeof(Command);
+  work += {draw(frame, vk, offset, bytes), bytes};
+}
+
+std::uint64_t MergedDraws::write(const Frame& frame) const {
+  return write_commands(frame, 0, frame.count(), commands_->mapped(frame.slot())) * sizeof(Command);
+}
+
+std::uint64_t MergedDraws::write(const Frame& frame, const Grouping& by_mesh) const {
+  std::byte* const mapped = commands_->mapped(frame.slot());
+  std::uint64_t bytes = 0;
+  by_mesh.for_each_group([&](std::uint32_t key, std::uint32_t first, std::uint32_t count) {
+    const Mesh& mesh = frame.meshes[key];
+    new (mapped + bytes)
+        Command{mesh.index_count, count, mesh.first_index, mesh.vertex_offset, first};
+    bytes += sizeof(Command);
+  });
+  return bytes;
+}
+
+std::uint64_t MergedDraws::draw(const Frame& frame, const Functions& vk, std::uint64_t offset,
+                                std::uint64_t bytes) const {
+  const auto written = static_cast<std::uint32_t>(bytes / sizeof(Command));
+  std::uint64_t calls = 0;
+  for (std::uint32_t first = 0; first < written; ++calls) {
     const std::uint32_t count = std::min(written - first, most_per_call_);
     vk.draw_indirect(frame.cmd, commands_->handle(frame.slot()), offset + first * sizeof(Command),
                      count, sizeof(Command));
     first += count;
   }
+  return calls;
 }
 
 }  // namespace ferry::tool::bench::hand

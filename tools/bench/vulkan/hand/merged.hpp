@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "bench/grouping.hpp"
 #include "bench/vulkan/hand/setup.hpp"
 
 namespace ferry::tool::bench::hand {
@@ -16,6 +17,14 @@ class MergedDraws {
   /// The same for a workload that changes pipeline or vertex buffer, with one call for each run of
   /// objects between two changes.
   [[nodiscard]] Work record_switching(Frame frame, const Pipeline& pipeline) const;
+
+  /// For a frame of several meshes and passes: writes the commands once, for objects in their own
+  /// order or grouped by mesh, and returns how many bytes they take.
+  [[nodiscard]] std::uint64_t write(const Frame& frame) const;
+  [[nodiscard]] std::uint64_t write(const Frame& frame, const Grouping& by_mesh) const;
+  /// Draws the commands in that range of bytes, and returns in how many calls.
+  [[nodiscard]] std::uint64_t draw(const Frame& frame, const Functions& vk, std::uint64_t offset,
+                                   std::uint64_t bytes) const;
 
  private:
   /// Draws the objects from `start` to `stop`. Their commands follow the bytes that `work` counts.

@@ -45,10 +45,18 @@ struct Delivery {
   VkDescriptorType material;
   gpu::Memory memory;
 };
+/// Only with Path::uniform does it draw shadow passes.
 std::unique_ptr<Row> make_material_sets(const Rig& rig, const Delivery& delivery);
 /// For shared materials: as make_batch(), with a material table and an array of all textures. It
 /// needs runtimeDescriptorArray and shaderSampledImageArrayNonUniformIndexing.
 std::unique_ptr<Row> make_bindless(const Rig& rig, const Writer& writer);
+/// For shadow passes: the same, with an indirect command for each mesh after a counting sort.
+std::unique_ptr<Row> make_grouped(const Rig& rig, const Writer& writer);
+
+/// The recipe for Kind::skinned: a bind with two dynamic offsets, and a draw, for each object.
+std::unique_ptr<Row> make_skinned_offsets(const Rig& rig);
+/// For Kind::skinned: storage arrays of all objects, joints and skeletons, and one instanced draw.
+std::unique_ptr<Row> make_skinned_batch(const Rig& rig, const Writer& writer);
 
 /// For Kind::dispatches: a dynamic offset, or push constants, and a dispatch for each object.
 std::unique_ptr<Row> make_dynamic_jobs(const Rig& rig);

@@ -89,13 +89,18 @@ void describe_textures(const Rig& rig, VkDescriptorSet set, std::uint32_t bindin
     images.push_back(
         {rig.sampler(), rig.texture(texture), VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL});
   }
+  describe_images(rig.device().handle(), set, binding, images);
+}
+
+void describe_images(VkDevice device, VkDescriptorSet set, std::uint32_t binding,
+                     const std::vector<VkDescriptorImageInfo>& images) {
   const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                    .dstSet = set,
                                    .dstBinding = binding,
                                    .descriptorCount = static_cast<std::uint32_t>(images.size()),
                                    .descriptorType = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
                                    .pImageInfo = images.data()};
-  vkUpdateDescriptorSets(rig.device().handle(), 1, &write, 0, nullptr);
+  vkUpdateDescriptorSets(device, 1, &write, 0, nullptr);
 }
 
 VkShaderStageFlags readers(const Rig& rig) {
@@ -135,9 +140,12 @@ Pipeline::Pipeline(const Rig& rig, Path path, VkDescriptorSetLayout object_set,
       lit_(rig.workload().kind == Kind::lit),
       object_stages_(readers(rig)),
       vertex_buffers_(rig.vertex_buffers().data()),
-      cameras_(rig.device(), lit_ ? sizeof(Lighting) : sizeof(Camera),
+      camera_stride_(uniform_stride(rig.device(), lit_ ? sizeof(Lighting) : sizeof(Camera))),
+      cameras_(rig.device(), VkDeviceSize{camera_stride_} * rig.workload().passes(),
                VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, gpu::Memory::mapped_device),
-      camera_sets_(rig, cameras_, {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, VK_WHOLE_SIZE}),
+      camera_sets_(rig, cameras_,
+                   {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, camera_stride_, camera_stride_,
+                    rig.workload().passes()}),
       layout_(make_layout(rig, camera_sets_.layout(), object_set, material_set)) {
   const Kind kind = rig.workload().kind;
   for (std::uint32_t pipeline = 0; pipeline < rig.workload().pipelines; ++pipeline) {
@@ -146,17 +154,21 @@ Pipeline::Pipeline(const Rig& rig, Path path, VkDescriptorSetLayout object_set,
         rig.make_pipeline(layout(), own.vertex.empty() ? vertex_shader(kind, path) : own.vertex,
                           own.fragment.empty() ? usual : own.fragment));
   }
+  if (rig.workload().shadow_passes != 0)
+    pipelines_.push_back(rig.make_shadow_pipeline(layout(), shadow_shader(path)));
 }
 
 VkPipelineLayout Pipeline::bind(const Frame& frame) const {
   if (frame.first == 0) {
     const auto block = lit_ ? std::as_bytes(std::span(frame.lighting, 1))
                             : std::as_bytes(std::span(&frame.camera, 1));
-    std::memcpy(cameras_.mapped(frame.slot()), block.data(), block.size());
+    std::memcpy(cameras_.mapped(frame.slot()) + std::size_t{frame.pass} * camera_stride_,
+                block.data(), block.size());
   }
-  vk.bind_pipeline(frame.cmd, VK_PIPELINE_BIND_POINT_GRAPHICS, pipelines_.front().get());
+  vk.bind_pipeline(frame.cmd, VK_PIPELINE_BIND_POINT_GRAPHICS,
+                   (frame.depth_only() ? pipelines_.back() : pipelines_.front()).get());
   vk.bind_sets(frame.cmd, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_.get(), 0, 1,
-               camera_sets_.of(frame.slot()), 0, nullptr);
+               camera_sets_.of(frame.slot()) + frame.pass, 0, nullptr);
   return layout_.get();
 }
 

@@ -31,6 +31,19 @@ struct Functions {
          frame.first + first);
   }
 
+  /// For each object, binds `set` as set 1 at the object's offset, and draws. The frame comes by
+  /// value, so that the loop need not reload it after each call.
+  void draw_at_offsets(Frame frame, VkPipelineLayout layout, const VkDescriptorSet* set,
+                       std::uint32_t stride) const {
+    const Functions vk = *this;
+    for (std::uint32_t index = 0; index < frame.count(); ++index) {
+      const std::uint32_t offset = (frame.first + index) * stride;
+      const Mesh& mesh = frame.mesh(index);
+      vk.bind_sets(frame.cmd, VK_PIPELINE_BIND_POINT_GRAPHICS, layout, 1, 1, set, 1, &offset);
+      vk.draw(frame.cmd, mesh.index_count, 1, mesh.first_index, mesh.vertex_offset, 0);
+    }
+  }
+
   PFN_vkCmdBindPipeline bind_pipeline;
   PFN_vkCmdBindVertexBuffers bind_vertices;
   PFN_vkCmdBindDescriptorSets bind_sets;
@@ -52,7 +65,10 @@ std::vector<VkDescriptorSet> allocate_sets(VkDevice device, VkDescriptorPool poo
 
 void describe_buffer(const Rig& rig, VkDescriptorSet set, std::uint32_t binding,
                      VkDescriptorType type, const VkDescriptorBufferInfo& range);
-/// Writes the rig's `textures` from `binding` on, running into the next if it is full.
+/// Writes `images` from `binding` on, running into the next if it is full.
+void describe_images(VkDevice device, VkDescriptorSet set, std::uint32_t binding,
+                     const std::vector<VkDescriptorImageInfo>& images);
+/// The same with the rig's `textures`.
 void describe_textures(const Rig& rig, VkDescriptorSet set, std::uint32_t binding,
                        std::span<const std::uint32_t> textures);
 
@@ -115,7 +131,8 @@ class Pipeline {
   Pipeline(const Rig& rig, Path path, VkDescriptorSetLayout object_set,
            VkDescriptorSetLayout material_set = VK_NULL_HANDLE, const OwnShaders& own = {});
 
-  /// Binds the first pipeline and set 0, whose block the first share writes. Returns the layout.
+  /// Binds the pass's first pipeline and set 0, whose block the first share writes. Returns the
+  /// layout.
   [[nodiscard]] VkPipelineLayout bind(const Frame& frame) const;
   [[nodiscard]] VkPipelineLayout layout() const { return layout_.get(); }
   [[nodiscard]] VkShaderStageFlags object_stages() const { return object_stages_; }
@@ -141,6 +158,8 @@ class Pipeline {
   bool lit_;
   VkShaderStageFlags object_stages_;
   const VkBuffer* vertex_buffers_;
+  /// Each pass has a block of its own, this far from the one before.
+  std::uint32_t camera_stride_;
   Buffers cameras_;
   Sets camera_sets_;
   gpu::Owned<VkPipelineLayout> layout_;

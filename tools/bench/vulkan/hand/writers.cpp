@@ -84,6 +84,11 @@ void repack_objects(const FrameData& frame, std::byte* to, std::size_t stride) {
 
 }  // namespace
 
+void stream_bytes(std::byte* to, std::span<const std::byte> bytes) {
+  for (std::size_t at = 0; at < bytes.size(); at += 16) StreamingStores::copy(to + at, &bytes[at]);
+  StreamingStores::finish();
+}
+
 const Writer copied{Form::object, false, sizeof(Object), copy_objects<Object>};
 const Writer streamed{Form::object, true, sizeof(Object), stream_objects};
 const Writer repacked{Form::loose,

@@ -38,6 +38,9 @@ struct Writer {
   }
 };
 
+/// Copies a multiple of 16 bytes to an address that is a multiple of 16, with streaming stores.
+void stream_bytes(std::byte* to, std::span<const std::byte> bytes);
+
 /// Objects, by memcpy and by streaming stores.
 extern const Writer copied;
 extern const Writer streamed;

@@ -1,0 +1,45 @@
+// The workloads whose rows on WebGPU have code of their own.
+#include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
+
+#include <sstream>
+
+#include "bench/webgpu/bench.hpp"
+
+namespace ferry::test::webgpu_test {
+namespace {
+
+using nlohmann::json;
+
+/// The draw calls of each row. It throws if a row fails or draws another picture than the recipe.
+std::map<std::string, int> draw_calls_of(const char* workload, std::uint32_t objects) {
+  std::ostringstream out;
+  std::ostringstream progress;
+  tool::bench::on_webgpu::run({.workload = workload, .objects = objects, .frames = 1, .json = true},
+                              out, progress);
+  const json rows = json::parse(out.str()).at("rows");
+  std::map<std::string, int> calls;
+  for (const json& row : rows) {
+    EXPECT_EQ(row.at("picture"), rows.at(0).at("picture"));
+    calls[row.at("by").get<std::string>() + "/" + row.at("route").get<std::string>()] =
+        row.at("draw_calls");
+  }
+  return calls;
+}
+
+TEST(WebGpuBench, EveryRowDrawsTheSkinnedObjectsAlike) {
+  const auto calls = draw_calls_of("skinned", 30);
+  EXPECT_EQ(calls.size(), 9);
+  EXPECT_EQ(calls.at("hand/recipe"), 30);
+  EXPECT_EQ(calls.at("hand/batch"), 1);
+}
+
+TEST(WebGpuBench, EveryRowDrawsThePassesAlike) {
+  const auto calls = draw_calls_of("passes", 70);
+  EXPECT_EQ(calls.size(), 11);
+  EXPECT_EQ(calls.at("hand/recipe"), 5 * 70);
+  EXPECT_LE(calls.at("hand/grouped"), 4 * 64 + 70);
+}
+
+}  // namespace
+}  // namespace ferry::test::webgpu_test
