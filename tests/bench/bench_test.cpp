@@ -263,10 +263,24 @@ TEST(Bench, EveryRowDrawsTheSkinnedObjectsAlikeOnTwoThreads) {
   const json report = json_of({.workload = "skinned", .objects = 30, .threads = 2});
   const json alone = json_of({.workload = "skinned", .objects = 30, .rows = {"recipe"}});
   EXPECT_EQ(picture_of_styles(report), alone.at("rows").at(0).at("picture"));
-  EXPECT_EQ(row_in(report, "hand/batch").at("draw_calls"), 2);
+  for (const char* row : {"hand/batch", "ferry/auto", "ferry/set", "ferry/any-order", "ferry/c"})
+    EXPECT_EQ(row_in(report, row).at("draw_calls"), 2) << row;
   const int recipe_bytes = row_in(report, "hand/recipe").at("bytes_written");
   EXPECT_GT(recipe_bytes, 30 * (80 + 8 * 64));
   EXPECT_EQ(row_in(report, "hand/batch").at("bytes_written"), recipe_bytes + 30 * 8);
+}
+
+TEST(Bench, OnlyStoredValuesAndTheRecipeAreWrittenOnceForAllPasses) {
+  const json report = json_of({.workload = "passes",
+                               .objects = 500,
+                               .rows = {"recipe", "auto", "stored"},
+                               .record_only = true});
+  const auto bytes_of = [&](const char* row) {
+    return row_in(report, row).at("bytes_written").get<int>();
+  };
+  EXPECT_EQ(row_in(report, "hand/recipe").at("draw_calls"), 5 * 500);
+  EXPECT_EQ(bytes_of("hand/recipe"), 500 * 80);
+  EXPECT_GE(bytes_of("ferry/auto") - bytes_of("ferry/stored"), 3 * 500 * 80);
 }
 
 TEST(Bench, DispatchesAndSecondariesGiveThePictureOfTheObjects) {

@@ -206,7 +206,7 @@ TEST(LitRows, DrawAlikeAloneAndInShares) {
   // An old driver lacks descriptor indexing, and gets derivatives of a batched material wrong.
   const bool old = capacity.bindless_textures == 0;
   EXPECT_GE(run("mixed", 2, {}), old ? 20 : 25);
-  EXPECT_GE(run("passes", 1, {}), old ? 8 : 10);
+  EXPECT_GE(run("passes", 1, {}), old ? 10 : 12);
   EXPECT_EQ(run("shaded", 1, {"auto", "hand/batch+batch"}), old ? 2 : 3);
   EXPECT_THAT(log->messages(), IsEmpty());
 }

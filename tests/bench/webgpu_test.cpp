@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
+#include <map>
 #include <sstream>
 
 #include "bench/webgpu/bench.hpp"
@@ -12,11 +13,13 @@ namespace {
 using nlohmann::json;
 
 /// The draw calls of each row. It throws if a row fails or draws another picture than the recipe.
-std::map<std::string, int> draw_calls_of(const char* workload, std::uint32_t objects) {
+std::map<std::string, int> draw_calls_of(const char* workload, std::uint32_t objects,
+                                         const std::vector<std::string>& names = {}) {
   std::ostringstream out;
   std::ostringstream progress;
-  tool::bench::on_webgpu::run({.workload = workload, .objects = objects, .frames = 1, .json = true},
-                              out, progress);
+  tool::bench::on_webgpu::run(
+      {.workload = workload, .objects = objects, .frames = 1, .json = true, .rows = names}, out,
+      progress);
   const json rows = json::parse(out.str()).at("rows");
   std::map<std::string, int> calls;
   for (const json& row : rows) {
@@ -34,9 +37,11 @@ TEST(WebGpuBench, EveryRowDrawsTheSkinnedObjectsAlike) {
   EXPECT_EQ(calls.at("hand/batch"), 1);
 }
 
-TEST(WebGpuBench, EveryRowDrawsThePassesAlike) {
-  const auto calls = draw_calls_of("passes", 70);
-  EXPECT_EQ(calls.size(), 11);
+TEST(WebGpuBench, RowsDrawThePassesAlike) {
+  // A CPU device takes long to shade them, so there is one row for each loop.
+  const auto calls =
+      draw_calls_of("passes", 70, {"c", "stored-any-order", "batch+batch", "grouped"});
+  EXPECT_EQ(calls.size(), 5);
   EXPECT_EQ(calls.at("hand/recipe"), 5 * 70);
   EXPECT_LE(calls.at("hand/grouped"), 4 * 64 + 70);
 }

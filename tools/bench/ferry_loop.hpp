@@ -4,6 +4,7 @@
 #include <ferry/layout/describe.hpp>
 #include <ferry/mesh.hpp>
 #include <ferry/plan/declaration.hpp>
+#include <ferry/record/frame.hpp>
 
 #include <string>
 #include <type_traits>
@@ -38,6 +39,8 @@ inline ferry::Mesh range_of(const Mesh& mesh) {
 /// What distinguishes one of ferry's rows from the others of its workload.
 struct FerryRowSpec {
   Style style = Style::arguments;
+  /// See StyleSpec::stored. It is for Kind::lit.
+  bool stored = false;
   Route object = Route::automatic;
   Route material = Route::automatic;
   Form form = Form::object;
@@ -105,16 +108,22 @@ class FerryLoop {
   std::vector<typename Api::VertexBuffer> vertex_buffers;
 
   template <class Context>
-  void load(const Context& context, const Workload& workload, Style style) {
-    style_ = style;
+  void load(const Context& context, const Workload& workload, const FerryRowSpec& spec) {
+    style_ = spec.style;
+    stores_ = spec.stored;
     if constexpr (Scene::has_materials) {
       const auto sources = workload.library.as<typename Scene::Source>();
       sources_ = sources.data();
-      if (style == Style::by_name) return;
+      if (style_ == Style::by_name) return;
       for (const auto& source : sources) {
         materials_.push_back(host::value_or_throw(make_material(context, source)));
       }
     }
+  }
+
+  /// Comes once a frame, before any pass.
+  void prepare(const AnyFrame& begun, const FrameData& frame) {
+    if (stores_) stored_ = host::value_or_throw(begun.store_each(programs.front(), frame.objects));
   }
 
   /// Names the program that the frame's pass starts with.
@@ -129,6 +138,9 @@ class FerryLoop {
   void record(Recorder& pass, const FrameData& frame, HostDraw host_draw) const {
     if constexpr (Scene::lit) {
       pass.set(*frame.lighting);
+      if (stores_ && frame.depth_only())
+        return BareLoop().draw_stored(style_, pass, frame, stored_);
+      if (stores_) return draw_stored(style_, pass, frame, stored_);
       if (frame.depth_only()) return BareLoop().draw_all(style_, pass, frame, host_draw);
     } else {
       pass.set(frame.camera);
@@ -142,19 +154,32 @@ class FerryLoop {
   template <class, class>
   friend class FerryLoop;
 
+  static Order order_of(Style style) {
+    return style == Style::any_order ? Order::any : Order::as_given;
+  }
+  static const auto* objects_of(const FrameData& frame) {
+    return frame.as<typename Scene::Object>().data();
+  }
+
+  template <class Recorder>
+  void draw_stored(Style style, Recorder& pass, const FrameData& frame,
+                   const FrameValues<Object>& objects) const {
+    pass.batch(order_of(style), [&](auto& batch) { by_arguments(batch, frame, objects); });
+  }
+
   template <class Recorder, class HostDraw>
   void draw_all(Style style, Recorder& pass, const FrameData& frame, HostDraw host_draw) const {
     switch (style) {
       case Style::arguments:
       case Style::any_order:
-        return pass.batch(style == Style::any_order ? Order::any : Order::as_given,
-                          [&](auto& batch) { by_arguments(batch, frame); });
+        return pass.batch(order_of(style),
+                          [&](auto& batch) { by_arguments(batch, frame, objects_of(frame)); });
       case Style::set:
         return pass.batch([&](auto& batch) { by_set(batch, frame); });
       case Style::by_name:
         return pass.batch([&](auto& batch) { by_name(batch, frame); });
       case Style::unbatched:
-        return by_arguments(pass, frame);
+        return by_arguments(pass, frame, objects_of(frame));
       case Style::host_draws:
         return by_host(pass, frame, host_draw);
       case Style::span:
@@ -179,10 +204,9 @@ class FerryLoop {
   /// Calls `draw(mesh, object, more...)` for each object, where `more` is its element of
   /// `materials`, its joints, or nothing. The frame comes by value, so that the loop need not
   /// reload it after each call.
-  template <class Commands, class Material, class Draw>
-  void for_each_object(Commands& pass, FrameData frame, const Material* materials,
+  template <class Commands, class Objects, class Material, class Draw>
+  void for_each_object(Commands& pass, FrameData frame, Objects objects, const Material* materials,
                        Draw draw) const {
-    const auto* objects = frame.as<typename Scene::Object>().data();
     walk<Scene::switches>(
         frame, [&](std::uint32_t pipeline) { pass.use(programs[pipeline], pipelines[pipeline]); },
         [&](std::uint32_t buffer) { pass.vertex_buffer(0, vertex_buffers[buffer]); },
@@ -197,9 +221,9 @@ class FerryLoop {
         });
   }
 
-  template <class Commands>
-  void by_arguments(Commands& pass, const FrameData& frame) const {
-    for_each_object(pass, frame, materials_.data(),
+  template <class Commands, class Objects>
+  void by_arguments(Commands& pass, const FrameData& frame, const Objects& objects) const {
+    for_each_object(pass, frame, objects, materials_.data(),
                     [&pass](const Mesh& mesh, const auto& object, const auto&... more) {
                       pass.draw(range_of(mesh), more..., object);
                     });
@@ -207,7 +231,7 @@ class FerryLoop {
 
   template <class Commands>
   void by_set(Commands& pass, const FrameData& frame) const {
-    for_each_object(pass, frame, materials_.data(),
+    for_each_object(pass, frame, objects_of(frame), materials_.data(),
                     [&pass](const Mesh& mesh, const auto& object, const auto&... more) {
                       (pass.set(more), ...);
                       pass.set(object);
@@ -228,7 +252,7 @@ class FerryLoop {
       }
       if constexpr (Scene::has_materials) pass.bind("albedo", all[source.textures[0]]);
     };
-    for_each_object(pass, frame, sources_,
+    for_each_object(pass, frame, objects_of(frame), sources_,
                     [&](const Mesh& mesh, const auto& object, const auto&... source) {
                       (give(source), ...);
                       pass.set("object", object);
@@ -238,13 +262,16 @@ class FerryLoop {
 
   template <class Recorder, class HostDraw>
   void by_host(Recorder& pass, const FrameData& frame, HostDraw host_draw) const {
-    for_each_object(pass, frame, materials_.data(),
+    for_each_object(pass, frame, objects_of(frame), materials_.data(),
                     [&](const Mesh& mesh, const auto& object, const auto&... more) {
                       if (pass.prepare(more..., object)) host_draw(mesh);
                     });
   }
 
   Style style_ = Style::arguments;
+  bool stores_ = false;
+  /// The current frame's objects, if the style stores them.
+  FrameValues<Object> stored_;
   const typename Scene::Source* sources_ = nullptr;
   /// Empty in the style that gives everything by name.
   std::vector<typename Api::Material> materials_;

@@ -12,6 +12,8 @@ struct StyleSpec {
   /// The name of ferry's row in that style, on the planner's routes.
   const char* row;
   const char* method;
+  /// Whether the objects are stored before the first pass, and each draw takes a FrameValue.
+  bool stored = false;
 };
 
 /// The styles that every scene of objects with shared materials, or with none, has a row for.
@@ -26,6 +28,13 @@ inline constexpr std::array<StyleSpec, 6> styles{{
 
 /// Those scenes also have this row, which c_scene.hpp draws.
 inline constexpr StyleSpec c_style{Style::arguments, "c", "one ferry_draw() per object, in C"};
+
+/// A scene with shadow passes has these rows too.
+inline constexpr std::array<StyleSpec, 2> stored_styles{{
+    {Style::arguments, "stored", "one store_each(), then one batch.draw() per object and pass",
+     true},
+    {Style::any_order, "stored-any-order", "the same as stored, in batches of Order::any", true},
+}};
 
 /// This style needs a scene of one mesh and no materials.
 inline constexpr StyleSpec span_style{Style::span, "span", "one batch.draw_each()"};

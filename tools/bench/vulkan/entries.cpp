@@ -41,7 +41,8 @@ Entry by_style(const StyleSpec& style, Needs needs = {}, Form form = Form::objec
   needs.one_mesh = style.style == Style::span;
   return {{"ferry", style.row},
           style.method,
-          with(make_ferry_row, FerryRowSpec{.style = style.style, .form = form}),
+          with(make_ferry_row,
+               FerryRowSpec{.style = style.style, .stored = style.stored, .form = form}),
           needs};
 }
 
@@ -49,11 +50,12 @@ Entry by_style(const StyleSpec& style, Needs needs = {}, Form form = Form::objec
 std::vector<Entry> recipe_and_styles(Entry recipe, const Workload& workload, bool all_in_matrix) {
   std::vector<Entry> rows{in_matrix(std::move(recipe))};
   for (const StyleSpec& style : styles) {
-    // Textures by name may take a set for each draw, and so may a material that lacks a texture.
-    const bool set_for_each = workload.kind == Kind::skinned ||
-                              (style.style == Style::by_name
-                                   ? workload.textures != 0
-                                   : style.style == Style::host_draws && workload.spare_program);
+    // Textures by name may take a set for each draw. So may the host's draws, with joints or with a
+    // material that lacks a texture.
+    const bool set_for_each = style.style == Style::by_name
+                                  ? workload.textures != 0
+                                  : style.style == Style::host_draws &&
+                                        (workload.spare_program || workload.kind == Kind::skinned);
     const Needs needs =
         set_for_each ? set_per_slot : Needs{.live_sets = {.shared = workload.library.size()}};
     rows.push_back(in_matrix(by_style(style, needs), all_in_matrix || rows.size() == 1));
@@ -266,11 +268,17 @@ Entry shared_material_recipe(const Workload& workload) {
 
 std::vector<Entry> shadow_pass_rows(const Workload& workload) {
   std::vector<Entry> rows = recipe_and_styles(shared_material_recipe(workload), workload, true);
+  for (const StyleSpec& style : stored_styles)
+    rows.push_back(in_matrix(by_style(style, rows[1].needs)));
   rows.insert(rows.end(), {in_matrix(by_bindless("batch+batch", workload, hand::copied)),
                            in_matrix(by_bindless("batch+batch-streamed", workload, hand::streamed)),
                            in_matrix(by_grouping("grouped", workload, hand::copied)),
                            in_matrix(by_grouping("grouped-streamed", workload, hand::streamed))});
-  for (Entry& row : rows) row.needs.live_sets.passing *= workload.passes();
+  for (Entry& row : rows) {
+    // The host's draws have a dynamic offset for the object, and one for the material.
+    if (row.name.route == "host-draws") row.needs.live_sets.passing = 2;
+    row.needs.live_sets.passing *= workload.passes();
+  }
   return rows;
 }
 

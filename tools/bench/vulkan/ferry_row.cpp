@@ -89,6 +89,11 @@ class FamilyRow : public Row {
 template <class Scene>
 class SceneRow final : public FamilyRow {
  public:
+  void prepare(const Frame& frame) override {
+    FamilyRow::prepare(frame);
+    loop_.prepare(*frame_, frame);
+  }
+
   Work record(Frame frame) override {
     auto pass = frame_->record(frame.cmd);
     loop_.begin(pass, frame);
@@ -96,6 +101,8 @@ class SceneRow final : public FamilyRow {
       draw(cmd, mesh.index_count, 1, mesh.first_index, mesh.vertex_offset, 0);
     });
     Work work = finish(pass);
+    // No recorder counts what the frame stored.
+    if (spec_.stored && frame.pass == 0) work.bytes_written += frame.objects.size_bytes();
     if (spec_.style == Style::host_draws) work.draw_calls = frame.count();
     return work;
   }
@@ -108,7 +115,7 @@ class SceneRow final : public FamilyRow {
       loop_.textures.push_back(vk::Texture{rig.texture(index), rig.sampler()});
     }
     loop_.vertex_buffers = rig.vertex_buffers();
-    loop_.load(context_, rig.workload(), spec.style);
+    loop_.load(context_, rig.workload(), spec);
   }
 
  private:

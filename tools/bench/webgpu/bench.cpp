@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <ostream>
 
 #include "bench/joint_slots.hpp"
@@ -40,22 +41,24 @@ std::optional<std::string> past(std::uint64_t bytes, std::uint64_t most, const c
 
 /// Adds ferry's row in each style.
 void add_styles(std::vector<Entry>& rows, const Workload& workload) {
-  const bool bare = workload.kind == Kind::objects;
-  for (const StyleSpec& style : styles) {
+  const bool bare = workload.library.size() == 0;
+  const bool skinned = workload.kind == Kind::skinned;
+  const bool all_in_matrix = !bare || workload.meshes.size() == 1;
+  const auto add = [&](const StyleSpec& style) {
     const bool by_name = style.style == Style::by_name && !bare;
-    const LiveSets sets{.kept = by_name || workload.kind == Kind::skinned ? 1U : 0U,
+    const LiveSets sets{.kept = by_name || skinned ? 1U : 0U,
                         .passing = (bare ? 1U : 2U) + workload.shadow_passes,
                         .shared = workload.library.size()};
-    rows.push_back(by_ferry(style.row, {.style = style.style},
+    rows.push_back(by_ferry(style.row, {.style = style.style, .stored = style.stored},
                             bare && style.style != Style::host_draws ? LiveSets{} : sets,
                             style.method));
-    rows.back().candidate.in_matrix =
-        !bare || workload.meshes.size() == 1 || style.style == Style::arguments;
-  }
-  rows.push_back(
-      {{{"ferry", c_style.row}, rows[1].candidate.live_sets, {}, rows.back().candidate.in_matrix},
-       c_style.method,
-       make_c_row});
+    rows.back().candidate.in_matrix = all_in_matrix || style.style == Style::arguments;
+  };
+  std::ranges::for_each(styles, add);
+  rows.push_back({{{"ferry", c_style.row}, rows[1].candidate.live_sets, {}, all_in_matrix},
+                  c_style.method,
+                  make_c_row});
+  if (workload.shadow_passes != 0) std::ranges::for_each(stored_styles, add);
 }
 
 std::vector<Entry> skinned_rows(const WGPULimits& limits, const Workload& workload) {

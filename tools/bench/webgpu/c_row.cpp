@@ -41,7 +41,7 @@ class WebGpuCalls {
   }
 
   [[nodiscard]] std::string shader(std::uint32_t index) const {
-    return wgsl_of(rig_.workload().kind, index) + joint_accessors(rig_.workload().kind);
+    return wgsl_of(rig_.workload().kind, index);
   }
   static std::string spare_shader() { return spare_wgsl(); }
 

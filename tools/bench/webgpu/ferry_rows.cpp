@@ -32,7 +32,7 @@ std::vector<webgpu::Program> make_family(const webgpu::Context& context, const W
   std::vector<webgpu::ProgramCode> code;
   code.reserve(workload.pipelines + 1);
   for (std::uint32_t pipeline = 0; pipeline < workload.pipelines; ++pipeline) {
-    code.emplace_back(drawn_by, wgsl_of(workload.kind, pipeline) + joint_accessors(workload.kind));
+    code.emplace_back(drawn_by, wgsl_of(workload.kind, pipeline));
   }
   if (workload.shadow_passes != 0) code.emplace_back(drawn_by, shadow_wgsl());
   if (workload.spare_program) code.emplace_back(drawn_by, spare_wgsl());
@@ -68,11 +68,12 @@ class SceneRow final : public Row {
     for (std::uint32_t index = 0; index < workload.vertex_buffers.size(); ++index) {
       loop_.vertex_buffers.push_back({rig.vertex_buffer(index)});
     }
-    loop_.load(context_, workload, spec.style);
+    loop_.load(context_, workload, spec);
   }
 
   void prepare(const FrameData& frame) override {
     frame_ = context_.begin_frame(frame.number, frame.number - 1);
+    loop_.prepare(*frame_, frame);
   }
 
   std::uint64_t record(WGPURenderPassEncoder encoder, FrameData frame) override {

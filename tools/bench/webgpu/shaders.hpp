@@ -13,13 +13,6 @@ namespace ferry::tool::bench::on_webgpu {
 /// textures' sampler is `nearest`. Each of a workload's pipelines has a shader of its own.
 std::string wgsl_of(Kind kind, std::uint32_t pipeline);
 
-/// The accessors of Kind::skinned, over the variable that ferry declares; empty for other kinds.
-inline std::string joint_accessors(Kind kind) {
-  if (kind != Kind::skinned) return "";
-  return "fn joints_at(draw: u32, index: u32) -> mat4x4f { return joints[index]; }\n"
-         "fn joints_length(draw: u32) -> u32 { return arrayLength(&joints); }\n";
-}
-
 /// The one stage of a shadow pass, which needs `lighting()` and `object(draw)`.
 std::string shadow_wgsl();
 
