@@ -112,7 +112,7 @@ void require_valid(const Options& options) {
   if (options.threads != 1 && (kind == Kind::sparse || kind == Kind::materials ||
                                kind == Kind::dispatches || spec_of(options).shadow_passes != 0)) {
     throw UsageError(fmt::format(
-        "--threads is {}, but the workload '{}' does its work before the render pass, on 1 thread",
+        "--threads is {}, but the workload '{}' does its work before the colour pass, on 1 thread",
         options.threads, spec_of(options).name));
   }
 }
