@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "align.hpp"
-
 namespace ferry {
 
 LinearAllocator::~LinearAllocator() {
@@ -24,23 +22,14 @@ Result<Placement> LinearAllocator::allocate(std::uint32_t size, std::uint32_t al
 
 Result<Placement> LinearAllocator::reserve(std::uint32_t size, std::uint32_t alignment,
                                            std::uint32_t reach) {
-  if (in_use()) {
-    const UsedPage& current = used_.back();
-    const std::uint32_t end = std::min(current.page->size, reach);
-    const std::uint32_t start = align_up(current.end, alignment);
-    if (start <= end && end - start >= size) return Placement{current.page, start, end - start};
-  }
+  if (const Placement rest = rest_of_page(alignment, reach);
+      rest.page != nullptr && rest.size >= size)
+    return rest;
   const auto page = next_page(size);
   if (!page) return page.error();
   used_.push_back({*page});
   expected_ -= std::min<std::uint64_t>(expected_, (*page)->size);
   return Placement{*page, 0, std::min((*page)->size, reach)};
-}
-
-void LinearAllocator::claim(std::uint32_t end, std::uint32_t filled) {
-  usage_.filled += filled;
-  usage_.skipped += end - used_.back().end - filled;
-  used_.back().end = end;
 }
 
 Result<const Page*> LinearAllocator::next_page(std::uint32_t needed) {

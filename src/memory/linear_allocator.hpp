@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "align.hpp"
 #include "memory/page.hpp"
 
 namespace ferry {
@@ -25,12 +26,25 @@ class LinearAllocator {
   Result<Placement> allocate(std::uint32_t size, std::uint32_t alignment,
                              std::uint32_t reach = max_page_bytes);
 
+  /// The same if `page` is the current one and has room. Otherwise the result has no page.
+  Placement allocate_in(const Page* page, std::uint32_t size, std::uint32_t alignment,
+                        std::uint32_t reach) {
+    const Placement rest = rest_of_page(alignment, reach);
+    if (rest.page != page || rest.size < size) return {};
+    claim(rest.offset + size, size);
+    return {page, rest.offset, size};
+  }
+
   /// The rest of a page from a multiple of `alignment` up to `reach`, which is at least `size`
   /// bytes. It stays free until claim(), which must come before any other call.
   Result<Placement> reserve(std::uint32_t size, std::uint32_t alignment,
                             std::uint32_t reach = max_page_bytes);
   /// Takes the current page up to `end`. Of those bytes, `filled` hold data.
-  void claim(std::uint32_t end, std::uint32_t filled);
+  void claim(std::uint32_t end, std::uint32_t filled) {
+    usage_.filled += filled;
+    usage_.skipped += end - used_.back().end - filled;
+    used_.back().end = end;
+  }
 
   /// Counts bytes as holding data that were claimed as holding none.
   void fill(std::uint32_t bytes) {
@@ -67,6 +81,14 @@ class LinearAllocator {
     Tick since;
   };
 
+  /// It has no page if there is no current one, or no such place in it.
+  [[nodiscard]] Placement rest_of_page(std::uint32_t alignment, std::uint32_t reach) const {
+    if (!in_use()) return {};
+    const UsedPage& current = used_.back();
+    const std::uint32_t end = std::min(current.page->size, reach);
+    const std::uint32_t start = align_up(current.end, alignment);
+    return start <= end ? Placement{current.page, start, end - start} : Placement{};
+  }
   Result<const Page*> next_page(std::uint32_t needed);
 
   PageSource& source_;

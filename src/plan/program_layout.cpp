@@ -280,9 +280,11 @@ void ProgramLayout::plan_fields(ProgramPlan& plan) const {
     if (!part.is_texture) ids.push_back(part.id);
   }
   for (const std::uint32_t id : ids) {
-    if (plan.blocks[id].is_pooled) continue;
     const Schema::Block& declared = schema.blocks()[id];
     const HostType& type = *declared.type;
+    // The inlined calls would copy a struct that ends in a sequence, or Bytes, as a plain value.
+    const bool is_pooled = plan.blocks[id].is_pooled;
+    if (is_pooled && type.kind != HostType::Kind::sequence) continue;
     detail::BlockField& field = plan.fields[type.id % plan.fields.size()];
     const bool is_in_row = plan.blocks[id].home == Home::material_row;
     const bool is_argument = !is_in_row && schema.block_id(type, Schema::Use::draw_argument) == id;
@@ -295,7 +297,7 @@ void ProgramLayout::plan_fields(ProgramPlan& plan) const {
              .is_in_row = is_in_row,
              .set_type = schema.block_id(type, Schema::Use::set) == id ? id_of(type) : no_type,
              .type = id_of(type),
-             .key = declared.key};
+             .key = is_pooled ? ~declared.key : declared.key};
     if (!declared.name.empty() && declared.name.size() <= detail::NameKey::longest_whole &&
         schema.resource_id(declared.name) == declared.resource)
       field.name = detail::NameKey(declared.name);

@@ -275,6 +275,28 @@ bool DrawState::pack_array(std::uint32_t block, HeldValue& held, const BlockValu
   return true;
 }
 
+bool DrawState::replace_array(std::uint32_t block, Items items, bool is_argument) {
+  BlockState& state = blocks_[block];
+  HeldValue& held = is_argument ? state.argument : state.standing;
+  const bool is_bound = is_argument ? state.argument_call == call_ && argument_count_ == 1
+                                    : given_in_[block] >= first_epoch_;
+  const BlockLayout& home = layout_.blocks[block];
+  const CopyPlan& copy = layout_.schema.blocks()[block].copy;
+  const std::size_t size = copy.packed_size(items);
+  if (!is_bound || items.count == 0 || size > home.max_range) return false;
+  const Placement place = context_.shared.allocate_in(
+      held.place.page, static_cast<std::uint32_t>(size), home.alignment, home.max_range);
+  if (place.page == nullptr) return false;
+  // A sequence is all of its value, so only its elements are read.
+  copy.pack(place.bytes(), &items, items);
+  write_pooled_field(layout_, block, &items, items, place,
+                     is_argument ? cursor_.next_record() + home.offset : held.field);
+  held.place = place;
+  held.bytes = place.bytes();
+  held.size = place.size;
+  return true;
+}
+
 void DrawState::note_override(Dirty target) {
   const std::uint64_t epoch = cursor_.material_epoch;
   overrides_ = (std::exchange(overrides_epoch_, epoch) == epoch ? overrides_ : 0) | target;

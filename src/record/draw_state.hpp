@@ -61,6 +61,9 @@ class DrawState final : public FrameResource {
   bool bind(const Address& where, const std::shared_ptr<TableState>& table);
   bool bind(std::uint32_t resource, const Placement& place);
 
+  /// As AnyCommands' call of this name, for a block that the program in use pools.
+  bool replace_array(std::uint32_t block, Items items, bool is_argument);
+
   /// The first element of a resource that takes objects, under one of its short names.
   struct NamedObject {
     detail::NameKey name = {};

@@ -505,6 +505,12 @@ void AnyCommands::bind(Address where, const AnyRows& table) {
     state->bind(where, detail::Access::state(table));
 }
 
+// The cursor has fields only while there is a recording with a state.
+bool AnyCommands::replace_array(const detail::BlockField& field, Items items, bool is_argument) {
+  DrawState* const state = recording_->open_state();
+  return state != nullptr && state->replace_array(field.block, items, is_argument);
+}
+
 bool AnyCommands::update(Dirty heeded, const detail::MaterialRef* material) {
   return recording_ != nullptr && recording_->update(heeded, material);
 }

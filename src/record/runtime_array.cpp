@@ -1,5 +1,6 @@
 #include "record/runtime_array.hpp"
 
+#include <array>
 #include <cstring>
 
 #include "message.hpp"
@@ -47,8 +48,11 @@ void write_pooled_field(const ProgramLayout& layout, std::uint32_t block, const 
     layout.schema.blocks()[block].copy.pack(field, data, {});
   const std::uint32_t first = place.offset / element_stride(layout, block);
   const auto length = static_cast<std::uint32_t>(items.count);
-  const ArraySpan span{first, length, first + std::max(length, 1U) - 1};
-  std::memcpy(field + layout.blocks[block].span_offset, &span, sizeof span);
+  // It is an ArraySpan, and a zero that keeps the record free of holes.
+  const std::array span{first | std::uint64_t{length} << 32,
+                        std::uint64_t{first + std::max(length, 1U) - 1}};
+  std::memcpy(field + layout.blocks[block].span_offset, span.data(), sizeof span[0]);
+  std::memcpy(field + layout.blocks[block].span_offset + sizeof span[0], &span[1], sizeof span[1]);
 }
 
 }  // namespace ferry

@@ -60,6 +60,12 @@ class AnyCommands {
       if constexpr (is_plain<T>) {
         const detail::BlockField& field = cursor.field_for<T>();
         if (field.set_type == id_of(host_type<T>) && cursor.set(field, value)) return;
+      } else if constexpr (detail::is_sequence<T>) {
+        using Span = detail::Canonical<T>;
+        const detail::BlockField& field = cursor.field_for<Span>();
+        if (field.set_type == id_of(host_type<Span>) &&
+            replace_array(field, {value.data(), value.size()}, false))
+          return;
       }
       set_value(nullptr, erase(detail::canonical(value)));
     }
@@ -214,9 +220,10 @@ class AnyCommands {
   }
 
   /// Whether a call's values are the whole record, or none of it, besides at most one material.
-  template <class... Values>
+  /// `Arrays` of them may be sequences.
+  template <std::uint32_t Arrays = 0, class... Values>
   [[nodiscard]] FERRY_DETAIL_INLINE bool fills_record(const Values&... values) const {
-    [[maybe_unused]] constexpr std::uint32_t fields = (0U + ... + (is_plain<Values> ? 1U : 0U));
+    [[maybe_unused]] constexpr std::uint32_t fields = (Arrays + ... + (is_plain<Values> ? 1U : 0U));
     constexpr std::uint32_t materials = (0U + ... + (is_material<Values> ? 1U : 0U));
     return materials <= 1 && fields + materials == sizeof...(Values) &&
            ((count_of<Values, Values...> == 1) && ...) &&
@@ -251,7 +258,7 @@ class AnyCommands {
       const detail::BlockField& field = cursor.field_for(id);
       return fields == 1 && field.argument_type == id.whole_type + 1 && field.key == id.block_key &&
              value.bytes.size() - id.size < 16;
-    } else if constexpr (is_plain<T>) {
+    } else if constexpr (is_plain<T> || detail::is_sequence<T>) {
       return cursor.field_for<T>().argument_type == id_of(host_type<T>) + fields;
     } else {
       return true;
@@ -306,8 +313,36 @@ class AnyCommands {
   FERRY_DETAIL_INLINE void draw_packed(detail::PackedMesh mesh, const Values&... values) {
     if constexpr ((0 + ... + (detail::is_frame_value<Values> ? 1 : 0)) == 1) {
       draw_stored(mesh, values...);
+    } else if constexpr ((0 + ... + (detail::is_sequence<Values> ? 1 : 0)) == 1) {
+      draw_with_array(mesh, values...);
     } else if (!try_draw(mesh, values...)) [[unlikely]] {
       draw_otherwise(mesh, values...);
+    }
+  }
+
+  /// Takes a draw with one sequence. If the draw before had one too, the pool is bound already.
+  template <class... Values>
+  FERRY_DETAIL_INLINE void draw_with_array(detail::PackedMesh mesh, const Values&... values) {
+    detail::DrawCursor& cursor = *cursor_;
+    constexpr detail::Dirty heeded =
+        detail::dirty::heeded_by(detail::Call::draw, true, (is_material<Values> || ...)) &
+        ~detail::dirty::arguments;
+    std::uint64_t row = 0;
+    if (!cursor.merges || !fills_record<1>(values...) ||
+        !cursor.is_ready(heeded, material_among(values...), row) || !(pools(values) && ...))
+        [[unlikely]] {
+      return draw_otherwise(mesh, values...);
+    }
+    (write_field<false>(cursor, cursor.next_record(), values), ...);
+    cursor.enqueue(mesh, cursor.take_record(row));
+  }
+
+  template <class T>
+  FERRY_DETAIL_INLINE bool pools([[maybe_unused]] const T& value) {
+    if constexpr (detail::is_sequence<T>) {
+      return replace_array(cursor_->field_for<T>(), {value.data(), value.size()}, true);
+    } else {
+      return true;
     }
   }
 
@@ -397,6 +432,9 @@ class AnyCommands {
 
   void set_material(const detail::MaterialRef& material);
   void set_value(const Address* block, detail::Value value);
+  /// Pools a sequence in the page of the one that set(), or the last call, gave that block. An
+  /// argument's span goes into the next record. Returns false, having done nothing, if it can't.
+  bool replace_array(const detail::BlockField& field, Items items, bool is_argument);
   /// Does the work for the dirty bits that a call heeds. Returns false if that is not enough.
   bool update(detail::Dirty heeded, const detail::MaterialRef* material);
   /// These follow write_record(); `is_argument` says that it wrote the call's own values.
