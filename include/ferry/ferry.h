@@ -408,7 +408,16 @@ FERRY_API FerryResult ferry_table_get(const FerryTable* table, FerryRow row, Fer
                                       FerryScalar scalar, void* data, size_t count,
                                       FerryError* error);
 
-/** Adds a draw to a list from ferry_vk_list_create(), and writes its handle to `draw` unless that
+/** With FERRY_ORDER_ANY, a batch or a list groups its draws by pipeline, buffers, bindings and
+ * mesh. In a batch, the draws of a group keep their order, and none moves across ferry_flush(). */
+typedef uint32_t FerryOrder;
+enum { FERRY_ORDER_AS_GIVEN, FERRY_ORDER_ANY };
+
+/** An empty list of draws of the rows of `table`, with materials of `layout`. In a list of any
+ * order, either all draws have pipelines and geometry of their own, or none has. */
+FERRY_API FerryList* ferry_list_create(const FerryLayout* layout, const FerryTable* table,
+                                       FerryOrder order, FerryError* error);
+/** Adds a draw to a list, and writes its handle to `draw` unless that
  * is null. The list keeps a snapshot of `material`. If that is null, the draw takes the recorder's.
  * An edit of a list counts as an edit of its table. */
 FERRY_API FerryResult ferry_list_insert(FerryList* list, FerryMesh mesh,
@@ -461,10 +470,9 @@ FERRY_API void ferry_set_material(FerryRecorder* recorder, const FerryMaterial* 
 FERRY_API void ferry_bind_table(FerryRecorder* recorder, FerryAddress where,
                                 const FerryTable* table);
 
-/** With FERRY_ORDER_ANY, a batch groups its draws by pipeline, buffers, bindings and mesh. The
- * draws of a group keep their order, and none moves across ferry_flush(). */
-typedef uint32_t FerryOrder;
-enum { FERRY_ORDER_AS_GIVEN, FERRY_ORDER_ANY };
+/** Draws each draw of the list. They merge outside a batch too. If they have pipelines and
+ * geometry of their own, name your program and bind your buffers again before your next draw. */
+FERRY_API void ferry_draw_list(FerryRecorder* recorder, const FerryList* list);
 
 /** Between these two, draws are held back so that they can merge. Batches may nest, and
  * ferry_finish() ends those that are still open. */
@@ -737,14 +745,6 @@ FERRY_API FerryVkShader ferry_vk_program_shader(const FerryProgram* program,
 FERRY_API FerryResult ferry_vk_material_bind(FerryMaterial* material, FerryAddress where,
                                              const FerryVkObject* object, FerryError* error);
 
-/** An empty list of draws of the rows of `table`, with materials of `layout`. */
-FERRY_API FerryList* ferry_vk_list_create(const FerryLayout* layout, const FerryTable* table,
-                                          FerryError* error);
-/** The same for draws whose order is free. It groups them by pipeline, geometry, bindings and mesh.
- * Either all of its draws have pipelines and geometry of their own, or none has. */
-FERRY_API FerryList* ferry_vk_list_create_any_order(const FerryLayout* layout,
-                                                    const FerryTable* table, FerryError* error);
-
 /** A pipeline and the program that it was created from. A list copies what it needs of the program,
  * and the pipeline must live for as long as a list or an unfinished frame draws it. */
 typedef struct FerryVkDrawPipeline {
@@ -816,12 +816,9 @@ FERRY_API void ferry_vk_cull_mode(FerryRecorder* recorder, VkCullModeFlags mode)
 FERRY_API void ferry_vk_upload_table(FerryRecorder* recorder, FerryTable* table);
 /** The same for the list's table, and for its draws that changed. */
 FERRY_API void ferry_vk_upload_list(FerryRecorder* recorder, FerryList* list);
-/** Draws each draw of the list. They merge outside a batch too. If they have pipelines and
- * geometry of their own, call ferry_vk_use() and bind your buffers again before your next draw. */
-FERRY_API void ferry_vk_draw_list(FerryRecorder* recorder, const FerryList* list);
-/** The same with other pipelines, as for a shadow pass. `choose` is called once for each pipeline
- * of the list, and writes what to draw with into `chosen`. That starts as zeros, which leave those
- * draws out. It must not call the recorder or edit the list. */
+/** Draws a list with other pipelines, as for a shadow pass. `choose` is called once for each
+ * pipeline of the list, and writes what to draw with into `chosen`. That starts as zeros, which
+ * leave those draws out. It must not call the recorder or edit the list. */
 FERRY_API void ferry_vk_draw_list_with(FerryRecorder* recorder, const FerryList* list,
                                        void (*choose)(void* user, VkPipeline own,
                                                       FerryVkDrawPipeline* chosen),
@@ -906,8 +903,7 @@ typedef struct FerryWgpuShader {
 /** A layout whose programs come later, and all have one pipeline layout. */
 FERRY_API FerryLayout* ferry_wgpu_layout_create(const FerryContext* context,
                                                 const FerryWgpuLayoutInfo* info, FerryError* error);
-/** Adds a program to such a layout, at a cost that does not grow with how many it has. To reload a
- * shader, add its new text. */
+/** Adds a program to such a layout, at a cost that does not grow with how many it has. */
 FERRY_API FerryProgram* ferry_wgpu_program_add(const FerryLayout* layout, FerryDrawnBy drawn_by,
                                                const FerryWgpuShader* shader, FerryError* error);
 /** A program with a layout of its own, which takes no others. */
@@ -916,6 +912,12 @@ FERRY_API FerryProgram* ferry_wgpu_program_create(const FerryContext* context,
                                                   const FerryWgpuShader* shader,
                                                   const FerryWgpuLayoutInfo* info,
                                                   FerryError* error);
+
+/** Makes `program` again from other WGSL, with its entry points unless `shader` names some. Create
+ * a pipeline from the result, as its layout may differ. Materials, tables, lists and ids serve
+ * both. Edits follow the newest program that you hold, so destroy one that you will not use. */
+FERRY_API FerryProgram* ferry_wgpu_program_reload(const FerryProgram* program,
+                                                  const FerryWgpuShader* shader, FerryError* error);
 
 /** Creates a pipeline from `descriptor`, with the program's layout, module and entry points in
  * place of its own. It is yours to release. WebGPU reports errors in the WGSL to your device. */
@@ -939,6 +941,55 @@ FERRY_API FerryResult ferry_wgpu_material_bind(FerryMaterial* material, FerryAdd
 FERRY_API FerryResult ferry_wgpu_upload_table(const FerryFrame* frame, WGPUCommandEncoder encoder,
                                               FerryTable* table, FerryError* error);
 
+/** The same for the list's table, and for its draws that changed. */
+FERRY_API FerryResult ferry_wgpu_upload_list(const FerryFrame* frame, WGPUCommandEncoder encoder,
+                                             FerryList* list, FerryError* error);
+
+/** A pipeline and the program that it was created from. A list holds references to both. */
+typedef struct FerryWgpuDrawPipeline {
+  const FerryProgram* program;
+  WGPURenderPipeline pipeline;
+} FerryWgpuDrawPipeline;
+
+/** A `size` of 0 stands for the rest of the buffer. */
+typedef struct FerryWgpuVertexBuffer {
+  uint32_t slot;
+  WGPUBuffer buffer;
+  uint64_t offset;
+  uint64_t size;
+} FerryWgpuVertexBuffer;
+
+/** All the buffers that a draw reads. A list holds references to them. */
+typedef struct FerryWgpuDrawGeometry {
+  const FerryWgpuVertexBuffer* vertex_buffers;
+  size_t vertex_buffer_count;
+  /** It may be null, unless the mesh is indexed. */
+  WGPUBuffer index_buffer;
+  WGPUIndexFormat index_format;
+  uint64_t index_offset;
+} FerryWgpuDrawGeometry;
+
+/** These two are ferry_list_insert() and ferry_list_set() for a draw with a pipeline and geometry
+ * of its own, in a list of any order. ferry_list_set() leaves both as they are. */
+FERRY_API FerryResult ferry_wgpu_list_insert(FerryList* list, const FerryWgpuDrawPipeline* pipeline,
+                                             const FerryWgpuDrawGeometry* geometry, FerryMesh mesh,
+                                             const FerryMaterial* material, FerryRow row,
+                                             FerryListDraw* draw, FerryError* error);
+FERRY_API FerryResult ferry_wgpu_list_set(FerryList* list, FerryListDraw draw,
+                                          const FerryWgpuDrawPipeline* pipeline,
+                                          const FerryWgpuDrawGeometry* geometry, FerryMesh mesh,
+                                          const FerryMaterial* material, FerryRow row,
+                                          FerryError* error);
+/** These two are ferry_list_replace() for a pipeline, as after a reload, and for geometry. */
+FERRY_API FerryResult ferry_wgpu_list_replace_pipeline(FerryList* list,
+                                                       const FerryWgpuDrawPipeline* before,
+                                                       const FerryWgpuDrawPipeline* after,
+                                                       uint32_t* count, FerryError* error);
+FERRY_API FerryResult ferry_wgpu_list_replace_geometry(FerryList* list,
+                                                       const FerryWgpuDrawGeometry* before,
+                                                       const FerryWgpuDrawGeometry* after,
+                                                       uint32_t* count, FerryError* error);
+
 /** These two start to record into a pass. A recorder starts with no program, and is cheap. */
 FERRY_API FerryRecorder* ferry_wgpu_record_render(const FerryFrame* frame,
                                                   WGPURenderPassEncoder pass, FerryError* error);
@@ -960,6 +1011,14 @@ FERRY_API void ferry_wgpu_vertex_buffer(FerryRecorder* recorder, uint32_t slot, 
                                         uint64_t offset, uint64_t size);
 FERRY_API void ferry_wgpu_index_buffer(FerryRecorder* recorder, WGPUBuffer buffer,
                                        WGPUIndexFormat format, uint64_t offset, uint64_t size);
+
+/** Draws a list with other pipelines, as for a shadow pass. `choose` is called once for each
+ * pipeline of the list, and writes what to draw with into `chosen`. That starts as zeros, which
+ * leave those draws out. It must not call the recorder or edit the list. */
+FERRY_API void ferry_wgpu_draw_list_with(FerryRecorder* recorder, const FerryList* list,
+                                         void (*choose)(void* user, WGPURenderPipeline own,
+                                                        FerryWgpuDrawPipeline* chosen),
+                                         void* user);
 
 #endif /* WebGPU */
 

@@ -1,8 +1,10 @@
 // The handles of one graphics API. `Side` names that API's C++ types: Context, Layout, Program,
-// Material, Table, Frame and Recorder. It also has `api`, `name` and `statistics(context)`.
+// Material, Table, Frame, Recorder and DrawPipeline. It also has `api`, `name`,
+// `statistics(context)` and `geometry_of(given)`.
 #pragma once
 
 #include "c/arguments.hpp"
+#include "c/list_edits.hpp"
 #include "message.hpp"
 #include "resources/access.hpp"
 
@@ -56,6 +58,10 @@ struct LayoutOf final : FerryLayout {
     const auto made = context.table(layout, block);
     if (!made) return made.error();
     return new TableOf<Side>(*made);
+  }
+
+  [[nodiscard]] Result<DrawList> create_list(const AnyRows& table, Order order) const override {
+    return context.draw_list(layout, table, order);
   }
 
   typename Side::Context context;
@@ -175,6 +181,81 @@ struct Handles {
     const auto* own = as<ProgramOf>(program);
     if (own == nullptr) return stop(*recorder, call, "program");
     pass->use(own->program, pipeline);
+  }
+
+  /// These two give the C API's pipeline or geometry of a list as the core takes it.
+  template <class Pipeline>
+  requires requires { &Pipeline::program; }
+  static Result<typename Side::DrawPipeline> state_of(const char* call, const Pipeline* given) {
+    if (given == nullptr) return lacks(call, "pipeline");
+    const auto* own = as<ProgramOf>(given->program);
+    if (own == nullptr) return lacks_own(call, "program");
+    return typename Side::DrawPipeline(own->program, given->pipeline);
+  }
+  template <class Geometry>
+  static Result<AnyDrawGeometry> state_of(const char* call,
+                                          const Geometry* given) requires requires {
+    given->vertex_buffers;
+  }
+  {
+    if (given == nullptr) return lacks(call, "geometry");
+    if (given->vertex_buffers == nullptr && given->vertex_buffer_count != 0)
+      return null_array("vertex_buffers", given->vertex_buffer_count);
+    return AnyDrawGeometry(Side::geometry_of(*given));
+  }
+
+  /// Returns `edit(list, first, second)` with the state_of() of both.
+  template <class Value, class Edit>
+  static Result<Value> edit_list(const char* call, FerryList* list, const auto* first,
+                                 const auto* second, Edit edit) {
+    if (list == nullptr || list->api != Side::api) return lacks_own(call, "list");
+    const auto one = state_of(call, first);
+    if (!one) return one.error();
+    const auto other = state_of(call, second);
+    if (!other) return other.error();
+    return edit(list->list, *one, *other);
+  }
+
+  static Result<DrawHandle> insert(const char* call, FerryList* list, const auto* pipeline,
+                                   const auto* geometry, FerryMesh mesh,
+                                   const FerryMaterial* material, FerryRow row) {
+    return edit_list<DrawHandle>(
+        call, list, pipeline, geometry, [&](DrawList& own, const auto&... state) {
+          return own.insert(state..., mesh_of(mesh), row_of(row), material_or_none(material));
+        });
+  }
+  static Result<void> set(const char* call, FerryList* list, FerryListDraw draw,
+                          const auto* pipeline, const auto* geometry, FerryMesh mesh,
+                          const FerryMaterial* material, FerryRow row) {
+    return edit_list<void>(call, list, pipeline, geometry,
+                           [&](DrawList& own, const auto&... state) {
+                             return own.set({row_of(draw.place)}, state..., mesh_of(mesh),
+                                            row_of(row), material_or_none(material));
+                           });
+  }
+  static Result<std::uint32_t> replace(const char* call, FerryList* list, const auto* before,
+                                       const auto* after) {
+    return edit_list<std::uint32_t>(
+        call, list, before, after,
+        [](DrawList& own, const auto&... both) { return own.replace(both...); });
+  }
+
+  template <class Pipeline, class Chosen>
+  static void draw_with(const char* call, FerryRecorder* recorder, const FerryList* list,
+                        void (*choose)(void*, Pipeline, Chosen*), void* user) {
+    auto* const pass = pass_of(recorder, call);
+    if (pass == nullptr) return;
+    if (list == nullptr) return stop(*recorder, call, "list");
+    if (choose == nullptr) return recorder->stop(lacks(call, "function"));
+    pass->draw(list->list, [&](Pipeline own) -> typename Side::DrawPipeline {
+      Chosen chosen{};
+      choose(user, own, &chosen);
+      if (chosen.program == nullptr && chosen.pipeline == Pipeline{}) return {};
+      auto other = state_of(call, &chosen);
+      if (other) return *std::move(other);
+      recorder->stop(other.error());
+      return {};
+    });
   }
 };
 

@@ -64,6 +64,7 @@ struct FerryMaterial {
 
 struct FerryList {
   ferry::DrawList list;
+  ferry::c::Api api;
 };
 
 struct FerryTable : ferry::c::ApiHandle {
@@ -93,6 +94,8 @@ struct FerryLayout : ferry::c::ApiHandle {
   [[nodiscard]] virtual ferry::Result<FerryMaterial*> create_material() const = 0;
   [[nodiscard]] virtual ferry::Result<FerryTable*> create_table(
       const ferry::Address& block) const = 0;
+  [[nodiscard]] virtual ferry::Result<ferry::DrawList> create_list(const ferry::AnyRows& table,
+                                                                   ferry::Order order) const = 0;
 
   /// Few hosts list each of their programs, so the first call to ask fills this in.
   mutable ferry::c::Listing listing;

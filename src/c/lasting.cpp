@@ -109,6 +109,18 @@ FerryResult ferry_table_get(const FerryTable* table, FerryRow row, FerryAddress 
                 error);
 }
 
+FerryList* ferry_list_create(const FerryLayout* layout, const FerryTable* table, FerryOrder order,
+                             FerryError* error) {
+  if (layout == nullptr) return no_handle(__func__, "layout", error);
+  if (table == nullptr) return no_handle(__func__, "table", error);
+  const Result<DrawList> made =
+      order > FERRY_ORDER_ANY
+          ? unknown("FerryOrder", order)
+          : layout->create_list(table->rows,
+                                order == FERRY_ORDER_ANY ? Order::any : Order::as_given);
+  return report(made, error) ? nullptr : new FerryList{*made, layout->api};
+}
+
 FerryResult ferry_list_insert(FerryList* list, FerryMesh mesh, const FerryMaterial* material,
                               FerryRow row, FerryListDraw* draw, FerryError* error) {
   if (list == nullptr) return report(lacks(__func__, "list"), error);

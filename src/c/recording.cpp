@@ -115,6 +115,12 @@ void ferry_bind_table(FerryRecorder* recorder, FerryAddress where, const FerryTa
   recorder->bind(address_of(where), table->rows);
 }
 
+void ferry_draw_list(FerryRecorder* recorder, const FerryList* list) {
+  if (recorder == nullptr) return;
+  if (list == nullptr) return recorder->stop(lacks(__func__, "list"));
+  recorder->draw(list->list);
+}
+
 void ferry_begin_batch(FerryRecorder* recorder, FerryOrder order) {
   if (recorder == nullptr) return;
   if (order > FERRY_ORDER_ANY)

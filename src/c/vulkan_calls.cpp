@@ -6,7 +6,6 @@
 #include <bit>
 
 #include "c/api_handles.hpp"
-#include "c/list_edits.hpp"
 
 using namespace ferry;
 using namespace ferry::c;
@@ -21,6 +20,7 @@ struct Vulkan {
   using Table = vk::AnyTable;
   using Frame = vk::Frame;
   using Recorder = vk::Recorder;
+  using DrawPipeline = vk::DrawPipeline;
   static constexpr Api api = Api::vulkan;
   static constexpr const char* name = "Vulkan";
 
@@ -28,6 +28,16 @@ struct Vulkan {
     const vk::Statistics held = context.statistics();
     return {held.pages, held.page_bytes, held.device_local_bytes, held.descriptor_pools,
             held.descriptor_sets};
+  }
+
+  static vk::DrawGeometry geometry_of(const FerryVkDrawGeometry& given) {
+    vk::DrawGeometry geometry;
+    for (const auto& [binding, buffer, offset] :
+         std::span(given.vertex_buffers, given.vertex_buffer_count))
+      geometry.vertex_buffer(binding, buffer, offset);
+    if (given.index_buffer != VK_NULL_HANDLE)
+      geometry.index_buffer(given.index_buffer, given.index_type, given.index_offset);
+    return geometry;
   }
 };
 using Vk = Handles<Vulkan>;
@@ -150,55 +160,6 @@ Result<void> create_pipeline(const char* call, const FerryProgram* program,
   if (!made) return made.error();
   *pipeline = *made;
   return {};
-}
-
-FerryList* create_list(const char* call, const FerryLayout* layout, const FerryTable* table,
-                       Order order, FerryError* error) {
-  const auto* own = Vk::as<LayoutOf>(layout);
-  const auto* rows = Vk::as<TableOf>(table);
-  if (own == nullptr) return Vk::no_own(call, "layout", error);
-  if (rows == nullptr) return Vk::no_own(call, "table", error);
-  const auto made = own->context.draw_list(own->layout, rows->table, order);
-  return report(made, error) ? nullptr : new FerryList{*made};
-}
-
-Result<vk::DrawPipeline> state_of(const char* call, const FerryVkDrawPipeline* given) {
-  if (given == nullptr) return lacks(call, "pipeline");
-  const auto* own = Vk::as<ProgramOf>(given->program);
-  if (own == nullptr) return Vk::lacks_own(call, "program");
-  return vk::DrawPipeline(own->program, given->pipeline);
-}
-
-Result<vk::DrawGeometry> state_of(const char* call, const FerryVkDrawGeometry* given) {
-  if (given == nullptr) return lacks(call, "geometry");
-  if (given->vertex_buffers == nullptr && given->vertex_buffer_count != 0)
-    return null_array("vertex_buffers", given->vertex_buffer_count);
-  vk::DrawGeometry geometry;
-  for (const auto& [binding, buffer, offset] :
-       std::span(given->vertex_buffers, given->vertex_buffer_count))
-    geometry.vertex_buffer(binding, buffer, offset);
-  if (given->index_buffer != VK_NULL_HANDLE)
-    geometry.index_buffer(given->index_buffer, given->index_type, given->index_offset);
-  return geometry;
-}
-
-/// Returns `edit(list, first, second)` with two pipelines or geometries as the core takes them.
-template <class Value, class Edit>
-Result<Value> edit_list(const char* call, FerryList* list, const auto* first, const auto* second,
-                        Edit edit) {
-  if (list == nullptr) return lacks(call, "list");
-  const auto one = state_of(call, first);
-  if (!one) return one.error();
-  const auto other = state_of(call, second);
-  if (!other) return other.error();
-  return edit(list->list, *one, *other);
-}
-
-template <class State>
-FerryResult replace_in(const char* call, FerryList* list, const State* before, const State* after,
-                       std::uint32_t* count, FerryError* error) {
-  const auto replace = [](DrawList& own, const auto&... both) { return own.replace(both...); };
-  return report(edit_list<std::uint32_t>(call, list, before, after, replace), count, error);
 }
 
 }  // namespace
@@ -324,47 +285,30 @@ FerryResult ferry_vk_material_bind(FerryMaterial* material, FerryAddress where,
   return report(Vk::bind_in(__func__, material, where, object, bind), error);
 }
 
-FerryList* ferry_vk_list_create(const FerryLayout* layout, const FerryTable* table,
-                                FerryError* error) {
-  return create_list(__func__, layout, table, Order::as_given, error);
-}
-
-FerryList* ferry_vk_list_create_any_order(const FerryLayout* layout, const FerryTable* table,
-                                          FerryError* error) {
-  return create_list(__func__, layout, table, Order::any, error);
-}
-
 FerryResult ferry_vk_list_insert(FerryList* list, const FerryVkDrawPipeline* pipeline,
                                  const FerryVkDrawGeometry* geometry, FerryMesh mesh,
                                  const FerryMaterial* material, FerryRow row, FerryListDraw* draw,
                                  FerryError* error) {
-  const auto insert = [&](DrawList& own, const auto&... state) {
-    return own.insert(state..., mesh_of(mesh), row_of(row), material_or_none(material));
-  };
-  return report(edit_list<DrawHandle>(__func__, list, pipeline, geometry, insert), draw, error);
+  return report(Vk::insert(__func__, list, pipeline, geometry, mesh, material, row), draw, error);
 }
 
 FerryResult ferry_vk_list_set(FerryList* list, FerryListDraw draw,
                               const FerryVkDrawPipeline* pipeline,
                               const FerryVkDrawGeometry* geometry, FerryMesh mesh,
                               const FerryMaterial* material, FerryRow row, FerryError* error) {
-  const auto set = [&](DrawList& own, const auto&... state) {
-    return own.set({row_of(draw.place)}, state..., mesh_of(mesh), row_of(row),
-                   material_or_none(material));
-  };
-  return report(edit_list<void>(__func__, list, pipeline, geometry, set), error);
+  return report(Vk::set(__func__, list, draw, pipeline, geometry, mesh, material, row), error);
 }
 
 FerryResult ferry_vk_list_replace_pipeline(FerryList* list, const FerryVkDrawPipeline* before,
                                            const FerryVkDrawPipeline* after, uint32_t* count,
                                            FerryError* error) {
-  return replace_in(__func__, list, before, after, count, error);
+  return report(Vk::replace(__func__, list, before, after), count, error);
 }
 
 FerryResult ferry_vk_list_replace_geometry(FerryList* list, const FerryVkDrawGeometry* before,
                                            const FerryVkDrawGeometry* after, uint32_t* count,
                                            FerryError* error) {
-  return replace_in(__func__, list, before, after, count, error);
+  return report(Vk::replace(__func__, list, before, after), count, error);
 }
 
 FerryRecorder* ferry_vk_record(const FerryFrame* frame, VkCommandBuffer commands,
@@ -417,27 +361,9 @@ void ferry_vk_upload_list(FerryRecorder* recorder, FerryList* list) {
   pass->upload(list->list);
 }
 
-void ferry_vk_draw_list(FerryRecorder* recorder, const FerryList* list) {
-  auto* const pass = Vk::pass_of(recorder, __func__);
-  if (pass == nullptr) return;
-  if (list == nullptr) return Vk::stop(*recorder, __func__, "list");
-  pass->draw(list->list);
-}
-
 void ferry_vk_draw_list_with(FerryRecorder* recorder, const FerryList* list,
                              void (*choose)(void* user, VkPipeline own,
                                             FerryVkDrawPipeline* chosen),
                              void* user) {
-  auto* const pass = Vk::pass_of(recorder, __func__);
-  if (pass == nullptr) return;
-  if (list == nullptr) return Vk::stop(*recorder, __func__, "list");
-  if (choose == nullptr) return recorder->stop(lacks(__func__, "function"));
-  pass->draw(list->list, [&, call = __func__](VkPipeline own) {
-    FerryVkDrawPipeline chosen{};
-    choose(user, own, &chosen);
-    if (chosen.program == nullptr && chosen.pipeline == VK_NULL_HANDLE) return vk::DrawPipeline();
-    auto other = state_of(call, &chosen);
-    if (!other) recorder->stop(other.error());
-    return other ? *std::move(other) : vk::DrawPipeline();
-  });
+  Vk::draw_with(__func__, recorder, list, choose, user);
 }

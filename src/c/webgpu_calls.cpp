@@ -18,12 +18,23 @@ struct WebGpu {
   using Table = webgpu::AnyTable;
   using Frame = webgpu::Frame;
   using Recorder = webgpu::Recorder;
+  using DrawPipeline = webgpu::DrawPipeline;
   static constexpr Api api = Api::webgpu;
   static constexpr const char* name = "WebGPU";
 
   static FerryStatistics statistics(const Context& context) {
     const webgpu::Statistics held = context.statistics();
     return {held.buffers, held.buffer_bytes};
+  }
+
+  static webgpu::DrawGeometry geometry_of(const FerryWgpuDrawGeometry& given) {
+    webgpu::DrawGeometry geometry;
+    for (const auto& [slot, buffer, offset, size] :
+         std::span(given.vertex_buffers, given.vertex_buffer_count))
+      geometry.vertex_buffer(slot, {buffer, offset, size != 0 ? size : WGPU_WHOLE_SIZE});
+    if (given.index_buffer != nullptr)
+      geometry.index_buffer({given.index_buffer, given.index_offset}, given.index_format);
+    return geometry;
   }
 };
 using Wgpu = Handles<WebGpu>;
@@ -139,6 +150,17 @@ FerryProgram* ferry_wgpu_program_create(const FerryContext* context, FerryDrawnB
   return report(family, error) ? nullptr : new ProgramOf<WebGpu>(own->context, family->front());
 }
 
+FerryProgram* ferry_wgpu_program_reload(const FerryProgram* program, const FerryWgpuShader* shader,
+                                        FerryError* error) {
+  const auto* own = Wgpu::as<ProgramOf>(program);
+  if (own == nullptr) return Wgpu::no_own(__func__, "program", error);
+  const auto code = code_of(__func__, FERRY_DRAWN_BY_FERRY, shader);
+  if (report(code, error)) return nullptr;
+  const webgpu::Context& context = own->own_layout.context;
+  return Wgpu::wrap<ProgramOf<WebGpu>>(context.reload(own->program, code->wgsl, code->entry_points),
+                                       error, context);
+}
+
 WGPURenderPipeline ferry_wgpu_create_render_pipeline(const FerryProgram* program,
                                                      const WGPURenderPipelineDescriptor* descriptor,
                                                      FerryError* error) {
@@ -186,6 +208,40 @@ FerryResult ferry_wgpu_upload_table(const FerryFrame* frame, WGPUCommandEncoder 
   return report(own->frame.upload(encoder, rows->table), error);
 }
 
+FerryResult ferry_wgpu_upload_list(const FerryFrame* frame, WGPUCommandEncoder encoder,
+                                   FerryList* list, FerryError* error) {
+  const auto* own = Wgpu::as<FrameOf>(frame);
+  if (own == nullptr) return report(Wgpu::lacks_own(__func__, "frame"), error);
+  if (list == nullptr) return report(Wgpu::lacks_own(__func__, "list"), error);
+  return report(own->frame.upload(encoder, list->list), error);
+}
+
+FerryResult ferry_wgpu_list_insert(FerryList* list, const FerryWgpuDrawPipeline* pipeline,
+                                   const FerryWgpuDrawGeometry* geometry, FerryMesh mesh,
+                                   const FerryMaterial* material, FerryRow row, FerryListDraw* draw,
+                                   FerryError* error) {
+  return report(Wgpu::insert(__func__, list, pipeline, geometry, mesh, material, row), draw, error);
+}
+
+FerryResult ferry_wgpu_list_set(FerryList* list, FerryListDraw draw,
+                                const FerryWgpuDrawPipeline* pipeline,
+                                const FerryWgpuDrawGeometry* geometry, FerryMesh mesh,
+                                const FerryMaterial* material, FerryRow row, FerryError* error) {
+  return report(Wgpu::set(__func__, list, draw, pipeline, geometry, mesh, material, row), error);
+}
+
+FerryResult ferry_wgpu_list_replace_pipeline(FerryList* list, const FerryWgpuDrawPipeline* before,
+                                             const FerryWgpuDrawPipeline* after, uint32_t* count,
+                                             FerryError* error) {
+  return report(Wgpu::replace(__func__, list, before, after), count, error);
+}
+
+FerryResult ferry_wgpu_list_replace_geometry(FerryList* list, const FerryWgpuDrawGeometry* before,
+                                             const FerryWgpuDrawGeometry* after, uint32_t* count,
+                                             FerryError* error) {
+  return report(Wgpu::replace(__func__, list, before, after), count, error);
+}
+
 FerryRecorder* ferry_wgpu_record_render(const FerryFrame* frame, WGPURenderPassEncoder pass,
                                         FerryError* error) {
   return Wgpu::record<WebGpuRecorder>(__func__, frame, pass, error);
@@ -222,4 +278,11 @@ void ferry_wgpu_index_buffer(FerryRecorder* recorder, WGPUBuffer buffer, WGPUInd
                              uint64_t offset, uint64_t size) {
   if (auto* pass = Wgpu::pass_of(recorder, __func__))
     pass->index_buffer({buffer, offset, size}, format);
+}
+
+void ferry_wgpu_draw_list_with(FerryRecorder* recorder, const FerryList* list,
+                               void (*choose)(void* user, WGPURenderPipeline own,
+                                              FerryWgpuDrawPipeline* chosen),
+                               void* user) {
+  Wgpu::draw_with(__func__, recorder, list, choose, user);
 }

@@ -183,7 +183,8 @@ Obstacle Budgets::record_obstacle(const Resource& block) const {
 }
 
 Obstacle Budgets::table_obstacle(const Resource& block) const {
-  if (!limits_.material_tables) return "this graphics API has no material tables";
+  if (limits_.records_are_uniform)
+    return "a material table needs storage buffers in the vertex stage";
   if (!has_batched(Frequency::per_draw)) return "no per-draw block is on it, so no draws merge";
   if (const Resource* pushed = first_on(Route::push_descriptor);
       pushed != nullptr &&
@@ -191,6 +192,10 @@ Obstacle Budgets::table_obstacle(const Resource& block) const {
     return "the pushed set has no room for a material table";
   Resource with_links = block;
   with_links.declared_in |= mask_of(Stage::vertex);
+  for (const auto& [other, route] : taken_) {
+    if (limits_.every_stage_reads_links && route == Route::batch)
+      with_links.declared_in |= other->declared_in;
+  }
   return full_stage(with_links, limits_.storage.max_per_stage, "storage buffers",
                     [&](Stage stage) { return storage_buffers_in(stage) + table_buffers; });
 }

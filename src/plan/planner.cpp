@@ -78,8 +78,8 @@ class Planner {
   }
 
  private:
-  [[nodiscard]] bool prefers_table(const RouteRequest& request, const Resource& block) const {
-    return limits_.material_tables && request.frequency == Frequency::per_material &&
+  [[nodiscard]] static bool prefers_table(const RouteRequest& request, const Resource& block) {
+    return request.frequency == Frequency::per_material &&
            block.kind == ResourceKind::uniform_block &&
            block.block->size() <= largest_preferred_row;
   }

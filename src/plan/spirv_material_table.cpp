@@ -57,7 +57,7 @@ bool SpirvLayout::may_table_textures_alone() const {
       return false;
   }
   // The records, the links and the rows take one each.
-  return target_.limits.material_tables && !batched(false).empty() &&
+  return !batched(false).empty() &&
          vertex_storage_buffers() + 3 <= target_.limits.storage.max_per_stage;
 }
 

@@ -135,7 +135,7 @@ class DrawState final : public FrameResource {
          (next.group.id ^ exchange_.group)) != 0)
       return false;
     BoundGroup* const bound = exchange_.bound;
-    const std::uint32_t offset = next.group.offset;
+    const std::uint32_t offset = next.group.offset & exchange_.offset_mask;
     const bool binds =
         bound != nullptr && (bound->handle != next.group.handle || bound->offset != offset);
     // Two groups may hold the same textures, which only their contents can tell.
@@ -267,6 +267,8 @@ class DrawState final : public FrameResource {
     bool compares_contents = false;
     /// Whether the command that binds the record can bind that group too.
     bool pairs_with_record = false;
+    /// It is 0 if the program does not read the block at the group's offset.
+    std::uint32_t offset_mask = UINT32_MAX;
   };
 
   FERRY_DETAIL_INLINE void note_applied(const MaterialVersion* material, bool is_argument) {

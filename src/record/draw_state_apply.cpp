@@ -54,12 +54,16 @@ bool DrawState::apply_groups() {
       continue;
     }
     BoundGroup& bound = bound_[number];
+    // An offset that the program does not read would keep equal groups apart in a sorted batch.
+    const std::uint32_t offset = use.reads_a_block ? own->offset : 0;
     if (bound.owner != nullptr && bound.group == &group &&
+        (!use.reads_a_block || bound.offset == offset) &&
         own->binds_like(bound.owner->groups[group.index], use))
       continue;
+    bound = {nullptr, material_, &group, own->handle, offset, own->hash};
+    if (group.dynamic_count > 1) bound.offset = own->offset;
     const std::uint32_t* offsets =
-        group.dynamic_count != 0 ? own->contents->offsets.data() : nullptr;
-    bound = {nullptr, material_, &group, own->handle, own->offset, own->hash};
+        group.dynamic_count > 1 ? own->contents->offsets.data() : &bound.offset;
     queue_.bind_group(number, own->handle, offsets, group.dynamic_count,
                       groups_[group.index].run_ends);
   }
@@ -87,6 +91,7 @@ void DrawState::plan_exchange() {
                group.index + 1,
                has_row,
                use != nullptr && !use->reads_a_block && material_->groups[group.index].hash != 0};
+  if (use != nullptr && !use->reads_a_block) exchange_.offset_mask = 0;
   const RecordFormat& record = plan_->record;
   exchange_.pairs_with_record =
       layout_.backend.traits.binds_pairs &&

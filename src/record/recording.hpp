@@ -11,7 +11,7 @@
 
 #include "record/draw_state.hpp"
 #include "record/frame_context.hpp"
-#include "resources/draw_list.hpp"
+#include "resources/gpu_draw_list.hpp"
 
 namespace ferry {
 

@@ -216,6 +216,8 @@ void Recording::draw_groups(const DrawListState& list, const PipelineChoice& cho
   }
   if (auto current = list.check_current(backend_); !current)
     return static_cast<void>(stop(current.error()));
+  if (auto renders = context_.encoder->check_renders(); !renders)
+    return static_cast<void>(stop(renders.error()));
   if (is_empty || (!list.has_pipelines() && !can_draw(list))) return;
 
   auto layout_after = state_ != nullptr ? state_->layout().held.lock() : nullptr;
@@ -234,7 +236,8 @@ void Recording::draw_groups(const DrawListState& list, const PipelineChoice& cho
     if (has_error()) break;
     if (!is_drawn) continue;
     if (std::exchange(geometry, key.geometry) != key.geometry) {
-      for (const auto& [slot, value] : list.geometry(geometry)) set_state(StateSlot{slot}, value);
+      for (const auto& [slot, value, reference] : list.geometry(geometry))
+        set_state(StateSlot{slot}, value);
     }
     draw_group(list, group, must_walk);
   }
@@ -360,6 +363,37 @@ void Recording::dispatch_into(GpuDrawListState& chosen, const Address& block, co
   };
   if (!accepts(detail::Call::dispatch, "dispatch_into")) return;
   if (auto done = fill(); !done) stop(done.error());
+}
+
+void AnyCommands::bind(Address where, const DrawList& list) {
+  if (recording_ == nullptr) return;
+  const DrawListState& own = *detail::Access::state(list);
+  if (auto ordered = own.check_readable_by_shaders(); !ordered)
+    return static_cast<void>(recording_->stop(ordered.error()));
+  if (DrawState* state = recording_->state_for("bind")) state->bind(where, own.draws);
+}
+
+void AnyCommands::draw(const DrawList& list) {
+  if (recording_ != nullptr) recording_->draw(*detail::Access::state(list));
+}
+
+void AnyCommands::draw(const GpuDrawList& list) {
+  if (recording_ != nullptr) recording_->draw(*detail::Access::state(list));
+}
+
+void AnyCommands::draw_chosen(const DrawList& list,
+                              const std::function<AnyDrawPipeline(std::uint64_t)>& choose) {
+  if (recording_ == nullptr) return;
+  recording_->draw_groups(*detail::Access::state(list), [&choose](Handle own) {
+    AnyDrawPipeline chosen = choose(own);
+    return std::move(detail::Access::state(chosen));
+  });
+}
+
+void AnyCommands::dispatch_values(GpuDrawList& list, const Address& block, const Groups& groups,
+                                  std::span<const detail::Value> values) {
+  if (recording_ != nullptr)
+    recording_->dispatch_into(*detail::Access::state(list), block, groups, values);
 }
 
 }  // namespace ferry

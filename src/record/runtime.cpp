@@ -220,6 +220,21 @@ Result<void> AnyContext::fill_table(const AnyLayout& program, const Address& blo
   return {};
 }
 
+Result<DrawList> AnyContext::draw_list(const AnyLayout& program, const AnyRows& table,
+                                       Order order) const {
+  using detail::Access;
+  auto state = DrawListState::create(Access::layout(program), Access::state(table), order,
+                                     runtime_->store());
+  if (!state) return state.error();
+  return Access::make<DrawList>(*std::move(state));
+}
+
+Result<GpuDrawList> AnyContext::gpu_draw_list(const DrawList& list) const {
+  auto state = GpuDrawListState::create(detail::Access::state(list), runtime_->store());
+  if (!state) return state.error();
+  return detail::Access::make<GpuDrawList>(*std::move(state));
+}
+
 AnyFrame::AnyFrame(std::shared_ptr<Runtime> runtime, FrameNumber number, FrameNumber last_finished)
     : runtime_(std::move(runtime)), number_(number) {
   if (auto begun = runtime_->begin_frame(number, last_finished); !begun) error_ = begun.error();

@@ -48,6 +48,11 @@ struct DeviceTraits {
   bool merges_meshes = false;
   std::uint32_t most_indirect_draws = 1;
   bool counts_indirect_draws = false;
+  /// The name of the feature, if it is off, without which an indirect command has no first
+  /// instance.
+  const char* lacks_first_instance = nullptr;
+  /// Whether fill_with_zeros() takes effect before all commands that are yet to be submitted.
+  bool fills_before_commands = false;
 };
 
 /// A piece of the state that a draw needs, besides its bindings.
@@ -132,10 +137,14 @@ class CommandEncoder {
   }
   virtual void draw(detail::PackedMesh mesh, std::uint32_t first_instance,
                     std::uint32_t instances) = 0;
+  virtual void draw_indirect(const IndirectDraws& draws) = 0;
   virtual void dispatch(const Groups& groups) = 0;
+  virtual void fill_with_zeros(const Page& page, std::uint32_t size) = 0;
   virtual void copy(const Page& from, const Page& to, std::span<const CopyRegion> regions) = 0;
   /// Orders all accesses of the work `before` with all of that `after`, if the API does not.
   virtual void barrier(Work /*before*/, Work /*after*/) {}
+  /// Fails with wrong_order if it is known to be outside a render pass.
+  [[nodiscard]] virtual Result<void> check_renders() const { return {}; }
   /// Called when the recorder ends, after its pages were published.
   virtual void end() {}
 
@@ -148,8 +157,6 @@ class CommandEncoder {
   }
   /// Whether the driver would get an indirect draw right, in the state that was recorded.
   [[nodiscard]] virtual bool can_draw_indirect(Mesh::Source /*source*/) const { return true; }
-  virtual void draw_indirect(const IndirectDraws& /*draws*/) { assert(false); }
-  virtual void fill_with_zeros(const Page& /*page*/, std::uint32_t /*size*/) { assert(false); }
 };
 
 /// Something that a FrameContext keeps from frame to frame.

@@ -12,7 +12,6 @@
 namespace ferry {
 
 FERRY_FIELDS(DrawLink, record, material);
-FERRY_FIELDS(ListedDraw, count, instances, first, base, first_instance, row);
 
 namespace {
 
@@ -45,7 +44,7 @@ bool has_indices(const detail::ListedGeometry& geometry) {
 }
 
 Result<void> check_buffers(const detail::ListedGeometry& geometry, bool needs_indices) {
-  for (const auto& [slot, value] : geometry) {
+  for (const auto& [slot, value, reference] : geometry) {
     if (value[0] != 0) continue;
     return fail(ErrorCode::invalid_argument, "the geometry has a null ",
                 StateSlot{slot} == StateSlot::index_buffer
@@ -109,7 +108,8 @@ std::size_t DrawListState::Hash::operator()(const detail::ListedPipeline& pipeli
 
 std::size_t DrawListState::Hash::operator()(const detail::ListedGeometry& geometry) const {
   std::size_t hash = 0;
-  for (const auto& [slot, value] : geometry) hash = hash_of_words({hash, value[0], value[1]});
+  for (const auto& [slot, value, reference] : geometry)
+    hash = hash_of_words({hash, value[0], value[1]});
   return hash;
 }
 
@@ -356,7 +356,7 @@ Result<void> DrawListState::write_place(std::uint32_t place) {
   if (entries_.exists(place)) {
     const Entry listed = entry(place);
     if (auto converted = convert(listed.material); !converted) return converted;
-    draw = ListedDraw::of(listed.mesh, instance_of(place), 1, listed.row.index);
+    draw = listed_draw(listed.mesh, instance_of(place), 1, listed.row.index);
     link = link_of(listed);
   }
   drawn_.assign(place, entries_.exists(place));
@@ -453,64 +453,5 @@ Result<std::uint32_t> DrawList::replace(const AnyDrawGeometry& before,
 bool DrawList::contains(DrawHandle draw) const { return state_->entries().contains(draw.place); }
 std::uint32_t DrawList::size() const { return state_->entries().size(); }
 std::uint32_t DrawList::extent() const { return state_->entries().extent(); }
-
-Result<void> GpuDrawListState::check_fits(const Resource& block) const {
-  if (block.kind == ResourceKind::storage_block && block.block->members.size() == 2) {
-    const ShaderMember& count = block.block->members.front();
-    const ShaderMember& draws = block.block->members.back();
-    if (same_layout(count.type, {.scalar = Scalar::u32}) && draws.offset == draws_offset &&
-        draws.type.kind == ShaderType::Kind::array && draws.type.count == 0 &&
-        draws.type.stride == sizeof(ListedDraw) &&
-        same_layout(draws.type.element(), list->draws->format().row))
-      return {};
-  }
-  return fail(ErrorCode::type_mismatch, to_string(block),
-              " can't take a GpuDrawList, which is a std430 storage block of { uint count; Draw "
-              "draws[]; } with struct Draw { uint count, instances, first, base, first_instance, "
-              "row; }");
-}
-
-bool GpuDrawListState::draws_by_count() const {
-  const DeviceTraits& traits = store_->backend().traits;
-  return traits.counts_indirect_draws && room() <= traits.most_indirect_draws;
-}
-
-Result<Placement> GpuDrawListState::begin_writing(FrameNumber frame, CommandEncoder& encoder) {
-  written_in_.reset();
-  const std::uint32_t size = draws_offset + room() * std::uint32_t{sizeof(ListedDraw)};
-  if (const std::uint32_t range = store_->backend().limits.storage.max_range; size > range) {
-    return fail(ErrorCode::limit_exceeded, "a GpuDrawList of ", room(), " places takes ", size,
-                " bytes, and the device's range is ", range);
-  }
-  if (!buffer_ || buffer_->page.size < size) {
-    auto larger = store_->create_page(std::bit_ceil(size), PageUse::device,
-                                      text("chosen ", list->entries().name()));
-    if (!larger) return within(larger.error(), "a GpuDrawList");
-    buffer_ = *std::move(larger);
-  }
-  buffer_->use_in(frame);
-  encoder.barrier(CommandEncoder::Work::any, CommandEncoder::Work::transfers);
-  encoder.fill_with_zeros(buffer_->page, draws_by_count() ? draws_offset : size);
-  encoder.barrier(CommandEncoder::Work::transfers, CommandEncoder::Work::any);
-  return Placement{&buffer_->page, 0, size};
-}
-
-void GpuDrawListState::end_writing(CommandEncoder& encoder) {
-  encoder.barrier(CommandEncoder::Work::dispatches, CommandEncoder::Work::any);
-  written_in_ = epoch();
-}
-
-Result<void> GpuDrawListState::check_written() const {
-  if (written_in_ == epoch()) return {};
-  return fail(ErrorCode::upload_pending, "the GpuDrawList of table '", list->table->rows.name(),
-              "' was not given to dispatch_into()",
-              written_in_ ? " since its list changed or a frame was abandoned" : "");
-}
-
-IndirectDraws GpuDrawListState::commands(FrameNumber frame, Mesh::Source source) const {
-  buffer_->use_in(frame);
-  return {source, &buffer_->page,     draws_offset,
-          room(), sizeof(ListedDraw), draws_by_count() ? std::optional(0U) : std::nullopt};
-}
 
 }  // namespace ferry

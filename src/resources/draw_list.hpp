@@ -1,4 +1,4 @@
-// What stands behind a DrawList and a GpuDrawList.
+// What stands behind a DrawList.
 #pragma once
 
 #include <ferry/resources/draw_list.hpp>
@@ -19,22 +19,12 @@
 
 namespace ferry {
 
-/// One place of a list as the GPU has it: an indirect command of either kind, and its row.
-struct ListedDraw {
-  std::uint32_t count;
-  std::uint32_t instances;
-  std::uint32_t first;
-  std::uint32_t base;
-  std::uint32_t first_instance;
-  std::uint32_t row;
-
-  static ListedDraw of(const Mesh& mesh, std::uint32_t first_instance, std::uint32_t instances,
-                       std::uint32_t row) {
-    const bool is_indexed = mesh.source == Mesh::Source::indices;
-    const auto base = is_indexed ? static_cast<std::uint32_t>(mesh.vertex_offset) : first_instance;
-    return {mesh.count, instances, mesh.first, base, first_instance, row};
-  }
-};
+inline ListedDraw listed_draw(const Mesh& mesh, std::uint32_t first_instance,
+                              std::uint32_t instances, std::uint32_t row) {
+  const bool is_indexed = mesh.source == Mesh::Source::indices;
+  const auto base = is_indexed ? static_cast<std::uint32_t>(mesh.vertex_offset) : first_instance;
+  return {mesh.count, instances, mesh.first, base, first_instance, row};
+}
 
 /// Says what to draw with in place of one of a list's pipelines; an empty one leaves its draws out.
 using PipelineChoice = std::function<detail::ListedPipeline(Handle own)>;
@@ -234,43 +224,6 @@ class DrawListState {
   /// The draws that differ so from the draw before.
   PlaceSet other_sources_;
   PlaceSet other_windows_;
-};
-
-/// A buffer with a count, and then a ListedDraw for each place of a list.
-class GpuDrawListState {
- public:
-  GpuDrawListState(std::shared_ptr<const DrawListState> picked_from,
-                   std::shared_ptr<ResourceStore> store)
-      : list(std::move(picked_from)), store_(std::move(store)) {}
-
-  /// Fails with type_mismatch unless a shader's `block` is laid out as the buffer is.
-  [[nodiscard]] Result<void> check_fits(const Resource& block) const;
-
-  /// Records the commands that empty it, for a dispatch to fill. Requires that the list is current.
-  Result<Placement> begin_writing(FrameNumber frame, CommandEncoder& encoder);
-  void end_writing(CommandEncoder& encoder);
-
-  /// Fails unless it was written since the list last changed.
-  [[nodiscard]] Result<void> check_written() const;
-  /// What was written, which `frame` then uses.
-  IndirectDraws commands(FrameNumber frame, Mesh::Source source) const;
-
-  const std::shared_ptr<const DrawListState> list;
-
- private:
-  static constexpr std::uint32_t draws_offset = sizeof(std::uint32_t);
-
-  [[nodiscard]] std::uint32_t room() const { return list->entries().extent(); }
-  /// If not, every command is drawn, and those past the count are zeros.
-  [[nodiscard]] bool draws_by_count() const;
-  /// Changes when what was written may no longer hold, or may never have been submitted.
-  [[nodiscard]] std::pair<std::uint64_t, std::uint64_t> epoch() const {
-    return {list->entries().revision, store_->deletions().abandoned_frames()};
-  }
-
-  std::shared_ptr<ResourceStore> store_;
-  std::shared_ptr<const LastingPage> buffer_;
-  std::optional<std::pair<std::uint64_t, std::uint64_t>> written_in_;
 };
 
 }  // namespace ferry

@@ -83,9 +83,8 @@ void DrawListState::write_commands() {
     if (commands.owner_of(command) == no_id || !table->backend().traits.merges_meshes) continue;
     const std::span<const std::uint32_t> places = groups_->instances.members(command);
     const Entry first = entry(places.front());
-    const ListedDraw draw =
-        ListedDraw::of(first.mesh, first_instance(command),
-                       static_cast<std::uint32_t>(places.size()), first.row.index);
+    const ListedDraw draw = listed_draw(first.mesh, first_instance(command),
+                                        static_cast<std::uint32_t>(places.size()), first.row.index);
     draws->rows.put(commands.slot_of(command), &draw);
   }
   commands.outdated.clear();

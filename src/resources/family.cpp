@@ -72,4 +72,17 @@ Result<void> check_open(const std::shared_ptr<const FamilyLayout>& layout, const
               "what program() or family() made takes no more programs; use Context::layout()");
 }
 
+Result<void> check_reloads_alone(const std::shared_ptr<const FamilyLayout>& layout,
+                                 const Backend& backend) {
+  if (auto own = check_owner(layout, backend); !own || layout->program_count <= 1) return own;
+  return fail(ErrorCode::invalid_argument, "the program is one of ", layout->program_count,
+              " that share a layout; give all of them to reload_family()");
+}
+
+Result<void> check_reloads_together(const std::shared_ptr<const FamilyLayout>& layout,
+                                    const Backend& backend) {
+  if (auto own = check_owner(layout, backend); !own || !layout->is_open) return own;
+  return fail(ErrorCode::invalid_argument, "the programs of a layout() are reloaded one by one");
+}
+
 }  // namespace ferry

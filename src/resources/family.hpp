@@ -104,4 +104,11 @@ Result<void> check_owner(const std::shared_ptr<const FamilyLayout>& program,
 /// The same, and unless programs can be added to it.
 Result<void> check_open(const std::shared_ptr<const FamilyLayout>& layout, const Backend& backend);
 
+/// These two are check_owner() for Context::reload() and reload_family(), each of which refuses
+/// the other's programs.
+Result<void> check_reloads_alone(const std::shared_ptr<const FamilyLayout>& layout,
+                                 const Backend& backend);
+Result<void> check_reloads_together(const std::shared_ptr<const FamilyLayout>& layout,
+                                    const Backend& backend);
+
 }  // namespace ferry

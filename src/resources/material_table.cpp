@@ -22,10 +22,9 @@ Result<void> MaterialTable::grow(MaterialRows& rows, ResourceStore& store) const
   if (!made) return made.error();
   std::shared_ptr<MaterialBuffer> larger = *std::move(made);
   if (rows.buffer) {
-    larger->write(0, rows.bytes, {});
-    larger->copy_textures(*rows.buffer);
+    if (larger->textures_) larger->textures_->copy(*rows.buffer->textures_);
+    if (auto written = larger->write(0, rows.bytes, {}); !written) return written;
   }
-  if (auto published = larger->publish(); !published) return published;
   const DeletionQueue::Time born = std::exchange(rows.buffer_born, store.deletions().now());
   rows.current.store(larger.get(), std::memory_order_release);
   if (auto old = std::exchange(rows.buffer, std::move(larger)))
@@ -51,28 +50,13 @@ Result<std::unique_ptr<MaterialBuffer>> MaterialTable::create_buffer(std::uint32
   return buffer;
 }
 
-void MaterialBuffer::write(std::uint32_t row, std::span<const std::byte> bytes,
-                           std::span<const Descriptor> textures) {
-  const std::uint32_t offset = row * stride_;
-  detail::copy_vectors(page_.page.bytes + offset, bytes.data(), bytes.size());
-  written_begin_ = std::min(written_begin_, offset);
-  written_end_ = std::max(written_end_, offset + static_cast<std::uint32_t>(bytes.size()));
+Result<void> MaterialBuffer::write(std::uint32_t row, std::span<const std::byte> bytes,
+                                   std::span<const Descriptor> textures) {
   if (!textures.empty())
     textures_->write(row * static_cast<std::uint32_t>(textures.size()), textures, textures);
-}
-
-void MaterialBuffer::copy_textures(const MaterialBuffer& smaller) {
-  if (textures_) textures_->copy(*smaller.textures_);
-}
-
-Result<void> MaterialBuffer::publish() {
-  if (written_begin_ == UINT32_MAX) return {};
   if (textures_) textures_->publish();
-  if (const auto flushed = memory_.publish(page_.page, written_begin_, written_end_); !flushed)
-    return flushed.error();
-  written_begin_ = UINT32_MAX;
-  written_end_ = 0;
-  return {};
+  return memory_.write({&page_.page, row * stride_, static_cast<std::uint32_t>(bytes.size())},
+                       bytes.data());
 }
 
 MaterialRow::~MaterialRow() {
@@ -109,8 +93,7 @@ Result<std::shared_ptr<const MaterialRow>> MaterialTable::add(std::span<std::byt
                 sizeof element);
   }
   std::ranges::copy(bytes, &rows->bytes[*index * bytes.size()]);
-  rows->buffer->write(*index, bytes, textures);
-  if (auto published = rows->buffer->publish(); !published) return published.error();
+  if (auto written = rows->buffer->write(*index, bytes, textures); !written) return written.error();
   return row;
 }
 

@@ -27,12 +27,10 @@ class MaterialBuffer {
   /// It is 0 in a table without textures.
   [[nodiscard]] Handle textures() const { return textures_ ? textures_->handle() : 0; }
 
-  /// `bytes` may be those of several rows, if there are no `textures`.
-  void write(std::uint32_t row, std::span<const std::byte> bytes,
-             std::span<const Descriptor> textures);
-  void copy_textures(const MaterialBuffer& smaller);
-  /// Makes what was written visible to the GPU.
-  Result<void> publish();
+  /// `bytes` may be those of several rows, if there are no `textures`. The GPU sees them from the
+  /// end of the next recorder on.
+  Result<void> write(std::uint32_t row, std::span<const std::byte> bytes,
+                     std::span<const Descriptor> textures);
 
  private:
   friend class MaterialTable;
@@ -42,9 +40,6 @@ class MaterialBuffer {
   std::unique_ptr<BindlessArray> textures_;
   std::uint32_t stride_;
   std::uint32_t size_class_;
-  /// The bytes written since publish().
-  std::uint32_t written_begin_ = UINT32_MAX;
-  std::uint32_t written_end_ = 0;
 };
 
 /// The rows that a material table has in use. They own it, so its memory goes with the last of

@@ -5,7 +5,7 @@ namespace ferry {
 ResourceStore::ResourceStore(std::shared_ptr<Backend> backend, const MemoryOptions& options)
     : backend_(std::move(backend)),
       options_(options),
-      pages_(*backend_, PageUse::stream, "material table", [this] { release_spare_(); }),
+      pages_(*backend_, PageUse::slots, "material table", [this] { release_spare_(); }),
       slot_pages_(*backend_, PageUse::slots, "materials", nullptr),
       slots_(slot_pages_, options_, backend_->traits.slot_alignment) {}
 

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <numeric>
 
+#include "align.hpp"
 #include "message.hpp"
 
 namespace ferry {
@@ -322,8 +323,12 @@ void TableState::record_moves(const Uploaded& next, UploadContext& context) cons
   regions.clear();
   for (std::uint32_t row = 0; row < end; ++row) {
     for (const auto& [from, to, size] : moves) {
+      // Where a copy must be of whole words, only the stride differs between two layouts.
+      const std::uint32_t lead = from % backend().traits.size_multiple;
       if (!rows.changed.contains(row))
-        regions.push_back({row * this->format().stride + from, row * format.stride + to, size});
+        regions.push_back({row * this->format().stride + from - lead,
+                           row * format.stride + to - lead,
+                           align_up(lead + size, backend().traits.size_multiple)});
     }
     if (regions.empty() || (regions.size() < regions_per_command && row + 1 != end)) continue;
     context.encoder.copy(uploaded_.buffer->page, next.buffer->page, regions);

@@ -142,12 +142,8 @@ Result<Program> Context::program(const Layout& layout, const ProgramCode& code) 
 
 Result<Program> Context::reload(const Program& program, std::vector<ShaderCode> stages) const {
   const auto& layout = Access::layout(program);
-  if (auto own = check_owner(layout, runtime_->backend()); !own) return own.error();
+  if (auto own = check_reloads_alone(layout, runtime_->backend()); !own) return own.error();
   const ProgramCode code(Access::plan(program)->use.drawn_by, std::move(stages));
-  if (layout->program_count > 1) {
-    return fail(ErrorCode::invalid_argument, "the program is one of ", layout->program_count,
-                " that share a layout; give all of them to reload_family()");
-  }
   if (!layout->is_open) {
     const auto programs = reload_family(program, {code});
     if (!programs) return programs.error();
@@ -174,9 +170,7 @@ Result<Program> Context::reload(const Program& program, std::vector<ShaderCode> 
 Result<std::vector<Program>> Context::reload_family(
     const Program& member, const std::vector<ProgramCode>& programs) const {
   const auto& layout = Access::layout(member);
-  if (auto own = check_owner(layout, runtime_->backend()); !own) return own.error();
-  if (layout->is_open)
-    return fail(ErrorCode::invalid_argument, "the programs of a layout() are reloaded one by one");
+  if (auto own = check_reloads_together(layout, runtime_->backend()); !own) return own.error();
   const std::lock_guard lock(layout->family->reloading);
   return make_programs(programs, layout->family, layout->family->newest().get(), {});
 }
@@ -210,26 +204,6 @@ Result<void> Context::make_material(const Layout& program, const std::vector<Bin
                                     Material& material) const {
   return MaterialVersion::create(Access::layout(program), *runtime_->store(), erase_all(objects),
                                  values, material);
-}
-
-Result<DrawList> Context::draw_list(const Layout& program, const AnyTable& table,
-                                    Order order) const {
-  auto state = DrawListState::create(Access::layout(program), Access::state(table), order,
-                                     runtime_->store());
-  if (!state) return state.error();
-  return Access::make<DrawList>(*std::move(state));
-}
-
-Result<GpuDrawList> Context::gpu_draw_list(const DrawList& list) const {
-  const VulkanBackend& backend = VulkanBackend::of(runtime_->backend());
-  if (auto own = Access::state(list)->table->check_usable_by(backend); !own) return own.error();
-  if (auto ordered = Access::state(list)->check_readable_by_shaders(); !ordered)
-    return ordered.error();
-  if (!backend.device().enabled.draw_indirect_first_instance)
-    return fail(ErrorCode::unsupported,
-                "a GpuDrawList needs drawIndirectFirstInstance, which is not enabled");
-  return Access::make<GpuDrawList>(
-      std::make_shared<GpuDrawListState>(Access::state(list), runtime_->store()));
 }
 
 Result<SetLayout> Context::adopt_layout(VkDescriptorSetLayout layout,

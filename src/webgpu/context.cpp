@@ -34,14 +34,7 @@ class WebGpuBackend final : public BufferMemory {
   Result<std::shared_ptr<const LastingGroup>> create_group(const FamilyLayout& layout,
                                                            const GroupLayout& group,
                                                            const GroupContents& contents) override {
-    struct OwnedGroup : LastingGroup {
-      Ref<WGPUBindGroup> owner;
-    };
-    auto made =
-        WebGpuLayout::of(layout).group_layouts[group.index].create_group(device(), contents);
-    if (!made) return fail(ErrorCode::driver_failure, "wgpuDeviceCreateBindGroup failed");
-    return std::shared_ptr<const LastingGroup>(
-        std::make_shared<OwnedGroup>(OwnedGroup{{erase_handle(made.get())}, std::move(made)}));
+    return WebGpuLayout::of(layout).group_layouts[group.index].share_group(device(), contents);
   }
 };
 
@@ -52,17 +45,16 @@ std::vector<ObjectBinding> erase_all(const std::vector<Binding>& objects) {
   return erased;
 }
 
-/// `members` takes the layout's programs.
+/// Publishes the layout of `programs`, which `members` then has.
 Result<std::shared_ptr<const FamilyLayout>> make_layout(
-    const Runtime& runtime, const LayoutInfo& info, const FamilyOptions& options,
-    std::span<const ProgramCode> programs,
+    const Runtime& runtime, const std::shared_ptr<Family>& family,
+    std::span<const ProgramCode> programs, const std::vector<Binding>& defaults,
     std::vector<std::shared_ptr<const ProgramState>>& members) {
-  const auto draft =
-      WebGpuLayout::create(runtime.shared_backend(), runtime.rules(), info, options, programs);
+  const auto draft = WebGpuLayout::create(family, runtime.rules(), programs);
   if (!draft) return draft.error();
   members = std::move((*draft)->programs);
-  auto layout = (*draft)->family->publish(*draft, erase_all(options.defaults));
-  if (layout) runtime.log_routes(options.name, (*layout)->routes);
+  auto layout = family->publish(*draft, erase_all(defaults));
+  if (layout) runtime.log_routes(WebGpuFamily::of(*family).name, (*layout)->routes);
   return layout;
 }
 
@@ -91,9 +83,38 @@ Result<std::vector<Program>> Context::family(const std::vector<ProgramCode>& pro
                                              const std::vector<BlockDeclaration>& blocks,
                                              const std::vector<ResourceDeclaration>& resources,
                                              const FamilyOptions& options) const {
+  const auto family =
+      WebGpuFamily::create(runtime_->shared_backend(), {blocks, resources}, options);
+  if (!family) return family.error();
+  return make_programs(programs, *family, options.defaults);
+}
+
+Result<Program> Context::reload(const Program& program, std::string wgsl,
+                                std::vector<std::string> entry_points) const {
+  const auto& layout = detail::Access::layout(program);
+  if (auto own = check_reloads_alone(layout, runtime_->backend()); !own) return own.error();
+  const WebGpuProgram& old = WebGpuProgram::of(*program.state_);
+  if (entry_points.empty()) entry_points = old.named_entry_points;
+  const ProgramCode code(old.plan->use.drawn_by, std::move(wgsl), std::move(entry_points));
+  if (layout->is_open) return this->program(program, code);
+  const auto programs = reload_family(program, {code});
+  if (!programs) return programs.error();
+  return programs->front();
+}
+
+Result<std::vector<Program>> Context::reload_family(
+    const Program& member, const std::vector<ProgramCode>& programs) const {
+  const auto& layout = detail::Access::layout(member);
+  if (auto own = check_reloads_together(layout, runtime_->backend()); !own) return own.error();
+  return make_programs(programs, layout->family, {});
+}
+
+Result<std::vector<Program>> Context::make_programs(const std::vector<ProgramCode>& programs,
+                                                    const std::shared_ptr<Family>& family,
+                                                    const std::vector<Binding>& defaults) const {
   if (programs.empty()) return fail(ErrorCode::invalid_argument, "a family needs a program");
   std::vector<std::shared_ptr<const ProgramState>> states;
-  const auto layout = make_layout(*runtime_, {blocks, resources}, options, programs, states);
+  const auto layout = make_layout(*runtime_, family, programs, defaults, states);
   if (!layout) return layout.error();
   std::vector<Program> members;
   members.reserve(states.size());
@@ -103,7 +124,9 @@ Result<std::vector<Program>> Context::family(const std::vector<ProgramCode>& pro
 
 Result<Layout> Context::layout(const LayoutInfo& info, const FamilyOptions& options) const {
   std::vector<std::shared_ptr<const ProgramState>> none;
-  const auto layout = make_layout(*runtime_, info, options, {}, none);
+  const auto family = WebGpuFamily::create(runtime_->shared_backend(), info, options);
+  if (!family) return family.error();
+  const auto layout = make_layout(*runtime_, *family, {}, options.defaults, none);
   if (!layout) return layout.error();
   return Layout(*layout, nullptr);
 }

@@ -125,7 +125,7 @@ TEST_F(CErrors, StopARecorderAndComeFromFinish) {
       {"no Vulkan program", [](auto* pass) { ferry_vk_use(pass, nullptr, VK_NULL_HANDLE); }},
       {"no Vulkan table", [](auto* pass) { ferry_vk_upload_table(pass, nullptr); }},
       {"no Vulkan list", [](auto* pass) { ferry_vk_upload_list(pass, nullptr); }},
-      {"no Vulkan list", [](auto* pass) { ferry_vk_draw_list(pass, nullptr); }}};
+      {"no list", [](auto* pass) { ferry_draw_list(pass, nullptr); }}};
   for (const auto& mistake : mistakes) {
     SCOPED_TRACE(mistake.first);
     const Picture picture = batch(made, [&](FerryRecorder* pass) {
@@ -169,7 +169,7 @@ void call_everything(FerryRecorder* pass, const CPipeline& pipeline, const Ferry
   EXPECT_FALSE(ferry_prepare(pass, &argument, 1));
   ferry_vk_upload_table(pass, nullptr);
   ferry_vk_upload_list(pass, nullptr);
-  ferry_vk_draw_list(pass, nullptr);
+  ferry_draw_list(pass, nullptr);
   ferry_flush(pass);
   ferry_forget_bindings(pass);
   ferry_end_batch(pass);
@@ -204,8 +204,7 @@ TEST(CNull, EveryCallRefusesArgumentsOfZeros) {
       ferry_list_erase, ferry_list_replace, ferry_frame_begin, ferry_frame_abandon, ferry_get,
       ferry_finish, ferry_vk_context_create, ferry_vk_layout_create, ferry_vk_program_add,
       ferry_vk_program_create, ferry_vk_program_reload, ferry_vk_create_graphics_pipeline,
-      ferry_vk_create_compute_pipeline, ferry_vk_material_bind, ferry_vk_list_create,
-      ferry_vk_record);
+      ferry_vk_create_compute_pipeline, ferry_vk_material_bind, ferry_list_create, ferry_vk_record);
   const FerryVkContextInfo no_device{};
   expect_refusal(FERRY_INVALID_ARGUMENT, {}, ferry_vk_context_create, &no_device);
   std::size_t count = 1;
@@ -241,7 +240,8 @@ TEST_F(CErrors, GoodHandlesWithNullPointersAreRefused) {
   refused("no object", ferry_vk_material_bind, material.get(), path("albedo"), nullptr);
   refused("no path", ferry_table_create, layout, FerryAddress{});
   refused("no place", ferry_table_insert, table.get(), nullptr);
-  refused("no Vulkan table", ferry_vk_list_create, layout, nullptr);
+  refused("no table", ferry_list_create, layout, nullptr, FERRY_ORDER_ANY);
+  refused("FerryOrder", ferry_list_create, layout, table.get(), 2U);
   refused("null command buffer", ferry_vk_record, frame.get(), nullptr);
 }
 

@@ -29,7 +29,7 @@ TEST_F(CLists, OfAnyOrderDrawWithTheirOwnPipelinesAndGeometry) {
 
   const auto table = c_table(made.layout(), "object");
   const auto list =
-      c_create(ferry_list_destroy, ferry_vk_list_create_any_order, made.layout(), table.get());
+      c_create(ferry_list_destroy, ferry_list_create, made.layout(), table.get(), FERRY_ORDER_ANY);
   const auto material = c_material(made.layout());
   FerryRow row{};
   FerryListDraw draw{};
@@ -51,7 +51,7 @@ TEST_F(CLists, OfAnyOrderDrawWithTheirOwnPipelinesAndGeometry) {
            })
         .front();
   };
-  const auto plainly = [&](FerryRecorder* pass) { ferry_vk_draw_list(pass, list.get()); };
+  const auto plainly = [&](FerryRecorder* pass) { ferry_draw_list(pass, list.get()); };
   const Row once{{1, 2, 3, 9}, {7, 0, 0, 0}};
   const Row twice{{2, 4, 6, 18}, {7, 0, 0, 0}};
   const Picture first = shot(plainly);
@@ -91,8 +91,8 @@ TEST_F(CLists, OfAnyOrderDrawWithTheirOwnPipelinesAndGeometry) {
                  list.get(), &whole, &lacking, nullptr);
   expect_refusal(FERRY_INVALID_ARGUMENT, {"no geometry"}, ferry_vk_list_insert, list.get(), &before,
                  nullptr, mesh, nullptr, row, nullptr);
-  expect_zeros_refused(ferry_vk_list_create_any_order, ferry_vk_list_insert, ferry_vk_list_set,
-                       ferry_vk_list_replace_pipeline, ferry_vk_list_replace_geometry);
+  expect_zeros_refused(ferry_vk_list_insert, ferry_vk_list_set, ferry_vk_list_replace_pipeline,
+                       ferry_vk_list_replace_geometry);
 }
 
 }  // namespace

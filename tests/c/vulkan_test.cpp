@@ -237,7 +237,8 @@ TEST_F(CVulkan, ALayoutMadeAheadOfItsShadersTakesProgramsAndDefaultTextures) {
 TEST_F(CVulkan, RowsAndListsLastAndFollowEdits) {
   const CPipeline made = usual_pipeline();
   const auto table = c_table(made.layout(), "object");
-  const auto list = c_create(ferry_list_destroy, ferry_vk_list_create, made.layout(), table.get());
+  const auto list = c_create(ferry_list_destroy, ferry_list_create, made.layout(), table.get(),
+                             FERRY_ORDER_AS_GIVEN);
   const auto before = c_material(made.layout());
   const auto after = c_material(made.layout());
   set_gloss(after, 2);
@@ -253,7 +254,7 @@ TEST_F(CVulkan, RowsAndListsLastAndFollowEdits) {
              frame.render([&] {
                made.use_in(pass);
                set_time(pass, 9);
-               ferry_vk_draw_list(pass, list.get());
+               ferry_draw_list(pass, list.get());
                ferry_draw_row(pass, c_triangle, after.get(), table.get(), rows[3]);
              });
            })

@@ -59,11 +59,13 @@ class WebGpuC : public testing::Test {
     return c_create(ferry_frame_destroy, ferry_frame_begin, context.get(), 0, -1);
   }
 
-  /// Uploads any `table`, and runs `body` in a batch, with the camera's time at 100.
-  Picture batch(const std::function<void(FerryRecorder*)>& body, FerryTable* table = nullptr) {
+  /// Uploads any `table` and `list`, and runs `body` in a batch, with the camera's time at 100.
+  Picture batch(const std::function<void(FerryRecorder*)>& body, FerryTable* table = nullptr,
+                FerryList* list = nullptr) {
     Shot shot(rig);
     const auto frame = first_frame();
     if (table != nullptr) c_call(ferry_wgpu_upload_table, frame.get(), shot.encoder(), table);
+    if (list != nullptr) c_call(ferry_wgpu_upload_list, frame.get(), shot.encoder(), list);
     shot.raw_pass([&](WGPURenderPassEncoder encoder) {
       const auto pass =
           c_create(ferry_recorder_destroy, ferry_wgpu_record_render, frame.get(), encoder);
@@ -141,6 +143,58 @@ TEST_F(WebGpuC, GeometryAndScissorsKeepTheirPlaceInABatch) {
   EXPECT_EQ(finished.result, FERRY_SUCCESS) << finished.error.message;
   EXPECT_EQ(picture.row(0, 3), (Words{0, 0, 50}));
   EXPECT_EQ(picture.row(1, 3), (Words{106, 0, 0}));
+}
+
+TEST_F(WebGpuC, AListDrawsWithItsOwnPipelinesAndAReloadedOne) {
+  const auto material = c_material(layout.get());
+  const auto table = c_table(layout.get(), "object");
+  const auto list =
+      c_create(ferry_list_destroy, ferry_list_create, layout.get(), table.get(), FERRY_ORDER_ANY);
+  const Words indices{1, 0};
+  const auto buffer = rig.device.upload(WGPUBufferUsage_Index, std::as_bytes(std::span(indices)));
+  const FerryWgpuDrawPipeline own{program.get(), pipeline.get()};
+  const FerryWgpuDrawGeometry before{.index_buffer = buffer.get(),
+                                     .index_format = WGPUIndexFormat_Uint32};
+  FerryWgpuDrawGeometry after = before;
+  after.index_offset = 4;
+  FerryListDraw listed{};
+  FerryRow row{};
+  for (const Object& value : {Object{0, 5}, Object{1, 6}}) {
+    c_call(ferry_table_insert, table.get(), &row);
+    c_call(ferry_table_set, table.get(), row, by_id(object), FERRY_BYTES, &value, sizeof value);
+    c_call(ferry_wgpu_list_insert, list.get(), &own, &before, FerryMesh{.count = 1}, material.get(),
+           row, &listed);
+  }
+  c_call(ferry_wgpu_list_set, list.get(), listed, &own, &after, FerryMesh{.count = 1},
+         material.get(), row);
+  const auto plainly = [&](FerryRecorder* pass) { ferry_draw_list(pass, list.get()); };
+  EXPECT_EQ(batch(plainly, nullptr, list.get()).column(2), (Words{0, 106}));
+
+  const std::string wgsl = Probe{probe.row, {"object(draw).id * 2u"}}.wgsl();
+  const FerryWgpuShader shader{wgsl.c_str()};
+  const auto next =
+      c_create(ferry_program_destroy, ferry_wgpu_program_reload, program.get(), &shader);
+  const auto doubling = rig.render_pipeline(ferry_wgpu_program_wgsl(next.get()),
+                                            ferry_wgpu_pipeline_layout(layout.get()));
+  FerryWgpuDrawPipeline other{next.get(), doubling.get()};
+  const auto choose = [](void* user, WGPURenderPipeline /*own*/, FerryWgpuDrawPipeline* chosen) {
+    *chosen = *static_cast<const FerryWgpuDrawPipeline*>(user);
+  };
+  EXPECT_EQ(batch([&](FerryRecorder* pass) {
+              ferry_wgpu_draw_list_with(pass, list.get(), choose, &other);
+            }).column(2),
+            (Words{0, 12}));
+
+  std::uint32_t count = 0;
+  c_call(ferry_wgpu_list_replace_pipeline, list.get(), &own, &other, &count);
+  EXPECT_EQ(count, 2U);
+  c_call(ferry_wgpu_list_replace_geometry, list.get(), &before, &after, &count);
+  EXPECT_EQ(count, 1U);
+  EXPECT_EQ(batch(plainly, nullptr, list.get()).column(2), (Words{10, 12}));
+  EXPECT_EQ(finished.result, FERRY_SUCCESS) << finished.error.message;
+  expect_zeros_refused(ferry_wgpu_program_reload, ferry_wgpu_upload_list, ferry_wgpu_list_insert,
+                       ferry_wgpu_list_set, ferry_wgpu_list_replace_pipeline,
+                       ferry_wgpu_list_replace_geometry);
 }
 
 TEST_F(WebGpuC, AProgramOfItsOwnDispatches) {

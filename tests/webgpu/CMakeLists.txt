@@ -10,7 +10,8 @@ ferry_test(webgpu DEVICE
   SOURCES compatibility_test.cpp draws_test.cpp lasting_test.cpp shaders_test.cpp structs_test.cpp
   LIBRARIES ferry_webgpu_rig ferry_test_random glm::glm Threads::Threads)
 ferry_test(webgpu_recorder DEVICE
-  SOURCES layouts_test.cpp merging_test.cpp model_test.cpp recorder_test.cpp
+  SOURCES layouts_test.cpp lists_test.cpp material_table_test.cpp merging_test.cpp model_test.cpp
+    recorder_test.cpp reload_test.cpp
   LIBRARIES ferry_webgpu_rig Threads::Threads)
 if(TARGET ferry_test_costs)
   target_sources(webgpu_recorder_test PRIVATE steady_test.cpp)

@@ -22,7 +22,10 @@ class Devices : public testing::Environment {
         wanted.maxUniformBufferBindingSize = 16 << 10;
       }
     };
-    return made_.try_emplace(kind, wgpu::DeviceOptions{limits, {WGPUFeatureName_ShaderF16}})
+    return made_
+        .try_emplace(kind, wgpu::DeviceOptions{limits,
+                                               {WGPUFeatureName_ShaderF16,
+                                                WGPUFeatureName_IndirectFirstInstance}})
         .first->second;
   }
   void TearDown() override { made_.clear(); }

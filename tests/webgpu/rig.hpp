@@ -94,6 +94,7 @@ class Shot {
   RecordCounts compute(const Pipeline& pipeline,
                        const std::function<void(webgpu::Recorder&)>& body);
   void upload(webgpu::AnyTable& table) { value_of(frame_.upload(encoder(), table)); }
+  void upload(DrawList& list) { value_of(frame_.upload(encoder(), list)); }
 
   /// Throws if WebGPU reports an error.
   Picture submit();

@@ -20,6 +20,12 @@ FERRY_FIELDS(Surface, id);
 inline constexpr std::array<std::uint32_t, 4> reads{0b1111, 0b0001, 0b0111, 0b1001};
 inline constexpr Mesh all_values = points(4);
 
+/// What the program of that number draws for those ids.
+inline Words as_read_by(std::size_t program, Words ids) {
+  for (std::size_t i = 0; i < ids.size(); ++i) ids[i] *= reads.at(program) >> i & 1;
+  return ids;
+}
+
 struct Programs {
   /// The host may draw the last program, unless the route is batch in a family. If `is_open`, the
   /// programs join a layout one by one.

@@ -52,9 +52,11 @@ struct Limits {
   /// Routes that the graphics API has no mechanism for.
   std::vector<Route> absent_routes = {};
   /// Whether the batch route's records take a dynamic uniform buffer, not a storage buffer.
+  /// There is then no material table.
   bool records_are_uniform = false;
-  /// Whether a per-material block on the batch route can be a row of a material table.
-  bool material_tables = true;
+  /// Whether each stage that reads a record needs a material table's links, and not only the vertex
+  /// stage.
+  bool every_stage_reads_links = false;
 };
 
 /// One block that needs a route.

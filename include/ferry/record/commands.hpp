@@ -5,6 +5,7 @@
 #include <ferry/mesh.hpp>
 #include <ferry/plan/declaration.hpp>
 #include <ferry/record/frame_value.hpp>
+#include <ferry/resources/draw_list.hpp>
 #include <ferry/resources/layout.hpp>
 #include <ferry/resources/material.hpp>
 #include <ferry/resources/table.hpp>
@@ -14,6 +15,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <type_traits>
 
@@ -123,6 +125,9 @@ class AnyCommands {
   /// Binds a table to a storage block that is one runtime array, laid out as the table's rows are.
   /// On Vulkan, if a shader writes to it, the barrier before the next read is yours to record.
   void bind(Address where, const AnyRows& table);
+  /// Binds the draws of a list, for a shader to read; see GpuDrawList. Fails with unsupported if
+  /// the list is of Order::any.
+  void bind(Address where, const DrawList& list);
 
   /// Draws one instance of `mesh`. Each of `values` holds for this draw alone, and is one of:
   /// - a value, for the block declared with its type (of several, the one that changes most often);
@@ -165,6 +170,18 @@ class AnyCommands {
     for (std::size_t i = 0; i < each.size(); ++i) draw(mesh, each[i], values...);
   }
 
+  /// The same as `draw(mesh, table[row], material)` for each draw of `list`, and they merge outside
+  /// a batch too. Fails with upload_pending if the list or any row changed since upload().
+  ///
+  /// If the draws have pipelines and geometry of their own, it binds those, and they read what you
+  /// gave after use() of their layout or of any of its programs. Afterwards those values still
+  /// hold, and the layout in use is the same, but no pipeline is: call use() and bind your buffers
+  /// again before your next draw.
+  void draw(const DrawList& list);
+  /// Draws what dispatch_into() last wrote. Fails with upload_pending if the list changed or a
+  /// frame was abandoned since. RecordCounts has its calls as draws, since only the GPU knows more.
+  void draw(const GpuDrawList& list);
+
   AnyCommands(const AnyCommands&) = delete;
   AnyCommands& operator=(const AnyCommands&) = delete;
 
@@ -193,6 +210,12 @@ class AnyCommands {
     }
     return bind_values(groups, std::array<detail::Value, sizeof...(Values)>{erase(values)...});
   }
+
+  /// Draws a list with the pipelines that `choose` gives for the handles of its own.
+  void draw_chosen(const DrawList& list,
+                   const std::function<AnyDrawPipeline(std::uint64_t)>& choose);
+  void dispatch_values(GpuDrawList& list, const Address& block, const Groups& groups,
+                       std::span<const detail::Value> values);
 
   void attach(Recording* recording);
   /// A batch is open either for the scope of a Batch, or from one call to another.

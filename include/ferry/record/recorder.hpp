@@ -114,6 +114,16 @@ class BasicRecorder : public Commands {
     this->template bind_for<detail::Call::dispatch>(&groups, detail::canonical(values)...);
   }
 
+  /// As dispatch(), for a shader that writes the draws of `list` and their count into the storage
+  /// block `block`. The count starts at 0. On Vulkan, barriers order it with all else on its queue.
+  template <class... Values>
+  void dispatch_into(GpuDrawList& list, Address block, const Groups& groups,
+                     const Values&... values) {
+    this->dispatch_values(
+        list, block, groups,
+        std::array<detail::Value, sizeof...(Values)>{this->erase(detail::canonical(values))...});
+  }
+
   /// For a program that is DrawnBy::host: binds all that its next draws or dispatches read, taking
   /// `values` as draw() does. Record your draws if it returns true; if not, finish() says why.
   template <class... Values>

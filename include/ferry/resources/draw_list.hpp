@@ -1,6 +1,7 @@
 // Draws that last across frames, so that an object which does not change costs nothing.
 #pragma once
 
+#include <ferry/layout/describe.hpp>
 #include <ferry/mesh.hpp>
 #include <ferry/resources/material.hpp>
 #include <ferry/resources/row_handle.hpp>
@@ -23,16 +24,25 @@ struct ListedPipeline {
   std::shared_ptr<const FamilyLayout> layout = {};
   const ProgramPlan* plan = nullptr;
   std::uint64_t handle = 0;
+  /// It holds a reference to the pipeline, where the graphics API counts them.
+  std::shared_ptr<const void> reference = {};
 
-  friend bool operator==(const ListedPipeline&, const ListedPipeline&) = default;
+  friend bool operator==(const ListedPipeline& first, const ListedPipeline& second) {
+    return first.layout == second.layout && first.plan == second.plan &&
+           first.handle == second.handle;
+  }
 };
 
 /// The arguments of the command that binds a vertex or an index buffer.
 struct ListedBuffer {
   std::uint32_t slot = 0;
   std::array<std::uint64_t, 3> value = {};
+  /// It is as in ListedPipeline.
+  std::shared_ptr<const void> reference = {};
 
-  friend bool operator==(const ListedBuffer&, const ListedBuffer&) = default;
+  friend bool operator==(const ListedBuffer& first, const ListedBuffer& second) {
+    return first.slot == second.slot && first.value == second.value;
+  }
 };
 
 /// It is sorted by slot.
@@ -41,8 +51,7 @@ using ListedGeometry = std::vector<ListedBuffer>;
 }  // namespace detail
 
 /// A program and a pipeline that was created from it, as a recorder's use() takes them. It is the
-/// base of vk::DrawPipeline. A value, which keeps the program's layout alive; the pipeline stays
-/// yours.
+/// base of each API's DrawPipeline. A value, which keeps the program's layout alive.
 class AnyDrawPipeline {
  protected:
   friend struct detail::Access;
@@ -50,8 +59,8 @@ class AnyDrawPipeline {
   detail::ListedPipeline state_;
 };
 
-/// The vertex and index buffers that a mesh is a range of. It is the base of vk::DrawGeometry. A
-/// value; the buffers stay yours.
+/// The vertex and index buffers that a mesh is a range of. It is the base of each API's
+/// DrawGeometry. A value.
 class AnyDrawGeometry {
  protected:
   friend struct detail::Access;
@@ -71,7 +80,7 @@ struct DrawHandle {
 };
 
 /// Draws of a table's rows, each with a mesh and perhaps a material. Made by Context::draw_list(),
-/// and given to a recorder's upload() and then to its draw(), with any program that takes the rows.
+/// and given to upload() and then to a recorder's draw(), with any program that takes the rows.
 ///
 /// They are drawn in the order of their places. A new draw takes the place of an erased one, or
 /// else goes last. On the batch route, draw() records one call for each stretch of draws that
@@ -92,8 +101,9 @@ class DrawList {
  public:
   /// Adds a draw. Without a material, it takes the one that the recorder's set() gave.
   Result<DrawHandle> insert(const Mesh& mesh, RowHandle row, const AnyMaterial& material = {});
-  /// The same with a pipeline and geometry of its own, which must live for as long as the list or
-  /// an unfinished frame draws them. `geometry` needs every vertex buffer that the pipeline reads.
+  /// The same with a pipeline and geometry of its own. On Vulkan they must live for as long as the
+  /// list or an unfinished frame draws them. `geometry` needs every vertex buffer that the pipeline
+  /// reads.
   ///
   /// Fails with invalid_argument unless the list is of Order::any and the pipeline is a graphics
   /// pipeline of its family; for a null buffer; and for an indexed mesh without an index buffer.
@@ -132,6 +142,17 @@ class DrawList {
   std::shared_ptr<DrawListState> state_;
 };
 
+/// One place of a list as a shader reads it: an indirect command of either kind, and its row.
+struct ListedDraw {
+  std::uint32_t count;
+  std::uint32_t instances;
+  std::uint32_t first;
+  std::uint32_t base;
+  std::uint32_t first_instance;
+  std::uint32_t row;
+};
+FERRY_FIELDS(ListedDraw, count, instances, first, base, first_instance, row);
+
 /// Draws that a compute shader picks from a DrawList, as for culling. Made by
 /// Context::gpu_draw_list(), written by Recorder::dispatch_into(), and given to draw().
 ///
@@ -146,8 +167,11 @@ class DrawList {
 /// room for as many. The first five words are the indirect command. A shader may change the mesh,
 /// as for a level of detail, and must keep the rest.
 ///
-/// It is one indirect call, so drawing it fails with unsupported unless the rows are on the batch
-/// route, the meshes are all indexed or all not, and the materials need the same bindings.
+/// webgpu::picked_draws() has the same in WGSL.
+///
+/// Nothing is bound between its draws, so drawing it fails with unsupported unless the rows are on
+/// the batch route, the meshes are all indexed or all not, and the materials need the same
+/// bindings.
 ///
 /// A shared handle, which keeps its list alive. It may be dropped while its frames are in flight.
 class GpuDrawList {

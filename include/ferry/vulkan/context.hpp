@@ -175,15 +175,6 @@ class Context : public AnyContext {
     return make_table<AnyTable>(program, block, nullptr);
   }
 
-  /// Makes an empty list of draws of the rows of `table`, with materials of `program`'s family.
-  /// With Order::any, it groups its draws, and they may have pipelines and buffers of their own.
-  /// Fails with not_found unless the family has a block that was declared with the table's type.
-  Result<DrawList> draw_list(const Layout& program, const AnyTable& table,
-                             Order order = Order::as_given) const;
-  /// Makes a list for a compute shader to fill with draws of `list`. Fails with unsupported unless
-  /// drawIndirectFirstInstance is enabled, and for a list of Order::any.
-  Result<GpuDrawList> gpu_draw_list(const DrawList& list) const;
-
   /// Fails with invalid_argument on a count of 0, and with limit_exceeded if a block is past the
   /// device's range or all copies together are past 2 GiB.
   template <class T>

@@ -42,9 +42,6 @@ class Commands : public AnyCommands {
     if (!bind_texture(name.first, name.last, name.size, name.hash(), texture))
       bind(detail::copy_of(where), HostObject(texture));
   }
-  /// Binds the draws of a list, for a shader to read; see GpuDrawList. Fails with unsupported if
-  /// the list is of Order::any.
-  void bind(Address where, const DrawList& list);
 
   /// The Vulkan commands of these names, kept in order with a batch's draws. There, giving what is
   /// already set records nothing and ends no run. Outside a batch you may as well record them
@@ -61,25 +58,14 @@ class Commands : public AnyCommands {
   void cull_mode(VkCullModeFlags mode);
 
   using AnyCommands::draw;
-  /// The same as `draw(mesh, table[row], material)` for each draw of `list`, and they merge outside
-  /// a batch too. Fails with upload_pending if the list or any row changed since upload().
-  ///
-  /// If the draws have pipelines and geometry of their own, it binds those, and they read what you
-  /// gave after use() of their layout or of any of its programs. Afterwards those values still
-  /// hold, and the layout in use is the same, but no pipeline is: call use() and bind your buffers
-  /// again before your next draw.
-  void draw(const DrawList& list);
-  /// The same with other pipelines, as for a shadow pass. It calls `choose(VkPipeline)` once for
-  /// each pipeline of the list, and draws with the DrawPipeline that it returns; an empty one
+  /// Draws a list with other pipelines, as for a shadow pass. It calls `choose(VkPipeline)` once
+  /// for each pipeline of the list, and draws with the DrawPipeline that it returns; an empty one
   /// leaves those draws out. `choose` must not throw, call the recorder or edit the list. Fails
   /// with invalid_argument if the list's draws have no pipelines of their own.
   template <std::invocable<VkPipeline> Choose>
   void draw(const DrawList& list, Choose&& choose) {
     draw_with(list, std::ref(choose));  // A std::function holds a reference without allocating.
   }
-  /// Draws what dispatch_into() last wrote. Fails with upload_pending if the list changed or a
-  /// frame was abandoned since. RecordCounts has its calls as draws, since only the GPU knows more.
-  void draw(const GpuDrawList& list);
 
  protected:
   Commands() = default;
@@ -98,16 +84,6 @@ using Batch = BasicBatch<Commands>;
 /// has batch(), dispatch(), prepare() and finish().
 class Recorder : public BasicRecorder<Commands> {
  public:
-  /// As dispatch(), for a shader that writes the draws of `list` and their count into the storage
-  /// block `block`. The count starts at 0. Barriers order it with all else on its queue.
-  template <class... Values>
-  void dispatch_into(GpuDrawList& list, Address block, const Groups& groups,
-                     const Values&... values) {
-    dispatch_values(
-        list, block, groups,
-        std::array<detail::Value, sizeof...(Values)>{erase(detail::canonical(values))...});
-  }
-
   /// Sends the rows of `table` that changed. Call it outside a render pass, in a command buffer
   /// that you submit before those that read them.
   ///
@@ -124,8 +100,6 @@ class Recorder : public BasicRecorder<Commands> {
   friend class Frame;
 
   Recorder(const Frame& frame, VkCommandBuffer commands);
-  void dispatch_values(GpuDrawList& list, const Address& block, const Groups& groups,
-                       std::span<const detail::Value> values);
 };
 
 }  // namespace ferry::vk

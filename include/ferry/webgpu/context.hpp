@@ -61,6 +61,8 @@ class Frame : public AnyFrame {
   /// Sends the rows of `table` that changed: one write to the queue for each page of them, and
   /// copies in `encoder`, which is outside a pass. If you then do not submit it, call abandon().
   Result<void> upload(WGPUCommandEncoder encoder, AnyTable& table) const;
+  /// The same for the table of `list`, and for its draws that changed.
+  Result<void> upload(WGPUCommandEncoder encoder, DrawList& list) const;
 
  private:
   friend class Context;
@@ -103,6 +105,21 @@ class Context : public AnyContext {
   /// Adds a program to a layout(), or to that of a program which was added so, at a cost that does
   /// not grow with how many it has. Its WGSL depends only on the layout and on `code`.
   Result<Program> program(const Layout& layout, const ProgramCode& code) const;
+
+  /// Makes `program` again from other WGSL, with the same declarations and options, at any time.
+  /// Create a pipeline from the result, as its layout and routes may differ. `program` and its
+  /// frames go on working, and an error changes nothing. A program of a layout() stays in it.
+  ///
+  /// The materials, tables and lists of either serve both. Edits and uploads follow the newest
+  /// program that you still hold, so drop one that you will not use, as after WebGPU refused its
+  /// WGSL. Without `entry_points`, it takes those that `program` was given.
+  ///
+  /// Fails as program() does, and with invalid_argument if the program's family has others.
+  Result<Program> reload(const Program& program, std::string wgsl,
+                         std::vector<std::string> entry_points = {}) const;
+  /// The same for the whole family() of `member`. It may gain or lose programs.
+  Result<std::vector<Program>> reload_family(const Program& member,
+                                             const std::vector<ProgramCode>& programs) const;
 
   /// Makes a material for all programs of `program`'s family, from any objects and any values:
   /// `context.material(program, {{"albedo", view}, {"smooth_sampler", sampler}}, surface)`.
@@ -155,6 +172,9 @@ class Context : public AnyContext {
  private:
   explicit Context(std::shared_ptr<Runtime> runtime) : AnyContext(std::move(runtime)) {}
 
+  [[nodiscard]] Result<std::vector<Program>> make_programs(
+      const std::vector<ProgramCode>& programs, const std::shared_ptr<Family>& family,
+      const std::vector<Binding>& defaults) const;
   Result<void> make_material(const Layout& program, const std::vector<Binding>& objects,
                              std::span<const detail::Value> values, Material& material) const;
   [[nodiscard]] Result<AnyBlockArray> make_block_array(const HostType& type,

@@ -12,8 +12,9 @@ struct Binding {
   HostObject object;
 };
 
-/// AnyMaterial has the rest of its contract. Its values are in slots of a shared buffer, and the
-/// next recorder to finish uploads those that are new.
+/// AnyMaterial has the rest of its contract. Its values are in a shared buffer, and the next
+/// recorder to finish uploads those that are new. Materials with the same objects share a bind
+/// group.
 class Material : public AnyMaterial {
  public:
   /// Fails with not_found if no resource has that address, with type_mismatch if it takes another

@@ -2,11 +2,14 @@
 #pragma once
 
 #include <ferry/record/recorder.hpp>
+#include <ferry/webgpu/draw_list.hpp>
 #include <ferry/webgpu/material.hpp>
 #include <ferry/webgpu/program.hpp>
 #include <ferry/webgpu/table.hpp>
 
+#include <concepts>
 #include <cstdint>
+#include <functional>
 
 namespace ferry::webgpu {
 
@@ -37,9 +40,23 @@ class Commands : public AnyCommands {
                 float max_depth = 1);
   void stencil_reference(std::uint32_t reference);
 
+  using AnyCommands::draw;
+  /// Draws a list with other pipelines, as for a shadow pass. It calls `choose(WGPURenderPipeline)`
+  /// once for each pipeline of the list, and draws with the DrawPipeline that it returns; an empty
+  /// one leaves those draws out. `choose` must not throw, call the recorder or edit the list. Fails
+  /// with invalid_argument if the list's draws have no pipelines of their own.
+  template <std::invocable<WGPURenderPipeline> Choose>
+  void draw(const DrawList& list, Choose&& choose) {
+    draw_with(list, std::ref(choose));  // A std::function holds a reference without allocating.
+  }
+
  protected:
   Commands() = default;
   ~Commands() = default;
+
+ private:
+  void draw_with(const DrawList& list,
+                 const std::function<DrawPipeline(WGPURenderPipeline)>& choose);
 };
 
 using Batch = BasicBatch<Commands>;

@@ -22,6 +22,8 @@ struct ResourceDeclaration {
   /// A storage buffer has one of these two.
   Type element = {};
   std::string wgsl_type = {};
+  /// Whether an atomic count precedes the elements.
+  bool is_counted = false;
 };
 
 /// `var name: texture_2d<f32>`, or the texture of another sample type and dimension.
@@ -60,6 +62,15 @@ ResourceDeclaration storage_array(std::string name, Frequency frequency,
                                   Access access = Access::read) {
   return storage_array(std::move(name), frequency, Type(host_type<T>), access);
 }
+
+/// `var<storage, read_write> name: { count: atomic<u32>, draws: array<ListedDraw> }`, for
+/// Recorder::dispatch_into(). The list to pick from is a `storage_array<ListedDraw>`:
+///
+///     if (i < arrayLength(&listed) && listed[i].instances != 0 && in_view(objects[listed[i].row]))
+///     {
+///       visible.draws[atomicAdd(&visible.count, 1u)] = listed[i];
+///     }
+ResourceDeclaration picked_draws(std::string name, Frequency frequency);
 
 /// A range of one of your buffers.
 struct Buffer {

@@ -68,29 +68,9 @@ bool Commands::bind_texture(std::uint64_t first, std::uint64_t last, std::size_t
   return descriptor.has_value();
 }
 
-void Commands::bind(Address where, const DrawList& list) {
-  if (recording_ == nullptr) return;
-  if (auto ordered = Access::state(list)->check_readable_by_shaders(); !ordered)
-    return static_cast<void>(recording_->stop(ordered.error()));
-  if (DrawState* state = recording_->state_for("bind"))
-    state->bind(where, Access::state(list)->draws);
-}
-
-void Commands::draw(const DrawList& list) {
-  if (recording_ != nullptr) recording_->draw(*Access::state(list));
-}
-
 void Commands::draw_with(const DrawList& list,
                          const std::function<DrawPipeline(VkPipeline)>& choose) {
-  if (recording_ == nullptr) return;
-  recording_->draw_groups(*Access::state(list), [&choose](Handle own) {
-    DrawPipeline chosen = choose(handle_as<VkPipeline>(own));
-    return std::move(Access::state(chosen));
-  });
-}
-
-void Commands::draw(const GpuDrawList& list) {
-  if (recording_ != nullptr) recording_->draw(*Access::state(list));
+  draw_chosen(list, [&choose](Handle own) { return choose(handle_as<VkPipeline>(own)); });
 }
 
 void Commands::vertex_buffer(std::uint32_t binding, VkBuffer buffer, VkDeviceSize offset) {
@@ -138,11 +118,6 @@ Recorder::Recorder(const Frame& frame, VkCommandBuffer commands)
                         : std::optional<Error>({ErrorCode::invalid_argument,
                                                 "record() was given a null command buffer"})) {
   if (recording_ != nullptr) static_cast<Encoder&>(*recording_->context().encoder).begin(commands);
-}
-
-void Recorder::dispatch_values(GpuDrawList& list, const Address& block, const Groups& groups,
-                               std::span<const detail::Value> values) {
-  if (recording_ != nullptr) recording_->dispatch_into(*Access::state(list), block, groups, values);
 }
 
 void Recorder::upload(AnyTable& table) {

@@ -30,7 +30,9 @@ DeviceTraits traits_of(const Device& device) {
           .most_groups = {groups[0], groups[1], groups[2]},
           .merges_meshes = device.merges_meshes(),
           .most_indirect_draws = device.most_indirect_draws(),
-          .counts_indirect_draws = device.enabled.draw_indirect_count};
+          .counts_indirect_draws = device.enabled.draw_indirect_count,
+          .lacks_first_instance =
+              device.enabled.draw_indirect_first_instance ? nullptr : "drawIndirectFirstInstance"};
 }
 
 std::uint64_t device_local_bytes(const BufferPage& page) {

@@ -1,7 +1,6 @@
 #include "webgpu/binding/bind_groups.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "message.hpp"
 
@@ -24,7 +23,7 @@ Result<Descriptor> range_of(const Buffer& range, const Device& device, const Res
                 "; it takes a multiple of 4 within the buffer, at a multiple of ",
                 limits.storage.alignment);
   }
-  const std::uint32_t least = resource.block ? resource.block->members[0].type.stride : 4;
+  const std::uint32_t least = resource.block ? least_size_of(*resource.block) : 4;
   if (size < least || size > device.created.maxStorageBufferBindingSize) {
     return fail(ErrorCode::limit_exceeded, to_string(resource), " was given ", size,
                 " bytes, and takes from ", least, " to the device's ",
@@ -113,22 +112,46 @@ Ref<WGPUBindGroup> BindGroupLayout::create_group(const Device& device,
   return Ref(wgpuDeviceCreateBindGroup(device.handle.get(), &descriptor));
 }
 
+HeldObjects BindGroupLayout::objects_in(const GroupContents& contents) const {
+  HeldObjects objects;
+  const auto hold = [&]<class WgpuHandle>(WgpuHandle object) {
+    objects.emplace_back(Ref<WgpuHandle>::share(object));
+  };
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    const Descriptor& descriptor = contents.descriptors()[i];
+    if (descriptor.page != 0 || !descriptor.is_given()) continue;
+    const std::uint64_t kind = kind_of(entries[i]);
+    if (kind == is_view) hold(handle_as<WGPUTextureView>(descriptor.words[0]));
+    if (kind == is_sampler) hold(handle_as<WGPUSampler>(descriptor.words[0]));
+    if (kind == is_buffer) hold(handle_as<WGPUBuffer>(descriptor.words[0]));
+  }
+  return objects;
+}
+
+Result<std::shared_ptr<const LastingGroup>> BindGroupLayout::share_group(
+    const Device& device, const GroupContents& contents) const {
+  struct SharedGroup : LastingGroup {
+    Ref<WGPUBindGroup> owner;
+    HeldObjects objects;
+  };
+  const std::lock_guard lock(mutex_);
+  if (shared_.size() >= next_sweep_) {
+    std::erase_if(shared_, [](const auto& each) { return each.second.expired(); });
+    next_sweep_ = 2 * shared_.size() + 16;
+  }
+  std::weak_ptr<const LastingGroup>& known = shared_[std::string(
+      reinterpret_cast<const char*>(contents.bytes()), contents.descriptors().size_bytes())];
+  std::shared_ptr<const LastingGroup> group = known.lock();
+  if (group) return group;
+  auto made = create_group(device, contents);
+  if (!made) return gave_null("wgpuDeviceCreateBindGroup");
+  known = group = std::make_shared<SharedGroup>(
+      SharedGroup{{erase_handle(made.get())}, std::move(made), objects_in(contents)});
+  return group;
+}
+
 BindGroupCache::BindGroupCache(const Device& device, const BindGroupLayout& layout)
     : device_(device), layout_(layout), index_(layout.entries.size() * sizeof(Descriptor)) {}
-
-BindGroupCache::~BindGroupCache() {
-  for (std::uint32_t group = 0; group < groups_.size(); ++group) count_references(group, false);
-}
-
-void BindGroupCache::count_references(std::uint32_t group, bool adds) const {
-  for (std::size_t i = 0; i < layout_.entries.size(); ++i) {
-    Descriptor descriptor;
-    std::memcpy(static_cast<void*>(&descriptor), index_.key(group) + i * sizeof descriptor,
-                sizeof descriptor);
-    if (descriptor.page == 0 && descriptor.is_given())
-      count_reference({kind_of(layout_.entries[i]), descriptor.words}, adds);
-  }
-}
 
 Handle BindGroupCache::find(const GroupContents& contents, bool /*may_repeat*/,
                             RecordCounts& counts, std::optional<Error>& error) {
@@ -138,13 +161,12 @@ Handle BindGroupCache::find(const GroupContents& contents, bool /*may_repeat*/,
     if (next_ == ContentIndex::absent) {
       auto made = layout_.create_group(device_, contents);
       if (!made) {
-        error = {ErrorCode::driver_failure, "wgpuDeviceCreateBindGroup failed"};
+        error = gave_null("wgpuDeviceCreateBindGroup");
         return 0;
       }
       next_ = index_.size();
       index_.add(contents.bytes(), hash);
-      groups_.push_back({std::move(made)});
-      count_references(next_, true);
+      groups_.push_back({std::move(made), layout_.objects_in(contents)});
       ++counts.set_writes;
     }
   }
@@ -158,11 +180,7 @@ void BindGroupCache::rewind(Tick /*now*/, Tick /*cutoff*/) {
   if (!std::ranges::all_of(groups_, &Group::is_used)) {
     ContentIndex kept(layout_.entries.size() * sizeof(Descriptor));
     for (std::uint32_t group = 0; group < groups_.size(); ++group) {
-      if (groups_[group].is_used) {
-        kept.add(index_.key(group), kept.hash(index_.key(group)));
-      } else {
-        count_references(group, false);
-      }
+      if (groups_[group].is_used) kept.add(index_.key(group), kept.hash(index_.key(group)));
     }
     index_ = std::move(kept);
     std::erase_if(groups_, [](const Group& group) { return !group.is_used; });

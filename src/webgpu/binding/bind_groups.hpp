@@ -1,7 +1,11 @@
 // The host's objects as descriptors, and bind groups that hold them.
 #pragma once
 
+#include <map>
+#include <memory>
+#include <mutex>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "memory/content_index.hpp"
@@ -13,15 +17,30 @@ namespace ferry::webgpu {
 ErasedObject erase(const HostObject& object);
 HostObject restore(const ErasedObject& object);
 
+/// The bytes of a storage block of the host's up to the end of its first element.
+inline std::uint32_t least_size_of(const ShaderType& block) {
+  return block.members.back().offset + block.members.back().type.stride;
+}
+
 /// These two are Backend's calls.
 Result<Descriptor> describe(const ErasedObject& object, const Resource& resource,
                             const Device& device);
 void count_reference(const ErasedObject& object, bool adds);
 
+/// References to the host's objects. While they last, no other object gets one of their handles.
+using HeldObjects =
+    std::vector<std::variant<Ref<WGPUTextureView>, Ref<WGPUSampler>, Ref<WGPUBuffer>>>;
+
 /// What some of a family's programs read of one bind group, or all that an open layout has there.
 struct BindGroupLayout {
   [[nodiscard]] Ref<WGPUBindGroup> create_group(const Device& device,
                                                 const GroupContents& contents) const;
+  /// Materials with equal contents get the same group, so that their draws merge in any order. Safe
+  /// on any thread.
+  [[nodiscard]] Result<std::shared_ptr<const LastingGroup>> share_group(
+      const Device& device, const GroupContents& contents) const;
+  /// The host's objects among the descriptors of a group's contents.
+  [[nodiscard]] HeldObjects objects_in(const GroupContents& contents) const;
 
   std::string label;
   /// By rising binding.
@@ -29,6 +48,12 @@ struct BindGroupLayout {
   Ref<WGPUBindGroupLayout> handle;
   /// For each entry, in an open layout.
   std::vector<Placeholder> placeholders = {};
+
+ private:
+  mutable std::mutex mutex_;
+  mutable std::map<std::string, std::weak_ptr<const LastingGroup>> shared_;
+  /// When there are so many, those that have expired are dropped.
+  mutable std::size_t next_sweep_ = 0;
 };
 
 /// One FrameContext's bind groups of one layout, by what they hold.
@@ -39,9 +64,6 @@ struct BindGroupLayout {
 class BindGroupCache final : public GroupAllocator {
  public:
   BindGroupCache(const Device& device, const BindGroupLayout& layout);
-  BindGroupCache(const BindGroupCache&) = delete;
-  BindGroupCache& operator=(const BindGroupCache&) = delete;
-  ~BindGroupCache() override;
 
   Handle find(const GroupContents& contents, bool may_repeat, RecordCounts& counts,
               std::optional<Error>& error) override;
@@ -50,11 +72,9 @@ class BindGroupCache final : public GroupAllocator {
  private:
   struct Group {
     Ref<WGPUBindGroup> handle;
+    HeldObjects objects;
     bool is_used = true;
   };
-
-  /// While it holds a reference to each object, no other can come to have the same handle.
-  void count_references(std::uint32_t group, bool adds) const;
 
   const Device& device_;
   const BindGroupLayout& layout_;

@@ -16,7 +16,7 @@ WGPUTextureFormat format_for(WGPUTextureSampleType type) {
                                             : WGPUTextureFormat_RGBA8Unorm;
 }
 
-Ref<WGPUTextureView> create_view(WGPUDevice device, const WGPUBindGroupLayoutEntry& entry) {
+Result<Placeholder> create_view(WGPUDevice device, const WGPUBindGroupLayoutEntry& entry) {
   const bool is_sampled = entry.texture.sampleType != WGPUTextureSampleType{};
   WGPUTextureViewDimension shape =
       is_sampled ? entry.texture.viewDimension : entry.storageTexture.viewDimension;
@@ -36,7 +36,7 @@ Ref<WGPUTextureView> create_view(WGPUDevice device, const WGPUBindGroupLayoutEnt
       .sampleCount = entry.texture.multisampled ? 4U : 1U};
   if (entry.texture.multisampled) descriptor.usage |= WGPUTextureUsage_RenderAttachment;
   WGPUTexture texture = wgpuDeviceCreateTexture(device, &descriptor);
-  if (texture == nullptr) return {};
+  if (texture == nullptr) return gave_null("wgpuDeviceCreateTexture");
   const WGPUTextureViewDescriptor whole{.label = descriptor.label,
                                         .format = descriptor.format,
                                         .dimension = shape,
@@ -45,22 +45,26 @@ Ref<WGPUTextureView> create_view(WGPUDevice device, const WGPUBindGroupLayoutEnt
                                         .aspect = WGPUTextureAspect_All};
   Ref view(wgpuTextureCreateView(texture, &whole));
   wgpuTextureRelease(texture);
-  return view;
+  if (!view) return gave_null("wgpuTextureCreateView");
+  return Placeholder{.view = std::move(view)};
 }
 
 }  // namespace
 
-Placeholder Placeholder::create(const Device& device, const WGPUBindGroupLayoutEntry& entry) {
+Result<Placeholder> Placeholder::create(const Device& device,
+                                        const WGPUBindGroupLayoutEntry& entry) {
   if (entry.buffer.type != WGPUBufferBindingType{}) {
     const WGPUBufferDescriptor descriptor{
         .label = string_of(placeholder_label),
         .usage = WGPUBufferUsage_Storage,
         .size =
             align_up<std::uint64_t>(std::max<std::uint64_t>(entry.buffer.minBindingSize, 1), 16)};
-    return {.buffer = Ref(wgpuDeviceCreateBuffer(device.handle.get(), &descriptor))};
+    Ref buffer(wgpuDeviceCreateBuffer(device.handle.get(), &descriptor));
+    if (!buffer) return gave_null("wgpuDeviceCreateBuffer");
+    return Placeholder{.buffer = std::move(buffer)};
   }
   if (entry.sampler.type == WGPUSamplerBindingType{})
-    return {.view = create_view(device.handle.get(), entry)};
+    return create_view(device.handle.get(), entry);
   const WGPUSamplerDescriptor descriptor{
       .label = string_of(placeholder_label),
       .addressModeU = WGPUAddressMode_Repeat,
@@ -73,7 +77,9 @@ Placeholder Placeholder::create(const Device& device, const WGPUBindGroupLayoutE
                      ? WGPUCompareFunction_Less
                      : WGPUCompareFunction_Undefined,
       .maxAnisotropy = 1};
-  return {.sampler = Ref(wgpuDeviceCreateSampler(device.handle.get(), &descriptor))};
+  Ref sampler(wgpuDeviceCreateSampler(device.handle.get(), &descriptor));
+  if (!sampler) return gave_null("wgpuDeviceCreateSampler");
+  return Placeholder{.sampler = std::move(sampler)};
 }
 
 }  // namespace ferry::webgpu

@@ -8,7 +8,7 @@ namespace ferry::webgpu {
 /// as used, so this stands where a program of a shared pipeline layout reads nothing.
 struct Placeholder {
   /// The smallest object that `entry` takes.
-  static Placeholder create(const Device& device, const WGPUBindGroupLayoutEntry& entry);
+  static Result<Placeholder> create(const Device& device, const WGPUBindGroupLayoutEntry& entry);
 
   /// It has one of these.
   Ref<WGPUTextureView> view = {};

@@ -64,6 +64,20 @@ void Encoder::draw(detail::PackedMesh mesh, std::uint32_t first_instance, std::u
   }
 }
 
+void Encoder::draw_indirect(const IndirectDraws& draws) {
+  assert(draws.count == 1);
+  if (draws.source == Mesh::Source::indices) {
+    wgpuRenderPassEncoderDrawIndexedIndirect(render, buffer_of(*draws.page), draws.offset);
+  } else {
+    wgpuRenderPassEncoderDrawIndirect(render, buffer_of(*draws.page), draws.offset);
+  }
+}
+
+Result<void> Encoder::check_renders() const {
+  if (render != nullptr) return {};
+  return Error{ErrorCode::wrong_order, "a command for a render pass came in a compute pass"};
+}
+
 void Encoder::dispatch(const Groups& groups) {
   wgpuComputePassEncoderDispatchWorkgroups(compute, groups.x, groups.y, groups.z);
 }

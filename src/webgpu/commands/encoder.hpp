@@ -18,7 +18,12 @@ class Encoder final : public CommandEncoder {
                   std::uint32_t offset_count) override;
   void draw(detail::PackedMesh mesh, std::uint32_t first_instance,
             std::uint32_t instances) override;
+  void draw_indirect(const IndirectDraws& draws) override;
   void dispatch(const Groups& groups) override;
+  void fill_with_zeros(const Page& page, std::uint32_t size) override {
+    memory_.send_zeros(page, size);
+  }
+  [[nodiscard]] Result<void> check_renders() const override;
   void copy(const Page& from, const Page& to, std::span<const CopyRegion> regions) override;
   void end() override;
 

@@ -21,10 +21,9 @@ std::optional<Error> refusal_of(const void* encoder) {
 
 /// Whether there is a recording of a render pass. In a compute pass, the call is an error.
 bool renders(Recording* recording) {
-  return recording != nullptr &&
-         (encoder_of(*recording).render != nullptr ||
-          recording->stop(
-              {ErrorCode::wrong_order, "a command for a render pass came in a compute pass"}));
+  if (recording == nullptr) return false;
+  const Encoder& encoder = encoder_of(*recording);
+  return encoder.render != nullptr || recording->stop(encoder.check_renders().error());
 }
 
 void use_program(Recording& recording, const Program& program, const void* pipeline,
@@ -41,6 +40,29 @@ void use_program(Recording& recording, const Program& program, const void* pipel
   recording.use(layout, plan, erase_handle(pipeline));
 }
 
+/// An offset that the word has no room for stays past the end of any buffer.
+StateValue state_of(const Buffer& range, std::uint64_t format) {
+  constexpr std::uint64_t largest = (std::uint64_t{1} << index_format_shift) - 1;
+  return {erase_handle(range.buffer),
+          std::min(range.offset, largest) | format << index_format_shift, range.size};
+}
+
+template <class WgpuHandle>
+std::shared_ptr<const void> reference_to(WgpuHandle handle) {
+  return std::make_shared<Ref<WgpuHandle>>(Ref<WgpuHandle>::share(handle));
+}
+
+template <class Lasting>
+Result<void> upload_in(const Frame& frame, WGPUCommandEncoder encoder, Lasting& lasting) {
+  detail::FrameLease lease(frame, refusal_of(encoder));
+  if (Recording* recording = lease.recording()) {
+    encoder_of(*recording).copies = encoder;
+    recording->upload(lasting);
+  }
+  const auto finished = lease.finish();
+  return finished ? Result<void>() : finished.error();
+}
+
 void set_buffer(Recording* recording, StateSlot slot, const Buffer& range, std::uint64_t format) {
   if (!renders(recording)) return;
   if (range.buffer == nullptr || range.offset >> index_format_shift != 0) {
@@ -48,11 +70,32 @@ void set_buffer(Recording* recording, StateSlot slot, const Buffer& range, std::
         ErrorCode::invalid_argument, "the ", slot == StateSlot::index_buffer ? "index" : "vertex",
         range.buffer == nullptr ? " buffer is null" : " buffer's offset is past its end"));
   }
-  recording->set_state(
-      slot, {erase_handle(range.buffer), range.offset | format << index_format_shift, range.size});
+  recording->set_state(slot, state_of(range, format));
 }
 
 }  // namespace
+
+DrawPipeline::DrawPipeline(const Program& program, WGPURenderPipeline pipeline) {
+  state_ = {detail::Access::layout(program), detail::Access::plan(program), erase_handle(pipeline),
+            reference_to(pipeline)};
+}
+
+DrawGeometry& DrawGeometry::vertex_buffer(std::uint32_t slot, const Buffer& range) {
+  put({static_cast<std::uint32_t>(vertex_buffer_slot(slot)), state_of(range, 0),
+       reference_to(range.buffer)});
+  return *this;
+}
+
+DrawGeometry& DrawGeometry::index_buffer(const Buffer& range, WGPUIndexFormat format) {
+  put({static_cast<std::uint32_t>(StateSlot::index_buffer),
+       state_of(range, static_cast<std::uint8_t>(format)), reference_to(range.buffer)});
+  return *this;
+}
+
+void Commands::draw_with(const DrawList& list,
+                         const std::function<DrawPipeline(WGPURenderPipeline)>& choose) {
+  draw_chosen(list, [&choose](Handle own) { return choose(handle_as<WGPURenderPipeline>(own)); });
+}
 
 void Commands::use(const Program& program, WGPURenderPipeline pipeline) {
   if (recording_ != nullptr) use_program(*recording_, program, pipeline, false);
@@ -104,13 +147,11 @@ Recorder::Recorder(const Frame& frame, WGPUComputePassEncoder pass)
 }
 
 Result<void> Frame::upload(WGPUCommandEncoder encoder, AnyTable& table) const {
-  detail::FrameLease lease(*this, refusal_of(encoder));
-  if (Recording* recording = lease.recording()) {
-    encoder_of(*recording).copies = encoder;
-    recording->upload(detail::Access::state(table));
-  }
-  const auto finished = lease.finish();
-  return finished ? Result<void>() : finished.error();
+  return upload_in(*this, encoder, detail::Access::state(table));
+}
+
+Result<void> Frame::upload(WGPUCommandEncoder encoder, DrawList& list) const {
+  return upload_in(*this, encoder, *detail::Access::state(list));
 }
 
 }  // namespace ferry::webgpu

@@ -51,6 +51,8 @@ bool helpers_skip_storage_reads(WGPUAdapter adapter) {
 
 }  // namespace
 
+Error gave_null(const char* call) { return fail(ErrorCode::driver_failure, call, " failed"); }
+
 Result<Device> Device::adopt(const DeviceInfo& info) {
   if (info.device == nullptr) return fail(ErrorCode::invalid_argument, "the device is null");
   const WGPULimits created = limits_of(info.device);
@@ -58,6 +60,7 @@ Result<Device> Device::adopt(const DeviceInfo& info) {
     return fail(ErrorCode::driver_failure, "wgpuDeviceGetLimits failed");
 
   Device device{Ref<WGPUDevice>::share(info.device), Ref(wgpuDeviceGetQueue(info.device)), created};
+  if (!device.queue) return gave_null("wgpuDeviceGetQueue");
   add_stage_limits(info, device);
   const bool chunked = device.vertex.buffers == 0 || helpers_skip_storage_reads(info.adapter);
   const std::uint32_t buffer = clamped(created.maxBufferSize);
@@ -76,7 +79,7 @@ Result<Device> Device::adopt(const DeviceInfo& info) {
       .max_sets = created.maxBindGroups,
       .absent_routes = {Route::push, Route::inline_block, Route::push_descriptor},
       .records_are_uniform = chunked,
-      .material_tables = false};
+      .every_stage_reads_links = true};
   // The planner has one figure for the stages that may read records.
   if (!chunked)
     device.limits.storage.max_per_stage = std::min(device.vertex.buffers, device.fragment.buffers);

@@ -31,4 +31,7 @@ struct Device {
   std::uint32_t largest_page = 0;
 };
 
+/// The error for a call of WebGPU's that returned no object.
+Error gave_null(const char* call);
+
 }  // namespace ferry::webgpu

@@ -27,7 +27,12 @@ DeviceTraits traits_of(const Device& device) {
           .bytes_worth_a_copy = bytes_worth_a_call,
           .counts_references = true,
           .uses_whole_groups = true,
-          .most_groups = {groups, groups, groups}};
+          .most_groups = {groups, groups, groups},
+          .lacks_first_instance =
+              wgpuDeviceHasFeature(device.handle.get(), WGPUFeatureName_IndirectFirstInstance)
+                  ? nullptr
+                  : "indirect-first-instance",
+          .fills_before_commands = true};
 }
 
 }  // namespace
@@ -100,12 +105,23 @@ Result<void> BufferMemory::write(const Placement& slot, const std::byte* bytes) 
 std::uint32_t BufferMemory::send(const Page& page, Span bytes) {
   const std::uint32_t begin = bytes.begin / 4 * 4;
   const std::uint32_t end = align_up(bytes.end, 4);
-  wgpuQueueWriteBuffer(device_.queue.get(), buffer_of(page), begin, page.bytes + begin,
-                       end - begin);
+  write_buffer(page, begin, {page.bytes + begin, end - begin});
+  return end;
+}
+
+void BufferMemory::write_buffer(const Page& page, std::uint32_t offset,
+                                std::span<const std::byte> bytes) {
+  wgpuQueueWriteBuffer(device_.queue.get(), buffer_of(page), offset, bytes.data(), bytes.size());
   const std::lock_guard lock(mutex_);
   ++held_.writes;
-  held_.bytes_written += end - begin;
-  return end;
+  held_.bytes_written += bytes.size();
+}
+
+void BufferMemory::send_zeros(const Page& page, std::uint32_t size) {
+  constexpr std::uint32_t piece = 256U << 10;
+  static const std::vector<std::byte> zeros(piece);
+  for (std::uint32_t offset = 0; offset < size; offset += piece)
+    write_buffer(page, offset, std::span(zeros).first(std::min(piece, size - offset)));
 }
 
 void BufferMemory::send(const Page& page, std::vector<Span>& changed) {

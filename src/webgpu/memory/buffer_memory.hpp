@@ -40,6 +40,8 @@ class BufferMemory : public Backend {
   /// Queues the parts of a page that changed in a few writes, with what lies between them. Empties
   /// `changed`.
   void send(const Page& page, std::vector<Span>& changed);
+  /// Queues zeros for the start of a page.
+  void send_zeros(const Page& page, std::uint32_t size);
   /// Queues the slots that are new.
   void send_slots();
 
@@ -47,6 +49,7 @@ class BufferMemory : public Backend {
 
  private:
   std::uint32_t send(const Page& page, Span bytes);
+  void write_buffer(const Page& page, std::uint32_t offset, std::span<const std::byte> bytes);
 
   Device device_;
   /// Is taken before the other.

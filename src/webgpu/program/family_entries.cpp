@@ -27,17 +27,17 @@ std::uint32_t least_binding_size(const Schema& schema, const Schema::Block& bloc
   return align_up(array.offset + array.type.stride, std::max(alignment, 4U));
 }
 
+Entry array_entry(std::uint32_t least_size) {
+  return {.buffer = {.type = WGPUBufferBindingType_ReadOnlyStorage, .minBindingSize = least_size}};
+}
+
 Entry records_entry(const WebGpuLayout& family) {
   const std::uint32_t stride = family.record->stride;
   // Where programs differ in their records, no one least size suits them all.
-  WGPUBufferBindingLayout buffer{.type = WGPUBufferBindingType_ReadOnlyStorage,
-                                 .minBindingSize = family.has_long_records ? 0 : stride};
-  if (family.window_records != 0) {
-    buffer = {.type = WGPUBufferBindingType_Uniform,
-              .hasDynamicOffset = true,
-              .minBindingSize = std::uint64_t{stride} * family.window_records};
-  }
-  return {.buffer = buffer};
+  if (family.window_records == 0) return array_entry(family.has_long_records ? 0 : stride);
+  return {.buffer = {.type = WGPUBufferBindingType_Uniform,
+                     .hasDynamicOffset = true,
+                     .minBindingSize = std::uint64_t{stride} * family.window_records}};
 }
 
 Entry block_entry(const WebGpuLayout& family, std::uint32_t block) {
@@ -55,7 +55,7 @@ Entry host_entry(const WebGpuLayout& family, const ProgramSource& program, std::
   const Resource& resource = family.schema.resources()[index];
   if (resource.kind == ResourceKind::storage_block && !family.binds_writable(program, index))
     entry.buffer.type = WGPUBufferBindingType_ReadOnlyStorage;
-  if (resource.block) entry.buffer.minBindingSize = resource.block->members[0].type.stride;
+  if (resource.block) entry.buffer.minBindingSize = least_size_of(*resource.block);
   return entry;
 }
 
@@ -97,22 +97,27 @@ Result<std::vector<std::vector<Entry>>> entries_of(const WebGpuLayout& family,
     group.insert(std::ranges::upper_bound(group, slot.binding, {}, &Entry::binding), entry);
   };
   StageMask record_readers = 0;
+  StageMask row_readers = 0;
   for (std::uint32_t index = 0; index < program.uses.size(); ++index) {
     const StageMask stages = program.uses[index];
     const auto block = family.schema.block_of(index);
     const bool batched =
         block && family.routes[*block].route == Route::batch && !family.falls_back(*block, merging);
-    if (batched) record_readers |= stages;
+    if (batched) (family.is_in_table[*block] ? row_readers : record_readers) |= stages;
     if (stages == 0 ||
         (batched && !family.is_pooled(*block) && !(family.is_open && family.fallbacks[*block])))
       continue;
     add(block ? block_entry(family, *block) : host_entry(family, program, index),
         family.schema.resources()[index].slot, stages);
   }
-  // A compute program never reads the records.
-  if (record_readers != 0) {
-    add(records_entry(family), family.record->slot,
-        (record_readers | program.instance_readers) & ~mask_of(Stage::compute));
+  if ((record_readers | row_readers) == 0) return groups;
+  // A compute program never reads these three.
+  record_readers = (record_readers | program.instance_readers) & ~mask_of(Stage::compute);
+  row_readers &= ~mask_of(Stage::compute);
+  if (record_readers != 0) add(records_entry(family), family.record->slot, record_readers);
+  if (const auto& table = family.material_layout) {
+    add(array_entry(sizeof(DrawLink)), table->links, record_readers | row_readers);
+    if (row_readers != 0) add(array_entry(table->rows.stride), table->rows.slot, row_readers);
   }
   return groups;
 }

@@ -1,6 +1,7 @@
 #include "webgpu/program/family_source.hpp"
 
 #include <ferry/layout/packing.hpp>
+#include <ferry/layout/packing_rules.hpp>
 
 #include <algorithm>
 #include <map>
@@ -46,6 +47,12 @@ Result<Resource> describe(const Declared& declared) {
                               uniform ? Packing::wgsl_uniform : Packing::wgsl_storage_vectors);
   if (!block) return block.error();
   resource.block = *std::move(block);
+  if (declared.resource && declared.resource->is_counted) {
+    std::vector<ShaderMember>& members = resource.block->members;
+    members.back().offset =
+        std::max(footprint(*declared.type, Packing::wgsl_storage).alignment, 4U);
+    members.insert(members.begin(), {{"count"}, 0, {.scalar = Scalar::u32}});
+  }
   return resource;
 }
 
@@ -215,7 +222,7 @@ Result<FamilySource> FamilySource::read(const Device& device,
 }
 
 Result<ProgramSource> FamilySource::read(const ProgramCode& code) const {
-  ProgramSource program{code.drawn_by, wgsl::Source(code.wgsl)};
+  ProgramSource program{code.drawn_by, wgsl::Source(code.wgsl), code.entry_points};
   if (auto chosen = choose_entry_points(code, program); !chosen) return chosen.error();
   note_uses(*this, program);
   if (auto clear = check_calls(*this, program); !clear) return clear.error();

@@ -28,6 +28,8 @@ struct Declared {
 struct ProgramSource {
   DrawnBy drawn_by;
   wgsl::Source wgsl;
+  /// As ProgramCode::entry_points.
+  std::vector<std::string> named_entry_points = {};
   std::vector<wgsl::Source::EntryPoint> entry_points = {};
   StageMask stages = 0;
   /// For each of the family's resources, the stages that can reach it.

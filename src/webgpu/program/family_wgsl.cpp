@@ -12,7 +12,13 @@ class Writer {
       : family_(family), program_(program), plan_(plan), types_(names_of(family)) {}
 
   Result<std::string> write() {
-    std::string code = plan_.is_instanced ? records() : "";
+    std::string code;
+    if (plan_.record.binding == RecordFormat::Binding::instance_index)
+      code += array_of(family_.record_for(plan_.use), "ferry_Record", "ferry_records");
+    if (const auto& table = family_.material_layout; plan_.is_linked) {
+      code += variable(table->links, "<storage, read>", "ferry_links", "array<vec2<u32>>");
+      if (!plan_.row_parts.empty()) code += array_of(table->rows, "ferry_Row", "ferry_rows");
+    }
     if (program_.reads_instances()) code += instance_function();
     for (std::uint32_t index = 0; index < family_.source.declared.size(); ++index) {
       // The host's functions may name a struct without reading its block.
@@ -51,8 +57,7 @@ class Writer {
     for (const HostField& field : type->fields) types_.plain(*field.type);
   }
 
-  std::string records() {
-    const RecordLayout record = family_.record_for(plan_.use);
+  std::string array_of(const RecordLayout& record, std::string_view type, std::string_view name) {
     std::string fields;
     for (std::size_t i = 0; i < record.fields.size(); ++i) {
       const Declared& declared =
@@ -68,16 +73,20 @@ class Writer {
     if (record.instances)
       fields += text("  @size(", record.stride - *record.instances, ") ferry_first: u32,\n");
     const std::uint32_t chunk = family_.window_records;
-    return text("struct ferry_Record {\n", fields, "}\n",
-                variable(record.slot, chunk != 0 ? "<uniform>" : "<storage, read>", "ferry_records",
-                         text("array<ferry_Record", chunk != 0 ? text(", ", chunk) : "", ">")));
+    return text("struct ", type, " {\n", fields, "}\n",
+                variable(record.slot, chunk != 0 ? "<uniform>" : "<storage, read>", name,
+                         text("array<", type, chunk != 0 ? text(", ", chunk) : "", ">")));
   }
 
-  /// An expression for the record of the instance index `ferry_draw`.
-  [[nodiscard]] std::string own_record() const {
-    return plan_.record.instances ? "ferry_records[ferry_selected(ferry_draw)]"
-                                  : "ferry_records[ferry_draw]";
+  /// These three are expressions for what the instance index `ferry_draw` selects.
+  [[nodiscard]] std::string selected(std::string_view half_of_link) const {
+    const std::string index = plan_.record.instances ? "ferry_selected(ferry_draw)" : "ferry_draw";
+    return plan_.is_linked ? text("ferry_links[", index, "].", half_of_link) : index;
   }
+  [[nodiscard]] std::string own_record() const {
+    return text("ferry_records[", selected("x"), "]");
+  }
+  [[nodiscard]] std::string own_row() const { return text("ferry_rows[", selected("y"), "]"); }
 
   [[nodiscard]] std::string instance_function() const {
     const std::string head = text("fn ", wgsl::instance_function, "(ferry_draw: u32) -> u32 { ");
@@ -93,9 +102,11 @@ class Writer {
     const auto& [name, frequency, type, unused, accessors] = family_.source.declared[index];
     const Resource& resource = family_.schema.resources()[index];
     const bool is_array = resource.kind == ResourceKind::storage_block;
-    const bool batched =
-        plan_.blocks[*family_.schema.block_of(index)].home == BlockLayout::Home::record;
-    const std::string stored = (batched ? own_record() + "." : "ferry_block_") + name;
+    const BlockLayout::Home home = plan_.blocks[*family_.schema.block_of(index)].home;
+    const bool is_in_row = home == BlockLayout::Home::material_row;
+    const bool batched = is_in_row || home == BlockLayout::Home::record;
+    const std::string stored =
+        (batched ? (is_in_row ? own_row() : own_record()) + "." : "ferry_block_") + name;
     std::string code;
     if (is_array) {
       code = variable(resource.slot, "<storage, read>", name,
@@ -121,11 +132,15 @@ class Writer {
     };
     if (resource.kind == ResourceKind::storage_block) {
       const OwnedType& element = family_.source.declared[index].type;
-      return of_type(
-          element
-              ? text("array<", types_.stored(*element, wgsl::storage_array_packing(*element)), ">")
-              : declared.wgsl_type,
-          family_.binds_writable(program_, index) ? "<storage, read_write>" : "<storage, read>");
+      const char* const space =
+          family_.binds_writable(program_, index) ? "<storage, read_write>" : "<storage, read>";
+      if (!element) return of_type(declared.wgsl_type, space);
+      const std::string array =
+          text("array<", types_.stored(*element, wgsl::storage_array_packing(*element)), ">");
+      if (!declared.is_counted) return of_type(array, space);
+      const std::string counted = "ferry_counted_" + declared.name;
+      return text("struct ", counted, " { count: atomic<u32>, draws: ", array, " }\n",
+                  of_type(counted, space));
     }
     if (resource.kind == ResourceKind::sampler) {
       const bool compares = declared.layout.sampler.type == WGPUSamplerBindingType_Comparison;

@@ -19,9 +19,9 @@ Result<void> check_no_instance_step(const WGPUVertexState& vertex) {
 }
 
 template <class Pipeline>
-Result<Pipeline> unless_null(Pipeline pipeline) {
+Result<Pipeline> unless_null(const char* call, Pipeline pipeline) {
   if (pipeline != nullptr) return pipeline;
-  return fail(ErrorCode::driver_failure, "WebGPU gave no pipeline");
+  return gave_null(call);
 }
 
 }  // namespace
@@ -40,6 +40,7 @@ Result<WGPURenderPipeline> Program::create_render_pipeline(
   }
   WGPUDevice device = WebGpuLayout::of(*family_).device().handle.get();
   const Ref module(create_shader_module(device, wgsl()));
+  if (!module) return gave_null("wgpuDeviceCreateShaderModule");
   WGPURenderPipelineDescriptor filled = descriptor;
   filled.layout = layout();
   filled.vertex.module = module.get();
@@ -51,7 +52,8 @@ Result<WGPURenderPipeline> Program::create_render_pipeline(
     fragment.entryPoint = string_of(entry_point(Stage::fragment));
     filled.fragment = &fragment;
   }
-  return unless_null(wgpuDeviceCreateRenderPipeline(device, &filled));
+  return unless_null("wgpuDeviceCreateRenderPipeline",
+                     wgpuDeviceCreateRenderPipeline(device, &filled));
 }
 
 Result<WGPUComputePipeline> Program::create_compute_pipeline(
@@ -61,11 +63,13 @@ Result<WGPUComputePipeline> Program::create_compute_pipeline(
                 "it is a render program; call create_render_pipeline()");
   WGPUDevice device = WebGpuLayout::of(*family_).device().handle.get();
   const Ref module(create_shader_module(device, wgsl()));
+  if (!module) return gave_null("wgpuDeviceCreateShaderModule");
   WGPUComputePipelineDescriptor filled = descriptor;
   filled.layout = layout();
   filled.compute.module = module.get();
   filled.compute.entryPoint = string_of(entry_point(Stage::compute));
-  return unless_null(wgpuDeviceCreateComputePipeline(device, &filled));
+  return unless_null("wgpuDeviceCreateComputePipeline",
+                     wgpuDeviceCreateComputePipeline(device, &filled));
 }
 
 }  // namespace ferry::webgpu

@@ -1,5 +1,7 @@
 #include <ferry/webgpu/resources.hpp>
 
+#include <ferry/resources/draw_list.hpp>
+
 namespace ferry::webgpu {
 
 ResourceDeclaration texture(std::string name, Frequency frequency,
@@ -35,6 +37,13 @@ ResourceDeclaration storage_array(std::string name, Frequency frequency, Type el
                                   Access access) {
   ResourceDeclaration declaration = storage_buffer(std::move(name), frequency, {}, access);
   declaration.element = std::move(element);
+  return declaration;
+}
+
+ResourceDeclaration picked_draws(std::string name, Frequency frequency) {
+  ResourceDeclaration declaration =
+      storage_array<ListedDraw>(std::move(name), frequency, Access::read_write);
+  declaration.is_counted = true;
   return declaration;
 }
 

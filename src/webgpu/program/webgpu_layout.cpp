@@ -47,7 +47,8 @@ bool WebGpuLayout::writes(const ProgramSource& program, std::size_t resource) co
       (program.uses[resource] & mask_of(Stage::vertex)) != 0)
     return false;
   // A type of the host's may hold atomics, which need write access even to be declared.
-  return buffer->element.empty() || program.reach.writes.contains(buffer->name);
+  return buffer->element.empty() || buffer->is_counted ||
+         program.reach.writes.contains(buffer->name);
 }
 
 bool WebGpuLayout::binds_writable(const ProgramSource& program, std::size_t resource) const {
@@ -56,18 +57,28 @@ bool WebGpuLayout::binds_writable(const ProgramSource& program, std::size_t reso
                  : writes(program, resource);
 }
 
-Result<std::shared_ptr<WebGpuLayout>> WebGpuLayout::create(const std::shared_ptr<Backend>& backend,
-                                                           const RouteRules& rules,
-                                                           const LayoutInfo& info,
-                                                           const FamilyOptions& options,
-                                                           std::span<const ProgramCode> programs) {
-  const auto family = std::make_shared<Family>(backend, without_slots(info.blocks));
-  auto layout = std::make_shared<WebGpuLayout>(family);
-  layout->label = "ferry: " + options.name;
-  layout->is_open = programs.empty();
-  auto source = FamilySource::read(layout->device(), family->declarations, info.resources, options);
+Result<std::shared_ptr<Family>> WebGpuFamily::create(const std::shared_ptr<Backend>& backend,
+                                                     const LayoutInfo& info,
+                                                     const FamilyOptions& options) {
+  auto family = std::make_shared<WebGpuFamily>(backend, without_slots(info.blocks));
+  auto source = FamilySource::read(static_cast<const BufferMemory&>(*backend).device(),
+                                   family->declarations, info.resources, options);
   if (!source) return source.error();
-  layout->source = *std::move(source);
+  family->name = options.name;
+  family->source = *std::move(source);
+  for (const auto& [group, layout] : options.host_groups)
+    family->host_groups[group] = Ref<WGPUBindGroupLayout>::share(layout);
+  return std::shared_ptr<Family>(std::move(family));
+}
+
+Result<std::shared_ptr<WebGpuLayout>> WebGpuLayout::create(const std::shared_ptr<Family>& family,
+                                                           const RouteRules& rules,
+                                                           std::span<const ProgramCode> programs) {
+  auto layout = std::make_shared<WebGpuLayout>(family);
+  layout->label = "ferry: " + WebGpuFamily::of(*family).name;
+  layout->source = WebGpuFamily::of(*family).source;
+  layout->is_open = programs.empty();
+  layout->program_count = programs.size();
   std::vector<ProgramSource> readers;
   if (layout->is_open) readers.push_back(layout->source.reader_of_all(layout->device()));
   for (const ProgramCode& code : programs) {
@@ -80,7 +91,7 @@ Result<std::shared_ptr<WebGpuLayout>> WebGpuLayout::create(const std::shared_ptr
                           std::vector<bool>(layout->source.declared.size()));
   std::vector<PipelineLayout> pipeline_layouts;
   for (const ProgramSource& program : readers) {
-    auto made = layout->create_pipeline_layout(program, options);
+    auto made = layout->create_pipeline_layout(program);
     if (!made) return made.error();
     pipeline_layouts.push_back(*std::move(made));
   }
@@ -143,14 +154,17 @@ Result<void> WebGpuLayout::plan(const RouteRules& rules, std::span<const Program
       !chosen)
     return chosen;
 
-  std::vector<Slot> batched;
-  for (const BlockRoute& block : routes) {
-    if (block.route == Route::batch) batched.push_back(block.slot);
+  std::vector<Slot> recorded;
+  std::vector<Slot> tabled;
+  for (std::size_t id = 0; id < routes.size(); ++id) {
+    if (routes[id].route == Route::batch)
+      (is_in_table[id] ? tabled : recorded).push_back(routes[id].slot);
   }
-  if (batched.empty()) return {};
+  if (recorded.empty()) return {};
   has_instance_readers = device().chunk_bytes == 0 &&
                          (is_open || std::ranges::any_of(sources, &ProgramSource::reads_instances));
-  lay_out_records(batched);
+  lay_out_records(recorded);
+  if (!tabled.empty()) lay_out_material_table(tabled);
   if (device().chunk_bytes != 0 && window_records == 0) {
     return fail(ErrorCode::route_unavailable, "a record of ", record->stride, " bytes exceeds the ",
                 device().chunk_bytes, " of a uniform array; put a block on the dynamic route");
@@ -158,14 +172,14 @@ Result<void> WebGpuLayout::plan(const RouteRules& rules, std::span<const Program
   return {};
 }
 
-void WebGpuLayout::lay_out_records(std::span<const Slot> batched) {
-  std::vector<Slot> fields(batched.begin(), batched.end());
+void WebGpuLayout::lay_out_records(std::span<const Slot> recorded) {
+  std::vector<Slot> fields(recorded.begin(), recorded.end());
   const std::size_t pooled = std::erase_if(fields, [&](Slot slot) {
     return schema.all().find(slot)->kind == ResourceKind::storage_block;
   });
   record = lay_out_record(schema.all(), fields);
   // With the blocks that change most often, so that a material's group stays its own.
-  record->slot = std::ranges::max(batched);
+  record->slot = std::ranges::max(recorded);
   const auto is_given = [](const std::optional<BlockRoute>& fallback) {
     return fallback.has_value();
   };
@@ -180,6 +194,22 @@ void WebGpuLayout::lay_out_records(std::span<const Slot> batched) {
     record->stride = align_up(record->stride, alignment);
   const std::uint32_t step = alignment / std::gcd(record->stride, alignment);
   window_records = chunk_bytes / record->stride / step * step;
+}
+
+// Its two buffers are in the records' group, so that a material's own group never names them.
+void WebGpuLayout::lay_out_material_table(std::span<const Slot> tabled) {
+  Slot free = record->slot;
+  const auto next_free = [&] {
+    do {
+      ++free.binding;
+    } while (schema.all().find(free) != nullptr);
+    return free;
+  };
+  MaterialTableLayout& table = material_layout.emplace(
+      MaterialTableLayout{next_free(), lay_out_record(schema.all(), tabled)});
+  table.rows.slot = next_free();
+  material_table = std::make_unique<MaterialTable>(
+      backend, *this, table, device().limits.storage.max_range / table.rows.stride);
 }
 
 Result<std::shared_ptr<const ProgramState>> WebGpuLayout::build(
@@ -201,38 +231,42 @@ Result<std::shared_ptr<const ProgramState>> WebGpuLayout::build(
   if (!wgsl) return wgsl.error();
   return std::shared_ptr<const ProgramState>(
       std::make_shared<WebGpuProgram>(WebGpuProgram{{&plan, std::move(own->routes)},
+                                                    program.named_entry_points,
                                                     program.entry_points,
                                                     *std::move(wgsl),
                                                     pipeline_layout.handle}));
 }
 
-Result<PipelineLayout> WebGpuLayout::create_pipeline_layout(const ProgramSource& program,
-                                                            const FamilyOptions& options) {
+Result<PipelineLayout> WebGpuLayout::create_pipeline_layout(const ProgramSource& program) {
   auto entries = entries_of(*this, program, find_merging(*this, obstacles_of(program)).first);
   if (!entries) return entries.error();
   PipelineLayout made;
 
   // A layout has no gaps, so a group that it skips is an empty one.
-  for (const HostGroup& kept : options.host_groups)
-    entries->resize(std::max<std::size_t>(entries->size(), kept.group + 1));
+  const auto& host_groups = WebGpuFamily::of(*family).host_groups;
+  if (!host_groups.empty())
+    entries->resize(std::max<std::size_t>(entries->size(), host_groups.rbegin()->first + 1));
   std::vector<WGPUBindGroupLayout> layouts;
   for (std::uint32_t number = 0; number < entries->size(); ++number) {
-    const auto kept = std::ranges::find(options.host_groups, number, &HostGroup::group);
-    if (kept == options.host_groups.end())
-      made.groups.push_back(group_like(number, (*entries)[number]));
-    layouts.push_back(kept != options.host_groups.end()
-                          ? kept->layout
-                          : group_layouts[made.groups.back()].handle.get());
+    if (const auto kept = host_groups.find(number); kept != host_groups.end()) {
+      layouts.push_back(kept->second.get());
+      continue;
+    }
+    const auto group = group_like(number, (*entries)[number]);
+    if (!group) return group.error();
+    made.groups.push_back(*group);
+    layouts.push_back(group_layouts[*group].handle.get());
   }
   const WGPUPipelineLayoutDescriptor descriptor{.label = string_of(label.c_str()),
                                                 .bindGroupLayoutCount = layouts.size(),
                                                 .bindGroupLayouts = layouts.data()};
   made.handle = Ref(wgpuDeviceCreatePipelineLayout(device().handle.get(), &descriptor));
+  if (!made.handle) return gave_null("wgpuDeviceCreatePipelineLayout");
   return made;
 }
 
-std::uint32_t WebGpuLayout::group_like(std::uint32_t number,
-                                       const std::vector<WGPUBindGroupLayoutEntry>& entries) {
+Result<std::uint32_t> WebGpuLayout::group_like(
+    std::uint32_t number, const std::vector<WGPUBindGroupLayoutEntry>& entries) {
   const auto key = [](const WGPUBindGroupLayoutEntry& entry) {
     return std::tuple(entry.binding, entry.visibility, entry.buffer.type);
   };
@@ -253,13 +287,17 @@ std::uint32_t WebGpuLayout::group_like(std::uint32_t number,
   }
   const WGPUBindGroupLayoutDescriptor descriptor{
       .label = string_of(label.c_str()), .entryCount = entries.size(), .entries = entries.data()};
-  group_layouts.push_back(
-      {label, entries, Ref(wgpuDeviceCreateBindGroupLayout(device().handle.get(), &descriptor))});
+  BindGroupLayout& made = group_layouts.emplace_back();
+  made.label = label;
+  made.entries = entries;
+  made.handle = Ref(wgpuDeviceCreateBindGroupLayout(device().handle.get(), &descriptor));
+  if (!made.handle) return gave_null("wgpuDeviceCreateBindGroupLayout");
   const GroupLayout& group = add_group(number, std::move(bindings), false);
   for (std::size_t i = 0; is_open && i < entries.size(); ++i) {
     const bool is_hosts = group.bindings[i].source == GroupBinding::Source::objects;
-    group_layouts.back().placeholders.push_back(is_hosts ? Placeholder::create(device(), entries[i])
-                                                         : Placeholder{});
+    auto placeholder = is_hosts ? Placeholder::create(device(), entries[i]) : Placeholder{};
+    if (!placeholder) return placeholder.error();
+    made.placeholders.push_back(*std::move(placeholder));
   }
   return group.index;
 }

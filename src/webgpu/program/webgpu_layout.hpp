@@ -4,6 +4,7 @@
 #include <ferry/plan/route_rules.hpp>
 
 #include <deque>
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -21,6 +22,7 @@ struct WebGpuProgram : ProgramState {
     return static_cast<const WebGpuProgram&>(state);
   }
 
+  std::vector<std::string> named_entry_points;
   std::vector<wgsl::Source::EntryPoint> entry_points;
   std::string wgsl;
   Ref<WGPUPipelineLayout> layout;
@@ -32,15 +34,33 @@ struct PipelineLayout {
   std::vector<std::uint32_t> groups;
 };
 
+/// All that the host declared, from which a reload starts again.
+class WebGpuFamily final : public Family {
+ public:
+  /// Fails on a declaration that WGSL can't express.
+  static Result<std::shared_ptr<Family>> create(const std::shared_ptr<Backend>& backend,
+                                                const LayoutInfo& info,
+                                                const FamilyOptions& options);
+
+  static const WebGpuFamily& of(const Family& family) {
+    return static_cast<const WebGpuFamily&>(family);
+  }
+
+  using Family::Family;
+
+  std::string name;
+  /// It has no uses.
+  FamilySource source;
+  std::map<std::uint32_t, Ref<WGPUBindGroupLayout>> host_groups;
+};
+
 /// What programs share. Those of an open layout share their pipeline layout too. Otherwise each has
 /// one with only what it reads, and so may read a buffer that another writes.
 class WebGpuLayout final : public FamilyLayout {
  public:
   /// Plans it for `programs`, or with none for any that come later.
-  static Result<std::shared_ptr<WebGpuLayout>> create(const std::shared_ptr<Backend>& backend,
+  static Result<std::shared_ptr<WebGpuLayout>> create(const std::shared_ptr<Family>& family,
                                                       const RouteRules& rules,
-                                                      const LayoutInfo& info,
-                                                      const FamilyOptions& options,
                                                       std::span<const ProgramCode> programs);
 
   /// Adds a program to an open layout. Safe on any thread.
@@ -72,13 +92,13 @@ class WebGpuLayout final : public FamilyLayout {
  private:
   Result<void> plan(const RouteRules& rules, std::span<const ProgramSource> sources);
   [[nodiscard]] BatchObstacles obstacles_of(const ProgramSource& program) const;
-  void lay_out_records(std::span<const Slot> batched);
-  Result<PipelineLayout> create_pipeline_layout(const ProgramSource& program,
-                                                const FamilyOptions& options);
+  void lay_out_records(std::span<const Slot> recorded);
+  void lay_out_material_table(std::span<const Slot> tabled);
+  Result<PipelineLayout> create_pipeline_layout(const ProgramSource& program);
   [[nodiscard]] Result<std::shared_ptr<const ProgramState>> build(
       const ProgramSource& program, const PipelineLayout& pipeline_layout) const;
-  std::uint32_t group_like(std::uint32_t number,
-                           const std::vector<WGPUBindGroupLayoutEntry>& entries);
+  Result<std::uint32_t> group_like(std::uint32_t number,
+                                   const std::vector<WGPUBindGroupLayoutEntry>& entries);
 };
 
 /// What `program` reads of each bind group, up to the last that it reads, once `family` has its

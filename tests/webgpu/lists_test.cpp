@@ -1,0 +1,237 @@
+// Draw lists, and those that a compute shader picks from them.
+#include <gmock/gmock.h>
+
+#include "random/dice.hpp"
+#include "webgpu/scene.hpp"
+
+namespace ferry::test::lists_test {
+namespace {
+
+using namespace scene;
+using enum ErrorCode;
+
+class Lists : public testing::TestWithParam<Way> {
+ protected:
+  [[nodiscard]] webgpu::Material material(const Programs& of, std::uint32_t id) const {
+    return value_of(
+        rig.context.material(of.program(), {{"map", maps.at(id % 2).get()}}, Surface{id}));
+  }
+  [[nodiscard]] static bool has_material_table() {
+    return GetParam().route == Route::batch && !GetParam().chunks;
+  }
+
+  Rig rig{GetParam()};
+  const std::array<wgpu::Owned<WGPUTextureView>, 2> maps{rig.texture(10), rig.texture(11)};
+};
+INSTANTIATE_TEST_SUITE_P(On, Lists, testing::ValuesIn(every_way), way_name);
+
+/// Edits a list at random, and knows what each row of the picture must then have.
+class Editor {
+ public:
+  Editor(const Rig& rig, Programs& family, Order order, std::vector<webgpu::Material> materials)
+      : list(value_of(rig.context.draw_list(family.program(), *family.table, order))),
+        table_(*family.table),
+        materials_(std::move(materials)) {}
+
+  void edit(Dice& dice) {
+    const std::uint32_t y = dice.below(rows);
+    Known& known = known_[y];
+    if (!table_.contains(known.row)) known.row = value_of(table_.insert({y, known.id = 1}));
+    if (dice.one_in(3)) return value_of(table_.set(known.row, {y, ++known.id}));
+    if (list.contains(known.draw) && dice.one_in(3)) return value_of(list.erase(known.draw));
+    known.values = dice.pick({4U, 4U, 3U});
+    known.material = dice.below(materials_.size() + 1);
+    const AnyMaterial own = known.material != 0 ? materials_[known.material - 1] : AnyMaterial();
+    if (list.contains(known.draw))
+      return value_of(list.set(known.draw, points(known.values), known.row, own));
+    known.draw = value_of(list.insert(points(known.values), known.row, own));
+  }
+
+  /// Material N has the id N, and the recorder's has 20.
+  void check(const Picture& picture, std::size_t program) const {
+    for (std::uint32_t y = 0; y < rows; ++y) {
+      const Known& known = known_[y];
+      const std::uint32_t id = known.material != 0 ? known.material : 20;
+      const Words drawn{known.id, 7, id, known.values == 4 ? 10 + id % 2 : 0};
+      ASSERT_EQ(picture.row(y, 4),
+                list.contains(known.draw) ? as_read_by(program, drawn) : Words(4))
+          << "row " << y;
+    }
+  }
+
+  DrawList list;
+
+ private:
+  static constexpr std::uint32_t rows = 200;
+  struct Known {
+    RowHandle row;
+    DrawHandle draw;
+    std::uint32_t id = 0;
+    std::uint32_t values = 0;
+    std::uint32_t material = 0;
+  };
+
+  webgpu::Table<Object>& table_;
+  std::vector<webgpu::Material> materials_;
+  std::array<Known, rows> known_{};
+};
+
+TEST_P(Lists, DrawWhatTheirEditsLeft) {
+  for (const std::uint64_t seed : seeds(8)) {
+    SCOPED_TRACE(seed);
+    Dice dice(seed);
+    Programs family(rig, GetParam().route, Route::automatic, seed % 2 == 0);
+    std::vector<webgpu::Material> materials;
+    for (const std::uint32_t id : sequence(1, dice.pick({0U, 5U, 5U})))
+      materials.push_back(material(family, id));
+    Editor editor(rig, family, seed / 2 % 2 == 0 ? Order::as_given : Order::any,
+                  std::move(materials));
+    for (std::size_t frame = 0; frame < 6; ++frame) {
+      for (int edits = frame == 0 ? 300 : 30; edits > 0; --edits) editor.edit(dice);
+      Shot shot(rig);
+      shot.upload(editor.list);
+      shot.batch(family.pipelines[frame % reads.size()], [&](webgpu::Batch& batch) {
+        batch.set(Camera{7});
+        batch.set(material(family, 20));
+        batch.draw(editor.list);
+      });
+      if (frame == 2) {
+        shot.abandon();
+      } else {
+        ASSERT_NO_FATAL_FAILURE(editor.check(shot.submit(), frame % reads.size()));
+      }
+    }
+  }
+}
+
+TEST_P(Lists, TakeOneCallForEachMeshAndSetOfTextures) {
+  Programs family(rig, GetParam().route);
+  for (const Order order : {Order::as_given, Order::any}) {
+    DrawList list = value_of(rig.context.draw_list(family.program(), *family.table, order));
+    for (const std::uint32_t i : sequence(0, 100)) {
+      const std::uint32_t id = order == Order::any ? i : 2 * i + i / 50;
+      value_of(
+          list.insert(all_values, value_of(family.table->insert({i, 1})), material(family, id)));
+    }
+    Shot shot(rig);
+    shot.upload(list);
+    const RecordCounts counts = shot.batch(family.pipelines[0], [&](webgpu::Batch& batch) {
+      batch.set(Camera{7});
+      batch.draw(list);
+    });
+    EXPECT_EQ(shot.submit().row(99, 4), (Words{1, 7, order == Order::any ? 99U : 199U, 11}));
+    EXPECT_EQ(counts.draws, 100U);
+    EXPECT_EQ(counts.draw_calls, has_material_table() ? 2U : 100U);
+  }
+}
+
+TEST_P(Lists, HoldTheirOwnPipelinesAndBuffers) {
+  Programs family(rig, GetParam().route);
+  DrawList list = value_of(rig.context.draw_list(family.program(), *family.table, Order::any));
+  for (const std::uint32_t i : sequence(0, 6)) {
+    const Words indices{0, 1, 2, 3, 0};
+    const auto buffer = rig.device.upload(WGPUBufferUsage_Index, std::as_bytes(std::span(indices)));
+    const Pipeline own = rig.pipeline(family.pipelines[i % 3].program);
+    value_of(list.insert(
+        webgpu::DrawPipeline(own.program, own.render.get()),
+        webgpu::DrawGeometry().index_buffer({buffer.get(), 4}, WGPUIndexFormat_Uint32),
+        Mesh::indexed(4), value_of(family.table->insert({i, 50 + i})), material(family, i)));
+  }
+  for (const bool chooses : {false, true}) {
+    Shot shot(rig);
+    shot.upload(list);
+    shot.batch(family.pipelines[0], [&](webgpu::Batch& batch) {
+      batch.set(Camera{7});
+      if (!chooses) return batch.draw(list);
+      batch.draw(list, [&](WGPURenderPipeline /*own*/) {
+        return webgpu::DrawPipeline(family.program(), family.pipelines[0].render.get());
+      });
+    });
+    const Picture picture = shot.submit();
+    for (const std::uint32_t i : sequence(0, 6))
+      EXPECT_EQ(picture.row(i, 4), as_read_by(chooses ? 0 : i % 3, {50 + i, 7, i, 10 + i % 2}));
+  }
+  const Shot shot(rig);
+  const auto raw = wgpu::own(wgpuCommandEncoderBeginComputePass(shot.encoder(), nullptr));
+  webgpu::Recorder pass = shot.frame().record(raw.get());
+  pass.draw(list);
+  EXPECT_EQ(pass.finish().error().code, wrong_order);
+  wgpuComputePassEncoderEnd(raw.get());
+}
+
+/// Picks the draws whose rows leave the camera's id as their remainder by 4.
+constexpr const char* culling_wgsl = R"(
+@compute @workgroup_size(64) fn cull(@builtin(global_invocation_id) at: vec3u) {
+  if (at.x < arrayLength(&listed) && listed[at.x].instances != 0 &&
+      listed[at.x].row % 4 == camera().id) {
+    visible.draws[atomicAdd(&visible.count, 1u)] = listed[at.x];
+  }
+})";
+
+class Culling : public testing::Test {
+ protected:
+  Culling() {
+    for (const std::uint32_t i : sequence(0, 100)) {
+      const auto own =
+          value_of(rig.context.material(family.program(), {{"map", map.get()}}, Surface{200 + i}));
+      draws.push_back(
+          value_of(list.insert(all_values, value_of(family.table->insert({i, 1 + i})), own)));
+    }
+  }
+
+  void cull_and_draw(Shot& shot, std::uint32_t remainder, std::uint32_t camera) {
+    shot.compute(culler, [&](webgpu::Recorder& pass) {
+      pass.bind("listed", list);
+      pass.dispatch_into(visible, "visible", {2}, Camera{remainder});
+    });
+    shot.batch(family.pipelines[0], [&](webgpu::Batch& batch) {
+      batch.set(Camera{camera});
+      batch.draw(visible);
+    });
+  }
+
+  Rig rig;
+  Programs family{rig, Route::batch};
+  const wgpu::Owned<WGPUTextureView> map = rig.texture(10);
+  const Pipeline culler = rig.pipeline(
+      rig.context.program(DrawnBy::ferry, culling_wgsl, {per_frame<Camera>("camera")},
+                          {webgpu::storage_array<ListedDraw>("listed", Frequency::per_frame),
+                           webgpu::picked_draws("visible", Frequency::per_frame)}));
+  DrawList list = value_of(rig.context.draw_list(family.program(), *family.table));
+  GpuDrawList visible = value_of(rig.context.gpu_draw_list(list));
+  std::vector<DrawHandle> draws;
+};
+
+TEST_F(Culling, EachDispatchOfASubmitPicksItsOwnDraws) {
+  value_of(list.erase(draws[8]));
+  std::uint64_t buffers = 0;
+  for (const std::uint32_t frame : sequence(0, 6)) {
+    Shot shot(rig);
+    shot.upload(list);
+    cull_and_draw(shot, frame % 4, 70);
+    cull_and_draw(shot, (frame + 1) % 4, 71);
+    const Picture picture = shot.submit();
+    for (const std::uint32_t i : sequence(0, 100)) {
+      const std::uint32_t turn = (i + 8 - frame) % 4;
+      ASSERT_EQ(picture.row(i, 4),
+                turn < 2 && i != 8 ? (Words{1 + i, 70 + turn, 200 + i, 10}) : Words(4))
+          << i << " in frame " << frame;
+    }
+    if (frame == 3) buffers = rig.context.statistics().buffers;
+  }
+  EXPECT_EQ(rig.context.statistics().buffers, buffers);
+}
+
+TEST_F(Culling, MaterialsWithOtherTexturesAreRefused) {
+  const auto other = value_of(
+      rig.context.material(family.program(), {{"map", rig.texture(11).get()}}, Surface{1}));
+  value_of(list.insert(all_values, value_of(family.table->insert({100, 1})), other));
+  Shot shot(rig);
+  shot.upload(list);
+  EXPECT_THAT([&] { cull_and_draw(shot, 0, 1); },
+              testing::ThrowsMessage<std::exception>(testing::HasSubstr("each set of textures")));
+  shot.abandon();
+}
+
+}  // namespace
+}  // namespace ferry::test::lists_test
