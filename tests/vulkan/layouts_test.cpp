@@ -319,7 +319,9 @@ TEST_P(Merging, ProgramsShareAllWithThoseThatCannotMerge) {
     }
     const bool merges = &each < &code[2] || &each == &code.back();
     const bool is_bindless = layout.routes()[0].reason.ends_with("in a bindless array");
-    EXPECT_EQ(picture.counts().draw_calls, !merges ? 2 * count : is_bindless ? 2 : 4);
+    // A program that reads its instance walks the list, whose draws then join the others.
+    const std::uint32_t fewest = &each == &code[1] ? 1 : 2;
+    EXPECT_EQ(picture.counts().draw_calls, !merges ? 2 * count : is_bindless ? fewest : 4);
   }
 }
 
