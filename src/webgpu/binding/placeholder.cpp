@@ -35,6 +35,11 @@ Ref<WGPUTextureView> create_view(WGPUDevice device, const WGPUBindGroupLayoutEnt
       .mipLevelCount = 1,
       .sampleCount = entry.texture.multisampled ? 4U : 1U};
   if (entry.texture.multisampled) descriptor.usage |= WGPUTextureUsage_RenderAttachment;
+#ifdef WGPU_TEXTURE_BINDING_VIEW_DIMENSION_INIT
+  // Compatibility mode takes six layers for an array, unless it is told that they are a cube.
+  WGPUTextureBindingViewDimension cube{{nullptr, WGPUSType_TextureBindingViewDimension}, shape};
+  if (shape == WGPUTextureViewDimension_Cube) descriptor.nextInChain = &cube.chain;
+#endif
   WGPUTexture texture = wgpuDeviceCreateTexture(device, &descriptor);
   if (texture == nullptr) return {};
   const WGPUTextureViewDescriptor whole{.label = descriptor.label,
