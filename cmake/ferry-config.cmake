@@ -26,7 +26,7 @@ ferry_find_component(c "${FERRY_VULKAN_HEADERS}")
 ferry_find_component(c_webgpu "${FERRY_WEBGPU_HEADERS}")
 foreach(ferry_component webgpu c_webgpu)
   if(EMSCRIPTEN AND TARGET ferry::${ferry_component})
-    set(ferry_${ferry_component}_FOUND TRUE) # it has the header on its path
+    set(ferry_${ferry_component}_FOUND TRUE) # the target has the flag that brings the header
   endif()
 endforeach()
 

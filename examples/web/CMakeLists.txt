@@ -5,7 +5,8 @@ if(NOT EMSCRIPTEN)
   message(FATAL_ERROR "This example runs in a browser: configure it with `emcmake cmake`")
 endif()
 
-# In a project of your own, this is wherever you keep ferry.
+# In a project of your own, this is wherever you keep ferry. Linking ferry::webgpu also gives a target
+# Emscripten's WebGPU: the emdawnwebgpu port, or -sUSE_WEBGPU before version 4.0.10.
 add_subdirectory(../.. ferry EXCLUDE_FROM_ALL)
 
 # A copy of GLM, since the folder that holds it may also hold the machine's own C library.
@@ -17,8 +18,7 @@ target_include_directories(web_glm SYSTEM INTERFACE "${CMAKE_CURRENT_BINARY_DIR}
 
 add_executable(galaxy browser.cpp galaxy.cpp renderer.cpp)
 target_link_libraries(galaxy PRIVATE ferry::webgpu web_glm embind)
-target_link_options(galaxy PRIVATE
-  -sUSE_WEBGPU -sALLOW_MEMORY_GROWTH -sEXPORT_ES6 -sENVIRONMENT=web --no-entry)
+target_link_options(galaxy PRIVATE -sALLOW_MEMORY_GROWTH -sEXPORT_ES6 -sENVIRONMENT=web --no-entry)
 set_target_properties(galaxy PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/site")
 foreach(file index.html page.js)
   configure_file(${file} "${CMAKE_BINARY_DIR}/site/${file}" COPYONLY)

@@ -1,13 +1,21 @@
 // Stands in for your engine: the canvas, a texture and each frame's pass. page.js calls it.
-// It is written for the older webgpu.h of -sUSE_WEBGPU; renderer.cpp builds with either.
 #include <emscripten/bind.h>
 #include <emscripten/emscripten.h>
-#include <emscripten/html5_webgpu.h>
 
 #include <optional>
 #include <string>
 
 #include "renderer.hpp"
+
+// This file uses the names of emdawnwebgpu. The webgpu.h of -sUSE_WEBGPU has older ones.
+#ifndef WGPU_STRLEN
+#include <emscripten/html5_webgpu.h>
+using WGPUEmscriptenSurfaceSourceCanvasHTMLSelector = WGPUSurfaceDescriptorFromCanvasHTMLSelector;
+constexpr WGPUSType WGPUSType_EmscriptenSurfaceSourceCanvasHTMLSelector =
+    WGPUSType_SurfaceDescriptorFromCanvasHTMLSelector;
+using WGPUTexelCopyTextureInfo = WGPUImageCopyTexture;
+using WGPUTexelCopyBufferLayout = WGPUTextureDataLayout;
+#endif
 
 namespace {
 
@@ -20,9 +28,15 @@ T checked(ferry::Result<T> result) {
   return *std::move(result);
 }
 
+WGPUTextureFormat canvas_format() {
+  const auto name = val::global("navigator")["gpu"].call<std::string>("getPreferredCanvasFormat");
+  return name == "rgba8unorm" ? WGPUTextureFormat_RGBA8Unorm : WGPUTextureFormat_BGRA8Unorm;
+}
+
 WGPUSurface create_surface(WGPUDevice device, WGPUTextureFormat format) {
-  const WGPUSurfaceDescriptorFromCanvasHTMLSelector canvas{
-      {nullptr, WGPUSType_SurfaceDescriptorFromCanvasHTMLSelector}, "canvas"};
+  WGPUEmscriptenSurfaceSourceCanvasHTMLSelector canvas{
+      {nullptr, WGPUSType_EmscriptenSurfaceSourceCanvasHTMLSelector},
+      ferry::webgpu::string_of("canvas")};
   const WGPUSurfaceDescriptor descriptor{&canvas.chain};
   WGPUSurface surface = wgpuInstanceCreateSurface(wgpuCreateInstance(nullptr), &descriptor);
   // With no size, it follows the canvas.
@@ -48,9 +62,10 @@ WGPUTextureView create_flare(WGPUDevice device, WGPUQueue queue) {
   for (std::uint32_t level = 0; level < descriptor.mipLevelCount; ++level) {
     const WGPUExtent3D extent{size >> level, size >> level, 1};
     const std::vector<std::uint8_t> texels = flare_texels(extent.width);
-    const WGPUImageCopyTexture to{
+    const WGPUTexelCopyTextureInfo to{
         .texture = texture, .mipLevel = level, .aspect = WGPUTextureAspect_All};
-    const WGPUTextureDataLayout layout{.bytesPerRow = extent.width, .rowsPerImage = extent.height};
+    const WGPUTexelCopyBufferLayout layout{.bytesPerRow = extent.width,
+                                           .rowsPerImage = extent.height};
     wgpuQueueWriteTexture(queue, &to, texels.data(), texels.size(), &layout, &extent);
   }
   WGPUTextureView view = wgpuTextureCreateView(texture, nullptr);
@@ -123,7 +138,7 @@ class App {
 
   WGPUDevice device_ = emscripten_webgpu_get_device();
   WGPUQueue queue_ = wgpuDeviceGetQueue(device_);
-  WGPUTextureFormat format_ = wgpuSurfaceGetPreferredFormat(nullptr, nullptr);
+  WGPUTextureFormat format_ = canvas_format();
   WGPUSurface surface_ = create_surface(device_, format_);
   WGPUTextureView flare_ = create_flare(device_, queue_);
   WGPUSampler sampler_ = create_sampler(device_);

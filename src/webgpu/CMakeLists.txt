@@ -10,4 +10,7 @@ ferry_library(ferry_webgpu webgpu
 target_link_libraries(ferry_webgpu PUBLIC ferry::core)
 if(NOT EMSCRIPTEN)
   target_include_directories(ferry_webgpu SYSTEM PUBLIC "$<BUILD_INTERFACE:${FERRY_WEBGPU_HEADERS}>")
+else()
+  target_compile_options(ferry_webgpu PUBLIC ${ferry_webgpu_compile_flag})
+  target_link_options(ferry_webgpu INTERFACE ${FERRY_EMSCRIPTEN_WEBGPU})
 endif()

@@ -12,7 +12,6 @@ ferry_strict(probes)
 target_include_directories(probes PRIVATE "${root}/tests" "${root}/tools")
 target_compile_options(probes PRIVATE -O1 -Wno-shorten-64-to-32) # a count of seeds fits
 target_link_libraries(probes PRIVATE ferry::webgpu web_glm embind)
-target_link_options(probes PRIVATE -O1 -sUSE_WEBGPU -sALLOW_MEMORY_GROWTH -sEXPORT_ES6
-  -sENVIRONMENT=web --no-entry -sEXPORTED_RUNTIME_METHODS=JsValStore)
+target_link_options(probes PRIVATE -O1 -sALLOW_MEMORY_GROWTH -sEXPORT_ES6 -sENVIRONMENT=web --no-entry)
 set_target_properties(probes PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/site")
 configure_file(probes_page.js "${CMAKE_BINARY_DIR}/site/probes_page.js" COPYONLY)

@@ -1,8 +1,29 @@
 // Hands probes.hpp to probes_page.js.
 #include <emscripten/bind.h>
-#include <emscripten/html5_webgpu.h>
+#include <emscripten/emscripten.h>
 
 #include "web/probes.hpp"
+
+// The page gets a handle for its pass from JsValStore.add(). Only -sUSE_WEBGPU has that store, so
+// with emdawnwebgpu a stand-in imports the pass, and the handle is the C object.
+// clang-format off
+#ifdef WGPU_STRLEN
+EM_JS_DEPS(probes, "$WebGPU");
+EM_JS(void, export_store, (), {
+  Module.JsValStore = {add: (pass) => WebGPU.importJsRenderPassEncoder(pass)};
+});
+static WGPURenderPassEncoder pass_of(int handle) {
+  return reinterpret_cast<WGPURenderPassEncoder>(handle);
+}
+#else
+#include <emscripten/html5_webgpu.h>
+EM_JS_DEPS(probes, "$JsValStore");
+EM_JS(void, export_store, (), { Module.JsValStore = JsValStore; });
+static WGPURenderPassEncoder pass_of(int handle) {
+  return emscripten_webgpu_import_render_pass_encoder(handle);
+}
+#endif
+// clang-format on
 
 namespace ferry::test {
 namespace {
@@ -25,7 +46,7 @@ webgpu::DeviceInfo device_for(const std::string& way) {
 }
 
 val draw_struct(const std::string& way, std::uint32_t seed, int pass_handle) {
-  WGPURenderPassEncoder pass = emscripten_webgpu_import_render_pass_encoder(pass_handle);
+  WGPURenderPassEncoder pass = pass_of(pass_handle);
   const StructProbe probe = checked(draw_random_struct(device_for(way), route_of(way), seed, pass));
   wgpuRenderPassEncoderRelease(pass);
   val rows = val::array();
@@ -44,6 +65,7 @@ std::size_t compile(const std::string& object_way, const std::string& surface_ro
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(probes) {
+  export_store();
   emscripten::function("drawStruct", &draw_struct);
   emscripten::function("compileRenderer", &compile);
 }
