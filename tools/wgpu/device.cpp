@@ -6,7 +6,9 @@
 #include <stdexcept>
 #include <utility>
 
+#ifndef FERRY_ON_DAWN
 #include <wgpu.h>
+#endif
 
 namespace ferry::tool::wgpu {
 namespace {
@@ -15,7 +17,7 @@ std::string text_of(WGPUStringView text) {
   return text.data != nullptr ? std::string(text.data, text.length) : "";
 }
 
-/// wgpu-native answers a request before it returns.
+/// wgpu-native and Dawn both answer a request before they return.
 template <class Handle>
 struct Answer {
   template <class Status>
@@ -44,6 +46,41 @@ void keep_mesa_quiet() {
 #endif
 }
 
+#ifdef FERRY_ON_DAWN
+
+constexpr bool has_compatibility_mode = true;
+
+Owned<WGPUInstance> create_instance() {
+  keep_mesa_quiet();
+  const WGPUInstanceFeatureName feature = WGPUInstanceFeatureName_TimedWaitAny;
+  const WGPUInstanceDescriptor descriptor{.requiredFeatureCount = 1, .requiredFeatures = &feature};
+  return own(wgpuCreateInstance(&descriptor));
+}
+
+/// Dawn's devices are thread-safe only on request, and round their timestamps unless told not to.
+WGPUChainedStruct* device_extras(std::vector<WGPUFeatureName>& features) {
+  features.push_back(WGPUFeatureName_ImplicitDeviceSynchronization);
+  static constexpr const char* rounding = "timestamp_quantization";
+  static WGPUDawnTogglesDescriptor toggles{.chain = {.sType = WGPUSType_DawnTogglesDescriptor},
+                                           .disabledToggleCount = 1,
+                                           .disabledToggles = &rounding};
+  return &toggles.chain;
+}
+
+/// Waits for the queue, and then runs the callbacks that are due.
+void finish_work(WGPUInstance instance, const Device& device) {
+  const auto ignore = [](WGPUQueueWorkDoneStatus, WGPUStringView, void*, void*) {};
+  WGPUFutureWaitInfo done{wgpuQueueOnSubmittedWorkDone(
+      device.queue(), {.mode = WGPUCallbackMode_WaitAnyOnly, .callback = ignore})};
+  if (wgpuInstanceWaitAny(instance, 1, &done, UINT64_MAX) != WGPUWaitStatus_Success)
+    throw std::runtime_error("wgpuInstanceWaitAny failed");
+  wgpuInstanceProcessEvents(instance);
+}
+
+#else
+
+constexpr bool has_compatibility_mode = false;
+
 /// Not OpenGL, whose loader prints complaints on a machine without a display.
 Owned<WGPUInstance> create_instance() {
   keep_mesa_quiet();
@@ -54,8 +91,21 @@ Owned<WGPUInstance> create_instance() {
   return own(wgpuCreateInstance(&descriptor));
 }
 
+WGPUChainedStruct* device_extras(std::vector<WGPUFeatureName>&) { return nullptr; }
+
+void finish_work(WGPUInstance, const Device& device) {
+  wgpuDevicePoll(device.handle(), true, nullptr);
+}
+
+#endif
+
 Owned<WGPUAdapter> request_adapter(WGPUInstance instance) {
-  const WGPURequestAdapterOptions options{.powerPreference = WGPUPowerPreference_HighPerformance};
+  const bool compatibility_mode = in_compatibility_mode();
+  if (compatibility_mode && !has_compatibility_mode)
+    throw std::runtime_error("FERRY_COMPATIBILITY_MODE is set, but wgpu-native has no such mode");
+  const WGPURequestAdapterOptions options{
+      .featureLevel = compatibility_mode ? WGPUFeatureLevel_Compatibility : WGPUFeatureLevel_Core,
+      .powerPreference = WGPUPowerPreference_HighPerformance};
   Answer<WGPUAdapter> answer;
   wgpuInstanceRequestAdapter(instance, &options,
                              {.mode = WGPUCallbackMode_AllowSpontaneous,
@@ -73,6 +123,11 @@ WGPULimits default_limits() {
 }
 
 }  // namespace
+
+bool in_compatibility_mode() {
+  const char* value = std::getenv("FERRY_COMPATIBILITY_MODE");
+  return value != nullptr && *value != '\0';
+}
 
 DeviceOptions DeviceOptions::most() {
   const auto limits = [](WGPULimits& wanted, const WGPULimits& adapter) {
@@ -93,12 +148,16 @@ Device::Device(const DeviceOptions& options)
   type_ = info.adapterType;
   backend_ = info.backendType;
   wgpuAdapterInfoFreeMembers(info);
+  // Where no driver suits Dawn, it offers an adapter that accepts every call and draws nothing.
+  if (backend_ == WGPUBackendType_Null)
+    throw std::runtime_error("WebGPU has no adapter: Dawn can use none of this machine's drivers");
 
   WGPULimits best{};
   wgpuAdapterGetLimits(adapter(), &best);
   WGPULimits wanted = default_limits();
   if (options.limits) options.limits(wanted, best);
   std::vector<WGPUFeatureName> features = options.features;
+  WGPUChainedStruct* extras = device_extras(features);
   std::erase_if(features, [&](auto feature) { return !wgpuAdapterHasFeature(adapter(), feature); });
 
   const auto on_error = [](const WGPUDevice*, WGPUErrorType, WGPUStringView message, void* self,
@@ -108,6 +167,7 @@ Device::Device(const DeviceOptions& options)
     device.errors_.push_back(text_of(message));
   };
   const WGPUDeviceDescriptor descriptor{
+      .nextInChain = extras,
       .requiredFeatureCount = features.size(),
       .requiredFeatures = features.data(),
       .requiredLimits = &wanted,
@@ -134,7 +194,7 @@ void Device::check() const {
 }
 
 Owned<WGPUShaderModule> Device::shader(std::string_view wgsl) const {
-  const WGPUShaderSourceWGSL source{{.sType = WGPUSType_ShaderSourceWGSL}, view_of(wgsl)};
+  WGPUShaderSourceWGSL source{{.sType = WGPUSType_ShaderSourceWGSL}, view_of(wgsl)};
   const WGPUShaderModuleDescriptor descriptor{.nextInChain = &source.chain};
   auto module = own(wgpuDeviceCreateShaderModule(handle(), &descriptor));
   check();
@@ -164,12 +224,12 @@ void Device::submit(WGPUCommandEncoder encoder) const {
 }
 
 void Device::wait() const {
-  wgpuDevicePoll(handle(), true, nullptr);
+  finish_work(instance_.get(), *this);
   check();
 }
 
 std::vector<std::byte> Device::map(WGPUBuffer staging, std::uint64_t size) const {
-  WGPUMapAsyncStatus status = WGPUMapAsyncStatus_Unknown;
+  WGPUMapAsyncStatus status = WGPUMapAsyncStatus_Error;
   const auto on_mapped = [](WGPUMapAsyncStatus result, WGPUStringView, void* target, void*) {
     *static_cast<WGPUMapAsyncStatus*>(target) = result;
   };

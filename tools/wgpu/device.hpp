@@ -1,4 +1,4 @@
-// A small WebGPU host on wgpu-native, with no ferry code.
+// A small WebGPU host on wgpu-native or Dawn, with no ferry code.
 #pragma once
 
 #include <cstdint>
@@ -11,6 +11,10 @@
 #include "wgpu/handle.hpp"
 
 namespace ferry::tool::wgpu {
+
+/// Whether the environment variable FERRY_COMPATIBILITY_MODE puts every Device in that mode.
+/// wgpu-native has no such mode, so there a Device then throws.
+bool in_compatibility_mode();
 
 struct DeviceOptions {
   /// Changes the limits to ask for, which start as WebGPU's defaults. It is also given the

@@ -4,7 +4,16 @@
 #include <string_view>
 #include <type_traits>
 
+#if __has_include(<webgpu/webgpu.h>)
+#include <webgpu/webgpu.h>
+#else
 #include <webgpu.h>
+#endif
+
+// WebGPU comes from Dawn, whose header alone has toggles, or else from wgpu-native.
+#ifdef WGPU_DAWN_TOGGLES_DESCRIPTOR_INIT
+#define FERRY_ON_DAWN
+#endif
 
 namespace ferry::tool::wgpu {
 

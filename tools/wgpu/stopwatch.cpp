@@ -3,12 +3,20 @@
 #include <array>
 #include <cstring>
 
+#ifndef FERRY_ON_DAWN
 #include <wgpu.h>
+#endif
 
 namespace ferry::tool::wgpu {
 namespace {
 
 using Ticks = std::array<std::uint64_t, 2>;
+
+#ifdef FERRY_ON_DAWN
+double nanoseconds_per_tick(WGPUQueue) { return 1; }
+#else
+double nanoseconds_per_tick(WGPUQueue queue) { return wgpuQueueGetTimestampPeriod(queue); }
+#endif
 
 }  // namespace
 
@@ -28,8 +36,7 @@ std::optional<double> Stopwatch::ms() const {
   Ticks ticks{};
   std::memcpy(ticks.data(), device_.read(ticks_.get(), sizeof ticks).data(), sizeof ticks);
   if (ticks[1] < ticks[0]) return std::nullopt;  // WebGPU lets the counter be reset
-  return static_cast<double>(ticks[1] - ticks[0]) * wgpuQueueGetTimestampPeriod(device_.queue()) /
-         1e6;
+  return static_cast<double>(ticks[1] - ticks[0]) * nanoseconds_per_tick(device_.queue()) / 1e6;
 }
 
 }  // namespace ferry::tool::wgpu

@@ -32,10 +32,11 @@ Owned<WGPURenderPassEncoder> Target::begin(WGPUCommandEncoder encoder,
       .depthLoadOp = WGPULoadOp_Clear,
       .depthStoreOp = options_.depth == Depth::sampled ? WGPUStoreOp_Store : WGPUStoreOp_Discard,
       .depthClearValue = 1};
-  const WGPURenderPassTimestampWrites times{
-      options.stopwatch != nullptr ? options.stopwatch->queries_.get() : nullptr,
-      options.starts_it ? 0 : WGPU_QUERY_SET_INDEX_UNDEFINED,
-      options.stops_it ? 1 : WGPU_QUERY_SET_INDEX_UNDEFINED};
+  // Dawn and wgpu-native give this struct different names.
+  const std::remove_pointer_t<decltype(WGPURenderPassDescriptor::timestampWrites)> times{
+      .querySet = options.stopwatch != nullptr ? options.stopwatch->queries_.get() : nullptr,
+      .beginningOfPassWriteIndex = options.starts_it ? 0 : WGPU_QUERY_SET_INDEX_UNDEFINED,
+      .endOfPassWriteIndex = options.stops_it ? 1 : WGPU_QUERY_SET_INDEX_UNDEFINED};
   const WGPURenderPassDescriptor descriptor{
       .colorAttachmentCount = color.view != nullptr ? 1U : 0U,
       .colorAttachments = &color,
