@@ -1,8 +1,8 @@
 # shellcheck shell=bash
-# The part of ./dev that runs the tests on other Vulkan drivers, and on other platforms.
-# shellcheck disable=SC2154 # root, build and jobs are the script's own
+# The part of ./dev that runs the tests on other Vulkan drivers, on Dawn, and on other platforms.
+# shellcheck disable=SC2154 # root, build, jobs and build_packages are the script's own
 drivers="$build/drivers"
-all_drivers=(swiftshader lavapipe25 radv windows aarch64)
+all_drivers=(swiftshader lavapipe25 radv dawn windows aarch64)
 
 # private_apt ARGS: apt-get with package lists of its own, which needs no root and changes nothing.
 private_apt() {
@@ -16,33 +16,65 @@ mirror_of() {
   apt-get indextargets --no-release-info --format '$(REPO_URI)' "Release: $1" | sed -n 1p
 }
 
-# Unpacks SwiftShader, and Mesa 25 with its drm-shim, into build/drivers/root.
-install_drivers() {
-  [[ ! -d "$drivers/root" ]] || return 0
-  local release mesa suite mirror package
+# Prints the name of this machine's release, and fails unless that is Debian 12 or 13.
+debian_release() {
+  local release
   release="$(. /etc/os-release 2>/dev/null && echo "${VERSION_CODENAME:-}")" || true
-  case "$release" in
-    bookworm) mesa=bookworm-backports ;;
-    trixie) mesa=trixie ;;
-    *)
-      echo "dev: the drivers come from the packages of Debian 12 or 13, and this is neither." >&2
-      exit 1
-      ;;
-  esac
-  echo "dev: unpacking SwiftShader and Mesa 25 into build/drivers" >&2
+  if [[ "$release" != bookworm && "$release" != trixie ]]; then
+    echo "dev: the drivers come from the packages of Debian 12 or 13, and this is neither." >&2
+    return 1
+  fi
+  echo "$release"
+}
+
+# use_suites SUITE...: gives private_apt the packages of these suites, and of no others.
+use_suites() {
+  local release suite mirror
+  release="$(debian_release)"
   rm -rf "$drivers/apt"
   mkdir -p "$drivers/apt/lists/partial"
-  for suite in "$release" "$release-security" "$release-backports"; do
-    mirror="$(mirror_of "${suite%-backports}")"
+  for suite in "$@"; do
+    # The release's own mirror has every suite but the security updates.
+    if [[ "$suite" == *-security ]]; then mirror="$suite"; else mirror="$release"; fi
+    mirror="$(mirror_of "$mirror")"
     [[ -z "$mirror" ]] ||
       echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $suite main"
   done >"$drivers/apt/sources.list"
   private_apt update
-  (cd "$drivers/apt" && private_apt download chromium-common \
-    {mesa-vulkan-drivers,mesa-drm-shim,libdrm2,libdrm-amdgpu1}/"$mesa")
+}
+
+download_packages() { (cd "$drivers/apt" && private_apt download "$@"); }
+
+# unpack_downloads FOLDER: makes build/drivers/FOLDER, which exists only once it is complete.
+unpack_downloads() {
+  local package
   for package in "$drivers"/apt/*.deb; do dpkg-deb --extract "$package" "$drivers/apt/root"; done
-  mv "$drivers/apt/root" "$drivers/root"
+  mv "$drivers/apt/root" "$drivers/$1"
   rm -rf "$drivers/apt"
+}
+
+# Unpacks SwiftShader, and Mesa 25 with its drm-shim, into build/drivers/root.
+install_drivers() {
+  [[ ! -d "$drivers/root" ]] || return 0
+  local release mesa=trixie
+  release="$(debian_release)"
+  [[ "$release" == trixie ]] || mesa="$release-backports"
+  echo "dev: unpacking SwiftShader and Mesa 25 into build/drivers" >&2
+  use_suites "$release" "$release-security" "$release-backports"
+  download_packages chromium-common {mesa-vulkan-drivers,mesa-drm-shim,libdrm2,libdrm-amdgpu1}/"$mesa"
+  unpack_downloads root
+}
+
+# Unpacks Dawn into build/drivers/dawn. Only sid has it, so it comes with sid's C and C++ libraries.
+install_dawn() {
+  [[ ! -d "$drivers/dawn" ]] || return 0
+  echo "dev: unpacking Dawn into build/drivers" >&2
+  use_suites sid
+  download_packages libwebgpu-dawn-dev/sid libwebgpu-dawn0/sid {libc6,libgcc-s1,libstdc++6}/sid
+  # The name of Abseil's package changes with each of its versions.
+  download_packages "$(dpkg-deb --field "$drivers"/apt/libwebgpu-dawn0_*.deb Depends |
+    grep -o 'libabsl[0-9a-z]*')/sid"
+  unpack_downloads dawn
 }
 
 # on_driver NAME COMMAND...: runs the command with that driver as Vulkan's only one.
@@ -120,6 +152,32 @@ test_on_aarch64() {
     run_tests_of aarch64 "$build/aarch64-tests" ctest
 }
 
+# build_on_dawn TARGET...: builds them in build/dawn. The programs name sid's loader and libraries,
+# so they start as any other does.
+build_on_dawn() {
+  local libraries loader link
+  libraries="$drivers/dawn/usr/lib/$(uname -m)-linux-gnu"
+  loader="$(echo "$libraries"/ld-linux*.so.*)"
+  link="\"-Wl,--dynamic-linker=$loader,-rpath=$libraries,--disable-new-dtags,--allow-shlib-undefined\""
+  cmake -S "$root" -B "$build/dawn" -G Ninja --log-level=WARNING -DFERRY_WARNINGS_AS_ERRORS=ON \
+    -DCMAKE_CXX_FLAGS_RELEASE=-O1 -DCMAKE_EXE_LINKER_FLAGS="$link" \
+    -DFERRY_VIEWER=OFF -DFERRY_INSTALL=OFF -DFERRY_WEBGPU_HEADERS="$drivers/dawn/usr/include" \
+    -DFERRY_WGPU_LIBRARY="$libraries/libwebgpu_dawn.so" >/dev/null &&
+    cmake --build "$build/dawn" --parallel "$jobs" --target "$@"
+}
+
+# Runs the WebGPU tests on a core device and in compatibility mode. Dawn
+# refuses the lavapipe of Debian 12, so it is given that of Mesa 25.
+test_on_dawn() {
+  local tests=(webgpu webgpu_recorder c_webgpu) status=0
+  build_on_dawn "${tests[@]/%/_test}" || return
+  local run=(on_driver lavapipe25 ctest --tests-regex "^($(IFS='|' && echo "${tests[*]}"))\$")
+  FERRY_COMPATIBILITY_MODE='' run_tests_of dawn "$build/dawn" "${run[@]}" || status=$?
+  echo "dev: testing on dawn, in compatibility mode"
+  FERRY_COMPATIBILITY_MODE=1 run_tests_of dawn-compatibility "$build/dawn" "${run[@]}" || status=$?
+  return "$status"
+}
+
 # test_drivers [NAME...]: tries each of them, and fails if any failed.
 test_drivers() {
   local name failed=()
@@ -129,14 +187,16 @@ test_drivers() {
     echo "dev: there is no driver '$name'; there are ${all_drivers[*]}." >&2
     exit 2
   done
-  build_targets all
-  [[ ! "$*" =~ swiftshader|lavapipe25|radv ]] || install_drivers
+  # Dawn has a build of its own, and needs only the packages.
+  if [[ "$*" == dawn ]]; then install_packages "${build_packages[@]}"; else build_targets all; fi
+  [[ ! "$*" =~ swiftshader|lavapipe25|radv|dawn ]] || install_drivers
+  [[ ! "$*" =~ dawn ]] || install_dawn
   # More seeds would try ferry's logic, which is the same everywhere.
   export FERRY_SEEDS="${FERRY_SEEDS:-6}"
   for name in "$@"; do
     echo "dev: testing on $name"
     case "$name" in
-      windows | aarch64) "test_on_$name" ;;
+      dawn | windows | aarch64) "test_on_$name" ;;
       *) run_tests_of "$name" "$build" on_driver "$name" ctest --label-regex '^device$' -C "$name" ;;
     esac || failed+=("$name")
   done

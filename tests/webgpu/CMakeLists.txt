@@ -5,6 +5,9 @@ target_link_libraries(ferry_webgpu_rig PUBLIC
 if(NOT MSVC)
   target_compile_options(ferry_webgpu_rig PRIVATE -O1)
 endif()
+if(FERRY_WGPU_LIBRARY MATCHES "dawn[^/]*$") # rig.cpp says why
+  target_link_options(ferry_webgpu_rig INTERFACE "LINKER:--wrap=wgpuDeviceGetLimits")
+endif()
 
 ferry_test(webgpu DEVICE
   SOURCES compatibility_test.cpp draws_test.cpp lasting_test.cpp shaders_test.cpp structs_test.cpp

@@ -1,4 +1,5 @@
-// The limits of compatibility mode, which the host tells ferry where webgpu.h can't.
+// The limits of compatibility mode, which ferry asks for, or the host tells it where webgpu.h
+// can't.
 #include <gmock/gmock.h>
 
 #include "webgpu/rig.hpp"
@@ -18,20 +19,44 @@ Result<webgpu::Program> program_with(const webgpu::DeviceInfo& device, std::uint
     sum += " + " + name + "[0]";
   }
   return value_of(webgpu::Context::adopt(device))
-      .program(DrawnBy::ferry,
-               "struct Corner { @builtin(position) at: vec4f, @location(0) @interpolate(flat) "
-               "draw: u32 }\n"
-               "@vertex fn corner(@builtin(instance_index) draw: u32) -> Corner {\n"
-               "  return Corner(vec4f(), draw);\n}\n"
-               "@fragment fn paint(@location(0) @interpolate(flat) draw: u32) -> @location(0) u32 {"
-               " return " +
-                   sum + "; }",
-               {per_draw<std::uint32_t>("tint")}, resources);
+      .program(
+          DrawnBy::ferry,
+          "struct Corner { @builtin(position) at: vec4f, @location(0) @interpolate(flat, either) "
+          "draw: u32 }\n"
+          "@vertex fn corner(@builtin(instance_index) draw: u32) -> Corner {\n"
+          "  return Corner(vec4f(), draw);\n}\n"
+          "@fragment fn paint(@location(0) @interpolate(flat, either) draw: u32) -> @location(0) "
+          "u32 {"
+          " return " +
+              sum + "; }",
+          {per_draw<std::uint32_t>("tint")}, resources);
+}
+
+TEST(CompatibilityMode, IsDetectedOnADeviceThatIsInIt) {
+  if (!wgpu::in_compatibility_mode()) GTEST_SKIP() << "the device is not in compatibility mode";
+  const Rig rig({Route::automatic, true});
+  const webgpu::DeviceInfo device{rig.device.handle()};
+  const webgpu::Program full = value_of(program_with(device, 4));
+  EXPECT_EQ(full.routes()[0].route, Route::batch);
+  const WGPUColorTargetState target{.format = WGPUTextureFormat_R32Uint,
+                                    .writeMask = WGPUColorWriteMask_All};
+  const WGPUFragmentState fragment{.targetCount = 1, .targets = &target};
+  // The rig fails the test if WebGPU finds this pipeline past a limit.
+  wgpu::own(value_of(full.create_render_pipeline(
+      {.multisample = {.count = 1, .mask = ~0U}, .fragment = &fragment})));
+  expect_error(program_with(device, 5), ErrorCode::limit_exceeded,
+               {"'list4'", "device's 4", "fragment stage"});
 }
 
 TEST(CompatibilityMode, AllowsTheFragmentStageFourStorageBuffers) {
+  if (wgpu::in_compatibility_mode()) GTEST_SKIP() << "the device can't give more than four";
   const Rig rig;
   webgpu::DeviceInfo device{.device = rig.device.handle(), .vertex_storage_buffers = false};
+#ifdef WGPU_COMPATIBILITY_MODE_LIMITS_INIT
+  // With this header ferry asks the device, which is a core one, and assumes nothing.
+  value_of(program_with(device, 5));
+  device.fragment_storage_buffers = 4;
+#endif
   value_of(program_with(device, 4));
   expect_error(program_with(device, 5), ErrorCode::limit_exceeded,
                {"'list4'", "device's 4", "fragment stage"});
@@ -42,7 +67,8 @@ TEST(CompatibilityMode, AllowsTheFragmentStageFourStorageBuffers) {
 
 TEST(CompatibilityMode, CountsTheRecordsAmongThem) {
   const Rig rig;
-  const webgpu::DeviceInfo device{.device = rig.device.handle(), .fragment_storage_buffers = 4};
+  webgpu::DeviceInfo device{.device = rig.device.handle()};
+  if (!wgpu::in_compatibility_mode()) device.fragment_storage_buffers = 4;
   EXPECT_EQ(value_of(program_with(device, 3)).routes()[0].route, Route::batch);
   const BlockRoute crowded = value_of(program_with(device, 4)).routes()[0];
   EXPECT_EQ(crowded.route, Route::dynamic);

@@ -227,6 +227,8 @@ TEST(Layout, FillsEveryKindOfResourceThatAProgramDoesNotRead) {
        {WGPUTextureViewDimension_1D, WGPUTextureViewDimension_2D, WGPUTextureViewDimension_2DArray,
         WGPUTextureViewDimension_Cube, WGPUTextureViewDimension_CubeArray,
         WGPUTextureViewDimension_3D}) {
+    // Compatibility mode has no cube arrays.
+    if (shape == WGPUTextureViewDimension_CubeArray && wgpu::in_compatibility_mode()) continue;
     resources.push_back(webgpu::texture("shape" + std::to_string(resources.size()), often,
                                         WGPUTextureSampleType_Float, shape));
   }

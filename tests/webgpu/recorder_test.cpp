@@ -28,8 +28,8 @@ struct StencilTarget {
     return own(wgpuDeviceCreateTexture(rig.device.handle(), &descriptor));
   }
 
-  /// It draws where the stencil equals the reference.
-  static Pipeline pipeline(const webgpu::Program& program) {
+  /// It draws where the stencil equals the reference, in the bits of `mask`.
+  static Pipeline pipeline(const webgpu::Program& program, std::uint32_t mask) {
     const WGPUColorTargetState target{.format = WGPUTextureFormat_RG32Uint,
                                       .writeMask = WGPUColorWriteMask_All};
     const WGPUFragmentState fragment{.targetCount = 1, .targets = &target};
@@ -39,7 +39,7 @@ struct StencilTarget {
                                       .depthCompare = WGPUCompareFunction_Always,
                                       .stencilFront = equal,
                                       .stencilBack = equal,
-                                      .stencilReadMask = 0xFF};
+                                      .stencilReadMask = mask};
     return {program, own(value_of(program.create_render_pipeline(
                          {.primitive = {.topology = WGPUPrimitiveTopology_PointList},
                           .depthStencil = &tests,
@@ -75,7 +75,9 @@ TEST(DynamicState, KeepsItsPlaceInABatchAndARepeatEndsNoRun) {
   const StencilTarget target(rig);
   const auto program = value_of(
       rig.context.program(DrawnBy::ferry, object_probe.wgsl(), {per_draw<Object>("object")}));
-  const std::array pipelines{StencilTarget::pipeline(program), StencilTarget::pipeline(program)};
+  // The masks differ, since Dawn returns one handle for equal pipelines.
+  const std::array pipelines{StencilTarget::pipeline(program, 0xFF),
+                             StencilTarget::pipeline(program, 0x7F)};
   const auto column_of = [](std::uint32_t row) { return row / 4 * 3; };
   const auto passes = [](std::uint32_t row) { return row < 6 || row >= 10; };
   Shot shot(rig);

@@ -1,5 +1,6 @@
 #include "webgpu/rig.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <map>
 
@@ -10,25 +11,45 @@ using wgpu::own;
 
 constexpr WGPUTextureFormat target_format = WGPUTextureFormat_RG32Uint;
 
+void make_small(WGPULimits& limits) {
+  limits.maxBufferSize = 1 << 20;
+  limits.maxStorageBufferBindingSize = 32 << 10;
+  limits.maxUniformBufferBindingSize = 16 << 10;
+}
+
+/// Compatibility mode gives the vertex stage storage buffers only on request.
+void ask_for_vertex_storage([[maybe_unused]] WGPULimits& wanted) {
+#ifdef WGPU_COMPATIBILITY_MODE_LIMITS_INIT
+  static WGPUCompatibilityModeLimits stages = WGPU_COMPATIBILITY_MODE_LIMITS_INIT;
+  stages.maxStorageBuffersInVertexStage = 4;
+  wanted.nextInChain = &stages.chain;
+#endif
+}
+
 class Devices : public testing::Environment {
  public:
-  const wgpu::Device& get(DeviceKind kind) {
-    const auto limits = [kind](WGPULimits& wanted, const WGPULimits& adapter) {
+  const wgpu::Device& get(DeviceKind kind, Way way) {
+    const bool asks = wgpu::in_compatibility_mode() && !way.chunks;
+    const auto limits = [&](WGPULimits& wanted, const WGPULimits& adapter) {
+      if (asks) ask_for_vertex_storage(wanted);
       if (kind == DeviceKind::tight) {
         wanted.minUniformBufferOffsetAlignment = adapter.minUniformBufferOffsetAlignment;
       } else if (kind == DeviceKind::small) {
-        wanted.maxBufferSize = 1 << 20;
-        wanted.maxStorageBufferBindingSize = 32 << 10;
-        wanted.maxUniformBufferBindingSize = 16 << 10;
+        make_small(wanted);
       }
     };
-    return made_.try_emplace(kind, wgpu::DeviceOptions{limits, {WGPUFeatureName_ShaderF16}})
+    return made_.try_emplace({kind, asks}, wgpu::DeviceOptions{limits, {WGPUFeatureName_ShaderF16}})
         .first->second;
+  }
+  [[nodiscard]] bool is_small(WGPUDevice device) const {
+    return std::ranges::any_of(made_, [&](const auto& made) {
+      return made.first.first == DeviceKind::small && made.second.handle() == device;
+    });
   }
   void TearDown() override { made_.clear(); }
 
  private:
-  std::map<DeviceKind, wgpu::Device> made_;
+  std::map<std::pair<DeviceKind, bool>, wgpu::Device> made_;
 };
 
 // GoogleTest owns it.
@@ -46,6 +67,19 @@ wgpu::Owned<WGPUTexture> make_texture(const wgpu::Device& device, WGPUExtent3D s
 }
 
 }  // namespace
+
+// Dawn raises a limit that is below WebGPU's default. The linker sends the calls of ferry and of
+// the tests here, so that they still see the small device's limits, though only wgpu-native
+// enforces them. NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
+#ifdef FERRY_ON_DAWN
+extern "C" WGPUStatus __real_wgpuDeviceGetLimits(WGPUDevice device, WGPULimits* limits);
+extern "C" WGPUStatus __wrap_wgpuDeviceGetLimits(WGPUDevice device, WGPULimits* limits) {
+  const WGPUStatus status = __real_wgpuDeviceGetLimits(device, limits);
+  if (devices->is_small(device)) make_small(*limits);
+  return status;
+}
+#endif
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
 std::string way_name(const testing::TestParamInfo<Way>& way) {
   return way.param.chunks ? "chunks" : std::string(to_string(way.param.route));
@@ -151,10 +185,12 @@ void Shot::abandon() {
   --rig_.next_frame_;
 }
 
-// No adapter is named, so that the batch route takes storage buffers on every driver.
+// No adapter is named, so that the batch route takes storage buffers on every driver. In
+// compatibility mode, ferry must find out for itself that a device has none for the vertex stage.
 Rig::Rig(Way way, DeviceKind kind, const webgpu::Options& options)
-    : device(devices->get(kind)),
-      context(value_of(webgpu::Context::adopt({device.handle(), nullptr, !way.chunks}, options))),
+    : device(devices->get(kind, way)),
+      context(value_of(webgpu::Context::adopt(
+          {device.handle(), nullptr, !way.chunks || wgpu::in_compatibility_mode()}, options))),
       target_(make_texture(device, {Picture::width, Picture::height, 1}, target_format,
                            WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_CopySrc)) {}
 

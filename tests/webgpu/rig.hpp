@@ -32,7 +32,8 @@ enum class DeviceKind : std::uint8_t {
 /// A way to deliver the per-draw block.
 struct Way {
   Route route;
-  /// As in compatibility mode, where the vertex stage has no storage buffers.
+  /// As in compatibility mode, where the vertex stage has no storage buffers. In that mode
+  /// itself, the device of every other way has asked for four.
   bool chunks = false;
 };
 inline constexpr std::array every_way{Way{Route::uniform}, Way{Route::dynamic}, Way{Route::batch},

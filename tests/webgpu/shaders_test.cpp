@@ -206,8 +206,11 @@ TEST(WebGpuPipelines, KeepTheHostsConstantsAndRefuseInstanceSteps) {
   expect_error(batched.create_compute_pipeline(), invalid_argument, {"create_render_pipeline"});
   expect_error(program(DrawnBy::ferry, Route::batch, {"vertex"}).create_render_pipeline(descriptor),
                invalid_argument, {"no fragment entry point"});
-  const WGPUVertexAttribute attribute{WGPUVertexFormat_Float32, 0, 4};
-  const WGPUVertexBufferLayout instances{WGPUVertexStepMode_Instance, 4, 1, &attribute};
+  const WGPUVertexAttribute attribute{.format = WGPUVertexFormat_Float32, .shaderLocation = 4};
+  const WGPUVertexBufferLayout instances{.stepMode = WGPUVertexStepMode_Instance,
+                                         .arrayStride = 4,
+                                         .attributeCount = 1,
+                                         .attributes = &attribute};
   descriptor.vertex.bufferCount = 1;
   descriptor.vertex.buffers = &instances;
   for (const Route route : {Route::batch, Route::dynamic})

@@ -226,7 +226,7 @@ TEST(Declarations, WhatWebGpuCannotExpressIsNamed) {
   expect_error(rig.context.program(DrawnBy::ferry, "/* unclosed", {}), invalid_argument,
                {"vertex"});
   expect_error(program({per_frame<std::array<glm::vec4, 5000>>("large")}), limit_exceeded,
-               {"'large'", "65536"});
+               {"'large'", std::to_string(rig.device.limits().maxUniformBufferBindingSize)});
 }
 
 TEST(Declarations, WhatMergingWouldChangeTakesAnotherRoute) {
