@@ -32,6 +32,13 @@ void frames(const Context& context, ferry::FrameNumber number, WGPUCommandEncode
   auto done = pass.finish();                              // then your own wgpuQueueSubmit
 }
 
+void culling(const Context& context, const std::string& wgsl) {
+  auto culler = context.program(ferry::DrawnBy::ferry, wgsl, {ferry::per_frame<Camera>("camera")},
+      {storage_array<Object>("objects", ferry::Frequency::per_frame),
+       storage_array<ferry::ListedDraw>("listed", ferry::Frequency::per_frame),
+       picked_draws("visible", ferry::Frequency::per_frame)});
+}
+
 void block_array(const Context& context, const std::string& my_wgsl, ferry::FrameNumber number,
                  std::uint32_t i, const Object& object, WGPURenderPassEncoder pass, WGPUDevice device) {
   auto objects = context.block_array<Object>({.count = 1000});

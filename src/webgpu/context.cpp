@@ -146,6 +146,11 @@ Result<void> Context::make_material(const Layout& program, const std::vector<Bin
                                  erase_all(objects), values, material);
 }
 
+Frame Context::begin_frame(FrameNumber number, FrameNumber last_submitted) const {
+  static_cast<BufferMemory&>(runtime_->backend()).release_abandoned_writes();
+  return {runtime_, number, last_submitted};
+}
+
 Statistics Context::statistics() const {
   Statistics statistics = static_cast<BufferMemory&>(runtime_->backend()).statistics();
   statistics.recorded = runtime_->recorded();

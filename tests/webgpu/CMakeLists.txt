@@ -17,6 +17,14 @@ ferry_test(webgpu_recorder DEVICE
     recorder_test.cpp reload_test.cpp
   LIBRARIES ferry_webgpu_rig Threads::Threads)
 if(TARGET ferry_test_costs)
-  target_sources(webgpu_recorder_test PRIVATE steady_test.cpp)
+  target_sources(webgpu_recorder_test PRIVATE calls.cpp endurance_test.cpp steady_test.cpp)
+  set(calls DeviceGetQueue TextureCreateView)
+  foreach(type BindGroup BindGroupLayout Buffer ComputePipeline PipelineLayout RenderPipeline
+      Sampler ShaderModule Texture)
+    list(APPEND calls DeviceCreate${type} ${type}AddRef ${type}Release)
+  endforeach()
+  foreach(call IN LISTS calls ITEMS QueueRelease TextureViewAddRef TextureViewRelease)
+    target_link_options(webgpu_recorder_test PRIVATE "LINKER:--wrap=wgpu${call}")
+  endforeach()
   target_link_libraries(webgpu_recorder_test PRIVATE ferry_test_costs)
 endif()

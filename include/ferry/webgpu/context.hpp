@@ -1,5 +1,6 @@
 // Adopts the host's WGPUDevice. ferry writes to its queue, and never waits. It submits no
-// commands: only Frame::abandon() makes a submit, an empty one, which frees the writes so far.
+// commands: only the begin_frame() after an abandon() makes a submit, an empty one, which frees the
+// writes so far.
 #pragma once
 
 #include <ferry/memory/options.hpp>
@@ -76,7 +77,8 @@ class Frame : public AnyFrame {
 /// A shared handle. It, and all that is made from it, may be dropped at any time: WebGPU counts
 /// references. WebGPU reports its own errors, such as those in your WGSL, to your callbacks.
 /// That goes for a lost device too: ferry does not learn of it, and its calls stay safe and have no
-/// effect. Drop the context and all that was made from it, and adopt a new device.
+/// effect. Begin no further frame, since wgpu-native then aborts in any submit. Drop the context
+/// and all that was made from it, and adopt a new device.
 class Context : public AnyContext {
  public:
   /// Fails with invalid_argument on a null device or senseless options.
@@ -163,9 +165,7 @@ class Context : public AnyContext {
   /// not have run them, as the queue orders later writes behind them; ferry calls them finished.
   /// The frame holds an error, and nothing changes, unless `number` is greater than
   /// `last_submitted` (invalid_argument) and not less than that of the previous call (wrong_order).
-  [[nodiscard]] Frame begin_frame(FrameNumber number, FrameNumber last_submitted) const {
-    return {runtime_, number, last_submitted};
-  }
+  [[nodiscard]] Frame begin_frame(FrameNumber number, FrameNumber last_submitted) const;
 
   [[nodiscard]] Statistics statistics() const;
 

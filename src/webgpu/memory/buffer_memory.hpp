@@ -2,6 +2,7 @@
 
 #include <ferry/webgpu/context.hpp>
 
+#include <atomic>
 #include <cstdint>
 #include <map>
 #include <mutex>
@@ -33,9 +34,13 @@ class BufferMemory : public Backend {
   void destroy_page(const Page& page) final;
   Result<std::uint32_t> publish(const Page& page, std::uint32_t begin, std::uint32_t end) final;
   Result<void> write(const Placement& slot, const std::byte* bytes) final;
+  void note_abandoned() final { has_abandoned_ = true; }
   /// WebGPU may keep the bytes of every write until the next submit, which a minimised window never
-  /// makes. A submit of no commands lets them go.
-  void note_abandoned() final { wgpuQueueSubmit(device_.queue.get(), 0, nullptr); }
+  /// makes. A submit of no commands lets them go. It waits for the next frame, since a host also
+  /// abandons one when its device is lost, and wgpu-native then aborts in any submit.
+  void release_abandoned_writes() {
+    if (has_abandoned_.exchange(false)) wgpuQueueSubmit(device_.queue.get(), 0, nullptr);
+  }
 
   /// Queues the parts of a page that changed in a few writes, with what lies between them. Empties
   /// `changed`.
@@ -52,6 +57,7 @@ class BufferMemory : public Backend {
   void write_buffer(const Page& page, std::uint32_t offset, std::span<const std::byte> bytes);
 
   Device device_;
+  std::atomic<bool> has_abandoned_ = false;
   /// Is taken before the other.
   std::mutex slots_mutex_;
   std::map<const Page*, std::vector<Span>> new_slots_;
