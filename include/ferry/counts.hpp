@@ -27,8 +27,8 @@ struct RunEnds {
   std::uint64_t dynamic_state = 0;
   /// The next draw had another mesh or a row from elsewhere, and no indirect draw could hold both.
   std::uint64_t mesh = 0;
-  /// The next draw's data lay in another buffer: a new page, another table, or the frame's rows in
-  /// place of the materials' own. Or else the recorder's queue was full.
+  /// The next draw's data lay in another buffer: a new page, another table, other stored values, or
+  /// the frame's rows in place of the materials' own. Or else the recorder's queue was full.
   std::uint64_t memory = 0;
   /// A batch ended or was flushed, or the command is a draw list's.
   std::uint64_t flush = 0;
@@ -69,7 +69,10 @@ struct RecordCounts {
   std::uint64_t bytes_uploaded = 0;
   RunEnds run_ends;
 
-  [[nodiscard]] std::uint64_t draws_saved() const { return draws - draw_calls; }
+  /// It is 0 where draws with very many instances took more commands than there were draws.
+  [[nodiscard]] std::uint64_t draws_saved() const {
+    return draws > draw_calls ? draws - draw_calls : 0;
+  }
   /// A line for each thing that cost a twentieth of the draw commands or more, the worst first,
   /// with what to do about it. It is empty if nothing is to be gained. The words may change.
   [[nodiscard]] std::string advice() const;

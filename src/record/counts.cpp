@@ -84,12 +84,13 @@ std::string RecordCounts::advice() const {
   say(ends.flush > draws / 20 ? ends.flush : 0,
       "ended at flush() or with their batch. Put more draws in each batch.");
   say(ends.memory > draws / 20 ? ends.memory : 0,
-      "ended with a page, at a change of table, or between a whole Material and one given in "
-      "parts.",
+      "ended with a page, at a change of table, between values that were stored apart or not "
+      "stored, or between a whole Material and one given in parts.",
       sort);
   for (const RunEnds::Binding& binding : ends.bindings) {
     say(binding.count, "ended at a change of ", binding.name.data(), ".", sort,
-        " The program's routes() say why it does not merge.");
+        " If it is the same few values, store() them or put them in materials. Otherwise the "
+        "program's routes() say why it does not merge.");
   }
   say(ends.other_bindings, "ended at a change of other blocks or textures.", sort);
   std::ranges::stable_sort(lines, std::greater(), [](const auto& line) { return line.first; });

@@ -51,6 +51,7 @@ void DrawSorter::forget_state() {
   recorded_ = {};
   recorded_[layout_slot] = wanted_[layout_slot];
   known_ = slot_bit(pipeline_slot);
+  recent_pipelines_ = {computes() ? 0 : wanted_[pipeline_slot][0]};
 }
 
 FERRY_DETAIL_INLINE void DrawSorter::change(std::uint32_t slot, const StateValue& value) {
@@ -139,6 +140,8 @@ void DrawSorter::set_state(StateSlot slot, const StateValue& value) {
     known_ |= slot_bit(at);
     recorded_[at] = {~value[0]};
   }
+  if (at == pipeline_slot && !computes() && value[0] != recent_pipelines_[0])
+    recent_pipelines_ = {value[0], recent_pipelines_[0]};
   change(at, value);
 }
 
@@ -227,17 +230,19 @@ void DrawSorter::drain() {
 /// Puts the groups into `order_`, and their runs into `sorted_runs_`.
 void DrawSorter::order_groups() {
   ranks_.resize(keys_.size());
-  for (std::uint32_t group = 0; group < keys_.size(); ++group) ranks_[group] = state_of(group);
+  // No indirect call has both indexed meshes and others, so each state has two ranks.
+  for (std::uint32_t group = 0; group < keys_.size(); ++group)
+    ranks_[group] = 2 * state_of(group) + static_cast<std::uint32_t>(keys_.key(group)[1] >> 32 & 1);
   spare_order_.resize(keys_.size());
   std::iota(spare_order_.begin(), spare_order_.end(), 0);
-  sort_by_rank(spare_order_, ranks_, states_.size(), starts_, order_);
+  sort_by_rank(spare_order_, ranks_, std::size_t{2} * states_.size(), starts_, order_);
 
   if ((varying_mask_ & slot_bit(pipeline_slot)) != 0) {
     // A pipeline ranks by its first draw, whenever it was first given.
     pipeline_ranks_.assign(values_.size(), no_id);
     std::uint32_t pipelines = 0;
     for (std::uint32_t& rank : ranks_) {
-      std::uint32_t& own = pipeline_ranks_[number_in(rank, place_of_[pipeline_slot])];
+      std::uint32_t& own = pipeline_ranks_[number_in(rank / 2, place_of_[pipeline_slot])];
       if (own == no_id) own = pipelines++;
       rank = own;
     }
@@ -361,6 +366,11 @@ void DrawSorter::record_state() {
   for (std::uint64_t rest = touched_ & with_pipeline; rest != 0; rest &= rest - 1)
     binds_pipeline |= differs(static_cast<std::uint32_t>(std::countr_zero(rest)));
   if (binds_pipeline) {
+    // Older drivers skip the bind of a pipeline that is bound already, and with it its own state.
+    const Handle other =
+        recent_pipelines_[recent_pipelines_[0] == wanted_[pipeline_slot][0] ? 1 : 0];
+    if (!differs(pipeline_slot) && !computes() && other != 0)
+      encoder_.set_state(StateSlot::pipeline, {other});
     for (std::uint64_t rest = known_ & dynamic_state_slots; rest != 0; rest &= rest - 1)
       record_slot(static_cast<std::uint32_t>(std::countr_zero(rest)));
     record_slot(pipeline_slot);

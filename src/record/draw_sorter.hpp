@@ -108,6 +108,7 @@ class DrawSorter final : public CommandEncoder {
     std::uint32_t count;
   };
 
+  [[nodiscard]] bool computes() const { return wanted_[layout_slot][1] != 0; }
   void change(std::uint32_t slot, const StateValue& value);
   bool vary(std::uint32_t slot);
   /// The number of the value that `state` has for the slot at `place` among the varying ones.
@@ -142,6 +143,8 @@ class DrawSorter final : public CommandEncoder {
   std::uint64_t touched_ = 0;
   /// The slots of StateSlot that were given. The others have what the host left there.
   std::uint64_t known_ = 0;
+  /// The last two graphics pipelines that were given, the newer first.
+  std::array<Handle, 2> recent_pipelines_{};
   /// The binds that were asked for since the last drain(), which the counts have too.
   std::uint64_t binds_asked_ = 0;
   /// What blame() said since then.

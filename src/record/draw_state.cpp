@@ -294,6 +294,7 @@ bool DrawState::replace_array(std::uint32_t block, Items items, bool is_argument
   held.place = place;
   held.bytes = place.bytes();
   held.size = place.size;
+  if (!is_argument) given_in_[block] = cursor_.material_epoch;
   return true;
 }
 

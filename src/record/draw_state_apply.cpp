@@ -292,7 +292,9 @@ bool DrawState::compose(const GroupUse& use) {
       return false;
     }
     moved |= changed;
-    if (changed && !changed_resource) changed_resource = layout_.resource_of(binding);
+    // A pool changes only with its page.
+    const bool is_pool = binding.source == Source::block && plan_->blocks[binding.id].is_pooled;
+    if (changed && !changed_resource && !is_pool) changed_resource = layout_.resource_of(binding);
   }
   if (layout_.backend.traits.uses_whole_groups) {
     for (const std::uint32_t object : use.unread_objects) {

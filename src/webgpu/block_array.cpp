@@ -56,10 +56,11 @@ class BlockArrayState {
                                              .layout = layout.get(),
                                              .entryCount = 1,
                                              .entries = &entry};
+    Ref group(wgpuDeviceCreateBindGroup(device.handle.get(), &descriptor));
+    if (!group) return gave_null("wgpuDeviceCreateBindGroup");
     for (std::uint32_t slot = 0; slot < slots; ++slot)
       spare.push_back({static_cast<std::uint32_t>(buffers.size()), slot * stride});
-    buffers.push_back(
-        {*std::move(page), Ref(wgpuDeviceCreateBindGroup(device.handle.get(), &descriptor))});
+    buffers.push_back({*std::move(page), std::move(group)});
     return {};
   }
 
@@ -122,6 +123,7 @@ Result<AnyBlockArray> Context::make_block_array(const HostType& type,
       BlockArrayState{runtime_->store(), own(type), *std::move(copy), options.binding, size,
                       align_up(size, device.limits.uniform.alignment),
                       Ref(wgpuDeviceCreateBindGroupLayout(device.handle.get(), &descriptor))});
+  if (!state->layout) return gave_null("wgpuDeviceCreateBindGroupLayout");
   for (std::uint32_t rest = options.count; rest != 0; --rest) {
     const auto place = state->take_spare(rest);
     if (!place) return within(place.error(), "an array of ", options.count, " ", to_string(type));

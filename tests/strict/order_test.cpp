@@ -97,6 +97,20 @@ TEST(AnyOrder, MakesOneInstancedDrawOfEachMeshWithoutIndirectDraws) {
   EXPECT_EQ(ids_in(seen, "object"), expected);
 }
 
+TEST(AnyOrder, TakesOneCallForIndexedMeshesAndOneForTheOthers) {
+  Rig rig(bindless_device());
+  const Scene scene(rig);
+  const Outcome seen = any_order(rig, [&](vk::Batch& batch) {
+    scene.draw(batch, 0);
+    for (std::uint32_t id = 1; id < 40; ++id)
+      batch.draw(id % 2 == 0 ? Mesh::indexed(3, id) : Mesh::vertices(3, id), Object{id});
+  });
+  EXPECT_EQ(seen.result->draw_calls, 2U);
+  Ids expected = sequence(0, 40);
+  std::ranges::stable_sort(expected, {}, [](std::uint32_t id) { return id % 2; });
+  EXPECT_EQ(ids_in(seen, "object"), expected);
+}
+
 TEST(AnyOrder, GroupsByTheMaterialsThatMustBeBound) {
   for (const fake::Config& device : {fake::Config{}, plain_device(), bindless_device()}) {
     Rig rig(device);

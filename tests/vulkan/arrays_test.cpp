@@ -43,6 +43,35 @@ TEST(RuntimeArrays, MergeHoweverTheyAreGivenAndCompiled) {
   }
 }
 
+TEST(RuntimeArrays, ReachBothSidesOfAReloadThatGrewTheLayout) {
+  Rig rig;
+  const auto probe_with = [](const std::string& members) {
+    return Probe{
+        object_block + joints_block + "layout(binding = 0) uniform C { " + members + " } camera;",
+        "object.row + camera.first", joints_values};
+  };
+  const std::vector<ShaderCode> stages = stages_of(probe_with("int first;"));
+  const vk::Layout layout = value_of(rig.context().layout(
+      {.blocks = {skinned[0], skinned[1], per_frame("camera")}, .shaders = stages}));
+  const Pipeline old = rig.pipeline(rig.context().program(layout, {DrawnBy::ferry, stages}));
+  const Pipeline grown = rig.pipeline(
+      rig.context().reload(old.program, stages_of(probe_with("int first; int more;"))));
+  const vk::Material material = value_of(rig.context().material(layout, {}));
+  const Picture picture = rig.batch(old, [&](vk::Batch& batch) {
+    batch.set("camera.first", 0);
+    for (std::uint32_t i = 0; i < 3; ++i) {
+      old.use_in(batch);
+      batch.set(joints_of(10 * i, 1 + i));
+      batch.set(material);
+      batch.draw(triangle, numbered(2 * i));
+      grown.use_in(batch);
+      batch.draw(triangle, numbered(2 * i + 1));
+    }
+  });
+  for (std::uint32_t i = 0; i < 6; ++i)
+    EXPECT_EQ(picture.row(i, 4), shown(joints_of(i / 2 * 10, 1 + i / 2))) << i;
+}
+
 TEST(RuntimeArrays, ClampAnIndexToTheDrawsOwn) {
   Rig rig;
   const Pipeline pipeline = rig.pipeline(

@@ -71,6 +71,31 @@ TEST(DynamicState, KeepsItsPlaceInABatch) {
   }
 }
 
+TEST(DynamicState, LeavesAPipelineWithoutItAloneInAnyOrder) {
+  Rig rig;
+  const Picture trial = rig.frame([](auto& pass, auto) { pass.cull_mode(VK_CULL_MODE_NONE); });
+  if (!trial.finished) GTEST_SKIP() << trial.finished.error().message;
+  const auto program = value_of(
+      rig.program({object_block, "object.row", {"vec4(1)"}}, {per_draw<Object>("object")}));
+  const Pipeline dynamic = with_dynamic_state(rig, program);
+  const Pipeline fixed = rig.pipeline(program);
+  const Picture picture = rig.frame([&](vk::Recorder& pass, auto) {
+    pass.batch(Order::any, [&](vk::Batch& batch) {
+      for (std::int32_t row = 0; row < 8; row += 2) {
+        dynamic.use_in(batch);
+        batch.cull_mode(row % 4 == 0 ? VK_CULL_MODE_NONE : VK_CULL_MODE_FRONT_AND_BACK);
+        batch.depth_bias(1, 0, 1);
+        batch.stencil_reference(1);
+        batch.draw(triangle, Object{row});
+        fixed.use_in(batch);
+        batch.draw(triangle, Object{row + 1});
+      }
+    });
+  });
+  for (std::uint32_t row = 0; row < 8; ++row)
+    EXPECT_EQ(picture.row(row, 1), Row{row % 4 == 2 ? undrawn : all(1)}) << "row " << row;
+}
+
 TEST(Overwritten, BlocksStartFromTheirValueInEachDispatch) {
   const Probe probe{object_block + "layout(binding = 0) buffer J { uint next; } job;" +
                         "layout(binding = 1) buffer L { uint ids[]; } list;",

@@ -168,8 +168,9 @@ struct BlockField {
   std::uint64_t key = 0;
 };
 
-/// Indexed by the low bits of HostType::id. A field whose place is taken is simply left out.
-using BlockFields = std::array<BlockField, 64>;
+/// Indexed by the low bits of HostType::id. A field whose place is taken is left out, and its draws
+/// are not inlined. There are so many places that this befalls one pair of types in 256.
+using BlockFields = std::array<BlockField, 256>;
 inline constexpr BlockFields no_block_fields{};
 
 /// Values usually come from an array, and stores to mapped memory keep the processor from running
