@@ -61,6 +61,8 @@ class LinearAllocator {
 
   /// Makes all that was allocated visible to the GPU.
   Result<void> publish();
+  /// Says that all of the current page has reached the GPU by other means.
+  void skip_publishing() { used_.back().published = used_.back().end; }
 
   /// Frees all that was allocated, once the GPU has finished with it.
   void rewind(Tick now);

@@ -28,7 +28,7 @@ void RecordStream::select(const ProgramLayout& layout, const ProgramPlan& plan,
   if (!carries_on) {
     if (own_records_.page != nullptr && holds_records()) keep_room();
     close();
-    cursor_.records = scratch;
+    cursor_.records = reinterpret_cast<std::uintptr_t>(scratch);
     cursor_.stride = plan.record.stride;
     cursor_.links = plan.is_linked ? links_.data() : nullptr;
     cursor_.most_instances = !plan.is_instanced      ? UINT32_MAX
@@ -86,17 +86,41 @@ void RecordStream::close() {
   cursor_.links = nullptr;
   cursor_.stored_in_place = cursor_.stored_copied = nullptr;
   first_record_ = records_end_ = first_link_ = cursor_.links_end = 0;
-  is_in_room_ = false;
+  is_in_room_ = is_staged_ = false;
   own_records_ = own_links_ = shown_records_ = shown_links_ = {};
 }
 
-void RecordStream::claim_records() {
+void RecordStream::claim_records(const std::byte* apart) {
   if (own_records_.page == nullptr || cursor_.record == first_record_) return;
+  if (apart == nullptr && is_staged_) apart = stage_.data();
   const std::uint32_t size = plan_->record.size;
   const std::uint32_t filled = (cursor_.record - first_record_) * size;
-  is_in_room_ ? record_pages_.fill(filled)
-              : record_pages_.claim(next_offset() - cursor_.stride + size, filled);
+  const std::uint32_t begin = base_ + first_record_ * cursor_.stride;
+  const std::uint32_t end = next_offset() - cursor_.stride + size;
+  // Earlier records may be in the page, and publishing a copy can't fail.
+  if (apart != nullptr) static_cast<void>(record_pages_.publish());
+  is_in_room_ ? record_pages_.fill(filled) : record_pages_.claim(end, filled);
   first_record_ = cursor_.record;
+  if (apart == nullptr) return;
+  backend_.send(*own_records_.page, begin, {apart, end - begin});
+  record_pages_.skip_publishing();
+  aim_cursor();
+}
+
+bool RecordStream::can_stage() const {
+  return backend_.traits.copies_pages && !holds_ && !is_in_room_ && own_records_.page != nullptr &&
+         cursor_.stride <= stage_bytes;
+}
+
+std::uint32_t RecordStream::send_records(std::span<const std::byte> records) {
+  if (!can_stage() || cursor_.links != nullptr) return 0;
+  const auto count = static_cast<std::uint32_t>(
+      std::min<std::size_t>(records.size() / cursor_.stride, records_end_ - cursor_.record));
+  if (count < stage_bytes / cursor_.stride) return 0;
+  claim_records();
+  cursor_.record_end = cursor_.record += count;
+  claim_records(records.data());
+  return count;
 }
 
 void RecordStream::claim_links() {
@@ -124,11 +148,18 @@ std::byte* RecordStream::bytes_for(const Page& page, bool is_held) {
 }
 
 void RecordStream::aim_cursor() {
-  cursor_.records = bytes_for(*own_records_.page, holds_records()) + base_;
+  const auto address = [](const std::byte* bytes) {
+    return reinterpret_cast<std::uintptr_t>(bytes);
+  };
+  cursor_.records = is_staged_
+                        ? address(stage_.data()) - std::uintptr_t{first_record_} * cursor_.stride
+                        : address(bytes_for(*own_records_.page, holds_records()) + base_);
 }
 
 void RecordStream::hold(bool holds) {
   claim_links();
+  if (is_staged_) claim_records();
+  is_staged_ = false;
   holds_ = holds;
   rooms_.clear();
   for (Mirror& mirror : mirrors_) mirror.page = nullptr;
@@ -140,7 +171,8 @@ RecordStream::Instances RecordStream::held_instances() {
   if (cursor_.links != nullptr)
     return {bytes_for(*own_links_.page, true), own_links_.page->bytes, link_size, link_size};
   if ((cursor_.dirty & dirty::stream) != 0) return {};
-  return {cursor_.records, own_records_.page->bytes + base_, cursor_.stride, plan_->record.size};
+  return {reinterpret_cast<const std::byte*>(cursor_.records), own_records_.page->bytes + base_,
+          cursor_.stride, plan_->record.size};
 }
 
 std::uint32_t RecordStream::reach_for(std::uint32_t stride) const {
@@ -181,9 +213,9 @@ Result<void> RecordStream::reserve_records() {
       end += first;
       own_records_.size = std::min(rest->page->size, limits_.storage.max_range);
     }
-    aim_cursor();
   }
   cursor_.record = first_record_ = first;
+  if (format.stride != 0) aim_cursor();
   cursor_.link_offset = cursor_.links != nullptr ? link - first : 0;
   records_end_ = end;
   return {};
@@ -223,6 +255,16 @@ Result<void> RecordStream::refill() {
     if (auto reserved = reserve_records(); !reserved) return reserved;
   }
   std::uint32_t room = records_end_ - cursor_.record;
+  if (can_stage()) {
+    const std::uint32_t most = stage_bytes / cursor_.stride;
+    if (cursor_.record - first_record_ >= most) {
+      claim_records();
+      stage_.resize(stage_bytes);
+      is_staged_ = true;
+      aim_cursor();
+    }
+    room = std::min(room, most - (cursor_.record - first_record_));
+  }
   if (cursor_.links != nullptr) {
     if (next_link() == cursor_.links_end) {
       if (auto reserved = reserve_links(); !reserved) return reserved;

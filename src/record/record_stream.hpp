@@ -14,9 +14,13 @@ namespace ferry {
 /// two allocators to itself, so that nothing comes between one draw's data and the next's.
 class RecordStream {
  public:
-  RecordStream(detail::DrawCursor& cursor, const Limits& limits, LinearAllocator& record_pages,
+  RecordStream(detail::DrawCursor& cursor, Backend& backend, LinearAllocator& record_pages,
                LinearAllocator& link_pages)
-      : cursor_(cursor), limits_(limits), record_pages_(record_pages), link_pages_(link_pages) {}
+      : cursor_(cursor),
+        backend_(backend),
+        limits_(backend.limits),
+        record_pages_(record_pages),
+        link_pages_(link_pages) {}
 
   /// Serves `plan` from now on. A record without a stride is written to `scratch`.
   void select(const ProgramLayout& layout, const ProgramPlan& plan, std::byte* scratch);
@@ -25,6 +29,10 @@ class RecordStream {
 
   /// Makes room for one more draw with a record of the cursor's, and shows the shader those.
   Result<void> refill();
+  /// Takes as many of `records` as its page has room for without copying them, and returns how
+  /// many. That is 0 unless they are many, need no links, and the back end can send them as they
+  /// are.
+  std::uint32_t send_records(std::span<const std::byte> records);
   /// Makes room for one more draw of a record that lies in `window`, of a table or of stored
   /// values.
   Result<void> refill_for(const Placement& window);
@@ -66,6 +74,9 @@ class RecordStream {
 
  private:
   static constexpr std::uint32_t link_size = sizeof(DrawLink);
+  /// Where a page is only a copy, a long row of records goes through a stage of this size instead.
+  /// That stays in the CPU's cache, so the only write to memory is the queue's own.
+  static constexpr std::uint32_t stage_bytes = 256U << 10;
 
   static bool is_same(const Placement& first, const Placement& second) {
     return first.page == second.page && first.offset == second.offset && first.size == second.size;
@@ -78,7 +89,9 @@ class RecordStream {
   [[nodiscard]] std::uint32_t reach_for(std::uint32_t stride) const;
   Result<void> reserve_records();
   Result<void> reserve_links();
-  void claim_records();
+  /// The records are at `apart`, if that is not null, and not in their page.
+  void claim_records(const std::byte* apart = nullptr);
+  [[nodiscard]] bool can_stage() const;
 
   /// Where to write what is for `page`.
   std::byte* bytes_for(const Page& page, bool is_held);
@@ -90,6 +103,7 @@ class RecordStream {
   void return_to_room();
 
   detail::DrawCursor& cursor_;
+  Backend& backend_;
   const Limits& limits_;
   LinearAllocator& record_pages_;
   LinearAllocator& link_pages_;
@@ -102,6 +116,9 @@ class RecordStream {
   std::uint32_t base_ = 0;
   std::uint32_t first_record_ = 0;
   std::uint32_t records_end_ = 0;
+  /// Whether those from `first_record_` on are in `stage_`.
+  bool is_staged_ = false;
+  std::vector<std::byte> stage_;
 
   /// The links that were reserved, of which those from `first_link_` on are only in `links_`.
   Placement own_links_;

@@ -14,7 +14,7 @@ using detail::PackedMesh;
 Recording::Recording(Backend& backend, FrameContext& context)
     : backend_(backend),
       context_(context),
-      stream_(cursor, backend.limits, context.records, context.links),
+      stream_(cursor, backend, context.records, context.links),
       queue_(cursor, *context.encoder, backend.traits, context.shared, stream_),
       draw_context_{cursor, queue_, stream_, context.pages, context.shared} {}
 
@@ -409,10 +409,16 @@ std::size_t Recording::repeat_draw(const HostType& type, const void* values, std
       state_->layout().schema.block_id(type, Schema::Use::draw_argument) !=
           plan_->record.blocks.front())
     return 0;
-  count = std::min<std::size_t>(count, cursor.record_end - cursor.record);
   const std::uint32_t block = plan_->record.blocks.front();
-  pack_each(state_->layout().schema.blocks()[block].copy,
-            cursor.next_record() + state_->layout().blocks[block].offset, cursor.stride,
+  const CopyPlan& copy = state_->layout().schema.blocks()[block].copy;
+  if (copy.is_verbatim() && type.size == cursor.stride) {
+    const std::uint32_t sent =
+        stream_.send_records({static_cast<const std::byte*>(values), count * type.size});
+    cursor.run->end += sent;
+    if (sent != 0) return sent;
+  }
+  count = std::min<std::size_t>(count, cursor.record_end - cursor.record);
+  pack_each(copy, cursor.next_record() + state_->layout().blocks[block].offset, cursor.stride,
             {&type, values}, count);
   const std::uint32_t end = cursor.record + static_cast<std::uint32_t>(count);
   if (std::uint64_t* const links = cursor.links) {

@@ -35,6 +35,8 @@ struct DeviceTraits {
   std::uint32_t range_rounding = 1;
   /// An upload sends this many unchanged bytes rather than start another copy.
   std::uint32_t bytes_worth_a_copy = 0;
+  /// Whether a page's bytes are only a copy on the CPU, which Backend::send() can bypass.
+  bool copies_pages = false;
   /// Whether the host may release an object that ferry still needs, so that ferry must retain() it.
   bool counts_references = false;
 
@@ -225,6 +227,12 @@ class Backend : public DeviceMemory {
   virtual Result<std::unique_ptr<BindlessArray>> create_bindless_array(
       const FamilyLayout& /*layout*/, std::uint32_t /*length*/) {
     return Error{ErrorCode::unsupported, "this graphics API has no bindless textures"};
+  }
+
+  /// Where DeviceTraits::copies_pages, gives the GPU `bytes` for that place, as a publish() would.
+  virtual void send(const Page& /*page*/, std::uint32_t /*offset*/,
+                    std::span<const std::byte> /*bytes*/) {
+    assert(false);
   }
 
   /// Follows the abandoning of a frame. No lock is held.

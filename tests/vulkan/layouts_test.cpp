@@ -89,11 +89,6 @@ Row pixels_of(const Permutation& permutation) {
   return row;
 }
 
-std::vector<ShaderCode> stages_of(const Probe& probe, const CompileOptions& options = {}) {
-  return {{compile(Stage::vertex, probe.vertex_source(), options), "", Language::glsl},
-          {compile(Stage::fragment, probe.fragment_source(), options), "", Language::glsl}};
-}
-
 /// A layout needs it to know that a Pixel is a vector.
 ShaderCode sample_of(const std::string& declarations) {
   return stages_of({declarations, "object.row"})[0];

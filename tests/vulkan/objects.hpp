@@ -117,4 +117,9 @@ class MaterialTest : public Base {
   Textures textures{rig.device()};
 };
 
+inline std::vector<ShaderCode> stages_of(const Probe& probe, const CompileOptions& options = {}) {
+  return {{compile(Stage::vertex, probe.vertex_source(), options), "", Language::glsl},
+          {compile(Stage::fragment, probe.fragment_source(), options), "", Language::glsl}};
+}
+
 }  // namespace ferry::test

@@ -15,7 +15,7 @@ ferry_test(webgpu DEVICE
 ferry_test(webgpu_recorder DEVICE
   SOURCES layouts_test.cpp lists_test.cpp material_table_test.cpp merging_test.cpp model_test.cpp
     recorder_test.cpp reload_test.cpp
-  LIBRARIES ferry_webgpu_rig Threads::Threads)
+  LIBRARIES ferry_webgpu_rig glm::glm Threads::Threads)
 if(TARGET ferry_test_costs)
   target_sources(webgpu_recorder_test PRIVATE calls.cpp endurance_test.cpp steady_test.cpp)
   set(calls DeviceGetQueue TextureCreateView)

@@ -1,6 +1,9 @@
 // Draws merge though they have instances, arrays of their own, or values that were stored.
+#include <glm/vec4.hpp>
+
 #include <numeric>
 
+#include "random/dice.hpp"
 #include "webgpu/rig.hpp"
 
 namespace ferry::test::merging_test {
@@ -92,6 +95,45 @@ TEST_P(Merging, GivesEachDrawItsOwnArray) {
       EXPECT_EQ(picture.row(i, 3), (Words{1 + i % 5, 100 * i, 100 * i + i % 5})) << i;
     EXPECT_EQ(counts[0].draw_calls, lengthens_records() ? 1 : 20);
     EXPECT_EQ(counts[1].draw_calls, 20U);
+  }
+}
+
+/// It has the shader's own layout, and is so large that a pass sends its records in several parts.
+struct Wide {
+  std::array<glm::uvec4, 64> words;
+};
+FERRY_FIELDS(Wide, words);
+
+TEST_P(Merging, LongRowsOfRecordsArriveHoweverTheyAreInterrupted) {
+  const Probe probe{"wide_words(draw, 0u).x", {"wide_words(draw, 63u).w"}};
+  const Pipeline pipeline = rig.pipeline(probe, {per_draw<Wide>("wide", route())});
+  const Pipeline other = rig.pipeline(object_probe, {per_draw<Object>("object", route())});
+  for (const std::uint64_t seed : seeds(6)) {
+    std::vector<Wide> all(Picture::height);
+    const auto first_id = static_cast<std::uint32_t>(1 + seed % 1000);
+    for (std::uint32_t i = 0; i < all.size(); ++i) {
+      all[i].words.front().x = i;
+      all[i].words.back().w = first_id + i;
+    }
+    Dice dice(seed);
+    Shot shot(rig);
+    value_of(shot.pass([&](webgpu::Recorder& pass) {
+      pipeline.use_in(pass);
+      for (std::span<const Wide> rest(all); !rest.empty();) {
+        const auto part =
+            rest.first(std::min<std::size_t>(rest.size(), dice.pick({3U, 255U, 300U, 600U})));
+        rest = rest.subspan(part.size());
+        pass.batch(dice.one_in(4) ? Order::any : Order::as_given, [&](webgpu::Batch& batch) {
+          if (dice.one_in(2)) return batch.draw_each(points(1), part);
+          for (const Wide& each : part) batch.draw(points(1), each);
+          if (!dice.one_in(3)) return;
+          other.use_in(batch);
+          batch.draw(points(1), Object{0, first_id});
+          pipeline.use_in(batch);
+        });
+      }
+    }));
+    ASSERT_EQ(shot.submit().column(all.size()), sequence(first_id, Picture::height)) << seed;
   }
 }
 

@@ -32,6 +32,40 @@ TEST(Steady, DispatchesNeitherAllocateNorLock) {
   EXPECT_GT(frames.front().locks, 0U);
 }
 
+TEST(Steady, AWholeFrameAllocatesNothing) {
+  Rig rig;
+  Programs family(rig, Route::batch);
+  const auto map = rig.texture(1);
+  const auto material =
+      value_of(rig.context.material(family.program(), {{"map", map.get()}}, Surface{2}));
+  DrawList list = value_of(rig.context.draw_list(family.program(), *family.table));
+  const RowHandle row = value_of(family.table->insert({0, 0}));
+  value_of(list.insert(all_values, row, material));
+  std::uint64_t allocations = 0;
+  for (std::uint32_t number = 0; number < 6; ++number) {
+    std::optional<Shot> shot;
+    allocations = costs_of([&] {
+                    shot.emplace(rig);
+                    value_of(family.table->set(row, {0, number}));
+                    shot->upload(list);
+                  }).allocations;
+    shot->raw_pass([&](WGPURenderPassEncoder raw) {
+      allocations += costs_of([&] {
+                       webgpu::Recorder pass = shot->frame().record(raw);
+                       family.pipelines[0].use_in(pass);
+                       pass.set(Camera{number});
+                       pass.draw(list);
+                       pass.batch(Order::any, [&](webgpu::Batch& batch) {
+                         batch.draw(all_values, material, Object{1, 9});
+                       });
+                       value_of(pass.finish());
+                     }).allocations;
+    });
+    EXPECT_EQ(shot->submit().column(2), (Words{number, 9}));
+  }
+  EXPECT_EQ(allocations, 0U);
+}
+
 class SteadyDraws : public testing::TestWithParam<Way> {
  protected:
   static constexpr std::uint32_t count = 24;

@@ -213,7 +213,8 @@ struct DrawCursor {
   std::uint32_t record = 0;
   std::uint32_t record_end = 0;
   std::uint32_t stride = 0;
-  std::byte* records = nullptr;
+  /// The address of record 0, which may lie outside the memory that the present ones are in.
+  std::uintptr_t records = 0;
   /// Null without a material table. With one, a draw's instance is the index of its link, which is
   /// that of its record plus `link_offset`.
   std::uint64_t* links = nullptr;
@@ -296,7 +297,7 @@ struct DrawCursor {
   }
 
   [[nodiscard]] FERRY_DETAIL_INLINE std::byte* next_record() const {
-    return records + std::size_t{record} * stride;
+    return reinterpret_cast<std::byte*>(records + std::uintptr_t{record} * stride);
   }
 
   template <class T>

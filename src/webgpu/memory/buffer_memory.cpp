@@ -25,6 +25,7 @@ DeviceTraits traits_of(const Device& device) {
           .size_multiple = 4,
           .binds_empty_arrays = false,
           .bytes_worth_a_copy = bytes_worth_a_call,
+          .copies_pages = true,
           .counts_references = true,
           .uses_whole_groups = true,
           .most_groups = {groups, groups, groups},
@@ -105,12 +106,11 @@ Result<void> BufferMemory::write(const Placement& slot, const std::byte* bytes) 
 std::uint32_t BufferMemory::send(const Page& page, Span bytes) {
   const std::uint32_t begin = bytes.begin / 4 * 4;
   const std::uint32_t end = align_up(bytes.end, 4);
-  write_buffer(page, begin, {page.bytes + begin, end - begin});
+  send(page, begin, {page.bytes + begin, end - begin});
   return end;
 }
 
-void BufferMemory::write_buffer(const Page& page, std::uint32_t offset,
-                                std::span<const std::byte> bytes) {
+void BufferMemory::send(const Page& page, std::uint32_t offset, std::span<const std::byte> bytes) {
   wgpuQueueWriteBuffer(device_.queue.get(), buffer_of(page), offset, bytes.data(), bytes.size());
   const std::lock_guard lock(mutex_);
   ++held_.writes;
@@ -121,7 +121,7 @@ void BufferMemory::send_zeros(const Page& page, std::uint32_t size) {
   constexpr std::uint32_t piece = 256U << 10;
   static const std::vector<std::byte> zeros(piece);
   for (std::uint32_t offset = 0; offset < size; offset += piece)
-    write_buffer(page, offset, std::span(zeros).first(std::min(piece, size - offset)));
+    send(page, offset, std::span(zeros).first(std::min(piece, size - offset)));
 }
 
 void BufferMemory::send(const Page& page, std::vector<Span>& changed) {

@@ -34,6 +34,7 @@ class BufferMemory : public Backend {
   void destroy_page(const Page& page) final;
   Result<std::uint32_t> publish(const Page& page, std::uint32_t begin, std::uint32_t end) final;
   Result<void> write(const Placement& slot, const std::byte* bytes) final;
+  void send(const Page& page, std::uint32_t offset, std::span<const std::byte> bytes) final;
   void note_abandoned() final { has_abandoned_ = true; }
   /// WebGPU may keep the bytes of every write until the next submit, which a minimised window never
   /// makes. A submit of no commands lets them go. It waits for the next frame, since a host also
@@ -54,7 +55,6 @@ class BufferMemory : public Backend {
 
  private:
   std::uint32_t send(const Page& page, Span bytes);
-  void write_buffer(const Page& page, std::uint32_t offset, std::span<const std::byte> bytes);
 
   Device device_;
   std::atomic<bool> has_abandoned_ = false;
