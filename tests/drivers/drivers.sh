@@ -159,6 +159,8 @@ build_on_dawn() {
   libraries="$drivers/dawn/usr/lib/$(uname -m)-linux-gnu"
   loader="$(echo "$libraries"/ld-linux*.so.*)"
   link="\"-Wl,--dynamic-linker=$loader,-rpath=$libraries,--disable-new-dtags,--allow-shlib-undefined\""
+  # Dawn exports its SPIRV-Tools, and would otherwise call the older one in the ferry program.
+  link+=" -Wl,--exclude-libs,libSPIRV-Tools.a:libSPIRV-Tools-opt.a"
   cmake -S "$root" -B "$build/dawn" -G Ninja --log-level=WARNING -DFERRY_WARNINGS_AS_ERRORS=ON \
     -DCMAKE_CXX_FLAGS_RELEASE=-O1 -DCMAKE_EXE_LINKER_FLAGS="$link" \
     -DFERRY_VIEWER=OFF -DFERRY_INSTALL=OFF -DFERRY_WEBGPU_HEADERS="$drivers/dawn/usr/include" \
