@@ -81,16 +81,19 @@ wgpu::Owned<WGPURenderPipeline> Rig::make_shadow_pipeline(WGPUPipelineLayout lay
 wgpu::Owned<WGPURenderPipeline> Rig::make_pipeline(const wgpu::Target& target,
                                                    WGPUPipelineLayout layout,
                                                    std::string_view wgsl) const {
-  return wgpu::make_pipeline(
-      device_, target.options(),
-      {.module = device_.shader(wgsl).get(),
-       .layout = layout,
-       .fragment = &target == &target_ ? "fragment" : nullptr,
-       .vertex_stride = sizeof(Vertex),
-       .attributes = {{WGPUVertexFormat_Float32x3, offsetof(Vertex, position), 0},
-                      {WGPUVertexFormat_Float32, offsetof(Vertex, brightness), 1}},
-       .cull = workload_.closed ? WGPUCullMode_Back : WGPUCullMode_None,
-       .depth_write = !workload_.layered});
+  return wgpu::make_pipeline(device_, target.options(),
+                             {.module = device_.shader(wgsl).get(),
+                              .layout = layout,
+                              .fragment = &target == &target_ ? "fragment" : nullptr,
+                              .vertex_stride = sizeof(Vertex),
+                              .attributes = {{.format = WGPUVertexFormat_Float32x3,
+                                              .offset = offsetof(Vertex, position),
+                                              .shaderLocation = 0},
+                                             {.format = WGPUVertexFormat_Float32,
+                                              .offset = offsetof(Vertex, brightness),
+                                              .shaderLocation = 1}},
+                              .cull = workload_.closed ? WGPUCullMode_Back : WGPUCullMode_None,
+                              .depth_write = !workload_.layered});
 }
 
 wgpu::Owned<WGPURenderPassEncoder> Rig::begin_pass(WGPUCommandEncoder encoder, std::uint32_t number,

@@ -12,11 +12,15 @@ using scene::Vertex;
 
 /// In the order of Attribute.
 constexpr std::array<WGPUVertexAttribute, 5> vertex_attributes{{
-    {WGPUVertexFormat_Float32x3, offsetof(Vertex, position), 0},
-    {WGPUVertexFormat_Float32x3, offsetof(Vertex, normal), 1},
-    {WGPUVertexFormat_Float32x4, offsetof(Vertex, tangent), 2},
-    {WGPUVertexFormat_Float32x4, offsetof(Vertex, uv0), 3},
-    {WGPUVertexFormat_Float32x4, offsetof(Vertex, color), 4},
+    {.format = WGPUVertexFormat_Float32x3,
+     .offset = offsetof(Vertex, position),
+     .shaderLocation = 0},
+    {.format = WGPUVertexFormat_Float32x3, .offset = offsetof(Vertex, normal), .shaderLocation = 1},
+    {.format = WGPUVertexFormat_Float32x4,
+     .offset = offsetof(Vertex, tangent),
+     .shaderLocation = 2},
+    {.format = WGPUVertexFormat_Float32x4, .offset = offsetof(Vertex, uv0), .shaderLocation = 3},
+    {.format = WGPUVertexFormat_Float32x4, .offset = offsetof(Vertex, color), .shaderLocation = 4},
 }};
 
 WGPUPrimitiveTopology to_webgpu(scene::Topology topology) {
