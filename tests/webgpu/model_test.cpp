@@ -1,4 +1,7 @@
 // Every style of call at random, checked against a plain model of what the headers promise.
+#include <glm/mat2x2.hpp>
+#include <glm/vec3.hpp>
+
 #include "random/dice.hpp"
 #include "webgpu/scene.hpp"
 
@@ -191,6 +194,51 @@ INSTANTIATE_TEST_SUITE_P(On, Model, testing::ValuesIn(every_way), way_name);
 TEST_P(Model, EveryDrawReadsWhatItWasGiven) {
   Script script(GetParam());
   for (const std::uint64_t seed : seeds(12)) ASSERT_NO_FATAL_FAILURE(script.play(seed));
+}
+
+TEST(Immediates, EveryDrawReadsWhatItWasGiven) {
+  if (Rig().context.limits().max_push_bytes == 0) GTEST_SKIP() << "the device has no immediates";
+  Script script({Route::push});
+  for (const std::uint64_t seed : seeds(12)) ASSERT_NO_FATAL_FAILURE(script.play(seed));
+}
+
+struct Mixed {
+  bool is_on;
+  glm::vec3 tint;
+  glm::mat2 turn;
+};
+FERRY_FIELDS(Mixed, is_on, tint, turn);
+
+TEST(Immediates, CarryAMaterialAndADispatchButNoArray) {
+  Rig rig;
+  if (rig.context.limits().max_push_bytes == 0) GTEST_SKIP() << "the device has no immediates";
+  const Pipeline pipeline = rig.pipeline(
+      {"object(draw).row",
+       {"u32(mixed(draw).is_on)", "u32(mixed_tint(draw).z)", "u32(mixed(draw).turn[1].x)"}},
+      {per_draw<Object>("object"), per_material<Mixed>("mixed", Route::push)});
+  const Pipeline kernel = rig.pipeline(rig.context.program(
+      DrawnBy::ferry, "@compute @workgroup_size(1) fn main() { sum += object(0).id; }",
+      {per_draw<Object>("object", Route::push)},
+      {webgpu::storage_buffer("sum", Frequency::per_frame, "u32", webgpu::Access::read_write)}));
+  const auto sum = rig.device.buffer(WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc, 4);
+  Shot shot(rig);
+  shot.compute(kernel, [&](webgpu::Recorder& pass) {
+    pass.bind("sum", webgpu::Buffer{sum.get()});
+    for (const std::uint32_t id : {3U, 40U}) pass.dispatch({}, Object{0, id});
+  });
+  shot.batch(pipeline, [&](webgpu::Batch& batch) {
+    batch.draw(
+        points(3), Object{0},
+        value_of(rig.context.material(pipeline.program, {}, Mixed{true, {1, 2, 3}, {4, 5, 6, 7}})));
+    batch.draw(points(3), Object{1}, Mixed{false, {0, 0, 8}, {0, 0, 9, 0}});
+  });
+  const Picture picture = shot.submit();
+  EXPECT_EQ(picture.row(0, 3), (Words{1, 3, 6}));
+  EXPECT_EQ(picture.row(1, 3), (Words{0, 8, 9}));
+  EXPECT_EQ(rig.device.read(sum.get(), 4)[0], std::byte{43});
+  expect_error(rig.context.program(DrawnBy::ferry, Probe{"pair_at(draw, 0u)"}.wgsl(),
+                                   {per_draw<std::array<std::uint32_t, 2>>("pair", Route::push)}),
+               ErrorCode::route_unavailable, {"array"});
 }
 
 }  // namespace

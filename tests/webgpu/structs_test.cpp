@@ -211,6 +211,7 @@ TEST(Declarations, WhatWebGpuCannotExpressIsNamed) {
   };
   using enum ErrorCode;
   for (const Route route : {Route::push, Route::inline_block, Route::push_descriptor}) {
+    if (route == Route::push && rig.context.limits().max_push_bytes != 0) continue;
     expect_error(program({per_draw<Object>("object", route)}), route_unavailable,
                  {to_string(route), "'object'", "unavailable"});
   }

@@ -405,7 +405,7 @@ class AnyCommands {
   }
   template <class T>
   FERRY_DETAIL_INLINE static const T& copy_in(const T& value) {
-    return value;
+    return value;  // NOLINT(bugprone-return-const-ref-from-parameter): it is used within the call.
   }
   template <class T>
   FERRY_DETAIL_INLINE static std::conditional_t<detail::is_frame_value<T>, T, const T&> rebuilt(

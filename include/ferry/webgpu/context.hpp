@@ -85,7 +85,8 @@ class Context : public AnyContext {
   static Result<Context> adopt(const DeviceInfo& device, const Options& options = {});
 
   /// Makes a program from WGSL that uses `blocks` and `resources` without declaring them; see
-  /// <ferry/webgpu/program.hpp>. The routes are uniform, dynamic and batch. The error names the
+  /// <ferry/webgpu/program.hpp>. The routes are uniform, dynamic, batch and, where the device and
+  /// webgpu.h have immediates, push. The error names the
   /// declaration that WGSL can't express, the route that can't serve, or the limit.
   Result<Program> program(DrawnBy drawn_by, std::string wgsl,
                           const std::vector<BlockDeclaration>& blocks,

@@ -1,5 +1,7 @@
 #include "webgpu/commands/encoder.hpp"
 
+#include "webgpu/device/immediates.hpp"
+
 namespace ferry::webgpu {
 
 void Encoder::hold(StateSlot slot, WGPUBuffer buffer) {
@@ -52,6 +54,10 @@ void Encoder::bind_group(std::uint32_t number, Handle group, const std::uint32_t
   } else {
     wgpuComputePassEncoderSetBindGroup(compute, number, handle, offset_count, offsets);
   }
+}
+
+void Encoder::push_constants(std::span<const std::byte> bytes) {
+  set_immediates(render, compute, bytes);
 }
 
 void Encoder::draw(detail::PackedMesh mesh, std::uint32_t first_instance, std::uint32_t instances) {

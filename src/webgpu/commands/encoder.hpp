@@ -19,6 +19,7 @@ class Encoder final : public CommandEncoder {
   void draw(detail::PackedMesh mesh, std::uint32_t first_instance,
             std::uint32_t instances) override;
   void draw_indirect(const IndirectDraws& draws) override;
+  void push_constants(std::span<const std::byte> bytes) override;
   void dispatch(const Groups& groups) override;
   void fill_with_zeros(const Page& page, std::uint32_t size) override {
     memory_.send_zeros(page, size);

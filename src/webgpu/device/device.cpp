@@ -5,6 +5,7 @@
 #include "memory/page.hpp"
 #include "mesa_version.hpp"
 #include "message.hpp"
+#include "webgpu/device/immediates.hpp"
 
 namespace ferry::webgpu {
 namespace {
@@ -75,11 +76,12 @@ Result<Device> Device::adopt(const DeviceInfo& info) {
       .storage = {created.minStorageBufferOffsetAlignment, std::min(storage, device.largest_page),
                   created.maxDynamicStorageBuffersPerPipelineLayout,
                   created.maxStorageBuffersPerShaderStage},
-      .max_push_bytes = 0,
+      .max_push_bytes = most_immediate_bytes(created),
       .max_sets = created.maxBindGroups,
-      .absent_routes = {Route::push, Route::inline_block, Route::push_descriptor},
+      .absent_routes = {Route::inline_block, Route::push_descriptor},
       .records_are_uniform = chunked,
       .every_stage_reads_links = true};
+  if (device.limits.max_push_bytes == 0) device.limits.absent_routes.push_back(Route::push);
   // The planner has one figure for the stages that may read records.
   if (!chunked)
     device.limits.storage.max_per_stage = std::min(device.vertex.buffers, device.fragment.buffers);

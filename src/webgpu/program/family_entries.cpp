@@ -104,7 +104,7 @@ Result<std::vector<std::vector<Entry>>> entries_of(const WebGpuLayout& family,
     const bool batched =
         block && family.routes[*block].route == Route::batch && !family.falls_back(*block, merging);
     if (batched) (family.is_in_table[*block] ? row_readers : record_readers) |= stages;
-    if (stages == 0 ||
+    if (stages == 0 || (block && family.routes[*block].route == Route::push) ||
         (batched && !family.is_pooled(*block) && !(family.is_open && family.fallbacks[*block])))
       continue;
     add(block ? block_entry(family, *block) : host_entry(family, program, index),

@@ -37,6 +37,7 @@ class Writer {
     const bool waives = plan_.is_instanced && !program_.wgsl.sets_uniformity_rule();
     // Directives come first, and share the host's first line so that its numbers stay true.
     return text(types_.needs_f16() ? "enable f16; " : "",
+                has_immediates_ ? "requires immediate_address_space; " : "",
                 waives ? "diagnostic(off, derivative_uniformity); " : "",
                 program_.wgsl.text_with_only(program_.reach.calls),
                 "\n\n// Written by ferry, from the C++ declarations.\n", types_.declarations(),
@@ -111,6 +112,10 @@ class Writer {
     if (is_array) {
       code = variable(resource.slot, "<storage, read>", name,
                       types_.stored(*type, Packing::wgsl_storage_vectors));
+    } else if (home == BlockLayout::Home::push_constants) {
+      has_immediates_ = true;
+      code =
+          text("var<immediate> ", stored, ": ", types_.stored(*type, Packing::wgsl_uniform), ";\n");
     } else if (!batched) {
       code =
           variable(resource.slot, "<uniform>", stored, types_.stored(*type, Packing::wgsl_uniform));
@@ -156,6 +161,7 @@ class Writer {
   const ProgramSource& program_;
   const ProgramPlan& plan_;
   wgsl::Types types_;
+  bool has_immediates_ = false;
 };
 
 }  // namespace

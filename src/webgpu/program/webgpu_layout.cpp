@@ -6,6 +6,7 @@
 
 #include "align.hpp"
 #include "message.hpp"
+#include "webgpu/device/immediates.hpp"
 
 namespace ferry::webgpu {
 namespace {
@@ -28,6 +29,18 @@ std::optional<std::string> batch_obstacle(const Device& device, const ProgramSou
     if (program.reach.calls_with_literal.contains(accessor.name))
       return text("a program gives ", accessor.name, "() a number in place of the draw's index");
   }
+  return std::nullopt;
+}
+
+bool has_array(const HostType& type) {
+  return type.kind == HostType::Kind::array || type.kind == HostType::Kind::sequence ||
+         std::ranges::any_of(type.fields,
+                             [](const HostField& field) { return has_array(*field.type); });
+}
+
+std::optional<std::string> push_obstacle(const HostType& type, Route asked) {
+  if (has_array(type)) return "WGSL allows no array among immediates";
+  if (asked != Route::push) return "on WebGPU it is taken only when it is asked for";
   return std::nullopt;
 }
 
@@ -137,6 +150,7 @@ Result<void> WebGpuLayout::plan(const RouteRules& rules, std::span<const Program
   std::vector<RouteRequest> requests;
   for (const Schema::Block& block : schema.blocks()) {
     RouteRequest& request = requests.emplace_back(schema.request(block, rules));
+    request.push_obstacle = push_obstacle(*block.type, request.route);
     if (request.batch_obstacle) continue;
     if (block.frequency == Frequency::per_frame) {
       request.batch_obstacle = "its accessor takes no draw index";
@@ -257,9 +271,14 @@ Result<PipelineLayout> WebGpuLayout::create_pipeline_layout(const ProgramSource&
     made.groups.push_back(*group);
     layouts.push_back(group_layouts[*group].handle.get());
   }
-  const WGPUPipelineLayoutDescriptor descriptor{.label = string_of(label.c_str()),
-                                                .bindGroupLayoutCount = layouts.size(),
-                                                .bindGroupLayouts = layouts.data()};
+  WGPUPipelineLayoutDescriptor descriptor{.label = string_of(label.c_str()),
+                                          .bindGroupLayoutCount = layouts.size(),
+                                          .bindGroupLayouts = layouts.data()};
+  if (const auto pushed = std::ranges::find(routes, Route::push, &BlockRoute::route);
+      pushed != routes.end())
+    reserve_immediates(
+        descriptor,
+        schema.blocks()[static_cast<std::size_t>(pushed - routes.begin())].copy.padded_size());
   made.handle = Ref(wgpuDeviceCreatePipelineLayout(device().handle.get(), &descriptor));
   if (!made.handle) return gave_null("wgpuDeviceCreatePipelineLayout");
   return made;
