@@ -16,7 +16,7 @@ file(COPY "${GLM_HEADERS}/glm/" DESTINATION include/glm)
 add_library(web_glm INTERFACE)
 target_include_directories(web_glm SYSTEM INTERFACE "${CMAKE_CURRENT_BINARY_DIR}/include")
 
-add_executable(galaxy browser.cpp galaxy.cpp renderer.cpp)
+add_executable(galaxy browser.cpp galaxy.cpp recipe.cpp renderer.cpp)
 target_link_libraries(galaxy PRIVATE ferry::webgpu web_glm embind)
 target_link_options(galaxy PRIVATE -sALLOW_MEMORY_GROWTH -sEXPORT_ES6 -sENVIRONMENT=web --no-entry)
 set_target_properties(galaxy PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/site")

@@ -4,7 +4,9 @@
 
 #include <optional>
 #include <string>
+#include <type_traits>
 
+#include "recipe.hpp"
 #include "renderer.hpp"
 
 // This file uses the names of emdawnwebgpu. The webgpu.h of -sUSE_WEBGPU has older ones.
@@ -25,7 +27,7 @@ using emscripten::val;
 template <class T>
 T checked(ferry::Result<T> result) {
   if (!result) val::global("Error").new_(result.error().message).throw_();
-  return *std::move(result);
+  if constexpr (!std::is_void_v<T>) return *std::move(result);
 }
 
 WGPUTextureFormat canvas_format() {
@@ -88,16 +90,16 @@ class App {
   /// Returns the route that ferry took, and why.
   std::string choose_route(const std::string& name, bool vertex_storage_buffers) {
     const Host host{{device_, nullptr, vertex_storage_buffers}, format_, flare_, sampler_};
-    renderer_ = checked(Renderer::create(host, ferry::parse_route(name).value()));
+    renderer_ = checked(Renderer::create(host, ferry::parse_route(name).value(), backdrop_));
     return std::string(to_string(renderer_->route().route)) + ": " + renderer_->route().reason;
   }
 
   /// Returns the frame's counts, and its times in milliseconds.
-  val draw(float time, std::size_t count, float width, float height) {
+  val draw(bool by_recipe, float time, std::size_t count, float width, float height) {
     const double start = emscripten_get_now();
-    const std::vector<Object>& objects = galaxy_.at(time, count);
+    const std::vector<Star>& stars = galaxy_.at(time, count);
     const double animated = emscripten_get_now();
-    const ferry::RecordCounts counts = submit(Galaxy::camera(width, height), objects);
+    const ferry::RecordCounts counts = submit(by_recipe, Galaxy::camera(width, height), stars);
     const double end = emscripten_get_now();
 
     val frame = val::object();
@@ -110,7 +112,7 @@ class App {
   }
 
  private:
-  ferry::RecordCounts submit(const Camera& camera, std::span<const Object> objects) {
+  ferry::RecordCounts submit(bool by_recipe, const Camera& camera, std::span<const Star> stars) {
     WGPUSurfaceTexture target{};
     wgpuSurfaceGetCurrentTexture(surface_, &target);
     const WGPURenderPassColorAttachment color{
@@ -122,8 +124,14 @@ class App {
     const WGPURenderPassDescriptor descriptor{.colorAttachmentCount = 1,
                                               .colorAttachments = &color};
     WGPUCommandEncoder encoder = wgpuDeviceCreateCommandEncoder(device_, nullptr);
+    if (!by_recipe) checked(renderer_.value().begin_frame(encoder));
     WGPURenderPassEncoder pass = wgpuCommandEncoderBeginRenderPass(encoder, &descriptor);
-    const auto counts = renderer_.value().draw(pass, camera, objects);
+    const auto by_hand = [&] {
+      const auto [draws, binds] = recipe_.draw(pass, camera, stars);
+      return ferry::RecordCounts{.draws = draws, .draw_calls = draws, .set_binds = binds};
+    };
+    const ferry::Result<ferry::RecordCounts> counts =
+        by_recipe ? by_hand() : renderer_->draw(pass, camera, stars);
     wgpuRenderPassEncoderEnd(pass);
     WGPUCommandBuffer commands = wgpuCommandEncoderFinish(encoder, nullptr);
     wgpuQueueSubmit(queue_, 1, &commands);
@@ -143,6 +151,8 @@ class App {
   WGPUTextureView flare_ = create_flare(device_, queue_);
   WGPUSampler sampler_ = create_sampler(device_);
   Galaxy galaxy_;
+  std::vector<Star> backdrop_ = Galaxy::backdrop();
+  Recipe recipe_{{{device_}, format_, flare_, sampler_}, backdrop_};
   std::optional<Renderer> renderer_;
 };
 

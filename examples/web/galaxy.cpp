@@ -7,6 +7,7 @@
 #include <cmath>
 #include <numbers>
 #include <random>
+#include <utility>
 
 namespace {
 
@@ -19,19 +20,26 @@ glm::mat2 turned(float angle, float width = 1, float height = 1) {
   return {along * width, glm::vec2(-along.y, along.x) * height};
 }
 
-/// Two that stand still, outside the disc: a far galaxy and a near star.
-std::array<Object, 2> neighbours() {
-  return {{{.flares = false,
-            .pose = {turned(full_turn / 8, 0.2F, 0.07F), {1.05F, -0.7F}},
-            .tint = {0.9F, 0.7F, 0.5F},
-            .glow = {1, 0.45F, 0.2F, 0.07F, 0}},
-           {.flares = true,
-            .pose = {turned(0, 0.2F, 0.2F), {-1.05F, 0.7F}},
-            .tint = {0.6F, 0.8F, 1},
-            .glow = {}}}};
-}
-
 }  // namespace
+
+std::vector<Star> Galaxy::backdrop() {
+  const Star galaxy{{{turned(full_turn / 8, 0.2F, 0.07F), {1.05F, -0.7F}}, {0.9F, 0.7F, 0.5F}},
+                    far_galaxy};
+  const Star neighbour{{{turned(0, 0.2F, 0.2F), {-1.05F, 0.7F}}, {0.6F, 0.8F, 1}}, flaring};
+  std::minstd_rand engine;
+  std::uniform_real_distribution<float> any(-1, 1);
+  std::vector<Star> stars;
+  while (stars.size() < 998) {
+    const glm::vec2 centre{2 * any(engine), 1.4F * any(engine)};
+    const auto is_clear_of = [&](const Star& other) {
+      return glm::distance(centre, other.object.pose.centre) > 0.22F;
+    };
+    if (is_clear_of(galaxy) && is_clear_of(neighbour))
+      stars.push_back({{{glm::mat2(0.005F), centre}, glm::vec3(0.3F + 0.2F * any(engine))}});
+  }
+  stars.insert(stars.end(), {galaxy, neighbour});
+  return stars;
+}
 
 void Galaxy::populate(std::size_t count) {
   std::minstd_rand engine;
@@ -41,9 +49,8 @@ void Galaxy::populate(std::size_t count) {
   const glm::mat2 view = turned(0.35F, 1, 0.58F);
   // More stars are smaller, so that the picture is as bright.
   const float scale = std::pow(6000 / static_cast<float>(count), 0.3F);
-  orbits_.clear();
-  objects_.clear();
-  for (std::size_t i = 0; i + neighbours().size() < count; ++i) {
+  std::vector<std::pair<Star, Orbit>> all;
+  for (std::size_t i = 0; i < count; ++i) {
     // Each ellipse is turned a little from the one inside it. The arms are where they crowd.
     const float radius = 0.02F + 1.3F * std::pow(between(0, 1), 1.15F);
     const glm::mat2 ellipse =
@@ -52,35 +59,39 @@ void Galaxy::populate(std::size_t count) {
                                    glm::smoothstep(0.0F, 0.65F, radius));
     Orbit orbit{view * ellipse, between(0, full_turn), 0.09F / (0.2F + radius),
                 scale * between(0.004F, 0.009F)};
-    Object object{.tint = glm::mix(hue, glm::vec3(1), between(0, 0.5F)) * between(0.25F, 0.9F),
-                  .glow = {1, 0.8F, 0.4F, 0.1F, 0}};
+    Star star{{.tint = glm::mix(hue, glm::vec3(1), between(0, 0.5F)) * between(0.25F, 0.9F)}};
     if (i % 3 == 0 && i / 3 < most_clouds) {
       orbit.size = between(0.07F, 0.15F);
-      object.tint = hue * 0.075F;
+      star.object.tint = hue * 0.075F;
     } else if (i % 37 == 0 && radius > 0.35F) {
       orbit.size = scale * between(0.012F, 0.035F);
-      object.tint = {0.6F, 0.16F, 0.3F};
-      object.glow = {1, 0.5F, 0.2F, 0.07F, 0};
+      star.object.tint = {0.6F, 0.16F, 0.3F};
+      star.kind = nebula;
     } else if (i % 149 == 0 && i / 149 < most_flares) {
       orbit.size = between(0.025F, 0.07F);
-      object.flares = true;
+      star.kind = flaring;
     }
-    orbits_.push_back(orbit);
-    objects_.push_back(object);
+    all.emplace_back(star, orbit);
   }
-  for (const Object& object : neighbours()) objects_.push_back(object);
+  std::ranges::stable_sort(all, {}, [](const auto& each) { return each.first.kind; });
+  stars_.clear();
+  orbits_.clear();
+  for (const auto& [star, orbit] : all) {
+    stars_.push_back(star);
+    orbits_.push_back(orbit);
+  }
 }
 
-const std::vector<Object>& Galaxy::at(float time, std::size_t count) {
-  if (objects_.size() != std::max(count, neighbours().size())) populate(count);
+const std::vector<Star>& Galaxy::at(float time, std::size_t count) {
+  if (stars_.size() != count) populate(count);
   for (std::size_t i = 0; i < orbits_.size(); ++i) {
     const Orbit& orbit = orbits_[i];
     const glm::mat2 turn = turned(orbit.phase + orbit.speed * time);
-    Pose& pose = objects_[i].pose;
+    Pose& pose = stars_[i].object.pose;
     pose.centre = orbit.ellipse * turn[0];
     pose.axes = turn * orbit.size;
   }
-  return objects_;
+  return stars_;
 }
 
 Camera Galaxy::camera(float width, float height) {

@@ -23,13 +23,14 @@ async function requestDevice() {
 }
 
 /** The browser's clock is coarse, so times are means. */
+function mean(frames, time) {
+  return `${(frames.reduce((total, frame) => total + frame[time], 0) / frames.length).toFixed(2)} ms`;
+}
+
 function show(frames) {
   for (const count of ['draws', 'calls', 'binds'])
     element(count).textContent = frames.at(-1)[count].toLocaleString('en');
-  for (const time of ['cpu', 'recording']) {
-    const sum = frames.reduce((total, frame) => total + frame[time], 0);
-    element(time).textContent = `${(sum / frames.length).toFixed(2)} ms`;
-  }
+  for (const time of ['cpu', 'recording']) element(time).textContent = mean(frames, time);
 }
 
 async function run() {
@@ -45,6 +46,9 @@ async function run() {
   controls.disabled = false;
   new ResizeObserver(() => stale = true).observe(canvas);
 
+  // The recipe's first frame makes its buffer, and is not counted.
+  const recipeFrames = 4;
+  let trial = {frames: []};
   let time = 0;
   let frames = [];
   let before = performance.now();
@@ -60,7 +64,9 @@ async function run() {
       route = element('route').value;
       const chunks = route === 'chunks';
       const storage = !chunks && device.limits.maxStorageBuffersInVertexStage !== 0;
-      element('reason').textContent = app.chooseRoute(chunks ? 'batch' : route, storage);
+      element('reason').textContent = route === 'recipe'
+          ? 'recipe: hand-padded structs in one uniform buffer'
+          : app.chooseRoute(chunks ? 'batch' : route, storage);
     }
     if (stale) {
       const pixels = length => Math.min(Math.max(Math.round(length * devicePixelRatio), 1),
@@ -69,7 +75,16 @@ async function run() {
       canvas.height = pixels(canvas.clientHeight);
       frames = [];
     }
-    frames.push(app.draw(time, element('count').valueAsNumber, canvas.width, canvas.height));
+    const count = element('count').valueAsNumber;
+    const draw = byRecipe => app.draw(byRecipe, time, count, canvas.width, canvas.height);
+    if (trial.count !== count) trial = {count, frames: []};
+    if (trial.frames.length < recipeFrames) {
+      trial.frames.push(draw(true));
+      element('recipe').textContent =
+          trial.frames.length < recipeFrames ? '–' : mean(trial.frames.slice(1), 'recording');
+      continue;
+    }
+    frames.push(draw(route === 'recipe'));
     if (stale || now - shown > 500) {
       show(frames);
       frames = [];

@@ -3,26 +3,24 @@
 #include <ferry/webgpu.hpp>
 
 #include <memory>
+#include <optional>
 #include <span>
+#include <vector>
 
 #include "galaxy.hpp"
-
-/// What an engine has before it meets ferry.
-struct Host {
-  ferry::webgpu::DeviceInfo device;
-  WGPUTextureFormat target_format;
-  WGPUTextureView flare;
-  WGPUSampler sampler;
-};
+#include "host.hpp"
 
 class Renderer {
  public:
   /// `route` is how each Object reaches the shader. It changes nothing else.
-  static ferry::Result<Renderer> create(const Host& host, ferry::Route route);
+  static ferry::Result<Renderer> create(const Host& host, ferry::Route route,
+                                        std::span<const Star> backdrop);
 
-  /// Submit what this records before the next call.
+  /// Comes first in each frame, outside a pass. Submit the frame before the next call.
+  ferry::Result<void> begin_frame(WGPUCommandEncoder encoder);
+  /// Draws `stars`, and then the backdrop.
   ferry::Result<ferry::RecordCounts> draw(WGPURenderPassEncoder encoder, const Camera& camera,
-                                          std::span<const Object> objects);
+                                          std::span<const Star> stars);
 
   /// The route that the objects take, and why.
   [[nodiscard]] const ferry::BlockRoute& route() const { return program_.routes().back(); }
@@ -30,10 +28,15 @@ class Renderer {
  private:
   Renderer(const Host& host, ferry::webgpu::Context context, ferry::webgpu::Program program,
            WGPURenderPipeline pipeline);
+  ferry::Result<void> load(std::span<const Star> backdrop);
 
   Host host_;
   ferry::webgpu::Context context_;
   ferry::webgpu::Program program_;
   std::shared_ptr<WGPURenderPipelineImpl> pipeline_;
-  ferry::FrameNumber frame_ = 0;
+  /// One for each Kind.
+  std::vector<ferry::webgpu::Material> materials_;
+  std::optional<ferry::DrawList> backdrop_;
+  std::optional<ferry::webgpu::Frame> frame_;
+  ferry::FrameNumber frames_begun_ = 0;
 };

@@ -86,7 +86,8 @@ ferry_strict(cross_sources)
 target_link_libraries(cross_sources PRIVATE ferry::vulkan)
 if(TARGET ferry::webgpu)
   add_library(web_sources OBJECT EXCLUDE_FROM_ALL
-    ../../examples/web/galaxy.cpp ../../examples/web/renderer.cpp ../web/probes.cpp)
+    ../../examples/web/galaxy.cpp ../../examples/web/recipe.cpp
+    ../../examples/web/renderer.cpp ../web/probes.cpp)
   ferry_strict(web_sources)
   target_include_directories(web_sources PRIVATE .. "${PROJECT_SOURCE_DIR}/tools")
   target_link_libraries(web_sources PRIVATE ferry::webgpu glm::glm)

@@ -11,7 +11,8 @@ import {Chromium} from './chromium.mjs';
 const build = process.env.FERRY_WEB_BUILD;
 const ways = ['uniform', 'dynamic', 'batch', 'chunks'];
 const canvas = {x: 300, y: 0, width: 840, height: 600};
-const objects = 3000;
+const moving = 3000;
+const objects = moving + 1000;
 
 const types = {'.html': 'text/html', '.js': 'text/javascript', '.wasm': 'application/wasm'};
 const files = new Map(readdirSync(join(build, 'site')).map(
@@ -54,6 +55,8 @@ function operate(page, settings = {}) {
     }
     await frame();
     await frame();
+    while (element('recipe').textContent === '–' && element('problem').hidden) await frame();
+    await frame();
     if (element('problem').hidden) {
       const {device} = document.querySelector('canvas').getContext('webgpu').getConfiguration();
       await device.queue.onSubmittedWorkDone();
@@ -62,7 +65,7 @@ function operate(page, settings = {}) {
     const number = id => parseFloat(element(id).textContent.replaceAll(',', ''));
     return {
       problem: element('problem').innerText, route: element('reason').textContent.split(':')[0],
-      draws: number('draws'), calls: number('calls'), cpu: number('cpu')};
+      draws: number('draws'), calls: number('calls'), cpu: number('cpu'), recipe: number('recipe')};
   }, settings);
 }
 
@@ -124,15 +127,15 @@ for (const mode of ['core', 'compatibility']) {
     const {problem} = await operate(page);
     assert.ok(!problem, `as it opens: ${problem}`);
     let first;
-    for (const way of [...ways, 'auto']) {
-      const panel = await operate(page, {route: way, count: objects});
+    for (const way of [...ways, 'auto', 'recipe']) {
+      const panel = await operate(page, {route: way, count: moving});
       assert.ok(!panel.problem, `${way}: ${panel.problem}`);
       assert.equal(panel.draws, objects);
-      assert.ok(panel.cpu >= 0);
-      const merges = !['uniform', 'dynamic'].includes(way);
+      assert.ok(panel.cpu >= 0 && panel.recipe >= 0);
+      const merges = !['uniform', 'dynamic', 'recipe'].includes(way);
       assert.equal(panel.route, merges ? 'batch' : way);
       const chunked = way === 'chunks' || mode === 'compatibility';
-      const [least, most] = !merges ? [objects, objects] : chunked ? [3, objects / 50] : [1, 2];
+      const [least, most] = !merges ? [objects, objects] : chunked ? [3, objects / 50] : [2, 3];
       assert.ok(least <= panel.calls && panel.calls <= most, `${way}: ${panel.calls} calls`);
 
       const png = await screenshot(page, `${mode}-${way}`);
@@ -148,7 +151,7 @@ for (const mode of ['core', 'compatibility']) {
 
 test('the example moves, and stops', async page => {
   await page.go(`${site}/index.html`);
-  await operate(page, {count: objects});
+  await operate(page, {count: moving});
   const before = await screenshot(page, 'before');
   await operate(page, {moving: true});
   assert.equal((await operate(page, {moving: false})).problem, '');
