@@ -46,5 +46,19 @@ TEST(WebGpuBench, RowsDrawThePassesAlike) {
   EXPECT_LE(calls.at("hand/grouped"), 4 * 64 + 70);
 }
 
+TEST(WebGpuBench, LastingObjectsShowEveryChange) {
+  // Thirteen objects change in a frame, which takes two workgroups to scatter.
+  const auto calls = draw_calls_of("sparse", 1300);
+  EXPECT_EQ(calls.size(), 7);
+  EXPECT_EQ(calls.at("hand/recipe"), 1300);
+  EXPECT_EQ(calls.at("hand/scattered"), 1);
+  EXPECT_LE(calls.at("ferry/auto"), 2);
+}
+
+TEST(WebGpuBench, ASpanIsOneDrawOfOneMesh) {
+  EXPECT_EQ(draw_calls_of("objects", 30, {"span"}).at("ferry/span"), 1);
+  EXPECT_FALSE(draw_calls_of("meshes", 30, {"span"}).contains("ferry/span"));
+}
+
 }  // namespace
 }  // namespace ferry::test::webgpu_test

@@ -43,7 +43,7 @@ target_link_libraries(ferry_bench
   PUBLIC ferry_host glm::glm
   PRIVATE ferry_scene fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 # ferry's loops get an inlining budget of their own, and measured_recording() stays a function.
-set_source_files_properties(vulkan/c_row.cpp vulkan/ferry_row.cpp turns.cpp
+set_source_files_properties(vulkan/c_row.cpp vulkan/ferry_row.cpp webgpu/ferry_rows.cpp turns.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 ferry_embed_shaders(ferry_bench NAME bench_shaders SHADERS
   shaders/color.frag shaders/cover.vert shaders/depth_bits.frag
@@ -78,8 +78,16 @@ endif()
 
 if(TARGET ferry_wgpu)
   ferry_tool_library(ferry_bench_webgpu
-    webgpu/bench.cpp webgpu/c_row.cpp webgpu/ferry_rows.cpp webgpu/hand.cpp webgpu/hand_wgsl.cpp
-    webgpu/rig.cpp webgpu/shaders.cpp)
+    webgpu/bench.cpp
+    webgpu/c_row.cpp
+    webgpu/entries.cpp
+    webgpu/ferry_rows.cpp
+    webgpu/hand/objects.cpp
+    webgpu/hand/setup.cpp
+    webgpu/hand/sparse.cpp
+    webgpu/hand/wgsl.cpp
+    webgpu/rig.cpp
+    webgpu/shaders.cpp)
   target_link_libraries(ferry_bench_webgpu PRIVATE ferry_bench ferry::webgpu ferry_wgpu fmt::fmt)
   target_link_libraries(ferry_bench PRIVATE ferry::c_webgpu wgpu_native)
 else()

@@ -1,6 +1,5 @@
 #include "bench/vulkan/ferry_row.hpp"
 
-#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -127,58 +126,22 @@ class TableDrawsRow final : public FamilyRow {
  public:
   void prepare(const Frame& frame) override {
     FamilyRow::prepare(frame);
-    if (list_) {
-      changed_.resize(frame.changed.size());
-      std::ranges::transform(frame.changed, changed_.begin(),
-                             [&](std::uint32_t index) { return handles_[index]; });
-      host::throw_if_failed(table_.set_each(changed_, frame.changes));
-    } else {
-      for (std::size_t change = 0; change < frame.changed.size(); ++change)
-        host::throw_if_failed(table_.set(handles_[frame.changed[change]], frame.changes[change]));
-    }
     pass_ = frame_->record(frame.cmd);
-    if (list_) {
-      pass_->upload(*list_);
-    } else {
-      pass_->upload(table_);
-    }
+    loop_.update(frame, [&](auto& lasting) { pass_->upload(lasting); });
   }
 
   Work record(Frame frame) override {
     pass_->use(programs_.front(), pipelines_.front().get());
-    pass_->set(frame.camera);
-    if (list_) {
-      pass_->draw(*list_);
-      return finish(*pass_);
-    }
-    pass_->batch([frame, &table = table_, handles = handles_.data()](auto& batch) {
-      for (std::uint32_t index = 0; index < frame.count(); ++index) {
-        batch.draw(range_of(frame.mesh(index)), table[handles[index]]);
-      }
-    });
+    loop_.record(*pass_, frame);
     return finish(*pass_);
   }
 
   TableDrawsRow(const Rig& rig, TableDraws draws)
       : FamilyRow(rig, {}, SceneTypes<Object>::blocks({})),
-        table_(value_or_throw(context_.table<Object>(programs_.front(), "object"))) {
-    for (const Object& object : rig.workload().at_rest) {
-      handles_.push_back(value_or_throw(table_.insert(object)));
-    }
-    if (draws == TableDraws::each_row) return;
-    const Workload& workload = rig.workload();
-    list_ = value_or_throw(context_.draw_list(programs_.front(), table_));
-    for (std::uint32_t index = 0; index < workload.count(); ++index) {
-      value_or_throw(
-          list_->insert(range_of(workload.meshes[workload.mesh_of[index]]), handles_[index]));
-    }
-  }
+        loop_(context_, programs_.front(), rig.workload(), draws) {}
 
  private:
-  vk::Table<Object> table_;
-  std::vector<RowHandle> handles_;
-  std::vector<RowHandle> changed_;
-  std::optional<vk::DrawList> list_;
+  TableLoop<vk::Table<Object>> loop_;
   /// Open from prepare() to the end of record().
   std::optional<vk::Recorder> pass_;
 };

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "bench/ferry_loop.hpp"
+#include "bench/ferry_table.hpp"
 #include "bench/vulkan/rig.hpp"
 #include "bench/vulkan/row.hpp"
 
@@ -13,8 +13,6 @@ namespace ferry::tool::bench {
 /// refuses a route that `spec` names.
 std::unique_ptr<Row> make_ferry_row(const Rig& rig, const FerryRowSpec& spec);
 
-/// How a row draws a table.
-enum class TableDraws { each_row, draw_list };
 /// For Kind::sparse: a table whose changed rows are set and uploaded.
 std::unique_ptr<Row> make_ferry_table(const Rig& rig, TableDraws draws);
 

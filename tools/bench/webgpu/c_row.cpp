@@ -89,7 +89,7 @@ class CRow final : public Row {
  public:
   explicit CRow(const Rig& rig) : scene_(rig) { scene_.add_programs(); }
 
-  void prepare(const FrameData& frame) override {
+  void prepare(WGPUCommandEncoder /*encoder*/, const FrameData& frame) override {
     frame_ = scene_.begin_frame(frame.number, frame.number - 1);
   }
 

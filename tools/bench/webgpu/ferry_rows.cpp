@@ -71,7 +71,7 @@ class SceneRow final : public Row {
     loop_.load(context_, workload, spec);
   }
 
-  void prepare(const FrameData& frame) override {
+  void prepare(WGPUCommandEncoder /*encoder*/, const FrameData& frame) override {
     frame_ = context_.begin_frame(frame.number, frame.number - 1);
     loop_.prepare(*frame_, frame);
   }
@@ -95,6 +95,41 @@ class SceneRow final : public Row {
   webgpu::Context context_;
   std::vector<wgpu::Owned<WGPURenderPipeline>> pipelines_;
   FerryLoop<WebGpuApi, Scene> loop_;
+  std::optional<webgpu::Frame> frame_;
+};
+
+class TableDrawsRow final : public Row {
+ public:
+  TableDrawsRow(const Rig& rig, TableDraws draws)
+      : context_(new_context(rig)),
+        program_(
+            make_family(context_, rig.workload(), DrawnBy::ferry, SceneTypes<Object>::blocks({}))
+                .front()),
+        pipeline_(rig.make_pipeline(program_.layout(), program_.wgsl())),
+        loop_(context_, program_, rig.workload(), draws) {}
+
+  void prepare(WGPUCommandEncoder encoder, const FrameData& frame) override {
+    frame_ = context_.begin_frame(frame.number, frame.number - 1);
+    loop_.update(frame,
+                 [&](auto& lasting) { host::throw_if_failed(frame_->upload(encoder, lasting)); });
+  }
+
+  std::uint64_t record(WGPURenderPassEncoder encoder, FrameData frame) override {
+    auto pass = frame_->record(encoder);
+    pass.use(program_, pipeline_.get());
+    loop_.record(pass, frame);
+    return value_or_throw(pass.finish()).draw_calls;
+  }
+
+  [[nodiscard]] std::string chosen_route() const override {
+    return FerryRowSpec().chosen_route(program_);
+  }
+
+ private:
+  webgpu::Context context_;
+  webgpu::Program program_;
+  wgpu::Owned<WGPURenderPipeline> pipeline_;
+  TableLoop<webgpu::Table<Object>> loop_;
   std::optional<webgpu::Frame> frame_;
 };
 
@@ -144,6 +179,10 @@ std::unique_ptr<Row> make_ferry_row(const Rig& rig, const FerryRowSpec& spec) {
   return visit_scene(rig.workload(), [&]<class Scene>(Scene) -> std::unique_ptr<Row> {
     return std::make_unique<SceneRow<Scene>>(rig, spec);
   });
+}
+
+std::unique_ptr<Row> make_ferry_table(const Rig& rig, TableDraws draws) {
+  return std::make_unique<TableDrawsRow>(rig, draws);
 }
 
 std::unique_ptr<Row> make_block_array_row(const Rig& rig) {

@@ -3,13 +3,16 @@
 
 #include <memory>
 
-#include "bench/ferry_loop.hpp"
+#include "bench/ferry_table.hpp"
 #include "bench/webgpu/rig.hpp"
 
 namespace ferry::tool::bench::on_webgpu {
 
 /// The rig's scene in the style and on the routes of `spec`.
 std::unique_ptr<Row> make_ferry_row(const Rig& rig, const FerryRowSpec& spec);
+
+/// For Kind::sparse: a table whose changed rows are set and uploaded.
+std::unique_ptr<Row> make_ferry_table(const Rig& rig, TableDraws draws);
 
 /// The recipe's loop, with a BlockArray in place of its buffer, its copy and its offsets.
 std::unique_ptr<Row> make_block_array_row(const Rig& rig);

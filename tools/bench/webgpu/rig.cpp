@@ -61,6 +61,9 @@ Rig::Rig(const wgpu::Device& device, const Workload& workload)
     const WGPUExtent3D extent{2, 2, 1};
     wgpuQueueWriteTexture(device.queue(), &to, texels.data(), sizeof texels, &rows, &extent);
   }
+  if (workload.kind == Kind::sparse || workload.kind == Kind::dispatches) {
+    starter_.emplace(device, wgpu::TargetOptions{.extent = {1, 1}});
+  }
   while (shadow_maps_.size() < workload.shadow_passes) {
     shadow_maps_.emplace_back(device, wgpu::TargetOptions{{shadow_map_side, shadow_map_side},
                                                           WGPUTextureFormat_Undefined,
@@ -93,9 +96,15 @@ wgpu::Owned<WGPURenderPipeline> Rig::make_pipeline(const wgpu::Target& target,
        .depth_write = !workload_.layered});
 }
 
+void Rig::begin_frame(WGPUCommandEncoder encoder, const wgpu::Stopwatch& stopwatch) const {
+  if (!starter_) return;
+  wgpuRenderPassEncoderEnd(
+      starter_->begin(encoder, {.stopwatch = &stopwatch, .stops_it = false}).get());
+}
+
 wgpu::Owned<WGPURenderPassEncoder> Rig::begin_pass(WGPUCommandEncoder encoder, std::uint32_t number,
                                                    const wgpu::Stopwatch* stopwatch) const {
-  const bool first = number == 0;
+  const bool first = number == 0 && !starter_;
   const bool last = number == workload_.shadow_passes;
   auto pass = (last ? target_ : shadow_maps_[number])
                   .begin(encoder, {{0, 0, 0, 1}, first || last ? stopwatch : nullptr, first, last});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -31,8 +32,11 @@ class Rig {
   [[nodiscard]] wgpu::Owned<WGPURenderPipeline> make_shadow_pipeline(WGPUPipelineLayout layout,
                                                                      std::string_view wgsl) const;
 
+  /// Comes before Row::prepare(). If the workload's rows have copies or dispatches there, it starts
+  /// the stopwatch with an empty pass, since WebGPU writes timestamps only at the ends of passes.
+  void begin_frame(WGPUCommandEncoder encoder, const wgpu::Stopwatch& stopwatch) const;
   /// Begins the render pass that FrameData::pass calls `number`, which clears, and binds the
-  /// indices and the first vertex buffer. The stopwatch runs from the first pass to the last.
+  /// indices and the first vertex buffer. The frame's last pass stops the stopwatch.
   [[nodiscard]] wgpu::Owned<WGPURenderPassEncoder> begin_pass(
       WGPUCommandEncoder encoder, std::uint32_t number,
       const wgpu::Stopwatch* stopwatch = nullptr) const;
@@ -47,6 +51,8 @@ class Rig {
   const wgpu::Device& device_;
   const Workload& workload_;
   wgpu::Target target_;
+  /// The one pixel of the empty pass, if begin_frame() has one.
+  std::optional<wgpu::Target> starter_;
   std::deque<wgpu::Target> shadow_maps_;
   std::vector<wgpu::Owned<WGPUBuffer>> vertices_;
   wgpu::Owned<WGPUBuffer> indices_;
@@ -63,8 +69,8 @@ inline void draw_mesh(WGPURenderPassEncoder pass, const Mesh& mesh, std::uint32_
 /// One way to get the objects to the shader.
 class Row : public RowFacts {
  public:
-  /// Called once a frame, before any pass.
-  virtual void prepare(const FrameData& /*frame*/) {}
+  /// Called once a frame, before any render pass.
+  virtual void prepare(WGPUCommandEncoder /*encoder*/, const FrameData& /*frame*/) {}
   /// Writes the data of one pass to the queue, and encodes its draws. Returns how many those are.
   /// The frame comes by value, so that the loops need not reload it after each call.
   virtual std::uint64_t record(WGPURenderPassEncoder pass, FrameData frame) = 0;

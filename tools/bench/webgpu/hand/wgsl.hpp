@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "bench/webgpu/hand.hpp"
+#include "bench/webgpu/hand/rows.hpp"
 
 namespace ferry::tool::bench::on_webgpu::hand {
 

@@ -1,4 +1,4 @@
-#include "bench/webgpu/hand_wgsl.hpp"
+#include "bench/webgpu/hand/wgsl.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-// The baselines: plain WebGPU, with no code of ferry's. Each has one writeBuffer a frame for all
+// The baselines: plain WebGPU, with no code of ferry's. Most have one writeBuffer a frame for all
 // objects. The queue orders that behind the frame before, so one buffer is enough. A pipeline, a
 // vertex buffer or a material's bind group is set only where it differs from the object before.
 #pragma once
@@ -35,6 +35,14 @@ std::unique_ptr<Row> make_batch(const Rig& rig, MaterialBlocks blocks);
 /// For shadow passes: as make_batch() with a material table, after a counting sort by mesh, and for
 /// the colour pass one more by bind group.
 std::unique_ptr<Row> make_grouped(const Rig& rig);
+
+/// These three are for Kind::sparse. They send only the changes to a lasting storage array: with a
+/// writeBuffer for each,
+std::unique_ptr<Row> make_written_changes(const Rig& rig);
+/// with one writeBuffer to a second buffer and a copy command for each,
+std::unique_ptr<Row> make_staged_changes(const Rig& rig);
+/// or with a writeBuffer for the values, one for their indices, and a dispatch that scatters them.
+std::unique_ptr<Row> make_scattered_changes(const Rig& rig);
 
 /// The recipe for Kind::skinned: a setBindGroup with two dynamic offsets, and a draw, for each
 /// object.
