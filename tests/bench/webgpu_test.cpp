@@ -60,5 +60,12 @@ TEST(WebGpuBench, ASpanIsOneDrawOfOneMesh) {
   EXPECT_FALSE(draw_calls_of("meshes", 30, {"span"}).contains("ferry/span"));
 }
 
+TEST(WebGpuBench, RepackedObjectsLookLikeThosePaddedByHand) {
+  const auto calls = draw_calls_of("repacked", 30);
+  EXPECT_EQ(calls.size(), 6);
+  EXPECT_EQ(calls.at("hand/recipe"), 30);
+  EXPECT_EQ(calls.at("ferry/auto"), 1);
+}
+
 }  // namespace
 }  // namespace ferry::test::webgpu_test

@@ -33,12 +33,12 @@ ferry_tool_library(ferry_bench
   vulkan/hand/sparse.cpp
   vulkan/hand/storage.cpp
   vulkan/hand/uniform.cpp
-  vulkan/hand/writers.cpp
   vulkan/lineup.cpp
   vulkan/measure.cpp
   vulkan/rig.cpp
   vulkan/shadow_maps.cpp
-  workload.cpp)
+  workload.cpp
+  writers.cpp)
 target_link_libraries(ferry_bench
   PUBLIC ferry_host glm::glm
   PRIVATE ferry_scene fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)

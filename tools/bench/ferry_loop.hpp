@@ -95,6 +95,14 @@ auto visit_scene(const Workload& workload, Visit visit) {
   return visit(SceneTypes<Object>{});
 }
 
+/// The same for a row that may take its objects in another form.
+template <class Visit>
+auto visit_scene(const Workload& workload, Form form, Visit visit) {
+  if (form == Form::loose) return visit(SceneTypes<LooseObject>{});
+  if (form == Form::packed) return visit(SceneTypes<PackedObject>{});
+  return visit_scene(workload, visit);
+}
+
 /// One scene's loop, in every style. `Api` names the types Program, Material, Pipeline, Texture and
 /// VertexBuffer.
 template <class Api, class Scene>

@@ -185,12 +185,9 @@ class JobsRow final : public hand::DispatchRow {
 }  // namespace
 
 std::unique_ptr<Row> make_ferry_row(const Rig& rig, const FerryRowSpec& spec) {
-  const auto make = [&]<class Scene>(Scene) -> std::unique_ptr<Row> {
+  return visit_scene(rig.workload(), spec.form, [&]<class Scene>(Scene) -> std::unique_ptr<Row> {
     return std::make_unique<SceneRow<Scene>>(rig, spec);
-  };
-  if (spec.form == Form::loose) return make(SceneTypes<LooseObject>{});
-  if (spec.form == Form::packed) return make(SceneTypes<PackedObject>{});
-  return visit_scene(rig.workload(), make);
+  });
 }
 
 std::unique_ptr<Row> make_ferry_table(const Rig& rig, TableDraws draws) {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <string_view>
 
-#include "bench/vulkan/hand/writers.hpp"
+#include "bench/writers.hpp"
 #include "host/device.hpp"
 
 namespace ferry::tool::bench {

@@ -68,6 +68,20 @@ class Lineup {
     return rows;
   }
 
+  [[nodiscard]] std::vector<Entry> repacked_rows() const {
+    Entry exact =
+        by_instances("exact", "the struct padded by hand, storage array, one instanced draw");
+    exact.make = with(hand::make_batch, MaterialBlocks::own_groups, bench::hand::packed_copied);
+    return {in_matrix(recipe()),
+            in_matrix(by_ferry("auto", {.form = Form::loose})),
+            by_ferry(span_style.row, {.style = Style::span, .form = Form::loose}, {},
+                     span_style.method),
+            in_matrix(by_instances("batch", "storage array, one instanced draw")),
+            exact,
+            by_ferry("exact", {.form = Form::packed}, {},
+                     "the struct padded by hand, one batch.draw() per object")};
+  }
+
   [[nodiscard]] std::vector<Entry> sparse_rows() const {
     const auto by_changes = [&](const char* name, const char* method, auto make) {
       return Entry{{{"hand", name}, {}, past_binding(sizeof(Object))}, method, make};
@@ -132,20 +146,24 @@ class Lineup {
                 "maxStorageBufferBindingSize");
   }
 
+  [[nodiscard]] const hand::Writer& writer() const {
+    return workload_.kind == Kind::repacked ? bench::hand::repacked : bench::hand::copied;
+  }
+
   [[nodiscard]] Entry by_offsets(const char* name, std::uint32_t stride) const {
     return {{{"hand", name},
              {.passing = workload_.passes(), .shared = workload_.library.size()},
              past_buffer(stride)},
             fmt::format("dynamic offset and draw per object, {} bytes apart", stride),
-            with(hand::make_dynamic, stride)};
+            with(hand::make_dynamic, stride, writer())};
   }
   [[nodiscard]] Entry recipe() const { return by_offsets("recipe", hand::recipe_stride); }
 
   [[nodiscard]] Entry by_instances(const char* name, const char* method,
                                    MaterialBlocks blocks = MaterialBlocks::own_groups) const {
-    return {{{"hand", name}, {.shared = workload_.library.size()}, past_binding(sizeof(Object))},
+    return {{{"hand", name}, {.shared = workload_.library.size()}, past_binding(writer().bytes)},
             method,
-            with(hand::make_batch, blocks)};
+            with(hand::make_batch, blocks, writer())};
   }
 
   /// The recipe, and ferry's row in each style.
@@ -186,7 +204,7 @@ std::vector<Entry> entries_of(const wgpu::Device& device, const Workload& worklo
   const Lineup lineup(device, workload);
   switch (workload.kind) {
     case Kind::repacked:
-      return {};
+      return lineup.repacked_rows();
     case Kind::sparse:
       return lineup.sparse_rows();
     case Kind::materials:

@@ -88,6 +88,7 @@ class SceneRow final : public Row {
   [[nodiscard]] std::string chosen_route() const override {
     return spec_.chosen_route(loop_.programs.front());
   }
+  [[nodiscard]] Form form() const override { return spec_.form; }
 
  private:
   FerryRowSpec spec_;
@@ -176,7 +177,7 @@ class BlockArrayRow final : public Row {
 }  // namespace
 
 std::unique_ptr<Row> make_ferry_row(const Rig& rig, const FerryRowSpec& spec) {
-  return visit_scene(rig.workload(), [&]<class Scene>(Scene) -> std::unique_ptr<Row> {
+  return visit_scene(rig.workload(), spec.form, [&]<class Scene>(Scene) -> std::unique_ptr<Row> {
     return std::make_unique<SceneRow<Scene>>(rig, spec);
   });
 }

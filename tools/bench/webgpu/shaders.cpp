@@ -28,6 +28,20 @@ constexpr std::string_view place_wgsl = R"(
 }
 )";
 
+/// grade.glsl. It takes the members of a LooseObject and those of a PackedObject alike.
+constexpr std::string_view graded_wgsl = R"(
+@vertex fn vertex(@location(0) position: vec3f, @location(1) brightness: f32,
+                  @builtin(instance_index) draw: u32) -> Varyings {
+  let own = object(draw);
+  var color = fma(own.grade[0].rgb, own.tint.rrr, own.glow.rgb);
+  color = fma(own.grade[1].rgb, own.tint.ggg, color);
+  color = fma(own.grade[2].rgb, own.tint.bbb, color);
+  let gain = select(0.7 * own.gain, own.gain, bool(own.lit));
+  return Varyings(project(camera().view_projection, own.model, position),
+                  vec4f(color * (gain * brightness), 1), draw);
+}
+)";
+
 /// skinned.vert.
 constexpr std::string_view skinned_wgsl = R"(
 @vertex fn vertex(@location(0) position: vec3f, @location(1) brightness: f32,
@@ -126,6 +140,7 @@ std::string textured_with(std::uint32_t pipeline, std::string_view more_texels) 
 
 std::string wgsl_of(Kind kind, std::uint32_t pipeline) {
   if (kind == Kind::textured) return textured_with(pipeline, "");
+  if (kind == Kind::repacked) return fmt::format("{}{}{}", common_wgsl, graded_wgsl, color_wgsl);
   if (kind == Kind::lit) return fmt::format("{}{}", common_wgsl, lit_wgsl);
   return fmt::format("{}{}{}", common_wgsl, kind == Kind::skinned ? skinned_wgsl : place_wgsl,
                      color_wgsl);

@@ -4,9 +4,9 @@
 #include <memory>
 
 #include "bench/shaders.hpp"
-#include "bench/vulkan/hand/writers.hpp"
 #include "bench/vulkan/rig.hpp"
 #include "bench/vulkan/row.hpp"
+#include "bench/writers.hpp"
 
 namespace ferry::tool::bench::hand {
 

@@ -8,8 +8,9 @@ namespace {
 
 class Dynamic final : public BufferRow {
  public:
-  Dynamic(const Rig& rig, std::uint32_t stride)
-      : BufferRow(rig, {Objects::uniform, stride, true}), group_(object_group(0, sizeof(Object))) {}
+  Dynamic(const Rig& rig, std::uint32_t stride, const Writer& writer)
+      : BufferRow(rig, {Objects::uniform, stride, true, {}, writer}),
+        group_(object_group(0, writer.bytes)) {}
 
   std::uint64_t record(WGPURenderPassEncoder pass, FrameData frame) override {
     begin(pass, frame);
@@ -49,9 +50,9 @@ class Uniform final : public BufferRow {
 
 class Instanced final : public BufferRow {
  public:
-  Instanced(const Rig& rig, MaterialBlocks blocks)
-      : BufferRow(rig, {Objects::storage}, blocks),
-        group_(object_group(0, rig.workload().count() * sizeof(Object))) {}
+  Instanced(const Rig& rig, MaterialBlocks blocks, const Writer& writer)
+      : BufferRow(rig, {Objects::storage, writer.bytes, false, {}, writer}, blocks),
+        group_(object_group(0, WGPU_WHOLE_SIZE)) {}
 
   std::uint64_t record(WGPURenderPassEncoder pass, FrameData frame) override {
     begin(pass, frame);
@@ -202,14 +203,14 @@ class SkinnedBatch final : public BufferRow {
 
 }  // namespace
 
-std::unique_ptr<Row> make_dynamic(const Rig& rig, std::uint32_t stride) {
-  return std::make_unique<Dynamic>(rig, stride);
+std::unique_ptr<Row> make_dynamic(const Rig& rig, std::uint32_t stride, const Writer& writer) {
+  return std::make_unique<Dynamic>(rig, stride, writer);
 }
 
 std::unique_ptr<Row> make_uniform(const Rig& rig) { return std::make_unique<Uniform>(rig); }
 
-std::unique_ptr<Row> make_batch(const Rig& rig, MaterialBlocks blocks) {
-  return std::make_unique<Instanced>(rig, blocks);
+std::unique_ptr<Row> make_batch(const Rig& rig, MaterialBlocks blocks, const Writer& writer) {
+  return std::make_unique<Instanced>(rig, blocks, writer);
 }
 
 std::unique_ptr<Row> make_grouped(const Rig& rig) { return std::make_unique<Grouped>(rig); }

@@ -6,8 +6,11 @@
 #include <memory>
 
 #include "bench/webgpu/rig.hpp"
+#include "bench/writers.hpp"
 
 namespace ferry::tool::bench::on_webgpu::hand {
+
+using bench::hand::Writer;
 
 /// What WebGPU aligns offsets to, unless a device is asked for less.
 inline constexpr std::uint32_t recipe_stride = 256;
@@ -17,7 +20,7 @@ std::uint32_t uniform_stride(const wgpu::Device& device, std::size_t bytes = siz
 
 /// One bind group with a dynamic offset, and a bind group for each material; a setBindGroup and a
 /// draw for each object. With recipe_stride, it is the recipe.
-std::unique_ptr<Row> make_dynamic(const Rig& rig, std::uint32_t stride);
+std::unique_ptr<Row> make_dynamic(const Rig& rig, std::uint32_t stride, const Writer& writer);
 /// For a scene without materials: a bind group for each object, made once; a setBindGroup and a
 /// draw for each.
 std::unique_ptr<Row> make_uniform(const Rig& rig);
@@ -31,7 +34,7 @@ enum class MaterialBlocks {
 };
 /// A storage array, and an instanced draw for each run of one mesh and one set of bind groups.
 /// WebGPU has no multi-draw and no arrays of textures.
-std::unique_ptr<Row> make_batch(const Rig& rig, MaterialBlocks blocks);
+std::unique_ptr<Row> make_batch(const Rig& rig, MaterialBlocks blocks, const Writer& writer);
 /// For shadow passes: as make_batch() with a material table, after a counting sort by mesh, and for
 /// the colour pass one more by bind group.
 std::unique_ptr<Row> make_grouped(const Rig& rig);

@@ -156,7 +156,7 @@ std::vector<WGPUBindGroupLayoutEntry> ObjectBindings::entries(const Workload& wo
     all.push_back(buffer_binding(static_cast<std::uint32_t>(all.size()), readers(workload), type,
                                  least, dynamic));
   };
-  add(objects == Objects::uniform ? uniform_type : storage_type, sizeof(Object));
+  add(objects == Objects::uniform ? uniform_type : storage_type, writer.bytes);
   for (const ArrayShape& array : arrays) add(storage_type, array.element_size);
   return all;
 }
@@ -164,11 +164,14 @@ std::vector<WGPUBindGroupLayoutEntry> ObjectBindings::entries(const Workload& wo
 BufferRow::BufferRow(const Rig& rig, const ObjectBindings& bindings, MaterialBlocks blocks)
     : stride_(bindings.stride),
       rig_(rig),
+      writer_(bindings.writer),
       objects_(rig.device().buffer(
           bindings.objects == Objects::uniform ? WGPUBufferUsage_Uniform : WGPUBufferUsage_Storage,
           std::uint64_t{rig.workload().count()} * stride_)),
       layout_(rig.device(), bindings.entries(rig.workload())),
-      copy_(stride_ == sizeof(Object) ? 0 : std::size_t{rig.workload().count()} * stride_),
+      copy_(stride_ == writer_.bytes && writer_.form != Form::loose
+                ? 0
+                : std::size_t{rig.workload().count()} * stride_),
       frame_group_(rig, blocks) {
   const Workload& workload = rig.workload();
   for (const ArrayShape& array : bindings.arrays) {
@@ -212,17 +215,12 @@ void BufferRow::begin(WGPURenderPassEncoder pass, const FrameData& frame) {
 }
 
 void BufferRow::write_objects(const FrameData& frame) {
-  std::span<const std::byte> bytes = std::as_bytes(frame.objects);
-  if (!copy_.empty()) {
-    std::byte* slot = copy_.data();
-    const std::uint32_t stride = stride_;
-    for (const Object& object : frame.objects) {
-      std::memcpy(slot, &object, sizeof object);
-      slot += stride;
-    }
-    bytes = copy_;
+  if (copy_.empty()) {
+    return write(objects(), writer_.form == Form::packed ? std::as_bytes(frame.packed)
+                                                         : std::as_bytes(frame.objects));
   }
-  wgpuQueueWriteBuffer(rig_.device().queue(), objects_.get(), 0, bytes.data(), bytes.size());
+  writer_.write(frame, copy_.data(), stride_);
+  write(objects(), copy_);
 }
 
 LastingRow::LastingRow(const Rig& rig)

@@ -88,12 +88,16 @@ struct ObjectBindings {
   /// Whether each binding has a dynamic offset.
   bool dynamic = false;
   std::vector<ArrayShape> arrays = {};
+  Writer writer = bench::hand::copied;
 
   [[nodiscard]] std::vector<WGPUBindGroupLayoutEntry> entries(const Workload& workload) const;
 };
 
 /// A row whose objects lie in the first buffer of group 1.
 class BufferRow : public Row {
+ public:
+  [[nodiscard]] Form form() const override { return writer_.form; }
+
  protected:
   BufferRow(const Rig& rig, const ObjectBindings& bindings,
             MaterialBlocks blocks = MaterialBlocks::own_groups);
@@ -151,10 +155,11 @@ class BufferRow : public Row {
   void write_objects(const FrameData& frame);
 
   const Rig& rig_;
+  Writer writer_;
   Owned<WGPUBuffer> objects_;
   std::vector<Owned<WGPUBuffer>> arrays_;
   GroupLayout layout_;
-  /// Empty if the objects need no padding.
+  /// Empty if the objects are in the buffer's layout already.
   std::vector<std::byte> copy_;
   FrameGroup frame_group_;
   std::vector<Owned<WGPURenderPipeline>> pipelines_;

@@ -5,8 +5,13 @@
 namespace ferry::tool::bench::on_webgpu::hand {
 namespace {
 
-constexpr std::string_view structs_wgsl = R"(
+constexpr std::string_view object_wgsl = R"(
 struct Object { model: mat4x4f, color: vec4f }
+)";
+constexpr std::string_view loose_object_wgsl = R"(
+struct Object { model: mat4x4f, tint: vec3f, glow: vec3f, grade: mat3x3f, gain: f32, lit: u32 }
+)";
+constexpr std::string_view structs_wgsl = R"(
 struct Camera { view_projection: mat4x4f }
 struct Lighting { view_projection: mat4x4f, positions: array<vec4f, 4>, colors: array<vec4f, 4> }
 struct Surface { layers: array<vec4f, 4> }
@@ -67,6 +72,7 @@ constexpr std::string_view textures_wgsl = R"(
 std::string declarations(const Workload& workload, Objects objects, MaterialBlocks blocks) {
   const bool lit = workload.kind == Kind::lit;
   std::string wgsl(structs_wgsl);
+  wgsl += workload.kind == Kind::repacked ? loose_object_wgsl : object_wgsl;
   wgsl += objects == Objects::uniform ? uniform_wgsl : storage_wgsl;
   wgsl += objects == Objects::ordered ? ordered_wgsl : unordered_wgsl;
   wgsl += fmt::format(frame_wgsl, lit ? "lighting" : "camera", lit ? "Lighting" : "Camera");

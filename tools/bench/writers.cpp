@@ -1,4 +1,4 @@
-#include "bench/vulkan/hand/writers.hpp"
+#include "bench/writers.hpp"
 
 #include <array>
 #include <bit>

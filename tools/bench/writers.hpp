@@ -1,4 +1,4 @@
-// How the baselines put a frame's objects into mapped memory.
+// How the baselines put a frame's objects into mapped memory, or into the copy that a queue takes.
 #pragma once
 
 #include <cstddef>
@@ -25,8 +25,8 @@ struct Writer {
   std::uint32_t bytes;
   /// Writes the frame's objects `stride` apart from `to`. Both are multiples of 16.
   void (*write_at)(const FrameData& frame, std::byte* to, std::size_t stride);
-  /// The vertex shaders that read them from a uniform block, and from a storage array. Both are
-  /// empty for an Object, which the usual shaders read.
+  /// Vulkan's vertex shaders that read them from a uniform block, and from a storage array. Both
+  /// are empty for an Object, which the usual shaders read.
   std::span<const std::uint32_t> uniform_shader = {};
   std::span<const std::uint32_t> storage_shader = {};
 
