@@ -11,6 +11,11 @@ namespace ferry::test::webgpu_test {
 namespace {
 
 using nlohmann::json;
+using testing::_;
+using testing::AllOf;
+using testing::Each;
+using testing::Pair;
+using testing::SizeIs;
 
 /// The draw calls of each row. It throws if a row fails or draws another picture than the recipe.
 std::map<std::string, int> draw_calls_of(const char* workload, std::uint32_t objects,
@@ -65,6 +70,10 @@ TEST(WebGpuBench, RepackedObjectsLookLikeThosePaddedByHand) {
   EXPECT_EQ(calls.size(), 6);
   EXPECT_EQ(calls.at("hand/recipe"), 30);
   EXPECT_EQ(calls.at("ferry/auto"), 1);
+}
+
+TEST(WebGpuBench, OneDrawShowsWhatTheDispatchesStored) {
+  EXPECT_THAT(draw_calls_of("dispatches", 30), AllOf(SizeIs(4), Each(Pair(_, 1))));
 }
 
 }  // namespace

@@ -82,6 +82,7 @@ if(TARGET ferry_wgpu)
     webgpu/c_row.cpp
     webgpu/entries.cpp
     webgpu/ferry_rows.cpp
+    webgpu/hand/dispatches.cpp
     webgpu/hand/objects.cpp
     webgpu/hand/setup.cpp
     webgpu/hand/sparse.cpp

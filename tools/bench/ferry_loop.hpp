@@ -285,4 +285,15 @@ class FerryLoop {
   std::vector<typename Api::Material> materials_;
 };
 
+/// The loop of Kind::dispatches. `pass` uses a program with a per-draw Job, and `results` is the
+/// API's Buffer. `after()` follows each dispatch.
+template <class Recorder, class Buffer, class After>
+void dispatch_jobs(Recorder& pass, const Buffer& results, std::span<const Job> jobs, After after) {
+  pass.bind("results", results);
+  for (const Job& job : jobs) {
+    pass.dispatch({1}, job);
+    after();
+  }
+}
+
 }  // namespace ferry::tool::bench

@@ -152,10 +152,7 @@ class JobsRow final : public hand::DispatchRow {
     auto pass =
         context_.begin_frame(frame.number, frame.number - frames_in_flight).record(frame.cmd);
     pass.use(program_, job_pipeline_.get());
-    pass.bind("results", vk::Buffer{results()});
-    for_each_job(frame, [&pass, jobs = frame.jobs.data()](std::uint32_t index) {
-      pass.dispatch({1}, jobs[index]);
-    });
+    dispatch_jobs(pass, vk::Buffer{results()}, frame.jobs, after_job(frame));
     bytes_written_ = finish(pass).bytes_written;
   }
 

@@ -102,6 +102,22 @@ class Lineup {
                                  hand::make_scattered_changes))};
   }
 
+  [[nodiscard]] std::vector<Entry> dispatch_rows() const {
+    const auto by_hand = [&](const char* name, std::uint32_t stride) {
+      return in_matrix(
+          {{{"hand", name}, offset_per_draw, past_buffer(stride)},
+           fmt::format("dynamic offset and dispatch per object, {} bytes apart", stride),
+           with(hand::make_dynamic_jobs, stride)});
+    };
+    const auto on = [](Route route) {
+      return in_matrix({{{"ferry", std::string(to_string(route))}, offset_per_draw},
+                        "one dispatch() per object",
+                        with(make_ferry_jobs, route)});
+    };
+    return {by_hand("recipe", hand::recipe_stride), on(Route::automatic),
+            by_hand("dynamic", hand::uniform_stride(device_, sizeof(Job))), on(Route::dynamic)};
+  }
+
   [[nodiscard]] std::vector<Entry> shared_material_rows() const {
     std::vector<Entry> rows = with_styles(recipe());
     rows.push_back(in_matrix(
@@ -212,7 +228,7 @@ std::vector<Entry> entries_of(const wgpu::Device& device, const Workload& worklo
     case Kind::skinned:
       return lineup.skinned_rows();
     case Kind::dispatches:
-      return {};
+      return lineup.dispatch_rows();
     case Kind::lit:
     case Kind::textured:
       return lineup.shared_material_rows();

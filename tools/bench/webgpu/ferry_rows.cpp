@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "bench/webgpu/hand/setup.hpp"
 #include "bench/webgpu/shaders.hpp"
 #include "host/webgpu.hpp"
 #include "wgpu/pipeline.hpp"
@@ -134,6 +135,41 @@ class TableDrawsRow final : public Row {
   std::optional<webgpu::Frame> frame_;
 };
 
+/// The draw that shows the results is the baseline's, so that the rows differ in their dispatches
+/// alone.
+class JobsRow final : public hand::LastingRow {
+ public:
+  JobsRow(const Rig& rig, Route route)
+      : LastingRow(rig),
+        route_(route),
+        context_(new_context(rig)),
+        program_(value_or_throw(context_.program(
+            DrawnBy::ferry, job_wgsl(), {per_draw<Job>("job", route)},
+            {webgpu::storage_buffer("results", Frequency::per_frame, "array<Result>",
+                                    webgpu::Access::read_write)}))),
+        pipeline_(value_or_throw(program_.create_compute_pipeline())) {}
+
+  void prepare(WGPUCommandEncoder encoder, const FrameData& frame) override {
+    const auto compute = wgpu::own(wgpuCommandEncoderBeginComputePass(encoder, nullptr));
+    auto pass = context_.begin_frame(frame.number, frame.number - 1).record(compute.get());
+    pass.use(program_, pipeline_.get());
+    dispatch_jobs(pass, webgpu::Buffer{objects()}, frame.jobs, [] {});
+    value_or_throw(pass.finish());
+    wgpuComputePassEncoderEnd(compute.get());
+  }
+
+  [[nodiscard]] std::string chosen_route() const override {
+    return route_ == Route::automatic ? std::string(to_string(program_.routes().back().route)) : "";
+  }
+  [[nodiscard]] Form form() const override { return Form::job; }
+
+ private:
+  Route route_;
+  webgpu::Context context_;
+  webgpu::Program program_;
+  wgpu::Owned<WGPUComputePipeline> pipeline_;
+};
+
 class BlockArrayRow final : public Row {
  public:
   explicit BlockArrayRow(const Rig& rig)
@@ -184,6 +220,10 @@ std::unique_ptr<Row> make_ferry_row(const Rig& rig, const FerryRowSpec& spec) {
 
 std::unique_ptr<Row> make_ferry_table(const Rig& rig, TableDraws draws) {
   return std::make_unique<TableDrawsRow>(rig, draws);
+}
+
+std::unique_ptr<Row> make_ferry_jobs(const Rig& rig, Route route) {
+  return std::make_unique<JobsRow>(rig, route);
 }
 
 std::unique_ptr<Row> make_block_array_row(const Rig& rig) {

@@ -14,6 +14,9 @@ std::unique_ptr<Row> make_ferry_row(const Rig& rig, const FerryRowSpec& spec);
 /// For Kind::sparse: a table whose changed rows are set and uploaded.
 std::unique_ptr<Row> make_ferry_table(const Rig& rig, TableDraws draws);
 
+/// For Kind::dispatches: a dispatch() for each job, which is on `route`.
+std::unique_ptr<Row> make_ferry_jobs(const Rig& rig, Route route);
+
 /// The recipe's loop, with a BlockArray in place of its buffer, its copy and its offsets.
 std::unique_ptr<Row> make_block_array_row(const Rig& rig);
 

@@ -129,6 +129,15 @@ constexpr std::string_view lit_wgsl = R"(
 }
 )";
 
+/// job.comp.
+constexpr std::string_view store_wgsl = R"(
+struct Result { model: mat4x4f, color: vec4f }
+@compute @workgroup_size(1) fn compute() {
+  let own = job(0);
+  results[own.index] = Result(own.model, vec4f(own.color, 1));
+}
+)";
+
 std::string textured_with(std::uint32_t pipeline, std::string_view more_texels) {
   return fmt::format(
       "{}{}{}const pipeline_number = {}u;\n"
@@ -147,6 +156,8 @@ std::string wgsl_of(Kind kind, std::uint32_t pipeline) {
 }
 
 std::string shadow_wgsl() { return fmt::format("{}{}", common_wgsl, depth_wgsl); }
+
+std::string job_wgsl() { return std::string(store_wgsl); }
 
 std::string spare_wgsl() { return textured_with(0, " + textureSample(glow, nearest, uv).rgb"); }
 

@@ -16,6 +16,10 @@ std::string wgsl_of(Kind kind, std::uint32_t pipeline);
 /// The one stage of a shadow pass, which needs `lighting()` and `object(draw)`.
 std::string shadow_wgsl();
 
+/// The compute shader of Kind::dispatches, which needs `job(0)`, and `results` as an
+/// `array<Result>`.
+std::string job_wgsl();
+
 /// The shader of Workload::spare_program, which reads `glow` too.
 std::string spare_wgsl();
 

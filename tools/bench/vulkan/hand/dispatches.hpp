@@ -20,14 +20,20 @@ class DispatchRow : public Row {
   [[nodiscard]] VkDescriptorSet results_set() const { return set_; }
   [[nodiscard]] VkDescriptorSetLayout results_layout() const { return layout_.get(); }
 
-  /// Calls `dispatch(index)` for each job. No two jobs write the same bytes, but the validation
-  /// layer can't know that, so under it a barrier follows each.
+  /// Returns what follows each dispatch. No two jobs write the same bytes, but the validation layer
+  /// can't know that, so under it a barrier follows each.
+  [[nodiscard]] auto after_job(const Frame& frame) const {
+    return [barriers = barriers_, cmd = frame.cmd] {
+      if (barriers) gpu::full_barrier(cmd);
+    };
+  }
+  /// Calls `dispatch(index)` for each job.
   template <class Dispatch>
   void for_each_job(const Frame& frame, Dispatch dispatch) const {
-    const bool barriers = barriers_;
+    const auto after = after_job(frame);
     for (std::uint32_t index = 0, count = frame.count(); index < count; ++index) {
       dispatch(index);
-      if (barriers) gpu::full_barrier(frame.cmd);
+      after();
     }
   }
 

@@ -47,6 +47,10 @@ std::unique_ptr<Row> make_staged_changes(const Rig& rig);
 /// or with a writeBuffer for the values, one for their indices, and a dispatch that scatters them.
 std::unique_ptr<Row> make_scattered_changes(const Rig& rig);
 
+/// For Kind::dispatches: a setBindGroup with a dynamic offset, and a dispatch, for each job. With
+/// recipe_stride, it is the recipe.
+std::unique_ptr<Row> make_dynamic_jobs(const Rig& rig, std::uint32_t stride);
+
 /// The recipe for Kind::skinned: a setBindGroup with two dynamic offsets, and a draw, for each
 /// object.
 std::unique_ptr<Row> make_skinned_offsets(const Rig& rig);

@@ -56,11 +56,12 @@ Owned<WGPUBindGroup> GroupLayout::group(const std::vector<WGPUBindGroupEntry>& e
 }
 
 Owned<WGPUComputePipeline> make_compute_pipeline(const wgpu::Device& device,
-                                                 const GroupLayout& layout, std::string_view wgsl) {
+                                                 std::initializer_list<WGPUBindGroupLayout> groups,
+                                                 std::string_view wgsl) {
   const auto module = device.shader(wgsl);
-  const auto groups = wgpu::make_layout(device, {layout.handle()});
+  const auto layout = wgpu::make_layout(device, groups);
   const WGPUComputePipelineDescriptor descriptor{
-      .layout = groups.get(),
+      .layout = layout.get(),
       .compute = {.module = module.get(), .entryPoint = wgpu::view_of("compute")}};
   auto pipeline = wgpu::own(wgpuDeviceCreateComputePipeline(device.handle(), &descriptor));
   device.check();

@@ -32,9 +32,10 @@ class GroupLayout {
   Owned<WGPUBindGroupLayout> layout_;
 };
 
-/// The shader's entry point is `compute`, and it has one bind group.
+/// The shader's entry point is `compute`.
 Owned<WGPUComputePipeline> make_compute_pipeline(const wgpu::Device& device,
-                                                 const GroupLayout& layout, std::string_view wgsl);
+                                                 std::initializer_list<WGPUBindGroupLayout> groups,
+                                                 std::string_view wgsl);
 
 /// Group 0 of each pass: the per-frame block, and where they apply the sampler and the material
 /// table.

@@ -67,7 +67,7 @@ class ScatteredChanges final : public LastingRow {
     buffers_ = layout.group({{.binding = 0, .buffer = changed_.get(), .size = WGPU_WHOLE_SIZE},
                              {.binding = 1, .buffer = changes_.get(), .size = WGPU_WHOLE_SIZE},
                              {.binding = 2, .buffer = objects(), .size = WGPU_WHOLE_SIZE}});
-    scatter_ = make_compute_pipeline(rig.device(), layout, scatter_wgsl);
+    scatter_ = make_compute_pipeline(rig.device(), {layout.handle()}, scatter_wgsl);
   }
 
   void prepare(WGPUCommandEncoder encoder, const FrameData& frame) override {
