@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "bench/webgpu/bench.hpp"
+#include "host/exits.hpp"
 
 namespace ferry::test::webgpu_test {
 namespace {
@@ -17,15 +18,21 @@ using testing::Each;
 using testing::Pair;
 using testing::SizeIs;
 
-/// The draw calls of each row. It throws if a row fails or draws another picture than the recipe.
-std::map<std::string, int> draw_calls_of(const char* workload, std::uint32_t objects,
-                                         const std::vector<std::string>& names = {}) {
+/// It throws if a row fails or draws another picture than the recipe.
+json report_of(const tool::bench::Options& options) {
   std::ostringstream out;
   std::ostringstream progress;
-  tool::bench::on_webgpu::run(
-      {.workload = workload, .objects = objects, .frames = 1, .json = true, .rows = names}, out,
-      progress);
-  const json rows = json::parse(out.str()).at("rows");
+  tool::bench::on_webgpu::run(options, out, progress);
+  return json::parse(out.str());
+}
+
+/// The draw calls of each row.
+std::map<std::string, int> draw_calls_of(const char* workload, std::uint32_t objects,
+                                         const std::vector<std::string>& names = {}) {
+  const json rows =
+      report_of(
+          {.workload = workload, .objects = objects, .frames = 1, .json = true, .rows = names})
+          .at("rows");
   std::map<std::string, int> calls;
   for (const json& row : rows) {
     EXPECT_EQ(row.at("picture"), rows.at(0).at("picture"));
@@ -74,6 +81,22 @@ TEST(WebGpuBench, RepackedObjectsLookLikeThosePaddedByHand) {
 
 TEST(WebGpuBench, OneDrawShowsWhatTheDispatchesStored) {
   EXPECT_THAT(draw_calls_of("dispatches", 30), AllOf(SizeIs(4), Each(Pair(_, 1))));
+}
+
+TEST(WebGpuBench, MaterialsAreEditedAndReloadedWithoutGrowing) {
+  const json report =
+      report_of({.workload = "materials", .objects = 12, .frames = 1, .reloads = 5, .json = true});
+  EXPECT_EQ(report.at("rows").size(), 5);
+  EXPECT_EQ(report.at("rows").at(0).at("allocations"), 12);
+  for (const json& row : report.at("rows")) EXPECT_GT(row.at("create_ms"), 0);
+  const json& reloads = report.at("reloads");
+  EXPECT_GT(reloads.at("peak").at("pages"), 0);
+  EXPECT_EQ(reloads.at("last"), reloads.at("settled"));
+  EXPECT_FALSE(reloads.at("last").contains("descriptor_sets"));
+}
+
+TEST(WebGpuBench, HasNoSecondaryCommandBuffers) {
+  EXPECT_THROW(report_of({.workload = "secondaries", .json = true}), tool::Unavailable);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@ ferry_tool_library(ferry_bench
   lit.cpp
   materials.cpp
   plan.cpp
+  reloads.cpp
   report.cpp
   run.cpp
   scene_workload.cpp
@@ -83,6 +84,7 @@ if(TARGET ferry_wgpu)
     webgpu/entries.cpp
     webgpu/ferry_rows.cpp
     webgpu/hand/dispatches.cpp
+    webgpu/hand/materials.cpp
     webgpu/hand/objects.cpp
     webgpu/hand/setup.cpp
     webgpu/hand/sparse.cpp

@@ -138,6 +138,7 @@ enum class Place { host, device, mixed, command_buffer, descriptor_sets, unknown
 struct Creation {
   double ms = 0;
   /// Calls of vkAllocateMemory; what a driver allocates for descriptor pools can't be seen.
+  /// On WebGPU it counts buffers.
   std::uint64_t allocations = 0;
 };
 

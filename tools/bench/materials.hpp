@@ -21,6 +21,8 @@ struct Surface {
 /// Each size has a fragment shader, and so a pipeline, of its own.
 using AnySurface = std::variant<Surface<4>, Surface<8>, Surface<12>, Surface<16>>;
 inline constexpr std::size_t surface_sizes = std::variant_size_v<AnySurface>;
+/// The Layers of an alternative of AnySurface.
+constexpr std::size_t layers_of_size(std::size_t size) { return 4 * (size + 1); }
 
 inline std::span<const std::byte> bytes_of(const AnySurface& surface) {
   return std::visit([](const auto& sized) { return std::as_bytes(std::span(&sized, 1)); }, surface);

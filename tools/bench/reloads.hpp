@@ -3,6 +3,8 @@
 #include <ferry/vulkan/statistics.hpp>
 
 #include <cstdint>
+#include <functional>
+#include <vector>
 
 #include "bench/frame.hpp"
 
@@ -18,6 +20,20 @@ struct Reloads {
   vk::Holdings settled;
   vk::Holdings last;
   vk::Holdings peak;
+  /// False on WebGPU, where a context counts only its pages.
+  bool has_descriptors = true;
 };
+
+/// What reload() asks of an API.
+struct ReloadSteps {
+  /// Loads the materials unless this is frame 1, submits a frame that draws them, and drops them
+  /// without waiting for it. Returns what the context then holds.
+  std::function<vk::Holdings(const FrameData&)> draw_and_drop;
+  std::function<std::vector<std::uint8_t>()> read_pixels;
+};
+
+/// Takes those steps `loads` times, which is more than settling_loads, and leaves `peak` to the
+/// caller. Throws if the last load's picture is not the first's.
+Reloads reload(const Workload& workload, std::uint32_t loads, const ReloadSteps& steps);
 
 }  // namespace ferry::tool::bench

@@ -213,12 +213,16 @@ constexpr std::array<Count, 4> held_counts{{{"pages", &vk::Holdings::pages},
                                             {"descriptor_pools", &vk::Holdings::descriptor_pools},
                                             {"descriptor_sets", &vk::Holdings::descriptor_sets}}};
 
+std::span<const Count> counts_of(const Reloads& reloads) {
+  return std::span(held_counts).first(reloads.has_descriptors ? held_counts.size() : 2);
+}
+
 std::string reload_table(const Reloads& reloads) {
   constexpr auto columns = "{:<21} {:>14} {:>18} {:>12}\n";
   std::string text =
       fmt::format(columns, "ferry/auto holds", fmt::format("after {} loads", settling_loads),
                   fmt::format("after {} loads", reloads.loads), "at peak");
-  for (const Count& count : held_counts) {
+  for (const Count& count : counts_of(reloads)) {
     text += fmt::format(columns, count.name, reloads.settled.*count.member,
                         reloads.last.*count.member, reloads.peak.*count.member);
   }
@@ -227,7 +231,7 @@ std::string reload_table(const Reloads& reloads) {
 
 Json json_of(const Reloads& reloads) {
   Json json{{"loads", reloads.loads}, {"settling_loads", settling_loads}};
-  for (const Count& count : held_counts) {
+  for (const Count& count : counts_of(reloads)) {
     json["settled"][count.name] = reloads.settled.*count.member;
     json["last"][count.name] = reloads.last.*count.member;
     json["peak"][count.name] = reloads.peak.*count.member;
@@ -302,7 +306,7 @@ std::string text_of(const Json& json) {
 
 void require_flat(const Reloads& reloads) {
   std::string grown;
-  for (const Count& count : held_counts) {
+  for (const Count& count : counts_of(reloads)) {
     const std::uint64_t settled = reloads.settled.*count.member;
     const std::uint64_t last = reloads.last.*count.member;
     if (last <= settled) continue;

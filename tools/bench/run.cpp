@@ -99,6 +99,21 @@ std::vector<Report> measure_matrix(Backend& backend, const Options& options, std
 
 }  // namespace
 
+void add_reloads(Plan& plan, std::ostream& progress, const std::function<Reloads()>& reload_all) {
+  Report& report = plan.report;
+  const bool ran_auto =
+      std::ranges::count(report.results.rows, RowName{"ferry", "auto"}, &Measurement::name) != 0;
+  if (plan.workload.kind != Kind::materials || !ran_auto || plan.schedule.record_only) return;
+  progress << fmt::format("loading and dropping the materials {} times\n", plan.reloads)
+           << std::flush;
+  try {
+    report.reloads = reload_all();
+    require_flat(*report.reloads);
+  } catch (const std::runtime_error& error) {
+    report.results.failed.push_back({{"ferry", "auto"}, error.what()});
+  }
+}
+
 void run_on(Backend& backend, const Options& options, std::ostream& out, std::ostream& progress) {
   if (const WorkloadSpec& spec = spec_of(options); spec.programs != 0) {
     const ProgramCosts costs = backend.measure_programs(

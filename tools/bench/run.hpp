@@ -1,6 +1,7 @@
 // From the flags to the printed reports, on any API.
 #pragma once
 
+#include <functional>
 #include <iosfwd>
 
 #include "bench/plan.hpp"
@@ -27,5 +28,9 @@ class Backend {
 
 /// Does what bench::run() says on `backend`, for options that are valid.
 void run_on(Backend& backend, const Options& options, std::ostream& out, std::ostream& progress);
+
+/// Ends Backend::measure(). If ferry/auto has drawn Kind::materials, it adds the result of
+/// `reload_all()` to the report, or a failure of that row.
+void add_reloads(Plan& plan, std::ostream& progress, const std::function<Reloads()>& reload_all);
 
 }  // namespace ferry::tool::bench

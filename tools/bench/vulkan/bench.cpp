@@ -1,8 +1,5 @@
 #include "bench/bench.hpp"
 
-#include <fmt/core.h>
-
-#include <algorithm>
 #include <ostream>
 
 #include "bench/run.hpp"
@@ -53,17 +50,7 @@ class VulkanBackend final : public Backend {
     // SDL's device keeps its descriptor sets, which the next run has not counted.
     if (most_sets()) sdl_ = sdl::Rival(device());
 
-    const bool ran_auto =
-        std::ranges::count(report.results.rows, RowName{"ferry", "auto"}, &Measurement::name) != 0;
-    if (plan.workload.kind != Kind::materials || !ran_auto || plan.schedule.record_only) return;
-    progress << fmt::format("loading and dropping the materials {} times\n", plan.reloads)
-             << std::flush;
-    try {
-      report.reloads = reload_materials(rig, plan.reloads);
-      require_flat(*report.reloads);
-    } catch (const std::runtime_error& error) {
-      report.results.failed.push_back({{"ferry", "auto"}, error.what()});
-    }
+    add_reloads(plan, progress, [&] { return reload_materials(rig, plan.reloads); });
   }
 
   ProgramCosts measure_programs(const Workload& workload, std::uint32_t count) override {

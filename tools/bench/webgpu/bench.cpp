@@ -9,6 +9,7 @@
 #include "bench/run.hpp"
 #include "bench/webgpu/c_row.hpp"
 #include "bench/webgpu/entries.hpp"
+#include "bench/webgpu/ferry_rows.hpp"
 #include "host/clock.hpp"
 #include "host/exits.hpp"
 
@@ -89,8 +90,12 @@ class WebGpuBackend final : public Backend {
     plan.report.notes.emplace_back(
         "On WebGPU the CPU's time includes writeBuffer, finish and validation. The GPU's is that "
         "of the frame's commands, without the queue's copies for writeBuffer.");
+    if (plan.workload.kind == Kind::materials) {
+      plan.report.notes.emplace_back("WebGPU hides its memory, so allocations count buffers.");
+    }
     take_turns(venue_of(rig), plan.workload, contenders, plan.schedule, plan.report.results,
                progress);
+    add_reloads(plan, progress, [&] { return reload_materials(rig, plan.reloads); });
     device_.check();
   }
 

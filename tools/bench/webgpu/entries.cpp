@@ -102,6 +102,25 @@ class Lineup {
                                  hand::make_scattered_changes))};
   }
 
+  [[nodiscard]] std::vector<Entry> material_rows() const {
+    // No frame makes that many, but a reload holds the load in flight beside its own.
+    constexpr LiveSets sets{.kept = 1, .passing = 3};
+    const auto on = [&](Route route) {
+      return Entry{{{"ferry", std::string(to_string(route))}, sets},
+                   "one batch.draw() per material",
+                   with(make_ferry_materials, route)};
+    };
+    return {in_matrix({{{"hand", "recipe"}, sets, past_buffer(hand::recipe_stride)},
+                       "buffer and bind group per material, dynamic offset per object",
+                       hand::make_materials}),
+            in_matrix(on(Route::automatic)),
+            on(Route::dynamic),
+            {{{"hand", "uniform"}, sets, past_binding(sizeof(Object))},
+             "buffer and bind group per material, storage array",
+             hand::make_batch_materials},
+            on(Route::uniform)};
+  }
+
   [[nodiscard]] std::vector<Entry> dispatch_rows() const {
     const auto by_hand = [&](const char* name, std::uint32_t stride) {
       return in_matrix(
@@ -224,7 +243,7 @@ std::vector<Entry> entries_of(const wgpu::Device& device, const Workload& worklo
     case Kind::sparse:
       return lineup.sparse_rows();
     case Kind::materials:
-      return {};
+      return lineup.material_rows();
     case Kind::skinned:
       return lineup.skinned_rows();
     case Kind::dispatches:

@@ -1,7 +1,11 @@
 #include "bench/webgpu/ferry_rows.hpp"
 
+#include <algorithm>
+#include <array>
 #include <optional>
 
+#include "bench/ferry_materials.hpp"
+#include "bench/timing.hpp"
 #include "bench/webgpu/hand/setup.hpp"
 #include "bench/webgpu/shaders.hpp"
 #include "host/webgpu.hpp"
@@ -170,6 +174,74 @@ class JobsRow final : public hand::LastingRow {
   wgpu::Owned<WGPUComputePipeline> pipeline_;
 };
 
+struct MaterialApi : WebGpuApi {
+  using Rig = on_webgpu::Rig;
+  using Context = webgpu::Context;
+
+  static Context new_context(const Rig& rig) { return on_webgpu::new_context(rig); }
+  static Result<Program> surface_program(const Context& context, std::size_t size,
+                                         const std::vector<BlockDeclaration>& blocks) {
+    return context.program(DrawnBy::ferry,
+                           wgsl_of(Kind::materials, static_cast<std::uint32_t>(size)), blocks,
+                           {webgpu::sampler("nearest", Frequency::per_frame),
+                            webgpu::texture("albedo", Frequency::per_material),
+                            webgpu::texture("glow", Frequency::per_material)});
+  }
+  static Texture texture(const Rig& rig, std::uint32_t index) { return rig.texture(index); }
+};
+
+/// Draws a MaterialScene, which must outlive it.
+class MaterialPass {
+ public:
+  MaterialPass(const Rig& rig, MaterialScene<MaterialApi>& scene)
+      : scene_(scene), sampler_(rig.sampler()) {
+    for (std::size_t size = 0; size < surface_sizes; ++size) {
+      pipelines_[size] =
+          rig.make_pipeline(scene.program(size).layout(), scene.program(size).wgsl());
+    }
+  }
+
+  std::uint64_t record(WGPURenderPassEncoder encoder, const FrameData& frame) {
+    const webgpu::Frame begun = scene_.context().begin_frame(frame.number, frame.number - 1);
+    scene_.edit(frame);
+    auto pass = begun.record(encoder);
+    scene_.record(pass, frame, [&](std::size_t size) {
+      pass.use(scene_.program(size), pipelines_[size].get());
+      pass.bind("nearest", sampler_);
+    });
+    return value_or_throw(pass.finish()).draw_calls;
+  }
+
+ private:
+  MaterialScene<MaterialApi>& scene_;
+  WGPUSampler sampler_;
+  std::array<wgpu::Owned<WGPURenderPipeline>, surface_sizes> pipelines_;
+};
+
+class MaterialsRow final : public Row {
+ public:
+  MaterialsRow(const Rig& rig, Route route)
+      : route_(route),
+        scene_(rig, route),
+        creation_{scene_.ms(), scene_->context().statistics().buffers},
+        pass_(rig, *scene_) {}
+
+  std::uint64_t record(WGPURenderPassEncoder encoder, FrameData frame) override {
+    return pass_.record(encoder, frame);
+  }
+
+  [[nodiscard]] std::string chosen_route() const override {
+    return route_ == Route::automatic ? std::string(to_string(scene_->route())) : "";
+  }
+  [[nodiscard]] std::optional<Creation> creation() const override { return creation_; }
+
+ private:
+  Route route_;
+  Timed<MaterialScene<MaterialApi>> scene_;
+  Creation creation_;
+  MaterialPass pass_;
+};
+
 class BlockArrayRow final : public Row {
  public:
   explicit BlockArrayRow(const Rig& rig)
@@ -224,6 +296,39 @@ std::unique_ptr<Row> make_ferry_table(const Rig& rig, TableDraws draws) {
 
 std::unique_ptr<Row> make_ferry_jobs(const Rig& rig, Route route) {
   return std::make_unique<JobsRow>(rig, route);
+}
+
+std::unique_ptr<Row> make_ferry_materials(const Rig& rig, Route route) {
+  return std::make_unique<MaterialsRow>(rig, route);
+}
+
+Reloads reload_materials(const Rig& rig, std::uint32_t loads) {
+  MaterialScene<MaterialApi> scene(rig, Route::automatic);
+  MaterialPass materials(rig, scene);
+  vk::Holdings peak;
+  const auto count = [&] {
+    const webgpu::Statistics now = scene.context().statistics();
+    peak.pages = std::max(peak.pages, now.buffers);
+    peak.page_bytes = std::max(peak.page_bytes, now.buffer_bytes);
+    return vk::Holdings{.pages = now.buffers, .page_bytes = now.buffer_bytes};
+  };
+  const auto draw_and_drop = [&](const FrameData& frame) {
+    if (frame.number > 1) scene.load(rig);
+    const auto encoder = rig.device().encoder();
+    const auto pass = rig.begin_pass(encoder.get(), 0);
+    materials.record(pass.get(), frame);
+    wgpuRenderPassEncoderEnd(pass.get());
+    rig.device()
+        .wait();  // No more than one load is in flight, as no swap chain holds the CPU back.
+    rig.device().submit(encoder.get());
+    count();  // The peak is now, with the materials and the frame's values.
+    scene.drop();
+    return count();
+  };
+  Reloads held = reload(rig.workload(), loads, {draw_and_drop, [&] { return rig.read_pixels(); }});
+  held.peak = peak;
+  held.has_descriptors = false;
+  return held;
 }
 
 std::unique_ptr<Row> make_block_array_row(const Rig& rig) {

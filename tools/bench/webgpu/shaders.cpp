@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "bench/materials.hpp"
+
 namespace ferry::tool::bench::on_webgpu {
 namespace {
 
@@ -79,6 +81,21 @@ constexpr std::string_view textured_wgsl = R"(
 }
 )";
 
+/// surface.glsl. It needs `layer_count`.
+constexpr std::string_view surface_wgsl = R"(
+@fragment fn fragment(in: Varyings) -> @location(0) vec4f {
+  var sum = vec4f();
+  for (var layer = 0u; layer < layer_count; layer++) {
+    sum += f32(2 * layer + 1) * surface_layers(in.draw, layer);
+  }
+  let tint = fract(sum.rgb + sum.a);
+  let uv = in.position.xy / 8;
+  let lit = fma(in.value.rgb, textureSample(albedo, nearest, uv).rgb,
+                0.5 * textureSample(glow, nearest, uv / 2).rgb);
+  return vec4f(fma(lit, vec3f(0.33), 0.5 * tint), 1);
+}
+)";
+
 /// lit.vert and lit.frag. WGSL has no `precise`, so each sum of products is spelled with fma().
 constexpr std::string_view lit_wgsl = R"(
 @vertex fn vertex(@location(0) position: vec3f, @location(1) brightness: f32,
@@ -150,6 +167,10 @@ std::string textured_with(std::uint32_t pipeline, std::string_view more_texels) 
 std::string wgsl_of(Kind kind, std::uint32_t pipeline) {
   if (kind == Kind::textured) return textured_with(pipeline, "");
   if (kind == Kind::repacked) return fmt::format("{}{}{}", common_wgsl, graded_wgsl, color_wgsl);
+  if (kind == Kind::materials) {
+    return fmt::format("{}{}{}const layer_count = {}u;\n", common_wgsl, place_wgsl, surface_wgsl,
+                       layers_of_size(pipeline));
+  }
   if (kind == Kind::lit) return fmt::format("{}{}", common_wgsl, lit_wgsl);
   return fmt::format("{}{}{}", common_wgsl, kind == Kind::skinned ? skinned_wgsl : place_wgsl,
                      color_wgsl);

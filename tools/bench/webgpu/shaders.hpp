@@ -11,6 +11,9 @@ namespace ferry::tool::bench::on_webgpu {
 /// and `glow`, and the others `camera()`. Those of Kind::textured need `surface(draw)` and
 /// `albedo`, and that of Kind::skinned `joints_at(draw, index)` and `joints_length(draw)`. The
 /// textures' sampler is `nearest`. Each of a workload's pipelines has a shader of its own.
+///
+/// For Kind::materials, `pipeline` is an alternative of AnySurface, and the shader needs
+/// `surface_layers(draw, index)`, `albedo` and `glow`.
 std::string wgsl_of(Kind kind, std::uint32_t pipeline);
 
 /// The one stage of a shadow pass, which needs `lighting()` and `object(draw)`.

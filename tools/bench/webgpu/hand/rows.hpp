@@ -47,6 +47,12 @@ std::unique_ptr<Row> make_staged_changes(const Rig& rig);
 /// or with a writeBuffer for the values, one for their indices, and a dispatch that scatters them.
 std::unique_ptr<Row> make_scattered_changes(const Rig& rig);
 
+/// The recipe for Kind::materials: a buffer and a bind group for each material, a writeBuffer for
+/// each edit, and a dynamic offset and a draw for each object.
+std::unique_ptr<Row> make_materials(const Rig& rig);
+/// The same with the objects in a storage array.
+std::unique_ptr<Row> make_batch_materials(const Rig& rig);
+
 /// For Kind::dispatches: a setBindGroup with a dynamic offset, and a dispatch, for each job. With
 /// recipe_stride, it is the recipe.
 std::unique_ptr<Row> make_dynamic_jobs(const Rig& rig, std::uint32_t stride);

@@ -178,19 +178,26 @@ BufferRow::BufferRow(const Rig& rig, const ObjectBindings& bindings, MaterialBlo
   for (const ArrayShape& array : bindings.arrays) {
     arrays_.push_back(rig.device().buffer(WGPUBufferUsage_Storage, array.size));
   }
+  if (workload.kind == Kind::materials) return;
   const std::string declared = declarations(workload, bindings.objects, blocks);
-  std::vector layouts{frame_group_.layout(), layout_.handle()};
-  if (workload.textures != 0) layouts.push_back(materials_.emplace(rig, blocks).layout());
-  const WGPUPipelineLayoutDescriptor descriptor{.bindGroupLayoutCount = layouts.size(),
-                                                .bindGroupLayouts = layouts.data()};
-  const auto layout = wgpu::own(wgpuDeviceCreatePipelineLayout(rig.device().handle(), &descriptor));
+  if (workload.textures != 0) materials_.emplace(rig, blocks);
   for (std::uint32_t pipeline = 0; pipeline < workload.pipelines; ++pipeline) {
-    pipelines_.push_back(
-        rig.make_pipeline(layout.get(), wgsl_of(workload.kind, pipeline) + declared));
+    add_pipeline(wgsl_of(workload.kind, pipeline) + declared,
+                 materials_ ? materials_->layout() : nullptr);
   }
   if (workload.shadow_passes == 0) return;
   pipelines_.push_back(rig.make_shadow_pipeline(
-      wgpu::make_layout(rig.device(), {layouts[0], layouts[1]}).get(), shadow_wgsl() + declared));
+      wgpu::make_layout(rig.device(), {frame_group_.layout(), layout_.handle()}).get(),
+      shadow_wgsl() + declared));
+}
+
+void BufferRow::add_pipeline(std::string_view wgsl, WGPUBindGroupLayout materials) {
+  const wgpu::Device& device = rig_.device();
+  const auto layout =
+      materials != nullptr
+          ? wgpu::make_layout(device, {frame_group_.layout(), layout_.handle(), materials})
+          : wgpu::make_layout(device, {frame_group_.layout(), layout_.handle()});
+  pipelines_.push_back(rig_.make_pipeline(layout.get(), wgsl));
 }
 
 Owned<WGPUBindGroup> BufferRow::object_group(std::uint64_t offset, std::uint64_t size,

@@ -100,8 +100,12 @@ class BufferRow : public Row {
   [[nodiscard]] Form form() const override { return writer_.form; }
 
  protected:
+  /// It makes the pipelines too, but those of Kind::materials are left to add_pipeline().
   BufferRow(const Rig& rig, const ObjectBindings& bindings,
             MaterialBlocks blocks = MaterialBlocks::own_groups);
+
+  /// `materials` is the layout of group 2, or null if there is none.
+  void add_pipeline(std::string_view wgsl, WGPUBindGroupLayout materials);
 
   /// It has that range of the objects, and the first `array_size` bytes of each array.
   [[nodiscard]] Owned<WGPUBindGroup> object_group(std::uint64_t offset, std::uint64_t size,

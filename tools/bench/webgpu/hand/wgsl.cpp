@@ -66,16 +66,31 @@ constexpr std::string_view textures_wgsl = R"(
 @group(2) @binding(0) var albedo: texture_2d<f32>;
 @group(2) @binding(1) var glow: texture_2d<f32>;
 )";
+constexpr std::string_view layers_wgsl = R"(
+@group(2) @binding(2) var<uniform> layers: array<vec4f, {}>;
+fn surface_layers(draw: u32, index: u32) -> vec4f {{ return layers[index]; }}
+)";
+
+/// The structs, the per-frame block and the objects.
+std::string common_declarations(Kind kind, Objects objects) {
+  const bool lit = kind == Kind::lit;
+  std::string wgsl(structs_wgsl);
+  wgsl += kind == Kind::repacked ? loose_object_wgsl : object_wgsl;
+  wgsl += objects == Objects::uniform ? uniform_wgsl : storage_wgsl;
+  wgsl += objects == Objects::ordered ? ordered_wgsl : unordered_wgsl;
+  return wgsl + fmt::format(frame_wgsl, lit ? "lighting" : "camera", lit ? "Lighting" : "Camera");
+}
 
 }  // namespace
 
+std::string surface_declarations(Objects objects, std::size_t size) {
+  return common_declarations(Kind::materials, objects).append(textures_wgsl) +
+         fmt::format(layers_wgsl, layers_of_size(size));
+}
+
 std::string declarations(const Workload& workload, Objects objects, MaterialBlocks blocks) {
   const bool lit = workload.kind == Kind::lit;
-  std::string wgsl(structs_wgsl);
-  wgsl += workload.kind == Kind::repacked ? loose_object_wgsl : object_wgsl;
-  wgsl += objects == Objects::uniform ? uniform_wgsl : storage_wgsl;
-  wgsl += objects == Objects::ordered ? ordered_wgsl : unordered_wgsl;
-  wgsl += fmt::format(frame_wgsl, lit ? "lighting" : "camera", lit ? "Lighting" : "Camera");
+  std::string wgsl = common_declarations(workload.kind, objects);
   if (workload.kind == Kind::skinned)
     wgsl += objects == Objects::uniform ? own_joints_wgsl : all_joints_wgsl;
   if (workload.textures == 0) return wgsl;

@@ -16,5 +16,7 @@ enum class Objects {
 
 /// What follows a scene's WGSL in a baseline.
 std::string declarations(const Workload& workload, Objects objects, MaterialBlocks blocks);
+/// The same for Kind::materials, and one alternative of AnySurface.
+std::string surface_declarations(Objects objects, std::size_t size);
 
 }  // namespace ferry::tool::bench::on_webgpu::hand
