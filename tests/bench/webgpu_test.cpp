@@ -95,6 +95,16 @@ TEST(WebGpuBench, MaterialsAreEditedAndReloadedWithoutGrowing) {
   EXPECT_FALSE(reloads.at("last").contains("descriptor_sets"));
 }
 
+TEST(WebGpuBench, DynamicOffsetsFindEachMaterial) {
+  const auto calls = draw_calls_of("mixed", 50, {"dynamic+dynamic", "batch+dynamic"});
+  EXPECT_THAT(calls, AllOf(SizeIs(5), Each(Pair(_, 50))));
+}
+
+TEST(WebGpuBench, GroupingMakesOneDrawOfEachMaterialInAGame) {
+  // Each of the 2,000 materials has one mesh.
+  EXPECT_LE(draw_calls_of("game", 2500, {"grouped"}).at("hand/grouped"), 2000);
+}
+
 TEST(WebGpuBench, HasNoSecondaryCommandBuffers) {
   EXPECT_THROW(report_of({.workload = "secondaries", .json = true}), tool::Unavailable);
 }

@@ -17,6 +17,8 @@ using hand::MaterialBlocks;
 constexpr LiveSets group_per_object{.kept = 1};
 constexpr LiveSets offset_per_draw{.passing = 1};
 
+constexpr const char* order_matters = "the objects overlap, so their order decides the picture";
+
 /// Binds all but the rig.
 template <class Make, class... Arguments>
 auto with(Make make, Arguments... arguments) {
@@ -137,19 +139,40 @@ class Lineup {
             by_hand("dynamic", hand::uniform_stride(device_, sizeof(Job))), on(Route::dynamic)};
   }
 
+  /// A row on named routes is called after both, the object's first.
   [[nodiscard]] std::vector<Entry> shared_material_rows() const {
     std::vector<Entry> rows = with_styles(recipe());
+    const bool named = workload_.kind == Kind::lit && workload_.shadow_passes == 0;
+    const auto add_ferry = [&](Route object, Route material) {
+      const Candidate by_hand = rows.back().candidate;
+      rows.push_back(in_matrix(
+          by_ferry(by_hand.name.route, {.object = object, .material = material}, by_hand.live_sets),
+          named && by_hand.in_matrix));
+    };
+    if (named) {
+      const std::uint32_t least = hand::uniform_stride(device_);
+      rows.push_back(by_offsets("dynamic+uniform", least));
+      add_ferry(Route::dynamic, Route::uniform);
+      rows.push_back(in_matrix(by_offsets("dynamic+dynamic", least, MaterialBlocks::offsets)));
+      add_ferry(Route::dynamic, Route::dynamic);
+      rows.push_back(in_matrix(by_instances(
+          "batch+dynamic", "storage array, dynamic offset per material, instanced runs",
+          MaterialBlocks::offsets)));
+      add_ferry(Route::batch, Route::dynamic);
+    }
     rows.push_back(in_matrix(
         by_instances("batch+uniform", "storage array, bind group per material, instanced runs")));
-    rows.push_back(in_matrix(by_instances(
+    if (workload_.shadow_passes == 0) add_ferry(Route::batch, Route::uniform);
+    const Entry table = in_matrix(by_instances(
         "batch+batch", "storage arrays, bind group per set of textures, instanced runs",
-        MaterialBlocks::table)));
-    if (workload_.shadow_passes == 0) return rows;
-    Entry grouped = rows.back();
+        MaterialBlocks::table));
+    rows.push_back(table);
+    if (named) add_ferry(Route::batch, Route::batch);
+    Entry& grouped = rows.emplace_back(table);
     grouped.candidate.name.route = "grouped";
-    grouped.method.insert(0, "counting sorts by mesh and by bind group, ");
+    grouped.method.insert(0, "counting sorts by mesh and by state, ");
     grouped.make = hand::make_grouped;
-    rows.push_back(grouped);
+    if (workload_.layered) grouped.candidate.obstacle = order_matters;
     return rows;
   }
 
@@ -185,18 +208,30 @@ class Lineup {
     return workload_.kind == Kind::repacked ? bench::hand::repacked : bench::hand::copied;
   }
 
-  [[nodiscard]] Entry by_offsets(const char* name, std::uint32_t stride) const {
+  /// How many bind groups the shared materials take, at most.
+  [[nodiscard]] std::uint32_t groups_of(MaterialBlocks blocks) const {
+    const bool per_texture =
+        blocks != MaterialBlocks::own_groups && workload_.kind == Kind::textured;
+    return per_texture ? workload_.textures : workload_.library.size();
+  }
+
+  [[nodiscard]] Entry by_offsets(const char* name, std::uint32_t stride,
+                                 MaterialBlocks blocks = MaterialBlocks::own_groups) const {
+    const bool both = blocks == MaterialBlocks::offsets;
     return {{{"hand", name},
-             {.passing = workload_.passes(), .shared = workload_.library.size()},
+             {.passing = workload_.passes() + (both ? 1 : 0), .shared = groups_of(blocks)},
              past_buffer(stride)},
-            fmt::format("dynamic offset and draw per object, {} bytes apart", stride),
-            with(hand::make_dynamic, stride, writer())};
+            fmt::format("{} and draw per object, {} bytes apart",
+                        both ? "two dynamic offsets" : "dynamic offset", stride),
+            with(hand::make_dynamic, stride, blocks, writer())};
   }
   [[nodiscard]] Entry recipe() const { return by_offsets("recipe", hand::recipe_stride); }
 
   [[nodiscard]] Entry by_instances(const char* name, const char* method,
                                    MaterialBlocks blocks = MaterialBlocks::own_groups) const {
-    return {{{"hand", name}, {.shared = workload_.library.size()}, past_binding(writer().bytes)},
+    return {{{"hand", name},
+             {.passing = blocks == MaterialBlocks::offsets ? 1U : 0U, .shared = groups_of(blocks)},
+             past_binding(writer().bytes)},
             method,
             with(hand::make_batch, blocks, writer())};
   }
@@ -211,7 +246,7 @@ class Lineup {
       const bool by_name = style.style == Style::by_name && !bare;
       const LiveSets sets{.kept = by_name || skinned ? 1U : 0U,
                           .passing = (bare ? 1U : 2U) + workload_.shadow_passes,
-                          .shared = workload_.library.size()};
+                          .shared = groups_of(MaterialBlocks::table)};
       rows.push_back(by_ferry(style.row, {.style = style.style, .stored = style.stored},
                               bare && style.style != Style::host_draws ? LiveSets{} : sets,
                               style.method));

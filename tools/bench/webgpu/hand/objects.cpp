@@ -1,4 +1,6 @@
 // The baselines that write all objects in each frame.
+#include <map>
+
 #include "bench/grouping.hpp"
 #include "bench/joint_slots.hpp"
 #include "bench/webgpu/hand/setup.hpp"
@@ -8,8 +10,8 @@ namespace {
 
 class Dynamic final : public BufferRow {
  public:
-  Dynamic(const Rig& rig, std::uint32_t stride, const Writer& writer)
-      : BufferRow(rig, {Objects::uniform, stride, true, {}, writer}),
+  Dynamic(const Rig& rig, std::uint32_t stride, MaterialBlocks blocks, const Writer& writer)
+      : BufferRow(rig, {Objects::uniform, stride, true, {}, writer}, blocks),
         group_(object_group(0, writer.bytes)) {}
 
   std::uint64_t record(WGPURenderPassEncoder pass, FrameData frame) override {
@@ -62,7 +64,9 @@ class Instanced final : public BufferRow {
       draw_mesh(pass, frame.mesh(0), frame.count());
       return 1;
     }
+    const bool offsets = groups != nullptr && materials_->offset_step() != 0;
     const auto alike = [&](std::uint32_t first, std::uint32_t other) {
+      if (offsets && frame.material_of[other] != frame.material_of[first]) return false;
       return frame.mesh_of[other] == frame.mesh_of[first] &&
              (groups == nullptr ||
               groups[frame.material_of[other]] == groups[frame.material_of[first]]) &&
@@ -83,19 +87,22 @@ class Instanced final : public BufferRow {
   Owned<WGPUBindGroup> group_;
 };
 
-/// The array `order` has all objects by mesh, and then all again by bind group and mesh.
+/// The array `order` has all objects by state and mesh. If there are shadow passes, it then has all
+/// again by mesh alone.
 class Grouped final : public BufferRow {
  public:
   explicit Grouped(const Rig& rig)
-      : BufferRow(rig,
-                  {.objects = Objects::ordered,
-                   .arrays = {{2 * sizeof(std::uint32_t) * rig.workload().count(),
-                               sizeof(std::uint32_t)}}},
-                  MaterialBlocks::table),
+      : BufferRow(
+            rig,
+            {.objects = Objects::ordered,
+             .arrays = {{sent_of(rig.workload()) * sizeof(std::uint32_t), sizeof(std::uint32_t)}}},
+            MaterialBlocks::table),
         group_(object_group(0, WGPU_WHOLE_SIZE)),
+        states_(rig.workload(), *materials_),
         by_mesh_(rig.workload().meshes.size()),
-        by_group_(materials_->distinct().size()),
-        order_(std::size_t{2} * rig.workload().count()) {}
+        by_state_(states_.all.size()),
+        order_(std::size_t{2} * rig.workload().count()),
+        sent_(sent_of(rig.workload())) {}
 
   std::uint64_t record(WGPURenderPassEncoder pass, FrameData frame) override {
     if (frame.pass == 0) sort(frame);
@@ -104,19 +111,27 @@ class Grouped final : public BufferRow {
     std::uint64_t calls = 0;
     if (frame.depth_only()) {
       by_mesh_.for_each_group([&](std::uint32_t mesh, std::uint32_t first, std::uint32_t count) {
-        draw_mesh(pass, frame.meshes[mesh], count, first);
+        draw_mesh(pass, frame.meshes[mesh], count, frame.count() + first);
         ++calls;
       });
       return calls;
     }
     const std::uint32_t* order = order_.data();
-    by_group_.for_each_group([&](std::uint32_t group, std::uint32_t start, std::uint32_t count) {
-      wgpuRenderPassEncoderSetBindGroup(pass, 2, materials_->distinct()[group].get(), 0, nullptr);
-      for (std::uint32_t first = frame.count() + start, stop = first + count; first < stop;
-           ++calls) {
+    State bound;
+    std::uint32_t buffer = 0;
+    by_state_.for_each_group([&](std::uint32_t number, std::uint32_t start, std::uint32_t count) {
+      const State& state = states_.all[number];
+      if (state.pipeline != bound.pipeline) set_pipeline(pass, state.pipeline);
+      if (state.group != bound.group)
+        wgpuRenderPassEncoderSetBindGroup(pass, 2, state.group, 0, nullptr);
+      bound = state;
+      for (std::uint32_t first = start, stop = start + count; first < stop; ++calls) {
+        const std::uint32_t object = order[first];
         std::uint32_t end = first + 1;
-        while (end < stop && frame.mesh_of[order[end]] == frame.mesh_of[order[first]]) ++end;
-        draw_mesh(pass, frame.mesh(order[first]), end - first, first);
+        while (end < stop && frame.mesh_of[order[end]] == frame.mesh_of[object]) ++end;
+        if (frame.buffer_of(object) != buffer)
+          set_vertex_buffer(pass, buffer = frame.buffer_of(object));
+        draw_mesh(pass, frame.mesh(object), end - first, first);
         first = end;
       }
     });
@@ -124,25 +139,61 @@ class Grouped final : public BufferRow {
   }
 
  private:
+  /// What a material needs of a pass.
+  struct State {
+    std::uint32_t pipeline = 0;
+    WGPUBindGroup group = nullptr;
+  };
+
+  /// A material never changes its state, so the states are numbered once, in order of pipeline.
+  struct States {
+    States(const Workload& workload, const MaterialGroups& groups)
+        : of_material(workload.library.size()) {
+      std::vector<std::uint32_t> pipelines(of_material.size());
+      for (std::size_t index = 0; index < workload.pipeline_of.size(); ++index) {
+        pipelines[workload.material_of[index]] = workload.pipeline_of[index];
+      }
+      std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<std::uint32_t>> users;
+      for (std::uint32_t material = 0; material < of_material.size(); ++material) {
+        users[{pipelines[material], groups.numbers()[material]}].push_back(material);
+      }
+      for (const auto& [key, materials] : users) {
+        for (const std::uint32_t material : materials)
+          of_material[material] = static_cast<std::uint32_t>(all.size());
+        all.push_back({key.first, groups.distinct()[key.second].get()});
+      }
+    }
+
+    std::vector<State> all;
+    std::vector<std::uint32_t> of_material;
+  };
+
+  /// How much of `order` the GPU reads.
+  static std::size_t sent_of(const Workload& workload) {
+    return std::size_t{workload.count()} * (workload.shadow_passes == 0 ? 1 : 2);
+  }
+
   void sort(const FrameData& frame) {
-    std::uint32_t* const once = order_.data();
-    std::uint32_t* const twice = once + frame.count();
+    std::uint32_t* const twice = order_.data();
+    std::uint32_t* const once = twice + frame.count();
     by_mesh_.sort(
         frame.count(), [&](std::uint32_t index) { return frame.mesh_of[index]; },
         [=](std::uint32_t place, std::uint32_t index) { once[place] = index; });
-    by_group_.sort(
+    by_state_.sort(
         frame.count(),
-        [&, numbers = materials_->numbers()](std::uint32_t index) {
-          return numbers[frame.material_of[once[index]]];
+        [&, states = states_.of_material.data()](std::uint32_t index) {
+          return states[frame.material_of[once[index]]];
         },
         [=](std::uint32_t place, std::uint32_t index) { twice[place] = once[index]; });
-    write_array(0, std::as_bytes(std::span(order_)));
+    write_array(0, std::as_bytes(std::span(order_).first(sent_)));
   }
 
   Owned<WGPUBindGroup> group_;
+  States states_;
   Grouping by_mesh_;
-  Grouping by_group_;
+  Grouping by_state_;
   std::vector<std::uint32_t> order_;
+  std::size_t sent_;
 };
 
 /// A binding's size decides arrayLength(), so there is a lasting group for each count of joints.
@@ -203,8 +254,9 @@ class SkinnedBatch final : public BufferRow {
 
 }  // namespace
 
-std::unique_ptr<Row> make_dynamic(const Rig& rig, std::uint32_t stride, const Writer& writer) {
-  return std::make_unique<Dynamic>(rig, stride, writer);
+std::unique_ptr<Row> make_dynamic(const Rig& rig, std::uint32_t stride, MaterialBlocks blocks,
+                                  const Writer& writer) {
+  return std::make_unique<Dynamic>(rig, stride, blocks, writer);
 }
 
 std::unique_ptr<Row> make_uniform(const Rig& rig) { return std::make_unique<Uniform>(rig); }

@@ -18,25 +18,29 @@ inline constexpr std::uint32_t recipe_stride = 256;
 /// The least distance between two blocks of that size in a uniform buffer.
 std::uint32_t uniform_stride(const wgpu::Device& device, std::size_t bytes = sizeof(Object));
 
-/// One bind group with a dynamic offset, and a bind group for each material; a setBindGroup and a
-/// draw for each object. With recipe_stride, it is the recipe.
-std::unique_ptr<Row> make_dynamic(const Rig& rig, std::uint32_t stride, const Writer& writer);
-/// For a scene without materials: a bind group for each object, made once; a setBindGroup and a
-/// draw for each.
-std::unique_ptr<Row> make_uniform(const Rig& rig);
-
 /// Where the blocks of shared materials lie.
 enum class MaterialBlocks {
   /// In each material's bind group.
   own_groups,
-  /// In a storage array, so that materials with the same textures share a bind group.
+  /// At a dynamic offset, so that materials with the same textures share a bind group.
+  offsets,
+  /// In a storage array, so that their draws merge as well.
   table,
 };
+
+/// One bind group with a dynamic offset; a setBindGroup and a draw for each object. With
+/// recipe_stride and MaterialBlocks::own_groups, it is the recipe.
+std::unique_ptr<Row> make_dynamic(const Rig& rig, std::uint32_t stride, MaterialBlocks blocks,
+                                  const Writer& writer);
+/// For a scene without materials: a bind group for each object, made once; a setBindGroup and a
+/// draw for each.
+std::unique_ptr<Row> make_uniform(const Rig& rig);
+
 /// A storage array, and an instanced draw for each run of one mesh and one set of bind groups.
 /// WebGPU has no multi-draw and no arrays of textures.
 std::unique_ptr<Row> make_batch(const Rig& rig, MaterialBlocks blocks, const Writer& writer);
-/// For shadow passes: as make_batch() with a material table, after a counting sort by mesh, and for
-/// the colour pass one more by bind group.
+/// As make_batch() with a material table, after a counting sort by mesh, and for the colour pass
+/// one more by pipeline and bind group. It is the floor for draws in any order.
 std::unique_ptr<Row> make_grouped(const Rig& rig);
 
 /// These three are for Kind::sparse. They send only the changes to a lasting storage array: with a

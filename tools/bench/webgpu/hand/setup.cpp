@@ -119,8 +119,9 @@ MaterialGroups::MaterialGroups(const Rig& rig, MaterialBlocks blocks) {
   for (std::uint32_t binding = 0; binding < library.textures(0).size(); ++binding) {
     bindings.push_back(texture_binding(binding));
   }
-  if (own) {
-    bindings.push_back(fragment_buffer(2, uniform_type, size));
+  if (blocks == MaterialBlocks::offsets) offset_step_ = static_cast<std::uint32_t>(stride);
+  if (blocks != MaterialBlocks::table) {
+    bindings.push_back(buffer_binding(2, WGPUShaderStage_Fragment, uniform_type, size, !own));
     std::vector<std::byte> bytes(library.size() * stride);
     for (std::size_t index = 0; index < library.size(); ++index) {
       std::memcpy(&bytes[index * stride], library.block(index).data(), size);
@@ -138,11 +139,13 @@ MaterialGroups::MaterialGroups(const Rig& rig, MaterialBlocks blocks) {
           {.binding = static_cast<std::uint32_t>(key.size()), .textureView = rig.texture(texture)});
       key.push_back(texture);
     }
-    if (own) {
-      entries.push_back(
-          {.binding = 2, .buffer = blocks_.get(), .offset = index * stride, .size = size});
-      key.push_back(index);
+    if (blocks_) {
+      entries.push_back({.binding = 2,
+                         .buffer = blocks_.get(),
+                         .offset = own ? index * stride : 0,
+                         .size = size});
     }
+    if (own) key.push_back(index);
     const auto [found, is_new] =
         numbers.try_emplace(key, static_cast<std::uint32_t>(distinct_.size()));
     if (is_new) distinct_.push_back(layout_->group(entries));

@@ -64,11 +64,14 @@ class MaterialGroups {
   [[nodiscard]] WGPUBindGroupLayout layout() const { return layout_->handle(); }
   /// One for each material.
   [[nodiscard]] const WGPUBindGroup* groups() const { return groups_.data(); }
+  /// The distance between the dynamic offsets of two materials, or 0 if there are none.
+  [[nodiscard]] std::uint32_t offset_step() const { return offset_step_; }
   /// The groups that differ, and each material's index into them.
   [[nodiscard]] std::span<const Owned<WGPUBindGroup>> distinct() const { return distinct_; }
   [[nodiscard]] const std::uint32_t* numbers() const { return numbers_.data(); }
 
  private:
+  std::uint32_t offset_step_ = 0;
   Owned<WGPUBuffer> blocks_;
   std::optional<GroupLayout> layout_;
   std::vector<Owned<WGPUBindGroup>> distinct_;
@@ -141,16 +144,29 @@ class BufferRow : public Row {
     const auto use = [&](std::uint32_t pipeline) { set_pipeline(pass, pipeline); };
     const auto bind = [&](std::uint32_t buffer) { set_vertex_buffer(pass, buffer); };
     if (material_groups(frame) == nullptr) return walk<false>(frame, use, bind, draw);
-    WGPUBindGroup bound = nullptr;
-    const auto with_material = [&, groups = material_groups(frame)](std::uint32_t index) {
-      if (WGPUBindGroup group = groups[frame.material_of[index]]; group != bound) {
-        wgpuRenderPassEncoderSetBindGroup(pass, 2, group, 0, nullptr);
-        bound = group;
-      }
-      return draw(index);
+    const auto walk_with = [&](auto set_material) {
+      const auto with_material = [&](std::uint32_t index) {
+        set_material(frame.material_of[index]);
+        return draw(index);
+      };
+      if (rig_.workload().switches()) return walk<true>(frame, use, bind, with_material);
+      walk<false>(frame, use, bind, with_material);
     };
-    if (rig_.workload().switches()) return walk<true>(frame, use, bind, with_material);
-    walk<false>(frame, use, bind, with_material);
+    const WGPUBindGroup* groups = material_groups(frame);
+    if (const std::uint32_t step = materials_->offset_step(); step != 0) {
+      std::uint32_t offset = UINT32_MAX;
+      return walk_with([&](std::uint32_t material) {
+        if (material * step == offset) return;
+        offset = material * step;
+        wgpuRenderPassEncoderSetBindGroup(pass, 2, groups[material], 1, &offset);
+      });
+    }
+    WGPUBindGroup bound = nullptr;
+    walk_with([&](std::uint32_t material) {
+      if (groups[material] == bound) return;
+      bound = groups[material];
+      wgpuRenderPassEncoderSetBindGroup(pass, 2, bound, 0, nullptr);
+    });
   }
 
   std::uint32_t stride_;
