@@ -12,6 +12,7 @@
 
 #include "bench/frame.hpp"
 #include "bench/styles.hpp"
+#include "host/exits.hpp"
 #include "host/failure.hpp"
 
 namespace ferry::tool::bench {
@@ -49,6 +50,16 @@ struct FerryRowSpec {
 
   [[nodiscard]] DrawnBy drawn_by() const {
     return style == Style::host_draws ? DrawnBy::host : DrawnBy::ferry;
+  }
+
+  /// Throws Unavailable, which leaves the row out, if ferry's planner refused a named route.
+  template <class Programs>
+  [[nodiscard]] Programs family_or_throw(Result<Programs> family) const {
+    if (!family && family.error().code == ErrorCode::route_unavailable &&
+        object != Route::automatic) {
+      throw Unavailable(family.error().message);
+    }
+    return host::value_or_throw(std::move(family));
   }
 
   /// The routes of all blocks but the first, which is the per-frame one. Empty if they were named.

@@ -7,7 +7,6 @@
 #include "bench/vulkan/ferry_support.hpp"
 #include "bench/vulkan/hand/dispatches.hpp"
 #include "bench_shaders.hpp"
-#include "host/exits.hpp"
 #include "host/pipeline.hpp"
 
 namespace ferry::tool::bench {
@@ -41,12 +40,7 @@ std::vector<vk::Program> make_family(const vk::Context& context, const Workload&
     code.push_back({spec.drawn_by(), {shadow_shader(Path::uniform)}});
   // That shader has the same block and "albedo", and reads "glow" too.
   if (workload.spare_program) code.push_back({spec.drawn_by(), {vertex, surface_shader(0)}});
-  auto family = context.family(code, blocks);
-  if (!family && family.error().code == ErrorCode::route_unavailable &&
-      spec.object != Route::automatic) {
-    throw Unavailable(family.error().message);
-  }
-  return value_or_throw(std::move(family));
+  return spec.family_or_throw(context.family(code, blocks));
 }
 
 class FamilyRow : public Row {

@@ -251,6 +251,9 @@ class Lineup {
                               bare && style.style != Style::host_draws ? LiveSets{} : sets,
                               style.method));
       rows.back().candidate.in_matrix = all_in_matrix || style.style == Style::arguments;
+      // On WebGPU, ferry groups such draws by their textures.
+      if (style.style == Style::any_order && workload_.layered)
+        rows.back().candidate.obstacle = order_matters;
     };
     std::ranges::for_each(styles, add);
     rows.push_back({{{"ferry", c_style.row}, rows[1].candidate.live_sets, {}, all_in_matrix},

@@ -32,8 +32,9 @@ webgpu::Context new_context(const Rig& rig, bool without_vertex_storage = false)
 
 /// A program for each of the workload's pipelines, and then any for shadows or to spare.
 std::vector<webgpu::Program> make_family(const webgpu::Context& context, const Workload& workload,
-                                         DrawnBy drawn_by,
+                                         const FerryRowSpec& spec,
                                          const std::vector<BlockDeclaration>& blocks) {
+  const DrawnBy drawn_by = spec.drawn_by();
   std::vector<webgpu::ProgramCode> code;
   code.reserve(workload.pipelines + 1);
   for (std::uint32_t pipeline = 0; pipeline < workload.pipelines; ++pipeline) {
@@ -49,7 +50,7 @@ std::vector<webgpu::Program> make_family(const webgpu::Context& context, const W
   if (workload.kind == Kind::lit || workload.spare_program) {
     resources.push_back(webgpu::texture("glow", Frequency::per_material));
   }
-  return value_or_throw(context.family(code, blocks, resources));
+  return spec.family_or_throw(context.family(code, blocks, resources));
 }
 
 template <class Scene>
@@ -58,7 +59,7 @@ class SceneRow final : public Row {
   SceneRow(const Rig& rig, const FerryRowSpec& spec)
       : spec_(spec), sampler_(rig.sampler()), context_(new_context(rig, spec.lesser_device)) {
     const Workload& workload = rig.workload();
-    loop_.programs = make_family(context_, workload, spec.drawn_by(), Scene::blocks(spec));
+    loop_.programs = make_family(context_, workload, spec, Scene::blocks(spec));
     for (const webgpu::Program& program : std::span(loop_.programs).first(workload.pipelines)) {
       pipelines_.push_back(rig.make_pipeline(program.layout(), program.wgsl()));
     }
@@ -108,9 +109,7 @@ class TableDrawsRow final : public Row {
  public:
   TableDrawsRow(const Rig& rig, TableDraws draws)
       : context_(new_context(rig)),
-        program_(
-            make_family(context_, rig.workload(), DrawnBy::ferry, SceneTypes<Object>::blocks({}))
-                .front()),
+        program_(make_family(context_, rig.workload(), {}, SceneTypes<Object>::blocks({})).front()),
         pipeline_(rig.make_pipeline(program_.layout(), program_.wgsl())),
         loop_(context_, program_, rig.workload(), draws) {}
 

@@ -9,7 +9,8 @@
 
 namespace ferry::tool::bench::on_webgpu {
 
-/// The rig's scene in the style and on the routes of `spec`.
+/// The rig's scene in the style and on the routes of `spec`. Throws Unavailable if ferry's planner
+/// refuses a route that `spec` names.
 std::unique_ptr<Row> make_ferry_row(const Rig& rig, const FerryRowSpec& spec);
 
 /// For Kind::sparse: a table whose changed rows are set and uploaded.

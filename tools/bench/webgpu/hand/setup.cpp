@@ -155,10 +155,13 @@ MaterialGroups::MaterialGroups(const Rig& rig, MaterialBlocks blocks) {
 }
 
 std::vector<WGPUBindGroupLayoutEntry> ObjectBindings::entries(const Workload& workload) const {
+  // A fragment reads the order to find its material.
+  const WGPUShaderStage stages =
+      readers(workload) | (objects == Objects::ordered ? WGPUShaderStage_Fragment : 0);
   std::vector<WGPUBindGroupLayoutEntry> all;
   const auto add = [&](WGPUBufferBindingType type, std::uint64_t least) {
-    all.push_back(buffer_binding(static_cast<std::uint32_t>(all.size()), readers(workload), type,
-                                 least, dynamic));
+    all.push_back(
+        buffer_binding(static_cast<std::uint32_t>(all.size()), stages, type, least, dynamic));
   };
   add(objects == Objects::uniform ? uniform_type : storage_type, writer.bytes);
   for (const ArrayShape& array : arrays) add(storage_type, array.element_size);
