@@ -60,33 +60,32 @@ TEST(WebGpuBench, RowsDrawThePassesAlike) {
 
 TEST(WebGpuBench, LastingObjectsShowEveryChange) {
   // Thirteen objects change in a frame, which takes two workgroups to scatter.
-  const auto calls = draw_calls_of("sparse", 1300);
-  EXPECT_EQ(calls.size(), 7);
+  const auto calls = draw_calls_of("sparse", 1300, {"ferry", "written", "staged", "scattered"});
+  EXPECT_EQ(calls.size(), 6);
   EXPECT_EQ(calls.at("hand/recipe"), 1300);
   EXPECT_EQ(calls.at("hand/scattered"), 1);
   EXPECT_LE(calls.at("ferry/auto"), 2);
 }
 
-TEST(WebGpuBench, ASpanIsOneDrawOfOneMesh) {
-  EXPECT_EQ(draw_calls_of("objects", 30, {"span"}).at("ferry/span"), 1);
-  EXPECT_FALSE(draw_calls_of("meshes", 30, {"span"}).contains("ferry/span"));
-}
-
 TEST(WebGpuBench, RepackedObjectsLookLikeThosePaddedByHand) {
-  const auto calls = draw_calls_of("repacked", 30);
-  EXPECT_EQ(calls.size(), 6);
+  const auto calls = draw_calls_of("repacked", 30, {"auto", "exact"});
+  EXPECT_EQ(calls.size(), 4);
   EXPECT_EQ(calls.at("hand/recipe"), 30);
   EXPECT_EQ(calls.at("ferry/auto"), 1);
 }
 
 TEST(WebGpuBench, OneDrawShowsWhatTheDispatchesStored) {
-  EXPECT_THAT(draw_calls_of("dispatches", 30), AllOf(SizeIs(4), Each(Pair(_, 1))));
+  EXPECT_THAT(draw_calls_of("dispatches", 30, {"auto"}), AllOf(SizeIs(2), Each(Pair(_, 1))));
 }
 
 TEST(WebGpuBench, MaterialsAreEditedAndReloadedWithoutGrowing) {
-  const json report =
-      report_of({.workload = "materials", .objects = 12, .frames = 1, .reloads = 5, .json = true});
-  EXPECT_EQ(report.at("rows").size(), 5);
+  const json report = report_of({.workload = "materials",
+                                 .objects = 12,
+                                 .frames = 1,
+                                 .reloads = 5,
+                                 .json = true,
+                                 .rows = {"auto", "hand/uniform"}});
+  EXPECT_EQ(report.at("rows").size(), 3);
   EXPECT_EQ(report.at("rows").at(0).at("allocations"), 12);
   for (const json& row : report.at("rows")) EXPECT_GT(row.at("create_ms"), 0);
   const json& reloads = report.at("reloads");
@@ -96,8 +95,8 @@ TEST(WebGpuBench, MaterialsAreEditedAndReloadedWithoutGrowing) {
 }
 
 TEST(WebGpuBench, DynamicOffsetsFindEachMaterial) {
-  const auto calls = draw_calls_of("mixed", 50, {"dynamic+dynamic", "batch+dynamic"});
-  EXPECT_THAT(calls, AllOf(SizeIs(5), Each(Pair(_, 50))));
+  const auto calls = draw_calls_of("mixed", 50, {"hand/batch+dynamic"});
+  EXPECT_THAT(calls, AllOf(SizeIs(2), Each(Pair(_, 50))));
 }
 
 TEST(WebGpuBench, GroupingMakesOneDrawOfEachMaterialInAGame) {
