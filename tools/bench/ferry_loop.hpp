@@ -12,6 +12,7 @@
 
 #include "bench/frame.hpp"
 #include "bench/styles.hpp"
+#include "host/exits.hpp"
 #include "host/failure.hpp"
 
 namespace ferry::tool::bench {
@@ -49,6 +50,16 @@ struct FerryRowSpec {
 
   [[nodiscard]] DrawnBy drawn_by() const {
     return style == Style::host_draws ? DrawnBy::host : DrawnBy::ferry;
+  }
+
+  /// Throws Unavailable, which leaves the row out, if ferry's planner refused a named route.
+  template <class Programs>
+  [[nodiscard]] Programs family_or_throw(Result<Programs> family) const {
+    if (!family && family.error().code == ErrorCode::route_unavailable &&
+        object != Route::automatic) {
+      throw Unavailable(family.error().message);
+    }
+    return host::value_or_throw(std::move(family));
   }
 
   /// The routes of all blocks but the first, which is the per-frame one. Empty if they were named.
@@ -93,6 +104,14 @@ auto visit_scene(const Workload& workload, Visit visit) {
   if (workload.switches()) return visit(SceneTypes<Object, TexturedMaterial, true>{});
   if (workload.kind == Kind::textured) return visit(SceneTypes<Object, TexturedMaterial>{});
   return visit(SceneTypes<Object>{});
+}
+
+/// The same for a row that may take its objects in another form.
+template <class Visit>
+auto visit_scene(const Workload& workload, Form form, Visit visit) {
+  if (form == Form::loose) return visit(SceneTypes<LooseObject>{});
+  if (form == Form::packed) return visit(SceneTypes<PackedObject>{});
+  return visit_scene(workload, visit);
 }
 
 /// One scene's loop, in every style. `Api` names the types Program, Material, Pipeline, Texture and
@@ -276,5 +295,16 @@ class FerryLoop {
   /// Empty in the style that gives everything by name.
   std::vector<typename Api::Material> materials_;
 };
+
+/// The loop of Kind::dispatches. `pass` uses a program with a per-draw Job, and `results` is the
+/// API's Buffer. `after()` follows each dispatch.
+template <class Recorder, class Buffer, class After>
+void dispatch_jobs(Recorder& pass, const Buffer& results, std::span<const Job> jobs, After after) {
+  pass.bind("results", results);
+  for (const Job& job : jobs) {
+    pass.dispatch({1}, job);
+    after();
+  }
+}
 
 }  // namespace ferry::tool::bench

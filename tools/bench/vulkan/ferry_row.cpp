@@ -1,6 +1,5 @@
 #include "bench/vulkan/ferry_row.hpp"
 
-#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -8,7 +7,6 @@
 #include "bench/vulkan/ferry_support.hpp"
 #include "bench/vulkan/hand/dispatches.hpp"
 #include "bench_shaders.hpp"
-#include "host/exits.hpp"
 #include "host/pipeline.hpp"
 
 namespace ferry::tool::bench {
@@ -42,12 +40,7 @@ std::vector<vk::Program> make_family(const vk::Context& context, const Workload&
     code.push_back({spec.drawn_by(), {shadow_shader(Path::uniform)}});
   // That shader has the same block and "albedo", and reads "glow" too.
   if (workload.spare_program) code.push_back({spec.drawn_by(), {vertex, surface_shader(0)}});
-  auto family = context.family(code, blocks);
-  if (!family && family.error().code == ErrorCode::route_unavailable &&
-      spec.object != Route::automatic) {
-    throw Unavailable(family.error().message);
-  }
-  return value_or_throw(std::move(family));
+  return spec.family_or_throw(context.family(code, blocks));
 }
 
 class FamilyRow : public Row {
@@ -127,58 +120,22 @@ class TableDrawsRow final : public FamilyRow {
  public:
   void prepare(const Frame& frame) override {
     FamilyRow::prepare(frame);
-    if (list_) {
-      changed_.resize(frame.changed.size());
-      std::ranges::transform(frame.changed, changed_.begin(),
-                             [&](std::uint32_t index) { return handles_[index]; });
-      host::throw_if_failed(table_.set_each(changed_, frame.changes));
-    } else {
-      for (std::size_t change = 0; change < frame.changed.size(); ++change)
-        host::throw_if_failed(table_.set(handles_[frame.changed[change]], frame.changes[change]));
-    }
     pass_ = frame_->record(frame.cmd);
-    if (list_) {
-      pass_->upload(*list_);
-    } else {
-      pass_->upload(table_);
-    }
+    loop_.update(frame, [&](auto& lasting) { pass_->upload(lasting); });
   }
 
   Work record(Frame frame) override {
     pass_->use(programs_.front(), pipelines_.front().get());
-    pass_->set(frame.camera);
-    if (list_) {
-      pass_->draw(*list_);
-      return finish(*pass_);
-    }
-    pass_->batch([frame, &table = table_, handles = handles_.data()](auto& batch) {
-      for (std::uint32_t index = 0; index < frame.count(); ++index) {
-        batch.draw(range_of(frame.mesh(index)), table[handles[index]]);
-      }
-    });
+    loop_.record(*pass_, frame);
     return finish(*pass_);
   }
 
   TableDrawsRow(const Rig& rig, TableDraws draws)
       : FamilyRow(rig, {}, SceneTypes<Object>::blocks({})),
-        table_(value_or_throw(context_.table<Object>(programs_.front(), "object"))) {
-    for (const Object& object : rig.workload().at_rest) {
-      handles_.push_back(value_or_throw(table_.insert(object)));
-    }
-    if (draws == TableDraws::each_row) return;
-    const Workload& workload = rig.workload();
-    list_ = value_or_throw(context_.draw_list(programs_.front(), table_));
-    for (std::uint32_t index = 0; index < workload.count(); ++index) {
-      value_or_throw(
-          list_->insert(range_of(workload.meshes[workload.mesh_of[index]]), handles_[index]));
-    }
-  }
+        loop_(context_, programs_.front(), rig.workload(), draws) {}
 
  private:
-  vk::Table<Object> table_;
-  std::vector<RowHandle> handles_;
-  std::vector<RowHandle> changed_;
-  std::optional<vk::DrawList> list_;
+  TableLoop<vk::Table<Object>> loop_;
   /// Open from prepare() to the end of record().
   std::optional<vk::Recorder> pass_;
 };
@@ -189,10 +146,7 @@ class JobsRow final : public hand::DispatchRow {
     auto pass =
         context_.begin_frame(frame.number, frame.number - frames_in_flight).record(frame.cmd);
     pass.use(program_, job_pipeline_.get());
-    pass.bind("results", vk::Buffer{results()});
-    for_each_job(frame, [&pass, jobs = frame.jobs.data()](std::uint32_t index) {
-      pass.dispatch({1}, jobs[index]);
-    });
+    dispatch_jobs(pass, vk::Buffer{results()}, frame.jobs, after_job(frame));
     bytes_written_ = finish(pass).bytes_written;
   }
 
@@ -222,12 +176,9 @@ class JobsRow final : public hand::DispatchRow {
 }  // namespace
 
 std::unique_ptr<Row> make_ferry_row(const Rig& rig, const FerryRowSpec& spec) {
-  const auto make = [&]<class Scene>(Scene) -> std::unique_ptr<Row> {
+  return visit_scene(rig.workload(), spec.form, [&]<class Scene>(Scene) -> std::unique_ptr<Row> {
     return std::make_unique<SceneRow<Scene>>(rig, spec);
-  };
-  if (spec.form == Form::loose) return make(SceneTypes<LooseObject>{});
-  if (spec.form == Form::packed) return make(SceneTypes<PackedObject>{});
-  return visit_scene(rig.workload(), make);
+  });
 }
 
 std::unique_ptr<Row> make_ferry_table(const Rig& rig, TableDraws draws) {

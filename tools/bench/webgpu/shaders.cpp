@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "bench/materials.hpp"
+
 namespace ferry::tool::bench::on_webgpu {
 namespace {
 
@@ -25,6 +27,20 @@ constexpr std::string_view place_wgsl = R"(
   let own = object(draw);
   return Varyings(project(camera().view_projection, own.model, position),
                   vec4f(own.color.rgb * brightness, own.color.a), draw);
+}
+)";
+
+/// grade.glsl. It takes the members of a LooseObject and those of a PackedObject alike.
+constexpr std::string_view graded_wgsl = R"(
+@vertex fn vertex(@location(0) position: vec3f, @location(1) brightness: f32,
+                  @builtin(instance_index) draw: u32) -> Varyings {
+  let own = object(draw);
+  var color = fma(own.grade[0].rgb, own.tint.rrr, own.glow.rgb);
+  color = fma(own.grade[1].rgb, own.tint.ggg, color);
+  color = fma(own.grade[2].rgb, own.tint.bbb, color);
+  let gain = select(0.7 * own.gain, own.gain, bool(own.lit));
+  return Varyings(project(camera().view_projection, own.model, position),
+                  vec4f(color * (gain * brightness), 1), draw);
 }
 )";
 
@@ -62,6 +78,21 @@ constexpr std::string_view textured_wgsl = R"(
   let tint = fract(sum.rgb + sum.a + f32(pipeline_number) / 32);
   // Halving is exact, so it makes no difference how a compiler fuses this.
   return vec4f(0.5 * fma(in.value.rgb, texel(in.position.xy / 8), tint), 1);
+}
+)";
+
+/// surface.glsl. It needs `layer_count`.
+constexpr std::string_view surface_wgsl = R"(
+@fragment fn fragment(in: Varyings) -> @location(0) vec4f {
+  var sum = vec4f();
+  for (var layer = 0u; layer < layer_count; layer++) {
+    sum += f32(2 * layer + 1) * surface_layers(in.draw, layer);
+  }
+  let tint = fract(sum.rgb + sum.a);
+  let uv = in.position.xy / 8;
+  let lit = fma(in.value.rgb, textureSample(albedo, nearest, uv).rgb,
+                0.5 * textureSample(glow, nearest, uv / 2).rgb);
+  return vec4f(fma(lit, vec3f(0.33), 0.5 * tint), 1);
 }
 )";
 
@@ -115,6 +146,15 @@ constexpr std::string_view lit_wgsl = R"(
 }
 )";
 
+/// job.comp.
+constexpr std::string_view store_wgsl = R"(
+struct Result { model: mat4x4f, color: vec4f }
+@compute @workgroup_size(1) fn compute() {
+  let own = job(0);
+  results[own.index] = Result(own.model, vec4f(own.color, 1));
+}
+)";
+
 std::string textured_with(std::uint32_t pipeline, std::string_view more_texels) {
   return fmt::format(
       "{}{}{}const pipeline_number = {}u;\n"
@@ -126,12 +166,19 @@ std::string textured_with(std::uint32_t pipeline, std::string_view more_texels) 
 
 std::string wgsl_of(Kind kind, std::uint32_t pipeline) {
   if (kind == Kind::textured) return textured_with(pipeline, "");
+  if (kind == Kind::repacked) return fmt::format("{}{}{}", common_wgsl, graded_wgsl, color_wgsl);
+  if (kind == Kind::materials) {
+    return fmt::format("{}{}{}const layer_count = {}u;\n", common_wgsl, place_wgsl, surface_wgsl,
+                       layers_of_size(pipeline));
+  }
   if (kind == Kind::lit) return fmt::format("{}{}", common_wgsl, lit_wgsl);
   return fmt::format("{}{}{}", common_wgsl, kind == Kind::skinned ? skinned_wgsl : place_wgsl,
                      color_wgsl);
 }
 
 std::string shadow_wgsl() { return fmt::format("{}{}", common_wgsl, depth_wgsl); }
+
+std::string job_wgsl() { return std::string(store_wgsl); }
 
 std::string spare_wgsl() { return textured_with(0, " + textureSample(glow, nearest, uv).rgb"); }
 
