@@ -136,7 +136,7 @@ TEST_F(CommandLine, NeverReplacesAnImageOfTheScene) {
 
 TEST_F(CommandLine, WhatCannotServeIsExit3) {
   // These hold with and without wgpu-native.
-  expect_failure(run_ferry({"bench", "--api", "webgpu", "--workload", "materials"}), 3, "webgpu");
+  expect_failure(run_ferry({"bench", "--api", "webgpu", "--workload", "secondaries"}), 3, "webgpu");
   expect_failure(run_ferry(render_with({"--api", "webgpu", "--route", "push"})), 3, "ferry: ");
   // The two blocks can't both be push constants on any device.
   expect_failure(run_ferry(render_with({"--route", "push", "--material-route", "push"})), 3,

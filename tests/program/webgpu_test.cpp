@@ -185,7 +185,7 @@ TEST(WebGpuProgram, BenchRowsDrawOnePicture) {
     EXPECT_EQ(row.at("picture"), report.at("rows").at(0).at("picture"));
     EXPECT_GT(row.at("cpu_ms"), 0);
   }
-  EXPECT_EQ(draw_calls.size(), 16U);
+  EXPECT_EQ(draw_calls.size(), 17U);
   EXPECT_EQ(draw_calls.at("hand/recipe"), 900);
   EXPECT_EQ(draw_calls.at("hand/batch"), 1);
   EXPECT_LE(draw_calls.at("ferry/auto"), 2);
@@ -200,9 +200,10 @@ TEST(WebGpuProgram, BenchRowsDrawOnePicture) {
 TEST(WebGpuProgram, BenchDrawsSharedMaterialsAlikeInEveryStyle) {
   for (const char* workload : {"--workload=game", "--workload=partial", "--workload=mixed"}) {
     const json rows =
-        report_of({"bench", "--api=webgpu", workload, "--objects=2", "--frames=1", "--json"})
+        report_of({"bench", "--api=webgpu", workload, "--objects=2", "--frames=1", "--json",
+                   "--rows=auto,set,by-name,unbatched,host-draws,any-order,c"})
             .at("rows");
-    EXPECT_EQ(rows.size(), 10U) << workload;
+    EXPECT_EQ(rows.size(), 8U) << workload;
     for (const json& row : rows) EXPECT_EQ(row.at("picture"), rows.at(0).at("picture")) << workload;
   }
 }

@@ -398,6 +398,7 @@ class AnyCommands {
     if constexpr (detail::is_frame_value<T>) stored = value.stored_;
   }
 
+  // NOLINTBEGIN(bugprone-return-const-ref-from-parameter): the results end with the call.
   /// These leave all but a FrameValue as it is. The second lets the original stay in registers.
   template <class T>
   FERRY_DETAIL_INLINE static const T& copy_in(const FrameValue<T>& value) {
@@ -405,13 +406,14 @@ class AnyCommands {
   }
   template <class T>
   FERRY_DETAIL_INLINE static const T& copy_in(const T& value) {
-    return value;  // NOLINT(bugprone-return-const-ref-from-parameter): it is used within the call.
+    return value;
   }
   template <class T>
   FERRY_DETAIL_INLINE static std::conditional_t<detail::is_frame_value<T>, T, const T&> rebuilt(
       const T& value) {
     return value;
   }
+  // NOLINTEND(bugprone-return-const-ref-from-parameter)
 
   template <class... Values>
   void draw_instances(const InstancedMesh& mesh, const Values&... values) {
