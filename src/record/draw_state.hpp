@@ -73,7 +73,7 @@ class DrawState final : public FrameResource {
   };
 
   /// Null unless that name has had an object from this recorder, and no material could have one for
-  /// it. So a back end that need not retain objects can then replace() it.
+  /// it. So a back end can then replace() it, and exchange any reference in retained().
   [[nodiscard]] FERRY_DETAIL_INLINE const NamedObject* find_object(std::uint64_t first,
                                                                    std::uint64_t last,
                                                                    std::size_t size,
@@ -84,6 +84,10 @@ class DrawState final : public FrameResource {
     return is_it && cursor_.material.version == nullptr && objects_[named.id].given_in != 0
                ? &named
                : nullptr;
+  }
+
+  [[nodiscard]] ErasedObject& retained(const NamedObject& named) {
+    return objects_[named.id].given;
   }
 
   FERRY_DETAIL_INLINE void replace(const NamedObject& named, const Descriptor& descriptor) {

@@ -35,6 +35,8 @@ struct DeviceTraits {
   std::uint32_t range_rounding = 1;
   /// An upload sends this many unchanged bytes rather than start another copy.
   std::uint32_t bytes_worth_a_copy = 0;
+  /// From so many copies on, an upload is one CommandEncoder::scatter() instead.
+  std::uint32_t copies_worth_a_scatter = UINT32_MAX;
   /// Whether a page's bytes are only a copy on the CPU, which Backend::send() can bypass.
   bool copies_pages = false;
   /// Whether the host may release an object that ferry still needs, so that ferry must retain() it.
@@ -108,6 +110,16 @@ struct CopyRegion {
   std::uint64_t size;
 };
 
+/// It starts the bytes that CommandEncoder::scatter() reads. An index follows for each row, and
+/// then the rows.
+struct ScatteredRows {
+  /// The rows and their indices take no more than this.
+  static constexpr std::uint32_t most_bytes = 8U << 20;
+
+  std::uint32_t count;
+  std::uint32_t words_per_row;
+};
+
 /// Commands in a buffer, each of which starts as Vulkan's and WebGPU's indirect commands do.
 struct IndirectDraws {
   Mesh::Source source;
@@ -156,6 +168,10 @@ class CommandEncoder {
   virtual void push_group(const GroupLayout& /*group*/, const GroupContents& /*contents*/,
                           const GroupBinding* /*only*/) {
     assert(false);
+  }
+  /// Moves each of the ScatteredRows in `from` to its index in `to`.
+  virtual Result<void> scatter(const Placement& /*from*/, const Page& /*to*/) {
+    return Error{ErrorCode::unsupported, "this graphics API scatters no rows"};
   }
   /// Whether the driver would get an indirect draw right, in the state that was recorded.
   [[nodiscard]] virtual bool can_draw_indirect(Mesh::Source /*source*/) const { return true; }

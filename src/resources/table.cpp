@@ -215,10 +215,10 @@ Result<std::optional<TableState::Undo>> TableState::upload(FrameNumber frame,
     if (auto done = write_directly(next.buffer->page, format); !done) return done.error();
     bytes_sent += rows.changed.all().size() * format.stride;
   } else {
-    const auto staged = stage(format, moves, context);
+    const auto staged = stage(next, moves, context);
     if (!staged) return named(staged.error());
+    if (auto recorded = record_copies(next, context); !recorded) return named(recorded.error());
     bytes_sent += *staged;
-    record_copies(next, context);
     for (const Uploaded* each : {&uploaded_, &next}) {
       if (each->buffer) each->buffer->use_in(frame);
       for (const auto& buffer : each->further) buffer->use_in(frame);
@@ -247,8 +247,9 @@ Result<void> TableState::write_directly(const Page& page, const TableFormat& for
 }
 
 /// Packs the changed rows, or `all`, into the frame's memory. Returns how many bytes that was.
-Result<std::uint64_t> TableState::stage(const TableFormat& format, bool all,
-                                        UploadContext& context) {
+Result<std::uint64_t> TableState::stage(const Uploaded& next, bool all, UploadContext& context) {
+  const TableFormat& format = *next.fit.format;
+  const DeviceTraits& traits = backend().traits;
   const std::uint32_t stride = format.stride;
   std::vector<Span>& runs = context.runs;
   runs.clear();
@@ -257,14 +258,53 @@ Result<std::uint64_t> TableState::stage(const TableFormat& format, bool all,
     if (runs.empty() || runs.back().end != row) runs.push_back({row, row});
     ++runs.back().end;
   }
+  const bool scatters = runs.size() >= traits.copies_worth_a_scatter && next.further.empty() &&
+                        stride < traits.bytes_worth_a_copy &&
+                        next.buffer->page.size <= backend().limits.storage.max_range;
   // The rows between two changes can go along, unless the GPU's may be the newer.
-  if (const std::uint32_t gap = backend().traits.bytes_worth_a_copy / stride;
-      gap != 0 && !written_on_gpu)
+  if (const std::uint32_t gap = traits.bytes_worth_a_copy / stride;
+      gap != 0 && !written_on_gpu && !scatters)
     coalesce(runs, gap, SIZE_MAX);
 
-  std::uint64_t bytes = 0;
   context.copies.clear();
-  for (auto [first, end] : runs) {
+  context.scatters.clear();
+  auto bytes = scatters ? stage_scattered(format, context) : stage_runs(format, context);
+  if (!bytes) return bytes;
+  // If this failed only when the recorder ends, the table would keep the garbage that was copied.
+  if (auto sent = context.staging.publish(); !sent) return sent.error();
+  return bytes;
+}
+
+Result<std::uint64_t> TableState::stage_scattered(const TableFormat& format,
+                                                  UploadContext& context) {
+  const std::uint32_t row_bytes = format.stride + std::uint32_t{sizeof(std::uint32_t)};
+  const std::uint32_t piece_bytes = std::min(
+      {context.piece_bytes, ScatteredRows::most_bytes, backend().limits.storage.max_range});
+  const std::size_t most = std::max(
+      (piece_bytes - std::min<std::uint32_t>(piece_bytes, sizeof(ScatteredRows))) / row_bytes, 1U);
+  const std::span<const std::uint32_t> changed = rows.changed.sorted();
+  for (std::size_t done = 0; done < changed.size(); done += most) {
+    const std::span<const std::uint32_t> part =
+        changed.subspan(done, std::min(most, changed.size() - done));
+    const ScatteredRows head{static_cast<std::uint32_t>(part.size()), format.stride / 4};
+    const auto staged = context.staging.allocate(
+        std::uint32_t{sizeof head} + head.count * row_bytes, backend().traits.buffer_alignment);
+    if (!staged) return staged.error();
+    std::memcpy(staged->bytes(), &head, sizeof head);
+    std::memcpy(staged->bytes() + sizeof head, part.data(), part.size_bytes());
+    std::byte* to = staged->bytes() + sizeof head + part.size_bytes();
+    for (const std::uint32_t row : part)
+      format.pack(std::exchange(to, to + format.stride), rows, row);
+    context.scatters.push_back(*staged);
+  }
+  return std::uint64_t{changed.size()} * format.stride;
+}
+
+Result<std::uint64_t> TableState::stage_runs(const TableFormat& format,
+                                             UploadContext& context) const {
+  const std::uint32_t stride = format.stride;
+  std::uint64_t bytes = 0;
+  for (auto [first, end] : context.runs) {
     for (std::uint32_t count = 0; first < end; first += count) {
       const std::uint32_t in_buffer = first % format.buffer_rows;
       count = std::min({end - first, format.buffer_rows - in_buffer,
@@ -279,12 +319,10 @@ Result<std::uint64_t> TableState::stage(const TableFormat& format, bool all,
       bytes += staged->size;
     }
   }
-  // If this failed only when the recorder ends, the table would keep the garbage that was copied.
-  if (auto sent = context.staging.publish(); !sent) return sent.error();
   return bytes;
 }
 
-void TableState::record_copies(const Uploaded& next, UploadContext& context) const {
+Result<void> TableState::record_copies(const Uploaded& next, UploadContext& context) const {
   CommandEncoder& encoder = context.encoder;
   const TableFormat& format = *next.fit.format;
   const bool moves = next.fit.format != uploaded_.fit.format;
@@ -306,8 +344,12 @@ void TableState::record_copies(const Uploaded& next, UploadContext& context) con
       context.regions.push_back(copy->region);
     encoder.copy(*first->from, next.at(first->buffer)->page, context.regions);
   }
+  for (const Placement& scattered : context.scatters) {
+    if (auto done = encoder.scatter(scattered, next.buffer->page); !done) return done;
+  }
   if (moves && written_on_gpu) record_moves(next, context);
   encoder.barrier(Work::transfers, Work::any);
+  return {};
 }
 
 // The GPU's rows may be newer than the CPU's, so each member that both layouts have is copied over.

@@ -36,6 +36,7 @@ struct UploadContext {
   std::vector<Span> runs = {};
   std::vector<StagedCopy> copies = {};
   std::vector<CopyRegion> regions = {};
+  std::vector<Placement> scatters = {};
 };
 
 /// A table's rows on the CPU, and the buffers that hold them on the GPU.
@@ -177,8 +178,10 @@ class TableState {
   /// Gives `next` buffers with room for all rows.
   Result<void> make_room(Uploaded& next, const PageAllocator& pages);
   Result<void> write_directly(const Page& page, const TableFormat& format);
-  Result<std::uint64_t> stage(const TableFormat& format, bool all, UploadContext& context);
-  void record_copies(const Uploaded& next, UploadContext& context) const;
+  Result<std::uint64_t> stage(const Uploaded& next, bool all, UploadContext& context);
+  Result<std::uint64_t> stage_runs(const TableFormat& format, UploadContext& context) const;
+  Result<std::uint64_t> stage_scattered(const TableFormat& format, UploadContext& context);
+  Result<void> record_copies(const Uploaded& next, UploadContext& context) const;
   void record_moves(const Uploaded& next, UploadContext& context) const;
 
   std::shared_ptr<ResourceStore> store_;

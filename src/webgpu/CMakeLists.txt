@@ -1,6 +1,6 @@
 ferry_library(ferry_webgpu webgpu
   device/device.cpp
-  memory/buffer_memory.cpp
+  memory/buffer_memory.cpp memory/scatter.cpp
   binding/bind_groups.cpp binding/placeholder.cpp
   program/family_entries.cpp program/family_source.cpp program/family_wgsl.cpp program/pipeline.cpp
   program/resources.cpp program/texture_types.cpp program/webgpu_layout.cpp

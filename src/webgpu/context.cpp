@@ -21,7 +21,7 @@ class WebGpuBackend final : public BufferMemory {
   void release(const ErasedObject& object) const override { count_reference(object, false); }
 
   std::unique_ptr<CommandEncoder> create_encoder() override {
-    return std::make_unique<Encoder>(*this);
+    return std::make_unique<Encoder>(*this, scatter_);
   }
 
   std::unique_ptr<GroupAllocator> create_group_allocator(const FamilyLayout& layout,
@@ -36,6 +36,9 @@ class WebGpuBackend final : public BufferMemory {
                                                            const GroupContents& contents) override {
     return WebGpuLayout::of(layout).group_layouts[group.index].share_group(device(), contents);
   }
+
+ private:
+  Scatter scatter_;
 };
 
 std::vector<ObjectBinding> erase_all(const std::vector<Binding>& objects) {

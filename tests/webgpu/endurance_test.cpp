@@ -70,6 +70,7 @@ class Game {
         picks_(way.route == Route::batch && !way.chunks) {
     create_pipeline();
     for (std::uint32_t i = 0; i < count; ++i) edit(i);
+    while (idle_rows_.size() < 200) idle_rows_.push_back(value_of(table_.insert({})));
     retried([&] { return context_.block_array<Object>({.count = 4}); });
   }
 
@@ -101,6 +102,8 @@ class Game {
       WGPUCommandEncoder encoder,
       const std::function<void(const std::function<void(WGPURenderPassEncoder)>&)>& in_pass) {
     ++number_;
+    // So many scattered rows take a dispatch.
+    for (std::size_t i = 0; i < idle_rows_.size(); i += 2) value_of(table_.set(idle_rows_[i], {}));
     frame_ = context_.begin_frame(number_, number_ - 1);
     if (!watched([&] { return frame_->upload(encoder, list_); }) || (picks_ && !pick(encoder)))
       return false;
@@ -203,6 +206,7 @@ class Game {
   GpuDrawList visible_;
   bool picks_;
   std::array<Thing, count> things_{};
+  std::vector<RowHandle> idle_rows_;
   std::uint32_t last_id_ = 0;
   FrameNumber number_ = 0;
   std::optional<webgpu::Frame> frame_;

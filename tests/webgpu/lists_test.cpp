@@ -104,6 +104,41 @@ TEST_P(Lists, DrawWhatTheirEditsLeft) {
   }
 }
 
+TEST_P(Lists, ScatteredEditsSendOnlyTheirRowsAndKeepTheirOrder) {
+  Rig paged(GetParam(), DeviceKind::plain,
+            {.memory = {.first_page_bytes = 4096, .largest_page_bytes = 4096}});
+  Programs family(paged, GetParam().route);
+  auto& table = *family.table;
+  DrawList list = value_of(paged.context.draw_list(family.program(), table));
+  std::vector<RowHandle> rows;
+  Words expected(2000);
+  // The second round grows the table. Each draws all rows into its own half of the picture.
+  for (const std::uint32_t count : {500U, 1000U}) {
+    Shot shot(paged);
+    while (rows.size() < count) {
+      rows.push_back(value_of(table.insert({2047, 1})));
+      value_of(list.insert(points(1), rows.back()));
+    }
+    std::ranges::fill(expected, 0);
+    for (const std::uint32_t half : {0U, 1U}) {
+      for (std::uint32_t i = half; i < count; i += 3) {
+        value_of(table.set(rows[i], {1000 * half + i, expected[1000 * half + i] = count + i}));
+        if (half == 1) value_of(table.set(rows[i - 1], {2047, 1}));
+      }
+      const std::uint64_t written = paged.context.statistics().bytes_written;
+      shot.upload(list);
+      if (half == 1) {
+        EXPECT_LT(paged.context.statistics().bytes_written - written, count * table.stride());
+      }
+      shot.batch(family.pipelines[1], [&](webgpu::Batch& batch) { batch.draw(list); });
+    }
+    ASSERT_EQ(shot.submit().column(2000), expected);
+    for (const RowHandle row : rows) {
+      if (row.index % 3 == 1) value_of(table.set(row, {2047, 1}));
+    }
+  }
+}
+
 TEST_P(Lists, TakeOneCallForEachMeshAndSetOfTextures) {
   Programs family(rig, GetParam().route);
   for (const Order order : {Order::as_given, Order::any}) {

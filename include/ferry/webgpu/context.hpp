@@ -60,7 +60,8 @@ class Frame : public AnyFrame {
   [[nodiscard]] Recorder record(WGPUComputePassEncoder pass) const { return {*this, pass}; }
 
   /// Sends the rows of `table` that changed: one write to the queue for each page of them, and
-  /// copies in `encoder`, which is outside a pass. If you then do not submit it, call abandon().
+  /// copies in `encoder`, which is outside a pass; many scattered rows take a compute pass instead.
+  /// If you then do not submit it, call abandon().
   Result<void> upload(WGPUCommandEncoder encoder, AnyTable& table) const;
   /// The same for the table of `list`, and for its draws that changed.
   Result<void> upload(WGPUCommandEncoder encoder, DrawList& list) const;

@@ -29,6 +29,12 @@ class Commands : public AnyCommands {
   using AnyCommands::bind;
   /// Binds one of your objects for all later draws.
   void bind(const Address& where, const HostObject& object);
+  /// The same. Loops bind textures for each draw, and here a literal name is hashed as it compiles.
+  FERRY_DETAIL_INLINE void bind(const Address& where, WGPUTextureView view) {
+    const detail::NameKey name(where.name);
+    if (!bind_view(name.first, name.last, name.size, name.hash(), view))
+      bind(detail::copy_of(where), HostObject(view));
+  }
 
   /// The pass's commands of these names, kept in order with a batch's draws. There, giving what is
   /// already set records nothing and ends no run. Outside a batch you may as well record them
@@ -55,6 +61,9 @@ class Commands : public AnyCommands {
   ~Commands() = default;
 
  private:
+  /// Takes the words of a NameKey. Returns false, having done nothing, unless all is in order.
+  bool bind_view(std::uint64_t first, std::uint64_t last, std::size_t size, std::size_t hash,
+                 WGPUTextureView view);
   void draw_with(const DrawList& list,
                  const std::function<DrawPipeline(WGPURenderPipeline)>& choose);
 };

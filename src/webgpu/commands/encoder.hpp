@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "webgpu/memory/buffer_memory.hpp"
+#include "webgpu/memory/scatter.hpp"
 
 namespace ferry::webgpu {
 
@@ -10,7 +11,7 @@ namespace ferry::webgpu {
 /// StateValue.
 class Encoder final : public CommandEncoder {
  public:
-  explicit Encoder(BufferMemory& memory) : memory_(memory) {}
+  Encoder(BufferMemory& memory, Scatter& scatter) : memory_(memory), scatter_(scatter) {}
 
   void select(const FamilyLayout& /*layout*/, bool /*computes*/) override {}
   void set_state(StateSlot slot, const StateValue& value) override;
@@ -26,6 +27,9 @@ class Encoder final : public CommandEncoder {
   }
   [[nodiscard]] Result<void> check_renders() const override;
   void copy(const Page& from, const Page& to, std::span<const CopyRegion> regions) override;
+  Result<void> scatter(const Placement& from, const Page& to) override {
+    return scatter_.record(memory_.device(), copies, from, to);
+  }
   void end() override;
 
   /// One of these is set from the start of a recorder to end().
@@ -37,6 +41,7 @@ class Encoder final : public CommandEncoder {
   void hold(StateSlot slot, WGPUBuffer buffer);
 
   BufferMemory& memory_;
+  Scatter& scatter_;
   /// A batch compares handles, so no other object may come to have those that were set last.
   Ref<WGPURenderPipeline> render_pipeline_;
   Ref<WGPUComputePipeline> compute_pipeline_;

@@ -111,6 +111,21 @@ void Commands::bind(const Address& where, const HostObject& object) {
     state->bind(where, webgpu::erase(object), 0);
 }
 
+bool Commands::bind_view(std::uint64_t first, std::uint64_t last, std::size_t size,
+                         std::size_t hash, WGPUTextureView view) {
+  DrawState* const state = recording_ != nullptr ? recording_->open_state() : nullptr;
+  const DrawState::NamedObject* const named =
+      state != nullptr ? state->find_object(first, last, size, hash) : nullptr;
+  if (named == nullptr || named->kind != ResourceKind::sampled_image || view == nullptr)
+    return false;
+  ErasedObject& held = state->retained(*named);
+  if (held.words[0] == 0) return false;  // A default is the layout's to hold.
+  add_ref(view);
+  release(handle_as<WGPUTextureView>(std::exchange(held.words[0], erase_handle(view))));
+  state->replace(*named, {{erase_handle(view)}});
+  return true;
+}
+
 void Commands::vertex_buffer(std::uint32_t slot, const Buffer& range) {
   set_buffer(recording_, vertex_buffer_slot(slot), range, 0);
 }

@@ -25,6 +25,7 @@ DeviceTraits traits_of(const Device& device) {
           .size_multiple = 4,
           .binds_empty_arrays = false,
           .bytes_worth_a_copy = bytes_worth_a_call,
+          .copies_worth_a_scatter = 64,
           .copies_pages = true,
           .counts_references = true,
           .uses_whole_groups = true,
