@@ -34,7 +34,7 @@ void frames(const Context& context, ferry::FrameNumber number, WGPUCommandEncode
 
 void culling(const Context& context, const std::string& wgsl) {
   auto culler = context.program(ferry::DrawnBy::ferry, wgsl, {ferry::per_frame<Camera>("camera")},
-      {storage_array<Object>("objects", ferry::Frequency::per_frame),
+      {block_rows<Object>("objects", ferry::Frequency::per_frame),
        storage_array<ferry::ListedDraw>("listed", ferry::Frequency::per_frame),
        picked_draws("visible", ferry::Frequency::per_frame)});
 }

@@ -320,6 +320,10 @@ Result<void> DrawListState::compile() {
   for (const std::uint32_t place : changed) {
     if (auto done = write_place(place); !done) return done;
   }
+  // A shader may be given the list while it is empty, and skips an erased draw.
+  if (const ListedDraw none{};
+      draws->rows.extent() == 0 && !table->backend().traits.binds_empty_arrays)
+    draws->rows.put(0, &none);
   std::uint32_t follower = 0;
   for (const std::uint32_t place : changed) {
     find_breaks(place);

@@ -134,7 +134,8 @@ Result<void> TableFormat::check_fits(const Resource& resource, std::string_view 
   return fail(ErrorCode::type_mismatch, to_string(resource), " has ", to_string(**array),
               " with a stride of ", (*array)->stride, ", but table '", table, "' has rows of ",
               to_string(row), " with a stride of ", stride,
-              (*array)->stride == stride ? " and other members" : "");
+              (*array)->stride == stride ? " and other members" : "",
+              ". A block's rows are std140 in GLSL, and block_rows() on WebGPU");
 }
 
 Result<void> check_array_length(const DeviceTraits& traits, const ShaderType& block,

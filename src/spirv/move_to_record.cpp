@@ -64,6 +64,7 @@ class RecordMover {
     }
     records_ = editor_.storage_array(record, array_.layout.stride, array_.layout.slot, array_.name);
     std::vector<Id> copies;
+    copies.reserve(words.size());
     for (std::uint32_t i = 0; i < words.size(); ++i)
       copies.push_back(load_word(first_word + i, words[i].name));
     return copies;

@@ -49,14 +49,15 @@ TEST_P(Stored, ServeEveryPassAndAreWrittenOnce) {
 
 TEST(StoredValues, MayBeRuntimeArraysOrOfBlocksThatAreBound) {
   Rig rig;
+  const std::string declarations = object_block + joints_block + surface_block;
   for (const Frequency frequency : {Frequency::per_draw, Frequency::per_frame}) {
     std::vector blocks{per_draw<Object>("object"), per_draw<Joints>(Slot{1, 1}),
                        per_frame<Surface>("surface")};
     blocks[1].frequency = frequency;
     std::vector<std::string> values = joints_values;
     values.emplace_back("surface.tint");
-    const Pipeline pipeline = rig.pipeline(
-        rig.program({object_block + joints_block + surface_block, "object.row", values}, blocks));
+    const Pipeline pipeline =
+        rig.pipeline(rig.program({declarations, "object.row", values}, blocks));
     const std::vector<Picture> pictures = rig.shoot([&](Shot& shot) {
       pipeline.use_in(shot.pass());
       const std::array joints{shot.pass().store(joints_of(0, 1000)),

@@ -198,7 +198,7 @@ TEST_P(Lists, HoldTheirOwnPipelinesAndBuffers) {
 constexpr const char* culling_wgsl = R"(
 @compute @workgroup_size(64) fn cull(@builtin(global_invocation_id) at: vec3u) {
   if (at.x < arrayLength(&listed) && listed[at.x].instances != 0 &&
-      listed[at.x].row % 4 == camera().id) {
+      objects_at(listed[at.x].row).row % 4 == camera().id) {
     visible.draws[atomicAdd(&visible.count, 1u)] = listed[at.x];
   }
 })";
@@ -217,6 +217,7 @@ class Culling : public testing::Test {
   void cull_and_draw(Shot& shot, std::uint32_t remainder, std::uint32_t camera) {
     shot.compute(culler, [&](webgpu::Recorder& pass) {
       pass.bind("listed", list);
+      pass.bind("objects", *family.table);
       pass.dispatch_into(visible, "visible", {2}, Camera{remainder});
     });
     shot.batch(family.pipelines[0], [&](webgpu::Batch& batch) {
@@ -230,7 +231,8 @@ class Culling : public testing::Test {
   const wgpu::Owned<WGPUTextureView> map = rig.texture(10);
   const Pipeline culler = rig.pipeline(
       rig.context.program(DrawnBy::ferry, culling_wgsl, {per_frame<Camera>("camera")},
-                          {webgpu::storage_array<ListedDraw>("listed", Frequency::per_frame),
+                          {webgpu::block_rows<Object>("objects", Frequency::per_frame),
+                           webgpu::storage_array<ListedDraw>("listed", Frequency::per_frame),
                            webgpu::picked_draws("visible", Frequency::per_frame)}));
   DrawList list = value_of(rig.context.draw_list(family.program(), *family.table));
   GpuDrawList visible = value_of(rig.context.gpu_draw_list(list));
@@ -255,6 +257,54 @@ TEST_F(Culling, EachDispatchOfASubmitPicksItsOwnDraws) {
     if (frame == 3) buffers = rig.context.statistics().buffers;
   }
   EXPECT_EQ(rig.context.statistics().buffers, buffers);
+}
+
+TEST_F(Culling, AnEmptyListDrawsNothing) {
+  list = value_of(rig.context.draw_list(family.program(), *family.table));
+  visible = value_of(rig.context.gpu_draw_list(list));
+  Shot shot(rig);
+  shot.upload(list);
+  cull_and_draw(shot, 0, 1);
+  EXPECT_EQ(shot.submit().column(100), Words(100));
+}
+
+/// As a uniform it takes 80 bytes, and in a storage array 20.
+struct Sprite {
+  std::uint32_t row;
+  std::array<std::uint32_t, 3> steps;
+  bool is_lit;
+};
+FERRY_FIELDS(Sprite, row, steps, is_lit);
+
+TEST(BlockRows, AShaderReadsAndWritesTheRowsThatAreDrawn) {
+  Rig rig;
+  const Pipeline drawing =
+      rig.pipeline({"sprite(draw).row", {"sprite(draw).steps[1]", "u32(sprite(draw).is_lit)"}},
+                   {per_draw<Sprite>("sprite")});
+  const Pipeline moving = rig.pipeline(rig.context.program(
+      DrawnBy::ferry, R"(
+@compute @workgroup_size(1) fn step_on(@builtin(global_invocation_id) at: vec3u) {
+  let before = sprites_at(at.x);
+  sprites[at.x].value.steps[1].value = before.steps[0] + before.steps[2];
+  sprites[at.x].value.is_lit = u32(!before.is_lit);
+})",
+      {},
+      {webgpu::block_rows<Sprite>("sprites", Frequency::per_frame, webgpu::Access::read_write)}));
+  auto table = value_of(rig.context.table<Sprite>(drawing.program, "sprite"));
+  const std::array rows{value_of(table.insert({0, {1, 2, 30}, false})),
+                        value_of(table.insert({1, {4, 5, 60}, true}))};
+  Shot shot(rig);
+  shot.upload(table);
+  shot.compute(moving, [&](webgpu::Recorder& pass) {
+    pass.bind("sprites", table);
+    pass.dispatch({2});
+  });
+  shot.batch(drawing, [&](webgpu::Batch& batch) {
+    for (const RowHandle row : rows) batch.draw(points(2), table[row]);
+  });
+  const Picture picture = shot.submit();
+  EXPECT_EQ(picture.row(0, 2), (Words{31, 1}));
+  EXPECT_EQ(picture.row(1, 2), (Words{64, 0}));
 }
 
 TEST_F(Culling, MaterialsWithOtherTexturesAreRefused) {

@@ -137,6 +137,24 @@ TEST_P(Merging, LongRowsOfRecordsArriveHoweverTheyAreInterrupted) {
   }
 }
 
+TEST_P(Merging, AnyOrderHoldsThePipelinesAndBuffersThatItSetsLate) {
+  const Pipeline first = rig.pipeline(object_probe, {per_draw<Object>("object", route())});
+  Shot shot(rig);
+  value_of(shot.pass([&](webgpu::Recorder& pass) {
+    pass.batch(Order::any, [&](webgpu::Batch& batch) {
+      for (std::uint32_t i = 0; i < 6; ++i) {
+        const Words indices{0};
+        rig.pipeline(first.program).use_in(batch);
+        batch.index_buffer(
+            {rig.device.upload(WGPUBufferUsage_Index, std::as_bytes(std::span(indices))).get()},
+            WGPUIndexFormat_Uint32);
+        batch.draw(Mesh::indexed(1), Object{i, 10 + i});
+      }
+    });
+  }));
+  EXPECT_EQ(shot.submit().column(6), sequence(10, 6));
+}
+
 TEST_P(Merging, DrawsStoredValuesInSeveralPasses) {
   const Pipeline pipeline = rig.pipeline(object_probe, {per_draw<Object>("object", route())});
   std::vector<Object> objects;

@@ -95,7 +95,7 @@ class BasicRecorder : public Commands {
   /// and so merge as if you had sorted them. The result depends only on the calls, and the draws of
   /// one group keep their order. None moves across flush(), prepare(), a dispatch or a batch
   /// within, or across the first call that gives a buffer or a dynamic state which earlier draws
-  /// took from before the batch. Your pipelines and buffers must live until the batch ends.
+  /// took from before the batch.
   template <class Body>
   void batch(Order order, Body&& body) {
     BasicBatch<Commands> scope(this->recording_, order);

@@ -22,8 +22,9 @@ struct ResourceDeclaration {
   /// A storage buffer has one of these two.
   Type element = {};
   std::string wgsl_type = {};
-  /// Whether an atomic count precedes the elements.
-  bool is_counted = false;
+  /// How the elements lie: as in storage_array(), block_rows() or picked_draws().
+  enum class Form : std::uint8_t { packed, block_rows, counted };
+  Form form = Form::packed;
 };
 
 /// `var name: texture_2d<f32>`, or the texture of another sample type and dimension.
@@ -43,7 +44,8 @@ ResourceDeclaration storage_texture(
     WGPUTextureViewDimension dimension = WGPUTextureViewDimension_2D);
 
 /// The most that any program gets. One whose vertex stage uses the buffer gets `read`, as WebGPU
-/// demands, and so does one that never writes to a storage_array().
+/// demands, and so does one that never writes to a storage_array(). All programs of a layout() get
+/// the most, so declare a second array to read a table in a pass that also draws its rows.
 enum class Access : std::uint8_t { read, read_write };
 
 /// `var<storage, access> name: wgsl_type`, for a Buffer of yours. The type may be one that your
@@ -63,10 +65,22 @@ ResourceDeclaration storage_array(std::string name, Frequency frequency,
   return storage_array(std::move(name), frequency, Type(host_type<T>), access);
 }
 
+/// The same for a Table that was made for a block on the batch route, whose rows are padded as a
+/// uniform is. `name_at(index)` gives a row as a T. To write one, assign to `name[index].value` or
+/// its members, among which a bool is a u32 and a small element of an array has a `value` too.
+ResourceDeclaration block_rows(std::string name, Frequency frequency, Type row,
+                               Access access = Access::read);
+template <class T>
+ResourceDeclaration block_rows(std::string name, Frequency frequency,
+                               Access access = Access::read) {
+  return block_rows(std::move(name), frequency, Type(host_type<T>), access);
+}
+
 /// `var<storage, read_write> name: { count: atomic<u32>, draws: array<ListedDraw> }`, for
 /// Recorder::dispatch_into(). The list to pick from is a `storage_array<ListedDraw>`:
 ///
-///     if (i < arrayLength(&listed) && listed[i].instances != 0 && in_view(objects[listed[i].row]))
+///     if (i < arrayLength(&listed) && listed[i].instances != 0 &&
+///     in_view(objects_at(listed[i].row)))
 ///     {
 ///       visible.draws[atomicAdd(&visible.count, 1u)] = listed[i];
 ///     }

@@ -4,27 +4,16 @@
 
 namespace ferry::webgpu {
 
-void Encoder::hold(StateSlot slot, WGPUBuffer buffer) {
-  constexpr std::size_t most_slots = 64;
-  const auto at = static_cast<std::size_t>(slot);
-  if (at >= most_slots) return;
-  if (at >= buffers_.size()) buffers_.resize(at + 1);
-  buffers_[at] = Ref<WGPUBuffer>::share(buffer);
-}
-
 void Encoder::set_state(StateSlot slot, const StateValue& value) {
   WGPUBuffer buffer = handle_as<WGPUBuffer>(value[0]);
   switch (slot) {
     case StateSlot::pipeline:
-      if (render == nullptr) {
-        compute_pipeline_ =
-            Ref<WGPUComputePipeline>::share(handle_as<WGPUComputePipeline>(value[0]));
-        return wgpuComputePassEncoderSetPipeline(compute, compute_pipeline_.get());
-      }
-      render_pipeline_ = Ref<WGPURenderPipeline>::share(handle_as<WGPURenderPipeline>(value[0]));
-      return wgpuRenderPassEncoderSetPipeline(render, render_pipeline_.get());
+      if (render == nullptr)
+        return wgpuComputePassEncoderSetPipeline(compute, handle_as<WGPUComputePipeline>(value[0]));
+      hold(handle_as<WGPURenderPipeline>(value[0]));
+      return wgpuRenderPassEncoderSetPipeline(render, handle_as<WGPURenderPipeline>(value[0]));
     case StateSlot::index_buffer:
-      hold(slot, buffer);
+      hold(buffer);
       return wgpuRenderPassEncoderSetIndexBuffer(
           render, buffer, static_cast<WGPUIndexFormat>(value[1] >> index_format_shift),
           value[1] & ((std::uint64_t{1} << index_format_shift) - 1), value[2]);
@@ -40,7 +29,7 @@ void Encoder::set_state(StateSlot slot, const StateValue& value) {
       return wgpuRenderPassEncoderSetStencilReference(render, static_cast<std::uint32_t>(value[0]));
     default:
       assert(slot >= StateSlot::first_vertex_buffer);
-      hold(slot, buffer);
+      hold(buffer);
       return wgpuRenderPassEncoderSetVertexBuffer(render, vertex_buffer_of(slot), buffer, value[1],
                                                   value[2]);
   }
@@ -100,9 +89,8 @@ void Encoder::end() {
   render = nullptr;
   compute = nullptr;
   copies = nullptr;
-  render_pipeline_ = {};
-  compute_pipeline_ = {};
-  buffers_.clear();
+  if (!held_.empty()) recently_held_ = {};
+  held_.clear();
 }
 
 }  // namespace ferry::webgpu

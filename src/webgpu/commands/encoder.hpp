@@ -1,5 +1,8 @@
 #pragma once
 
+#include <array>
+#include <utility>
+#include <variant>
 #include <vector>
 
 #include "webgpu/memory/buffer_memory.hpp"
@@ -32,20 +35,27 @@ class Encoder final : public CommandEncoder {
   }
   void end() override;
 
+  /// Keeps a reference until end(). A batch compares handles, and one of any order sets them late.
+  template <class WgpuHandle>
+  void hold(WgpuHandle object) {
+    constexpr std::uint64_t spread = 0x9e3779b97f4a7c15;
+    const void*& recent = recently_held_[erase_handle(object) * spread >> 54];
+    if (object != nullptr && std::exchange(recent, object) != object)
+      held_.emplace_back(Ref<WgpuHandle>::share(object));
+  }
+
   /// One of these is set from the start of a recorder to end().
   WGPURenderPassEncoder render = nullptr;
   WGPUComputePassEncoder compute = nullptr;
   WGPUCommandEncoder copies = nullptr;
 
  private:
-  void hold(StateSlot slot, WGPUBuffer buffer);
-
   BufferMemory& memory_;
   Scatter& scatter_;
-  /// A batch compares handles, so no other object may come to have those that were set last.
-  Ref<WGPURenderPipeline> render_pipeline_;
-  Ref<WGPUComputePipeline> compute_pipeline_;
-  std::vector<Ref<WGPUBuffer>> buffers_;
+  std::vector<std::variant<Ref<WGPUBuffer>, Ref<WGPURenderPipeline>, Ref<WGPUComputePipeline>>>
+      held_;
+  /// Some of those, each at a place that its address picks.
+  std::array<const void*, 1024> recently_held_{};
 };
 
 /// An index buffer's format shares a word with its offset.

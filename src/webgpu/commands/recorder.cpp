@@ -26,8 +26,10 @@ bool renders(Recording* recording) {
   return encoder.render != nullptr || recording->stop(encoder.check_renders().error());
 }
 
-void use_program(Recording& recording, const Program& program, const void* pipeline,
-                 bool computes) {
+template <class Pipeline>
+void use_program(Recording& recording, const Program& program, Pipeline pipeline) {
+  constexpr bool computes = std::is_same_v<Pipeline, WGPUComputePipeline>;
+  encoder_of(recording).hold(pipeline);
   const auto& layout = detail::Access::layout(program);
   const ProgramPlan* plan = detail::Access::plan(program);
   if (layout && plan->use.computes != computes) {
@@ -70,6 +72,7 @@ void set_buffer(Recording* recording, StateSlot slot, const Buffer& range, std::
         ErrorCode::invalid_argument, "the ", slot == StateSlot::index_buffer ? "index" : "vertex",
         range.buffer == nullptr ? " buffer is null" : " buffer's offset is past its end"));
   }
+  encoder_of(*recording).hold(range.buffer);
   recording->set_state(slot, state_of(range, format));
 }
 
@@ -98,11 +101,11 @@ void Commands::draw_with(const DrawList& list,
 }
 
 void Commands::use(const Program& program, WGPURenderPipeline pipeline) {
-  if (recording_ != nullptr) use_program(*recording_, program, pipeline, false);
+  if (recording_ != nullptr) use_program(*recording_, program, pipeline);
 }
 
 void Commands::use(const Program& program, WGPUComputePipeline pipeline) {
-  if (recording_ != nullptr) use_program(*recording_, program, pipeline, true);
+  if (recording_ != nullptr) use_program(*recording_, program, pipeline);
 }
 
 void Commands::bind(const Address& where, const HostObject& object) {

@@ -7,6 +7,7 @@
 #include <map>
 #include <numeric>
 
+#include "align.hpp"
 #include "message.hpp"
 #include "plan/program_layout.hpp"
 #include "wgsl/names.hpp"
@@ -25,6 +26,19 @@ Result<ResourceKind> resource_kind(const WGPUBindGroupLayoutEntry& layout) {
   return fail(ErrorCode::invalid_argument, "it is no texture, sampler or storage buffer");
 }
 
+/// A storage block that is one runtime array of uniform blocks of `type`.
+Result<ShaderType> array_of_blocks(const HostType& type) {
+  if (ends_in_sequence(type))
+    return fail(ErrorCode::unsupported, "a row can't have a runtime array");
+  auto row = block_of(type, Packing::wgsl_uniform);
+  if (!row) return row;
+  ShaderType array{.kind = ShaderType::Kind::array, .stride = align_up(row->size(), 16)};
+  array.members.push_back({{}, 0, *std::move(row)});
+  ShaderType block{.kind = ShaderType::Kind::structure};
+  block.members.push_back({{"value"}, 0, std::move(array)});
+  return block;
+}
+
 Result<Resource> describe(const Declared& declared) {
   Resource resource{.names = {declared.name}};
   if (declared.resource) {
@@ -41,13 +55,15 @@ Result<Resource> describe(const Declared& declared) {
   }
   const HostType array{.kind = HostType::Kind::sequence, .element = declared.type.get()};
   const bool uniform = resource.kind == ResourceKind::uniform_block;
-  auto block = declared.resource
+  auto block = declared.resource && declared.resource->form == Form::block_rows
+                   ? array_of_blocks(*declared.type)
+               : declared.resource
                    ? block_of(array, wgsl::storage_array_packing(*declared.type))
                    : block_of(*declared.type,
                               uniform ? Packing::wgsl_uniform : Packing::wgsl_storage_vectors);
   if (!block) return block.error();
   resource.block = *std::move(block);
-  if (declared.resource && declared.resource->is_counted) {
+  if (declared.resource && declared.resource->form == Form::counted) {
     std::vector<ShaderMember>& members = resource.block->members;
     members.back().offset =
         std::max(footprint(*declared.type, Packing::wgsl_storage).alignment, 4U);
@@ -123,6 +139,8 @@ void add_accessors(FamilySource& family) {
     Declared& block = family.declared[i];
     const bool is_own_array = !block.resource && block.frequency == Frequency::per_draw &&
                               block.type->kind == HostType::Kind::sequence;
+    if (block.resource && block.resource->form == Form::block_rows && block.type)
+      block.accessors = {{block.name + "_at", block.type.get()}};
     if (family.all.resources[i].kind != ResourceKind::uniform_block && !is_own_array) continue;
     block.accessors = wgsl::Accessor::all_of(block.name, *block.type);
     std::erase_if(block.accessors, [&](const wgsl::Accessor& accessor) {

@@ -14,6 +14,8 @@
 
 namespace ferry::webgpu {
 
+using Form = ResourceDeclaration::Form;
+
 /// One declaration: a block, or else a resource of the host's.
 struct Declared {
   std::string name;
@@ -21,7 +23,7 @@ struct Declared {
   /// A block's, or a storage array's element.
   OwnedType type = nullptr;
   std::optional<ResourceDeclaration> resource = {};
-  /// Those of a uniform block, or of a per-draw block that is just a sequence.
+  /// Those of a uniform block, of a per-draw block that is just a sequence, or of block_rows().
   std::vector<wgsl::Accessor> accessors = {};
 };
 

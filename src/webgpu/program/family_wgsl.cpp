@@ -129,6 +129,19 @@ class Writer {
     return code;
   }
 
+  std::string block_rows(std::uint32_t index, std::string_view space) {
+    const auto& [name, frequency, type, unused, accessors] = family_.source.declared[index];
+    const Resource& resource = family_.schema.resources()[index];
+    const std::string row = "ferry_row_of_" + name;
+    std::string code = text("struct ", row, " { @size(", resource.block->members[0].type.stride,
+                            ") value: ", types_.stored(*type, Packing::wgsl_uniform), " }\n",
+                            variable(resource.slot, space, name, text("array<", row, ">")));
+    // The row's index takes the place of a draw's.
+    if (program_.calls(accessors.front(), program_.reach))
+      code += accessors.front().wgsl(types_, true, name + "[ferry_draw].value");
+    return code;
+  }
+
   Result<std::string> resource(std::uint32_t index) {
     const ResourceDeclaration& declared = *family_.source.declared[index].resource;
     const Resource& resource = family_.schema.resources()[index];
@@ -140,9 +153,10 @@ class Writer {
       const char* const space =
           family_.binds_writable(program_, index) ? "<storage, read_write>" : "<storage, read>";
       if (!element) return of_type(declared.wgsl_type, space);
+      if (declared.form == Form::block_rows) return block_rows(index, space);
       const std::string array =
           text("array<", types_.stored(*element, wgsl::storage_array_packing(*element)), ">");
-      if (!declared.is_counted) return of_type(array, space);
+      if (declared.form != Form::counted) return of_type(array, space);
       const std::string counted = "ferry_counted_" + declared.name;
       return text("struct ", counted, " { count: atomic<u32>, draws: ", array, " }\n",
                   of_type(counted, space));

@@ -40,10 +40,17 @@ ResourceDeclaration storage_array(std::string name, Frequency frequency, Type el
   return declaration;
 }
 
+ResourceDeclaration block_rows(std::string name, Frequency frequency, Type row, Access access) {
+  ResourceDeclaration declaration =
+      storage_array(std::move(name), frequency, std::move(row), access);
+  declaration.form = ResourceDeclaration::Form::block_rows;
+  return declaration;
+}
+
 ResourceDeclaration picked_draws(std::string name, Frequency frequency) {
   ResourceDeclaration declaration =
       storage_array<ListedDraw>(std::move(name), frequency, Access::read_write);
-  declaration.is_counted = true;
+  declaration.form = ResourceDeclaration::Form::counted;
   return declaration;
 }
 

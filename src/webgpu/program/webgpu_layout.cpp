@@ -60,7 +60,7 @@ bool WebGpuLayout::writes(const ProgramSource& program, std::size_t resource) co
       (program.uses[resource] & mask_of(Stage::vertex)) != 0)
     return false;
   // A type of the host's may hold atomics, which need write access even to be declared.
-  return buffer->element.empty() || buffer->is_counted ||
+  return buffer->element.empty() || buffer->form == Form::counted ||
          program.reach.writes.contains(buffer->name);
 }
 
