@@ -62,7 +62,7 @@ TEST(RuntimeArrays, ReachBothSidesOfAReloadThatGrewTheLayout) {
     for (std::uint32_t i = 0; i < 3; ++i) {
       old.use_in(batch);
       batch.set(joints_of(10 * i, 1 + i));
-      batch.set(material);
+      if (i == 0) batch.set(material);
       batch.draw(triangle, numbered(2 * i));
       grown.use_in(batch);
       batch.draw(triangle, numbered(2 * i + 1));
