@@ -297,6 +297,7 @@ void ProgramLayout::plan_fields(ProgramPlan& plan) const {
              .is_in_row = is_in_row,
              .set_type = schema.block_id(type, Schema::Use::set) == id ? id_of(type) : no_type,
              .type = id_of(type),
+             // No id has the inverted key, so Bytes never take a pooled field.
              .key = is_pooled ? ~declared.key : declared.key};
     if (!declared.name.empty() && declared.name.size() <= detail::NameKey::longest_whole &&
         schema.resource_id(declared.name) == declared.resource)
@@ -376,6 +377,13 @@ std::optional<Frequency> ProgramLayout::frequency_of(std::uint32_t resource) con
       rarest = std::min(rarest.value_or(block.frequency), block.frequency);
   }
   return rarest;
+}
+
+Slot ProgramLayout::free_slot_after(Slot slot) const {
+  do {
+    ++slot.binding;
+  } while (schema.all().find(slot) != nullptr);
+  return slot;
 }
 
 std::uint32_t ProgramLayout::row_size() const {

@@ -300,6 +300,9 @@ class ProgramLayout {
   /// Whether the material table's array has the texture at `slot`.
   [[nodiscard]] bool is_in_array(Slot slot) const;
 
+  /// The next binding of that set which no resource has, for a buffer of the batch route.
+  [[nodiscard]] Slot free_slot_after(Slot slot) const;
+
   /// Bytes of a row up to the end of its last block.
   [[nodiscard]] std::uint32_t row_size() const;
   [[nodiscard]] std::uint32_t row_textures() const;

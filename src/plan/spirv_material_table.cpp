@@ -211,22 +211,17 @@ void SpirvLayout::place_batch_buffers() {
   std::erase_if(recorded,
                 [&](Slot slot) { return all.find(slot)->kind == ResourceKind::storage_block; });
   RecordLayout& record = layout_.record.emplace(lay_out_beside_host(recorded));
-  Slot free = record.slot;
-  const auto next_free = [&] {
-    do {
-      ++free.binding;
-    } while (all.find(free) != nullptr);
-    return free;
-  };
   const auto keeps_the_slot = [&](const std::optional<BlockRoute>& fallback) {
     return fallback && fallback->slot == record.slot;
   };
-  if (std::ranges::any_of(layout_.fallbacks, keeps_the_slot)) record.slot = next_free();
+  if (std::ranges::any_of(layout_.fallbacks, keeps_the_slot))
+    record.slot = layout_.free_slot_after(record.slot);
   if (tabled.empty() && !array_) return;
-  MaterialTableLayout& table = layout_.material_layout.emplace(MaterialTableLayout{
-      next_free(), tabled.empty() ? RecordLayout{} : lay_out_record(all, tabled)});
+  MaterialTableLayout& table = layout_.material_layout.emplace(
+      MaterialTableLayout{layout_.free_slot_after(record.slot),
+                          tabled.empty() ? RecordLayout{} : lay_out_record(all, tabled)});
   if (array_) add_texture_array(all, *array_, table);
-  table.rows.slot = next_free();
+  table.rows.slot = layout_.free_slot_after(table.links);
   table.rows.stride = align_up(table.rows.stride, target_.row_alignment);
 }
 

@@ -60,8 +60,6 @@ class DrawSorter final : public CommandEncoder {
   void draw(detail::PackedMesh mesh, std::uint32_t first_instance,
             std::uint32_t instances) override;
   /// These two drain it.
-  void draw_indirect(const IndirectDraws& /*draws*/) override { assert(false); }
-  void fill_with_zeros(const Page& /*page*/, std::uint32_t /*size*/) override { assert(false); }
   void dispatch(const Groups& groups) override;
   void copy(const Page& from, const Page& to, std::span<const CopyRegion> regions) override;
 

@@ -55,13 +55,12 @@ bool DrawState::apply_groups() {
     }
     BoundGroup& bound = bound_[number];
     // An offset that the program does not read would keep equal groups apart in a sorted batch.
-    const std::uint32_t offset = use.reads_a_block ? own->offset : 0;
+    const std::uint32_t offset = use.reads_a_block || group.dynamic_count > 1 ? own->offset : 0;
     if (bound.owner != nullptr && bound.group == &group &&
         (!use.reads_a_block || bound.offset == offset) &&
         own->binds_like(bound.owner->groups[group.index], use))
       continue;
     bound = {nullptr, material_, &group, own->handle, offset, own->hash};
-    if (group.dynamic_count > 1) bound.offset = own->offset;
     const std::uint32_t* offsets =
         group.dynamic_count > 1 ? own->contents->offsets.data() : &bound.offset;
     queue_.bind_group(number, own->handle, offsets, group.dynamic_count,

@@ -151,9 +151,7 @@ class CommandEncoder {
   }
   virtual void draw(detail::PackedMesh mesh, std::uint32_t first_instance,
                     std::uint32_t instances) = 0;
-  virtual void draw_indirect(const IndirectDraws& draws) = 0;
   virtual void dispatch(const Groups& groups) = 0;
-  virtual void fill_with_zeros(const Page& page, std::uint32_t size) = 0;
   virtual void copy(const Page& from, const Page& to, std::span<const CopyRegion> regions) = 0;
   /// Orders all accesses of the work `before` with all of that `after`, if the API does not.
   virtual void barrier(Work /*before*/, Work /*after*/) {}
@@ -175,6 +173,8 @@ class CommandEncoder {
   }
   /// Whether the driver would get an indirect draw right, in the state that was recorded.
   [[nodiscard]] virtual bool can_draw_indirect(Mesh::Source /*source*/) const { return true; }
+  virtual void draw_indirect(const IndirectDraws& /*draws*/) { assert(false); }
+  virtual void fill_with_zeros(const Page& /*page*/, std::uint32_t /*size*/) { assert(false); }
 };
 
 /// Something that a FrameContext keeps from frame to frame.

@@ -254,7 +254,8 @@ Result<std::uint64_t> TableState::stage(const Uploaded& next, bool all, UploadCo
   std::vector<Span>& runs = context.runs;
   runs.clear();
   if (all) runs.push_back({0, rows.extent()});
-  for (const std::uint32_t row : all ? std::span<const std::uint32_t>() : rows.changed.sorted()) {
+  const auto changed = all ? std::span<const std::uint32_t>() : rows.changed.sorted();
+  for (const std::uint32_t row : changed) {
     if (runs.empty() || runs.back().end != row) runs.push_back({row, row});
     ++runs.back().end;
   }
@@ -268,7 +269,7 @@ Result<std::uint64_t> TableState::stage(const Uploaded& next, bool all, UploadCo
 
   context.copies.clear();
   context.scatters.clear();
-  auto bytes = scatters ? stage_scattered(format, context) : stage_runs(format, context);
+  auto bytes = scatters ? stage_scattered(format, changed, context) : stage_runs(format, context);
   if (!bytes) return bytes;
   // If this failed only when the recorder ends, the table would keep the garbage that was copied.
   if (auto sent = context.staging.publish(); !sent) return sent.error();
@@ -276,13 +277,13 @@ Result<std::uint64_t> TableState::stage(const Uploaded& next, bool all, UploadCo
 }
 
 Result<std::uint64_t> TableState::stage_scattered(const TableFormat& format,
-                                                  UploadContext& context) {
+                                                  std::span<const std::uint32_t> changed,
+                                                  UploadContext& context) const {
   const std::uint32_t row_bytes = format.stride + std::uint32_t{sizeof(std::uint32_t)};
   const std::uint32_t piece_bytes = std::min(
       {context.piece_bytes, ScatteredRows::most_bytes, backend().limits.storage.max_range});
   const std::size_t most = std::max(
       (piece_bytes - std::min<std::uint32_t>(piece_bytes, sizeof(ScatteredRows))) / row_bytes, 1U);
-  const std::span<const std::uint32_t> changed = rows.changed.sorted();
   for (std::size_t done = 0; done < changed.size(); done += most) {
     const std::span<const std::uint32_t> part =
         changed.subspan(done, std::min(most, changed.size() - done));

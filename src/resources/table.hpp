@@ -180,7 +180,9 @@ class TableState {
   Result<void> write_directly(const Page& page, const TableFormat& format);
   Result<std::uint64_t> stage(const Uploaded& next, bool all, UploadContext& context);
   Result<std::uint64_t> stage_runs(const TableFormat& format, UploadContext& context) const;
-  Result<std::uint64_t> stage_scattered(const TableFormat& format, UploadContext& context);
+  Result<std::uint64_t> stage_scattered(const TableFormat& format,
+                                        std::span<const std::uint32_t> changed,
+                                        UploadContext& context) const;
   Result<void> record_copies(const Uploaded& next, UploadContext& context) const;
   void record_moves(const Uploaded& next, UploadContext& context) const;
 

@@ -39,6 +39,17 @@ Result<ShaderType> array_of_blocks(const HostType& type) {
   return block;
 }
 
+/// The storage block of one of the host's arrays.
+Result<ShaderType> array_block(const HostType& element, Form form) {
+  if (form == Form::block_rows) return array_of_blocks(element);
+  auto block = block_of({.kind = HostType::Kind::sequence, .element = &element},
+                        wgsl::storage_array_packing(element));
+  if (!block || form != Form::counted) return block;
+  block->members.back().offset = std::max(footprint(element, Packing::wgsl_storage).alignment, 4U);
+  block->members.insert(block->members.begin(), {{"count"}, 0, {.scalar = Scalar::u32}});
+  return block;
+}
+
 Result<Resource> describe(const Declared& declared) {
   Resource resource{.names = {declared.name}};
   if (declared.resource) {
@@ -53,22 +64,13 @@ Result<Resource> describe(const Declared& declared) {
   } else if (ends_in_sequence(*declared.type)) {
     resource.kind = ResourceKind::storage_block;
   }
-  const HostType array{.kind = HostType::Kind::sequence, .element = declared.type.get()};
   const bool uniform = resource.kind == ResourceKind::uniform_block;
-  auto block = declared.resource && declared.resource->form == Form::block_rows
-                   ? array_of_blocks(*declared.type)
-               : declared.resource
-                   ? block_of(array, wgsl::storage_array_packing(*declared.type))
+  auto block = declared.resource
+                   ? array_block(*declared.type, declared.resource->form)
                    : block_of(*declared.type,
                               uniform ? Packing::wgsl_uniform : Packing::wgsl_storage_vectors);
   if (!block) return block.error();
   resource.block = *std::move(block);
-  if (declared.resource && declared.resource->form == Form::counted) {
-    std::vector<ShaderMember>& members = resource.block->members;
-    members.back().offset =
-        std::max(footprint(*declared.type, Packing::wgsl_storage).alignment, 4U);
-    members.insert(members.begin(), {{"count"}, 0, {.scalar = Scalar::u32}});
-  }
   return resource;
 }
 

@@ -197,9 +197,8 @@ void WebGpuLayout::lay_out_records(std::span<const Slot> recorded) {
   const auto is_given = [](const std::optional<BlockRoute>& fallback) {
     return fallback.has_value();
   };
-  while ((pooled != 0 || std::ranges::any_of(fallbacks, is_given)) &&
-         schema.all().find(record->slot) != nullptr)
-    ++record->slot.binding;
+  if (pooled != 0 || std::ranges::any_of(fallbacks, is_given))
+    record->slot = free_slot_after(record->slot);
   const std::uint32_t chunk_bytes = device().chunk_bytes;
   if (chunk_bytes == 0) return;
   // Each chunk must start at an aligned offset.
@@ -212,16 +211,9 @@ void WebGpuLayout::lay_out_records(std::span<const Slot> recorded) {
 
 // Its two buffers are in the records' group, so that a material's own group never names them.
 void WebGpuLayout::lay_out_material_table(std::span<const Slot> tabled) {
-  Slot free = record->slot;
-  const auto next_free = [&] {
-    do {
-      ++free.binding;
-    } while (schema.all().find(free) != nullptr);
-    return free;
-  };
   MaterialTableLayout& table = material_layout.emplace(
-      MaterialTableLayout{next_free(), lay_out_record(schema.all(), tabled)});
-  table.rows.slot = next_free();
+      MaterialTableLayout{free_slot_after(record->slot), lay_out_record(schema.all(), tabled)});
+  table.rows.slot = free_slot_after(table.links);
   material_table = std::make_unique<MaterialTable>(
       backend, *this, table, device().limits.storage.max_range / table.rows.stride);
 }
