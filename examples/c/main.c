@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "host.h"
+#include "../host/host.h"
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define TILES_ACROSS 8
@@ -66,7 +66,8 @@ static FerryMaterial* create_material(const FerryLayout* layout, const float tin
 }
 
 int main(int argc, char** argv) {
-  Host host = host_create();
+  struct Host host;
+  host_create(&host, &(struct HostOptions){.side = 256});
   const FerryVkContextInfo device = {.instance = host.instance,
                                      .physical_device = host.gpu,
                                      .device = host.device,
@@ -82,9 +83,10 @@ int main(int argc, char** argv) {
   require(object_id != NULL);
 
   /* Your own create info; ferry fills in the stages and the layout. */
+  const VkGraphicsPipelineCreateInfo pipeline_info = host_pipeline_info(&host);
   VkPipeline pipeline = VK_NULL_HANDLE;
-  require(ferry_vk_create_graphics_pipeline(program, host_pipeline_info(), NULL, &pipeline,
-                                            &error) == FERRY_SUCCESS);
+  require(ferry_vk_create_graphics_pipeline(program, &pipeline_info, NULL, &pipeline, &error) ==
+          FERRY_SUCCESS);
 
   VkCommandBuffer commands = host_begin_pass(&host);
   FerryFrame* frame = ferry_frame_begin(context, 0, -1, &error); /* no frame has finished */
@@ -108,7 +110,8 @@ int main(int argc, char** argv) {
   require(ferry_finish(pass, &counts, &error) == FERRY_SUCCESS); /* then your own submit */
 
   printf("%d draws in %d call\n", (int)counts.draws, (int)counts.draw_calls);
-  const bool saved = host_submit_and_save(&host, argc > 1 ? argv[1] : "tiles.ppm");
+  host_submit(&host);
+  const bool saved = host_save(&host, argc > 1 ? argv[1] : "tiles.ppm");
 
   ferry_recorder_destroy(pass);
   ferry_frame_destroy(frame);

@@ -1,6 +1,5 @@
 // Keeps 16,384 tiles in a table and a draw list, and has a compute shader pick those in view.
-// `culling all` draws the whole list instead, and saves the same picture. The device and the
-// pipelines are those of the quickstart's Host.
+// `culling all` draws the whole list instead, and saves the same picture.
 #include <ferry/ferry.hpp>
 
 #include <glm/ext/matrix_clip_space.hpp>
@@ -9,7 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "../quickstart/host.hpp"
+#include "../host/host.h"
 #include "shaders.hpp"
 
 namespace {
@@ -53,16 +52,20 @@ T must(ferry::Result<T> result) {
   std::exit(1);
 }
 
+/// Adds ferry's wishes to the host's device. Culling needs one of them: an indirect command picks
+/// its table row by its first instance, which is an optional feature.
+VkDeviceCreateInfo add_features(const Host* host, const VkDeviceCreateInfo* info, void* user) {
+  auto& request = *static_cast<std::optional<ferry::vk::DeviceRequest>*>(user);
+  request = must(ferry::vk::DeviceRequest::extend(
+      {host->instance, host->gpu, vkGetInstanceProcAddr, VK_API_VERSION_1_3}, *info));
+  return request->create_info();
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
-  // An indirect command names its record by its first instance, which is an optional feature.
   std::optional<ferry::vk::DeviceRequest> request;
-  Host host([&](const Host& partly_made, const VkDeviceCreateInfo& info) {
-    request = must(ferry::vk::DeviceRequest::extend(
-        {partly_made.instance, partly_made.gpu, vkGetInstanceProcAddr, VK_API_VERSION_1_3}, info));
-    return request->create_info();
-  });
+  ScopedHost host({.extend = add_features, .user = &request});
   const auto context =
       must(ferry::vk::Context::adopt({host.instance, host.gpu, host.device, vkGetInstanceProcAddr,
                                       request->features(), VK_API_VERSION_1_3}));
@@ -73,8 +76,9 @@ int main(int argc, char** argv) {
                            {camera_block, ferry::per_draw<Object>("object")}));
   const auto culler =
       must(context.program(ferry::DrawnBy::ferry, {shaders::cull_comp}, {camera_block}));
-  VkPipeline pipeline = host.own(must(program.create_graphics_pipeline(Host::pipeline_info())));
-  VkPipeline cull_pipeline = host.own(must(culler.create_compute_pipeline()));
+  VkPipeline pipeline =
+      host_own(&host, must(program.create_graphics_pipeline(host_pipeline_info(&host))));
+  VkPipeline cull_pipeline = host_own(&host, must(culler.create_compute_pipeline()));
 
   auto objects = must(context.table<Object>(program, "object"));
   auto all = must(context.draw_list(program, objects));
@@ -88,7 +92,7 @@ int main(int argc, char** argv) {
   const Camera camera = make_camera();
   const bool culls = argc < 2 || std::string_view(argv[1]) != "all";
   for (ferry::FrameNumber frame = 0; frame < 3; ++frame) {
-    auto pass = context.begin_frame(frame, frame - 1).record(host.begin_commands());
+    auto pass = context.begin_frame(frame, frame - 1).record(host_begin_commands(&host));
     pass.upload(all);  // sends only what changed
     if (culls) {
       pass.use(culler, cull_pipeline);
@@ -96,7 +100,7 @@ int main(int argc, char** argv) {
       pass.bind("All", all);
       pass.dispatch_into(visible, "Visible", {(all.extent() + 63) / 64}, camera);
     }
-    host.begin_rendering();
+    host_begin_rendering(&host);
     pass.use(program, pipeline);
     pass.set(camera);
     if (culls) {
@@ -105,10 +109,10 @@ int main(int argc, char** argv) {
       pass.draw(all);
     }
     const ferry::RecordCounts counts = must(pass.finish());
-    host.submit_and_wait();
+    host_submit_and_wait(&host);
 
     std::printf("%d draws in %d call, %d bytes uploaded\n", static_cast<int>(counts.draws),
                 static_cast<int>(counts.draw_calls), static_cast<int>(counts.bytes_uploaded));
   }
-  return host.save(argc > 2 ? argv[2] : "culling.ppm") ? 0 : 1;
+  return host_save(&host, argc > 2 ? argv[2] : "culling.ppm") ? 0 : 1;
 }

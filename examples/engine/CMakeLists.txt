@@ -1,9 +1,12 @@
 cmake_minimum_required(VERSION 3.22)
-project(ferry_engine LANGUAGES CXX)
+project(ferry_engine LANGUAGES C CXX)
 
 # The Vulkan set-up is that of examples/renderer, which brings ferry, volk and VMA.
 if(NOT TARGET renderer)
   add_subdirectory(../renderer renderer EXCLUDE_FROM_ALL)
+endif()
+if(NOT TARGET ferry::vulkan) # a package's targets are seen only in the folder that found it
+  find_package(ferry REQUIRED COMPONENTS vulkan)
 endif()
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
@@ -22,5 +25,5 @@ target_link_libraries(engine_glsl PUBLIC ferry::core
 add_executable(engine main.cpp ferry_renderer.cpp material_file.cpp textures.cpp
   ../renderer/engine.cpp)
 target_link_libraries(engine PRIVATE
-  engine_game engine_glsl ferry::vulkan renderer_volk renderer_vma nlohmann_json::nlohmann_json)
+  engine_game engine_glsl ferry::vulkan renderer_host renderer_vma nlohmann_json::nlohmann_json)
 ferry_embed_shaders(engine NAME shaders SHADERS ../renderer/backdrop.vert ../renderer/colour.frag)

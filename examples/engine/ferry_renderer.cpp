@@ -77,7 +77,7 @@ const gfx::Shader* FerryRenderer::load_shader(const char* defines) {
   if (!succeeded(stages)) return nullptr;
   const auto program = context_.program(layout_, {ferry::DrawnBy::ferry, *stages});
   if (!succeeded(program)) return nullptr;
-  const auto pipeline = program->create_graphics_pipeline(Engine::pipeline_info());
+  const auto pipeline = program->create_graphics_pipeline(host_pipeline_info(&engine_));
   if (!succeeded(pipeline)) return nullptr;
   const std::scoped_lock lock(shaders_mutex_);
   return &shaders_.emplace_back(gfx::Shader{*program, *pipeline});
@@ -117,7 +117,7 @@ void FerryRenderer::edit(gfx::Material& material, const gfx::Parameter& member, 
 gfx::CommandList& FerryRenderer::begin_frame() {
   frame_ = engine_.begin_frame();
   const auto number = static_cast<ferry::FrameNumber>(frame_.number);
-  const auto finished = static_cast<ferry::FrameNumber>(engine_.last_finished());
+  const auto finished = static_cast<ferry::FrameNumber>(host_finished(&engine_));
   pass_ = context_.begin_frame(number, finished).record(frame_.cmd);
   pass_->use(layout_);  // so that set() may come before the first shader
   return *this;
@@ -142,7 +142,7 @@ void FerryRenderer::draw(const gfx::Material& material, const gfx::Parameter& bl
 // After an error the commands still hold every draw that was not skipped, so they are submitted.
 void FerryRenderer::end_frame() {
   succeeded(pass_->finish());
-  engine_.submit(frame_);
+  host_submit(&engine_);
   const ferry::RecordCounts counts = pass_->counts();
   std::printf("frame %d: %d draws in %d calls, %d skipped\n", static_cast<int>(frame_.number),
               static_cast<int>(counts.draws), static_cast<int>(counts.draw_calls),

@@ -22,5 +22,7 @@ int main(int argc, char** argv) {
   }
   Engine engine(game_frames);
   FerryRenderer renderer(engine, argv[1]);
-  return play(renderer, static_cast<std::uint32_t>(permutations)) && engine.save(argv[3]) ? 0 : 1;
+  return play(renderer, static_cast<std::uint32_t>(permutations)) && host_save(&engine, argv[3])
+             ? 0
+             : 1;
 }

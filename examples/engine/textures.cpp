@@ -1,42 +1,8 @@
 #include "textures.hpp"
 
-namespace {
-
-constexpr VkImageSubresourceRange whole_texture{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
-
-void change_layout(VkCommandBuffer cmd, VkImage image, VkImageLayout from, VkImageLayout to) {
-  const VkImageMemoryBarrier barrier{
-      .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-      .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
-      .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
-      .oldLayout = from,
-      .newLayout = to,
-      .image = image,
-      .subresourceRange = whole_texture};
-  vkCmdPipelineBarrier(cmd, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                       0, 0, nullptr, 0, nullptr, 1, &barrier);
-}
-
-/// The family of the engine's one queue.
-std::uint32_t graphics_family(VkPhysicalDevice gpu) {
-  std::uint32_t count = 0;
-  vkGetPhysicalDeviceQueueFamilyProperties(gpu, &count, nullptr);
-  std::vector<VkQueueFamilyProperties> families(count);
-  vkGetPhysicalDeviceQueueFamilyProperties(gpu, &count, families.data());
-  std::uint32_t family = 0;
-  while ((families.at(family).queueFlags & VK_QUEUE_GRAPHICS_BIT) == 0) ++family;
-  return family;
-}
-
-}  // namespace
-
 Textures::Textures(Engine& engine) : engine_(engine) {
-  const VkCommandPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
-                                     .queueFamilyIndex = graphics_family(engine.gpu)};
-  vkGetDeviceQueue(engine.device, pool.queueFamilyIndex, 0, &queue_);
-  check(vkCreateCommandPool(engine.device, &pool, nullptr, &pool_), "creating a command pool");
   const VkSamplerCreateInfo nearest{.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO};
-  check(vkCreateSampler(engine.device, &nearest, nullptr, &sampler_), "creating a sampler");
+  host_check(vkCreateSampler(engine.device, &nearest, nullptr, &sampler_), "creating a sampler");
 }
 
 Textures::~Textures() {
@@ -45,7 +11,6 @@ Textures::~Textures() {
     vmaDestroyImage(engine_.vma, image.handle, image.memory);
   }
   vkDestroySampler(engine_.device, sampler_, nullptr);
-  vkDestroyCommandPool(engine_.device, pool_, nullptr);
 }
 
 VkImageView Textures::add(const std::string& name, std::uint32_t side, const std::uint8_t* texels) {
@@ -60,14 +25,14 @@ VkImageView Textures::add(const std::string& name, std::uint32_t side, const std
       .samples = VK_SAMPLE_COUNT_1_BIT,
       .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
   const VmaAllocationCreateInfo place{.usage = VMA_MEMORY_USAGE_AUTO};
-  check(vmaCreateImage(engine_.vma, &info, &place, &image.handle, &image.memory, nullptr),
-        "creating a texture");
+  host_check(vmaCreateImage(engine_.vma, &info, &place, &image.handle, &image.memory, nullptr),
+             "creating a texture");
   const VkImageViewCreateInfo view{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                                    .image = image.handle,
                                    .viewType = VK_IMAGE_VIEW_TYPE_2D,
                                    .format = info.format,
-                                   .subresourceRange = whole_texture};
-  check(vkCreateImageView(engine_.device, &view, nullptr, &image.view), "creating its view");
+                                   .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
+  host_check(vkCreateImageView(engine_.device, &view, nullptr, &image.view), "creating its view");
   upload(image.handle, info.extent, texels);
   return image.view;
 }
@@ -80,24 +45,25 @@ VkImageView Textures::find(const std::string& name) const {
 void Textures::upload(VkImage image, VkExtent3D extent, const std::uint8_t* texels) {
   const VkDeviceSize size = VkDeviceSize{4} * extent.width * extent.height;
   const Buffer staging = engine_.create_buffer(size, VK_BUFFER_USAGE_TRANSFER_SRC_BIT);
-  check(vmaCopyMemoryToAllocation(engine_.vma, texels, staging.allocation, 0, size), "staging");
+  host_check(vmaCopyMemoryToAllocation(engine_.vma, texels, staging.allocation, 0, size),
+             "staging");
 
   const VkCommandBufferAllocateInfo one{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
-                                        .commandPool = pool_,
+                                        .commandPool = engine_.command_pool,
                                         .commandBufferCount = 1};
   VkCommandBuffer cmd = VK_NULL_HANDLE;
-  check(vkAllocateCommandBuffers(engine_.device, &one, &cmd), "allocating a command buffer");
+  host_check(vkAllocateCommandBuffers(engine_.device, &one, &cmd), "allocating a command buffer");
   const VkCommandBufferBeginInfo begin{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
-  check(vkBeginCommandBuffer(cmd, &begin), "beginning an upload");
+  host_check(vkBeginCommandBuffer(cmd, &begin), "beginning an upload");
   constexpr VkImageLayout written = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
-  change_layout(cmd, image, VK_IMAGE_LAYOUT_UNDEFINED, written);
+  host_transition(cmd, image, VK_IMAGE_LAYOUT_UNDEFINED, written);
   const VkBufferImageCopy copy{.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
                                .imageExtent = extent};
   vkCmdCopyBufferToImage(cmd, staging.handle, image, written, 1, &copy);
-  change_layout(cmd, image, written, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
-  check(vkEndCommandBuffer(cmd), "ending an upload");
+  host_transition(cmd, image, written, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
+  host_check(vkEndCommandBuffer(cmd), "ending an upload");
   const VkSubmitInfo submit{
       .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &cmd};
-  check(vkQueueSubmit(queue_, 1, &submit, VK_NULL_HANDLE), "submitting an upload");
-  check(vkQueueWaitIdle(queue_), "waiting for an upload");
+  host_check(vkQueueSubmit(engine_.queue, 1, &submit, VK_NULL_HANDLE), "submitting an upload");
+  host_check(vkQueueWaitIdle(engine_.queue), "waiting for an upload");
 }

@@ -29,8 +29,6 @@ class Textures {
   void upload(VkImage image, VkExtent3D extent, const std::uint8_t* texels);
 
   Engine& engine_;
-  VkQueue queue_ = VK_NULL_HANDLE;
-  VkCommandPool pool_ = VK_NULL_HANDLE;
   VkSampler sampler_ = VK_NULL_HANDLE;
   std::multimap<std::string, Image> images_;
 };

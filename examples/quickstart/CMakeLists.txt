@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(ferry_quickstart LANGUAGES CXX)
+project(ferry_quickstart LANGUAGES C CXX)
 
 # Three ways to get ferry. A project of your own needs one.
 set(FERRY_FROM folder CACHE STRING "folder (FERRY_FOLDER), git (FERRY_URL, FERRY_TAG) or package")
@@ -16,9 +16,11 @@ else()
   add_subdirectory("${FERRY_FOLDER}" ferry-build)
 endif()
 
-find_package(Vulkan REQUIRED)
+if(NOT TARGET example_host)
+  add_subdirectory(../host host) # it stands in for your renderer
+endif()
 find_package(glm REQUIRED)
 
-add_executable(quickstart main.cpp host.cpp)
-target_link_libraries(quickstart PRIVATE ferry::vulkan Vulkan::Vulkan glm::glm)
+add_executable(quickstart main.cpp)
+target_link_libraries(quickstart PRIVATE ferry::vulkan example_host glm::glm)
 ferry_embed_shaders(quickstart NAME shaders SHADERS tile.vert tile.frag)

@@ -1,5 +1,5 @@
 // Draws 1,024 tiles, each with its own data, in one draw call, and saves the picture.
-// Everything that concerns ferry is in this file; host.hpp stands in for your renderer.
+// Everything that concerns ferry is in this file; host.h stands in for your renderer.
 #include <ferry/ferry.hpp>
 
 #include <glm/ext/matrix_clip_space.hpp>
@@ -9,7 +9,7 @@
 #include <cstdio>
 #include <vector>
 
-#include "host.hpp"
+#include "../host/host.h"
 #include "shaders.hpp"
 
 namespace {
@@ -48,7 +48,7 @@ int fail(const ferry::Error& error) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  Host host;
+  ScopedHost host;
 
   auto context =
       ferry::vk::Context::adopt({host.instance, host.gpu, host.device, vkGetInstanceProcAddr});
@@ -64,15 +64,15 @@ int main(int argc, char** argv) {
   }
 
   // Your own VkGraphicsPipelineCreateInfo; ferry fills in the stages and the layout.
-  auto pipeline = program->create_graphics_pipeline(Host::pipeline_info());
+  auto pipeline = program->create_graphics_pipeline(host_pipeline_info(&host));
   if (!pipeline) return fail(pipeline.error());
-  host.own(*pipeline);  // it is yours to destroy
+  host_own(&host, *pipeline);  // it is yours to destroy
 
   const Camera camera{glm::ortho<float>(0, tiles_across, 0, tiles_across)};
   const ferry::Mesh quad = ferry::Mesh::vertices(4);
   for (ferry::FrameNumber frame = 0; frame < 3; ++frame) {
     const std::vector<Object> objects = make_objects(static_cast<float>(frame));
-    VkCommandBuffer cmd = host.begin_pass();
+    VkCommandBuffer cmd = host_begin_pass(&host);
 
     // This host waits for each frame. With two in flight it would pass frame - 2.
     auto pass = context->begin_frame(frame, frame - 1).record(cmd);  // frame - 1 has finished
@@ -84,9 +84,9 @@ int main(int argc, char** argv) {
     auto done = pass.finish();  // then your own vkQueueSubmit
     if (!done) return fail(done.error());
 
-    host.submit_and_wait();
+    host_submit_and_wait(&host);
     std::printf("%d draws in %d call\n", static_cast<int>(done->draws),
                 static_cast<int>(done->draw_calls));
   }
-  return host.save(argc > 1 ? argv[1] : "quickstart.ppm") ? 0 : 1;
+  return host_save(&host, argc > 1 ? argv[1] : "quickstart.ppm") ? 0 : 1;
 }

@@ -1,9 +1,8 @@
-// A renderer as it was before it met ferry, and still is: volk, VMA, a timeline semaphore, a global
-// descriptor set and no exceptions. It draws without a window, and ends the program if Vulkan
-// fails.
+// A renderer as it was before it met ferry, and still is. To the examples' host, which has the
+// timeline semaphore, it adds volk, VMA and a global descriptor set. It uses no exceptions.
 #pragma once
 
-#include <volk.h>
+#include "../host/host.h"  // first, so that volk comes before any other Vulkan header
 
 #include <vk_mem_alloc.h>
 
@@ -12,8 +11,6 @@
 #include <cstdint>
 #include <span>
 #include <vector>
-
-void check(VkResult result, const char* doing);
 
 /// Mapped for as long as it lives.
 struct Buffer {
@@ -29,15 +26,10 @@ struct Frame {
 };
 
 /// It owns all that its create_*() functions return.
-class Engine {
+class Engine : public ScopedHost {
  public:
-  static constexpr std::uint32_t frames_in_flight = 2;
-  static constexpr std::uint32_t side = 256;
-
-  /// The film has room for `frames` pictures.
+  /// host_save() will write `frames` pictures.
   explicit Engine(std::uint32_t frames);
-  Engine(const Engine&) = delete;
-  Engine& operator=(const Engine&) = delete;
   ~Engine();
 
   Buffer create_buffer(VkDeviceSize size, VkBufferUsageFlags usage);
@@ -45,25 +37,12 @@ class Engine {
   VkDescriptorSet create_set(VkDescriptorSetLayout layout, VkDescriptorType type,
                              const VkDescriptorBufferInfo& buffer);
   VkPipelineLayout create_pipeline_layout(std::span<const VkDescriptorSetLayout> sets);
-  /// Draws triangle strips, with no vertex buffer. It lacks only the stages and the layout.
-  static VkGraphicsPipelineCreateInfo pipeline_info();
-  /// Destroys `pipeline` along with the engine.
-  VkPipeline own(VkPipeline pipeline) { return pipelines_.emplace_back(pipeline); }
   VkPipeline create_pipeline(VkPipelineLayout layout, std::span<const std::uint32_t> vertex,
                              std::span<const std::uint32_t> fragment);
 
   /// Waits until a frame may start, begins its render pass and draws the backdrop.
   Frame begin_frame();
-  void submit(const Frame& frame);
-  /// The newest frame that the GPU has finished.
-  [[nodiscard]] std::uint64_t last_finished() const;
-  /// Waits for all frames, and writes them one below the other as a PPM file. Returns false, having
-  /// said why, if it can't.
-  [[nodiscard]] bool save(const char* path) const;
 
-  VkInstance instance = VK_NULL_HANDLE;
-  VkPhysicalDevice gpu = VK_NULL_HANDLE;
-  VkDevice device = VK_NULL_HANDLE;
   VmaAllocator vma = nullptr;
 
   /// Set 0 of every pipeline: the palette.
@@ -77,24 +56,8 @@ class Engine {
   VkDescriptorSet global_set = VK_NULL_HANDLE;
 
  private:
-  void create_device();
-  void create_frames();
-  void create_target();
   void create_backdrop();
-  void wait_for(std::uint64_t frame) const;
-  void transition(VkCommandBuffer cmd, VkImageLayout from, VkImageLayout to) const;
 
-  std::uint32_t queue_family_ = 0;
-  VkQueue queue_ = VK_NULL_HANDLE;
-  VkSemaphore timeline_ = VK_NULL_HANDLE;
-  std::uint64_t submitted_ = 0;
-  VkCommandPool command_pool_ = VK_NULL_HANDLE;
-  std::array<VkCommandBuffer, frames_in_flight> commands_{};
-
-  VkImage image_ = VK_NULL_HANDLE;
-  VmaAllocation image_memory_ = nullptr;
-  VkImageView view_ = VK_NULL_HANDLE;
-  Buffer film_;
   VkPipelineLayout backdrop_layout_ = VK_NULL_HANDLE;
   VkPipeline backdrop_ = VK_NULL_HANDLE;
 
@@ -102,5 +65,4 @@ class Engine {
   std::vector<VkDescriptorSetLayout> set_layouts_;
   std::vector<VkDescriptorPool> descriptor_pools_;
   std::vector<VkPipelineLayout> pipeline_layouts_;
-  std::vector<VkPipeline> pipelines_;
 };

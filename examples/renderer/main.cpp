@@ -39,8 +39,8 @@ int main(int argc, char** argv) {
     const Camera camera{.scroll = {0, -0.25F * static_cast<float>(number)}, .zoom = 2.0F / columns};
     const Frame frame = engine.begin_frame();
     calls += pass->draw(frame, camera, make_sprites(number));
-    engine.submit(frame);
+    host_submit(&engine);
   }
   std::printf("%d draw calls\n", static_cast<int>(calls));
-  return engine.save(argv[2]) ? 0 : 1;
+  return host_save(&engine, argv[2]) ? 0 : 1;
 }

@@ -42,13 +42,14 @@ class WithFerry final : public SpritePass {
         memory_(engine.vma),
         context_(adopt(engine, memory_)),
         program_(make_program(engine, context_)) {
-    pipeline_ = engine.own(checked(program_.create_graphics_pipeline(Engine::pipeline_info())));
+    pipeline_ = checked(program_.create_graphics_pipeline(host_pipeline_info(&engine)));
+    host_own(&engine, pipeline_);
   }
 
   std::uint64_t draw(const Frame& frame, const Camera& camera,
                      std::span<const Sprite> sprites) override {
     const auto number = static_cast<ferry::FrameNumber>(frame.number);
-    const auto finished = static_cast<ferry::FrameNumber>(engine_.last_finished());
+    const auto finished = static_cast<ferry::FrameNumber>(host_finished(&engine_));
     auto pass = context_.begin_frame(number, finished).record(frame.cmd);
     vkCmdBindDescriptorSets(frame.cmd, VK_PIPELINE_BIND_POINT_GRAPHICS, program_.layout(), 0, 1,
                             &engine_.global_set, 0, nullptr);

@@ -28,7 +28,7 @@ class ByHand final : public SpritePass {
     const VkDeviceSize alignment = properties.limits.minUniformBufferOffsetAlignment;
     stride_ = (sizeof(SpriteBlock) + alignment - 1) / alignment * alignment;
     frame_bytes_ = (1 + most_sprites) * stride_;
-    ring_ = engine.create_buffer(Engine::frames_in_flight * frame_bytes_,
+    ring_ = engine.create_buffer(HOST_FRAMES_IN_FLIGHT * frame_bytes_,
                                  VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT);
 
     constexpr VkDescriptorType type = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC;
@@ -45,8 +45,8 @@ class ByHand final : public SpritePass {
                      std::span<const Sprite> sprites) override {
     constexpr VkPipelineBindPoint graphics = VK_PIPELINE_BIND_POINT_GRAPHICS;
 
-    if (sprites.size() > most_sprites) check(VK_ERROR_TOO_MANY_OBJECTS, "drawing sprites");
-    const VkDeviceSize start = frame.number % Engine::frames_in_flight * frame_bytes_;
+    if (sprites.size() > most_sprites) host_check(VK_ERROR_TOO_MANY_OBJECTS, "drawing sprites");
+    const VkDeviceSize start = frame.number % HOST_FRAMES_IN_FLIGHT * frame_bytes_;
     VkDeviceSize end = start;
     const auto write_and_bind = [&](std::uint32_t index, VkDescriptorSet set, const auto& block) {
       const auto offset = static_cast<std::uint32_t>(end);
@@ -62,7 +62,7 @@ class ByHand final : public SpritePass {
       write_and_bind(2, sprite_set_, block);
       vkCmdDraw(frame.cmd, 4, 1, 0, 0);
     }
-    check(vmaFlushAllocation(engine_.vma, ring_.allocation, start, end - start), "flushing");
+    host_check(vmaFlushAllocation(engine_.vma, ring_.allocation, start, end - start), "flushing");
 
     return sprites.size();
   }

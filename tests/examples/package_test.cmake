@@ -20,7 +20,8 @@ function(expect_no_file_names)
     message(FATAL_ERROR "grep ${ARGN} found paths of this machine (${status}):\n${files}")
   endif()
 endfunction()
-expect_no_file_names(--binary-files=without-match -e "${FERRY}/" -e "${BUILD}/" -e /usr/include)
+expect_no_file_names(--binary-files=without-match -e "${FERRY}/" -e "${BUILD}/")
+expect_no_file_names(--binary-files=without-match --exclude-dir=examples -e /usr/include)
 if(CONFIG STREQUAL Release AND NOT FLAGS) # debug information and sanitizers name source files
   expect_no_file_names(-e "${FERRY}/" -e "${BUILD}/")
 endif()
@@ -48,7 +49,8 @@ string(JSON port_version GET "${manifest}" version)
 expect("the version in vcpkg.json" "${port_version}" "${VERSION}")
 
 set(options "-DCMAKE_PREFIX_PATH=${prefix}" "-DCMAKE_CXX_FLAGS=${FLAGS}")
-file(COPY "${FERRY}/examples/quickstart" DESTINATION "${WORK}")
+set(manual "${prefix}/${DOCDIR}")
+file(COPY "${manual}/examples/quickstart" "${manual}/examples/host" DESTINATION "${WORK}")
 configure("${WORK}/quickstart" "${WORK}/quickstart-build" -DFERRY_FROM=package ${options})
 run("${CMAKE_COMMAND}" --build "${WORK}/quickstart-build" --parallel 2)
 expect_quickstart("${WORK}/quickstart-build/quickstart")
@@ -61,7 +63,7 @@ function(compile_with module program)
   separate_arguments(flags UNIX_COMMAND "${FLAGS} ${log}")
   run(${compiler} -o "${WORK}/${program}" ${ARGN} ${flags})
 endfunction()
-file(GLOB_RECURSE host "${WORK}/quickstart-build/host.cpp.o") # it knows nothing of ferry
+file(GLOB_RECURSE host "${WORK}/quickstart-build/host.c.o") # it knows nothing of ferry
 compile_with("vulkan, ferry" by-pkg-config "${WORK}/quickstart/main.cpp" "${host}"
   "-I${WORK}/quickstart-build/embedded/quickstart/shaders")
 expect_quickstart("${WORK}/by-pkg-config")
@@ -112,12 +114,12 @@ if(WGPU)
 endif()
 
 # The C example, in a project that has no C++, must draw what C_EXAMPLE does. c_test checks that.
-file(COPY "${FERRY}/examples/c" DESTINATION "${WORK}")
+file(COPY "${manual}/examples/c" DESTINATION "${WORK}")
 configure("${WORK}/c" "${WORK}/c-build" "-DCMAKE_PREFIX_PATH=${prefix}" "-DCMAKE_C_FLAGS=${FLAGS}")
 run("${CMAKE_COMMAND}" --build "${WORK}/c-build")
 load_cache("${WORK}/c-build" READ_WITH_PREFIX example_ CMAKE_C_COMPILER)
 set(compiler "${example_CMAKE_C_COMPILER}" -std=c99 "-Wl,-rpath,${prefix}/${LIBDIR}")
-compile_with("vulkan, ferry-c" c-by-pkg-config "${WORK}/c/main.c" "${WORK}/c/host.c"
+compile_with("vulkan, ferry-c" c-by-pkg-config "${WORK}/c/main.c" "${WORK}/host/host.c"
   "-I${WORK}/c-build/embedded/c_tiles/shaders")
 set(QUICKSTART "${C_EXAMPLE}")
 expect_quickstart("${WORK}/c-build/c_tiles")

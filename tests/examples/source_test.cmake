@@ -31,7 +31,7 @@ file(REMOVE_RECURSE "${origin}" "${WORK}/quickstart" "${WORK}/installed" "${buil
 foreach(part CMakeLists.txt cmake include src tools)
   file(COPY "${FERRY}/${part}" DESTINATION "${origin}")
 endforeach()
-file(COPY "${FERRY}/examples/quickstart" DESTINATION "${WORK}")
+file(COPY "${FERRY}/examples/quickstart" "${FERRY}/examples/host" DESTINATION "${WORK}")
 set(ENV{GIT_CONFIG_GLOBAL} /dev/null) # no hooks or signatures
 unset(ENV{GIT_INDEX_FILE})
 run(git init --quiet --bare "${WORK}/origin.git")
