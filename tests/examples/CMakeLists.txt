@@ -72,10 +72,15 @@ ferry_script_test(embed_shaders "WORK=${work}/embed shaders" "ALONE=${work}/sour
 set_tests_properties(source PROPERTIES FIXTURES_SETUP alone PROCESSORS 2)
 set_tests_properties(embed_shaders PROPERTIES FIXTURES_REQUIRED alone PROCESSORS 2)
 
+# The test `package` checks the installed manual in the same way.
+find_package(Python3 3.8 REQUIRED COMPONENTS Interpreter)
+add_test(NAME links COMMAND "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/check_links.py"
+  "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}")
+
 if(FERRY_INSTALL AND PROJECT_IS_TOP_LEVEL)
   ferry_script_test(package "WORK=${work}/package" "BUILD=${PROJECT_BINARY_DIR}" "CONFIG=$<CONFIG>"
     "FLAGS=${CMAKE_CXX_FLAGS}" "VERSION=${PROJECT_VERSION}" "LIBDIR=${CMAKE_INSTALL_LIBDIR}"
-    "DOCDIR=${CMAKE_INSTALL_DOCDIR}"
+    "DOCDIR=${CMAKE_INSTALL_DOCDIR}" "PYTHON=${Python3_EXECUTABLE}"
     "WGPU=$<$<TARGET_EXISTS:wgpu_native>:${FERRY_WGPU_LIBRARY}>"
     "WEBGPU_HEADERS=${FERRY_WEBGPU_HEADERS}" "C_EXAMPLE=$<TARGET_FILE:c_tiles>")
 endif()

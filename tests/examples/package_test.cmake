@@ -1,5 +1,6 @@
 # Installs BUILD, and packs it with CPack. Then it unpacks the archive somewhere else, and uses it
-# through find_package(), through pkg-config and as a program.
+# through find_package(), through pkg-config and as a program. It builds the installed examples,
+# and checks the links of the installed manual.
 include("${CMAKE_CURRENT_LIST_DIR}/run.cmake")
 file(REMOVE_RECURSE "${WORK}")
 file(MAKE_DIRECTORY "${WORK}/elsewhere")
@@ -26,6 +27,9 @@ if(CONFIG STREQUAL Release AND NOT FLAGS) # debug information and sanitizers nam
   expect_no_file_names(-e "${FERRY}/" -e "${BUILD}/")
 endif()
 
+set(manual "${prefix}/${DOCDIR}")
+run("${PYTHON}" "${CMAKE_CURRENT_LIST_DIR}/check_links.py" "${manual}" "${prefix}")
+
 set(in_elsewhere "${CMAKE_COMMAND}" -E chdir "${WORK}/elsewhere")
 run(${in_elsewhere} "${prefix}/bin/ferry" --version)
 expect("ferry --version" "${log}" "ferry ${VERSION}\n")
@@ -49,7 +53,6 @@ string(JSON port_version GET "${manifest}" version)
 expect("the version in vcpkg.json" "${port_version}" "${VERSION}")
 
 set(options "-DCMAKE_PREFIX_PATH=${prefix}" "-DCMAKE_CXX_FLAGS=${FLAGS}")
-set(manual "${prefix}/${DOCDIR}")
 file(COPY "${manual}/examples/quickstart" "${manual}/examples/host" DESTINATION "${WORK}")
 configure("${WORK}/quickstart" "${WORK}/quickstart-build" -DFERRY_FROM=package ${options})
 run("${CMAKE_COMMAND}" --build "${WORK}/quickstart-build" --parallel 2)
