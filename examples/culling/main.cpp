@@ -52,8 +52,8 @@ T must(ferry::Result<T> result) {
   std::exit(1);
 }
 
-/// Adds ferry's wishes to the host's device. Culling needs one of them: an indirect command picks
-/// its table row by its first instance, which is an optional feature.
+/// Adds the features that ferry can use to the host's device. Culling needs one of them, since an
+/// indirect command picks its table row by its first instance.
 VkDeviceCreateInfo add_features(const Host* host, const VkDeviceCreateInfo* info, void* user) {
   auto& request = *static_cast<std::optional<ferry::vk::DeviceRequest>*>(user);
   request = must(ferry::vk::DeviceRequest::extend(
