@@ -61,9 +61,9 @@ void DrawQueue::sort(bool is_order_free) {
   if (sorts()) sorter_.start();
 }
 
-void DrawQueue::select(const FamilyLayout& layout, bool computes) {
+void DrawQueue::select(const FamilyLayout& layout, PipelineKind kind) {
   known_ &= ~(std::uint64_t{1} << static_cast<int>(StateSlot::pipeline));
-  flushed(counts.run_ends.pipeline).select(layout, computes);
+  flushed(counts.run_ends.pipeline).select(layout, kind);
 }
 
 void DrawQueue::draw_instances(detail::PackedMesh mesh, std::uint32_t first, std::uint32_t count) {

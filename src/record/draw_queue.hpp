@@ -62,7 +62,7 @@ class DrawQueue {
   void sort(bool is_order_free);
   [[nodiscard]] bool sorts() const { return target_ != &encoder_; }
 
-  void select(const FamilyLayout& layout, bool computes);
+  void select(const FamilyLayout& layout, PipelineKind kind);
 
   /// Whether the key has that value, which is so only while remembers_state().
   [[nodiscard]] FERRY_DETAIL_INLINE bool has_state(StateSlot slot, const StateValue& value) const {

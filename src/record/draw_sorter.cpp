@@ -51,7 +51,7 @@ void DrawSorter::forget_state() {
   recorded_ = {};
   recorded_[layout_slot] = wanted_[layout_slot];
   known_ = slot_bit(pipeline_slot);
-  recent_pipelines_ = {computes() ? 0 : wanted_[pipeline_slot][0]};
+  recent_pipelines_ = {wants_graphics_pipeline() ? wanted_[pipeline_slot][0] : 0};
 }
 
 FERRY_DETAIL_INLINE void DrawSorter::change(std::uint32_t slot, const StateValue& value) {
@@ -123,8 +123,9 @@ void DrawSorter::draw(detail::PackedMesh mesh, std::uint32_t first_instance,
                      instances);
 }
 
-void DrawSorter::select(const FamilyLayout& layout, bool computes) {
-  change(layout_slot, {reinterpret_cast<std::uintptr_t>(&layout), computes ? 1U : 0U});
+void DrawSorter::select(const FamilyLayout& layout, PipelineKind kind) {
+  change(layout_slot,
+         {reinterpret_cast<std::uintptr_t>(&layout), static_cast<std::uint64_t>(kind)});
   change(pipeline_slot, {});
   for (std::uint32_t slot = constants_slot; slot < wanted_.size(); ++slot) {
     if (wanted_[slot][0] != 0) change(slot, {});
@@ -140,7 +141,7 @@ void DrawSorter::set_state(StateSlot slot, const StateValue& value) {
     known_ |= slot_bit(at);
     recorded_[at] = {~value[0]};
   }
-  if (at == pipeline_slot && !computes() && value[0] != recent_pipelines_[0])
+  if (at == pipeline_slot && wants_graphics_pipeline() && value[0] != recent_pipelines_[0])
     recent_pipelines_ = {value[0], recent_pipelines_[0]};
   change(at, value);
 }
@@ -369,7 +370,7 @@ void DrawSorter::record_state() {
     // Older drivers skip the bind of a pipeline that is bound already, and with it its own state.
     const Handle other =
         recent_pipelines_[recent_pipelines_[0] == wanted_[pipeline_slot][0] ? 1 : 0];
-    if (!differs(pipeline_slot) && !computes() && other != 0)
+    if (!differs(pipeline_slot) && wants_graphics_pipeline() && other != 0)
       encoder_.set_state(StateSlot::pipeline, {other});
     for (std::uint64_t rest = known_ & dynamic_state_slots; rest != 0; rest &= rest - 1)
       record_slot(static_cast<std::uint32_t>(std::countr_zero(rest)));
@@ -389,7 +390,8 @@ void DrawSorter::record_slot(std::uint32_t slot) {
   if (slot < layout_slot) return encoder_.set_state(static_cast<StateSlot>(slot), value);
   const auto address = static_cast<std::uintptr_t>(value[0]);
   if (slot == layout_slot)
-    return encoder_.select(*reinterpret_cast<const FamilyLayout*>(address), value[1] != 0);
+    return encoder_.select(*reinterpret_cast<const FamilyLayout*>(address),
+                           static_cast<PipelineKind>(value[1]));
   if (slot == constants_slot) return encoder_.push_constants({kept(value), address});
   ++counts_.set_binds;
   const auto count = static_cast<std::uint32_t>(value[1]);

@@ -47,7 +47,7 @@ class DrawSorter final : public CommandEncoder {
   /// Says that the host may have changed any state since drain().
   void forget_state();
 
-  void select(const FamilyLayout& layout, bool computes) override;
+  void select(const FamilyLayout& layout, PipelineKind kind) override;
   void set_state(StateSlot slot, const StateValue& value) override;
   void bind_group(std::uint32_t number, Handle group, const std::uint32_t* offsets,
                   std::uint32_t offset_count) override;
@@ -106,7 +106,9 @@ class DrawSorter final : public CommandEncoder {
     std::uint32_t count;
   };
 
-  [[nodiscard]] bool computes() const { return wanted_[layout_slot][1] != 0; }
+  [[nodiscard]] bool wants_graphics_pipeline() const {
+    return static_cast<PipelineKind>(wanted_[layout_slot][1]) == PipelineKind::graphics;
+  }
   void change(std::uint32_t slot, const StateValue& value);
   bool vary(std::uint32_t slot);
   /// The number of the value that `state` has for the slot at `place` among the varying ones.

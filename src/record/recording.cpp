@@ -89,7 +89,7 @@ bool Recording::change_plan(const std::shared_ptr<const FamilyLayout>& layout,
   count_reads();
   pipeline_ = 0;
   const bool is_same_layout = state_ != nullptr && &state_->layout() == layout.get();
-  const bool keeps_bindings = is_same_layout && plan_->use.computes == plan->use.computes;
+  const bool keeps_bindings = is_same_layout && plan_->kind == plan->kind;
   bool is_new = false;
   if (!is_same_layout) {
     if (state_ != nullptr) state_->deselect();
@@ -98,7 +98,7 @@ bool Recording::change_plan(const std::shared_ptr<const FamilyLayout>& layout,
     is_new = state_->begin();
     if (is_new) begun_.emplace_back(state_, layout);
   }
-  if (!keeps_bindings) queue_.select(*layout, plan->use.computes);
+  if (!keeps_bindings) queue_.select(*layout, plan->kind);
   plan_ = plan;
   row_window_ = {};
   state_->select(*plan, keeps_bindings);
@@ -136,6 +136,10 @@ bool Recording::refuse(const char* call, std::optional<Call> kind) {
   if (plan_ == nullptr || !plan_->use.has_shaders)
     return stop(fail(ErrorCode::wrong_order, call, "() came before use(), which names the program",
                      plan_ != nullptr ? " and its pipeline" : ""));
+  if (plan_->use.traces) {
+    return stop(fail(ErrorCode::wrong_order, call,
+                     "() came while a ray tracing program was in use; that takes prepare()"));
+  }
   if (kind == Call::prepare) {
     return stop({ErrorCode::wrong_order,
                  "prepare() needs a program made with DrawnBy::host; this one is for draw() or "
@@ -450,7 +454,7 @@ void Recording::note_batches() {
   queue_.sort((free_orders_ & 1) != 0);
   cursor.stored_in_place = cursor.stored_copied = nullptr;
   if (begins_sorting && state_ != nullptr && !has_error()) {
-    queue_.select(state_->layout(), plan_->use.computes);
+    queue_.select(state_->layout(), plan_->kind);
     if (pipeline_ != 0) queue_.set_state(StateSlot::pipeline, {pipeline_});
     state_->select(*plan_, false);
   }

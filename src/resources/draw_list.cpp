@@ -177,6 +177,8 @@ Result<void> DrawListState::check(const detail::ListedPipeline& pipeline) const 
     fault = "a program of another family than its own";
   } else if (pipeline.plan->use.computes) {
     fault = "a compute program";
+  } else if (pipeline.plan->use.traces) {
+    fault = "a ray tracing program";
   }
   if (fault == nullptr) return {};
   return fail(ErrorCode::invalid_argument, label(), " was given ", fault);

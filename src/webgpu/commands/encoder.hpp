@@ -16,7 +16,7 @@ class Encoder final : public CommandEncoder {
  public:
   Encoder(BufferMemory& memory, Scatter& scatter) : memory_(memory), scatter_(scatter) {}
 
-  void select(const FamilyLayout& /*layout*/, bool /*computes*/) override {}
+  void select(const FamilyLayout& /*layout*/, PipelineKind /*kind*/) override {}
   void set_state(StateSlot slot, const StateValue& value) override;
   void bind_group(std::uint32_t number, Handle group, const std::uint32_t* offsets,
                   std::uint32_t offset_count) override;
