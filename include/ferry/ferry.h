@@ -298,7 +298,8 @@ enum {
   FERRY_STORAGE_BUFFER,
   FERRY_UNIFORM_TEXEL_BUFFER,
   FERRY_STORAGE_TEXEL_BUFFER,
-  FERRY_INPUT_ATTACHMENT
+  FERRY_INPUT_ATTACHMENT,
+  FERRY_ACCELERATION_STRUCTURE
 };
 
 /** A texture, a sampler or a buffer that you bind. */
@@ -601,6 +602,10 @@ typedef struct FerryVkContextInfo {
   const uint32_t* queue_families;
   size_t queue_family_count;
   FerryContextOptions options;
+  /** Is added to the usage of all of ferry's buffers. With
+   * VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT, which needs the feature bufferDeviceAddress, each
+   * FerryVkSlice has its address. */
+  VkBufferUsageFlags extra_usage;
 } FerryVkContextInfo;
 
 /** Adopts the device. ferry never submits and never waits. */
@@ -624,9 +629,9 @@ typedef struct FerryVkShader {
   size_t constant_count;
 } FerryVkShader;
 
-/** One of your objects: a view with any sampler, a sampler alone, a buffer or a buffer view. It
- * must live until the frames that use it have finished, and while a material with it is edited or
- * drawn. */
+/** One of your objects: a view with any sampler, a sampler alone, a buffer, a buffer view or an
+ * acceleration structure. It must live until the frames that use it have finished, and while a
+ * material with it is edited or drawn. */
 typedef struct FerryVkObject {
   VkImageView view;
   VkSampler sampler;
@@ -639,6 +644,7 @@ typedef struct FerryVkObject {
   VkBufferView texels;
   /** Its place in an array of descriptors. */
   uint32_t element;
+  VkAccelerationStructureKHR acceleration_structure;
 } FerryVkObject;
 
 typedef struct FerryVkBinding {
@@ -667,6 +673,16 @@ typedef struct FerryVkHostSet {
   const VkDescriptorSetLayoutCreateInfo* info;
 } FerryVkHostSet;
 
+/** The length of a descriptor array that the shaders leave open. A draw needs element 0, which also
+ * stands in for every element that was not bound. */
+typedef struct FerryVkArrayLength {
+  /** If it is null, the set and the binding single the array out. */
+  const char* name;
+  uint32_t length;
+  uint32_t set;
+  uint32_t binding;
+} FerryVkArrayLength;
+
 typedef struct FerryVkLayoutInfo {
   /** For debug names and the log. */
   const char* name;
@@ -690,6 +706,8 @@ typedef struct FerryVkLayoutInfo {
   size_t host_set_count;
   const VkPushConstantRange* host_push_ranges;
   size_t host_push_range_count;
+  const FerryVkArrayLength* array_lengths;
+  size_t array_length_count;
 } FerryVkLayoutInfo;
 
 /** A layout whose programs come later. Its pipeline layout depends only on `info` and the device.
@@ -734,12 +752,41 @@ FERRY_API FerryResult ferry_vk_create_compute_pipeline(const FerryProgram* progr
                                                        const VkComputePipelineCreateInfo* info,
                                                        const FerryVkPipelineOptions* options,
                                                        VkPipeline* pipeline, FerryError* error);
+/** The same for a ray tracing program, which is FERRY_DRAWN_BY_HOST. The groups of `info` number
+ * its shaders in the order in which you gave them. Trace after ferry_prepare(). */
+FERRY_API FerryResult ferry_vk_create_ray_tracing_pipeline(
+    const FerryProgram* program, const VkRayTracingPipelineCreateInfoKHR* info,
+    const FerryVkPipelineOptions* options, VkPipeline* pipeline, FerryError* error);
 
 /** These two are for a pipeline that you create yourself, and live as long as their handle. The
  * shader has the rewritten words and the entry point, or zeros if the program lacks the stage. */
 FERRY_API VkPipelineLayout ferry_vk_pipeline_layout(const FerryLayout* layout);
 FERRY_API FerryVkShader ferry_vk_program_shader(const FerryProgram* program,
                                                 VkShaderStageFlags stage);
+/** The same for the shader at `index` among those that you gave, or zeros past the last. */
+FERRY_API FerryVkShader ferry_vk_program_shader_at(const FerryProgram* program, size_t index);
+
+/** What a pipeline layout was created from, and shader objects are. It lives as long as its layout.
+ */
+typedef struct FerryVkLayoutParts {
+  const VkDescriptorSetLayout* set_layouts;
+  uint32_t set_layout_count;
+  const VkPushConstantRange* push_ranges;
+  uint32_t push_range_count;
+} FerryVkLayoutParts;
+FERRY_API FerryVkLayoutParts ferry_vk_layout_parts(const FerryLayout* layout);
+
+#ifndef VK_EXT_shader_object
+VK_DEFINE_NON_DISPATCHABLE_HANDLE(VkShaderEXT)
+#endif
+
+/** A program with your shader objects, one for each of its shaders in their order. They stay yours,
+ * and must live until the frames that use them have finished. */
+typedef struct FerryVkShaderObjects FerryVkShaderObjects;
+FERRY_API FerryVkShaderObjects* ferry_vk_shader_objects_create(const FerryProgram* program,
+                                                               const VkShaderEXT* shaders,
+                                                               size_t count, FerryError* error);
+FERRY_API void ferry_vk_shader_objects_destroy(FerryVkShaderObjects* shaders);
 
 /** Fails with FERRY_TYPE_MISMATCH if the resource takes another kind of object. */
 FERRY_API FerryResult ferry_vk_material_bind(FerryMaterial* material, FerryAddress where,
@@ -797,6 +844,9 @@ FERRY_API FerryRecorder* ferry_vk_record(const FerryFrame* frame, VkCommandBuffe
 /** Binds `pipeline`, which was created from `program` and lives until the frame has finished. */
 FERRY_API void ferry_vk_use(FerryRecorder* recorder, const FerryProgram* program,
                             VkPipeline pipeline);
+/** The same for shader objects. Give the viewport and the scissor after it. */
+FERRY_API void ferry_vk_use_shader_objects(FerryRecorder* recorder,
+                                           const FerryVkShaderObjects* shaders);
 /** Binds one of your objects for all later draws. */
 FERRY_API void ferry_vk_bind(FerryRecorder* recorder, FerryAddress where,
                              const FerryVkObject* object);
@@ -810,6 +860,21 @@ FERRY_API void ferry_vk_index_buffer(FerryRecorder* recorder, VkBuffer buffer, V
 FERRY_API void ferry_vk_depth_bias(FerryRecorder* recorder, float constant_factor, float clamp,
                                    float slope_factor);
 FERRY_API void ferry_vk_cull_mode(FerryRecorder* recorder, VkCullModeFlags mode);
+
+/** Part of a buffer that can serve as uniform, storage, vertex, index or indirect data, or as the
+ * source of a copy, until its frame finishes. */
+typedef struct FerryVkSlice {
+  VkBuffer buffer;
+  VkDeviceSize offset;
+  /** Mapped, and often very slow to read. Write it before ferry_finish(). */
+  void* bytes;
+  /** It is 0 unless FerryVkContextInfo::extra_usage asks for addresses. */
+  VkDeviceAddress address;
+} FerryVkSlice;
+
+/** Takes `size` bytes of the frame's memory. A lack of memory does not stop the recorder. */
+FERRY_API FerryResult ferry_vk_allocate(FerryRecorder* recorder, size_t size, FerryVkSlice* slice,
+                                        FerryError* error);
 
 /** Sends the rows that changed. Call it outside a render pass, in a command buffer that you submit
  * before those that read them. If you then do not submit it, abandon the frame. */

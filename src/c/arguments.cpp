@@ -37,7 +37,8 @@ constexpr std::array resource_kinds{ResourceKind::combined_image_sampler,
                                     ResourceKind::storage_block,
                                     ResourceKind::uniform_texel_buffer,
                                     ResourceKind::storage_texel_buffer,
-                                    ResourceKind::input_attachment};
+                                    ResourceKind::input_attachment,
+                                    ResourceKind::acceleration_structure};
 
 bool continues_a_letter(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80; }
 

@@ -10,6 +10,10 @@
 using namespace ferry;
 using namespace ferry::c;
 
+struct FerryVkShaderObjects {
+  vk::ShaderObjects shaders;
+};
+
 namespace {
 
 struct Vulkan {
@@ -77,6 +81,8 @@ std::optional<Stage> stage_of(VkShaderStageFlags bit) {
 vk::HostObject object_of(const FerryVkObject& object) {
   if (object.buffer != VK_NULL_HANDLE)
     return vk::Buffer{object.buffer, object.offset, object.size != 0 ? object.size : VK_WHOLE_SIZE};
+  if (object.acceleration_structure != VK_NULL_HANDLE)
+    return vk::AccelerationStructure{object.acceleration_structure};
   if (object.texels != VK_NULL_HANDLE) return vk::TexelBuffer{object.texels};
   if (object.view == VK_NULL_HANDLE && object.sampler != VK_NULL_HANDLE)
     return vk::Sampler{object.sampler};
@@ -92,10 +98,9 @@ Result<ShaderCode> shader_of(const FerryVkShader& shader) {
                   static_cast<Language>(shader.language));
   code.stage = stage_of(shader.stage);
   if (shader.stage != 0 && !code.stage) return unknown("single shader stage", shader.stage);
-  const auto read = append_each(code.constants, "constants", shader.constants,
-                                shader.constant_count, [](FerryVkConstant constant) {
-                                  return ShaderCode::Constant{constant.id, constant.value};
-                                });
+  const auto read = append_each(
+      code.constants, "constants", shader.constants, shader.constant_count,
+      [](FerryVkConstant constant) { return ShaderCode::Constant{constant.id, constant.value}; });
   if (!read) return read.error();
   return code;
 }
@@ -132,6 +137,10 @@ struct VulkanDeclarations {
       if (!adopted) return adopted.error();
       return vk::HostSet{given.set, *adopted};
     };
+    const auto length_of = [](const FerryVkArrayLength& given) {
+      return given.name != nullptr ? ArrayLength(given.name, given.length)
+                                   : ArrayLength(Slot{given.set, given.binding}, given.length);
+    };
     return first_failure(
         {append_each(layout.blocks, "blocks", info.blocks, info.block_count, block_of),
          append_each(layout.shaders, "shaders", info.shaders, info.shader_count, shader_of),
@@ -140,7 +149,9 @@ struct VulkanDeclarations {
          append_each(options.host_sets, "host_sets", info.host_sets, info.host_set_count,
                      host_set_of),
          append_each(options.host_push_ranges, "host_push_ranges", info.host_push_ranges,
-                     info.host_push_range_count, std::identity())});
+                     info.host_push_range_count, std::identity()),
+         append_each(options.array_lengths, "array_lengths", info.array_lengths,
+                     info.array_length_count, length_of)});
   }
 };
 
@@ -180,6 +191,7 @@ FerryContext* ferry_vk_context_create(const FerryVkContextInfo* info, FerryError
     device.enabled.*feature_bits[bit] = (info->features >> bit & 1U) != 0;
   if (info->api_version != 0) device.api_version = info->api_version;
   auto options = options_of<vk::Options>(info->options);
+  options.extra_usage = info->extra_usage;
   if (report(append_each(options.queue_families, "queue_families", info->queue_families,
                          info->queue_family_count, std::identity()),
              error))
@@ -264,6 +276,17 @@ FerryResult ferry_vk_create_compute_pipeline(const FerryProgram* program,
   return report(create_pipeline(__func__, program, options, pipeline, create), error);
 }
 
+FerryResult ferry_vk_create_ray_tracing_pipeline(const FerryProgram* program,
+                                                 const VkRayTracingPipelineCreateInfoKHR* info,
+                                                 const FerryVkPipelineOptions* options,
+                                                 VkPipeline* pipeline, FerryError* error) {
+  const auto create = [info, call = __func__](const vk::Program& own,
+                                              const vk::PipelineOptions& chosen) {
+    return info != nullptr ? own.create_ray_tracing_pipeline(*info, chosen) : lacks(call, "info");
+  };
+  return report(create_pipeline(__func__, program, options, pipeline, create), error);
+}
+
 VkPipelineLayout ferry_vk_pipeline_layout(const FerryLayout* layout) {
   const auto* own = Vk::as<LayoutOf>(layout);
   return own != nullptr ? own->layout.layout() : VK_NULL_HANDLE;
@@ -276,6 +299,36 @@ FerryVkShader ferry_vk_program_shader(const FerryProgram* program, VkShaderStage
   const std::span<const std::uint32_t> words = own->program.spirv(*wanted);
   return {words.data(), words.size(), own->program.entry_point(*wanted), stage};
 }
+
+FerryVkShader ferry_vk_program_shader_at(const FerryProgram* program, size_t index) {
+  const auto* own = Vk::as<ProgramOf>(program);
+  if (own == nullptr) return {};
+  const std::vector<vk::ProgramShader> shaders = own->program.shaders();
+  if (index >= shaders.size()) return {};
+  const auto& [stage, words, entry_point] = shaders[index];
+  return {words.data(), words.size(), entry_point, static_cast<VkShaderStageFlags>(stage)};
+}
+
+FerryVkLayoutParts ferry_vk_layout_parts(const FerryLayout* layout) {
+  const auto* own = Vk::as<LayoutOf>(layout);
+  if (own == nullptr) return {};
+  const auto sets = own->layout.set_layouts();
+  const auto ranges = own->layout.push_ranges();
+  return {sets.data(), static_cast<uint32_t>(sets.size()), ranges.data(),
+          static_cast<uint32_t>(ranges.size())};
+}
+
+FerryVkShaderObjects* ferry_vk_shader_objects_create(const FerryProgram* program,
+                                                     const VkShaderEXT* shaders, size_t count,
+                                                     FerryError* error) {
+  const auto* own = Vk::as<ProgramOf>(program);
+  if (own == nullptr) return Vk::no_own(__func__, "program", error);
+  if (shaders == nullptr) return no_handle(__func__, "shader objects", error);
+  const auto made = own->program.shader_objects({shaders, count});
+  return report(made, error) ? nullptr : new FerryVkShaderObjects{*made};
+}
+
+void ferry_vk_shader_objects_destroy(FerryVkShaderObjects* shaders) { delete shaders; }
 
 FerryResult ferry_vk_material_bind(FerryMaterial* material, FerryAddress where,
                                    const FerryVkObject* object, FerryError* error) {
@@ -320,6 +373,13 @@ void ferry_vk_use(FerryRecorder* recorder, const FerryProgram* program, VkPipeli
   Vk::use(__func__, recorder, program, pipeline);
 }
 
+void ferry_vk_use_shader_objects(FerryRecorder* recorder, const FerryVkShaderObjects* shaders) {
+  auto* const pass = Vk::pass_of(recorder, __func__);
+  if (pass == nullptr) return;
+  if (shaders == nullptr) return Vk::stop(*recorder, __func__, "shader objects");
+  pass->use(shaders->shaders);
+}
+
 void ferry_vk_bind(FerryRecorder* recorder, FerryAddress where, const FerryVkObject* object) {
   Vk::bind_in(__func__, recorder, where, object, [object](vk::Recorder& pass, const Address& at) {
     pass.bind(at, object_of(*object), object->element);
@@ -344,6 +404,21 @@ void ferry_vk_depth_bias(FerryRecorder* recorder, float constant_factor, float c
 
 void ferry_vk_cull_mode(FerryRecorder* recorder, VkCullModeFlags mode) {
   if (auto* pass = Vk::pass_of(recorder, __func__)) pass->cull_mode(mode);
+}
+
+FerryResult ferry_vk_allocate(FerryRecorder* recorder, size_t size, FerryVkSlice* slice,
+                              FerryError* error) {
+  const auto allocate = [&, call = __func__]() -> Result<void> {
+    if (slice == nullptr) return lacks(call, "place for the slice");
+    *slice = {};
+    auto* const own = Vk::as<RecorderOf>(recorder);
+    if (own == nullptr) return Vk::lacks_own(call, "recorder");
+    const auto made = own->pass.allocate(size);
+    if (!made) return made.error();
+    *slice = {made->buffer, made->offset, made->bytes.data(), made->address};
+    return {};
+  };
+  return report(allocate(), error);
 }
 
 void ferry_vk_upload_table(FerryRecorder* recorder, FerryTable* table) {

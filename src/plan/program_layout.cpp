@@ -25,6 +25,14 @@ std::optional<std::uint32_t> offset_in(const RecordLayout& record, Slot slot) {
   return field != record.fields.end() ? std::optional(field->offset) : std::nullopt;
 }
 
+PipelineKind kind_of(const ProgramUse& use) {
+  using enum PipelineKind;
+  if (use.traces) return ray_tracing;
+  if (use.has_shader_objects)
+    return use.computes ? compute_shader_objects : graphics_shader_objects;
+  return use.computes ? compute : graphics;
+}
+
 }  // namespace
 
 Result<void> ProgramPlan::check_view(const Schema& schema, std::uint32_t resource) const {
@@ -196,8 +204,9 @@ const ProgramPlan& ProgramLayout::empty_plan() const {
 }
 
 ProgramPlan ProgramLayout::make_plan(const ProgramUse& use, bool finds_groups) const {
-  ProgramPlan plan{use, blocks};
+  ProgramPlan plan{use, blocks, kind_of(use)};
   plan.refuses = dirty::refuses(use.computes ? detail::Call::draw : detail::Call::dispatch) |
+                 (use.traces ? dirty::refuses(detail::Call::draw) : 0) |
                  (use.drawn_by == DrawnBy::host ? 0 : dirty::refuses(detail::Call::prepare)) |
                  (use.has_shaders ? 0 : dirty::refuses_all);
   for (std::uint32_t id = 0; id < blocks.size(); ++id) {

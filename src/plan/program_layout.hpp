@@ -168,10 +168,21 @@ struct RecordFormat {
   std::optional<std::uint32_t> instances = {};
 };
 
+/// What the handle that comes with a program stands for. Each kind has bindings of its own.
+enum class PipelineKind : std::uint8_t {
+  graphics,
+  compute,
+  ray_tracing,
+  graphics_shader_objects,
+  compute_shader_objects,
+};
+
 /// What a back end knows of one program.
 struct ProgramUse {
   DrawnBy drawn_by = DrawnBy::ferry;
   bool computes = false;
+  bool traces = false;
+  bool has_shader_objects = false;
   /// For each of the schema's resources.
   std::vector<bool> reads = {};
   std::vector<bool> writes = {};
@@ -180,7 +191,8 @@ struct ProgramUse {
   Merging merging = Merging::all;
   /// The host's buffers that it lays out otherwise than the schema, so that no table fits them.
   std::vector<std::uint32_t> other_views = {};
-  /// The descriptor arrays that it declares shorter than the schema, with their lengths.
+  /// The descriptor arrays that it declares shorter than the schema, with their lengths. One of
+  /// unknown length counts as having one element.
   std::map<std::uint32_t, std::uint32_t> short_arrays = {};
   /// False for the layout itself, which takes values and draws nothing.
   bool has_shaders = true;
@@ -194,8 +206,9 @@ struct ProgramUse {
 
   friend bool operator<(const ProgramUse& first, const ProgramUse& second) {
     const auto all = [](const ProgramUse& use) {
-      return std::tie(use.drawn_by, use.computes, use.reads, use.writes, use.groups, use.merging,
-                      use.other_views, use.short_arrays, use.has_shaders, use.reads_instances);
+      return std::tie(use.drawn_by, use.computes, use.traces, use.has_shader_objects, use.reads,
+                      use.writes, use.groups, use.merging, use.other_views, use.short_arrays,
+                      use.has_shaders, use.reads_instances);
     };
     return all(first) < all(second);
   }
@@ -210,6 +223,7 @@ struct ProgramPlan {
   ProgramUse use;
   /// For each of the schema's blocks, its home in this program.
   std::vector<BlockLayout> blocks = {};
+  PipelineKind kind = PipelineKind::graphics;
   /// The calls that it does not take.
   Dirty refuses = 0;
   /// The bits that concern it, and those that are dirty again after every draw.

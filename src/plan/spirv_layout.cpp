@@ -22,15 +22,19 @@ Result<void> check_lengths_are_known(const Interface& all, const SpirvTarget& ta
 }
 
 /// Lets every stage of an open layout read all that ferry can bind.
-void show_to_stages(Interface& all, StageMask stages, std::span<const BlockDeclaration> blocks) {
+void show_to_stages(Interface& all, StageMask stages, std::span<const BlockDeclaration> blocks,
+                    std::span<const SlotDeclaration> resources) {
   all.stages |= stages;
   for (Resource& resource : all.resources) {
     const bool is_declared = std::ranges::any_of(blocks, [&](const BlockDeclaration& block) {
       return block.slot == resource.slot || std::ranges::count(resource.names, block.name) != 0 ||
              std::ranges::count(resource.type_names, block.name) != 0;
     });
-    if (resource.count == 0 || resource.kind == ResourceKind::acceleration_structure ||
-        (resource.slot == push_slot && !is_declared))
+    // A shared header may declare one on a device that has no acceleration structures.
+    const bool is_idle_structure =
+        resource.kind == ResourceKind::acceleration_structure && resource.used_in == 0 &&
+        std::ranges::count(resources, resource.slot, &SlotDeclaration::slot) == 0;
+    if (resource.count == 0 || is_idle_structure || (resource.slot == push_slot && !is_declared))
       continue;
     resource.declared_in = resource.used_in =
         resource.kind == ResourceKind::input_attachment ? mask_of(Stage::fragment) : all.stages;
@@ -72,6 +76,8 @@ Result<std::vector<SpirvProgram>> SpirvLayout::plan_family(std::vector<SpirvSour
   auto all = merge_programs(programs);
   if (!all) return all.error();
   if (auto added = add_declared(*all, blocks_, {}); !added) return added.error();
+  if (auto sized = give_lengths(*all, target_.array_lengths, previous != nullptr); !sized)
+    return sized.error();
   ShaderViews views{.are_one_program = programs.size() == 1};
   for (const SpirvSource& program : programs) {
     for (const Shader& stage : program.stages) views.stages.push_back(&stage.resources());
@@ -106,9 +112,8 @@ Result<void> SpirvLayout::plan_open(const OpenLayout& declared) {
     views.stages.push_back(&shaders.emplace_back(*std::move(shader)).resources());
   }
   if (auto added = add_declared(all, blocks_, declared.resources); !added) return added;
-  if ((all.stages | declared.stages) >= mask_of(Stage::ray_generation))
-    return fail(ErrorCode::unsupported, "ferry feeds only graphics and compute pipelines");
-  show_to_stages(all, declared.stages, blocks_);
+  if (auto sized = give_lengths(all, target_.array_lengths, false); !sized) return sized;
+  show_to_stages(all, declared.stages, blocks_, declared.resources);
   for (const SlotDeclaration& resource : declared.resources)
     layout_.frequencies[resource.slot] = resource.frequency;
   if (auto planned = plan(std::move(all), views, nullptr); !planned) return planned;
@@ -135,7 +140,8 @@ Result<void> SpirvLayout::plan(Interface all, const ShaderViews& views,
     const Resource& resource = layout_.schema.resource_of(block);
     if (!target_.is_hosts(resource.slot)) continue;
     return fail(ErrorCode::invalid_argument, to_string(resource),
-                " is declared to ferry, but FamilyOptions keeps it for the host");
+                " is declared to ferry, but FamilyOptions keeps it for the host",
+                resource.slot == push_slot ? "" : "; a set is wholly ferry's or wholly the host's");
   }
   // A set must have a dirty bit before anything is placed in it.
   for (std::uint32_t id = 0; id < layout_.schema.resources().size(); ++id) {
@@ -247,6 +253,13 @@ Result<SpirvProgram> SpirvLayout::admit(SpirvSource program) const {
 
 Result<SpirvProgram> SpirvLayout::build(const SpirvSource& program,
                                         const BatchObstacles& obstacles) const {
+  for (const Resource& resource : layout_.schema.resources()) {
+    const std::uint32_t needed = program.fixed_length(resource.slot);
+    if (resource.count == 0 || needed <= resource.count || target_.is_hosts(resource.slot))
+      continue;
+    return fail(ErrorCode::type_mismatch, "a shader reads ", needed, " of ", to_string(resource),
+                ", which was given the length ", resource.count);
+  }
   auto own = ProgramRoutes::make(layout_, obstacles);
   if (!own) return own.error();
   const auto reads = [&](Slot slot) { return program.reads(slot); };
@@ -277,15 +290,19 @@ Result<SpirvProgram> SpirvLayout::build(const SpirvSource& program,
 ProgramUse SpirvLayout::use_of(const SpirvSource& program, Merging merging) const {
   ProgramUse use{.drawn_by = program.drawn_by,
                  .computes = program.declared.stages == mask_of(Stage::compute),
+                 .traces = (program.declared.stages & ray_tracing_stages) != 0,
                  .merging = merging,
                  .reads_instances = layout_.record && merging != Merging::none &&
                                     program.drawn_by == DrawnBy::ferry &&
                                     reads_instances(program.stages)};
   for (const Resource& resource : layout_.schema.resources()) {
     const bool is_read = program.reads(resource.slot) && !target_.is_hosts(resource.slot);
-    if (const Resource* own_view = program.declared.find(resource.slot);
-        is_read && own_view->count != 0 && own_view->count < resource.count)
-      use.short_arrays[static_cast<std::uint32_t>(use.reads.size())] = own_view->count;
+    if (is_read) {
+      const std::uint32_t own = program.declared.find(resource.slot)->count;
+      const std::uint32_t length = own != 0 ? own : program.fixed_length(resource.slot);
+      if (length < resource.count)
+        use.short_arrays[static_cast<std::uint32_t>(use.reads.size())] = length;
+    }
     use.reads.push_back(is_read);
     use.writes.push_back(is_read && program.declared.find(resource.slot)->writable_in != 0);
   }

@@ -23,6 +23,7 @@ struct SpirvTarget {
   Language stripped_language = Language::detect;
   std::set<std::uint32_t> host_sets = {};
   bool host_pushes = false;
+  std::vector<ArrayLength> array_lengths = {};
   bool has_8_bit_storage = true;
   bool has_16_bit_storage = true;
   bool helpers_skip_storage_reads = false;

@@ -100,7 +100,8 @@ std::optional<std::string> SpirvLayout::find_textures(std::vector<Slot>& texture
   for (const Resource& resource : layout_.schema.resources()) {
     if (resource.slot.set == set && is_undeclared(resource)) {
       textures.push_back(resource.slot);
-      if (!obstacle && (resource.block || (layout_.is_open && !can_be_in_array(resource))))
+      if (!obstacle && (resource.block || resource.kind == ResourceKind::acceleration_structure ||
+                        (layout_.is_open && !can_be_in_array(resource))))
         obstacle = text("its set also has ", to_string(resource));
     } else if (const auto declared = layout_.frequencies.find(resource.slot);
                declared != layout_.frequencies.end() &&

@@ -13,6 +13,16 @@ namespace ferry {
 namespace {
 
 Result<void> check_stages(StageMask stages, DrawnBy drawn_by) {
+  if ((stages & ray_tracing_stages) != 0) {
+    if ((stages & ~ray_tracing_stages) != 0)
+      return fail(ErrorCode::invalid_argument,
+                  "ray tracing shaders can't share a program with graphics or compute shaders");
+    if ((stages & mask_of(Stage::ray_generation)) == 0)
+      return fail(ErrorCode::invalid_argument, "there is no ray generation shader");
+    if (drawn_by == DrawnBy::host) return {};
+    return fail(ErrorCode::invalid_argument,
+                "a ray tracing program needs DrawnBy::host, since you trace after prepare()");
+  }
   if ((stages & mask_of(Stage::compute)) != 0) {
     if (stages == mask_of(Stage::compute)) return {};
     return fail(ErrorCode::invalid_argument, "a compute shader must be its program's only stage");
@@ -107,11 +117,7 @@ Result<SpirvSource> SpirvSource::read(DrawnBy drawn_by, std::span<const ShaderCo
   for (std::size_t i = 0; i < stages.size(); ++i) {
     auto shader = Shader::read(stages[i], if_stripped);
     if (!shader) return within(shader.error(), "shader ", i);
-    if (shader->stage() >= Stage::ray_generation) {
-      return fail(ErrorCode::unsupported, "shader ", i, " is a ", to_string(shader->stage()),
-                  " shader, and ferry feeds only graphics and compute pipelines");
-    }
-    if ((program.declared.stages & mask_of(shader->stage())) != 0) {
+    if ((program.declared.stages & mask_of(shader->stage()) & ~ray_tracing_stages) != 0) {
       return fail(ErrorCode::invalid_argument, "there are two ", to_string(shader->stage()),
                   " shaders");
     }
@@ -122,6 +128,15 @@ Result<SpirvSource> SpirvSource::read(DrawnBy drawn_by, std::span<const ShaderCo
   }
   if (auto whole = check_stages(program.declared.stages, drawn_by); !whole) return whole.error();
   return program;
+}
+
+std::uint32_t SpirvSource::fixed_length(Slot slot) const {
+  std::uint32_t length = 1;
+  for (const Shader& stage : stages) {
+    const Resource* view = stage.resources().find(slot);
+    if (view != nullptr && view->used_in != 0) length = std::max(length, view->count);
+  }
+  return length;
 }
 
 Result<void> SpirvSource::follow(const Schema& schema) {
@@ -189,6 +204,29 @@ Result<void> add_declared(Interface& all, std::span<const BlockDeclaration> bloc
   return {};
 }
 
+Result<void> give_lengths(Interface& all, std::span<const ArrayLength> lengths, bool is_reload) {
+  for (const ArrayLength& given : lengths) {
+    const std::string label = given.slot
+                                  ? text("set ", given.slot->set, ", binding ", given.slot->binding)
+                                  : text("'", given.name, "'");
+    if (given.length == 0)
+      return fail(ErrorCode::invalid_argument, "the array length for ", label, " is 0");
+    bool is_found = false;
+    for (Resource& resource : all.resources) {
+      if (given.slot ? resource.slot != *given.slot
+                     : !share_a_name(resource.names, {given.name}) &&
+                           !share_a_name(resource.type_names, {given.name}))
+        continue;
+      is_found = true;
+      if (resource.count == 0) resource.count = given.length;
+    }
+    if (!is_found && !is_reload)
+      return fail(ErrorCode::not_found, "there is an array length for ", label,
+                  ", which no shader declares");
+  }
+  return {};
+}
+
 Result<void> check_belongs(const ProgramLayout& layout, const Resource& read) {
   const Schema& schema = layout.schema;
   const Resource* own = schema.all().find(read.slot);
@@ -203,8 +241,9 @@ Result<void> check_belongs(const ProgramLayout& layout, const Resource& read) {
     return fail(ErrorCode::not_found, "the shaders read ", to_string(read),
                 ", which the layout does not declare");
   }
-  if (!serves(own->kind, read.kind) || read.count == 0 || read.count > own->count) {
-    return fail(ErrorCode::type_mismatch, "the shaders read ", read.count, " of ", to_string(read),
+  if (!serves(own->kind, read.kind) || read.count > own->count) {
+    return fail(ErrorCode::type_mismatch, "the shaders read ",
+                read.count != 0 ? text(read.count) : "an array", " of ", to_string(read),
                 ", but the layout has ", own->count, " of ", to_string(*own));
   }
   if (const StageMask others = read.used_in & ~own->used_in; others != 0) {

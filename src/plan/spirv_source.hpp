@@ -18,6 +18,9 @@ struct SpirvSource {
     return resource != nullptr && resource->used_in != 0;
   }
 
+  /// The longest length that a shader which reads the descriptor array at `slot` gives it, or 1.
+  [[nodiscard]] std::uint32_t fixed_length(Slot slot) const;
+
   /// Points the members of its blocks at their places in `schema`.
   Result<void> follow(const Schema& schema);
 
@@ -34,6 +37,10 @@ Result<Interface> merge_programs(std::span<const SpirvSource> programs);
 /// agree.
 Result<void> add_declared(Interface& all, std::span<const BlockDeclaration> blocks,
                           std::span<const SlotDeclaration> resources);
+
+/// Gives the descriptor arrays of unknown length theirs. Unless `is_reload`, it fails with
+/// not_found for a length that names nothing.
+Result<void> give_lengths(Interface& all, std::span<const ArrayLength> lengths, bool is_reload);
 
 /// Fails unless `layout`, which was not made from it, has a resource that can be `read`.
 Result<void> check_belongs(const ProgramLayout& layout, const Resource& read);

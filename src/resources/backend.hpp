@@ -138,8 +138,8 @@ class CommandEncoder {
 
   virtual ~CommandEncoder() = default;
 
-  /// Says which family the calls below bind for, and whether for draws or for dispatches.
-  virtual void select(const FamilyLayout& layout, bool computes) = 0;
+  /// Says which family the calls below bind for, and for which kind of pipeline.
+  virtual void select(const FamilyLayout& layout, PipelineKind kind) = 0;
   virtual void set_state(StateSlot slot, const StateValue& value) = 0;
   virtual void bind_group(std::uint32_t number, Handle group, const std::uint32_t* offsets,
                           std::uint32_t offset_count) = 0;

@@ -93,6 +93,12 @@ Result<Context> Context::adopt(const DeviceInfo& device, const Options& options)
   if (!checked) return checked.error();
   auto adopted = Device::adopt(device);
   if (!adopted) return adopted.error();
+  if ((options.extra_usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) != 0 &&
+      adopted->vkGetBufferDeviceAddress == nullptr) {
+    return fail(ErrorCode::unsupported,
+                "Options::extra_usage asks for device addresses, which need Vulkan 1.2 or "
+                "VK_KHR_buffer_device_address");
+  }
   const auto backend =
       std::make_shared<VulkanBackend>(std::make_shared<Device>(*std::move(adopted)), options);
   Context context(Runtime::create(backend, *std::move(checked)));

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <memory>
+#include <set>
+#include <string>
 
 #include "host/device.hpp"
 
@@ -17,11 +19,16 @@ enum class DeviceKind {
   no_extensions,
   no_multi_draw,
   no_first_instance,
+  /// As `full`, with whatever it has of device addresses, ray tracing, mesh shaders, pipeline
+  /// libraries and shader objects.
+  modern,
 };
 
 struct SharedDevice {
   std::shared_ptr<gpu::ValidationLog> log;
   std::unique_ptr<tool::host::Device> device;
+  /// The extensions that DeviceKind::modern added, each with its main feature.
+  std::set<std::string> extensions = {};
 };
 
 /// Created on first use and destroyed after the last test. What is in its log by then, such as an

@@ -193,6 +193,7 @@ void Device::create_device(const DeviceOptions& options) {
   if (is_subset) extensions.push_back(VK_KHR_PORTABILITY_SUBSET_EXTENSION_NAME);
   info.enabledExtensionCount = static_cast<std::uint32_t>(extensions.size());
   info.ppEnabledExtensionNames = extensions.data();
+  if (options.enable) options.enable(*this, info);
   if (options.extend) info = options.extend(*this, info);
   // Last, so that the hook can't turn them on again.
   if (!options.multi_draw_indirect) features.features.multiDrawIndirect = VK_FALSE;

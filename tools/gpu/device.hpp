@@ -35,6 +35,9 @@ struct DeviceOptions {
   bool second_queue = false;
   /// With it, the device has swap chains, and its first queue can present.
   std::optional<Presentation> presentation;
+  /// Adds the caller's own extensions and features to `info`, before `extend` is called. What it
+  /// points `info` at must last until the device is created.
+  std::function<void(const Device& device, VkDeviceCreateInfo& info)> enable;
   /// Returns what to create the device with, in place of `info`; it may set flags in the chain.
   /// Of `device`, only the instance and the physical device exist yet.
   std::function<VkDeviceCreateInfo(const Device& device, const VkDeviceCreateInfo& info)> extend;

@@ -56,18 +56,30 @@ struct BlockDeclaration {
   std::vector<Default> defaults = {};
 };
 
-/// A texture, a sampler or a buffer of the host's, for a Vulkan layout whose shaders come later:
+/// A texture, a sampler, a buffer or an acceleration structure of the host's, for a Vulkan layout
+/// whose shaders come later:
 /// `{"albedo", Frequency::per_material, {1, 1}}`. Shaders may call its slot by any other name.
 struct SlotDeclaration {
   std::string name;
   Frequency frequency = Frequency::per_material;
   Slot slot;
   ResourceKind kind = ResourceKind::combined_image_sampler;
-  /// Descriptors in the binding.
+  /// Descriptors in the binding. It is also the length of an array that a shader leaves open.
   std::uint32_t count = 1;
   /// What a buffer holds, which the shaders lay out by std140 or, in a storage block, by std430. A
   /// uniform block needs it, and a storage block only if it is to take a table.
   Type type = {};
+};
+
+/// The length of a descriptor array that the shaders leave open, as `sampler2D textures[]` does:
+/// `{"textures", 256}`. It owns its name.
+struct ArrayLength {
+  ArrayLength(const Address& array, std::uint32_t descriptors)
+      : name(array.name), slot(array.slot), length(descriptors) {}
+
+  std::string name;
+  std::optional<Slot> slot;
+  std::uint32_t length;
 };
 
 namespace detail {

@@ -33,6 +33,9 @@ enum class Stage : std::uint8_t {
 /// A set of stages: the union of mask_of() each.
 using StageMask = std::uint32_t;
 constexpr StageMask mask_of(Stage stage) { return 1U << static_cast<unsigned>(stage); }
+/// The six stages of a ray tracing pipeline.
+inline constexpr StageMask ray_tracing_stages =
+    2 * mask_of(Stage::callable) - mask_of(Stage::ray_generation);
 
 /// A set and a binding.
 struct Slot {

@@ -61,6 +61,11 @@ struct Options {
   /// What your stripped SPIR-V was compiled from. It applies where neither a module nor its
   /// ShaderCode tells, and without it such a module is refused if a block has a matrix.
   Language stripped_language = Language::detect;
+  /// Is added to the usage of all of ferry's buffers, and the device must have what it needs
+  /// enabled. With VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT, each Slice has its address. That
+  /// needs the feature bufferDeviceAddress, and an `allocator` of yours must then allocate with
+  /// VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT.
+  VkBufferUsageFlags extra_usage = 0;
 };
 
 /// Starts a frame's recorders. AnyFrame has the rest of its contract.

@@ -22,6 +22,24 @@ class DrawPipeline : public AnyDrawPipeline {
   DrawPipeline(const Program& program, VkPipeline pipeline);
 };
 
+/// A program with its shader objects. Made by Program::shader_objects(), for Commands::use() and
+/// wherever a list takes a DrawPipeline. A value, which owns no VkShaderEXT.
+///
+/// A list chooses the order of its pipelines. So if it has both kinds, its pipelines must leave
+/// dynamic all the state that its shader objects need.
+class ShaderObjects : public DrawPipeline {
+ public:
+  /// An empty one, which no draw can have.
+  ShaderObjects() = default;
+
+  /// What Commands::draw(list, choose) passes for these. It is only to be compared.
+  [[nodiscard]] VkPipeline id() const;
+
+ private:
+  friend class Program;
+  friend class Commands;
+};
+
 /// The buffers of a draw in an order-free list. An empty one suits shaders without vertex input.
 class DrawGeometry : public AnyDrawGeometry {
  public:

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <ferry/plan/declaration.hpp>
 #include <ferry/plan/route.hpp>
 #include <ferry/resources/layout.hpp>
 #include <ferry/shader/shader.hpp>
 #include <ferry/vulkan/descriptors.hpp>
 #include <ferry/vulkan/material.hpp>
+#include <ferry/vulkan/shader_handle.hpp>
 
 #include <vulkan/vulkan_core.h>
 
@@ -17,7 +19,10 @@
 
 namespace ferry::vk {
 
-/// The stages of one graphics or compute pipeline, and who will draw with it.
+class ShaderObjects;
+
+/// The stages of one pipeline, and who will draw with it. A ray tracing program is DrawnBy::host,
+/// and has every shader of its pipeline and of that one's libraries, with any number of each stage.
 struct ProgramCode {
   ProgramCode(DrawnBy drawer, std::vector<ShaderCode> code)
       : drawn_by(drawer), stages(std::move(code)) {}
@@ -37,7 +42,8 @@ struct FamilyOptions {
   /// For debug-utils names and the log.
   std::string name = "program";
   /// ferry puts these into the pipeline layout, and otherwise leaves them alone. They may hold what
-  /// ferry can't bind, such as bindless arrays and acceleration structures.
+  /// ferry can't bind, such as an array that you update after it is bound. ferry fills no block in
+  /// them.
   std::vector<HostSet> host_sets = {};
   /// Likewise. With any, the shaders' push constants are the host's, and no block is pushed.
   std::vector<VkPushConstantRange> host_push_ranges = {};
@@ -46,6 +52,11 @@ struct FamilyOptions {
   /// blocks of their descriptor set, or because their set has none and comes before a material's.
   /// They must live for as long as they are used so.
   std::vector<Binding> defaults = {};
+  /// Each descriptor array of unknown length that a shader reads needs one, unless it is in a host
+  /// set or a SlotDeclaration gives its count. A draw needs element 0, which also stands in for
+  /// every element that was not bound. An array to which the shaders give a length keeps that.
+  /// Fails with not_found if no shader declares the array, except in a reload.
+  std::vector<ArrayLength> array_lengths = {};
 };
 
 /// What programs that come later may read. A block needs its slot, from BlockDeclaration::at(),
@@ -58,7 +69,8 @@ struct LayoutInfo {
   /// that has the most. Only they can tell that a type's `float[4]` or `float[16]` is a vector or a
   /// matrix.
   std::vector<ShaderCode> shaders = {};
-  /// Those that may read anything, besides the stages of `shaders`.
+  /// Those that may read anything, besides the stages of `shaders`. Add ray_tracing_stages for ray
+  /// tracing programs.
   StageMask stages = mask_of(Stage::vertex) | mask_of(Stage::fragment) | mask_of(Stage::compute);
 };
 
@@ -72,6 +84,9 @@ class Layout : public AnyLayout {
 
   /// Indexed by set number.
   [[nodiscard]] std::span<const VkDescriptorSetLayout> set_layouts() const;
+  /// The push constant ranges of layout(), yours among them. Shader objects are created with these
+  /// and set_layouts().
+  [[nodiscard]] std::span<const VkPushConstantRange> push_ranges() const;
 
  protected:
   friend class Context;
@@ -79,7 +94,14 @@ class Layout : public AnyLayout {
       : AnyLayout(std::move(family), std::move(state)) {}
 };
 
-/// For Program::create_graphics_pipeline() and create_compute_pipeline().
+/// One shader of a program, as the driver is to get it. It points into the program.
+struct ProgramShader {
+  VkShaderStageFlagBits stage;
+  std::span<const std::uint32_t> spirv;
+  const char* entry_point;
+};
+
+/// For the calls of a Program that create pipelines.
 struct PipelineOptions {
   VkPipelineCache cache = VK_NULL_HANDLE;
   /// Give vkDestroyPipeline the same.
@@ -103,17 +125,32 @@ class Program : public Layout {
   ///
   /// Fails with invalid_argument if a DrawnBy::ferry program would get an instance-rate attribute,
   /// since ferry chooses the instances; if `info` has a stage that the program lacks, or another
-  /// value for one of its constants; and for a compute program. Fails with driver_failure if the
-  /// driver refuses.
+  /// value for one of its constants; and for a program of another kind. Fails with driver_failure
+  /// if the driver refuses.
   Result<VkPipeline> create_graphics_pipeline(const VkGraphicsPipelineCreateInfo& info,
                                               const PipelineOptions& options = {}) const;
   /// The same for a compute program. Every member of `info` is optional, its sTypes too.
   Result<VkPipeline> create_compute_pipeline(const VkComputePipelineCreateInfo& info = {},
                                              const PipelineOptions& options = {}) const;
+  /// The same for a ray tracing program. `info.pGroups` number its shaders in the order in which
+  /// you gave them. `pStages` is empty, or has an entry for each of them in that order. Fails with
+  /// unsupported without VK_KHR_ray_tracing_pipeline.
+  Result<VkPipeline> create_ray_tracing_pipeline(const VkRayTracingPipelineCreateInfoKHR& info,
+                                                 const PipelineOptions& options = {}) const;
 
+  /// Pairs the program with your shader objects, one for each of shaders() in that order, so that a
+  /// recorder can bind them in place of a pipeline. They stay yours. Nothing checks the vertex
+  /// input: a DrawnBy::ferry program may have no attribute with the instance rate. Safe on any
+  /// thread; it takes a lock, so keep the result. Fails with unsupported without
+  /// VK_EXT_shader_object, and with invalid_argument on a null handle, another number of handles,
+  /// or a ray tracing program.
+  [[nodiscard]] Result<ShaderObjects> shader_objects(std::span<const VkShaderEXT> handles) const;
+
+  /// All its shaders, rewritten, in the order in which you gave them.
+  [[nodiscard]] std::vector<ProgramShader> shaders() const;
   /// The SPIR-V for a pipeline that you create yourself, rewritten for the routes chosen. The
   /// original will not do, and nothing then checks the vertex input. Empty if the program has no
-  /// such stage.
+  /// such stage, and the first shader's if it has several.
   [[nodiscard]] std::span<const std::uint32_t> spirv(Stage stage) const;
   /// For VkPipelineShaderStageCreateInfo::pName. Null if the program has no such stage.
   [[nodiscard]] const char* entry_point(Stage stage) const;

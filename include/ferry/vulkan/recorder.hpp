@@ -6,6 +6,7 @@
 #include <ferry/vulkan/material.hpp>
 #include <ferry/vulkan/program.hpp>
 #include <ferry/vulkan/resources.hpp>
+#include <ferry/vulkan/stream.hpp>
 #include <ferry/vulkan/table.hpp>
 
 #include <vulkan/vulkan_core.h>
@@ -29,6 +30,11 @@ class Commands : public AnyCommands {
   /// Context::layout(). You may drop the program at once. The pipeline must live until the frame
   /// has finished.
   void use(const Program& program, VkPipeline pipeline);
+  /// The same for shader objects. It unbinds the graphics stages that the program lacks. While they
+  /// are in use, viewport() and scissor() record the commands with a count, so give both again
+  /// after you change between pipelines and shader objects. State that ferry has no call for is
+  /// yours to set, and a pipeline undoes it: in a batch, set it again after use() and flush().
+  void use(const ShaderObjects& shaders);
 
   using AnyCommands::use;
 
@@ -56,6 +62,11 @@ class Commands : public AnyCommands {
   void stencil_reference(std::uint32_t both_faces) { stencil_reference(both_faces, both_faces); }
   /// Fails with unsupported without Vulkan 1.3 or VK_EXT_extended_dynamic_state.
   void cull_mode(VkCullModeFlags mode);
+
+  /// Memory of this frame, as from Stream::allocate(), for vertices, indices and whatever else your
+  /// own draws read. Write it before the recorder finishes. It ends no run. An error is returned,
+  /// and does not stop the recorder; it is wrong_order if that has finished or could not start.
+  Result<Slice> allocate(std::size_t size);
 
   using AnyCommands::draw;
   /// Draws a list with other pipelines, as for a shadow pass. It calls `choose(VkPipeline)` once

@@ -36,6 +36,11 @@ struct TexelBuffer {
   VkBufferView view = VK_NULL_HANDLE;
 };
 
-using HostObject = std::variant<Texture, Sampler, Buffer, TexelBuffer>;
+/// For an acceleration structure of VK_KHR_acceleration_structure, which is a top-level one.
+struct AccelerationStructure {
+  VkAccelerationStructureKHR structure = VK_NULL_HANDLE;
+};
+
+using HostObject = std::variant<Texture, Sampler, Buffer, TexelBuffer, AccelerationStructure>;
 
 }  // namespace ferry::vk

@@ -13,14 +13,17 @@
 
 namespace ferry::vk {
 
-/// Part of a buffer that can serve as uniform, storage or indirect data until its frame finishes.
+/// Part of a buffer that can serve as uniform, storage, vertex, index or indirect data, or as the
+/// source of a copy, until its frame finishes.
 struct Slice {
   /// May differ from one slice to the next, and may be destroyed once the frame has finished.
   VkBuffer buffer = VK_NULL_HANDLE;
-  /// Aligned for uniform and for storage descriptors.
+  /// Aligned for uniform and for storage descriptors, and to at least 16 bytes.
   std::uint32_t offset = 0;
-  /// Mapped, and often very slow to read. Write it before Stream::finish().
+  /// Mapped, and often very slow to read. Write it before its stream or recorder finishes.
   std::span<std::byte> bytes;
+  /// The device address of `bytes`. It is 0 unless Options::extra_usage asks for addresses.
+  VkDeviceAddress address = 0;
 };
 
 /// Hands out one frame's memory and descriptor sets, on one thread at a time. Made by

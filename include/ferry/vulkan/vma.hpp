@@ -17,7 +17,8 @@ namespace ferry::vk {
 
 /// For Options::allocator. It, and the VmaAllocator, must outlive the context and all that was made
 /// from it. VMA is called from whichever thread needs a page, so if you record on several, do not
-/// create it with VMA_ALLOCATOR_CREATE_EXTERNALLY_SYNCHRONIZED_BIT.
+/// create it with VMA_ALLOCATOR_CREATE_EXTERNALLY_SYNCHRONIZED_BIT. If Options::extra_usage
+/// asks for device addresses, create it with VMA_ALLOCATOR_CREATE_BUFFER_DEVICE_ADDRESS_BIT.
 ///
 /// Pages are device-local while VMA's budget for such a heap lasts, and then in host memory. They
 /// are named "ferry" and have no user data. They can't move: when you defragment, answer

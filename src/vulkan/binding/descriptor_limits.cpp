@@ -9,8 +9,8 @@
 namespace ferry::vk {
 namespace {
 
-// The NV names of the last two are the EXT ones' values, and are in older headers.
-constexpr std::array<std::pair<Stage, VkShaderStageFlags>, 8> known_stages{{
+// The NV names of the task and mesh bits are the EXT ones' values, and are in older headers.
+constexpr std::array<std::pair<Stage, VkShaderStageFlags>, 14> known_stages{{
     {Stage::vertex, VK_SHADER_STAGE_VERTEX_BIT},
     {Stage::tessellation_control, VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT},
     {Stage::tessellation_evaluation, VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT},
@@ -19,6 +19,12 @@ constexpr std::array<std::pair<Stage, VkShaderStageFlags>, 8> known_stages{{
     {Stage::compute, VK_SHADER_STAGE_COMPUTE_BIT},
     {Stage::task, VK_SHADER_STAGE_TASK_BIT_NV},
     {Stage::mesh, VK_SHADER_STAGE_MESH_BIT_NV},
+    {Stage::ray_generation, VK_SHADER_STAGE_RAYGEN_BIT_KHR},
+    {Stage::any_hit, VK_SHADER_STAGE_ANY_HIT_BIT_KHR},
+    {Stage::closest_hit, VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR},
+    {Stage::miss, VK_SHADER_STAGE_MISS_BIT_KHR},
+    {Stage::intersection, VK_SHADER_STAGE_INTERSECTION_BIT_KHR},
+    {Stage::callable, VK_SHADER_STAGE_CALLABLE_BIT_KHR},
 }};
 
 struct Quota {
@@ -28,7 +34,8 @@ struct Quota {
   std::uint32_t in_all = 0;
 };
 
-std::vector<Quota> quotas(const VkPhysicalDeviceLimits& limits) {
+std::vector<Quota> quotas(const Device& device) {
+  const VkPhysicalDeviceLimits& limits = device.vk_limits;
   std::vector<Quota> all{
       {"uniform buffers",
        {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC},
@@ -62,6 +69,12 @@ std::vector<Quota> quotas(const VkPhysicalDeviceLimits& limits) {
                  limits.maxPerStageDescriptorSamplers,
                  limits.maxDescriptorSetSamplers});
   all.push_back(std::move(resources));
+  if (const auto& structures = device.acceleration_structures) {
+    all.push_back({"acceleration structures",
+                   {VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR},
+                   structures->per_stage,
+                   structures->in_all});
+  }
   return all;
 }
 
@@ -116,9 +129,8 @@ Limits beside(const SetShape& hosts, Limits limits) {
   return limits;
 }
 
-Result<void> check_descriptor_limits(std::span<const SetShape> sets,
-                                     const VkPhysicalDeviceLimits& limits) {
-  for (const Quota& quota : quotas(limits)) {
+Result<void> check_descriptor_limits(std::span<const SetShape> sets, const Device& device) {
+  for (const Quota& quota : quotas(device)) {
     for (const auto& [stage, flag] : known_stages) {
       if (const std::uint64_t used = count(sets, quota, flag); used > quota.per_stage) {
         return fail(ErrorCode::limit_exceeded, "the ", to_string(stage), " stage has ", used, " ",

@@ -62,6 +62,14 @@ Result<Descriptor> describe_one(const TexelBuffer& texels, const Resource& resou
   return Descriptor{{erase_handle(texels.view)}};
 }
 
+Result<Descriptor> describe_one(const AccelerationStructure& scene, const Resource& resource,
+                                const Limits&) {
+  if (resource.kind != ResourceKind::acceleration_structure)
+    return wrong_kind(resource, "AccelerationStructure");
+  if (scene.structure == VK_NULL_HANDLE) return null_handle(resource, "acceleration structure");
+  return Descriptor{{erase_handle(scene.structure)}};
+}
+
 }  // namespace
 
 Result<Descriptor> describe(const ErasedObject& object, const Resource& resource,

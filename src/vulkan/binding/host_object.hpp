@@ -17,6 +17,8 @@ inline ErasedObject erase(const HostObject& object) {
     return {object.index(), {erase_handle(buffer->buffer), buffer->offset, buffer->size}};
   if (const auto* sampler = std::get_if<Sampler>(&object))
     return {object.index(), {erase_handle(sampler->sampler)}};
+  if (const auto* scene = std::get_if<AccelerationStructure>(&object))
+    return {object.index(), {erase_handle(scene->structure)}};
   return {object.index(), {erase_handle(std::get_if<TexelBuffer>(&object)->view)}};
 }
 
@@ -30,6 +32,8 @@ inline HostObject restore(const ErasedObject& object) {
       return Buffer{handle_as<VkBuffer>(first), second, third};
     case HostObject(Sampler{}).index():
       return Sampler{handle_as<VkSampler>(first)};
+    case HostObject(AccelerationStructure{}).index():
+      return AccelerationStructure{handle_as<VkAccelerationStructureKHR>(first)};
     default:
       return TexelBuffer{handle_as<VkBufferView>(first)};
   }

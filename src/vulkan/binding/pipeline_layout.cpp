@@ -32,17 +32,48 @@ std::optional<VkDescriptorType> descriptor_type(ResourceKind kind, bool dynamic)
       return VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER;
     case ResourceKind::input_attachment:
       return VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT;
-    case ResourceKind::push_block:
     case ResourceKind::acceleration_structure:
+      return VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR;
+    case ResourceKind::push_block:
       break;
   }
   return std::nullopt;
 }
 
+/// Says what it takes for the host to bind a resource of `set` itself.
+std::string how_to_keep(const ProgramLayout& program, std::uint32_t set) {
+  std::string blocks;
+  for (const BlockRoute& block : program.routes) {
+    if (block.slot.set == set) blocks += text(blocks.empty() ? "'" : ", '", block.name, "'");
+  }
+  return text("keep the whole of set ", set, " in FamilyOptions::host_sets",
+              blocks.empty()
+                  ? ""
+                  : text(", and move ", blocks,
+                         " to another set, since ferry fills no block in a set of yours"));
+}
+
+/// Blames a limit on the longest descriptor array, if there is one.
+Error with_array_advice(Error error, const PipelineLayout::Plan& plan) {
+  const Resource* longest = nullptr;
+  for (const Resource& resource : plan.layout.schema.resources()) {
+    if (!plan.host.owns(resource.slot) &&
+        resource.count > (longest != nullptr ? longest->count : 1))
+      longest = &resource;
+  }
+  if (longest != nullptr) {
+    error.message += text("; shorten ", to_string(*longest), ", which has ", longest->count,
+                          " elements, or for the limits of update-after-bind, ",
+                          how_to_keep(plan.layout, longest->slot.set));
+  }
+  return error;
+}
+
 /// Sorts a family's resources into the sets that ferry makes.
 class Draft {
  public:
-  explicit Draft(std::uint32_t max_sets) : max_sets_(max_sets) {}
+  explicit Draft(const Device& device)
+      : device_(device), max_sets_(std::min(device.limits.max_sets, max_groups)) {}
 
   Result<void> add_all(const PipelineLayout::Plan& plan) {
     const ProgramLayout& program = plan.layout;
@@ -54,7 +85,7 @@ class Draft {
         const Route route = program.fallbacks[*block].value_or(program.routes[*block]).route;
         if (route != Route::batch || program.is_pooled(*block)) added = add_block(resource, route);
       } else if (!program.is_in_array(resource.slot) || program.binds_array_textures) {
-        added = add_hosts(resource);
+        added = add_hosts(resource, program);
       }
       if (!added) return within(added.error(), to_string(resource));
     }
@@ -135,9 +166,11 @@ class Draft {
     return make_room(array_set_);
   }
 
-  Result<void> add_hosts(const Resource& resource) {
+  Result<void> add_hosts(const Resource& resource, const ProgramLayout& program) {
     const auto type = descriptor_type(resource.kind, false);
-    if (type && resource.count != 0) {
+    const bool lacks_extension =
+        resource.kind == ResourceKind::acceleration_structure && !device_.acceleration_structures;
+    if (type && resource.count != 0 && !lacks_extension) {
       return add(resource.slot, {.layout = {.descriptorType = *type,
                                             .descriptorCount = resource.count,
                                             .stageFlags = stage_flags(resource.declared_in)},
@@ -149,9 +182,11 @@ class Draft {
                   "nothing would fill it; declare it with per_frame(), per_material() or "
                   "per_draw(), or name it in FamilyOptions::host_push_ranges");
     }
-    return fail(ErrorCode::unsupported, "ferry can't bind ",
-                type ? "a descriptor array of unknown length" : "an acceleration structure",
-                "; keep its set in FamilyOptions::host_sets");
+    return fail(ErrorCode::unsupported,
+                lacks_extension ? "it needs VK_KHR_acceleration_structure; enable that, or "
+                                : "it is a descriptor array of unknown length; give its length in "
+                                  "FamilyOptions::array_lengths, or ",
+                how_to_keep(program, resource.slot.set));
   }
 
   Result<void> add(Slot slot, SetBinding binding) {
@@ -169,6 +204,7 @@ class Draft {
     return {};
   }
 
+  const Device& device_;
   std::uint32_t max_sets_;
   std::vector<std::vector<SetBinding>> sets_;
   std::optional<std::uint32_t> pushed_set_;
@@ -180,10 +216,22 @@ class Draft {
 
 Result<std::unique_ptr<PipelineLayout>> PipelineLayout::create(std::shared_ptr<const Device> device,
                                                                const Plan& plan) {
-  Draft draft(std::min(device->limits.max_sets, max_groups));
+  Draft draft(*device);
   if (auto added = draft.add_all(plan); !added) return added.error();
   std::vector<SetShape> shapes = draft.shapes(plan.host);
-  if (auto fits = check_descriptor_limits(shapes, device->vk_limits); !fits) return fits.error();
+  if (auto fits = check_descriptor_limits(shapes, *device); !fits)
+    return with_array_advice(fits.error(), plan);
+  // Every device takes a set of this size, and only its driver can tell about a larger one.
+  constexpr std::uint32_t guaranteed_descriptors = 1024;
+  for (std::uint32_t set = 0; set < shapes.size(); ++set) {
+    const SetShape& shape = shapes[set];
+    if (shape.descriptor_count <= guaranteed_descriptors || shape.has_variable_count ||
+        plan.host.sets.contains(set) || DescriptorSetLayout::support(*device, shape).supported)
+      continue;
+    return with_array_advice(fail(ErrorCode::limit_exceeded, "the driver takes no set ", set,
+                                  " of ", shape.descriptor_count, " descriptors"),
+                             plan);
+  }
 
   auto layout = std::make_unique<PipelineLayout>(std::move(device));
   layout->push_range_ = draft.push_range;
@@ -207,14 +255,14 @@ PipelineLayout::~PipelineLayout() {
 }
 
 Result<void> PipelineLayout::create_handle(const Plan& plan) {
-  std::vector<VkPushConstantRange> ranges = plan.host.push_ranges;
-  if (push_range_.size != 0) ranges.push_back(push_range_);
+  push_ranges_ = plan.host.push_ranges;
+  if (push_range_.size != 0) push_ranges_.push_back(push_range_);
   const VkPipelineLayoutCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
       .setLayoutCount = static_cast<std::uint32_t>(set_handles_.size()),
       .pSetLayouts = set_handles_.data(),
-      .pushConstantRangeCount = static_cast<std::uint32_t>(ranges.size()),
-      .pPushConstantRanges = ranges.data()};
+      .pushConstantRangeCount = static_cast<std::uint32_t>(push_ranges_.size()),
+      .pPushConstantRanges = push_ranges_.data()};
   VkPipelineLayout made = VK_NULL_HANDLE;
   const VkResult result = device_->vkCreatePipelineLayout(device_->handle, &info, nullptr, &made);
   if (result != VK_SUCCESS) return device_->refusal("vkCreatePipelineLayout", result);

@@ -52,6 +52,10 @@ std::span<const VkWriteDescriptorSet> SetWriter::writes(const DescriptorSetLayou
                                .dstBinding = binding.layout.binding,
                                .descriptorCount = 1,
                                .descriptorType = binding.layout.descriptorType};
+    if (write.descriptorType == VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR) {
+      add_structures(write, binding, contents);
+      continue;
+    }
     if (!binding.is_inline()) {
       add_runs(write, binding, contents, layout.device());
       continue;
@@ -89,6 +93,25 @@ void SetWriter::add_runs(VkWriteDescriptorSet write, const SetBinding& binding,
     } else {
       writes_.push_back(write);
     }
+  }
+}
+
+void SetWriter::add_structures(VkWriteDescriptorSet write, const SetBinding& binding,
+                               const GroupContents& contents) {
+  // Only the set's first such binding can grow these, so no write points into them yet.
+  structures_.resize(images_.size());
+  structure_writes_.resize(images_.size());
+  for (; write.dstArrayElement < binding.layout.descriptorCount; ++write.dstArrayElement) {
+    const std::uint32_t index = binding.first + write.dstArrayElement;
+    const Descriptor& descriptor = contents.descriptors()[index];
+    if (!descriptor.is_given()) continue;
+    structures_[index] = handle_as<VkAccelerationStructureKHR>(descriptor.words[0]);
+    structure_writes_[index] = {
+        .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_ACCELERATION_STRUCTURE_KHR,
+        .accelerationStructureCount = 1,
+        .pAccelerationStructures = &structures_[index]};
+    write.pNext = &structure_writes_[index];
+    writes_.push_back(write);
   }
 }
 

@@ -22,6 +22,8 @@ class SetWriter {
  private:
   void add_runs(VkWriteDescriptorSet write, const SetBinding& binding,
                 const GroupContents& contents, const Device& device);
+  void add_structures(VkWriteDescriptorSet write, const SetBinding& binding,
+                      const GroupContents& contents);
 
   std::vector<VkWriteDescriptorSet> writes_;
   std::vector<VkWriteDescriptorSetInlineUniformBlock> inline_writes_;
@@ -29,6 +31,8 @@ class SetWriter {
   std::vector<VkDescriptorImageInfo> images_;
   std::vector<VkDescriptorBufferInfo> buffers_;
   std::vector<VkBufferView> texels_;
+  std::vector<VkAccelerationStructureKHR> structures_;
+  std::vector<VkWriteDescriptorSetAccelerationStructureKHR> structure_writes_;
 };
 
 }  // namespace ferry::vk

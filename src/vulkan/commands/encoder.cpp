@@ -11,19 +11,36 @@ VkPipelineStageFlags stages_of(CommandEncoder::Work work) {
                                                  : VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
 }
 
+VkPipelineBindPoint bind_point_of(PipelineKind kind) {
+  if (kind == PipelineKind::ray_tracing) return VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR;
+  return kind == PipelineKind::compute || kind == PipelineKind::compute_shader_objects
+             ? VK_PIPELINE_BIND_POINT_COMPUTE
+             : VK_PIPELINE_BIND_POINT_GRAPHICS;
+}
+
 }  // namespace
 
-void Encoder::select(const FamilyLayout& layout, bool computes) {
+void Encoder::select(const FamilyLayout& layout, PipelineKind kind) {
   layout_ = &VulkanLayout::of(layout);
   pipeline_layout_ = layout_->pipeline_layout->handle();
   push_range_ = layout_->pipeline_layout->push_range();
-  bind_point_ = computes ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS;
+  bind_point_ = bind_point_of(kind);
+  has_shader_objects_ =
+      kind == PipelineKind::graphics_shader_objects || kind == PipelineKind::compute_shader_objects;
+}
+
+void Encoder::bind_shaders(Handle shaders) const {
+  const auto& [stages, handles] =
+      *reinterpret_cast<const ShaderBindings*>(static_cast<std::uintptr_t>(shaders));
+  device_.vkCmdBindShadersEXT(commands_, static_cast<std::uint32_t>(stages.size()), stages.data(),
+                              handles.data());
 }
 
 void Encoder::set_state(StateSlot slot, const StateValue& value) {
   const auto word = static_cast<std::uint32_t>(value[0]);
   switch (slot) {
     case StateSlot::pipeline:
+      if (has_shader_objects_) return bind_shaders(value[0]);
       return device_.vkCmdBindPipeline(commands_, bind_point_, handle_as<VkPipeline>(value[0]));
     case StateSlot::index_buffer:
       index_offset_ = value[1];
@@ -31,10 +48,12 @@ void Encoder::set_state(StateSlot slot, const StateValue& value) {
                                           static_cast<VkIndexType>(value[2]));
     case StateSlot::scissor: {
       const auto rectangle = unpack_state<VkRect2D>(value);
+      if (has_shader_objects_) return device_.vkCmdSetScissorWithCountEXT(commands_, 1, &rectangle);
       return device_.vkCmdSetScissor(commands_, 0, 1, &rectangle);
     }
     case StateSlot::viewport: {
       const auto viewport = unpack_state<VkViewport>(value);
+      if (has_shader_objects_) return device_.vkCmdSetViewportWithCountEXT(commands_, 1, &viewport);
       return device_.vkCmdSetViewport(commands_, 0, 1, &viewport);
     }
     case StateSlot::depth_bias: {

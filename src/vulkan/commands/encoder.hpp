@@ -14,9 +14,10 @@ class Encoder final : public CommandEncoder {
   void begin(VkCommandBuffer commands) {
     commands_ = commands;
     index_offset_ = 0;
+    has_shader_objects_ = false;
   }
 
-  void select(const FamilyLayout& layout, bool computes) override;
+  void select(const FamilyLayout& layout, PipelineKind kind) override;
   void set_state(StateSlot slot, const StateValue& value) override;
   void bind_group(std::uint32_t number, Handle group, const std::uint32_t* offsets,
                   std::uint32_t offset_count) override;
@@ -38,9 +39,13 @@ class Encoder final : public CommandEncoder {
   void barrier(Work before, Work after) override;
 
  private:
+  void bind_shaders(Handle shaders) const;
+
   const Device& device_;
   VkCommandBuffer commands_ = VK_NULL_HANDLE;
   VkPipelineBindPoint bind_point_ = VK_PIPELINE_BIND_POINT_GRAPHICS;
+  /// Whether the pipeline's handle is the address of a ShaderBindings.
+  bool has_shader_objects_ = false;
   VkPipelineLayout pipeline_layout_ = VK_NULL_HANDLE;
   VkPushConstantRange push_range_{};
   VkDeviceSize index_offset_ = 0;

@@ -12,7 +12,7 @@ namespace ferry::vk {
 namespace {
 
 template <class Command>
-bool can_record(Recording* recording, Command Functions::*command, const char* refusal) {
+bool can_record(Recording* recording, Command Functions::* command, const char* refusal) {
   if (recording == nullptr) return false;
   return static_cast<const BufferMemory&>(recording->backend()).device().*command != nullptr ||
          recording->stop({ErrorCode::unsupported, refusal});
@@ -26,6 +26,17 @@ StateValue index_buffer_state(VkBuffer buffer, VkIndexType type, VkDeviceSize of
   return {erase_handle(buffer), offset, static_cast<std::uint32_t>(type)};
 }
 
+Result<Slice> allocate_slice(Recording& recording, std::size_t size) {
+  if (size == 0) return fail(ErrorCode::invalid_argument, "a slice can't have 0 bytes");
+  if (size > max_page_bytes)
+    return fail(ErrorCode::limit_exceeded, "a slice of ", size, " bytes exceeds the limit of ",
+                max_page_bytes);
+  const auto place = recording.context().shared.allocate(
+      static_cast<std::uint32_t>(size), recording.backend().traits.buffer_alignment);
+  if (!place) return place.error();
+  return Slice{buffer_of(*place->page), place->offset, {place->bytes(), size}, address_of(*place)};
+}
+
 }  // namespace
 
 using ferry::detail::Access;
@@ -33,6 +44,8 @@ using ferry::detail::Access;
 DrawPipeline::DrawPipeline(const Program& program, VkPipeline pipeline) {
   state_ = {Access::layout(program), Access::plan(program), erase_handle(pipeline)};
 }
+
+VkPipeline ShaderObjects::id() const { return handle_as<VkPipeline>(state_.handle); }
 
 DrawGeometry& DrawGeometry::vertex_buffer(std::uint32_t binding, VkBuffer buffer,
                                           VkDeviceSize offset) {
@@ -50,6 +63,20 @@ DrawGeometry& DrawGeometry::index_buffer(VkBuffer buffer, VkIndexType type, VkDe
 void Commands::use(const Program& program, VkPipeline pipeline) {
   if (recording_ != nullptr)
     recording_->use(Access::layout(program), Access::plan(program), erase_handle(pipeline));
+}
+
+void Commands::use(const ShaderObjects& shaders) {
+  if (recording_ == nullptr) return;
+  const ferry::detail::ListedPipeline& own = shaders.state_;
+  if (own.layout) return recording_->use(own.layout, own.plan, own.handle);
+  recording_->stop({ErrorCode::invalid_argument,
+                    "use() was given empty ShaderObjects; Program::shader_objects() makes them"});
+}
+
+Result<Slice> Commands::allocate(std::size_t size) {
+  if (recording_ != nullptr) return allocate_slice(*recording_, size);
+  return fail(ErrorCode::wrong_order,
+              "allocate() came to a recorder that has finished, or could not start");
 }
 
 void Commands::bind(const Address& where, const HostObject& object, std::uint32_t element) {
@@ -131,14 +158,7 @@ void Recorder::upload(DrawList& list) {
 Result<Slice> Stream::allocate(std::size_t size) {
   Recording* const lease = lease_.recording();
   if (lease == nullptr) return lease_.closed();
-  if (size == 0) return fail(ErrorCode::invalid_argument, "a slice can't have 0 bytes");
-  if (size > max_page_bytes)
-    return fail(ErrorCode::limit_exceeded, "a slice of ", size, " bytes exceeds the limit of ",
-                max_page_bytes);
-  const auto place = lease->context().shared.allocate(static_cast<std::uint32_t>(size),
-                                                      lease->backend().traits.buffer_alignment);
-  if (!place) return place.error();
-  return Slice{buffer_of(*place->page), place->offset, {place->bytes(), size}};
+  return allocate_slice(*lease, size);
 }
 
 Result<VkDescriptorSet> Stream::allocate_set(const SetLayout& layout) {

@@ -128,8 +128,20 @@ Result<Device> Device::adopt(const DeviceInfo& info) {
   device.vkGetPhysicalDeviceMemoryProperties(info.physical_device, &device.memory);
   device.product = properties.deviceName;
   const bool has_1_3 = std::min(properties.apiVersion, info.api_version) >= VK_API_VERSION_1_3;
-  device.vkCmdSetCullMode = reinterpret_cast<PFN_vkCmdSetCullModeEXT>(device.vkGetDeviceProcAddr(
-      info.device, has_1_3 ? "vkCmdSetCullMode" : "vkCmdSetCullModeEXT"));
+  // A device has the functions of an extension only if that is enabled.
+  const auto find = [&](const char* name) { return device.vkGetDeviceProcAddr(info.device, name); };
+  device.vkCmdSetCullMode = reinterpret_cast<PFN_vkCmdSetCullModeEXT>(
+      find(has_1_3 ? "vkCmdSetCullMode" : "vkCmdSetCullModeEXT"));
+  device.has_mesh_stages =
+      find("vkCmdDrawMeshTasksEXT") != nullptr || find("vkCmdDrawMeshTasksNV") != nullptr;
+  if (find("vkCmdBuildAccelerationStructuresKHR") != nullptr) {
+    const auto structures = query(
+        *functions, info,
+        VkPhysicalDeviceAccelerationStructurePropertiesKHR{
+            .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ACCELERATION_STRUCTURE_PROPERTIES_KHR});
+    device.acceleration_structures = {structures.maxPerStageDescriptorAccelerationStructures,
+                                      structures.maxDescriptorSetAccelerationStructures};
+  }
   if (driver->driverID != VkDriverId{})
     device.product += text(", driver ", driver->driverName, " ", driver->driverInfo);
   add_feature_limits(*functions, info, properties.apiVersion, device.limits);

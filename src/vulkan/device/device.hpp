@@ -4,6 +4,7 @@
 #include <ferry/vulkan/features.hpp>
 
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,14 @@ struct Device : Functions {
   std::string product = {};
   /// Sampled images that a pipeline layout may have, with a bindless array among them.
   std::uint32_t max_bindless = 0;
+  struct DescriptorLimit {
+    std::uint32_t per_stage;
+    std::uint32_t in_all;
+  };
+  /// Nothing unless VK_KHR_acceleration_structure is enabled.
+  std::optional<DescriptorLimit> acceleration_structures = {};
+  /// Whether the device has the task and the mesh stage, which shader objects must then unbind.
+  bool has_mesh_stages = false;
   std::shared_ptr<DeviceLoss> loss = std::make_shared<DeviceLoss>();
 
   /// Of an offset at which a uniform or a storage descriptor may point, and a shader load vectors.

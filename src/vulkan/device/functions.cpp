@@ -62,10 +62,17 @@ Result<Functions> Functions::load(const DeviceInfo& info) {
   }
   if (missing != nullptr) return fail(ErrorCode::unsupported, "the driver has no ", missing);
 #define FERRY_LOAD(name) \
-  table.name = reinterpret_cast<PFN_##name>(table.vkGetDeviceProcAddr(info.device, #name));
+  table.name =           \
+      reinterpret_cast<decltype(table.name)>(table.vkGetDeviceProcAddr(info.device, #name));
   FERRY_LOAD(vkCmdSetViewport)
   FERRY_LOAD(vkCmdSetDepthBias)
   FERRY_LOAD(vkCmdSetStencilReference)
+  FERRY_LOAD(vkCmdBindShadersEXT)
+  FERRY_LOAD(vkCmdSetViewportWithCountEXT)
+  FERRY_LOAD(vkCmdSetScissorWithCountEXT)
+  table.vkGetBufferDeviceAddress = reinterpret_cast<PFN_vkGetBufferDeviceAddress>(
+      table.vkGetDeviceProcAddr(info.device, "vkGetBufferDeviceAddressKHR"));
+  if (table.vkGetBufferDeviceAddress == nullptr) FERRY_LOAD(vkGetBufferDeviceAddress)
 #undef FERRY_LOAD
   table.vkSetDebugUtilsObjectNameEXT = reinterpret_cast<PFN_vkSetDebugUtilsObjectNameEXT>(
       info.get_instance_proc_addr(info.instance, "vkSetDebugUtilsObjectNameEXT"));

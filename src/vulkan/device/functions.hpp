@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ferry/error.hpp>
+#include <ferry/vulkan/shader_handle.hpp>
 
 #include <vulkan/vulkan_core.h>
 
@@ -72,6 +73,14 @@ struct Functions {
   PFN_vkCmdSetDepthBias vkCmdSetDepthBias = nullptr;
   PFN_vkCmdSetStencilReference vkCmdSetStencilReference = nullptr;
   PFN_vkCmdSetCullModeEXT vkCmdSetCullMode = nullptr;
+  /// It is null without Vulkan 1.2 or VK_KHR_buffer_device_address.
+  PFN_vkGetBufferDeviceAddress vkGetBufferDeviceAddress = nullptr;
+  /// These three come with VK_EXT_shader_object, which the oldest headers that we support lack.
+  using BindShaders = void(VKAPI_PTR*)(VkCommandBuffer, std::uint32_t, const VkShaderStageFlagBits*,
+                                       const VkShaderEXT*);
+  BindShaders vkCmdBindShadersEXT = nullptr;
+  PFN_vkCmdSetViewportWithCountEXT vkCmdSetViewportWithCountEXT = nullptr;
+  PFN_vkCmdSetScissorWithCountEXT vkCmdSetScissorWithCountEXT = nullptr;
 
   /// Fails with unsupported, naming a function that is missing.
   static Result<Functions> load(const DeviceInfo& info);

@@ -17,6 +17,7 @@ namespace {
 
 struct BufferPage : Page {
   Allocation allocation;
+  VkDeviceAddress address;
 };
 
 DeviceTraits traits_of(const Device& device) {
@@ -61,11 +62,18 @@ void drain_stores() {
 
 }  // namespace
 
+VkDeviceAddress address_of(const Placement& place) {
+  const VkDeviceAddress start = static_cast<const BufferPage&>(*place.page).address;
+  return start != 0 ? start + place.offset : 0;
+}
+
 BufferMemory::BufferMemory(std::shared_ptr<const Device> device, const Options& options)
     : Backend(options.memory.budget_bytes, device->limits, traits_of(*device)),
       device_(std::move(device)),
-      default_allocator_(*device_),
-      allocator_(options.allocator != nullptr ? *options.allocator : default_allocator_) {
+      default_allocator_(*device_,
+                         (options.extra_usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) != 0),
+      allocator_(options.allocator != nullptr ? *options.allocator : default_allocator_),
+      extra_usage_(options.extra_usage) {
   for (const std::uint32_t family : options.queue_families) {
     if (std::ranges::count(queue_families_, family) == 0) queue_families_.push_back(family);
   }
@@ -82,12 +90,12 @@ Result<const Page*> BufferMemory::create_page(std::uint32_t size, PageUse page_u
       .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
       .size = size,
       .usage = VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
-               VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT,
+               VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
+               VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT | extra_usage_,
       .sharingMode = shared ? VK_SHARING_MODE_CONCURRENT : VK_SHARING_MODE_EXCLUSIVE,
       .queueFamilyIndexCount = shared ? static_cast<std::uint32_t>(queue_families_.size()) : 0,
       .pQueueFamilyIndices = queue_families_.data()};
-  if (use == MemoryUse::device)
-    info.usage |= VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT;
+  if (use == MemoryUse::device) info.usage |= VK_BUFFER_USAGE_TRANSFER_DST_BIT;
   Allocation allocation;
   if (const VkResult result = allocator_.create(info, use, allocation); result != VK_SUCCESS) {
     refund(size);
@@ -97,9 +105,16 @@ Result<const Page*> BufferMemory::create_page(std::uint32_t size, PageUse page_u
   }
   const bool is_coherent = allocation.mapped != nullptr &&
                            (allocation.properties & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT) != 0;
+  const VkBufferDeviceAddressInfo addressed{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
+                                            .buffer = allocation.buffer};
+  const VkDeviceAddress address =
+      (info.usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) != 0
+          ? device_->vkGetBufferDeviceAddress(device_->handle, &addressed)
+          : 0;
   const auto* page = new BufferPage{
       {++last_page_id_, allocation.mapped, size, erase_handle(allocation.buffer), is_coherent},
-      allocation};
+      allocation,
+      address};
   device_->name(VK_OBJECT_TYPE_BUFFER, allocation.buffer, name);
   if (&allocator_ == &default_allocator_ && allocation.memory_offset == 0)
     device_->name(VK_OBJECT_TYPE_DEVICE_MEMORY, allocation.memory, name);

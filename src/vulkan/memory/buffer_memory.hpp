@@ -26,6 +26,8 @@ VkHandle handle_as(Handle handle) {
 }
 
 inline VkBuffer buffer_of(const Page& page) { return handle_as<VkBuffer>(page.buffer); }
+/// It is 0 unless the host asked for device addresses.
+VkDeviceAddress address_of(const Placement& place);
 
 struct DescriptorPool {
   VkDescriptorPool handle = VK_NULL_HANDLE;
@@ -66,6 +68,7 @@ class BufferMemory : public Backend {
   Allocator& allocator_;
   /// Each once.
   std::vector<std::uint32_t> queue_families_;
+  VkBufferUsageFlags extra_usage_;
 
   mutable std::mutex mutex_;
   Holdings held_;

@@ -94,7 +94,10 @@ VkResult DefaultAllocator::allocate(const VkMemoryRequirements& needs, MemoryUse
 
 VkResult DefaultAllocator::allocate_in(std::uint32_t type, VkDeviceSize size,
                                        Allocation& allocation) {
+  const VkMemoryAllocateFlagsInfo addressed{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+                                            .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
   const VkMemoryAllocateInfo info{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                  .pNext = has_addresses_ ? &addressed : nullptr,
                                   .allocationSize = size,
                                   .memoryTypeIndex = type};
   VkDeviceMemory memory = VK_NULL_HANDLE;

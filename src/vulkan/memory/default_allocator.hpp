@@ -15,7 +15,8 @@ namespace ferry::vk {
 /// VkDeviceMemory of their own. Further small ones share, since a device may allow only 4,096.
 class DefaultAllocator final : public Allocator {
  public:
-  explicit DefaultAllocator(const Device& device) : device_(device) {}
+  DefaultAllocator(const Device& device, bool has_addresses)
+      : device_(device), has_addresses_(has_addresses) {}
 
   VkResult create(const VkBufferCreateInfo& info, MemoryUse use, Allocation& allocation) override;
   void destroy(const Allocation& allocation) override;
@@ -36,6 +37,8 @@ class DefaultAllocator final : public Allocator {
   VkResult share_in(std::uint32_t type, const VkMemoryRequirements& needs, Allocation& allocation);
 
   const Device& device_;
+  /// Whether the buffers have device addresses.
+  bool has_addresses_;
   /// What this allocator holds in each heap.
   std::array<VkDeviceSize, VK_MAX_MEMORY_HEAPS> held_{};
   std::uint32_t allocations_ = 0;

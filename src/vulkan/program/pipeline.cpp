@@ -1,4 +1,5 @@
 // Creates the host's pipelines, with a program's stages and layout filled in.
+#include <ferry/vulkan/draw_list.hpp>
 #include <ferry/vulkan/program.hpp>
 
 #include <algorithm>
@@ -82,7 +83,7 @@ class PipelineStages {
   Result<void> add(std::span<const StageCode> program, VkShaderStageFlags wanted,
                    std::span<const VkPipelineShaderStageCreateInfo> given) {
     for (const StageCode& code : program) {
-      const auto flag = static_cast<VkShaderStageFlagBits>(stage_flags(mask_of(code.stage)));
+      const auto flag = stage_flag(code.stage);
       if ((wanted & stage_flags(mask_of(code.stage))) == 0) continue;
       const auto own = std::ranges::find(given, flag, &VkPipelineShaderStageCreateInfo::stage);
       const auto added =
@@ -97,6 +98,24 @@ class PipelineStages {
       if (std::ranges::count(given, given[i].stage, stage_of) > 1)
         return fail(ErrorCode::invalid_argument, "pStages[", i,
                     "] is for the same stage as a later entry");
+    }
+    return {};
+  }
+
+  /// Adds all of the program's shaders. `given` is empty, or has an entry for each.
+  Result<void> add_in_order(std::span<const StageCode> program,
+                            std::span<const VkPipelineShaderStageCreateInfo> given) {
+    if (!given.empty() && given.size() != program.size())
+      return fail(ErrorCode::invalid_argument, "pStages has ", given.size(),
+                  " entries, and the program has ", program.size(), " shaders");
+    for (std::size_t i = 0; i < program.size(); ++i) {
+      const VkShaderStageFlagBits flag = stage_flag(program[i].stage);
+      if (!given.empty() && given[i].stage != flag)
+        return fail(ErrorCode::invalid_argument, "pStages[", i, "] is not for the ",
+                    to_string(program[i].stage), " stage, as the program's shader ", i, " is");
+      const auto added = add(
+          program[i], given.empty() ? VkPipelineShaderStageCreateInfo{.stage = flag} : given[i]);
+      if (!added) return within(added.error(), "shader ", i);
     }
     return {};
   }
@@ -206,6 +225,15 @@ Result<void> check_no_instance_rate(const VkGraphicsPipelineCreateInfo& info,
   return {};
 }
 
+/// Fails, naming the call that suits the program, unless it is of the `wanted` kind.
+Result<void> check_kind(const ProgramPlan& plan, PipelineKind wanted) {
+  if (plan.kind == wanted) return {};
+  return fail(ErrorCode::invalid_argument,
+              plan.use.traces ? "it is a ray tracing program; call create_ray_tracing_pipeline()"
+              : plan.use.computes ? "it is a compute program; call create_compute_pipeline()"
+                                  : "it is a graphics program; call create_graphics_pipeline()");
+}
+
 template <class Create, class Info>
 Result<VkPipeline> create_pipeline(const VulkanLayout& family, Create create, std::string_view call,
                                    Info info, const PipelineOptions& options) {
@@ -213,8 +241,13 @@ Result<VkPipeline> create_pipeline(const VulkanLayout& family, Create create, st
   if (create == nullptr) return fail(ErrorCode::unsupported, "the driver has no ", call);
   info.layout = family.pipeline_layout->handle();
   VkPipeline pipeline = VK_NULL_HANDLE;
-  const VkResult result =
-      create(device.handle, options.cache, 1, &info, options.allocator, &pipeline);
+  VkResult result = VK_SUCCESS;
+  if constexpr (std::is_same_v<Info, VkRayTracingPipelineCreateInfoKHR>) {
+    result = create(device.handle, VK_NULL_HANDLE, options.cache, 1, &info, options.allocator,
+                    &pipeline);
+  } else {
+    result = create(device.handle, options.cache, 1, &info, options.allocator, &pipeline);
+  }
   if (result < VK_SUCCESS) return device.refusal(call, result);
   if (pipeline != VK_NULL_HANDLE)
     device.name(VK_OBJECT_TYPE_PIPELINE, pipeline, family.options().name);
@@ -227,9 +260,7 @@ Result<VkPipeline> Program::create_graphics_pipeline(const VkGraphicsPipelineCre
                                                      const PipelineOptions& options) const {
   const VulkanLayout& family = VulkanLayout::of(*family_);
   const ProgramUse& program = state_->plan->use;
-  if (program.computes)
-    return fail(ErrorCode::invalid_argument,
-                "it is a compute program; call create_compute_pipeline()");
+  if (auto suits = check_kind(*state_->plan, PipelineKind::graphics); !suits) return suits.error();
   const PipelineParts parts = parts_of(info);
   if (program.drawn_by == DrawnBy::ferry) {
     if (auto checked = check_no_instance_rate(info, parts, options); !checked)
@@ -255,10 +286,7 @@ Result<VkPipeline> Program::create_graphics_pipeline(const VkGraphicsPipelineCre
 Result<VkPipeline> Program::create_compute_pipeline(const VkComputePipelineCreateInfo& info,
                                                     const PipelineOptions& options) const {
   const VulkanLayout& family = VulkanLayout::of(*family_);
-  const ProgramUse& program = state_->plan->use;
-  if (!program.computes)
-    return fail(ErrorCode::invalid_argument,
-                "it is a graphics program; call create_graphics_pipeline()");
+  if (auto suits = check_kind(*state_->plan, PipelineKind::compute); !suits) return suits.error();
   const Device& device = family.pipeline_layout->device();
   VkComputePipelineCreateInfo filled = info;
   filled.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO;
@@ -271,6 +299,63 @@ Result<VkPipeline> Program::create_compute_pipeline(const VkComputePipelineCreat
   filled.stage = stages.infos().front();
   return create_pipeline(family, FERRY_LOOK_UP(device, vkCreateComputePipelines),
                          "vkCreateComputePipelines", filled, options);
+}
+
+Result<VkPipeline> Program::create_ray_tracing_pipeline(
+    const VkRayTracingPipelineCreateInfoKHR& info, const PipelineOptions& options) const {
+  const VulkanLayout& family = VulkanLayout::of(*family_);
+  if (auto suits = check_kind(*state_->plan, PipelineKind::ray_tracing); !suits)
+    return suits.error();
+  const Device& device = family.pipeline_layout->device();
+  const auto create = FERRY_LOOK_UP(device, vkCreateRayTracingPipelinesKHR);
+  if (create == nullptr)
+    return fail(ErrorCode::unsupported, "VK_KHR_ray_tracing_pipeline is not enabled");
+  PipelineStages stages(device);
+  if (auto added =
+          stages.add_in_order(VulkanProgram::of(*state_).stages, {info.pStages, info.stageCount});
+      !added)
+    return added.error();
+  VkRayTracingPipelineCreateInfoKHR filled = info;
+  filled.sType = VK_STRUCTURE_TYPE_RAY_TRACING_PIPELINE_CREATE_INFO_KHR;
+  filled.stageCount = static_cast<std::uint32_t>(stages.infos().size());
+  filled.pStages = stages.infos().data();
+  return create_pipeline(family, create, "vkCreateRayTracingPipelinesKHR", filled, options);
+}
+
+Result<ShaderObjects> Program::shader_objects(std::span<const VkShaderEXT> handles) const {
+  const VulkanLayout& family = VulkanLayout::of(*family_);
+  const Device& device = family.pipeline_layout->device();
+  const std::vector<StageCode>& own = VulkanProgram::of(*state_).stages;
+  ProgramUse use = state_->plan->use;
+  if (use.traces)
+    return fail(ErrorCode::invalid_argument, "a ray tracing program can't have shader objects");
+  if (device.vkCmdBindShadersEXT == nullptr)
+    return fail(ErrorCode::unsupported, "VK_EXT_shader_object is not enabled");
+  if (handles.size() != own.size())
+    return fail(ErrorCode::invalid_argument, "the program has ", own.size(),
+                " shaders, and was given ", handles.size(), " shader objects");
+  for (std::size_t i = 0; i < own.size(); ++i) {
+    if (handles[i] == VK_NULL_HANDLE)
+      return fail(ErrorCode::invalid_argument, "the shader object for the ",
+                  to_string(own[i].stage), " stage is null");
+  }
+  // A draw needs every graphics stage of the device bound, if only to nothing.
+  std::vector stages{Stage::vertex, Stage::tessellation_control, Stage::tessellation_evaluation,
+                     Stage::geometry, Stage::fragment};
+  if (device.has_mesh_stages) stages.insert(stages.end(), {Stage::task, Stage::mesh});
+  if (use.computes) stages.assign(1, Stage::compute);
+  ShaderBindings bindings;
+  for (const Stage stage : stages) {
+    const auto place = std::ranges::find(own, stage, &StageCode::stage);
+    bindings.stages.push_back(stage_flag(stage));
+    bindings.handles.push_back(place != own.end()
+                                   ? handles[static_cast<std::size_t>(place - own.begin())]
+                                   : VK_NULL_HANDLE);
+  }
+  use.has_shader_objects = true;
+  ShaderObjects made;
+  made.state_ = {family_, &family.plan_for(use, true), family.keep(std::move(bindings))};
+  return made;
 }
 
 #undef FERRY_LOOK_UP

@@ -84,6 +84,7 @@ Result<std::shared_ptr<VulkanFamily>> VulkanFamily::create(
   family->name = options.name;
   family->target = target_of(memory.shared_device(), host);
   family->target.rules = rules;
+  family->target.array_lengths = options.array_lengths;
   family->target.stripped_language = if_stripped;
   family->host = std::move(host);
   return family;
@@ -120,6 +121,11 @@ std::shared_ptr<const ProgramState> VulkanLayout::add(SpirvProgram program) cons
       {&plan_for(program.use, true), std::move(program.routes)}, std::move(program.stages)});
 }
 
+Handle VulkanLayout::keep(ShaderBindings shaders) const {
+  const std::lock_guard lock(shaders_mutex_);
+  return reinterpret_cast<std::uintptr_t>(&*shaders_.insert(std::move(shaders)).first);
+}
+
 void VulkanLayout::add_groups() {
   for (std::uint32_t number = 0; number < pipeline_layout->sets().size(); ++number) {
     const SetShape& shape = set(number).shape();
@@ -146,6 +152,17 @@ VkPipelineLayout Layout::layout() const {
 
 std::span<const VkDescriptorSetLayout> Layout::set_layouts() const {
   return VulkanLayout::of(*family_).pipeline_layout->set_handles();
+}
+
+std::span<const VkPushConstantRange> Layout::push_ranges() const {
+  return VulkanLayout::of(*family_).pipeline_layout->push_ranges();
+}
+
+std::vector<ProgramShader> Program::shaders() const {
+  std::vector<ProgramShader> all;
+  for (const StageCode& code : VulkanProgram::of(*state_).stages)
+    all.push_back({stage_flag(code.stage), code.words, code.entry_point.c_str()});
+  return all;
 }
 
 std::span<const std::uint32_t> Program::spirv(Stage stage) const {

@@ -5,8 +5,11 @@
 #include <ferry/vulkan/program.hpp>
 
 #include <memory>
+#include <mutex>
+#include <set>
 #include <span>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "plan/spirv_layout.hpp"
@@ -42,6 +45,16 @@ struct VulkanProgram : ProgramState {
   std::vector<StageCode> stages;
 };
 
+/// The arguments of vkCmdBindShadersEXT.
+struct ShaderBindings {
+  friend bool operator<(const ShaderBindings& first, const ShaderBindings& second) {
+    return std::tie(first.stages, first.handles) < std::tie(second.stages, second.handles);
+  }
+
+  std::vector<VkShaderStageFlagBits> stages;
+  std::vector<VkShaderEXT> handles;
+};
+
 /// A pipeline layout, and how programs are rewritten for it.
 class VulkanLayout final : public FamilyLayout {
  public:
@@ -53,6 +66,10 @@ class VulkanLayout final : public FamilyLayout {
 
   /// Requires finish(). Safe on any thread.
   [[nodiscard]] std::shared_ptr<const ProgramState> add(SpirvProgram program) const;
+
+  /// The address of an equal ShaderBindings that lives as long as the layout, which recorders and
+  /// lists hold. It stands in for a pipeline's handle. Safe on any thread.
+  [[nodiscard]] Handle keep(ShaderBindings shaders) const;
 
   static const VulkanLayout& of(const FamilyLayout& layout) {
     return static_cast<const VulkanLayout&>(layout);
@@ -70,6 +87,9 @@ class VulkanLayout final : public FamilyLayout {
 
  private:
   void add_groups();
+
+  mutable std::mutex shaders_mutex_;
+  mutable std::set<ShaderBindings> shaders_;
 };
 
 }  // namespace ferry::vk

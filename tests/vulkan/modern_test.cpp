@@ -1,0 +1,547 @@
+// Descriptor arrays of unknown length, shader objects, pipeline libraries, and geometry in a
+// frame's memory, read back from a real device.
+#include "vulkan/modern.hpp"
+
+#if FERRY_HAS_VMA
+#include <ferry/vulkan/vma.hpp>
+#endif
+
+#include <cstring>
+
+#include "gpu/pipeline.hpp"
+
+namespace ferry::test::modern_test {
+
+struct Job {
+  VkDeviceAddress source;
+  int row;
+};
+FERRY_FIELDS(Job, source, row);
+
+namespace {
+
+using enum ErrorCode;
+
+class OpenArrays : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (!rig.features().descriptor_indexing || rig.device().api_version() < VK_API_VERSION_1_2)
+      GTEST_SKIP() << "the device has no descriptor indexing of Vulkan 1.2";
+  }
+
+  Rig rig;
+  const vk::Context& context = rig.context();
+  Textures textures{rig.device()};
+  const std::vector<ShaderCode> stages{shaders::cover_vert, shaders::textures_frag};
+  const std::vector<BlockDeclaration> blocks{per_frame<Surface>("surface"),
+                                             per_draw<Object>("object")};
+};
+
+TEST_F(OpenArrays, TakeTheHostsLengthAndElementZeroStandsInForTheUnbound) {
+  const vk::Texture red_texture = textures.alternate(0);
+  const vk::Texture green_texture = textures.alternate(1);
+  auto program = context.program(
+      DrawnBy::ferry, stages, blocks,
+      {.defaults = {{"textures", red_texture}}, .array_lengths = {{"textures", 12}}});
+  const vk::Layout by_slot =
+      value_of(context.layout({blocks, {}, stages}, {.defaults = {{"textures", red_texture}},
+                                                     .array_lengths = {{Slot{0, 1}, 12}}}));
+  const vk::Layout declared = value_of(context.layout(
+      {.blocks = blocks,
+       .resources =
+           {{.name = "textures", .frequency = Frequency::per_frame, .slot = {0, 1}, .count = 12}},
+       .shaders = {shaders::cover_vert}},
+      {.defaults = {{"textures", red_texture}}}));
+  for (const auto& each : {program, context.reload(value_of(program), stages),
+                           context.program(by_slot, {DrawnBy::ferry, stages}),
+                           context.program(declared, {DrawnBy::ferry, stages})}) {
+    const Picture picture = rig.batch(rig.pipeline(each), [&](vk::Batch& batch) {
+      batch.set(Surface{shade(0)});
+      batch.bind("textures", green_texture, 11);
+      batch.bind("textures", green_texture, 3);
+      for (std::uint32_t i = 0; i < 12; ++i) batch.draw(triangle, numbered(i));
+    });
+    for (std::uint32_t i = 0; i < 12; ++i)
+      EXPECT_EQ(picture.row(i, 3), (Row{numbered(i).value, shade(0), i % 8 == 3 ? green : red}));
+    EXPECT_EQ(picture.counts().draw_calls, 1U);
+  }
+}
+
+TEST_F(OpenArrays, BelongToMaterialsToo) {
+  const Pipeline pipeline = rig.pipeline(context.program(
+      DrawnBy::ferry, stages, surface_and_object(), {.array_lengths = {{"textures", 4}}}));
+  const vk::Material first = value_of(context.material(
+      pipeline.program,
+      {{"textures", textures.alternate(0)}, {"textures", textures.alternate(1), 1}},
+      Surface{shade(0)}));
+  const vk::Material second = value_of(
+      context.material(pipeline.program, {{"textures", textures.alternate(1)}}, Surface{shade(1)}));
+  value_of(pipeline.program.check(second));
+  const Picture picture = rig.batch(pipeline, [&](vk::Batch& batch) {
+    for (std::uint32_t i = 0; i < 4; ++i)
+      batch.draw(triangle, i == 2 ? second : first, numbered(i));
+  });
+  const std::array colours{red, green, green, red};
+  for (std::uint32_t i = 0; i < 4; ++i)
+    EXPECT_EQ(picture.row(i, 3), (Row{numbered(i).value, shade(i == 2 ? 1 : 0), colours[i]}));
+}
+
+TEST_F(OpenArrays, SayInTheFirstErrorWhatTheHostMustDo) {
+  const auto with = [&](std::vector<ArrayLength> lengths) {
+    return context.program(DrawnBy::ferry, stages, blocks, {.array_lengths = std::move(lengths)});
+  };
+  expect_error(with({}), unsupported,
+               {"'textures'", "array_lengths", "whole of set 0", "move 'surface'"});
+  expect_error(with({{"textures", UINT32_MAX - 1}}), limit_exceeded, {"shorten", "whole of set 0"});
+  expect_error(with({{"texture", 4}}), not_found, {"'texture'"});
+  expect_error(with({{"textures", 0}}), invalid_argument, {"'textures'"});
+  expect_error(
+      context.family({{DrawnBy::ferry, stages},
+                      {DrawnBy::ferry, {shaders::cover_vert, shaders::four_textures_frag}}},
+                     blocks, {.array_lengths = {{"textures", 3}}}),
+      type_mismatch, {"reads 4", "length 3"});
+
+  const Pipeline pipeline = rig.pipeline(with({{"textures", 4}}));
+  const auto after_binding = [&](std::uint32_t element) {
+    const auto body = [&](vk::Recorder& pass, VkCommandBuffer) {
+      pipeline.use_in(pass);
+      pass.bind("textures", textures.alternate(0), element);
+      pass.draw(triangle, Surface{}, numbered(1));
+    };
+    return rig.frame(body).finished;
+  };
+  expect_error(after_binding(4), invalid_argument, {"4 elements"});
+  expect_error(after_binding(1), missing_value, {"element 0"});
+}
+
+/// It has the layout of VkShaderCreateInfoEXT, which the oldest headers that we support lack.
+struct ShaderCreateInfo {
+  VkStructureType type = static_cast<VkStructureType>(1000482002);
+  const void* next = nullptr;
+  VkFlags flags = 0;
+  VkShaderStageFlags stage = 0;
+  VkShaderStageFlags next_stage = 0;
+  std::uint32_t code_type = 1;  // SPIR-V
+  std::size_t code_size = 0;
+  const void* code = nullptr;
+  const char* name = nullptr;
+  std::uint32_t set_layout_count = 0;
+  const VkDescriptorSetLayout* set_layouts = nullptr;
+  std::uint32_t push_range_count = 0;
+  const VkPushConstantRange* push_ranges = nullptr;
+  const VkSpecializationInfo* constants = nullptr;
+};
+
+class ShaderObjects : public testing::Test {
+ protected:
+  void SetUp() override { FERRY_NEED("VK_EXT_shader_object"); }
+
+  /// `mark` is the value of specialization constant 0. The fixture owns the result.
+  VkShaderEXT create_shader(const vk::ProgramShader& shader,
+                            std::span<const VkDescriptorSetLayout> sets,
+                            std::span<const VkPushConstantRange> ranges, int mark) {
+    const VkSpecializationMapEntry entry{0, 0, sizeof mark};
+    const VkSpecializationInfo constants{1, &entry, sizeof mark, &mark};
+    const ShaderCreateInfo info{.stage = static_cast<VkShaderStageFlags>(shader.stage),
+                                .next_stage = shader.stage == VK_SHADER_STAGE_VERTEX_BIT
+                                                  ? VkShaderStageFlags{VK_SHADER_STAGE_FRAGMENT_BIT}
+                                                  : 0,
+                                .code_size = shader.spirv.size_bytes(),
+                                .code = shader.spirv.data(),
+                                .name = shader.entry_point,
+                                .set_layout_count = static_cast<std::uint32_t>(sets.size()),
+                                .set_layouts = sets.data(),
+                                .push_range_count = static_cast<std::uint32_t>(ranges.size()),
+                                .push_ranges = ranges.data(),
+                                .constants = &constants};
+    using Create = VkResult(VKAPI_PTR*)(VkDevice, std::uint32_t, const ShaderCreateInfo*,
+                                        const VkAllocationCallbacks*, VkShaderEXT*);
+    using Destroy = gpu::Owned<VkShaderEXT>::Destroy;
+    VkShaderEXT made = VK_NULL_HANDLE;
+    const auto create = reinterpret_cast<Create>(modern_function("vkCreateShadersEXT"));
+    gpu::check(create(rig.device().handle(), 1, &info, nullptr, &made), "vkCreateShadersEXT");
+    owned.emplace_back(rig.device().handle(), made,
+                       reinterpret_cast<Destroy>(modern_function("vkDestroyShaderEXT")));
+    return made;
+  }
+
+  vk::ShaderObjects objects_of(const vk::Program& program, int mark = 0) {
+    std::vector<VkShaderEXT> handles;
+    for (const vk::ProgramShader& shader : program.shaders())
+      handles.push_back(create_shader(shader, program.set_layouts(), program.push_ranges(), mark));
+    auto objects = program.shader_objects(handles);
+    return value_of(objects);
+  }
+
+  [[nodiscard]] vk::Program plain(Route route = Route::automatic) const {
+    return value_of(rig.context().program(
+        DrawnBy::ferry, {shaders::cover_vert, shaders::plain_frag}, surface_and_object(route)));
+  }
+
+  /// Sets all that a draw needs but the viewport, the scissor and the cull mode.
+  static void set_state(VkCommandBuffer cmd) {
+    const VkSampleMask samples = 1;
+    const VkBool32 blends = VK_FALSE;
+    const VkColorComponentFlags channels = 0xf;
+    vkCmdSetRasterizerDiscardEnable(cmd, VK_FALSE);
+    vkCmdSetPrimitiveTopology(cmd, VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST);
+    vkCmdSetPrimitiveRestartEnable(cmd, VK_FALSE);
+    vkCmdSetFrontFace(cmd, VK_FRONT_FACE_COUNTER_CLOCKWISE);
+    vkCmdSetDepthTestEnable(cmd, VK_FALSE);
+    vkCmdSetDepthWriteEnable(cmd, VK_FALSE);
+    vkCmdSetDepthBiasEnable(cmd, VK_FALSE);
+    vkCmdSetStencilTestEnable(cmd, VK_FALSE);
+    FERRY_VK(vkCmdSetVertexInputEXT)(cmd, 0, nullptr, 0, nullptr);
+    FERRY_VK(vkCmdSetRasterizationSamplesEXT)(cmd, VK_SAMPLE_COUNT_1_BIT);
+    FERRY_VK(vkCmdSetSampleMaskEXT)(cmd, VK_SAMPLE_COUNT_1_BIT, &samples);
+    FERRY_VK(vkCmdSetAlphaToCoverageEnableEXT)(cmd, VK_FALSE);
+    FERRY_VK(vkCmdSetPolygonModeEXT)(cmd, VK_POLYGON_MODE_FILL);
+    FERRY_VK(vkCmdSetColorBlendEnableEXT)(cmd, 0, 1, &blends);
+    FERRY_VK(vkCmdSetColorWriteMaskEXT)(cmd, 0, 1, &channels);
+  }
+
+  static void cover(vk::Commands& pass) {
+    pass.viewport({0, 0, extent.width, extent.height, 0, 1});
+    pass.scissor({{}, extent});
+    pass.cull_mode(VK_CULL_MODE_NONE);
+  }
+
+  /// Adds a picture by dynamic rendering, since shader objects can't draw in a VkRenderPass.
+  void render(Shot& shot, const std::function<void()>& body) const {
+    const VkRenderingAttachmentInfo colour{.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+                                           .imageView = image.view(),
+                                           .imageLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                           .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
+                                           .clearValue = {.color = {{-1, -1, -1, -1}}}};
+    const VkRenderingInfo info{.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
+                               .renderArea = {{}, extent},
+                               .layerCount = 1,
+                               .colorAttachmentCount = 1,
+                               .pColorAttachments = &colour};
+    gpu::change_layout(shot.cmd(), image.handle(), 0, 1, VK_IMAGE_LAYOUT_UNDEFINED,
+                       VK_IMAGE_LAYOUT_GENERAL);
+    vkCmdBeginRendering(shot.cmd(), &info);
+    set_state(shot.cmd());
+    body();
+    vkCmdEndRendering(shot.cmd());
+    gpu::full_barrier(shot.cmd());
+    const VkBufferImageCopy region{.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+                                   .imageExtent = {extent.width, extent.height, 1}};
+    vkCmdCopyImageToBuffer(shot.cmd(), image.handle(), VK_IMAGE_LAYOUT_GENERAL,
+                           shot.canvas().buffer, 1, &region);
+  }
+
+  Picture batch(Order order, const std::function<void(vk::Batch&, VkCommandBuffer)>& body) {
+    return rig.shoot([&](Shot& shot) {
+      render(shot,
+             [&] { shot.pass().batch(order, [&](vk::Batch& each) { body(each, shot.cmd()); }); });
+    })[0];
+  }
+
+  static constexpr VkExtent2D extent{Picture::width, Picture::height};
+  static constexpr VkFormat format = VK_FORMAT_R32G32B32A32_SFLOAT;
+  Rig rig{{}, DeviceKind::modern};
+  gpu::Image image{
+      rig.device(),
+      {extent, format, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT}};
+  std::vector<gpu::Owned<VkShaderEXT>> owned;
+};
+
+TEST_F(ShaderObjects, DrawOnEveryRouteAndMergeInEitherOrder) {
+  for (const Route route : every_route) {
+    if (!rig.has(route)) continue;
+    const vk::Program program = plain(route);
+    const std::array both{objects_of(program, 0), objects_of(program, 1)};
+    for (const Order order : {Order::as_given, Order::any}) {
+      SCOPED_TRACE(to_string(route));
+      const Picture picture = batch(order, [&](vk::Batch& pass, VkCommandBuffer) {
+        for (std::uint32_t i = 0; i < 16; ++i) {
+          pass.use(both[i / 4 % 2]);
+          if (i == 0) cover(pass);
+          pass.set(Surface{shade(0)});
+          pass.draw(triangle, numbered(i));
+        }
+      });
+      for (std::uint32_t i = 0; i < 16; ++i)
+        EXPECT_EQ(picture.row(i, 3),
+                  (Row{numbered(i).value, shade(0), all(i / 4 % 2 == 0 ? 0 : 1)}));
+      EXPECT_EQ(picture.counts().draw_calls, route != Route::batch ? 16U
+                                             : order == Order::any ? 2U
+                                                                   : 4U);
+    }
+  }
+}
+
+TEST_F(ShaderObjects, TakeTurnsWithAPipelineAndKeepTheirScissors) {
+  const vk::Program program = plain();
+  const vk::ShaderObjects objects = objects_of(program, 1);
+  const auto create = [&](VkGraphicsPipelineCreateInfo info) {
+    const VkPipelineRenderingCreateInfo rendering{
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
+        .colorAttachmentCount = 1,
+        .pColorAttachmentFormats = &format};
+    info.pNext = &rendering;
+    info.renderPass = VK_NULL_HANDLE;
+    return value_of(program.create_graphics_pipeline(info));
+  };
+  const auto pipeline = gpu::make_pipeline(rig.device(), rig.target(), {.create = create});
+  for (const Order order : {Order::as_given, Order::any}) {
+    const Picture picture = batch(order, [&](vk::Batch& pass, VkCommandBuffer cmd) {
+      for (std::uint32_t i = 0; i < 12; i += 4) {
+        pass.use(objects);
+        pass.flush();
+        set_state(cmd);
+        cover(pass);
+        pass.set(Surface{shade(0)});
+        for (const std::uint32_t row : {i, i + 1, i + 2}) {
+          pass.scissor({{}, {row % 2 == 0 ? 3U : 2U, extent.height}});
+          pass.draw(triangle, numbered(row));
+        }
+        pass.use(program, pipeline.get());
+        pass.viewport({0, 0, extent.width, extent.height, 0, 1});
+        pass.scissor({{}, extent});
+        pass.draw(triangle, numbered(i + 3));
+      }
+    });
+    const std::array thirds{all(1), undrawn, all(1), all(0)};
+    for (std::uint32_t i = 0; i < 12; ++i)
+      EXPECT_EQ(picture.row(i, 3), (Row{numbered(i).value, shade(0), thirds[i % 4]})) << i;
+  }
+}
+
+TEST_F(ShaderObjects, AreThePipelinesOfAList) {
+  const vk::Program program = plain();
+  const std::array both{objects_of(program, 0), objects_of(program, 1)};
+  auto table = value_of(rig.context().table<Object>(program, "object"));
+  auto list = value_of(rig.context().draw_list(program, table, Order::any));
+  const vk::Material material = value_of(rig.context().material(program, {}, Surface{shade(0)}));
+  for (std::uint32_t i = 0; i < 8; ++i)
+    value_of(list.insert(both[i % 2], vk::DrawGeometry(), triangle,
+                         value_of(table.insert(numbered(i))), material));
+  const auto pictures = rig.shoot([&](Shot& shot) {
+    shot.pass().upload(list);
+    shot.pass().use(both[0]);
+    cover(shot.pass());
+    render(shot, [&] { shot.pass().draw(list); });
+    render(shot, [&] {
+      shot.pass().draw(list, [&](VkPipeline own) { return both[own == both[0].id() ? 1 : 0]; });
+    });
+  });
+  for (std::uint32_t i = 0; i < 8; ++i) {
+    EXPECT_EQ(pictures[0].row(i, 3), (Row{numbered(i).value, shade(0), all(i % 2 == 0 ? 0 : 1)}));
+    EXPECT_EQ(pictures[1].row(i, 3), (Row{numbered(i).value, shade(0), all(i % 2 == 0 ? 1 : 0)}));
+  }
+  EXPECT_EQ(pictures[0].counts().draw_calls, 4U);
+}
+
+TEST_F(ShaderObjects, DispatchThroughTheCApi) {
+  const CModern c;
+  const FerryVkArrayLength unknown{"textures", 4};
+  EXPECT_THAT(
+      [&] {
+        static_cast<void>(c.program(FERRY_DRAWN_BY_FERRY, {shaders::fill_comp},
+                                    {.array_lengths = &unknown, .array_length_count = 1}));
+      },
+      testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("length for 'textures'")));
+  const auto program = c.program(FERRY_DRAWN_BY_FERRY, {shaders::fill_comp});
+  const FerryVkShader code = ferry_vk_program_shader_at(program.get(), 0);
+  EXPECT_EQ(ferry_vk_program_shader_at(program.get(), 1).words, nullptr);
+  const FerryVkLayoutParts parts = ferry_vk_layout_parts(ferry_program_layout(program.get()));
+  VkShaderEXT handle = create_shader({static_cast<VkShaderStageFlagBits>(code.stage),
+                                      {code.words, code.word_count},
+                                      code.entry_point},
+                                     {parts.set_layouts, parts.set_layout_count},
+                                     {parts.push_ranges, parts.push_range_count}, 0);
+  const auto objects = c_create(ferry_vk_shader_objects_destroy, ferry_vk_shader_objects_create,
+                                program.get(), &handle, 1U);
+  const auto pictures = rig.shoot([&](Shot& shot) {
+    c.record(shot, [&](FerryRecorder* pass) {
+      const FerryVkObject canvas{.buffer = shot.canvas().buffer};
+      ferry_vk_use_shader_objects(pass, objects.get());
+      ferry_vk_bind(pass, path("canvas"), &canvas);
+      CModern::set(pass, 5);
+      ferry_dispatch(pass, 1, 1, 1, nullptr, 0);
+    });
+  });
+  EXPECT_EQ(pictures[0].row(5, 2), (Row{numbered(5).value, shade(5)}));
+  expect_zeros_refused(ferry_vk_shader_objects_create, ferry_vk_allocate,
+                       ferry_vk_create_ray_tracing_pipeline);
+}
+
+TEST_F(ShaderObjects, NameEachMistake) {
+  const std::array<VkShaderEXT, 2> nothing{};
+  expect_error(plain().shader_objects({}), invalid_argument, {"2 shaders", "given 0"});
+  expect_error(plain().shader_objects(nothing), invalid_argument, {"vertex", "null"});
+  expect_error(rig.frame([](auto& pass, auto) { pass.use(vk::ShaderObjects()); }).finished,
+               invalid_argument, {"empty"});
+  const Rig without;
+  expect_error(value_of(without.context().program(DrawnBy::ferry, {shaders::fill_comp}, {}))
+                   .shader_objects(nothing),
+               unsupported, {"VK_EXT_shader_object"});
+}
+
+TEST(PipelineLibraries, LinkOneVertexPartWithTheFragmentPartsOfItsLayout) {
+  FERRY_NEED("VK_EXT_graphics_pipeline_library");
+  Rig rig({}, DeviceKind::modern);
+  const vk::Layout layout = value_of(
+      rig.context().layout({surface_and_object(), {}, {shaders::cover_vert, shaders::plain_frag}}));
+  const auto marked = [&](std::uint32_t mark) {
+    return value_of(rig.context().program(
+        layout, {DrawnBy::ferry,
+                 {shaders::cover_vert, ShaderCode(shaders::plain_frag).specialized({{0, mark}})}}));
+  };
+  const auto part = [&](const vk::Program& program, VkGraphicsPipelineLibraryFlagsEXT flags) {
+    const auto create = [&](VkGraphicsPipelineCreateInfo info) {
+      const VkGraphicsPipelineLibraryCreateInfoEXT own{
+          .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT, .flags = flags};
+      info.pNext = &own;
+      info.flags = VK_PIPELINE_CREATE_LIBRARY_BIT_KHR;
+      return value_of(program.create_graphics_pipeline(info));
+    };
+    return gpu::make_pipeline(rig.device(), rig.target(), {.create = create});
+  };
+  const std::array programs{marked(1), marked(2)};
+  const auto input = part(programs[0], VK_GRAPHICS_PIPELINE_LIBRARY_VERTEX_INPUT_INTERFACE_BIT_EXT);
+  const auto vertex =
+      part(programs[0], VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT);
+  const auto output =
+      part(programs[0], VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_OUTPUT_INTERFACE_BIT_EXT);
+  std::vector<gpu::Owned<VkPipeline>> fragments;
+  std::vector<Pipeline> linked;
+  for (const vk::Program& program : programs) {
+    fragments.push_back(part(program, VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT));
+    const std::array parts{input.get(), vertex.get(), fragments.back().get(), output.get()};
+    const VkPipelineLibraryCreateInfoKHR libraries{
+        VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR, nullptr, 4, parts.data()};
+    auto pipeline = program.create_graphics_pipeline({.pNext = &libraries},
+                                                     {.all_attributes_per_vertex = true});
+    linked.push_back({program, {rig.device().handle(), value_of(pipeline), vkDestroyPipeline}});
+  }
+  const Picture picture = rig.batch(linked[0], [&](vk::Batch& batch) {
+    for (std::uint32_t i = 0; i < 8; ++i) {
+      linked[i / 4].use_in(batch);
+      batch.draw(triangle, Surface{shade(i)}, numbered(i));
+    }
+  });
+  for (std::uint32_t i = 0; i < 8; ++i)
+    EXPECT_EQ(picture.row(i, 3), (Row{numbered(i).value, shade(i), all(i < 4 ? 1 : 2)}));
+  EXPECT_EQ(picture.counts().draw_calls, 2U);
+}
+
+/// Each frame draws the upper half of the target through ferry and the lower half by an indirect
+/// command, with all geometry in the frame's memory.
+void expect_geometry(const vk::Options& options) {
+  Rig rig(options, DeviceKind::modern);
+  const vk::Program program =
+      value_of(rig.context().program(DrawnBy::host, {shaders::ui_vert, shaders::ui_frag}, {}));
+  const auto pipeline =
+      gpu::make_pipeline(rig.device(), rig.target(),
+                         {.bindings = {{0, sizeof(Pixel)}},
+                          .attributes = {{0, 0, VK_FORMAT_R32G32B32A32_SFLOAT}},
+                          .create = [&](const auto& info) {
+                            return value_of(program.create_graphics_pipeline(info));
+                          }});
+  const auto pictures = rig.frames(6, [&](Shot& shot, std::uint32_t frame) {
+    const auto n = static_cast<float>(frame);
+    const std::array<Pixel, 6> corners{
+        {{-1, 0, n, 1}, {3, 0, n, 1}, {-1, -2, n, 1}, {-1, 0, n, 2}, {3, 0, n, 2}, {-1, 2, n, 2}}};
+    const std::array<std::uint16_t, 3> order{2, 1, 0};
+    const VkDrawIndirectCommand command{3, 1, 3, 0};
+    vk::Stream stream = shot.frame().stream();
+    const vk::Slice indirect = value_of(stream.allocate(sizeof command));
+    std::memcpy(indirect.bytes.data(), &command, sizeof command);
+    value_of(stream.finish());
+    vk::Recorder& pass = shot.pass();
+    shot.render([&] {
+      pass.use(program, pipeline.get());
+      auto vertices = pass.allocate(sizeof corners);
+      auto indices = pass.allocate(sizeof order);
+      if (!vertices || !indices) return;
+      std::memcpy(vertices->bytes.data(), corners.data(), sizeof corners);
+      std::memcpy(indices->bytes.data(), order.data(), sizeof order);
+      pass.vertex_buffer(0, vertices->buffer, vertices->offset);
+      pass.index_buffer(indices->buffer, VK_INDEX_TYPE_UINT16, indices->offset);
+      pass.draw(Mesh::indexed(3));
+
+      EXPECT_EQ(vertices->address != 0, options.extra_usage != 0);
+      vkCmdDrawIndirect(shot.cmd(), indirect.buffer, indirect.offset, 1, 0);
+    });
+  });
+  for (std::uint32_t frame = 0; frame < pictures.size(); ++frame) {
+    const auto n = static_cast<float>(frame);
+    EXPECT_EQ(pictures[frame].row(0), (Row{{n, 1, n, 1}}));
+    EXPECT_EQ(pictures[frame].row(Picture::height - 1), (Row{{n, 2, n, 2}}));
+  }
+}
+
+/// Each dispatch reads the end of a slice through its address. They take so many pages that the
+/// default allocator starts to share its memory.
+void expect_addresses(vk::Allocator* allocator) {
+  constexpr std::uint32_t page = 4096;
+  vk::Options options{.memory = {.first_page_bytes = page, .largest_page_bytes = page},
+                      .allocator = allocator};
+  options.extra_usage = VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+  expect_geometry(options);
+  Rig rig(options, DeviceKind::modern);
+  const Pipeline kernel = rig.pipeline(
+      rig.context().program(DrawnBy::ferry, {shaders::pointer_comp}, {per_draw<Job>("job")}));
+  const auto pictures = rig.frames(4, [&](Shot& shot, std::uint32_t frame) {
+    kernel.use_in(shot.pass());
+    shot.pass().bind("canvas", shot.canvas());
+    for (std::uint32_t row = 0; row < Picture::height; ++row) {
+      const vk::Slice slice = value_of(shot.pass().allocate(page / 2));
+      constexpr std::size_t last = page / 2 - sizeof(Pixel);
+      std::memcpy(&slice.bytes[last], shade(100 * frame + row).data(), sizeof(Pixel));
+      shot.pass().dispatch({1}, Job{slice.address + last, static_cast<int>(row)});
+      gpu::full_barrier(shot.cmd());
+    }
+  });
+  EXPECT_GT(rig.context().statistics().pages, 64U);
+  for (std::uint32_t frame = 0; frame < pictures.size(); ++frame) {
+    for (std::uint32_t row = 0; row < Picture::height; ++row)
+      EXPECT_EQ(pictures[frame].row(row), Row{shade(100 * frame + row)});
+  }
+}
+
+TEST(FrameMemory, HoldsVerticesIndicesAndIndirectCommands) {
+  if (modern_device().api_version() < VK_API_VERSION_1_2)
+    GTEST_SKIP() << "its shaders need Vulkan 1.2";
+  expect_geometry({});
+}
+
+TEST(FrameMemory, IsRefusedToAFinishedRecorder) {
+  Rig rig;
+  Shot shot(rig);
+  expect_error(shot.pass().allocate(0), invalid_argument);
+  value_of(shot.pass().finish());
+  expect_error(shot.pass().allocate(16), wrong_order, {"finished"});
+}
+
+TEST(FrameMemory, HasAddressesFromTheDefaultAllocator) {
+  FERRY_NEED("VK_KHR_buffer_device_address");
+  expect_addresses(nullptr);
+}
+
+TEST(FrameMemory, HasAddressesFromVma) {
+  FERRY_NEED("VK_KHR_buffer_device_address");
+#if FERRY_HAS_VMA
+  const gpu::Device& device = modern_device();
+  const VmaVulkanFunctions functions{vkGetInstanceProcAddr, vkGetDeviceProcAddr};
+  const VmaAllocatorCreateInfo info{.flags = VMA_ALLOCATOR_CREATE_BUFFER_DEVICE_ADDRESS_BIT,
+                                    .physicalDevice = device.physical(),
+                                    .device = device.handle(),
+                                    .pVulkanFunctions = &functions,
+                                    .instance = device.instance(),
+                                    .vulkanApiVersion = VK_API_VERSION_1_2};
+  VmaAllocator vma = nullptr;
+  gpu::check(vmaCreateAllocator(&info, &vma), "vmaCreateAllocator");
+  const std::unique_ptr<VmaAllocator_T, void (*)(VmaAllocator)> owned(vma, vmaDestroyAllocator);
+  vk::VmaAdapter adapter(vma);
+  expect_addresses(&adapter);
+#else
+  GTEST_SKIP() << "the build did not find VMA";
+#endif
+}
+
+}  // namespace
+}  // namespace ferry::test::modern_test
