@@ -1,6 +1,6 @@
 # The manual's snippets that no other example has. They are compiled and never run.
 add_library(game OBJECT engine.cpp manual.cpp)
-target_sources(game PRIVATE lists.cpp)
+target_sources(game PRIVATE lists.cpp modern.cpp)
 target_link_libraries(game PRIVATE ferry::vulkan glm::glm)
 ferry_embed_shaders(game NAME shaders STRUCTS SHADERS mesh.vert mesh.frag)
 if(TARGET ferry::webgpu)

@@ -40,9 +40,12 @@ class OpenArrays : public testing::Test {
 TEST_F(OpenArrays, TakeTheHostsLengthAndElementZeroStandsInForTheUnbound) {
   const vk::Texture red_texture = textures.alternate(0);
   const vk::Texture green_texture = textures.alternate(1);
+  // Past 1,024 descriptors, ferry asks the driver about the set.
+  const std::uint32_t length =
+      std::min(rig.device().limits().maxPerStageDescriptorSamplers / 2, 1100U);
   auto program = context.program(
       DrawnBy::ferry, stages, blocks,
-      {.defaults = {{"textures", red_texture}}, .array_lengths = {{"textures", 12}}});
+      {.defaults = {{"textures", red_texture}}, .array_lengths = {{"textures", length}}});
   const vk::Layout by_slot =
       value_of(context.layout({blocks, {}, stages}, {.defaults = {{"textures", red_texture}},
                                                      .array_lengths = {{Slot{0, 1}, 12}}}));
@@ -84,6 +87,26 @@ TEST_F(OpenArrays, BelongToMaterialsToo) {
   const std::array colours{red, green, green, red};
   for (std::uint32_t i = 0; i < 4; ++i)
     EXPECT_EQ(picture.row(i, 3), (Row{numbered(i).value, shade(i == 2 ? 1 : 0), colours[i]}));
+}
+
+TEST_F(OpenArrays, MayBeOfBuffersBesideAPerDrawBlock) {
+  const Pipeline kernel = rig.pipeline(context.program(DrawnBy::ferry, {shaders::buffers_comp},
+                                                       blocks, {.array_lengths = {{"Meshes", 3}}}));
+  const auto pictures = rig.shoot([&](Shot& shot) {
+    vk::Recorder& pass = shot.pass();
+    kernel.use_in(pass);
+    pass.bind("canvas", shot.canvas());
+    for (const std::uint32_t element : {0U, 2U}) {
+      const vk::Slice mesh = value_of(pass.allocate(sizeof(Pixel)));
+      std::memcpy(mesh.bytes.data(), shade(element).data(), sizeof(Pixel));
+      pass.bind("meshes", vk::Buffer{mesh.buffer, mesh.offset, sizeof(Pixel)}, element);
+    }
+    for (std::uint32_t i = 0; i < 3; ++i) {
+      pass.dispatch({1}, numbered(i));
+      gpu::full_barrier(shot.cmd());
+    }
+  });
+  for (std::uint32_t i = 0; i < 3; ++i) EXPECT_EQ(pictures[0].row(i), Row{shade(i == 1 ? 0 : i)});
 }
 
 TEST_F(OpenArrays, SayInTheFirstErrorWhatTheHostMustDo) {
