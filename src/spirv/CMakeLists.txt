@@ -2,6 +2,7 @@ target_sources(ferry_core PRIVATE
   block_uses.cpp
   constants.cpp
   contents.cpp
+  debug_variables.cpp
   dependence.cpp
   derivatives.cpp
   dialect.cpp

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "message.hpp"
+#include "spirv/debug_variables.hpp"
 #include "spirv/texture_uses.hpp"
 
 namespace ferry::spirv {
@@ -65,7 +66,7 @@ std::vector<RecordWord> texture_elements(const Shader& shader, const TextureArra
 }
 
 void move_to_array(const Shader& shader, const TextureArray& array, std::span<const Id> elements,
-                   StageEditor& editor) {
+                   const Instruction& start, StageEditor& editor) {
   for (const Slot slot : array.textures) editor.remove_variables(slot);
   const TextureUses uses = find_texture_uses(shader, array.textures);
   if (uses.variables.empty()) return;
@@ -79,6 +80,9 @@ void move_to_array(const Shader& shader, const TextureArray& array, std::span<co
     if (std::ranges::any_of(uses.variables, is_there))
       element_of.emplace(slot, elements[element_of.size()]);
   }
+  // No private variable can hold a texture, so a debugger is shown its element of the array.
+  for (const Variable* texture : uses.variables)
+    show_number(shader.parsed(), *texture, element_of[*texture->slot], start, editor);
   TextureMover mover(array, editor);
   for (const Instruction* use : uses.instructions) {
     Instruction changed = *use;

@@ -8,8 +8,8 @@ namespace ferry::spirv {
 std::vector<RecordWord> texture_elements(const Shader& shader, const TextureArray& array);
 
 /// Makes the stage take the array's textures from it. `elements` are the variables that hold its
-/// texture_elements(). Requires that none has an obstacle.
+/// texture_elements() from `start` on. Requires that none has an obstacle.
 void move_to_array(const Shader& shader, const TextureArray& array, std::span<const Id> elements,
-                   StageEditor& editor);
+                   const Instruction& start, StageEditor& editor);
 
 }  // namespace ferry::spirv

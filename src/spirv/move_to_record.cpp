@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "spirv/block_uses.hpp"
+#include "spirv/debug_variables.hpp"
 #include "spirv/limits.hpp"
 
 namespace ferry::spirv {
@@ -85,6 +86,21 @@ class RecordMover {
       point_at_record(use, field, changed);
     }
     editor_.replace(use, std::move(changed));
+  }
+
+  /// Lets a debugger see the draw's own values of the block, and its part of a runtime array.
+  void show_to_debugger(const Field& field) {
+    const Variable& block = *field.uses.variable;
+    const Instruction& start = index_.first_statement();
+    if (field.type != 0 && can_show_block(module_, block)) {
+      const Id source = chain(start, field.type, record_member(start, field.member));
+      show_block(module_, block, source, start, editor_);
+    }
+    if (!field.uses.array_member) return;
+    const std::string name =
+        module_.name({block.type, *field.uses.array_member}).substr(0, longest_name);
+    show_number(module_, block, field.first, start, editor_, "ferry_first_of_" + name);
+    show_number(module_, block, field.length, start, editor_, "ferry_length_of_" + name);
   }
 
  private:
@@ -308,6 +324,7 @@ std::vector<Id> move_to_record(const Shader& shader, const RecordArray& array, D
     if (field.uses.array_member) {
       for (Id* number : {&field.first, &field.length, &field.last}) *number = copies[next++];
     }
+    mover.show_to_debugger(field);
     for (const Instruction* use : field.uses.instructions) mover.redirect(*use, field);
   }
   copies.resize(words.size());

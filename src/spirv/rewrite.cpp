@@ -216,7 +216,7 @@ void move_to_instances(const Shader& shader, const Rewrite& moves,
   const std::vector<Id> elements = move_to_record(
       shader, {table->rows, "ferry_materials", &DrawIndex::material}, index, editor,
       table->array ? texture_elements(shader, *table->array) : std::vector<RecordWord>());
-  if (table->array) move_to_array(shader, *table->array, elements, editor);
+  if (table->array) move_to_array(shader, *table->array, elements, index.first_statement(), editor);
 }
 
 /// The textures of `shader` that the moves leave no longer the same for a whole draw.

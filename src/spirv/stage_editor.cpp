@@ -1,20 +1,11 @@
 #include "spirv/stage_editor.hpp"
 
 #include "message.hpp"
+#include "spirv/debug_info.hpp"
 #include "spirv/opcodes.hpp"
 
 namespace ferry::spirv {
 namespace {
-
-// From NonSemantic.Shader.DebugInfo.100.
-constexpr std::uint32_t debug_info_none = 0;
-constexpr std::uint32_t debug_global_variable = 18;
-constexpr std::size_t debug_variable_operand = 9;
-
-bool is_debug_variable(const Module& module, const Instruction& instruction) {
-  return module.extended_set(instruction).starts_with("NonSemantic.Shader.DebugInfo.") &&
-         instruction[1] == debug_global_variable;
-}
 
 /// The instructions of the functions that the entry point can't call.
 std::vector<const Instruction*> foreign_code(const Module& module, const EntryPoint& entry) {
@@ -34,7 +25,7 @@ std::vector<const Instruction*> onlookers(const Module& module) {
   bool past_preamble = false;
   for (const Instruction& global : module.globals()) {
     past_preamble = past_preamble || among(global.op, Op::OpTypeVoid, Op::OpTypeForwardPointer);
-    if (past_preamble && !is_debug_variable(module, global)) found.push_back(&global);
+    if (past_preamble && !debug_info::is_variable(module, global)) found.push_back(&global);
   }
   for (const Instruction& instruction : module.instructions().subspan(module.globals().size()))
     if (module.is_non_semantic(instruction)) found.push_back(&instruction);
@@ -91,8 +82,27 @@ void StageEditor::remove_variables(Slot slot, Id kept) {
 }
 
 Id StageEditor::global(spv::StorageClass storage, Id pointee, std::string_view name) {
+  return list(variable(storage, pointee, name), storage);
+}
+
+Id StageEditor::private_before(const Instruction& at, Id pointee, std::string_view name) {
+  constexpr auto storage = spv::StorageClass::Private;
+  const Id type = compute_before(at, Op::OpTypePointer, 0, {word(storage), pointee});
+  const Id id = compute_before(at, Op::OpVariable, type, {word(storage)});
+  annotate({.op = Op::OpName, .operands = with_string({id}, name)});
+  return list(id, storage);
+}
+
+void StageEditor::redirect_debug_variable(const Instruction& debug, Id type, Id variable) {
+  Instruction changed = debug;
+  changed.operands[debug_info::type_operand] = type;
+  changed.operands[debug_info::variable_operand] = variable;
+  replace(debug, std::move(changed));
+  redirected_.insert(&debug);
+}
+
+Id StageEditor::list(Id id, spv::StorageClass storage) {
   constexpr std::uint32_t spirv_1_4 = 0x10400;
-  const Id id = variable(storage, pointee, name);
   const bool is_varying =
       storage == spv::StorageClass::Input || storage == spv::StorageClass::Output;
   if (is_varying || source_.version() >= spirv_1_4) listed_.push_back(id);
@@ -139,12 +149,12 @@ Words StageEditor::finish() {
   replace(own, std::move(changed));
 
   for (const Instruction& global : source_.globals()) {
-    if (!is_debug_variable(source_, global) || !is_removed(global[debug_variable_operand]))
+    if (!debug_info::is_variable(source_, global) || redirected_.contains(&global) ||
+        !is_removed(global[debug_info::variable_operand]))
       continue;
-    Instruction orphan = global;
-    orphan.operands[debug_variable_operand] =
-        compute_before(global, Op::OpExtInst, global.type, {global[0], debug_info_none});
-    replace(global, std::move(orphan));
+    const Id none =
+        compute_before(global, Op::OpExtInst, global.type, {global[0], debug_info::none});
+    redirect_debug_variable(global, global[debug_info::type_operand], none);
   }
   return encode();
 }

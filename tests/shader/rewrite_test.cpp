@@ -210,6 +210,48 @@ TEST(Rewrite, KeepsNonSemanticDebugInfoValid) {
   expect_both_routes(stages);
 }
 
+/// The storage class of the variable that the debug variable `name` refers to, if it refers to one.
+std::optional<spv::StorageClass> debug_storage(const Shader& stage, std::string_view name) {
+  constexpr std::uint32_t debug_global_variable = 18;
+  const auto words = stage.words();
+  std::set<std::uint32_t> spellings;
+  std::map<std::uint32_t, spv::StorageClass> variables;
+  for (std::size_t at = 5; at < words.size(); at += words[at] >> spv::WordCountShift) {
+    const auto op = static_cast<spv::Op>(words[at] & spv::OpCodeMask);
+    if (op == spv::Op::OpString && reinterpret_cast<const char*>(&words[at + 2]) == name)
+      spellings.insert(words[at + 1]);
+    if (op == spv::Op::OpVariable)
+      variables[words[at + 2]] = static_cast<spv::StorageClass>(words[at + 3]);
+    if (op == spv::Op::OpExtInst && words[at + 4] == debug_global_variable &&
+        spellings.contains(words[at + 5]) && variables.contains(words[at + 12]))
+      return variables[words[at + 12]];
+  }
+  return std::nullopt;
+}
+
+TEST(Rewrite, KeepsTheDebugVariableOfABlockThatCanBeCopied) {
+  const auto reading = [](const std::string& members, std::string_view target = "vulkan1.1") {
+    return Stages{without_debug_lines(
+        vertex("#extension GL_EXT_shader_16bit_storage : require\n"
+               "struct Light { vec3 colour; float gain[2]; };"
+               "layout(binding = 0) uniform Object { vec4 place; " +
+                   members + " } object; void main() { gl_Position = object.place; }",
+               {.debug = DebugInfo::non_semantic, .target = target}))};
+  };
+  const auto batched = [](const Stages& stages) {
+    return debug_storage(rewritten(stages, batch(stages, {first}))[0], "object");
+  };
+  for (const char* target : {"vulkan1.0", "vulkan1.3"}) {
+    const Stages stages = reading("Light lights[2]; layout(row_major) mat3 uv;", target);
+    EXPECT_EQ(batched(stages), spv::StorageClass::Private);
+    EXPECT_EQ(debug_storage(rewritten(stages, {.push = first})[0], "object"),
+              spv::StorageClass::PushConstant);
+  }
+  EXPECT_EQ(batched(reading("vec4 many[1021];")), spv::StorageClass::Private);
+  EXPECT_EQ(batched(reading("vec4 many[1022];")), std::nullopt);
+  EXPECT_EQ(batched(reading("float16_t only_stored;")), std::nullopt);
+}
+
 TEST(Rewrite, HandlesHlsl) {
   const std::string block = R"(
     struct Object { float4x4 model; row_major float3x4 uv; float4 tint; };

@@ -18,8 +18,9 @@ ferry_test(vulkan_merging DEVICE
   LIBRARIES ferry_test_rig)
 ferry_test(vulkan_layouts DEVICE SOURCES layouts_test.cpp LIBRARIES ferry_test_rig)
 ferry_test(vulkan_shaders DEVICE
-  SOURCES indices_test.cpp languages_test.cpp pipeline_test.cpp
+  SOURCES debug_variables_test.cpp indices_test.cpp languages_test.cpp pipeline_test.cpp
   LIBRARIES ferry_test_rig glm::glm)
+target_include_directories(vulkan_shaders_test SYSTEM PRIVATE "${FERRY_SPIRV_HEADERS}")
 find_program(FERRY_GLSLANG NAMES glslangValidator glslang HINTS ENV VULKAN_SDK PATH_SUFFIXES bin REQUIRED)
 set(stripped "${CMAKE_CURRENT_BINARY_DIR}/stripped.spv")
 add_custom_command(OUTPUT "${stripped}"
