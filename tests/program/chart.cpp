@@ -59,7 +59,8 @@ json mirrored() { return {{"scale", {-1, 1, 1}}}; }
 }  // namespace
 
 Chart::Chart() {
-  gltf_.document["extensionsRequired"] = {"EXT_mesh_gpu_instancing", "KHR_materials_unlit",
+  gltf_.document["extensionsRequired"] = {"EXT_mesh_gpu_instancing",
+                                          "KHR_materials_emissive_strength", "KHR_materials_unlit",
                                           "KHR_mesh_quantization", "KHR_texture_transform"};
   gltf_.add("nodes", square(unlit({0, 0, 0, 1}),
                             with(at_z(-0.05F), {{"scale", {half_width, half_width, 1}}})));
@@ -158,6 +159,11 @@ void Chart::add_lit_panels() {
   panel("emissive", {square({{"pbrMetallicRoughness", {{"baseColorFactor", {0, 0, 0, 1}}}},
                              {"emissiveFactor", {1, 0.5, 0}},
                              {"emissiveTexture", {{"index", gltf_.texture(1, {0x80FFFFFF})}}}})});
+  panel(
+      "emissive strength",
+      {square({{"pbrMetallicRoughness", {{"baseColorFactor", {0, 0, 0, 1}}}},
+               {"emissiveFactor", {0.027, 0.0625, 0}},
+               {"extensions", {{"KHR_materials_emissive_strength", {{"emissiveStrength", 8}}}}}})});
 
   const json above{{"translation", {-0.4, 0.6, front}}, {"scale", {0.35, 0.35, 1}}};
   panel("shadow", {square(lit()), square(lit(), above)});

@@ -14,6 +14,7 @@ class Chart {
   Chart();
 
   [[nodiscard]] std::string glb() const { return gltf_.glb(); }
+  [[nodiscard]] const Gltf& gltf() const { return gltf_; }
   /// The colour at a point of a panel, in a square picture of the chart.
   [[nodiscard]] Rgb at(const Picture& picture, const std::string& panel, float x = 0,
                        float y = 0) const;

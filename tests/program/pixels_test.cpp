@@ -6,6 +6,8 @@
 #include <gmock/gmock.h>
 
 #include "program/chart.hpp"
+#include "program/puppet.hpp"
+#include "scene/compression.hpp"
 #include "support/files.hpp"
 
 namespace ferry::test::pixels_test {
@@ -117,6 +119,26 @@ TEST(Pixels, PrimitiveModes) {
 }
 
 TEST(Pixels, Emissive) { EXPECT_THAT(at("emissive"), is_near(Rgb{0x80, half, 0}, 3)); }
+
+TEST(Pixels, EmissiveStrengthMultipliesTheFactor) {
+  EXPECT_THAT(at("emissive strength"), is_near(Rgb{0x80, half, 0}, 3));
+}
+
+TEST(Pixels, CompressedFilesLookLikeThePlainOnes) {
+  const ScratchFolder folder;
+  const auto picture_of = [&](const Gltf& gltf, const char* size) {
+    return render({write_file(folder / "a.glb", gltf.glb()), "--size", size, "--time=1"}).picture;
+  };
+  // Both encoders may start a triangle at another corner, which can round a pixel differently.
+  const auto expect_alike = [&](const Gltf& gltf, const char* size, const Picture& plain) {
+    for (const Gltf& compressed : {with_meshopt(gltf), with_draco(gltf)}) {
+      const Picture picture = picture_of(compressed, size);
+      EXPECT_LE(differences(picture, plain), plain.pixels.size() / 1000);
+    }
+  };
+  expect_alike(drawn().chart.gltf(), "400x400", drawn().picture);
+  expect_alike(animated_puppet(), "160x120", picture_of(animated_puppet(), "160x120"));
+}
 
 TEST(Pixels, MetalComesFromTheBlueChannel) {
   EXPECT_THAT(at("finish map", -0.6F), is_near(at("lit"), 2));

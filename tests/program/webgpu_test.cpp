@@ -9,6 +9,7 @@
 #include "render/renderer.hpp"
 #include "render/webgpu/renderer.hpp"
 #include "scene/builtin.hpp"
+#include "scene/compression.hpp"
 #include "scene/glb.hpp"
 #include "scene/gltf.hpp"
 #include "support/files.hpp"
@@ -114,11 +115,11 @@ class WebGpuRoutes : public testing::Test {
 };
 
 TEST_F(WebGpuRoutes, TheChartIsVulkansOnEach) {
-  sweep->expect_same_picture("the chart", load_glb(Chart().glb()));
+  sweep->expect_same_picture("the chart", load_glb(with_draco(Chart().gltf()).glb()));
 }
 
 TEST_F(WebGpuRoutes, AnAnimationIsVulkansOnEach) {
-  sweep->expect_same_picture("the puppet", load_glb(animated_puppet().glb()));
+  sweep->expect_same_picture("the puppet", load_glb(with_meshopt(animated_puppet()).glb()));
 }
 
 TEST_F(WebGpuRoutes, TheBuiltinSceneIsVulkansOnEach) {

@@ -227,7 +227,7 @@ TEST_F(Files, DamageIsRefusedOrLeavesASceneThatIsSafeToDraw) {
 constexpr const char* inconsistencies = R"case([
   ["/asset", null, "asset is missing"],
   ["/asset/version", "1.0", "it is glTF 1.0"],
-  ["/extensionsRequired", ["KHR_draco_mesh_compression"], "extension KHR_draco_mesh_compression"],
+  ["/extensionsRequired", ["KHR_texture_basisu"], "extension KHR_texture_basisu"],
   ["/extensionsRequired", ["two\nlines"], "extension two?lines"],
   ["/scene", 1, "scene is 1, but the file has 1 scenes"],
   ["/scenes/0/nodes", [0, 0], "lists nodes[0] twice"],
@@ -274,6 +274,8 @@ constexpr const char* inconsistencies = R"case([
   ["/samplers/0/wrapS", 1, "unknown wrap mode 1"],
   ["/samplers/0/minFilter", 1, "unknown filter 1"],
   ["/materials/0/alphaMode", "blend", "unknown alphaMode"],
+  ["/materials/0/extensions/KHR_materials_emissive_strength/emissiveStrength", -1,
+   "materials[0] has an emissiveStrength of -1"],
   ["/materials/0/doubleSided", 1, "doubleSided must be true or false"],
   ["/materials/0/normalTexture", {"index": 1}, "the file has 1 textures"],
   ["/materials/0", {"normalTexture": {"index": 0, "texCoord": 2}, "emissiveTexture": {"index": 0},

@@ -6,6 +6,7 @@
 #include <sstream>
 #include <thread>
 
+#include "scene/compression.hpp"
 #include "support/files.hpp"
 #include "support/process.hpp"
 #include "view/squares.hpp"
@@ -104,7 +105,7 @@ TEST_F(OnScreen, AUserTriesEverything) {
     words.insert(words.end(), {"--animation=swap", "--time=3", "--camera=fit", "--size", size});
     return words;
   };
-  const auto moving = write_file(folder / "moving.glb", moving_squares().glb());
+  const auto moving = write_file(folder / "moving.glb", with_meshopt(moving_squares()).glb());
   const Picture small = render(at_size({moving}, "128x96")).picture;
   const Picture tall = render(at_size({moving}, "64x500")).picture;
   // From another folder, with a relative path.

@@ -15,10 +15,12 @@ ferry_tool_library(ferry_scene
   gltf/choice.cpp
   gltf/deformations.cpp
   gltf/document.cpp
+  gltf/draco.cpp
   gltf/files.cpp
   gltf/lights.cpp
   gltf/materials.cpp
   gltf/meshes.cpp
+  gltf/meshopt.cpp
   gltf/nodes.cpp
   gltf/objects.cpp
   gltf/schema.cpp
@@ -30,4 +32,4 @@ ferry_tool_library(ferry_scene
   track.cpp)
 target_link_libraries(ferry_scene
   PUBLIC glm::glm
-  PRIVATE fmt::fmt nlohmann_json::nlohmann_json PkgConfig::stb TinyGLTF::TinyGLTF)
+  PRIVATE ferry_gltf_libraries fmt::fmt nlohmann_json::nlohmann_json PkgConfig::stb)

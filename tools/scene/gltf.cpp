@@ -9,8 +9,10 @@
 #include "scene/gltf/cameras.hpp"
 #include "scene/gltf/census.hpp"
 #include "scene/gltf/document.hpp"
+#include "scene/gltf/draco.hpp"
 #include "scene/gltf/lights.hpp"
 #include "scene/gltf/materials.hpp"
+#include "scene/gltf/meshopt.hpp"
 #include "scene/gltf/nodes.hpp"
 #include "scene/gltf/objects.hpp"
 #include "scene/pose.hpp"
@@ -50,16 +52,19 @@ Catalogue catalogue_of(const tinygltf::Model& model, const gltf::Nodes& nodes,
 
 Catalogued convert(const std::filesystem::path& file, const Selection& selection) {
   gltf::Files files(file.parent_path());
-  const tinygltf::Model model = gltf::read_document(file, files);
+  tinygltf::Model model = gltf::read_document(file, files);
   const gltf::Nodes nodes(model);
-  gltf::check_geometry_limits(model, nodes);
+  const gltf::Census census = gltf::take_census(model, nodes);
+  gltf::Tally decoded(gltf::decoded_limit);
+  gltf::decode_meshopt(model, decoded);
+  gltf::decode_draco(model, census, decoded);
   Scene scene;
   scene.lens = gltf::read_lens(model, nodes.shown(), selection.camera);
   scene.motion.hierarchy = nodes.hierarchy();
   gltf::read_animations(model, selection.animation, scene.motion);
   scene.motion.moving_nodes = nodes.moved_by(scene.motion.tracks);
   gltf::Materials materials(model, files, scene);
-  gltf::add_objects(model, nodes, materials, scene);
+  gltf::add_objects(model, nodes, census, materials, scene);
   scene.bounds = swept_bounds(scene);
   gltf::read_lights(model, nodes.shown(), scene);
   return {std::move(scene), catalogue_of(model, nodes, materials), files.paths()};

@@ -31,22 +31,7 @@ Component component_of() {
 }
 
 Component component_of(int type, const std::string& name) {
-  switch (type) {
-    case TINYGLTF_COMPONENT_TYPE_BYTE:
-      return component_of<std::int8_t>();
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE:
-      return component_of<std::uint8_t>();
-    case TINYGLTF_COMPONENT_TYPE_SHORT:
-      return component_of<std::int16_t>();
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT:
-      return component_of<std::uint16_t>();
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT:
-      return component_of<std::uint32_t>();
-    case TINYGLTF_COMPONENT_TYPE_FLOAT:
-      return component_of<float>();
-    default:
-      refuse("{} has the unknown componentType {}", name, type);
-  }
+  return with_component_type(type, name, []<class T>(T /*zero*/) { return component_of<T>(); });
 }
 
 /// Elements in a buffer view, known to lie within it.

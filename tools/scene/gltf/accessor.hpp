@@ -10,8 +10,30 @@
 #include <glm/mat4x4.hpp>
 
 #include "scene/gltf/document.hpp"
+#include "scene/gltf/limits.hpp"
 
 namespace ferry::tool::scene::gltf {
+
+/// Calls `visit` with a zero of the C++ type for a componentType. A refusal blames `owner`.
+template <class Visit>
+auto with_component_type(int type, std::string_view owner, const Visit& visit) {
+  switch (type) {
+    case TINYGLTF_COMPONENT_TYPE_BYTE:
+      return visit(std::int8_t{});
+    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE:
+      return visit(std::uint8_t{});
+    case TINYGLTF_COMPONENT_TYPE_SHORT:
+      return visit(std::int16_t{});
+    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT:
+      return visit(std::uint16_t{});
+    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT:
+      return visit(std::uint32_t{});
+    case TINYGLTF_COMPONENT_TYPE_FLOAT:
+      return visit(float{});
+    default:
+      refuse("{} has the unknown componentType {}", owner, type);
+  }
+}
 
 // `role` says what the accessor is used as, for messages. The caller checks the accessor's count
 // against a limit first.

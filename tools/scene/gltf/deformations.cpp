@@ -114,8 +114,7 @@ Range Deformations::weights_of(std::uint32_t node) {
   if (range.count != 0) return range;
   const tinygltf::Node& source = model_.nodes[node];
   const std::size_t count = target_count_of(model_, source);
-  const auto& given =
-      source.weights.empty() ? at(model_.meshes, source.mesh).weights : source.weights;
+  const std::span<const double> given = morph_weights_of(model_, source);
   weights_.add(count);
   range = {size_of(motion_.weights), static_cast<std::uint32_t>(count)};
   for (std::size_t i = 0; i < count; ++i) {

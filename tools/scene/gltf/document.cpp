@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "scene/gltf/limits.hpp"
+#include "scene/gltf/meshopt.hpp"
 #include "scene/gltf/schema.hpp"
 
 // tinygltf is given the JSON alone, because its own reading of files is not safe to rely on: it
@@ -73,11 +74,16 @@ json parse_json(ByteSpan text) {
   }
 }
 
-std::vector<tinygltf::Buffer> read_buffers(const json& entries, ByteSpan binary, Files& files) {
+std::vector<tinygltf::Buffer> read_buffers(const json& entries, const std::vector<bool>& unread,
+                                           ByteSpan binary, Files& files) {
   std::vector<tinygltf::Buffer> buffers(entries.size());
   for (std::size_t i = 0; i < buffers.size(); ++i) {
     const std::string owner = fmt::format("buffers[{}]", i);
     const auto uri = entries[i].value("uri", std::string());
+    if (unread[i]) {
+      files.note(uri);
+      continue;
+    }
     const auto length = entries[i]["byteLength"].get<std::size_t>();
     if (uri.empty() && (i != 0 || binary.empty())) refuse("{} has no uri and no GLB chunk", owner);
     Bytes& data = buffers[i].data;
@@ -132,6 +138,7 @@ tinygltf::Model parse_model(json document) {
 void check_buffer_views(const tinygltf::Model& model) {
   for (std::size_t i = 0; i < model.bufferViews.size(); ++i) {
     const tinygltf::BufferView& view = model.bufferViews[i];
+    if (is_meshopt(view)) continue;
     const std::size_t available = at(model.buffers, view.buffer).data.size();
     if (view.byteOffset + view.byteLength > available) {
       refuse("bufferViews[{}] ends at byte {}, but buffers[{}] has {}", i,
@@ -152,11 +159,19 @@ tinygltf::Model read_document(const std::filesystem::path& file, Files& files) {
   const json buffers = take(document, "buffers");
   const json images = take(document, "images");
   tinygltf::Model model = parse_model(std::move(document));
-  model.buffers = read_buffers(buffers, chunks.binary, files);
+  model.buffers =
+      read_buffers(buffers, fallback_buffers(model, buffers.size()), chunks.binary, files);
   model.images = list_images(images);
   for (const tinygltf::Image& image : model.images) files.note(image.uri);
   check_buffer_views(model);
   return model;
+}
+
+void store(tinygltf::Model& model, tinygltf::BufferView& view, Bytes bytes) {
+  view.buffer = static_cast<int>(model.buffers.size());
+  view.byteOffset = 0;
+  view.byteLength = bytes.size();
+  model.buffers.emplace_back().data = std::move(bytes);
 }
 
 std::string as_valid_utf8(const std::string& text) {

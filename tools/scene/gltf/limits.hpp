@@ -39,6 +39,7 @@ class Tally {
 };
 
 inline constexpr Limit file_limit{(1U << 31U) - 1, "bytes of files"};
+inline constexpr Limit decoded_limit{(1U << 31U) - 1, "bytes of decompressed data"};
 inline constexpr Limit nesting_limit{64, "levels of nested JSON"};
 inline constexpr Limit vertex_limit{1U << 24U, "vertices"};
 inline constexpr Limit index_limit{1U << 27U, "indices"};

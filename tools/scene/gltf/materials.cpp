@@ -68,6 +68,21 @@ glm::mat3 uv_transform_of(const tinygltf::Value& extension) {
           glm::vec3(std::sin(angle), std::cos(angle), 0) * scale.y, glm::vec3(offset, 1)};
 }
 
+/// The emissive factor, times KHR_materials_emissive_strength.
+glm::vec3 emission_of(const tinygltf::Material& source, int material) {
+  const std::vector<double>& factor = source.emissiveFactor;
+  double strength = 1;
+  const auto found = source.extensions.find("KHR_materials_emissive_strength");
+  if (found != source.extensions.end() && found->second.Has("emissiveStrength")) {
+    strength = found->second.Get("emissiveStrength").GetNumberAsDouble();
+  }
+  if (strength < 0 || strength > longest_reach) {
+    refuse("materials[{}] has an emissiveStrength of {}, which must be from 0 to {:g}", material,
+           strength, longest_reach);
+  }
+  return glm::dvec3(factor[0], factor[1], factor[2]) * strength;
+}
+
 /// `texels` is the running total of the scene's images.
 Image decode(std::span<const unsigned char> bytes, const std::string& name, std::uint64_t& texels) {
   const auto size = static_cast<int>(bytes.size());
@@ -146,9 +161,8 @@ Material Materials::convert(int material) {
   const UvSources uvs = uv_sources_of(model_, material);
   const tinygltf::PbrMetallicRoughness& pbr = source.pbrMetallicRoughness;
   const std::vector<double>& color = pbr.baseColorFactor;
-  const std::vector<double>& glow = source.emissiveFactor;
   return {.base_color = {color[0], color[1], color[2], color[3]},
-          .emissive = {glow[0], glow[1], glow[2]},
+          .emissive = emission_of(source, material),
           .metallic = static_cast<float>(pbr.metallicFactor),
           .roughness = static_cast<float>(pbr.roughnessFactor),
           .normal_scale = static_cast<float>(source.normalTexture.scale),

@@ -94,30 +94,28 @@ bool is_faceted(const tinygltf::Primitive& primitive) {
          !primitive.attributes.contains("NORMAL");
 }
 
-std::vector<Part> Meshes::parts_of(const tinygltf::Node& node, std::span<const glm::mat4> joints) {
-  const tinygltf::Mesh& mesh = at(model_.meshes, node.mesh);
-  const Bend bend{node.weights.empty() ? mesh.weights : node.weights, joints};
-  if (!node.weights.empty() || !joints.empty()) return add_mesh(mesh, bend);
-  const auto [entry, is_new] = shared_meshes_.try_emplace(node.mesh);
-  if (is_new) entry->second = add_mesh(mesh, bend);
-  return entry->second;
+std::span<const double> morph_weights_of(const tinygltf::Model& model, const tinygltf::Node& node) {
+  return node.weights.empty() ? at(model.meshes, node.mesh).weights : node.weights;
 }
 
-std::vector<Part> Meshes::add_mesh(const tinygltf::Mesh& mesh, const Bend& bend) {
-  std::vector<Part> parts;
-  for (const tinygltf::Primitive& primitive : mesh.primitives) {
-    if (const auto added = add_primitive(primitive, bend)) {
-      parts.push_back({*added, &primitive});
-    }
+const std::vector<Part>& Meshes::parts_of(int node, std::span<const glm::mat4> joints) {
+  const std::size_t mesh = census_.mesh_of_node.at(node);
+  std::optional<std::vector<Part>>& parts = parts_[mesh];
+  if (parts) return *parts;
+  parts.emplace();
+  const Bend bend{morph_weights_of(model_, at(model_.nodes, node)), joints};
+  for (const Census::Primitive& primitive : census_.meshes[mesh]) {
+    if (const auto added = add_primitive(primitive, bend))
+      parts->push_back({*added, primitive.source});
   }
-  return parts;
+  return *parts;
 }
 
-std::optional<std::uint32_t> Meshes::add_primitive(const tinygltf::Primitive& primitive,
+std::optional<std::uint32_t> Meshes::add_primitive(const Census::Primitive& counted,
                                                    const Bend& bend) {
-  if (!primitive.attributes.contains("POSITION")) return std::nullopt;  // glTF says to skip it
+  const tinygltf::Primitive& primitive = *counted.source;
   const Topology topology = topology_of(primitive.mode);
-  std::uint32_t first_vertex = vertices_of(primitive, bend);
+  std::uint32_t first_vertex = vertices_of(counted, bend);
   Indices indices = list_indices(model_, primitive);
   if (indices.empty()) return std::nullopt;
 
@@ -125,16 +123,14 @@ std::optional<std::uint32_t> Meshes::add_primitive(const tinygltf::Primitive& pr
   return scene_.add_primitive(topology, first_vertex, indices);
 }
 
-std::uint32_t Meshes::vertices_of(const tinygltf::Primitive& primitive, const Bend& bend) {
-  const auto first = static_cast<std::uint32_t>(scene_.vertices.size());
-  const UvSources uvs = uv_sources_of(model_, primitive.material);
-  if (bend.joints.empty() && bend.morph_weights.empty()) {
-    const auto [entry, is_new] = shared_vertices_.try_emplace({primitive.attributes, uvs}, first);
-    if (!is_new) return entry->second;
-  }
-  const std::vector<Vertex> vertices = read_vertices(model_, primitive, bend, uvs);
+std::uint32_t Meshes::vertices_of(const Census::Primitive& counted, const Bend& bend) {
+  std::optional<std::uint32_t>& first = first_vertices_[counted.vertex_set];
+  if (first) return *first;
+  first = static_cast<std::uint32_t>(scene_.vertices.size());
+  const std::vector<Vertex> vertices =
+      read_vertices(model_, *counted.source, bend, uv_sources_of(model_, counted.source->material));
   scene_.vertices.insert(scene_.vertices.end(), vertices.begin(), vertices.end());
-  return first;
+  return *first;
 }
 
 /// Gives each triangle vertices of its own, with its normal, and points `indices` at those.

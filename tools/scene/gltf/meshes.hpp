@@ -2,11 +2,11 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <optional>
-#include <string>
+#include <span>
 #include <vector>
 
+#include "scene/gltf/census.hpp"
 #include "scene/gltf/document.hpp"
 #include "scene/gltf/vertices.hpp"
 #include "scene/scene.hpp"
@@ -29,28 +29,34 @@ struct Part {
 /// Whether it is of triangles that have no normals. Each then gets three vertices of its own.
 [[nodiscard]] bool is_faceted(const tinygltf::Primitive& primitive);
 
-/// Primitives that nothing bends share their vertices if these attributes and UVs are equal.
-using VertexSource = std::pair<std::map<std::string, int>, UvSources>;
+/// The node's own morph weights, or else those of its mesh.
+[[nodiscard]] std::span<const double> morph_weights_of(const tinygltf::Model& model,
+                                                       const tinygltf::Node& node);
 
-/// Adds meshes to a scene as nodes ask for them. The file must have passed check_geometry_limits().
+/// Adds the meshes of a census to a scene as nodes ask for them.
 class Meshes {
  public:
-  Meshes(const tinygltf::Model& model, Scene& scene) : model_(model), scene_(scene) {}
+  Meshes(const tinygltf::Model& model, const Census& census, Scene& scene)
+      : model_(model),
+        census_(census),
+        scene_(scene),
+        parts_(census.meshes.size()),
+        first_vertices_(census.vertex_sets) {}
 
-  /// The parts of a node's mesh. Nodes that don't deform a mesh share its geometry.
-  std::vector<Part> parts_of(const tinygltf::Node& node, std::span<const glm::mat4> joints);
+  /// The parts of a shown node's mesh.
+  const std::vector<Part>& parts_of(int node, std::span<const glm::mat4> joints);
 
  private:
-  std::vector<Part> add_mesh(const tinygltf::Mesh& mesh, const Bend& bend);
-  std::optional<std::uint32_t> add_primitive(const tinygltf::Primitive& primitive,
-                                             const Bend& bend);
-  std::uint32_t vertices_of(const tinygltf::Primitive& primitive, const Bend& bend);
+  std::optional<std::uint32_t> add_primitive(const Census::Primitive& counted, const Bend& bend);
+  std::uint32_t vertices_of(const Census::Primitive& counted, const Bend& bend);
   std::uint32_t add_flat_shaded(std::uint32_t first_vertex, std::vector<std::uint32_t>& indices);
 
   const tinygltf::Model& model_;
+  const Census& census_;
   Scene& scene_;
-  std::map<int, std::vector<Part>> shared_meshes_;
-  std::map<VertexSource, std::uint32_t> shared_vertices_;
+  /// These have a value for each mesh and each vertex set of the census that the scene has so far.
+  std::vector<std::optional<std::vector<Part>>> parts_;
+  std::vector<std::optional<std::uint32_t>> first_vertices_;
 };
 
 }  // namespace ferry::tool::scene::gltf

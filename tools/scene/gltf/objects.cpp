@@ -23,8 +23,8 @@ struct Placed {
 
 /// Also lists the objects that move, and how they bend, in the scene's motion.
 std::vector<Placed> place_objects(const tinygltf::Model& model, const Nodes& nodes,
-                                  Materials& materials, Scene& scene) {
-  Meshes meshes(model, scene);
+                                  const Census& census, Materials& materials, Scene& scene) {
+  Meshes meshes(model, census, scene);
   Deformations deformations(model, scene.motion);
   // All of them first, since each counts towards the limits of what bends.
   std::vector<Carrier> carriers;
@@ -34,7 +34,7 @@ std::vector<Placed> place_objects(const tinygltf::Model& model, const Nodes& nod
   std::vector<Placed> placed;
   for (const Carrier& carrier : carriers) {
     const auto node = static_cast<int>(carrier.node);
-    const std::vector<Part> parts = meshes.parts_of(at(model.nodes, node), carrier.joints);
+    const std::vector<Part>& parts = meshes.parts_of(node, carrier.joints);
     if (parts.empty()) continue;
     const std::vector<glm::dmat4> instances = nodes.instances(node);
     for (const Part& part : parts) {
@@ -79,9 +79,9 @@ glm::dvec3 choose_origin(const Scene& scene, const std::vector<Placed>& placed) 
 
 }  // namespace
 
-void add_objects(const tinygltf::Model& model, const Nodes& nodes, Materials& materials,
-                 Scene& scene) {
-  std::vector<Placed> placed = place_objects(model, nodes, materials, scene);
+void add_objects(const tinygltf::Model& model, const Nodes& nodes, const Census& census,
+                 Materials& materials, Scene& scene) {
+  std::vector<Placed> placed = place_objects(model, nodes, census, materials, scene);
   Motion& motion = scene.motion;
   motion.origin = choose_origin(scene, placed);
   auto mover = motion.movers.begin();

@@ -9,7 +9,9 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "scene/gltf/draco.hpp"
 #include "scene/gltf/limits.hpp"
+#include "scene/gltf/meshopt.hpp"
 
 namespace ferry::tool::scene::gltf {
 namespace {
@@ -69,10 +71,23 @@ Rule materials() {
       object("pbrMetallicRoughness",
              {numbers("baseColorFactor", 4), number("metallicFactor"), number("roughnessFactor"),
               texture_info("baseColorTexture"), texture_info("metallicRoughnessTexture")});
-  return objects("materials", {pbr, texture_info("normalTexture"), texture_info("occlusionTexture"),
-                               texture_info("emissiveTexture"), numbers("emissiveFactor", 3),
-                               text("alphaMode"), number("alphaCutoff"), flag("doubleSided"),
-                               extension("KHR_materials_unlit", {})});
+  return objects("materials",
+                 {pbr, texture_info("normalTexture"), texture_info("occlusionTexture"),
+                  texture_info("emissiveTexture"), numbers("emissiveFactor", 3), text("alphaMode"),
+                  number("alphaCutoff"), flag("doubleSided"), extension("KHR_materials_unlit", {}),
+                  extension("KHR_materials_emissive_strength", {number("emissiveStrength")})});
+}
+
+Rule buffer_views() {
+  const Rule buffer = needed(index("buffer", "buffers"));
+  const Rule length = needed(size("byteLength"));
+  std::vector<Rule> properties{buffer, size("byteOffset"), length, size("byteStride")};
+  for (const char* name : meshopt_extensions()) {
+    properties.push_back(
+        extension(name, {buffer, size("byteOffset"), length, needed(size("byteStride")),
+                         needed(size("count")), needed(text("mode")), text("filter")}));
+  }
+  return objects("bufferViews", std::move(properties));
 }
 
 Rule accessors() {
@@ -113,16 +128,16 @@ Rule lights() {
 
 Rule document_rule() {
   const Rule node = index("", "nodes");
-  const Rule primitives =
-      objects("primitives",
-              {needed(attributes("attributes")), index("indices", "accessors"),
-               index("material", "materials"), size("mode"), list("targets", attributes(""))});
+  const Rule draco_ids{.kind = Kind::map, .name = "attributes", .within = {size("")}};
+  const Rule primitives = objects(
+      "primitives", {needed(attributes("attributes")), index("indices", "accessors"),
+                     index("material", "materials"), size("mode"), list("targets", attributes("")),
+                     extension(draco_extension,
+                               {needed(index("bufferView", "bufferViews")), needed(draco_ids)})});
   return object(
       "",
-      {objects("buffers", {text("uri"), needed(size("byteLength"))}),
-       objects("bufferViews", {needed(index("buffer", "buffers")), size("byteOffset"),
-                               needed(size("byteLength")), size("byteStride")}),
-       accessors(), objects("images", {text("uri"), index("bufferView", "bufferViews")}),
+      {objects("buffers", {text("uri"), needed(size("byteLength"))}), buffer_views(), accessors(),
+       objects("images", {text("uri"), index("bufferView", "bufferViews")}),
        objects("samplers", {size("magFilter"), size("minFilter"), size("wrapS"), size("wrapT")}),
        objects("textures", {index("source", "images"), index("sampler", "samplers")}), materials(),
        objects("meshes", {needed(primitives), numbers("weights")}),
@@ -217,9 +232,11 @@ void check_version_and_extensions(json& document) {
   const auto version = document["asset"]["version"].get<std::string>();
   if (!version.starts_with("2.")) refuse("it is glTF {}, and only glTF 2 is supported", version);
 
-  const std::vector<std::string> supported{"EXT_mesh_gpu_instancing", "KHR_lights_punctual",
-                                           "KHR_materials_unlit", "KHR_mesh_quantization",
-                                           "KHR_texture_transform"};
+  std::vector<std::string> supported{"EXT_mesh_gpu_instancing", draco_extension,
+                                     "KHR_lights_punctual",     "KHR_materials_emissive_strength",
+                                     "KHR_materials_unlit",     "KHR_mesh_quantization",
+                                     "KHR_texture_transform"};
+  supported.insert(supported.end(), meshopt_extensions().begin(), meshopt_extensions().end());
   for (const auto& name : document.value("extensionsRequired", std::vector<std::string>{})) {
     if (std::find(supported.begin(), supported.end(), name) == supported.end()) {
       refuse("it requires the extension {}, which is not supported (these are: {})", name,
