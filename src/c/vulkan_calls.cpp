@@ -98,9 +98,10 @@ Result<ShaderCode> shader_of(const FerryVkShader& shader) {
                   static_cast<Language>(shader.language));
   code.stage = stage_of(shader.stage);
   if (shader.stage != 0 && !code.stage) return unknown("single shader stage", shader.stage);
-  const auto read = append_each(
-      code.constants, "constants", shader.constants, shader.constant_count,
-      [](FerryVkConstant constant) { return ShaderCode::Constant{constant.id, constant.value}; });
+  const auto read = append_each(code.constants, "constants", shader.constants,
+                                shader.constant_count, [](FerryVkConstant constant) {
+                                  return ShaderCode::Constant{constant.id, constant.value};
+                                });
   if (!read) return read.error();
   return code;
 }

@@ -12,7 +12,7 @@ namespace ferry::vk {
 namespace {
 
 template <class Command>
-bool can_record(Recording* recording, Command Functions::* command, const char* refusal) {
+bool can_record(Recording* recording, Command Functions::*command, const char* refusal) {
   if (recording == nullptr) return false;
   return static_cast<const BufferMemory&>(recording->backend()).device().*command != nullptr ||
          recording->stop({ErrorCode::unsupported, refusal});
