@@ -12,7 +12,7 @@ DrawQueue::DrawQueue(detail::DrawCursor& cursor, CommandEncoder& encoder,
       sorter_(encoder, writer_, stream, counts),
       target_(&encoder),
       runs_(most_runs + 1) {
-  runs_.front().base = UINT64_MAX;
+  runs_.front().base = DrawSorter::no_mesh;
   cursor_.run = runs_.data();
   cursor_.last_run = &runs_.back();
 }

@@ -84,6 +84,7 @@ class DrawQueue {
       key_[at][1] = value[1];
       key_[at][2] = value[2];
     }
+    if (defers() && DrawSorter::can_wait(slot)) return defer(at, value);
     flushed(reason_for(slot, counts.run_ends)).set_state(slot, value);
   }
 
@@ -98,6 +99,11 @@ class DrawQueue {
                                       const std::uint32_t* offsets, std::uint32_t offset_count,
                                       std::uint64_t& reason) {
     ++counts.set_binds;
+    if (defers() && offset_count <= 1) {
+      sorter_.blame(number, reason);
+      return defer(DrawSorter::group_slot(number),
+                   DrawSorter::group_value(group, offsets, offset_count));
+    }
     rebinding(number, reason).bind_group(number, group, offsets, offset_count);
   }
 
@@ -145,6 +151,16 @@ class DrawQueue {
   /// So few stay in the CPU's caches between being written and being recorded.
   static constexpr std::size_t most_runs = 2048;
   void flush(std::uint64_t& reason);
+
+  /// Whether a change of state can wait in the queue, as no draw will go past that.
+  [[nodiscard]] FERRY_DETAIL_INLINE bool defers() const { return sorts() && cursor_.merges; }
+  FERRY_DETAIL_INLINE void defer(std::uint32_t slot, const StateValue& value) {
+    if (cursor_.last_run - cursor_.run <= 2) [[unlikely]] {
+      flush(counts.run_ends.memory);
+    }
+    DrawSorter::write_change(cursor_.run + 1, slot, value);
+    cursor_.run += 2;
+  }
 
   detail::DrawCursor& cursor_;
   CommandEncoder& encoder_;

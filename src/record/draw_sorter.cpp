@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <functional>
+#include <iterator>
 #include <numeric>
 
 #include "align.hpp"
@@ -20,19 +22,33 @@ bool is_same_value(const StateValue& first, const StateValue& second) {
   return ((first[0] ^ second[0]) | (first[1] ^ second[1]) | (first[2] ^ second[2])) == 0;
 }
 
-/// A counting sort of `items` into `sorted`, by ranks below `rank_count`. It keeps the order of
-/// equals.
-void sort_by_rank(std::span<const std::uint32_t> items, std::span<const std::uint32_t> ranks,
-                  std::size_t rank_count, std::vector<std::uint32_t>& starts,
-                  std::vector<std::uint32_t>& sorted) {
-  starts.assign(rank_count + 1, 0);
-  for (const std::uint32_t item : items) ++starts[ranks[item] + 1];
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  sorted.resize(items.size());
-  for (const std::uint32_t item : items) sorted[starts[ranks[item]]++] = item;
+/// Lengthens `items` to at least `size`. They never shrink, so none is zeroed twice.
+template <class T>
+T* room_in(std::vector<T>& items, std::size_t size) {
+  if (items.size() < size) [[unlikely]]
+    items.resize(size + size / 2);
+  return items.data();
+}
+
+/// The place counts too, since two slots may trade their values.
+constexpr std::uint32_t hash_at(std::size_t place, const StateValue& value) {
+  const std::uint64_t sum = WordIndex::mix(value[0], value[1], value[2] + place);
+  return static_cast<std::uint32_t>((sum ^ sum >> 32) * 0x9e3779b97f4a7c15 >> 32);
+}
+
+constexpr std::uint64_t run_entry(std::uint32_t first, std::uint32_t count) {
+  return first | std::uint64_t{count} << 32;
 }
 
 }  // namespace
+
+DrawSorter::DrawSorter(CommandEncoder& encoder, RunWriter& writer, RecordStream& stream,
+                       RecordCounts& counts)
+    : encoder_(encoder),
+      writer_(writer),
+      stream_(stream),
+      counts_(counts),
+      states_(&states_by_width_.emplace_back(0)) {}
 
 void DrawSorter::start() {
   wanted_ = {};
@@ -42,7 +58,7 @@ void DrawSorter::start() {
 }
 
 void DrawSorter::stop() {
-  assert(runs_.empty());
+  assert(held_count_ == 0);
   for (ContentIndex& values : long_values_) values.clear();
   stream_.hold(false);
 }
@@ -55,43 +71,79 @@ void DrawSorter::forget_state() {
 }
 
 FERRY_DETAIL_INLINE void DrawSorter::change(std::uint32_t slot, const StateValue& value) {
-  const bool varies = ((varying_mask_ & slot_bit(slot)) != 0 && values_.size() < most_values) ||
-                      (!runs_.empty() && !is_same_value(wanted_[slot], value) && vary(slot));
-  if (varies) {
-    const std::uint32_t place = place_of_[slot];
-    const std::uint64_t number =
-        values_.find_or_add(value[0], value[1], value[2]) ^ varying_[place].first_value;
-    std::uint64_t& word = state_key_[place / 4];
-    word ^= (word ^ number << place % 4 * 16) & std::uint64_t{UINT16_MAX} << place % 4 * 16;
-    state_ = no_id;
+  const auto [a, b, c] = value;
+  if ((varying_mask_ & slot_bit(slot)) == 0) [[unlikely]] {
+    if (held_count_ == 0 || is_same_value(wanted_[slot], value)) {
+      wanted_[slot] = {a, b, c};
+      touched_ |= slot_bit(slot);
+      return;
+    }
+    vary(slot);
   }
-  wanted_[slot] = {value[0], value[1], value[2]};
-  touched_ |= slot_bit(slot);
+  // drain() counts every varying slot as touched.
+  wanted_[slot] = {a, b, c};
+  const std::uint32_t place = place_of_[slot];
+  state_key_[place] = {a, b, c};
+  const std::uint32_t hash = hash_at(place, {a, b, c});
+  state_hash_ += hash - std::exchange(value_hashes_[place], hash);
+  state_ = no_id;
 }
 
-/// Makes room in the keys for another value of `slot`. If there is none, it drains and returns
-/// false.
-bool DrawSorter::vary(std::uint32_t slot) {
-  if (varying_.size() == most_varying || values_.size() + 1 >= most_values) {
-    drain();
-    return false;
+/// The same for a slot in which the host may have left a state of its own.
+FERRY_DETAIL_INLINE void DrawSorter::change_known(std::uint32_t slot, const StateValue& value) {
+  if (slot < layout_slot && (known_ & slot_bit(slot)) == 0) [[unlikely]] {
+    // The draws so far need what the host left in the slot, which nothing could bring back.
+    if (held_count_ != 0) drain();
+    known_ |= slot_bit(slot);
+    recorded_[slot] = {~value[0]};
   }
-  const auto [a, b, c] = wanted_[slot];
-  place_of_[slot] = static_cast<std::uint8_t>(varying_.size());
-  varying_.push_back({slot, values_.find_or_add(a, b, c)});
+  if (slot == pipeline_slot && wants_graphics_pipeline() && value[0] != recent_pipelines_[0])
+    recent_pipelines_ = {value[0], recent_pipelines_[0]};
+  change(slot, value);
+}
+
+/// Lengthens the key of each state by the value that `slot` has had so far.
+FERRY_DETAIL_NOINLINE void DrawSorter::vary(std::uint32_t slot) {
+  const std::size_t place = varying_.size();
+  place_of_[slot] = static_cast<std::uint8_t>(place);
+  varying_.push_back(slot);
   varying_mask_ |= slot_bit(slot);
-  return true;
+  if (states_by_width_.size() == varying_.size())
+    states_by_width_.emplace_back(align_up<std::size_t>(varying_.size() * sizeof(StateValue), 32));
+  ContentIndex& shorter = states_by_width_[place];
+  states_ = &shorter + 1;
+  value_hashes_[place] = hash_at(place, wanted_[slot]);
+  state_hash_ += value_hashes_[place];
+  decltype(state_key_) key{};
+  key[place] = wanted_[slot];
+  auto* const bytes = reinterpret_cast<std::byte*>(key.data());
+  for (std::uint32_t state = 0; state < shorter.size(); ++state) {
+    std::copy_n(shorter.key(state), place * sizeof(StateValue), bytes);
+    HeldState& held = held_states_[state];
+    held.hash += value_hashes_[place];
+    held.merges ? states_->add(bytes, held.hash) : states_->add_unindexed(bytes);
+  }
+  shorter.clear();
 }
 
-std::uint32_t DrawSorter::number_in(std::uint32_t state, std::size_t place) const {
-  return (states_.key(state)[place / 4] >> place % 4 * 16 & UINT16_MAX) ^
-         varying_[place].first_value;
+StateValue DrawSorter::value_in(std::uint32_t state, std::size_t place) const {
+  StateValue value;
+  std::memcpy(value.data(), states_->key(state) + place * sizeof value, sizeof value);
+  return value;
 }
 
-void DrawSorter::find_stretch(std::uint32_t first) {
+/// Gives the wanted state a new number. Unless it `merges`, no later draw will find it.
+FERRY_DETAIL_NOINLINE std::uint32_t DrawSorter::add_state(bool merges) {
+  const auto* const key = reinterpret_cast<const std::byte*>(state_key_.data());
+  merges ? states_->add(key, state_hash_) : states_->add_unindexed(key);
+  held_states_.push_back({merges, state_hash_});
+  return states_->size() - 1;
+}
+
+FERRY_DETAIL_NOINLINE void DrawSorter::find_stretch(std::uint32_t first) {
   const RecordStream::Instances instances = stream_.held_instances();
   const auto goes_on = [&](const Stretch& each) {
-    return each.instances == instances && (each.end == first || instances.held == nullptr);
+    return each.instances == instances && (each.end == first || instances.page == nullptr);
   };
   const auto found = std::find_if(stretches_.rbegin(), stretches_.rend(), goes_on);
   stretch_ = static_cast<std::uint32_t>(stretches_.rend() - found) - 1;
@@ -100,27 +152,68 @@ void DrawSorter::find_stretch(std::uint32_t first) {
   stretches_.push_back({instances, first, first});
 }
 
+/// Holds the runs up to the next change of state, and returns that. Requires room in `held_`.
+FERRY_DETAIL_INLINE const detail::DrawRun* DrawSorter::hold_alike(const detail::DrawRun* run,
+                                                                  const detail::DrawRun* end) {
+  if (stretch_ == no_id) [[unlikely]] {
+    find_stretch(run->first);
+  }
+  if (state_ == no_id) {
+    state_ = states_->find(reinterpret_cast<const std::byte*>(state_key_.data()), state_hash_);
+    if (state_ == ContentIndex::absent) state_ = add_state(true);
+  }
+  const std::uint32_t state = state_;
+  const std::uint32_t stretch = stretch_;
+  const std::uint64_t* const links = stretches_[stretch].instances.links;
+  HeldDraw* const first = &held_[held_count_];
+  HeldDraw* held = first;
+  do {
+    const std::uint32_t mesh = meshes_.find_or_add(run->range, run->base, stretch);
+    if (links == nullptr) {
+      *held++ = {run_entry(run->first, run->end - run->first), mesh, state};
+      continue;
+    }
+    std::uint32_t instance = run->first;
+    do {
+      *held++ = {links[instance % detail::DrawCursor::buffered_links], mesh, state};
+    } while (++instance != run->end);
+  } while (++run != end && run->base != no_mesh);
+  stretches_[stretch].end = run[-1].end;
+  held_states_[state].draws += static_cast<std::uint32_t>(held - first);
+  held_count_ += static_cast<std::uint32_t>(held - first);
+  return run;
+}
+
 void DrawSorter::hold(std::span<const detail::DrawRun> runs) {
-  if (stretch_ == no_id) find_stretch(runs.front().first);
-  stretches_[stretch_].end = runs.back().end;
-  if (state_ == no_id) state_ = states_.find_or_add(state_key_[0], state_key_[1], state_key_[2]);
-  const std::uint64_t place = state_ | std::uint64_t{stretch_} << 32;
-  for (const detail::DrawRun& run : runs)
-    runs_.emplace_back(keys_.find_or_add(run.range, run.base, place), run.first,
-                       run.end - run.first);
+  // Runs with links have no more draws than the cursor has links.
+  room_in(held_, held_count_ + runs.size() + detail::DrawCursor::buffered_links);
+  for (const detail::DrawRun *run = runs.data(), *end = run + runs.size(); run != end;) {
+    if (run->base != no_mesh) {
+      run = hold_alike(run, end);
+      continue;
+    }
+    binds_asked_ += run->first >= first_group_slot ? 1 : 0;
+    change_known(run->first,
+                 {run->range, run[1].range, run[1].first | std::uint64_t{run[1].end} << 32});
+    run += 2;
+  }
 }
 
 void DrawSorter::draw(detail::PackedMesh mesh, std::uint32_t first_instance,
                       std::uint32_t instances) {
   // The first pipeline's draws would come first anyway.
-  if ((recorded_[pipeline_slot][0] == 0 && runs_.empty()) ||
+  if ((recorded_[pipeline_slot][0] == 0 && held_count_ == 0) ||
       recorded_[pipeline_slot][0] == wanted_[pipeline_slot][0]) {
+    touched_ |= varying_mask_;
     record_state();
     return encoder_.draw(mesh, first_instance, instances);
   }
-  const std::uint64_t place = states_.add_unindexed(state_key_) | std::uint64_t{no_id} << 32;
-  runs_.emplace_back(keys_.add_unindexed({mesh.range, mesh.base, place}), first_instance,
-                     instances);
+  const std::uint32_t state = add_state(false);
+  held_states_[state].draws = 1;
+  room_in(held_, held_count_ + 1)[held_count_] = {run_entry(first_instance, instances),
+                                                  meshes_.find_or_add(mesh.range, mesh.base, no_id),
+                                                  state};
+  ++held_count_;
 }
 
 void DrawSorter::select(const FamilyLayout& layout, PipelineKind kind) {
@@ -133,17 +226,9 @@ void DrawSorter::select(const FamilyLayout& layout, PipelineKind kind) {
 }
 
 void DrawSorter::set_state(StateSlot slot, const StateValue& value) {
-  const auto at = static_cast<std::uint32_t>(slot);
-  if (at >= layout_slot || (known_ & slot_bit(at)) == 0) [[unlikely]] {
-    // The draws so far need what the host left in the slot, which nothing could bring back.
-    if (!runs_.empty() || at >= layout_slot) drain();
-    if (at >= layout_slot) return encoder_.set_state(slot, value);
-    known_ |= slot_bit(at);
-    recorded_[at] = {~value[0]};
-  }
-  if (at == pipeline_slot && wants_graphics_pipeline() && value[0] != recent_pipelines_[0])
-    recent_pipelines_ = {value[0], recent_pipelines_[0]};
-  change(at, value);
+  if (can_wait(slot)) return change_known(static_cast<std::uint32_t>(slot), value);
+  drain();
+  encoder_.set_state(slot, value);
 }
 
 StateValue DrawSorter::keep(std::span<const std::byte> bytes) {
@@ -208,18 +293,22 @@ void DrawSorter::copy(const Page& from, const Page& to, std::span<const CopyRegi
 }
 
 void DrawSorter::drain() {
-  if (!runs_.empty()) {
+  if (held_count_ != 0) {
     const State last = wanted_;
-    order_groups();
-    place_instances();
-    record_groups();
+    // The pages are written before any command, since a driver's call would part the writes to a
+    // line of mapped memory.
+    order_states();
+    record_states();
     wanted_ = last;
     touched_ |= std::exchange(varying_mask_, 0);
+    std::exchange(states_, states_by_width_.data())->clear();
+    state_hash_ = 0;
+    std::fill_n(state_key_.begin(), varying_.size(), StateValue{});
     varying_.clear();
-    for (WordIndex* index : {&values_, &states_, &keys_}) index->clear();
-    state_key_ = {};
+    meshes_.clear();
+    held_states_.clear();
     state_ = no_id;
-    runs_.clear();
+    held_count_ = 0;
     stretches_.clear();
   }
   forget_stretch();
@@ -228,49 +317,127 @@ void DrawSorter::drain() {
   counts_.set_binds -= std::exchange(binds_asked_, 0);
 }
 
-/// Puts the groups into `order_`, and their runs into `sorted_runs_`.
-void DrawSorter::order_groups() {
-  ranks_.resize(keys_.size());
-  // No indirect call has both indexed meshes and others, so each state has two ranks.
-  for (std::uint32_t group = 0; group < keys_.size(); ++group)
-    ranks_[group] = 2 * state_of(group) + static_cast<std::uint32_t>(keys_.key(group)[1] >> 32 & 1);
-  spare_order_.resize(keys_.size());
-  std::iota(spare_order_.begin(), spare_order_.end(), 0);
-  sort_by_rank(spare_order_, ranks_, std::size_t{2} * states_.size(), starts_, order_);
+/// Puts the states into `order_`, by pipeline, and their draws into `runs_`.
+void DrawSorter::order_states() {
+  const std::uint32_t state_count = states_->size();
+  const bool has_pipelines = (varying_mask_ & slot_bit(pipeline_slot)) != 0;
+  pipelines_.clear();
+  pipeline_of_.resize(state_count);
+  for (std::uint32_t state = 0; state < state_count; ++state) {
+    pipeline_of_[state] = pipelines_.find_or_add(
+        has_pipelines ? value_in(state, place_of_[pipeline_slot])[0] : 0, 0, 0);
+  }
+  starts_.assign(pipelines_.size(), 0);
+  for (const std::uint32_t pipeline : pipeline_of_) ++starts_[pipeline];
+  std::exclusive_scan(starts_.begin(), starts_.end(), starts_.begin(), 0U);
+  order_.resize(state_count);
+  for (std::uint32_t state = 0; state < state_count; ++state)
+    order_[starts_[pipeline_of_[state]]++] = state;
 
-  if ((varying_mask_ & slot_bit(pipeline_slot)) != 0) {
-    // A pipeline ranks by its first draw, whenever it was first given.
-    pipeline_ranks_.assign(values_.size(), no_id);
-    std::uint32_t pipelines = 0;
-    for (std::uint32_t& rank : ranks_) {
-      std::uint32_t& own = pipeline_ranks_[number_in(rank / 2, place_of_[pipeline_slot])];
-      if (own == no_id) own = pipelines++;
-      rank = own;
-    }
-    std::swap(order_, spare_order_);
-    sort_by_rank(spare_order_, ranks_, pipelines, starts_, order_);
+  const HeldDraw* next = held_.data();
+  if (state_count > 1) {
+    starts_.resize(state_count);
+    std::uint32_t start = 0;
+    for (const std::uint32_t state : order_)
+      starts_[state] = std::exchange(start, start + held_states_[state].draws);
+    HeldDraw* const sorted = room_in(by_state_, held_count_);
+    std::uint32_t* const starts = starts_.data();
+    for (const HeldDraw& draw : std::span(next, held_count_)) sorted[starts[draw.state]++] = draw;
+    next = sorted;
   }
 
-  places_.assign(keys_.size(), {});
-  for (const HeldRun& run : runs_) ++places_[run.group].count;
+  stream_.claim_links();
+  room_in(met_, meshes_.size() + 1);
+  room_in(mesh_sizes_, meshes_.size());
+  runs_.clear();
+  for (const std::uint32_t state : order_) {
+    group_by_mesh({next, held_states_[state].draws});
+    held_states_[state].runs_end = static_cast<std::uint32_t>(runs_.size());
+    next += held_states_[state].draws;
+  }
+}
+
+/// Adds the draws of one state to `runs_`.
+void DrawSorter::group_by_mesh(std::span<const HeldDraw> draws) {
+  std::uint32_t* const sizes = mesh_sizes_.data();
+  std::uint32_t* met_end = met_.data();
+  for (const HeldDraw& draw : draws) {
+    *met_end = draw.mesh;
+    met_end += sizes[draw.mesh]++ == 0 ? 1 : 0;
+  }
+  const std::span met(met_.data(), met_end);
+  // No indirect call has both indexed meshes and others, so the indexed ones come first.
+  const auto is_indexed = [&](std::uint32_t mesh) { return (meshes_.key(mesh)[1] >> 32 & 1) == 0; };
+  if (!std::ranges::is_partitioned(met, is_indexed)) {
+    starts_.clear();
+    std::ranges::remove_copy_if(met, std::back_inserter(starts_), is_indexed);
+    std::ranges::copy(starts_, std::ranges::remove_if(met, std::not_fn(is_indexed)).begin());
+  }
+
   std::uint32_t start = 0;
-  for (const std::uint32_t group : order_) start += std::exchange(places_[group], {start, 0}).count;
-  sorted_runs_.resize(runs_.size());
-  for (const HeldRun& run : runs_) {
-    Run& place = places_[run.group];
-    sorted_runs_[place.first + place.count++] = {run.first, run.count};
+  for (const std::uint32_t mesh : met) start += std::exchange(sizes[mesh], start);
+  std::uint64_t* const entries = room_in(entries_, draws.size());
+  for (const HeldDraw& draw : draws) entries[sizes[draw.mesh]++] = draw.entry;
+  start = 0;
+  for (const std::uint32_t mesh : met) {
+    const std::uint32_t end = std::exchange(sizes[mesh], 0);
+    place_group(mesh, std::span(entries, end).subspan(std::exchange(start, end)));
   }
+}
+
+/// Copies what a group's instances select to the next places in its page, which makes it one run.
+/// Records that lie in place keep their own runs.
+FERRY_DETAIL_INLINE void DrawSorter::place_group(std::uint32_t mesh,
+                                                 std::span<const std::uint64_t> entries) {
+  const auto [range, base, number] = meshes_.key(mesh);
+  const auto add_run = [&, range = range, base = base](std::uint32_t first, std::uint32_t end) {
+    // A run that is built on the stack would be stored in parts and loaded whole.
+    detail::DrawRun& run = runs_.emplace_back();
+    run.range = range;
+    run.first = first;
+    run.end = end;
+    run.base = base;
+  };
+  if (number == no_id || stretches_[number].instances.page == nullptr) {
+    const std::size_t own = runs_.size();
+    for (const std::uint64_t entry : entries) {
+      const auto first = static_cast<std::uint32_t>(entry);
+      if (runs_.size() == own || runs_.back().end != first) add_run(first, first);
+      runs_.back().end += static_cast<std::uint32_t>(entry >> 32);
+    }
+    return;
+  }
+  Stretch& stretch = stretches_[number];
+  const auto [links, records, page, stride, size] = stretch.instances;
+  std::uint32_t next = stretch.next;
+  if (links != nullptr) {
+    std::memcpy(page + std::size_t{next} * stride, entries.data(), entries.size_bytes());
+    next += static_cast<std::uint32_t>(entries.size());
+  } else {
+    for (const std::uint64_t entry : entries) {
+      const auto count = static_cast<std::uint32_t>(entry >> 32);
+      std::byte* const to = page + std::size_t{next} * stride;
+      const std::byte* const from = records + (entry & UINT32_MAX) * stride;
+      if (count == 1) {
+        detail::copy_vectors(to, from, size);
+      } else {
+        std::memcpy(to, from, std::size_t{count - 1} * stride + size);
+      }
+      next += count;
+    }
+  }
+  add_run(std::exchange(stretch.next, next), next);
 }
 
 /// Makes `state` the one that is wanted, and returns the slots that this changes.
 std::uint64_t DrawSorter::want(std::uint32_t state) {
   std::uint64_t changed = 0;
   for (std::size_t place = 0; place < varying_.size(); ++place) {
-    const StateValue& value = values_.key(number_in(state, place));
-    StateValue& wanted = wanted_[varying_[place].slot];
+    const StateValue value = value_in(state, place);
+    StateValue& wanted = wanted_[varying_[place]];
     if (is_same_value(wanted, value)) continue;
     wanted = value;
-    changed |= slot_bit(varying_[place].slot);
+    changed |= slot_bit(varying_[place]);
   }
   touched_ |= changed;
   return changed;
@@ -290,64 +457,25 @@ std::uint64_t& DrawSorter::reason_for_change(std::uint64_t slots) {
   return ends.memory;
 }
 
-/// Copies the held instances to their pages, which leaves each of their groups one run. This comes
-/// before any command, since a driver's call would part the writes to a line of mapped memory.
-void DrawSorter::place_instances() {
-  stream_.claim_links();
-  for (const std::uint32_t group : order_) {
-    const auto number = static_cast<std::uint32_t>(keys_.key(group)[2] >> 32);
-    if (number == no_id || stretches_[number].instances.held == nullptr) continue;
-    const auto [held, page, stride, size] = stretches_[number].instances;
-    const std::uint32_t first = stretches_[number].next;
-    std::uint32_t next = first;
-    for (const Run& run : runs_of(group)) {
-      std::byte* const to = page + std::size_t{next} * stride;
-      const std::byte* const from = held + std::size_t{run.first} * stride;
-      if (run.count != 1) {
-        std::memcpy(to, from, std::size_t{run.count - 1} * stride + size);
-      } else if (size == sizeof(DrawLink)) {
-        std::memcpy(to, from, sizeof(DrawLink));
-      } else {
-        detail::copy_vectors(to, from, size);
-      }
-      next += run.count;
-    }
-    stretches_[number].next = next;
-    sorted_runs_[places_[group].first] = {first, next - first};
-    places_[group].count = 1;
-  }
-}
-
-void DrawSorter::record_groups() {
+void DrawSorter::record_states() {
   const std::uint64_t draws_before = counts_.draws;
   // A draw that went straight through may have left the commands in a later state.
   touched_ |= varying_mask_;
-  std::uint32_t state = no_id;
-  for (const std::uint32_t group : order_) {
-    if (std::exchange(state, state_of(group)) != state_of(group)) {
-      const std::uint64_t changed = want(state);
-      if (!draws_.empty()) writer_.write(draws_, reason_for_change(changed));
-      draws_.clear();
-      record_state();
+  want(order_.front());
+  std::uint32_t first = 0;
+  for (auto state = order_.begin(); state != order_.end();) {
+    record_state();
+    const HeldState& held = held_states_[*state++];
+    const auto runs =
+        std::span(runs_.data(), held.runs_end).subspan(std::exchange(first, held.runs_end));
+    const std::uint64_t changed = state != order_.end() ? want(*state) : 0;
+    if (held.merges) {
+      writer_.write(runs, reason_for_change(changed));
+    } else {
+      encoder_.draw(runs.front().mesh(), runs.front().first, runs.front().end - runs.front().first);
     }
-    add_draws(group);
   }
-  if (!draws_.empty()) writer_.write(draws_, counts_.run_ends.flush);
-  draws_.clear();
   counts_.draws_reordered += counts_.draws - draws_before;
-}
-
-void DrawSorter::add_draws(std::uint32_t group) {
-  const WordIndex::Key& key = keys_.key(group);
-  const detail::PackedMesh mesh(key[0], key[1]);
-  const std::span<const Run> runs = runs_of(group);
-  if (key[2] >> 32 == no_id) return encoder_.draw(mesh, runs.front().first, runs.front().count);
-  const std::size_t own = draws_.size();
-  for (const Run& run : runs) {
-    if (draws_.size() == own || draws_.back().end != run.first)
-      draws_.push_back({mesh.range, run.first, run.first, mesh.base});
-    draws_.back().end += run.count;
-  }
 }
 
 void DrawSorter::record_state() {

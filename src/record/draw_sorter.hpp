@@ -14,13 +14,14 @@ namespace ferry {
 /// needs, and later records the draws by pipeline, then by the rest of their state, and then by
 /// mesh.
 ///
-/// Groups come in the order of their first draws, and each keeps its draws' order. So the result
-/// depends on the calls alone, and counting sorts find it in linear time. What their instances
-/// select waits on the CPU and goes to its page in the new order, which makes each group one run.
+/// States come in the order of their first draws, and so do the meshes of one state. Each such
+/// *group* keeps its draws' order. So the result depends on the calls alone, and two counting sorts
+/// find it in linear time. What the instances select waits on the CPU and goes to its page in the
+/// new order, which makes each group one run.
 class DrawSorter final : public CommandEncoder {
  public:
-  DrawSorter(CommandEncoder& encoder, RunWriter& writer, RecordStream& stream, RecordCounts& counts)
-      : encoder_(encoder), writer_(writer), stream_(stream), counts_(counts) {}
+  DrawSorter(CommandEncoder& encoder, RunWriter& writer, RecordStream& stream,
+             RecordCounts& counts);
 
   /// It stands for the push constants among the numbers of groups.
   static constexpr std::uint32_t constants = max_groups;
@@ -29,7 +30,32 @@ class DrawSorter final : public CommandEncoder {
   void start();
   void stop();
 
-  /// Holds back runs that need the present state, and are of the stream's newest instances.
+  /// A change of state can wait among the queue's runs, as two of them that no draw extends. The
+  /// searches for many draws then overlap, and no store to mapped memory comes between them.
+  static constexpr std::uint64_t no_mesh = UINT64_MAX;
+  FERRY_DETAIL_INLINE static void write_change(detail::DrawRun* pair, std::uint32_t slot,
+                                               const StateValue& value) {
+    pair[0].range = value[0];
+    pair[0].first = slot;
+    pair[1].range = value[1];
+    pair[1].first = static_cast<std::uint32_t>(value[2]);
+    pair[1].end = static_cast<std::uint32_t>(value[2] >> 32);
+    pair[0].base = pair[1].base = no_mesh;
+  }
+  /// The slot of the group of that number, and its value for up to one dynamic offset.
+  static constexpr std::uint32_t group_slot(std::uint32_t number) {
+    return first_group_slot + number;
+  }
+  static constexpr StateValue group_value(Handle group, const std::uint32_t* offsets,
+                                          std::uint32_t offset_count) {
+    return {group, offset_count != 0 ? offset_count | std::uint64_t{offsets[0]} << 32 : 0};
+  }
+  /// Says whether write_change() can take that slot.
+  static constexpr bool can_wait(StateSlot slot) {
+    return static_cast<std::uint32_t>(slot) < layout_slot;
+  }
+
+  /// Holds back runs of the stream's newest instances, and takes the changes between them.
   void hold(std::span<const detail::DrawRun> runs);
 
   /// Says that the stream's next instances may lie elsewhere.
@@ -79,56 +105,42 @@ class DrawSorter final : public CommandEncoder {
     std::uint32_t end;
   };
 
-  /// A state's key has 16 bits for each slot in which held draws differ. Should they need more, it
-  /// drains.
-  static constexpr std::size_t most_varying = 12;
-  static constexpr std::uint32_t most_values = UINT16_MAX;
-
-  /// A key has the number of the slot's value, xor that of its first. So the keys from before it
-  /// varied are still right.
-  struct VaryingSlot {
-    std::uint32_t slot;
-    std::uint32_t first_value;
+  /// One draw's link, or else a run's first instance and above that its count. `mesh` and `state`
+  /// are numbers in `meshes_` and `states_`.
+  struct HeldDraw {
+    std::uint64_t entry;
+    std::uint32_t mesh;
+    std::uint32_t state;
   };
 
-  struct Run {
-    std::uint32_t first;
-    std::uint32_t count;
-  };
-
-  /// Its constructor keeps it off the stack, where it would be stored in parts and loaded whole.
-  struct HeldRun {
-    HeldRun(std::uint32_t of, std::uint32_t from, std::uint32_t length)
-        : group(of), first(from), count(length) {}
-
-    std::uint32_t group;
-    std::uint32_t first;
-    std::uint32_t count;
+  /// A draw that can't merge has a state to itself.
+  struct HeldState {
+    bool merges = false;
+    std::uint32_t hash = 0;
+    std::uint32_t draws = 0;
+    /// Where its runs end in `runs_`, once they are sorted.
+    std::uint32_t runs_end = 0;
   };
 
   [[nodiscard]] bool wants_graphics_pipeline() const {
     return static_cast<PipelineKind>(wanted_[layout_slot][1]) == PipelineKind::graphics;
   }
   void change(std::uint32_t slot, const StateValue& value);
-  bool vary(std::uint32_t slot);
-  /// The number of the value that `state` has for the slot at `place` among the varying ones.
-  [[nodiscard]] std::uint32_t number_in(std::uint32_t state, std::size_t place) const;
+  void change_known(std::uint32_t slot, const StateValue& value);
+  void vary(std::uint32_t slot);
+  [[nodiscard]] StateValue value_in(std::uint32_t state, std::size_t place) const;
+  std::uint32_t add_state(bool merges);
+  const detail::DrawRun* hold_alike(const detail::DrawRun* run, const detail::DrawRun* end);
   void find_stretch(std::uint32_t first);
-  [[nodiscard]] std::uint32_t state_of(std::uint32_t group) const {
-    return static_cast<std::uint32_t>(keys_.key(group)[2]);
-  }
   StateValue keep(std::span<const std::byte> bytes);
   [[nodiscard]] const std::byte* kept(const StateValue& value) const;
 
-  void order_groups();
-  [[nodiscard]] std::span<const Run> runs_of(std::uint32_t group) const {
-    return std::span(sorted_runs_).subspan(places_[group].first, places_[group].count);
-  }
-  void place_instances();
-  void record_groups();
+  void order_states();
+  void group_by_mesh(std::span<const HeldDraw> draws);
+  void place_group(std::uint32_t mesh, std::span<const std::uint64_t> entries);
+  void record_states();
   std::uint64_t want(std::uint32_t state);
   std::uint64_t& reason_for_change(std::uint64_t slots);
-  void add_draws(std::uint32_t group);
   void record_state();
   void record_slot(std::uint32_t slot);
 
@@ -150,20 +162,27 @@ class DrawSorter final : public CommandEncoder {
   /// What blame() said since then.
   std::array<std::uint64_t*, constants + 1> reasons_{};
 
-  std::vector<VaryingSlot> varying_;
+  /// The slots in which held draws differ, and the place of each among those.
+  std::vector<std::uint32_t> varying_;
   std::uint64_t varying_mask_ = 0;
   std::array<std::uint8_t, std::tuple_size_v<State>> place_of_{};
-  /// These number the varying slots' values and the states.
-  WordIndex values_;
-  WordIndex states_;
-  /// It numbers the groups, by their mesh, state and stretch. A draw that can't merge has no_id for
-  /// the last, and a group and a state to itself.
-  WordIndex keys_;
-  /// The wanted state's key, and its number if that is known.
-  WordIndex::Key state_key_{};
+  /// `states_` numbers the states by their values in those slots. There is such an index for each
+  /// count of slots, so that a steady frame allocates nothing.
+  std::vector<ContentIndex> states_by_width_;
+  ContentIndex* states_;
+  /// The wanted state's values in the varying slots, then zeros; and its number if that is known.
+  std::array<StateValue, std::tuple_size_v<State> + 2> state_key_{};
   std::uint32_t state_ = no_id;
+  /// The hash of each of those values, and their sum.
+  std::array<std::uint32_t, std::tuple_size_v<State>> value_hashes_{};
+  std::uint32_t state_hash_ = 0;
+  std::vector<HeldState> held_states_;
+  /// It numbers pairs of a mesh and a stretch. A draw that can't merge has no_id for a stretch.
+  WordIndex meshes_;
 
-  std::vector<HeldRun> runs_;
+  /// The first `held_count_` are in use.
+  std::vector<HeldDraw> held_;
+  std::uint32_t held_count_ = 0;
   std::vector<Stretch> stretches_;
   /// The one that the next run is in, if that is known.
   std::uint32_t stretch_ = no_id;
@@ -172,15 +191,17 @@ class DrawSorter final : public CommandEncoder {
 
   /// These are kept for their capacity.
   std::vector<std::byte> padded_;
-  std::vector<std::uint32_t> ranks_;
-  std::vector<std::uint32_t> pipeline_ranks_;
-  std::vector<std::uint32_t> order_;
-  std::vector<std::uint32_t> spare_order_;
+  WordIndex pipelines_;
+  std::vector<std::uint32_t> pipeline_of_;
   std::vector<std::uint32_t> starts_;
-  std::vector<Run> sorted_runs_;
-  /// Where each group has its runs among those.
-  std::vector<Run> places_;
-  std::vector<detail::DrawRun> draws_;
+  std::vector<std::uint32_t> order_;
+  std::vector<HeldDraw> by_state_;
+  /// For group_by_mesh(): the meshes that it met, a count for each that is otherwise 0, and the
+  /// entries in their new order.
+  std::vector<std::uint32_t> met_;
+  std::vector<std::uint32_t> mesh_sizes_;
+  std::vector<std::uint64_t> entries_;
+  std::vector<detail::DrawRun> runs_;
   GroupContents pushed_{GroupLayout{}};
 };
 

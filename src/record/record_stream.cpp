@@ -126,15 +126,15 @@ std::uint32_t RecordStream::send_records(std::span<const std::byte> records) {
 void RecordStream::claim_links() {
   if (cursor_.links == nullptr || next_link() == first_link_) return;
   const std::uint32_t bytes = (next_link() - first_link_) * link_size;
-  const std::uint64_t* const links = &links_[first_link_ % links_.size()];
-  std::memcpy(bytes_for(*own_links_.page, holds_) + std::size_t{first_link_} * link_size, links,
-              bytes);
+  if (!holds_) {
+    std::memcpy(own_links_.page->bytes + std::size_t{first_link_} * link_size,
+                &links_[first_link_ % links_.size()], bytes);
+  }
   first_link_ = next_link();
   link_pages_.claim(first_link_ * link_size, bytes);
 }
 
-std::byte* RecordStream::bytes_for(const Page& page, bool is_held) {
-  if (!is_held) return page.bytes;
+std::byte* RecordStream::mirror_of(const Page& page) {
   // The free ones come last.
   auto mirror = std::ranges::find_if(
       mirrors_, [&](const Mirror& each) { return each.page == &page || each.page == nullptr; });
@@ -151,9 +151,10 @@ void RecordStream::aim_cursor() {
   const auto address = [](const std::byte* bytes) {
     return reinterpret_cast<std::uintptr_t>(bytes);
   };
+  const Page& page = *own_records_.page;
   cursor_.records = is_staged_
                         ? address(stage_.data()) - std::uintptr_t{first_record_} * cursor_.stride
-                        : address(bytes_for(*own_records_.page, holds_records()) + base_);
+                        : address((holds_records() ? mirror_of(page) : page.bytes) + base_);
 }
 
 void RecordStream::hold(bool holds) {
@@ -169,10 +170,10 @@ void RecordStream::hold(bool holds) {
 RecordStream::Instances RecordStream::held_instances() {
   assert(holds_);
   if (cursor_.links != nullptr)
-    return {bytes_for(*own_links_.page, true), own_links_.page->bytes, link_size, link_size};
+    return {cursor_.links, nullptr, own_links_.page->bytes, link_size, link_size};
   if ((cursor_.dirty & dirty::stream) != 0) return {};
-  return {reinterpret_cast<const std::byte*>(cursor_.records), own_records_.page->bytes + base_,
-          cursor_.stride, plan_->record.size};
+  return {nullptr, reinterpret_cast<const std::byte*>(cursor_.records),
+          own_records_.page->bytes + base_, cursor_.stride, plan_->record.size};
 }
 
 std::uint32_t RecordStream::reach_for(std::uint32_t stride) const {

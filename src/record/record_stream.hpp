@@ -44,10 +44,12 @@ class RecordStream {
   /// Shows the shader the records and links of a list.
   void show_list(const Placement& records, const Placement& links);
 
-  /// What instances select, while that is held on the CPU: links if there are any, or else records.
-  /// Instance `i` has `size` bytes at `i * stride` from `held`, and so much room from `page`.
+  /// What instances select, while that is held on the CPU. Instance `i` has `size` bytes of room at
+  /// `i * stride` from `page`. They are for the cursor's link of that number, if there are `links`,
+  /// or else for as many bytes at the same offset from `records`.
   struct Instances {
-    const std::byte* held = nullptr;
+    const std::uint64_t* links = nullptr;
+    const std::byte* records = nullptr;
     std::byte* page = nullptr;
     std::uint32_t stride = 0;
     std::uint32_t size = 0;
@@ -61,7 +63,8 @@ class RecordStream {
   /// Those of the draws since the last call that made room or showed a list. They are empty if
   /// they are a table's rows or stored values, which stay where they are.
   Instances held_instances();
-  /// Sends the links that wait in the cursor to their page, or to where they are held.
+  /// Sends the links that wait in the cursor to their page. If it holds instances, it only claims
+  /// their places.
   void claim_links();
 
   /// What the shader's descriptors are to span.
@@ -93,8 +96,8 @@ class RecordStream {
   void claim_records(const std::byte* apart = nullptr);
   [[nodiscard]] bool can_stage() const;
 
-  /// Where to write what is for `page`.
-  std::byte* bytes_for(const Page& page, bool is_held);
+  /// Where held records wait for `page`.
+  std::byte* mirror_of(const Page& page);
   [[nodiscard]] bool holds_records() const;
   void aim_cursor();
   struct Room;

@@ -11,7 +11,7 @@
 namespace ferry {
 
 /// Numbers keys of three words in the order of their arrival. Unlike ContentIndex it has the keys
-/// in its buckets, so that a draw can afford several searches. It keeps its capacity when it is
+/// in its buckets, so that every draw can afford a search. It keeps its capacity when it is
 /// cleared.
 class WordIndex {
  public:
@@ -22,23 +22,21 @@ class WordIndex {
   [[nodiscard]] std::uint32_t size() const { return size_; }
   [[nodiscard]] const Key& key(std::uint32_t number) const { return keys_[number]; }
 
+  /// A hash whose high bits are the good ones.
+  static constexpr std::uint64_t mix(std::uint64_t a, std::uint64_t b, std::uint64_t c) {
+    return a * 0x9e3779b97f4a7c15 + b * 0xc2b2ae3d27d4eb4f + c * 0x165667b19e3779f9;
+  }
+
   FERRY_DETAIL_INLINE std::uint32_t find_or_add(std::uint64_t a, std::uint64_t b, std::uint64_t c) {
     const Bucket& bucket = bucket_for(a, b, c);
     return bucket.number != absent ? bucket.number : add(a, b, c);
   }
 
-  /// Gives a key the next number, but no way to be found.
-  std::uint32_t add_unindexed(const Key& key) {
-    keys_.push_back(key);
-    return size_++;
-  }
-
   /// The next keys get as many buckets as these needed.
   void clear() {
-    if (indexed_ != 0) resize(std::bit_ceil(std::max(buckets_per_key * indexed_, fewest_buckets)));
+    if (size_ != 0) resize(std::bit_ceil(std::max(buckets_per_key * size_, fewest_buckets)));
     keys_.clear();
     size_ = 0;
-    indexed_ = 0;
   }
 
  private:
@@ -54,18 +52,16 @@ class WordIndex {
 
   /// The bucket that has the key, or else the empty one that would.
   FERRY_DETAIL_INLINE Bucket& bucket_for(std::uint64_t a, std::uint64_t b, std::uint64_t c) {
-    const std::uint64_t sum =
-        a * 0x9e3779b97f4a7c15 + b * 0xc2b2ae3d27d4eb4f + c * 0x165667b19e3779f9;
-    for (std::size_t at = (sum ^ sum >> 32) * 0x9e3779b97f4a7c15 >> 32;; ++at) {
-      Bucket& bucket = buckets_[at & mask_];
-      if (((bucket.key[0] ^ a) | (bucket.key[1] ^ b) | (bucket.key[2] ^ c)) == 0 ||
+    for (std::size_t at = mix(a, b, c) >> shift_;; at = (at + 1) & (buckets_.size() - 1)) {
+      Bucket& bucket = buckets_[at];
+      if ((bucket.key[0] == a && bucket.key[1] == b && bucket.key[2] == c) ||
           bucket.number == absent)
         return bucket;
     }
   }
 
   FERRY_DETAIL_NOINLINE std::uint32_t add(std::uint64_t a, std::uint64_t b, std::uint64_t c) {
-    if (buckets_per_key * ++indexed_ > buckets_.size()) {
+    if (buckets_per_key * (size_ + 1) > buckets_.size()) {
       old_buckets_.assign(buckets_.begin(), buckets_.end());
       resize(2 * buckets_.size());
       for (const Bucket& old : old_buckets_) {
@@ -73,18 +69,19 @@ class WordIndex {
       }
     }
     bucket_for(a, b, c) = {{a, b, c}, size_};
-    return add_unindexed({a, b, c});
+    keys_.push_back({a, b, c});
+    return size_++;
   }
 
   void resize(std::size_t buckets) {
     buckets_.assign(buckets, {});
-    mask_ = buckets - 1;
+    shift_ = static_cast<std::uint16_t>(64 - std::countr_zero(buckets));
   }
 
   std::vector<Bucket> buckets_;
-  std::size_t mask_ = 0;
+  /// No store of a caller's wider numbers can change it, so it stays in a register.
+  std::uint16_t shift_ = 0;
   std::uint32_t size_ = 0;
-  std::size_t indexed_ = 0;
   std::vector<Key> keys_;
   /// It is kept for its capacity.
   std::vector<Bucket> old_buckets_;

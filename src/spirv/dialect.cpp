@@ -30,7 +30,7 @@ std::uint32_t source_in(const Module& module, const Instruction& global) {
   if (global.op == Op::OpSource) return global[0];
   constexpr std::uint32_t debug_compilation_unit = 1;
   if (global[1] != debug_compilation_unit ||
-      module.extended_set(global) != "NonSemantic.Shader.DebugInfo.100")
+      !module.extended_set(global).starts_with("NonSemantic.Shader.DebugInfo."))
     return unknown_source;
   const Instruction& language = module.definition(global[5]);
   return language.op == Op::OpConstant ? language[0] : unknown_source;

@@ -8,8 +8,8 @@
 // An accessor returns a copy, so for a large block use those of its members: `object_tint(draw)`,
 // and for an array `object_bones(draw, index)`. A block that is itself an array has `_at`.
 //
-// `draw` is the vertex stage's @builtin(instance_index). Hand it to the fragment stage in an
-// @interpolate(flat, either) location; a compute shader passes 0. Your WGSL is then the same on
+// `draw` is the vertex stage's `@builtin(instance_index)`. Hand it to the fragment stage in an
+// `@interpolate(flat, either)` location; a compute shader passes 0. Your WGSL is then the same on
 // every route. The structs have their C++ names, with `_` for what WGSL does not allow in one, and
 // after a name that it reserves or predeclares. A struct of x, y, z, w or r, g, b, a is a vector.
 // Names that start with `ferry_` are ferry's.
