@@ -26,7 +26,8 @@ Editor::Editor(const Module& module) : module_(module), bound_(module.bound()) {
     if (may_precede_names(op) || op == Op::OpModuleProcessed || global.is_annotation())
       decorations_end_ = end;
     if (op == Op::OpTypeBool || op == Op::OpTypeInt || op == Op::OpTypeVector ||
-        op == Op::OpTypePointer || op == Op::OpConstant)
+        op == Op::OpTypePointer || op == Op::OpConstant || op == Op::OpTypeVoid ||
+        op == Op::OpTypeFunction)
       reusable_.emplace(std::tuple(op, global.type, global.operands), global.result);
   }
 }
@@ -63,9 +64,13 @@ Id Editor::find_or_declare(Op op, Id type, const Words& operands) {
   return id;
 }
 
+Id Editor::void_type() { return find_or_declare(Op::OpTypeVoid, 0, {}); }
+
 Id Editor::bool_type() { return find_or_declare(Op::OpTypeBool, 0, {}); }
 
 Id Editor::int_type() { return find_or_declare(Op::OpTypeInt, 0, {32, 1}); }
+
+Id Editor::uint_type() { return find_or_declare(Op::OpTypeInt, 0, {32, 0}); }
 
 Id Editor::int_pair_type() { return find_or_declare(Op::OpTypeVector, 0, {int_type(), 2}); }
 
@@ -141,7 +146,38 @@ Words Editor::encode() const {
     if (change.removed || annotates_removed(original)) continue;
     (change.replacement ? *change.replacement : original).encode(words);
   }
+  write(functions_);
   return words;
+}
+
+FunctionBuilder::FunctionBuilder(Editor& editor, Id result_type, const Words& parameters,
+                                 std::string_view name)
+    : editor_(editor) {
+  Words signature{result_type};
+  for (const Id type : parameters) signature.push_back(type);
+  const Id id = compute(Op::OpFunction, result_type,
+                        {word(spv::FunctionControlMask::MaskNone),
+                         editor.find_or_declare(Op::OpTypeFunction, 0, signature)});
+  editor.annotate({.op = Op::OpName, .operands = with_string({id}, name)});
+  for (const Id type : parameters) compute(Op::OpFunctionParameter, type, {});
+  begin_block(editor.new_id());
+}
+
+void FunctionBuilder::begin_block(Id label) { block_ = compute(Op::OpLabel, 0, {}, label); }
+
+Id FunctionBuilder::compute(Op op, Id type, Words operands, Id result) {
+  code_.push_back({op, type, result != 0 ? result : editor_.new_id(), std::move(operands)});
+  return code_.back().result;
+}
+
+void FunctionBuilder::add(Op op, Words operands) {
+  code_.push_back({.op = op, .operands = std::move(operands)});
+}
+
+Id FunctionBuilder::finish() {
+  add(Op::OpFunctionEnd);
+  editor_.functions_.insert(editor_.functions_.end(), code_.begin(), code_.end());
+  return code_.front().result;
 }
 
 }  // namespace ferry::spirv

@@ -25,8 +25,10 @@ class Editor {
   /// Adds a type, constant or variable after all the others.
   Id declare(Op op, Id type, Words operands);
   /// These declare only what the module lacks.
+  Id void_type();
   Id bool_type();
   Id int_type();
+  Id uint_type();
   Id int_pair_type();
   Id int_constant(std::uint32_t value);
   Id constant(Id type, const Words& value);
@@ -46,6 +48,8 @@ class Editor {
   [[nodiscard]] Words encode() const;
 
  private:
+  friend class FunctionBuilder;
+
   struct Change {
     std::vector<Instruction> before;
     std::optional<Instruction> replacement;
@@ -68,8 +72,37 @@ class Editor {
   std::vector<Instruction> names_;
   std::vector<Instruction> decorations_;
   std::vector<Instruction> declarations_;
+  std::vector<Instruction> functions_;
   std::map<std::tuple<Op, Id, Words>, Id> reusable_;
   std::unordered_set<Id> removed_;
+};
+
+/// Writes a new function for an Editor. Code that needs control flow goes into one, since a call
+/// splits none of the module's blocks, and so leaves its phis and merges as they are.
+class FunctionBuilder {
+ public:
+  /// Opens the function and its first block. `parameters` are their types.
+  FunctionBuilder(Editor& editor, Id result_type, const Words& parameters, std::string_view name);
+
+  [[nodiscard]] Id parameter(std::size_t index) const { return code_[1 + index].result; }
+  /// The label of the block that is being written.
+  [[nodiscard]] Id block() const { return block_; }
+
+  /// Starts a block, once the one before has its terminator. Labels come from Editor::new_id().
+  void begin_block(Id label);
+  /// Appends an instruction. Its result is `result` if a phi had to name that earlier, and else
+  /// new.
+  Id compute(Op op, Id type, Words operands, Id result = 0);
+  /// Appends an instruction that has no result.
+  void add(Op op, Words operands = {});
+
+  /// Adds the function to the module, and returns its id for OpFunctionCall. Call it once.
+  Id finish();
+
+ private:
+  Editor& editor_;
+  std::vector<Instruction> code_;
+  Id block_ = 0;
 };
 
 }  // namespace ferry::spirv
