@@ -253,10 +253,11 @@ TEST(Bench, TheBestByHandMergesTheDrawsOfEachPipeline) {
   const json report = json_of({.workload = "pipelines",
                                .sorted = true,
                                .objects = 100,
-                               .rows = {"batch+batch", "no-bindless"}});
+                               .rows = {"batch+batch", "no-bindless", "grouped"}});
   EXPECT_EQ(row_in(report, "hand/no-bindless").at("draw_calls"), 100);
   if (report.at("rows").size() == 3) GTEST_SKIP() << "the device lacks descriptor indexing";
   EXPECT_EQ(row_in(report, "hand/batch+batch").at("draw_calls"), 32);
+  EXPECT_EQ(row_in(report, "hand/grouped").at("draw_calls"), 32);
 }
 
 TEST(Bench, EveryRowDrawsTheSkinnedObjectsAlikeOnTwoThreads) {

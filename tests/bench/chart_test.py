@@ -63,7 +63,7 @@ class Chart(unittest.TestCase):
         self.assertRegex(page.read_text(), f"^before\n{begin}\n\nCPU time(?s:.*){end}\nafter\n$")
         self.assertNotIn("stale", page.read_text())
         lines = page.read_text().splitlines()
-        row = r"| a\|b | 5,000 | 8.00 | 0.125 | 2.00 | 0.250 | 0.500 | 1.50 |  |  |  |  | 2.00 |"
+        row = r"| a\|b | 5,000 | 8.00 | 0.125 | 2.00 | 0.250 | 0.500 | 1.50 | 2.00 |"
         self.assertIn(row, lines)
         self.assertIn(r"| a\|b | 20,000 | push | 9.00 | 1.50 |", lines)
         labels = [label.text for label in self.elements("text")]
@@ -73,6 +73,18 @@ class Chart(unittest.TestCase):
 
         page.write_text("no marks")
         self.assertIn("page.md: the page lacks", self.draw(report(TIMES), flags=["--page", page]).stderr)
+
+    def test_each_api_has_a_table_with_the_rows_that_it_ran(self):
+        times = {**TIMES, "hand/grouped": 0.5, "ferry/stored": 4, "ferry/any-order": 1.5}
+        passes = report(times, workload="passes", best_in_any_order="grouped")
+        page = self.output.with_name("page.md")
+        page.write_text("<!-- tables of tools/bench/chart.py --><!-- end of the tables -->")
+        self.draw(passes, report(TIMES, api="webgpu", workload="skinned"), flags=["--page", page])
+        vulkan, webgpu = page.read_text().split("with WebGPU on A card")
+        self.assertIn("| `stored` | `auto` / best by hand | Best by hand, any order |", vulkan)
+        self.assertIn("| passes | 100,000 | 8.00 | 0.125 | 0.250 | 0.500 | 2.00 | 0.0625 | 0.188 | 3.00 |", vulkan)
+        self.assertIn("| skinned | 100,000 | 8.00 | 0.125 | 0.250 | 2.00 |\n", webgpu)
+        self.assertNotIn("skinned", self.output.read_text())
 
     def test_text_stays_text_in_any_encoding_of_json(self):
         for encoding in "utf-8-sig", "utf-16":

@@ -122,7 +122,8 @@ TEST(Lineup, LeavesOutWhatTheDeviceCannotRun) {
   EXPECT_THAT(left_out({.storage_range = 8000, .indirect = true, .bindless_textures = 10}, "mixed"),
               IsEmpty());
   EXPECT_THAT(left_out({.storage_range = 8000, .indirect = true, .bindless_textures = 9}, "mixed"),
-              ElementsAre("hand/batch+batch", "hand/batch+batch-streamed"));
+              ElementsAre("hand/batch+batch", "hand/batch+batch-streamed", "hand/grouped",
+                          "hand/grouped-streamed"));
 }
 
 TEST(Lineup, CountsAllJointsAndAllPasses) {
@@ -194,27 +195,46 @@ TEST(Report, RanksTheWorstRowsOfAllRuns) {
                         "same by hand +CPU[^\n]*\n  one, 9: ferry/push [^\n]* 10.000 +-\n"));
 }
 
-/// A row that draws one pixel, takes 2 ms for a frame, and throws in the frame `fails_at`.
+TEST(Report, ComparesARowOnlyWithThoseThatHaveItsFreedomOfOrder) {
+  const auto row = [](const char* by, const char* route, double ms) {
+    return Measurement{.name = {by, route}, .cpu_ms = ms, .picture = 1};
+  };
+  const Report report{.objects = 9,
+                      .results = {{row("hand", "recipe", 8), row("hand", "batch+batch", 4),
+                                   row("hand", "grouped", 2), row("hand", "grouped-streamed", 1),
+                                   row("ferry", "auto", 6), row("ferry", "stored-any-order", 3)}}};
+  const std::string table = to_matrix_table(report);
+  EXPECT_THAT(table, testing::ContainsRegex("ferry/auto +6.000 +- +0 +0.750 +1.500 +- "));
+  EXPECT_THAT(table, testing::ContainsRegex("any-order +3.000 +- +0 +0.375 +3.000 +1.500 "));
+  EXPECT_THAT(to_json(report), HasSubstr(R"("best_by_hand": "batch+batch")"));
+  EXPECT_THAT(to_json(report), HasSubstr(R"("best_in_any_order": "grouped-streamed")"));
+}
+
+/// A row that draws two pixels, takes `ms` for a frame, and throws in the frame `fails_at`.
 class FakePlayer final : public Player, RowFacts {
  public:
-  FakePlayer(std::uint8_t pixel, std::int64_t fails_at) : pixel_(pixel), fails_at_(fails_at) {}
+  FakePlayer(std::uint8_t pixel, std::int64_t fails_at, int ms)
+      : pixel_(pixel), fails_at_(fails_at), ms_(ms) {}
 
   FrameCost play(const FrameData& frame, Take /*take*/) override {
     if (frame.number == fails_at_) throw std::runtime_error("it broke");
-    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    std::this_thread::sleep_for(std::chrono::milliseconds(ms_));
     return {1, 2};
   }
-  [[nodiscard]] std::vector<std::uint8_t> read_pixels() const override { return {pixel_}; }
+  [[nodiscard]] std::vector<std::uint8_t> read_pixels() const override {
+    return {0, 0, 0, 0, 0, pixel_, pixel_, 0};
+  }
   [[nodiscard]] const RowFacts& row() const override { return *this; }
   [[nodiscard]] Place place() const override { return Place::host; }
 
  private:
   std::uint8_t pixel_;
   std::int64_t fails_at_;
+  int ms_;
 };
 
-Contender fake(const char* route, std::uint8_t pixel = 0, std::int64_t fails_at = -1) {
-  return {{"hand", route}, "", [=] { return std::make_unique<FakePlayer>(pixel, fails_at); }};
+Contender fake(const char* route, std::uint8_t pixel = 0, std::int64_t fails_at = -1, int ms = 2) {
+  return {{"hand", route}, "", [=] { return std::make_unique<FakePlayer>(pixel, fails_at, ms); }};
 }
 
 Results results_of(const std::vector<Contender>& contenders, const Schedule& schedule) {
@@ -232,14 +252,15 @@ TEST(Turns, KeepTheOtherRowsWhenSomeFail) {
   const Report report{.workload = "objects",
                       .objects = 1,
                       .results = results_of({fake("recipe"), fake("throws", 0, 6), absent,
-                                             fake("wrong", 1), fake("right")},
+                                             fake("wrong", 3), fake("right")},
                                             {.frames = 7})};
   ASSERT_EQ(report.results.rows.size(), 3);
   EXPECT_EQ(report.results.rows.back().frames, 7);
   const std::string table = to_table(report);
   EXPECT_THAT(table, HasSubstr("hand/absent is left out: no library.\n"
                                "hand/throws FAILED: it broke.\n"
-                               "hand/wrong FAILED: it did not draw what hand/recipe drew.\n"));
+                               "hand/wrong FAILED: it did not draw what hand/recipe drew: 1 of 2 "
+                               "pixels differ, by at most 3 of 255.\n"));
   EXPECT_THAT(table, testing::Not(HasSubstr("same pixels")));
   EXPECT_THAT(
       [&] {
@@ -254,6 +275,17 @@ TEST(Turns, EndARowAtItsTimeLimitAndStillComparePictures) {
       results_of({fake("recipe"), fake("wrong", 1)}, {.frames = 1'000, .row_ms = 1});
   EXPECT_EQ(results.rows.at(0).frames, 5);
   EXPECT_EQ(results.failed.size(), 1);
+}
+
+TEST(Turns, SpareASlowRowItsWarmUpOnlyUnderATimeLimit) {
+  // The slow rows would throw in their fifth frame.
+  const Results results =
+      results_of({fake("recipe"), fake("slow", 0, 4, 30), fake("wrong", 1, 4, 30)},
+                 {.frames = 1'000, .row_ms = 1});
+  EXPECT_EQ(results.rows.at(1).frames, 2);
+  ASSERT_EQ(results.failed.size(), 1);
+  EXPECT_THAT(results.failed[0].reason, HasSubstr("pixels differ"));
+  EXPECT_EQ(results_of({fake("slow", 0, -1, 30)}, {.frames = 1}).rows.at(0).frames, 1);
 }
 
 TEST(Report, GivesCreationAndReloads) {

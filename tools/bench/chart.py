@@ -21,7 +21,11 @@ COLORS = {
     "ferry": "#0969da",
     "Its slowest other style": "#80ccff",
 }
-STYLES = ["auto", "set", "by-name", "unbatched", "host-draws", "c", "any-order"]
+# A table has a column for each of these styles that one of its runs has.
+ORDERED = ["auto", "set", "by-name", "unbatched", "host-draws", "c", "stored"]
+ANY_ORDER = ["any-order", "stored-any-order"]
+STYLES = ORDERED + ANY_ORDER
+APIS = {"vulkan": "Vulkan", "webgpu": "WebGPU"}
 TABLES_BEGIN, TABLES_END = "<!-- tables of tools/bench/chart.py -->", "<!-- end of the tables -->"
 
 
@@ -37,12 +41,14 @@ class Bar:
 class Run:
     """One workload at one size."""
 
+    api: str
     device: str
     workload: str
     objects: int
     threads: int
     times: dict  # The CPU's ms, by the row's name.
-    best: str  # The fastest row by hand, which may be the recipe.
+    best: str  # The fastest row by hand that keeps the order, which may be the recipe.
+    floor: str  # The fastest row by hand in any order.
     over_hand: dict  # ferry's named routes over the same by hand.
     charted: bool = True
 
@@ -53,8 +59,11 @@ class Run:
     def ratio(self, name, base="hand/recipe"):
         return self.times[name] / self.times[base] if name in self.times else None
 
+    def reorders(self):
+        return any(f"ferry/{style}" in self.times for style in ANY_ORDER)
+
     def bars(self):
-        styles = [f"ferry/{style}" for style in STYLES[1:] if f"ferry/{style}" in self.times]
+        styles = [f"ferry/{style}" for style in ORDERED[1:] if f"ferry/{style}" in self.times]
         names = [
             "hand/recipe",
             "hand/sdl",
@@ -78,7 +87,8 @@ def run_of(report):
         if not 0 < ms < math.inf:
             raise ValueError(f"{name} has a cpu_ms of {ms}")
     best = f"hand/{report['best_by_hand']}"
-    for name in "hand/recipe", "ferry/auto", best:
+    floor = f"hand/{report.get('best_in_any_order', report['best_by_hand'])}"
+    for name in "hand/recipe", "ferry/auto", best, floor:
         if name not in times:
             raise KeyError(name)
     over_hand = {
@@ -87,7 +97,8 @@ def run_of(report):
         if "over_hand" in row and row["route"] not in STYLES
     }
     counts = int(report["objects"]), int(report["threads"])
-    return Run(report["device"], workload, *counts, times, best, over_hand)
+    api = APIS[report.get("api", "vulkan")]
+    return Run(api, report["device"], workload, *counts, times, best, floor, over_hand)
 
 
 def runs_of(document):
@@ -127,8 +138,9 @@ def figure(value):
 
 def draw(runs):
     devices = ", ".join(dict.fromkeys(str(run.device) for run in runs))
+    title = f"CPU time for a frame on {runs[0].api}, relative to the recipe"
     parts = [
-        text(MARGIN, 32, "CPU time for a frame, relative to the recipe", size=17, weight="bold"),
+        text(MARGIN, 32, title, size=17, weight="bold"),
         text(MARGIN, 52, f"{devices}. Shorter is faster; bars end at {LONGEST_RATIO}.", FAINT),
     ]
     for index, (series, color) in enumerate(COLORS.items()):
@@ -165,26 +177,42 @@ def table(heading, rows):
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
 
-def tables(runs):
-    heading = ["Workload", "Objects", "Recipe, ms", "Best by hand", "SDL3"]
-    heading += [f"`{style}`" for style in STYLES] + ["`auto` / best by hand"]
-    rows = [
-        [run.workload, run.size().replace(" objects", ""), run.times["hand/recipe"]]
-        + [run.ratio(name) for name in (run.best, "hand/sdl", *(f"ferry/{it}" for it in STYLES))]
-        + [run.ratio("ferry/auto", run.best)]
-        for run in runs
-    ]
+def columns_of(run):
+    """The run's figures by their headings, with None for a row that it lacks."""
+    return {
+        "Workload": run.workload,
+        "Objects": run.size().replace(" objects", ""),
+        "Recipe, ms": run.times["hand/recipe"],
+        "Best by hand": run.ratio(run.best),
+        "SDL3": run.ratio("hand/sdl"),
+        **{f"`{style}`": run.ratio(f"ferry/{style}") for style in ORDERED},
+        "`auto` / best by hand": run.ratio("ferry/auto", run.best),
+        "Best by hand, any order": run.ratio(run.floor) if run.reorders() else None,
+        **{f"`{style}`": run.ratio(f"ferry/{style}") for style in ANY_ORDER},
+        **{f"`{style}` / that best": run.ratio(f"ferry/{style}", run.floor) for style in ANY_ORDER},
+    }
+
+
+def tables_of_api(runs):
+    columns = [columns_of(run) for run in runs]
+    heading = [name for name in columns[0] if any(it[name] is not None for it in columns)]
+    rows = [[it[name] for name in heading] for it in columns]
     named = [
         [run.workload, run.size().replace(" objects", ""), route, run.times[f"ferry/{route}"], ratio]
         for run in runs
         for route, ratio in run.over_hand.items()
     ]
     devices = ", ".join(dict.fromkeys(cell(run.device) for run in runs))
-    parts = [f"CPU time over the recipe's, on {devices}:\n", table(heading, rows)]
+    parts = [f"CPU time over the recipe's, with {runs[0].api} on {devices}:\n", table(heading, rows)]
     if named:
         heading = ["Workload", "Objects", "ferry's row", "CPU ms", "CPU / the same by hand"]
         parts += ["Rows that name their routes, or lack a feature:\n", table(heading, named)]
     return "\n".join(parts)
+
+
+def tables(runs):
+    apis = dict.fromkeys(run.api for run in runs)
+    return "\n".join(tables_of_api([run for run in runs if run.api == api]) for api in apis)
 
 
 def page_with_tables(path, runs):
@@ -205,7 +233,7 @@ def main():
     parser.add_argument("--page", type=Path, metavar="PAGE.md", help="replace this page's tables")
     arguments = parser.parse_args()
     runs = [run for path in arguments.reports for run in read(path)]
-    files = {arguments.output: draw([run for run in runs if run.charted])}
+    files = {arguments.output: draw([run for run in runs if run.charted and run.api == runs[0].api])}
     if arguments.page:
         files[arguments.page] = page_with_tables(arguments.page, runs)
     for path, content in files.items():

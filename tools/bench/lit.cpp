@@ -7,11 +7,19 @@
 #include "bench/workload.hpp"
 
 namespace ferry::tool::bench {
+namespace {
+
+/// A material's numbers are multiples of one over this. A product of four that are below 1 then
+/// fits a float's 24 bits, so it is the same however a compiler arranges it.
+constexpr float paint_steps = 64;
+
+}  // namespace
 
 MaterialLibrary generate_lit_materials(std::uint32_t count, std::uint32_t textures) {
   std::mt19937 random(0);
   const auto between = [&](float low, float high) {
-    return low + (high - low) * static_cast<float>(random() % 256) / 256;
+    const float value = low + (high - low) * static_cast<float>(random() % 256) / 256;
+    return std::round(value * paint_steps) / paint_steps;
   };
   const auto four = [&](float low, float high) {
     return glm::vec4{between(low, high), between(low, high), between(low, high),

@@ -17,7 +17,7 @@ constexpr Length cpu_default{10, 8};
 
 /// In the matrix a row has at most this many frames, and no new turn after this much time.
 constexpr std::uint32_t matrix_frames = 30;
-constexpr double matrix_row_ms = 200;
+constexpr double matrix_row_ms = 120;
 
 void require_in_range(const char* flag, std::optional<std::uint32_t> value, std::uint32_t least,
                       std::uint32_t most) {
@@ -134,6 +134,7 @@ Plan make_plan(const Options& options, const std::string& device, bool on_cpu) {
   }
   Report report{
       .device = device,
+      .api = options.api,
       .workload = workload.name,
       .sorted = options.sorted,
       .objects = workload.count(),

@@ -43,14 +43,23 @@ const Measurement* find_row(const Report& report, const RowName& name) {
   return found == report.results.rows.end() ? nullptr : &*found;
 }
 
-/// The row by hand with the least `time` among those that draw the picture from the same data.
+/// Whether a row draws the objects in the order given, or may choose its own.
+enum class Ordering { given, any };
+
+Ordering ordering_of(const RowName& name) {
+  const bool any = name.route.starts_with("grouped") || name.route.ends_with("any-order");
+  return any ? Ordering::any : Ordering::given;
+}
+
+/// The row by hand with the least `time` among those that draw the picture from the same data, and
+/// take no more freedom than `ordering` gives.
 template <class Time>
-const Measurement* best_by_hand(const Report& report, Time Measurement::*time) {
+const Measurement* best_by_hand(const Report& report, Time Measurement::*time, Ordering ordering) {
   const Measurement* best = nullptr;
   for (const Measurement& row : report.results.rows) {
     // hand/exact is spared the repacking, and SDL has no timestamps.
     const bool rival = row.name.by == "hand" && row.picture && row.name.route != "exact" &&
-                       row.name.route != "sdl";
+                       row.name.route != "sdl" && ordering_of(row.name) <= ordering;
     if (rival && (best == nullptr || row.*time < best->*time)) best = &row;
   }
   return best;
@@ -70,11 +79,16 @@ Ratios ratios_of(const Report& report, const Measurement& row) {
     return base != nullptr && base->cpu_ms > 0 ? std::optional(row.cpu_ms / base->cpu_ms)
                                                : std::nullopt;
   };
+  const Ordering ordering = ordering_of(row.name);
   Ratios ratios{over(find_row(report, {"hand", "recipe"})),
-                over(best_by_hand(report, &Measurement::cpu_ms))};
+                over(best_by_hand(report, &Measurement::cpu_ms, ordering))};
   if (row.name.by != "ferry") return ratios;
-  const Measurement* same = find_row(report, {"hand", row.name.route});
-  ratios.same = over(same != nullptr ? same : find_row(report, {"hand", row.chosen_route}));
+  if (ordering == Ordering::any) {
+    ratios.same = over(find_row(report, {"hand", "grouped"}));
+  } else {
+    const Measurement* same = find_row(report, {"hand", row.name.route});
+    ratios.same = over(same != nullptr ? same : find_row(report, {"hand", row.chosen_route}));
+  }
   ratios.automatic = over(find_row(report, {"ferry", "auto"}));
   return ratios;
 }
@@ -159,7 +173,8 @@ std::vector<Ranked> rank(std::span<const Report> reports, const Ranking& ranking
   for (const Report& report : reports) {
     for (const Measurement& row : report.results.rows) {
       const auto names = [&](const StyleSpec& style) { return row.name.route == style.row; };
-      const bool is_style = names(c_style) || std::ranges::any_of(styles, names);
+      const bool is_style = names(c_style) || std::ranges::any_of(styles, names) ||
+                            std::ranges::any_of(stored_styles, names);
       if (row.name.by != "ferry" || is_style != ranking.of_styles) continue;
       if (const auto value = ratios_of(report, row).*ranking.ratio)
         ranked.push_back({*value, &report, &row});
@@ -170,16 +185,20 @@ std::vector<Ranked> rank(std::span<const Report> reports, const Ranking& ranking
   return ranked;
 }
 
-/// A sentence on ferry/auto and the fastest rows by hand that draw; empty if either is missing.
-std::string against_the_best(const Report& report) {
-  const Measurement* automatic = find_row(report, {"ferry", "auto"});
-  const Measurement* cpu = best_by_hand(report, &Measurement::cpu_ms);
-  const Measurement* gpu = best_by_hand(report, &Measurement::gpu_ms);
-  if (automatic == nullptr || cpu == nullptr || gpu == nullptr) return {};
-  return fmt::format("ferry/auto over the best by hand: CPU {} ({}), GPU {} ({}).\n",
-                     ratio(automatic->cpu_ms, cpu->cpu_ms), cpu->name.text(),
-                     ratio(automatic->gpu_ms, gpu->gpu_ms), gpu->name.text());
+/// A sentence on a row of ferry's and its fastest rivals by hand; empty if either is missing.
+std::string against_the_best(const Report& report, const RowName& name) {
+  const Measurement* row = find_row(report, name);
+  const Measurement* cpu = best_by_hand(report, &Measurement::cpu_ms, ordering_of(name));
+  const Measurement* gpu = best_by_hand(report, &Measurement::gpu_ms, ordering_of(name));
+  if (row == nullptr || cpu == nullptr || gpu == nullptr) return {};
+  return fmt::format("{} over the best by hand: CPU {} ({}), GPU {} ({}).\n", name.text(),
+                     ratio(row->cpu_ms, cpu->cpu_ms), cpu->name.text(),
+                     ratio(row->gpu_ms, gpu->gpu_ms), gpu->name.text());
 }
+
+constexpr const char* on_ordering =
+    "A row that keeps the order of the draws is compared only with rows by hand that keep it too.\n"
+    "For an any-order row, the best by hand is the fastest of all, and the same is hand/grouped.\n";
 
 /// A row's time to create its materials over the recipe's; empty if that did not run.
 std::optional<double> create_ratio(const Report& report, const Creation& creation) {
@@ -280,6 +299,7 @@ Json json_of(const std::vector<LeftOut>& rows) {
 
 Json json_of(const Report& report) {
   Json json{{"device", report.device},
+            {"api", report.api == host::Api::webgpu ? "webgpu" : "vulkan"},
             {"workload", report.workload},
             {"sorted", report.sorted},
             {"objects", report.objects},
@@ -291,8 +311,10 @@ Json json_of(const Report& report) {
             {"failed", json_of(report.results.failed)},
             {"notes", report.notes}};
   for (const Measurement& row : report.results.rows) json["rows"].push_back(json_of(report, row));
-  if (const Measurement* best = best_by_hand(report, &Measurement::cpu_ms))
+  if (const Measurement* best = best_by_hand(report, &Measurement::cpu_ms, Ordering::given))
     json["best_by_hand"] = best->name.route;
+  if (const Measurement* best = best_by_hand(report, &Measurement::cpu_ms, Ordering::any))
+    json["best_in_any_order"] = best->name.route;
   if (report.reloads) json["reloads"] = json_of(*report.reloads);
   return json;
 }
@@ -332,10 +354,12 @@ std::string to_table(const Report& report) {
       "\nCPU time covers writing, recording and submitting. Ratios are of times: lower is "
       "faster.\nCPU/hand compares ferry with the same route by hand, and CPU/best with the fastest "
       "row by hand.\n";
+  text += on_ordering;
   const auto drew = [](const Measurement& row) { return row.picture.has_value(); };
   if (std::ranges::count_if(report.results.rows, drew) > 1 && report.results.failed.empty())
     text += "All rows that draw gave the same pixels.\n";
-  text += against_the_best(report);
+  text += against_the_best(report, {"ferry", "auto"});
+  text += against_the_best(report, {"ferry", "any-order"});
   const auto created = [](const Measurement& row) { return row.creation.has_value(); };
   if (std::ranges::any_of(report.results.rows, created)) text += "\n" + creation_table(report);
   if (report.reloads) text += "\n" + reload_table(*report.reloads);
@@ -356,6 +380,7 @@ std::string worst_rows(std::span<const Report> reports) {
   std::string text =
       "\nThe ratios are of CPU times, over the recipe, the fastest row by hand, the same routes by "
       "hand and ferry/auto.\n";
+  text += on_ordering;
   for (const Ranking& ranking : rankings) {
     const std::vector<Ranked> ranked = rank(reports, ranking);
     if (!ranked.empty()) text += "\n" + matrix_heading(ranking.title);

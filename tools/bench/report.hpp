@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "bench/bench.hpp"
 #include "bench/programs.hpp"
 #include "bench/reloads.hpp"
 #include "bench/turns.hpp"
@@ -15,6 +16,7 @@ namespace ferry::tool::bench {
 /// One workload's results, and what the reader must know of it.
 struct Report {
   std::string device;
+  host::Api api = host::Api::vulkan;
   std::string workload;
   bool sorted = false;
   std::uint32_t objects = 0;

@@ -6,6 +6,7 @@
 #include <array>
 #include <ostream>
 
+#include "host/clock.hpp"
 #include "host/exits.hpp"
 
 namespace ferry::tool::bench {
@@ -77,9 +78,11 @@ std::vector<Report> measure_matrix(Backend& backend, const Options& options, std
   tables << backend.device() << "\n";
   for (const Options& run : matrix_runs(backend, options)) {
     Report report{.device = backend.device(),
+                  .api = run.api,
                   .workload = *run.workload,
                   .sorted = run.sorted,
                   .objects = *run.objects};
+    const Clock::time_point start = Clock::now();
     try {
       report = measure_one(backend, run, unheard);
     } catch (const Unavailable& error) {
@@ -91,7 +94,11 @@ std::vector<Report> measure_matrix(Backend& backend, const Options& options, std
             {{row.substr(0, slash), row.substr(slash + 1)}, error.what()});
       }
     }
-    tables << "\n" << to_matrix_table(report) << std::flush;
+    tables << "\n"
+           << to_matrix_table(report)
+           << fmt::format("That took {:.1f} s, of which {:.1f} s prepared the rows.\n",
+                          ms_since(start) / 1000, report.results.preparation_ms / 1000)
+           << std::flush;
     reports.push_back(std::move(report));
   }
   return reports;
@@ -126,7 +133,7 @@ void run_on(Backend& backend, const Options& options, std::ostream& out, std::os
   if (options.matrix) {
     std::ostream& tables = options.json ? progress : out;
     reports = measure_matrix(backend, options, tables);
-    tables << worst_rows(reports);
+    tables << worst_rows(reports) << std::flush;
     if (options.json) out << to_json(reports);
   } else {
     const Report& report = reports.emplace_back(measure_one(backend, options, progress));

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <deque>
+#include <map>
 #include <ostream>
 #include <random>
 #include <string_view>
@@ -21,19 +23,52 @@ constexpr std::uint32_t settling_frames = frames_in_flight;
 constexpr std::uint32_t measured_frames_per_turn = 5;
 /// The longest that a schedule with a time limit keeps the GPU busy between two turns.
 constexpr Clock::duration brief_pause = std::chrono::milliseconds(15);
+/// Cold caches and clocks are lost in a frame that takes longer than this.
+constexpr double slow_frame_ms = 25;
 
-std::uint64_t hash_of(const std::vector<std::uint8_t>& pixels) {
-  return std::hash<std::string_view>{}(
-      {reinterpret_cast<const char*>(pixels.data()), pixels.size()});
-}
+/// Each distinct picture by its hash. Rows that agree share one, so there are usually two.
+class Pictures {
+ public:
+  /// Returns the hash.
+  std::uint64_t add(std::vector<std::uint8_t> pixels) {
+    const std::uint64_t hash = std::hash<std::string_view>{}(
+        {reinterpret_cast<const char*>(pixels.data()), pixels.size()});
+    all_.try_emplace(hash, std::move(pixels));
+    return hash;
+  }
+
+  /// Says in words how far two of them are apart.
+  [[nodiscard]] std::string difference(std::uint64_t one_hash, std::uint64_t other_hash) const {
+    constexpr std::size_t channels = 4;
+    const std::vector<std::uint8_t>& one = all_.at(one_hash);
+    const std::vector<std::uint8_t>& other = all_.at(other_hash);
+    if (one.size() != other.size()) return "the pictures differ in size";
+    std::size_t differing = 0;
+    int most = 0;
+    for (std::size_t pixel = 0; pixel + channels <= one.size(); pixel += channels) {
+      int apart = 0;
+      for (std::size_t at = pixel; at < pixel + channels; ++at)
+        apart = std::max(apart, std::abs(one[at] - other[at]));
+      differing += apart != 0 ? 1 : 0;
+      most = std::max(most, apart);
+    }
+    return fmt::format("{} of {} pixels differ, by at most {} of 255", differing,
+                       one.size() / channels, most);
+  }
+
+ private:
+  std::map<std::uint64_t, std::vector<std::uint8_t>> all_;
+};
 
 /// The frames that each row plays in one round.
 struct Turn {
   std::int64_t first = 0;
   std::int64_t first_measured = 0;
   std::int64_t end = 0;
-  bool pictured = false;
+  /// If not 0, the pictures are read of the frames just before this one, one for each frame slot.
+  std::int64_t pictured_end = 0;
   bool submitted = true;
+  std::optional<double> row_ms = {};
 };
 
 /// One row, and what has been measured of it.
@@ -42,19 +77,22 @@ class Runner {
   explicit Runner(const Contender& contender)
       : player_(contender.make()), result_{.name = contender.name, .method = contender.method} {}
 
-  /// A failure ends this row alone.
-  void take(const Turn& turn, Script& script) {
+  /// Returns whether it played all frames of the turn. A failure ends this row alone.
+  bool take(const Turn& turn, Script& script, Pictures& pictures) {
     try {
       for (std::int64_t number = turn.first; number < turn.end; ++number) {
-        run(script.advance(number, player_->row().form()),
-            {.measured = number >= turn.first_measured, .submitted = turn.submitted});
-        if (turn.pictured && number + frames_in_flight >= turn.end && player_->row().draws()) {
-          pictures_.push_back(hash_of(player_->read_pixels()));
+        const bool all_pictured = number >= turn.pictured_end;
+        if (turn.row_ms && slow_ && all_pictured && spent_ms_ > *turn.row_ms) return false;
+        run(script.advance(number, player_->row().form()), turn);
+        if (!all_pictured && number + frames_in_flight >= turn.pictured_end &&
+            player_->row().draws()) {
+          pictures_.push_back(pictures.add(player_->read_pixels()));
         }
       }
     } catch (const std::exception& error) {
       failure_ = error.what();
     }
+    return !failure_;
   }
 
   [[nodiscard]] const RowName& name() const { return result_.name; }
@@ -79,13 +117,18 @@ class Runner {
   }
 
  private:
-  void run(const FrameData& frame, Take take) {
+  void run(const FrameData& frame, const Turn& turn) {
+    const bool warm = frame.number >= turn.first_measured;
     const Clock::time_point start = Clock::now();
-    const FrameCost cost = player_->play(frame, take);
+    const FrameCost cost = player_->play(frame, {.measured = warm, .submitted = turn.submitted});
+    const double ms = ms_since(start);
     result_.draw_calls = cost.draw_calls;
     result_.bytes_written = cost.bytes_written;
-    if (!take.measured) return;
-    spent_ms_ += ms_since(start);
+    slow_ = slow_ && ms > slow_frame_ms;
+    // The first frame in each slot allocates, so it never counts.
+    const bool hurried = turn.row_ms && slow_ && frame.number >= frames_in_flight;
+    if (!warm && !hurried) return;
+    spent_ms_ += ms;
     if (cost.record_ms) record_ms_.push_back(*cost.record_ms);
     cpu_ms_.push_back(cost.cpu_ms);
     if (cost.gpu_ms) gpu_ms_.push_back(*cost.gpu_ms);
@@ -99,9 +142,11 @@ class Runner {
   std::vector<std::uint64_t> pictures_;
   std::optional<std::string> failure_;
   double spent_ms_ = 0;
+  /// Whether every frame so far was slow.
+  bool slow_ = true;
 };
 
-void collect(const std::deque<Runner>& runners, Results& results) {
+void collect(const std::deque<Runner>& runners, const Pictures& pictures, Results& results) {
   const Runner* reference = nullptr;
   for (const Runner& runner : runners) {
     if (runner.failure()) {
@@ -111,9 +156,11 @@ void collect(const std::deque<Runner>& runners, Results& results) {
     results.rows.push_back(runner.summary());
     if (runner.pictures().empty()) continue;
     if (reference == nullptr) reference = &runner;
-    if (runner.pictures() == reference->pictures()) continue;
+    const auto [own, expected] = std::ranges::mismatch(runner.pictures(), reference->pictures());
+    if (own == runner.pictures().end()) continue;
     results.failed.push_back(
-        {runner.name(), fmt::format("it did not draw what {} drew", reference->name().text())});
+        {runner.name(), fmt::format("it did not draw what {} drew: {}", reference->name().text(),
+                                    pictures.difference(*own, *expected))});
   }
 }
 
@@ -125,31 +172,34 @@ void keep_gpu_busy(const Venue& venue, Clock::duration time) {
 }
 
 void play_rounds(const Venue& venue, const Workload& workload, std::vector<Runner*> order,
-                 const Schedule& schedule, std::ostream& progress) {
+                 const Schedule& schedule, Pictures& pictures, std::ostream& progress) {
   Script script(workload);
   std::mt19937 random(1);
-  Turn turn{.submitted = !schedule.record_only};
+  Turn turn{.submitted = !schedule.record_only, .row_ms = schedule.row_ms};
   for (std::uint32_t done = 0; done < schedule.frames && !order.empty();) {
     const std::uint32_t measured = std::min(schedule.frames - done, measured_frames_per_turn);
     turn.first = turn.end;
     turn.first_measured = turn.first + (done == 0 ? warm_up_frames : settling_frames);
     turn.end = turn.first_measured + measured;
-    // Under a time limit, the first round is the only one that every row is sure to play.
-    turn.pictured =
-        turn.submitted && (schedule.row_ms ? done == 0 : done + measured == schedule.frames);
+    if (schedule.row_ms) {
+      // These are the only frames that every row is sure to play with its slots used before.
+      turn.pictured_end = turn.submitted ? warm_up_frames : 0;
+    } else if (turn.submitted && done + measured == schedule.frames) {
+      turn.pictured_end = turn.end;
+    }
     // A new order each round, so that no row always inherits the caches and clocks of one other.
     std::shuffle(order.begin(), order.end(), random);
     const Script start_of_round = script;
+    bool played_out = true;
     for (Runner* runner : order) {
       script = start_of_round;  // Each row plays the same frames, and so sees every change.
       const Clock::time_point start = Clock::now();
-      runner->take(turn, script);
+      played_out = runner->take(turn, script, pictures);
       const Clock::duration taken = Clock::now() - start;
       keep_gpu_busy(venue, schedule.row_ms ? std::min(taken, brief_pause) : taken);
     }
-    if (std::ranges::any_of(order,
-                            [](const Runner* runner) { return runner->failure().has_value(); })) {
-      script = start_of_round;  // A row that failed may have left it in the middle of the turn.
+    if (!played_out) {
+      script = start_of_round;  // The last row left it in the middle of the turn.
       for (std::int64_t number = turn.first; number < turn.end; ++number) {
         script.advance(number, Form::object);
       }
@@ -171,6 +221,7 @@ void take_turns(const Venue& venue, const Workload& workload, std::span<const Co
   progress << fmt::format("preparing {} rows of {} objects on {}\n", contenders.size(),
                           workload.count(), venue.device)
            << std::flush;
+  const Clock::time_point start = Clock::now();
   std::deque<Runner> runners;
   std::vector<Runner*> order;
   for (const Contender& contender : contenders) {
@@ -182,8 +233,10 @@ void take_turns(const Venue& venue, const Workload& workload, std::span<const Co
       results.failed.push_back({contender.name, error.what()});
     }
   }
-  play_rounds(venue, workload, order, schedule, progress);
-  collect(runners, results);
+  results.preparation_ms = ms_since(start);
+  Pictures pictures;
+  play_rounds(venue, workload, order, schedule, pictures, progress);
+  collect(runners, pictures, results);
 }
 
 }  // namespace ferry::tool::bench

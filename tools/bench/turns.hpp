@@ -101,13 +101,17 @@ struct Results {
   std::vector<LeftOut> left_out;
   /// The rows that threw, and those whose picture differs. Only the latter are in `rows` too.
   std::vector<LeftOut> failed;
+  /// What it took to make the rows, before any frame.
+  double preparation_ms = 0;
 };
 
 struct Schedule {
   /// The measured frames of each row; at least 1.
   std::uint32_t frames = 1;
   std::uint32_t threads = 1;
-  /// If given, a row takes no further turn once its measured frames have taken this long.
+  /// If given, a row takes no further turn once its measured frames have taken this long. A row
+  /// whose every frame is slow then warms up only once in each frame slot, and may stop in the
+  /// middle of a turn, after one measured frame in each slot.
   std::optional<double> row_ms = {};
   /// Nothing is submitted, so there are no pictures.
   bool record_only = false;

@@ -160,6 +160,7 @@ Workload generate_workload(const std::string& name, std::uint32_t count) {
   Workload workload{.name = name,
                     .kind = spec.kind,
                     .pipelines = spec.pipelines,
+                    .mesh_per_material = spec.mesh_per_material,
                     .shadow_passes = spec.shadow_passes,
                     .spare_program = spec.spare_program,
                     .secondaries = spec.secondaries,

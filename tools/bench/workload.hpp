@@ -76,6 +76,8 @@ struct Workload {
   /// For Kind::textured: how many pipelines there are, and each object's, which its material chose.
   std::uint32_t pipelines = 1;
   std::vector<std::uint32_t> pipeline_of;
+  /// Whether all objects of one material have the same mesh.
+  bool mesh_per_material = false;
   /// For Kind::skinned: one for each object. Each range follows the one before it.
   std::vector<Skeleton> skeletons;
   /// For Kind::lit: how many passes draw all objects into a shadow map, before the colour pass.

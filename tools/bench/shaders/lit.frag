@@ -29,7 +29,7 @@ void main() {
   vec3 world = arm + object.model[3].xyz;
   vec3 normal = normalize(arm);
   vec3 to_eye = normalize(vec3(0, 0, 4) - world);
-  float n_v = max(dot(normal, to_eye), 0.01);
+  float n_v = max(dot(normal, to_eye), 1.0 / 128);
 
   vec2 uv = (local.xy + 0.5 * local.z) * paint.uv_transform.xy + paint.uv_transform.zw;
   vec3 texel = texture(albedo, uv).rgb * paint.texture_share + (1 - paint.texture_share);
@@ -39,7 +39,7 @@ void main() {
   float alpha = paint.roughness * paint.roughness;
   float alpha2 = alpha * alpha;
 
-  vec3 sum = diffuse * (0.4 * paint.occlusion * local.w);
+  vec3 sum = diffuse * (0.375 * paint.occlusion * local.w);
   for (int light = 0; light < LIGHTS; ++light) {
     vec3 ray = lighting.positions[light].xyz - world;
     float nearness = inversesqrt(dot(ray, ray));
@@ -58,5 +58,5 @@ void main() {
   }
   sum += paint.sheen.rgb * (paint.sheen.a * (1 - n_v) * (1 - n_v));
   sum += paint.emissive.rgb * paint.emissive.a * texture(glow, 0.5 * uv).rgb;
-  pixel = vec4(sum / (sum + 0.6), object.color.a * paint.base.a);
+  pixel = vec4(sum / (sum + 0.625), object.color.a * paint.base.a);
 }

@@ -256,7 +256,10 @@ Entry by_bindless(const char* name, const Workload& workload, const hand::Writer
 
 Entry by_grouping(const char* name, const Workload& workload, const hand::Writer& writer) {
   Entry entry = by_bindless(name, workload, writer);
-  entry.method.insert(0, "counting sort by mesh, ");
+  entry.method = fmt::format(
+      "counting sort by pipeline and mesh, storage arrays, bindless textures, {}{}",
+      workload.buffer_per_mesh() ? "instanced draw per group" : "indirect call per pipeline",
+      stores_of(writer));
   entry.make = with(hand::make_grouped, writer);
   return entry;
 }
@@ -311,6 +314,9 @@ std::vector<Entry> shared_material_rows(const Workload& workload) {
   if (lit)
     rows.push_back(by_ferry("batch+batch", {.object = Route::batch, .material = Route::batch}));
   rows.push_back(in_matrix(by_bindless("batch+batch-streamed", workload, hand::streamed)));
+  if (workload.layered) return rows;
+  rows.push_back(in_matrix(by_grouping("grouped", workload, hand::copied)));
+  rows.push_back(in_matrix(by_grouping("grouped-streamed", workload, hand::streamed)));
   return rows;
 }
 

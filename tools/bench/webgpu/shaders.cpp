@@ -96,7 +96,9 @@ constexpr std::string_view surface_wgsl = R"(
 }
 )";
 
-/// lit.vert and lit.frag. WGSL has no `precise`, so each sum of products is spelled with fma().
+/// lit.vert and lit.frag. WGSL has no `precise`, and a driver may fuse and regroup arithmetic
+/// according to where its operands come from. So a bare `*` is used only where the result is exact,
+/// as it is among a material's numbers, and every other product is an fma().
 constexpr std::string_view lit_wgsl = R"(
 @vertex fn vertex(@location(0) position: vec3f, @location(1) brightness: f32,
                   @builtin(instance_index) draw: u32) -> Varyings {
@@ -104,45 +106,54 @@ constexpr std::string_view lit_wgsl = R"(
                   vec4f(position, brightness), draw);
 }
 
+// This addend is too small to show, and keeps an fma() from becoming a product again.
+const tiny = 1e-18f;
+fn times(a: f32, b: f32) -> f32 { return fma(a, b, tiny); }
+fn tinted(a: vec3f, b: vec3f) -> vec3f { return fma(a, b, vec3f(tiny)); }
+fn scaled(a: vec3f, b: f32) -> vec3f { return tinted(a, vec3f(b)); }
+fn inner(a: vec3f, b: vec3f) -> f32 { return fma(a.x, b.x, fma(a.y, b.y, times(a.z, b.z))); }
+fn unit(a: vec3f) -> vec3f { return scaled(a, inverseSqrt(inner(a, a))); }
+fn turned(m: mat4x4f, a: vec3f, start: vec3f) -> vec3f {
+  return fma(m[0].xyz, a.xxx, fma(m[1].xyz, a.yyy, fma(m[2].xyz, a.zzz, start)));
+}
+
 @fragment fn fragment(in: Varyings) -> @location(0) vec4f {
   let own = object(in.draw);
   let coat = paint(in.draw);
   var lights = lighting();
-  let arm = mat3x3f(own.model[0].xyz, own.model[1].xyz, own.model[2].xyz) * in.value.xyz;
-  let world = arm + own.model[3].xyz;
-  let normal = normalize(arm);
-  let to_eye = normalize(vec3f(0, 0, 4) - world);
-  let n_v = max(dot(normal, to_eye), 0.01);
+  let world = turned(own.model, in.value.xyz, own.model[3].xyz);
+  let normal = unit(turned(own.model, in.value.xyz, vec3f(tiny)));
+  let to_eye = unit(vec3f(0, 0, 4) - world);
+  let n_v = max(inner(normal, to_eye), 1.0 / 128);
 
-  let uv = fma(in.value.xy + 0.5 * in.value.z, coat.uv_transform.xy, coat.uv_transform.zw);
+  let uv = fma(fma(in.value.zz, vec2f(0.5), in.value.xy), coat.uv_transform.xy, coat.uv_transform.zw);
   let texel = fma(textureSample(albedo, nearest, uv).rgb, vec3f(coat.texture_share),
                   vec3f(1 - coat.texture_share));
-  let color = own.color.rgb * coat.base.rgb * texel;
-  let diffuse = color * (1 - coat.metallic);
-  let f0 = fma(coat.specular.rgb, vec3f(coat.specular.a * (1 - coat.metallic)), color * coat.metallic);
+  let color = tinted(tinted(own.color.rgb, coat.base.rgb), texel);
+  let diffuse = scaled(color, 1 - coat.metallic);
+  let f0 = fma(color, vec3f(coat.metallic), coat.specular.rgb * (coat.specular.a * (1 - coat.metallic)));
   let alpha = coat.roughness * coat.roughness;
   let alpha2 = alpha * alpha;
 
-  var sum = diffuse * (0.4 * coat.occlusion * in.value.w);
+  var sum = scaled(diffuse, times(0.375 * coat.occlusion, in.value.w));
   for (var light = 0; light < 4; light++) {
     let ray = lights.positions[light].xyz - world;
-    let nearness = inverseSqrt(dot(ray, ray));
-    let to_light = ray * nearness;
-    let halfway = normalize(to_light + to_eye);
-    let n_l = max(dot(normal, to_light), 0);
-    let n_h = max(dot(normal, halfway), 0);
-    let spread = fma(n_h * n_h, alpha2 - 1, 1);
-    let masking = fma(alpha, n_l + n_v, 2 * n_l * n_v * (1 - alpha));
-    let gloss = alpha2 / (2 * spread * spread * masking);
-    let edge = 1 - max(dot(to_eye, halfway), 0);
-    let edge2 = edge * edge;
-    let fresnel = fma(1 - f0, vec3f(edge2 * edge2 * edge), f0);
+    let nearness = inverseSqrt(inner(ray, ray));
+    let halfway = unit(fma(ray, vec3f(nearness), to_eye));
+    let n_l = max(inner(normal, scaled(ray, nearness)), 0);
+    let n_h = max(inner(normal, halfway), 0);
+    let spread = fma(times(n_h, n_h), alpha2 - 1, 1);
+    let masking = fma(alpha, n_l + n_v, times(times(n_l, n_v), 2 * (1 - alpha)));
+    let gloss = times(0.5 * alpha2, 1 / times(times(spread, spread), masking));
+    let edge = 1 - max(inner(to_eye, halfway), 0);
+    let edge2 = times(edge, edge);
+    let fresnel = fma(1 - f0, vec3f(times(times(edge2, edge2), edge)), f0);
     sum = fma(fma(fresnel, vec3f(gloss), diffuse),
-              lights.colors[light].rgb * (n_l * nearness * nearness), sum);
+              scaled(lights.colors[light].rgb, times(times(n_l, nearness), nearness)), sum);
   }
-  sum = fma(coat.sheen.rgb, vec3f(coat.sheen.a * (1 - n_v) * (1 - n_v)), sum);
+  sum = fma(coat.sheen.rgb * coat.sheen.a, vec3f(times(1 - n_v, 1 - n_v)), sum);
   sum = fma(coat.emissive.rgb * coat.emissive.a, textureSample(glow, nearest, 0.5 * uv).rgb, sum);
-  return vec4f(sum / (sum + 0.6), own.color.a * coat.base.a);
+  return vec4f(tinted(sum, 1 / (sum + 0.625)), times(own.color.a, coat.base.a));
 }
 )";
 

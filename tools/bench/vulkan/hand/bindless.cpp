@@ -1,5 +1,6 @@
 // Shared materials in as few draws as the scene allows: arrays of objects and of their materials'
 // indices, a table of materials, and an array of all textures.
+#include <map>
 #include <numeric>
 
 #include "bench/vulkan/hand/merged.hpp"
@@ -42,8 +43,12 @@ class BindlessRow : public Row {
   template <class Index>
   [[nodiscard]] std::uint64_t write(const Frame& frame, std::span<const Index> indices) const {
     const std::uint64_t bytes = writer_.write(frame, objects_.mapped(frame.slot()), sizeof(Object));
-    std::memcpy(indices_.mapped(frame.slot()) + frame.first * sizeof(Index), indices.data(),
-                indices.size_bytes());
+    const std::size_t offset = frame.first * sizeof(Index);
+    std::byte* const to = indices_.mapped(frame.slot()) + offset;
+    const std::span all = std::as_bytes(indices);
+    const std::size_t streams = writer_.streams && offset % 16 == 0 ? all.size() / 16 * 16 : 0;
+    if (streams != 0) stream_bytes(to, all.first(streams));
+    std::memcpy(to + streams, all.data() + streams, all.size() - streams);
     return bytes + indices.size_bytes();
   }
 
@@ -113,31 +118,95 @@ class BindlessPasses final : public BindlessRow {
     return {draws_.draw(frame, pipeline_.vk, 0, command_bytes_), bytes};
   }
 
-  BindlessPasses(const Rig& rig, const Writer& writer, Path path)
-      : BindlessRow(rig, writer, path),
-        by_mesh_(rig.workload().meshes.size()),
-        links_(path == Path::linked ? rig.workload().count() : 0) {}
+  BindlessPasses(const Rig& rig, const Writer& writer) : BindlessRow(rig, writer, Path::bindless) {}
 
  private:
   std::uint64_t write_all(const Frame& frame) {
-    if (links_.empty()) {
-      command_bytes_ = draws_.write(frame);
-      return command_bytes_ + write(frame, frame.material_of);
-    }
-    by_mesh_.sort(
-        frame.count(),
-        [mesh_of = frame.mesh_of.data()](std::uint32_t index) { return mesh_of[index]; },
-        [links = links_.data(), material_of = frame.material_of.data()](std::uint32_t place,
-                                                                        std::uint32_t index) {
-          links[place] = {index, material_of[index]};
-        });
-    command_bytes_ = draws_.write(frame, by_mesh_);
-    return command_bytes_ + write<Link>(frame, links_);
+    command_bytes_ = draws_.write(frame);
+    return command_bytes_ + write(frame, frame.material_of);
   }
 
-  Grouping by_mesh_;
-  /// They are sorted here, since scattered stores to mapped memory are slow. Empty if the objects
-  /// keep their order.
+  std::uint64_t command_bytes_ = 0;
+};
+
+/// The states that a workload's objects can have, numbered in the order of pipeline and then mesh.
+/// It holds only what a game knows once its assets are loaded.
+struct States {
+  explicit States(const Workload& workload) {
+    if (!workload.mesh_per_material) {
+      for (std::uint32_t pipeline = 0; pipeline < workload.pipelines; ++pipeline) {
+        for (std::uint32_t mesh = 0; mesh < workload.meshes.size(); ++mesh)
+          all.push_back({pipeline, mesh});
+      }
+      return;
+    }
+    std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<std::uint32_t>> users;
+    for (std::uint32_t index = 0; index < workload.count(); ++index) {
+      users[{workload.pipeline_of[index], workload.mesh_of[index]}].push_back(
+          workload.material_of[index]);
+    }
+    of_material.resize(workload.library.size());
+    for (const auto& [state, materials] : users) {
+      for (const std::uint32_t material : materials)
+        of_material[material] = static_cast<std::uint32_t>(all.size());
+      all.push_back({state.first, state.second});
+    }
+  }
+
+  std::vector<DrawState> all;
+  /// Empty unless a material decides the mesh too, which leaves far fewer states to count.
+  std::vector<std::uint32_t> of_material;
+};
+
+/// The objects stay in their order, and only their links are sorted. The first pass does that, and
+/// any others draw its commands again.
+class Grouped final : public BindlessRow {
+ public:
+  Grouped(const Rig& rig, const Writer& writer)
+      : BindlessRow(rig, writer, Path::linked),
+        states_(rig.workload()),
+        links_(rig.workload().count()) {}
+
+  Work record(Frame frame) override {
+    bind(frame);
+    if (frame.pass != 0) return {draws_.draw(frame, pipeline_.vk, 0, command_bytes_)};
+    const std::span links = std::span(links_).subspan(frame.first, frame.count());
+    const Grouping groups = sort(frame, links.data());
+    const std::uint64_t bytes = write<Link>(frame, links);
+    const Work drawn = draws_.record_groups(frame, pipeline_, groups, states_.all);
+    if (frame.depth_only()) command_bytes_ = drawn.bytes_written;
+    return {drawn.draw_calls, drawn.bytes_written + bytes};
+  }
+
+ private:
+  /// Each share has a Grouping of its own, since threads sort at the same time.
+  [[nodiscard]] Grouping sort(const Frame& frame, Link* links) const {
+    Grouping groups(states_.all.size());
+    const std::uint32_t* const material_of = frame.material_of.data();
+    const std::uint32_t* const mesh_of = frame.mesh_of.data();
+    const auto sort_by = [&](auto key_of) {
+      groups.sort(frame.count(), key_of,
+                  [=, first = frame.first](std::uint32_t place, std::uint32_t index) {
+                    links[place] = {first + index, material_of[index]};
+                  });
+    };
+    const auto meshes = static_cast<std::uint32_t>(frame.meshes.size());
+    if (!states_.of_material.empty()) {
+      sort_by([=, state_of = states_.of_material.data()](std::uint32_t index) {
+        return state_of[material_of[index]];
+      });
+    } else if (states_.all.size() == meshes) {
+      sort_by([=](std::uint32_t index) { return mesh_of[index]; });
+    } else {
+      sort_by([=, pipeline_of = frame.pipeline_of.data()](std::uint32_t index) {
+        return pipeline_of[index] * meshes + mesh_of[index];
+      });
+    }
+    return groups;
+  }
+
+  States states_;
+  /// They are sorted here, since scattered stores to mapped memory are slow.
   std::vector<Link> links_;
   std::uint64_t command_bytes_ = 0;
 };
@@ -145,13 +214,12 @@ class BindlessPasses final : public BindlessRow {
 }  // namespace
 
 std::unique_ptr<Row> make_bindless(const Rig& rig, const Writer& writer) {
-  if (rig.workload().shadow_passes != 0)
-    return std::make_unique<BindlessPasses>(rig, writer, Path::bindless);
+  if (rig.workload().shadow_passes != 0) return std::make_unique<BindlessPasses>(rig, writer);
   return std::make_unique<Bindless>(rig, writer);
 }
 
 std::unique_ptr<Row> make_grouped(const Rig& rig, const Writer& writer) {
-  return std::make_unique<BindlessPasses>(rig, writer, Path::linked);
+  return std::make_unique<Grouped>(rig, writer);
 }
 
 }  // namespace ferry::tool::bench::hand

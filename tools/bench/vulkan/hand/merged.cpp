@@ -69,6 +69,41 @@ Work MergedDraws::record_switching(Frame frame, const Pipeline& pipeline) const 
   return work;
 }
 
+Work MergedDraws::record_groups(Frame frame, const Pipeline& pipeline, const Grouping& groups,
+                                std::span<const DrawState> states) const {
+  const Functions vk = pipeline.vk;
+  const std::size_t start = frame.first * sizeof(Command);
+  std::byte* const mapped = commands_ ? commands_->mapped(frame.slot()) + start : nullptr;
+  Work work;
+  std::uint64_t drawn = 0;
+  const auto draw_written = [&] {
+    work.draw_calls += draw(frame, vk, start + drawn, work.bytes_written - drawn);
+    drawn = work.bytes_written;
+  };
+  DrawState bound{0, 0};
+  groups.for_each_group([&](std::uint32_t key, std::uint32_t first, std::uint32_t count) {
+    const DrawState state = states[key];
+    if (state.pipeline != bound.pipeline) {
+      draw_written();
+      pipeline.use(frame, state.pipeline);
+    }
+    const Mesh& mesh = frame.meshes[state.mesh];
+    if (mapped != nullptr) {
+      new (mapped + work.bytes_written) Command{mesh.index_count, count, mesh.first_index,
+                                                mesh.vertex_offset, frame.first + first};
+      work.bytes_written += sizeof(Command);
+    } else {
+      if (state.mesh != bound.mesh) pipeline.use_vertices(frame, state.mesh);
+      vk.draw(frame.cmd, mesh.index_count, count, mesh.first_index, mesh.vertex_offset,
+              frame.first + first);
+      ++work.draw_calls;
+    }
+    bound = state;
+  });
+  draw_written();
+  return work;
+}
+
 void MergedDraws::record_indirect(const Frame& frame, const Functions& vk, std::uint32_t start,
                                   std::uint32_t stop, Work& work) const {
   const std::size_t offset = frame.first * sizeof(Command) + work.bytes_written;
@@ -80,18 +115,6 @@ void MergedDraws::record_indirect(const Frame& frame, const Functions& vk, std::
 
 std::uint64_t MergedDraws::write(const Frame& frame) const {
   return write_commands(frame, 0, frame.count(), commands_->mapped(frame.slot())) * sizeof(Command);
-}
-
-std::uint64_t MergedDraws::write(const Frame& frame, const Grouping& by_mesh) const {
-  std::byte* const mapped = commands_->mapped(frame.slot());
-  std::uint64_t bytes = 0;
-  by_mesh.for_each_group([&](std::uint32_t key, std::uint32_t first, std::uint32_t count) {
-    const Mesh& mesh = frame.meshes[key];
-    new (mapped + bytes)
-        Command{mesh.index_count, count, mesh.first_index, mesh.vertex_offset, first};
-    bytes += sizeof(Command);
-  });
-  return bytes;
 }
 
 std::uint64_t MergedDraws::draw(const Frame& frame, const Functions& vk, std::uint64_t offset,

@@ -50,7 +50,8 @@ std::unique_ptr<Row> make_material_sets(const Rig& rig, const Delivery& delivery
 /// For shared materials: as make_batch(), with a material table and an array of all textures. It
 /// needs runtimeDescriptorArray and shaderSampledImageArrayNonUniformIndexing.
 std::unique_ptr<Row> make_bindless(const Rig& rig, const Writer& writer);
-/// For shadow passes: the same, with an indirect command for each mesh after a counting sort.
+/// The same after a counting sort by pipeline and mesh: one indirect call for each pipeline, or one
+/// instanced draw for each pipeline and mesh if every mesh has a vertex buffer of its own.
 std::unique_ptr<Row> make_grouped(const Rig& rig, const Writer& writer);
 
 /// The recipe for Kind::skinned: a bind with two dynamic offsets, and a draw, for each object.

@@ -137,19 +137,21 @@ class Pipeline {
   [[nodiscard]] VkPipelineLayout layout() const { return layout_.get(); }
   [[nodiscard]] VkShaderStageFlags object_stages() const { return object_stages_; }
 
+  /// Each of these binds one of the workload's, by its number.
+  void use(const Frame& frame, std::uint32_t pipeline) const {
+    vk.bind_pipeline(frame.cmd, VK_PIPELINE_BIND_POINT_GRAPHICS, pipelines_[pipeline].get());
+  }
+  void use_vertices(const Frame& frame, std::uint32_t buffer) const {
+    static constexpr VkDeviceSize start = 0;
+    vk.bind_vertices(frame.cmd, 0, 1, vertex_buffers_ + buffer, &start);
+  }
+
   /// bench::walk(), which binds each pipeline and vertex buffer with the driver's own function.
   template <bool Switches, class Draw>
   void walk(const Frame& frame, Draw draw) const {
-    static constexpr VkDeviceSize start = 0;
     bench::walk<Switches>(
-        frame,
-        [&](std::uint32_t pipeline) {
-          vk.bind_pipeline(frame.cmd, VK_PIPELINE_BIND_POINT_GRAPHICS, pipelines_[pipeline].get());
-        },
-        [&](std::uint32_t buffer) {
-          vk.bind_vertices(frame.cmd, 0, 1, vertex_buffers_ + buffer, &start);
-        },
-        draw);
+        frame, [&](std::uint32_t pipeline) { use(frame, pipeline); },
+        [&](std::uint32_t buffer) { use_vertices(frame, buffer); }, draw);
   }
 
   const Functions vk;
