@@ -219,7 +219,7 @@ class FakePlayer final : public Player, RowFacts {
   FrameCost play(const FrameData& frame, Take /*take*/) override {
     if (frame.number == fails_at_) throw std::runtime_error("it broke");
     std::this_thread::sleep_for(std::chrono::milliseconds(ms_));
-    return {1, 2};
+    return {1, static_cast<double>(ms_)};
   }
   [[nodiscard]] std::vector<std::uint8_t> read_pixels() const override {
     return {0, 0, 0, 0, 0, pixel_, pixel_, 0};

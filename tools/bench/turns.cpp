@@ -23,7 +23,7 @@ constexpr std::uint32_t settling_frames = frames_in_flight;
 constexpr std::uint32_t measured_frames_per_turn = 5;
 /// The longest that a schedule with a time limit keeps the GPU busy between two turns.
 constexpr Clock::duration brief_pause = std::chrono::milliseconds(15);
-/// Cold caches and clocks are lost in a frame that takes longer than this.
+/// Cold caches make no difference to a frame that takes more CPU time than this.
 constexpr double slow_frame_ms = 25;
 
 /// Each distinct picture by its hash. Rows that agree share one, so there are usually two.
@@ -121,14 +121,13 @@ class Runner {
     const bool warm = frame.number >= turn.first_measured;
     const Clock::time_point start = Clock::now();
     const FrameCost cost = player_->play(frame, {.measured = warm, .submitted = turn.submitted});
-    const double ms = ms_since(start);
     result_.draw_calls = cost.draw_calls;
     result_.bytes_written = cost.bytes_written;
-    slow_ = slow_ && ms > slow_frame_ms;
+    slow_ = slow_ && cost.cpu_ms > slow_frame_ms;
     // The first frame in each slot allocates, so it never counts.
     const bool hurried = turn.row_ms && slow_ && frame.number >= frames_in_flight;
     if (!warm && !hurried) return;
-    spent_ms_ += ms;
+    spent_ms_ += ms_since(start);
     if (cost.record_ms) record_ms_.push_back(*cost.record_ms);
     cpu_ms_.push_back(cost.cpu_ms);
     if (cost.gpu_ms) gpu_ms_.push_back(*cost.gpu_ms);
