@@ -380,10 +380,12 @@ typedef struct FerryListDraw {
   FerryRow place;
 } FerryListDraw;
 
-typedef uint32_t FerryMeshSource; /**< Any value but FERRY_INDICES stands for vertices. */
-enum { FERRY_INDICES, FERRY_VERTICES };
+typedef uint32_t FerryMeshSource; /**< Any other value than these stands for vertices. */
+enum { FERRY_INDICES, FERRY_VERTICES, FERRY_TASKS };
 
-/** `count` indices or vertices from `first` on, of the geometry that is bound. */
+/** `count` indices or vertices from `first` on, of the geometry that is bound. A program with a
+ * mesh shader takes FERRY_TASKS, and the first three members are then its workgroups in x, y and z.
+ */
 typedef struct FerryMesh {
   uint32_t count;
   uint32_t first;

@@ -6,9 +6,9 @@ namespace ferry {
 
 struct InstancedMesh;
 
-/// What one draw draws: a range of the geometry that is bound.
+/// What one draw draws: a range of the geometry that is bound, or workgroups of a mesh program.
 struct Mesh {
-  enum class Source : std::uint8_t { indices, vertices };
+  enum class Source : std::uint8_t { indices, vertices, tasks };
 
   /// `count` indices from `first`, with `vertex_offset` added to each.
   static constexpr Mesh indexed(std::uint32_t count, std::uint32_t first = 0,
@@ -19,6 +19,13 @@ struct Mesh {
   /// `count` vertices from `first`, without an index buffer.
   static constexpr Mesh vertices(std::uint32_t count, std::uint32_t first = 0) {
     return {count, first, 0, Source::vertices};
+  }
+
+  /// Workgroups of the program's task shader, or of its mesh shader if it has none. A Vulkan
+  /// program with a mesh shader draws only these, and without instances; any other mismatch of mesh
+  /// and program is invalid_argument too. Counts past the device's limits are limit_exceeded.
+  static constexpr Mesh tasks(std::uint32_t x, std::uint32_t y = 1, std::uint32_t z = 1) {
+    return {x, y, static_cast<std::int32_t>(z), Source::tasks};
   }
 
   /// The mesh `instances` times in one draw, which the shader numbers from `first_instance`.

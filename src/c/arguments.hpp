@@ -57,8 +57,9 @@ inline Address address_of(FerryAddress where) {
 }
 
 inline Mesh mesh_of(FerryMesh mesh) {
-  return {mesh.count, mesh.first, mesh.vertex_offset,
-          mesh.source == FERRY_INDICES ? Mesh::Source::indices : Mesh::Source::vertices};
+  return {
+      mesh.count, mesh.first, mesh.vertex_offset,
+      mesh.source <= FERRY_TASKS ? static_cast<Mesh::Source>(mesh.source) : Mesh::Source::vertices};
 }
 
 FERRY_DETAIL_INLINE Bytes bytes_of(const FerryId& block, const void* bytes, std::size_t size) {

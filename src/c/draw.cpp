@@ -79,12 +79,13 @@ void ferry_draw(FerryRecorder* recorder, FerryMesh mesh, const FerryMaterial* ma
                 const FerryId* block, const void* bytes, size_t size) {
   // A mesh with a known source is a PackedMesh as it lies in its two registers.
   static_assert(static_cast<int>(ferry::Mesh::Source::vertices) == FERRY_VERTICES);
+  static_assert(static_cast<int>(ferry::Mesh::Source::tasks) == FERRY_TASKS);
   const std::uint64_t range = mesh.count | std::uint64_t{mesh.first} << 32;
   const std::uint64_t base =
       static_cast<std::uint32_t>(mesh.vertex_offset) | std::uint64_t{mesh.source} << 32;
   const ferry::detail::PackedMesh packed(range, base);
   if (block != nullptr && std::uint64_t{size} - block->draws.size < 16 && recorder != nullptr &&
-      base >> 32 <= FERRY_VERTICES && bytes != nullptr) [[likely]] {
+      base >> 32 <= FERRY_TASKS && bytes != nullptr) [[likely]] {
     const ferry::c::DrawCalls& draws = block->draws;
     if (material == nullptr)
       return draws.without_material(*recorder, packed, material, *block, bytes);

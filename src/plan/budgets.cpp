@@ -191,7 +191,7 @@ Obstacle Budgets::table_obstacle(const Resource& block) const {
       descriptors_in(pushed->slot.set) + table_buffers > limits_.max_push_descriptors)
     return "the pushed set has no room for a material table";
   Resource with_links = block;
-  with_links.declared_in |= mask_of(Stage::vertex);
+  with_links.declared_in |= mask_of(Stage::vertex) | (all_.stages & mesh_stages);
   for (const auto& [other, route] : taken_) {
     if (limits_.every_stage_reads_links && route == Route::batch)
       with_links.declared_in |= other->declared_in;

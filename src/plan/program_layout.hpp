@@ -177,6 +177,9 @@ enum class PipelineKind : std::uint8_t {
   compute_shader_objects,
 };
 
+/// The stage that a draw launches. A program that does not draw counts as having a vertex stage.
+enum class FirstStage : std::uint8_t { vertex, task, mesh, nv_mesh };
+
 /// What a back end knows of one program.
 struct ProgramUse {
   DrawnBy drawn_by = DrawnBy::ferry;
@@ -198,6 +201,7 @@ struct ProgramUse {
   bool has_shaders = true;
   /// Whether it needs an InstanceStart in its records, should its draws merge.
   bool reads_instances = false;
+  FirstStage first_stage = FirstStage::vertex;
 
   [[nodiscard]] bool has_element(std::uint32_t resource, std::uint32_t element) const {
     const auto array = short_arrays.find(resource);
@@ -208,7 +212,7 @@ struct ProgramUse {
     const auto all = [](const ProgramUse& use) {
       return std::tie(use.drawn_by, use.computes, use.traces, use.has_shader_objects, use.reads,
                       use.writes, use.groups, use.merging, use.other_views, use.short_arrays,
-                      use.has_shaders, use.reads_instances);
+                      use.has_shaders, use.reads_instances, use.first_stage);
     };
     return all(first) < all(second);
   }
@@ -334,6 +338,8 @@ class ProgramLayout {
   std::optional<RecordLayout> record;
   /// Whether some program reads its instances, or may.
   bool has_instance_readers = false;
+  /// Set if draws of mesh programs merge. Each call then pushes its first instance to this offset.
+  std::optional<std::uint32_t> first_draw_offset;
   /// If not 0, records lie in windows of a uniform buffer, each with this many.
   std::uint32_t window_records = 0;
   std::optional<MaterialTableLayout> material_layout;

@@ -1,5 +1,6 @@
 #include "plan/spirv_layout.hpp"
 
+#include "align.hpp"
 #include "message.hpp"
 #include "shader/members.hpp"
 
@@ -41,12 +42,18 @@ void show_to_stages(Interface& all, StageMask stages, std::span<const BlockDecla
   }
 }
 
+/// Where the first draw's index can follow `block` in the push constants.
+std::uint32_t offset_after(const Resource& block) {
+  return align_up(block.block->size(), std::max(storage_alignment(*block.block), 16U));
+}
+
 /// The moves of `layout` that concern one program.
 Rewrite moves_of(const ProgramLayout& layout, const SpirvSource& program, const ProgramRoutes& own,
                  const ProgramUse& use) {
   Rewrite moves{.record = layout.record ? std::optional(layout.record_for(use)) : std::nullopt,
                 .materials = layout.material_layout,
-                .always_sends_index = layout.is_open};
+                .always_sends_index = layout.is_open,
+                .first_draw_offset = layout.first_draw_offset.value_or(0)};
   for (const BlockRoute& block : own.routes) {
     if (block.route == Route::push && block.slot != push_slot) moves.push = block.slot;
   }
@@ -166,17 +173,64 @@ Result<void> SpirvLayout::choose_routes(std::span<const SpirvSource> programs,
     requests.push_back(request_for(block, programs));
   Interface ours = layout_.schema.all();
   std::erase_if(ours.resources, [&](const Resource& each) { return target_.is_hosts(each.slot); });
-  auto chosen = FamilyRoutes(layout_, target_.limits, ours, target_.rules, std::move(requests))
+  const bool draws_tasks =
+      (ours.stages & mesh_stages) != 0 && !first_draw_obstacle() &&
+      (layout_.is_open || std::ranges::any_of(programs, [](const SpirvSource& program) {
+         return program.drawn_by == DrawnBy::ferry && program.first_stage() != FirstStage::vertex;
+       }));
+  Limits limits = target_.limits;
+  // A block that the planner is free to push must leave room for the first draw's index.
+  if (draws_tasks && block_that_must_push() == nullptr)
+    limits.max_push_bytes -= std::min(limits.max_push_bytes, 32U);
+  auto chosen = FamilyRoutes(layout_, limits, ours, target_.rules, std::move(requests))
                     .plan(obstacles, [&](bool may_fall_back) {
                       choose_array(programs, obstacles, may_fall_back);
                     });
   if (!chosen) return chosen;
+  if (draws_tasks && !batched(false).empty()) place_first_draw();
   place_batch_buffers();
   std::vector<bool> is_kept;
   for (const Resource& resource : layout_.schema.resources())
     is_kept.push_back(target_.is_hosts(resource.slot));
   layout_.place_resources(target_.limits, is_kept);
   return {};
+}
+
+const Resource* SpirvLayout::block_that_must_push() const {
+  for (const Schema::Block& block : layout_.schema.blocks()) {
+    const Resource& resource = layout_.schema.resource_of(block);
+    if (resource.slot == push_slot ||
+        layout_.schema.request(block, target_.rules).route == Route::push)
+      return &resource;
+  }
+  return nullptr;
+}
+
+std::optional<std::string> SpirvLayout::first_draw_obstacle() const {
+  if (target_.host_pushes)
+    return "merged mesh draws need a push constant, and the host keeps the push constants";
+  const Resource* const pushed = block_that_must_push();
+  if (pushed == nullptr ||
+      std::uint64_t{offset_after(*pushed)} + 4 <= target_.limits.max_push_bytes)
+    return std::nullopt;
+  return text("merged mesh draws need a push constant, and ", to_string(*pushed),
+              " leaves no room in the device's ", target_.limits.max_push_bytes, " bytes");
+}
+
+std::optional<std::string> SpirvLayout::mesh_obstacle(const SpirvSource& program, Slot slot) const {
+  if (program.first_stage() == FirstStage::vertex || !program.reads(slot)) return std::nullopt;
+  if ((program.declared.stages & mesh_stages & ~layout_.schema.all().stages) != 0)
+    return "its task or mesh stage is not among the layout's LayoutInfo::stages";
+  return first_draw_obstacle();
+}
+
+void SpirvLayout::place_first_draw() {
+  layout_.first_draw_offset = 0;
+  for (std::size_t id = 0; id < layout_.routes.size(); ++id) {
+    if (layout_.fallbacks[id].value_or(layout_.routes[id]).route == Route::push)
+      layout_.first_draw_offset =
+          offset_after(layout_.schema.resource_of(layout_.schema.blocks()[id]));
+  }
 }
 
 RouteRequest SpirvLayout::request_for(const Schema::Block& block,
@@ -204,6 +258,7 @@ std::optional<std::string> SpirvLayout::block_obstacle(const SpirvSource& progra
   if (block == nullptr) return std::nullopt;
   if (program.drawn_by == DrawnBy::host && program.reads(slot))
     return "the host draws a program that reads it, and so owns the instances";
+  if (auto reason = mesh_obstacle(program, slot)) return reason;
   if (block->kind == ResourceKind::uniform_block && block->used_in != 0) {
     if (!target_.has_8_bit_storage && any_part(*block->block, has_width<8>))
       return "it has 8-bit members, and storageBuffer8BitAccess is not enabled";
@@ -294,7 +349,8 @@ ProgramUse SpirvLayout::use_of(const SpirvSource& program, Merging merging) cons
                  .merging = merging,
                  .reads_instances = layout_.record && merging != Merging::none &&
                                     program.drawn_by == DrawnBy::ferry &&
-                                    reads_instances(program.stages)};
+                                    reads_instances(program.stages),
+                 .first_stage = program.first_stage()};
   for (const Resource& resource : layout_.schema.resources()) {
     const bool is_read = program.reads(resource.slot) && !target_.is_hosts(resource.slot);
     if (is_read) {
@@ -313,7 +369,7 @@ std::uint64_t SpirvLayout::vertex_storage_buffers() const {
   std::uint64_t buffers = 0;
   for (const Resource& resource : layout_.schema.resources()) {
     if (resource.kind == ResourceKind::storage_block &&
-        (resource.declared_in & mask_of(Stage::vertex)) != 0)
+        (resource.declared_in & (mask_of(Stage::vertex) | mesh_stages)) != 0)
       buffers += resource.count;
   }
   return buffers;

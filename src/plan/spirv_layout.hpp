@@ -95,7 +95,15 @@ class SpirvLayout {
   [[nodiscard]] Result<SpirvProgram> build(const SpirvSource& program,
                                            const BatchObstacles& obstacles) const;
   [[nodiscard]] ProgramUse use_of(const SpirvSource& program, Merging merging) const;
-  /// Those that the shaders declare.
+  /// Null if the planner is free to choose what is pushed.
+  [[nodiscard]] const Resource* block_that_must_push() const;
+  /// Why there can be no ProgramLayout::first_draw_offset.
+  [[nodiscard]] std::optional<std::string> first_draw_obstacle() const;
+  /// Why the layout keeps the draws of a mesh program that reads `slot` from merging.
+  [[nodiscard]] std::optional<std::string> mesh_obstacle(const SpirvSource& program,
+                                                         Slot slot) const;
+  void place_first_draw();
+  /// Those that the vertex, task and mesh shaders declare.
   [[nodiscard]] std::uint64_t vertex_storage_buffers() const;
   [[nodiscard]] RecordLayout lay_out_beside_host(std::span<const Slot> blocks) const;
   [[nodiscard]] std::vector<Slot> batched(bool in_table) const;
@@ -110,6 +118,7 @@ class SpirvLayout {
   [[nodiscard]] std::optional<std::string> place_array(TextureArray& array);
   [[nodiscard]] std::optional<std::string> texture_obstacle(const SpirvSource& program,
                                                             std::span<const Slot> textures) const;
+  [[nodiscard]] bool links_without_materials() const;
   void place_batch_buffers();
 
   ProgramLayout& layout_;

@@ -36,6 +36,7 @@ std::optional<std::string> SpirvLayout::texture_obstacle(const SpirvSource& prog
     if (program.declared.find(slot) == nullptr) continue;
     if (program.drawn_by == DrawnBy::host && program.reads(slot))
       return text("the host draws a program that reads ", to_string(resource));
+    if (auto reason = mesh_obstacle(program, slot)) return reason;
     if (const auto reason =
             bindless_obstacle(program.stages, slot, target_.limits.varying_locations))
       return text("of ", to_string(resource), ", ", *reason);
@@ -134,7 +135,7 @@ std::optional<std::string> SpirvLayout::place_array(TextureArray& array) {
     for (array.slot = {}; array.slot.set < sets && !is_free(array.slot.set);) ++array.slot.set;
     if (array.slot.set == sets) return "no descriptor set is left for a bindless array";
   }
-  for (const Stage stage : {Stage::vertex, Stage::fragment}) {
+  for (const Stage stage : {Stage::vertex, Stage::task, Stage::mesh, Stage::fragment}) {
     // The textures' elements are in the rows, which a stage may then read beside the records.
     std::uint64_t buffers = 2;
     bool reads_texture = false;
@@ -203,6 +204,14 @@ void SpirvLayout::choose_array(std::span<const SpirvSource> programs,
   array_ = std::move(array);
 }
 
+/// The draws of one mesh call have consecutive instances, so only links let scattered rows of a
+/// table share it. They come with a material table, whose rows are then empty.
+bool SpirvLayout::links_without_materials() const {
+  return layout_.first_draw_offset &&
+         std::ranges::count(layout_.routes, Route::push_descriptor, &BlockRoute::route) == 0 &&
+         vertex_storage_buffers() + 2 <= target_.limits.storage.max_per_stage;
+}
+
 // All three buffers are in the records' set, so that a material's own set never names the table.
 void SpirvLayout::place_batch_buffers() {
   const Interface& all = layout_.schema.all();
@@ -217,13 +226,13 @@ void SpirvLayout::place_batch_buffers() {
   };
   if (std::ranges::any_of(layout_.fallbacks, keeps_the_slot))
     record.slot = layout_.free_slot_after(record.slot);
-  if (tabled.empty() && !array_) return;
+  if (tabled.empty() && !array_ && !links_without_materials()) return;
   MaterialTableLayout& table = layout_.material_layout.emplace(
       MaterialTableLayout{layout_.free_slot_after(record.slot),
                           tabled.empty() ? RecordLayout{} : lay_out_record(all, tabled)});
   if (array_) add_texture_array(all, *array_, table);
   table.rows.slot = layout_.free_slot_after(table.links);
-  table.rows.stride = align_up(table.rows.stride, target_.row_alignment);
+  table.rows.stride = align_up(std::max(table.rows.stride, 16U), target_.row_alignment);
 }
 
 }  // namespace ferry

@@ -8,6 +8,7 @@
 #include "message.hpp"
 #include "shader/arrangement.hpp"
 #include "shader/members.hpp"
+#include "spirv/entry_point.hpp"
 
 namespace ferry {
 namespace {
@@ -27,11 +28,15 @@ Result<void> check_stages(StageMask stages, DrawnBy drawn_by) {
     if (stages == mask_of(Stage::compute)) return {};
     return fail(ErrorCode::invalid_argument, "a compute shader must be its program's only stage");
   }
-  const StageMask first_stages =
-      mask_of(Stage::vertex) | (drawn_by == DrawnBy::host ? mask_of(Stage::mesh) : 0);
-  if ((stages & first_stages) != 0) return {};
-  return fail(ErrorCode::invalid_argument, "there is no vertex shader",
-              (stages & mask_of(Stage::mesh)) != 0 ? " (a mesh shader needs DrawnBy::host)" : "");
+  if ((stages & mesh_stages) == 0) {
+    if ((stages & mask_of(Stage::vertex)) != 0) return {};
+    return fail(ErrorCode::invalid_argument, "there is no vertex shader");
+  }
+  if ((stages & mask_of(Stage::mesh)) == 0)
+    return fail(ErrorCode::invalid_argument, "there is a task shader, but no mesh shader");
+  if ((stages & ~(mesh_stages | mask_of(Stage::fragment))) == 0) return {};
+  return fail(ErrorCode::invalid_argument,
+              "a mesh shader can share a program only with a task and a fragment shader");
 }
 
 bool share_a_name(const std::vector<std::string>& first, const std::vector<std::string>& second) {
@@ -127,7 +132,21 @@ Result<SpirvSource> SpirvSource::read(DrawnBy drawn_by, std::span<const ShaderCo
     program.stages.push_back(*std::move(shader));
   }
   if (auto whole = check_stages(program.declared.stages, drawn_by); !whole) return whole.error();
+  if (drawn_by == DrawnBy::ferry && program.first_stage() == FirstStage::nv_mesh) {
+    return fail(ErrorCode::invalid_argument,
+                "shaders of VK_NV_mesh_shader need DrawnBy::host; ferry draws those of "
+                "VK_EXT_mesh_shader");
+  }
   return program;
+}
+
+FirstStage SpirvSource::first_stage() const {
+  if ((declared.stages & mesh_stages) == 0) return FirstStage::vertex;
+  for (const Shader& stage : stages) {
+    if (stage.stage() != Stage::fragment && !spirv::is_mesh_stage(stage))
+      return FirstStage::nv_mesh;
+  }
+  return (declared.stages & mask_of(Stage::task)) != 0 ? FirstStage::task : FirstStage::mesh;
 }
 
 std::uint32_t SpirvSource::fixed_length(Slot slot) const {

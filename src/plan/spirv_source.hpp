@@ -18,6 +18,8 @@ struct SpirvSource {
     return resource != nullptr && resource->used_in != 0;
   }
 
+  [[nodiscard]] FirstStage first_stage() const;
+
   /// The longest length that a shader which reads the descriptor array at `slot` gives it, or 1.
   [[nodiscard]] std::uint32_t fixed_length(Slot slot) const;
 

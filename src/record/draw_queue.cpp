@@ -2,12 +2,15 @@
 
 #include <utility>
 
+#include "message.hpp"
+
 namespace ferry {
 
 DrawQueue::DrawQueue(detail::DrawCursor& cursor, CommandEncoder& encoder,
                      const DeviceTraits& traits, LinearAllocator& pages, RecordStream& stream)
     : cursor_(cursor),
       encoder_(encoder),
+      traits_(traits),
       writer_(encoder, traits, pages, counts),
       sorter_(encoder, writer_, stream, counts),
       target_(&encoder),
@@ -22,6 +25,7 @@ void DrawQueue::begin() {
   error.reset();
   first_skip.reset();
   remember_state(false);
+  expect(FirstStage::vertex);
   known_ = 0;
   writer_.expects_parts = false;
 }
@@ -37,8 +41,50 @@ void DrawQueue::flush(std::uint64_t& reason) {
   const detail::DrawRun* const first = runs_.data() + 1;
   const detail::DrawRun* const last = std::exchange(cursor_.run, runs_.data());
   cursor_.dirty &= ~dirty::full_queue;
-  if (sorts()) return sorter_.hold({first, last + 1});
-  writer_.write({first, last + 1}, reason);
+  // The inlined draw takes any mesh, so each run is checked here.
+  const detail::DrawRun* end = first;
+  for (; end <= last; ++end) {
+    if (needs_check(end->base) && end->base != DrawSorter::no_mesh &&
+        !check(detail::PackedMesh(end->range, InstancePart::plain_base(*end)).unpack()))
+        [[unlikely]] {
+      if (end == first) return;
+      break;
+    }
+  }
+  if (sorts()) return sorter_.hold({first, end});
+  writer_.write({first, end}, reason);
+}
+
+bool DrawQueue::check(const Mesh& mesh) {
+  if (error) return false;
+  std::optional<Error> refusal = refusal_of(mesh);
+  if (!refusal) return true;
+  checks_every_mesh_ = true;
+  return stop(*std::move(refusal));
+}
+
+std::optional<Error> DrawQueue::refusal_of(const Mesh& mesh) const {
+  if (first_stage_ == FirstStage::vertex) {
+    return fail(ErrorCode::invalid_argument,
+                "a draw of Mesh::tasks() came while a program without a mesh shader was in use");
+  }
+  if (first_stage_ == FirstStage::nv_mesh) {
+    return fail(ErrorCode::unsupported,
+                "ferry draws no shaders of VK_NV_mesh_shader; call prepare(), and draw yourself");
+  }
+  if (mesh.source != Mesh::Source::tasks) {
+    return fail(ErrorCode::invalid_argument,
+                "a draw of vertices or indices came while a program with a mesh shader was in use; "
+                "that takes Mesh::tasks()");
+  }
+  const WorkgroupLimits& most = most_groups();
+  if (most.total == 0) return fail(ErrorCode::unsupported, "VK_EXT_mesh_shader is not enabled");
+  const WorkgroupLimits own = WorkgroupLimits::needed_by(mesh);
+  if (most.allow(own)) return std::nullopt;
+  return fail(ErrorCode::limit_exceeded, "a draw of ", own.each[0], "x", own.each[1], "x",
+              own.each[2], first_stage_ == FirstStage::task ? " task" : " mesh",
+              " workgroups exceeds the device's ", most.each[0], "x", most.each[1], "x",
+              most.each[2], ", or its ", most.total, " in all");
 }
 
 CommandEncoder& DrawQueue::drained() {
@@ -67,6 +113,7 @@ void DrawQueue::select(const FamilyLayout& layout, PipelineKind kind) {
 }
 
 void DrawQueue::draw_instances(detail::PackedMesh mesh, std::uint32_t first, std::uint32_t count) {
+  if (needs_check(mesh.base) && !check(mesh.unpack())) return;
   ++counts.draw_calls;
   ++counts.run_ends.flush;
   flushed(counts.run_ends.flush).draw(mesh, first, count);
@@ -74,6 +121,8 @@ void DrawQueue::draw_instances(detail::PackedMesh mesh, std::uint32_t first, std
 
 void DrawQueue::draw_indirect(const IndirectDraws& draws) {
   drained();
+  const Mesh any{.source = draws.source};
+  if (needs_check(detail::PackedMesh(any).base) && !check(any)) return;
   const std::uint64_t calls_before = counts.draw_calls;
   writer_.write(draws);
   counts.run_ends.flush += counts.draw_calls - calls_before;

@@ -64,6 +64,18 @@ class DrawQueue {
 
   void select(const FamilyLayout& layout, PipelineKind kind);
 
+  /// Says what the next draws launch, so that their meshes can be checked. Requires that it is
+  /// flushed.
+  void expect(FirstStage stage) {
+    first_stage_ = stage;
+    checks_every_mesh_ = stage != FirstStage::vertex;
+  }
+
+  /// For the stage that is expected, if that is a task or a mesh stage.
+  [[nodiscard]] const WorkgroupLimits& most_groups() const {
+    return first_stage_ == FirstStage::task ? traits_.task_groups : traits_.mesh_groups;
+  }
+
   /// Whether the key has that value, which is so only while remembers_state().
   [[nodiscard]] FERRY_DETAIL_INLINE bool has_state(StateSlot slot, const StateValue& value) const {
     const auto at = static_cast<std::uint32_t>(slot);
@@ -110,6 +122,9 @@ class DrawQueue {
   /// Records a draw that can't merge.
   FERRY_DETAIL_INLINE void draw(detail::PackedMesh mesh, std::uint32_t first_instance,
                                 std::uint32_t instances = 1) {
+    if (needs_check(mesh.base) && !check(mesh.unpack())) [[unlikely]] {
+      return;
+    }
     ++counts.draws;
     ++counts.draw_calls;
     ++*lone_reason_;
@@ -152,6 +167,13 @@ class DrawQueue {
   static constexpr std::size_t most_runs = 2048;
   void flush(std::uint64_t& reason);
 
+  [[nodiscard]] FERRY_DETAIL_INLINE bool needs_check(std::uint64_t mesh_base) const {
+    return checks_every_mesh_ || (mesh_base & tasks_bit) != 0;
+  }
+  /// Whether the program in use can draw `mesh`. If not, it stops, and refuses all later meshes.
+  bool check(const Mesh& mesh);
+  [[nodiscard]] std::optional<Error> refusal_of(const Mesh& mesh) const;
+
   /// Whether a change of state can wait in the queue, as no draw will go past that.
   [[nodiscard]] FERRY_DETAIL_INLINE bool defers() const { return sorts() && cursor_.merges; }
   FERRY_DETAIL_INLINE void defer(std::uint32_t slot, const StateValue& value) {
@@ -164,6 +186,7 @@ class DrawQueue {
 
   detail::DrawCursor& cursor_;
   CommandEncoder& encoder_;
+  const DeviceTraits& traits_;
   RunWriter writer_;
   DrawSorter sorter_;
   /// The encoder, or the sorter.
@@ -173,6 +196,9 @@ class DrawQueue {
 
   /// What a draw that can't merge counts under.
   std::uint64_t* lone_reason_ = &counts.run_ends.unbatched;
+
+  FirstStage first_stage_ = FirstStage::vertex;
+  bool checks_every_mesh_ = false;
 
   bool remembers_state_ = false;
   /// A bit for each slot of the key that holds what the commands have.

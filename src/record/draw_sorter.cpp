@@ -367,7 +367,7 @@ void DrawSorter::group_by_mesh(std::span<const HeldDraw> draws) {
   }
   const std::span met(met_.data(), met_end);
   // No indirect call has both indexed meshes and others, so the indexed ones come first.
-  const auto is_indexed = [&](std::uint32_t mesh) { return (meshes_.key(mesh)[1] >> 32 & 1) == 0; };
+  const auto is_indexed = [&](std::uint32_t mesh) { return (meshes_.key(mesh)[1] >> 32 & 3) == 0; };
   if (!std::ranges::is_partitioned(met, is_indexed)) {
     starts_.clear();
     std::ranges::remove_copy_if(met, std::back_inserter(starts_), is_indexed);

@@ -86,6 +86,8 @@ bool Recording::change_plan(const std::shared_ptr<const FamilyLayout>& layout,
                      !layout ? "that was moved from" : "of another context"));
   }
   queue_.flushed(queue_.counts.run_ends.pipeline);
+  if (has_error()) return false;  // A draw that was held back had a mesh that does not suit.
+  queue_.expect(plan->use.first_stage);
   count_reads();
   pipeline_ = 0;
   const bool is_same_layout = state_ != nullptr && &state_->layout() == layout.get();
@@ -337,6 +339,16 @@ void Recording::draw_values(PackedMesh mesh, std::span<const Value> values) {
   cursor.enqueue(mesh, cursor.take_record(cursor.applied_row));
 }
 
+bool Recording::allows_instances(const InstancedMesh& mesh) {
+  if (plan_->use.first_stage == FirstStage::vertex ||
+      (mesh.instances == 1 && mesh.first_instance == 0))
+    return true;
+  return stop(fail(ErrorCode::invalid_argument, "a draw of ", mesh.instances, " instances from ",
+                   mesh.first_instance,
+                   " came while a program with a mesh shader was in use, which has no instances; "
+                   "launch more workgroups, or draw again"));
+}
+
 std::uint32_t Recording::enqueue_part(const InstancedMesh& mesh, std::uint32_t done,
                                       std::uint32_t row, bool is_placed) {
   const std::uint32_t taken = std::min(mesh.instances - done, cursor.most_instances);
@@ -357,6 +369,7 @@ std::uint32_t Recording::enqueue_part(const InstancedMesh& mesh, std::uint32_t d
 }
 
 void Recording::draw_written(const InstancedMesh& mesh, std::uint32_t row, bool is_argument) {
+  if (!allows_instances(mesh)) return;
   if (plan_->is_instanced) {
     enqueue_part(mesh, 0, row, false);
   } else if (bind_record(is_argument)) {
@@ -367,7 +380,7 @@ void Recording::draw_written(const InstancedMesh& mesh, std::uint32_t row, bool 
 void Recording::draw_values(const InstancedMesh& mesh, std::span<const Value> values) {
   DrawState::Arguments arguments;
   bool is_standing = false;
-  if (!accepts(Call::draw, nullptr) || mesh.instances == 0) return;
+  if (!accepts(Call::draw, nullptr) || mesh.instances == 0 || !allows_instances(mesh)) return;
   if (mesh.instances > UINT32_MAX - mesh.first_instance) {
     return static_cast<void>(
         stop(fail(ErrorCode::limit_exceeded, "a draw of ", mesh.instances, " instances from ",

@@ -132,6 +132,8 @@ class Recording {
   bool bind_record(bool is_argument);
   bool bind_placed();
   void draw_placed(detail::PackedMesh mesh, std::uint32_t row);
+  /// Stops, and returns false, if the program in use has no instances to give `mesh`.
+  bool allows_instances(const InstancedMesh& mesh);
   /// Holds back as many instances from `done` on as one record can serve, and returns how many.
   std::uint32_t enqueue_part(const InstancedMesh& mesh, std::uint32_t done, std::uint32_t row,
                              bool is_placed);

@@ -57,6 +57,11 @@ bool Recording::can_draw(const DrawListState& list) {
 const char* Recording::obstacle(const DrawListState& list) const {
   const FamilyLayout& layout = state_->layout();
   const auto target = list.table->target_in(layout);
+  // A mesh program finds a draw's link by the place of its command, and checks no command itself.
+  if (plan_->use.first_stage != FirstStage::vertex &&
+      (list.is_order_free() || !list.is_linked() || list.mixes_sources() ||
+       !queue_.most_groups().allow(list.most_groups())))
+    return "its commands do not suit a program with a mesh shader";
   if (plan_->record.is_long)
     return "the program reads its instance index or a per-draw runtime array, for which a row has "
            "no room";
@@ -160,6 +165,16 @@ void Recording::draw(const DrawListState& list) {
 
 /// Records draws that bind alike, from the place `first`, which has one, up to `end`.
 void Recording::draw_stretch(const DrawListState& list, std::uint32_t first, std::uint32_t end) {
+  constexpr std::uint32_t stride = sizeof(ListedDraw);
+  if (list.entry(first).mesh.source == Mesh::Source::tasks) {
+    return queue_.draw_indirect({Mesh::Source::tasks,
+                                 list.draws->all_rows(frame())->page,
+                                 first * stride,
+                                 *list.drawn().previous(end) + 1 - first,
+                                 stride,
+                                 {},
+                                 first});
+  }
   const std::uint32_t extent = list.entries().extent();
   const std::uint32_t runs = list.run_starts().size() - (extent - list.entries().size());
   const bool is_scattered =
@@ -178,7 +193,6 @@ void Recording::draw_stretch(const DrawListState& list, std::uint32_t first, std
       first = next_run;
       continue;
     }
-    constexpr std::uint32_t stride = sizeof(ListedDraw);
     queue_.draw_indirect({mesh.source, list.draws->all_rows(frame())->page, first * stride,
                           *list.drawn().previous(long_run) + 1 - first, stride});
     first = long_run;
@@ -320,7 +334,10 @@ void Recording::draw(const GpuDrawListState& chosen) {
   if (!can_draw(list)) return;
   if (auto written = chosen.check_written(); !written)
     return static_cast<void>(stop(written.error()));
-  const char* reason = obstacle(list);
+  const char* reason =
+      plan_->use.first_stage == FirstStage::vertex
+          ? obstacle(list)
+          : "the program has a mesh shader, whose commands can't name a row; cull in a task shader";
   if (reason == nullptr && list.mixes_sources()) reason = "some meshes are indexed and some not";
   if (reason == nullptr && list.mixes_windows())
     reason = "its rows lie further apart than one descriptor can span";

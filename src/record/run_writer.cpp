@@ -9,6 +9,9 @@ namespace {
 
 using detail::DrawRun;
 
+/// This keeps the commands of one call within a page of modest size.
+constexpr std::uint32_t most_task_commands = 65535;
+
 Mesh::Source source_of(const DrawRun& run) { return run.mesh().unpack().source; }
 
 // A command that was built on the stack and then copied would stall on its own stores, behind all
@@ -81,6 +84,8 @@ void RunWriter::write_parts(std::span<const DrawRun> runs) {
 
 void RunWriter::write_many(std::span<const DrawRun> runs) {
   const std::uint64_t calls_before = counts_.draw_calls;
+  // The runs are all for one program, and DrawQueue has checked that their meshes suit it.
+  if (source_of(runs.front()) == Mesh::Source::tasks) write_tasks(std::exchange(runs, {}));
   while (!runs.empty()) {
     const Mesh::Source source = source_of(runs.front());
     const auto other =
@@ -93,6 +98,38 @@ void RunWriter::write_many(std::span<const DrawRun> runs) {
     runs = runs.subspan(count);
   }
   counts_.run_ends.mesh += counts_.draw_calls - calls_before - 1;
+}
+
+// A mesh program has no instances, so each draw takes a command. Its shader counts those from the
+// call's first instance, and so a call ends where the next instance does not follow on.
+void RunWriter::write_tasks(std::span<const DrawRun> runs) {
+  constexpr std::uint32_t stride = 12;
+  const std::uint32_t most = std::min(traits_.most_indirect_draws, most_task_commands);
+  auto run = runs.begin();
+  for (std::uint32_t next = run->first; run != runs.end();) {
+    const std::uint32_t first = next;
+    auto last = run;
+    while (last->end - first < most && last + 1 != runs.end() && last[1].first == last->end) ++last;
+    const std::uint32_t count = std::min(last->end - first, most);
+    std::optional<Placement> place;
+    if (count > 1) {
+      if (const auto room = pages_.allocate(count * stride, 4)) place = *room;
+    }
+    std::byte* to = place ? place->bytes() : nullptr;
+    for (std::uint32_t i = 0; i < count; ++i) {
+      if (place) {
+        write_words(to, run->range, static_cast<std::uint32_t>(run->base));
+      } else {
+        encoder_.draw(run->mesh(), next, 1);
+      }
+      if (++next == run->end && ++run != runs.end()) next = run->first;
+    }
+    if (place)
+      encoder_.draw_indirect(
+          {Mesh::Source::tasks, place->page, place->offset, count, stride, {}, first});
+    counts_.draws += count;
+    counts_.draw_calls += place ? 1 : count;
+  }
 }
 
 // Without memory for the commands, or on a driver that would get them wrong, plain draws give the
@@ -117,6 +154,7 @@ void RunWriter::write(IndirectDraws draws) {
     encoder_.draw_indirect(draws);
     ++counts_.draw_calls;
     draws.offset += draws.count * draws.stride;
+    draws.first_instance += draws.count;
   }
 }
 

@@ -17,6 +17,9 @@ FERRY_DETAIL_INLINE std::uint64_t& reason_for(StateSlot slot, RunEnds& ends) {
   return slot < StateSlot::first_vertex_buffer ? ends.dynamic_state : ends.vertex_buffer;
 }
 
+/// This bit of PackedMesh::base is set for Mesh::tasks(), and for no other mesh.
+inline constexpr std::uint64_t tasks_bit = detail::PackedMesh(Mesh::tasks(0, 0, 0)).base;
+
 /// What one record or link of a draw with an instance count stands for. It is kept in the spare
 /// bits of the run's mesh, so that the queue and the sorter need not know of it.
 struct InstancePart {
@@ -43,7 +46,7 @@ struct InstancePart {
   std::uint32_t draw = 0;
 
  private:
-  static constexpr int count_shift = 33;
+  static constexpr int count_shift = 34;
   static constexpr int count_bits = InstanceStart::chunk_bits + 1;
 };
 
@@ -59,7 +62,7 @@ class RunWriter {
   FERRY_DETAIL_INLINE void write(std::span<const detail::DrawRun> runs, std::uint64_t& reason) {
     ++reason;
     if (expects_parts) return write_parts(runs);
-    if (runs.size() != 1) return write_many(runs);
+    if (runs.size() != 1 || (runs.front().base & tasks_bit) != 0) return write_many(runs);
     write(runs.front());
   }
 
@@ -77,6 +80,7 @@ class RunWriter {
     encoder_.draw(run.mesh(), run.first, run.end - run.first);
   }
   void write_many(std::span<const detail::DrawRun> runs);
+  void write_tasks(std::span<const detail::DrawRun> runs);
   bool write_indirect(std::span<const detail::DrawRun> runs);
 
   CommandEncoder& encoder_;

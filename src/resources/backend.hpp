@@ -5,6 +5,7 @@
 #include <ferry/counts.hpp>
 #include <ferry/detail/draw_cursor.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cassert>
 #include <cstdint>
@@ -19,6 +20,29 @@
 namespace ferry {
 
 class FamilyLayout;
+
+/// How many workgroups one draw of a mesh program may launch.
+struct WorkgroupLimits {
+  /// What it takes to allow a Mesh::tasks().
+  static WorkgroupLimits needed_by(const Mesh& tasks) {
+    const auto z = static_cast<std::uint32_t>(tasks.vertex_offset);
+    const std::uint64_t area =
+        std::min<std::uint64_t>(std::uint64_t{tasks.count} * tasks.first, UINT32_MAX);
+    return {static_cast<std::uint32_t>(std::min<std::uint64_t>(area * z, UINT32_MAX)),
+            {tasks.count, tasks.first, z}};
+  }
+  [[nodiscard]] bool allow(const WorkgroupLimits& needed) const {
+    return needed.total <= total && needed.each[0] <= each[0] && needed.each[1] <= each[1] &&
+           needed.each[2] <= each[2];
+  }
+  void raise_to(const WorkgroupLimits& needed) {
+    total = std::max(total, needed.total);
+    for (std::size_t i = 0; i < each.size(); ++i) each[i] = std::max(each[i], needed.each[i]);
+  }
+
+  std::uint32_t total = 0;
+  std::array<std::uint32_t, 3> each = {};
+};
 
 /// What a device can do, beyond the Limits that routes are planned by.
 struct DeviceTraits {
@@ -48,6 +72,10 @@ struct DeviceTraits {
   /// Whether one command can bind two groups, for about the cost of one.
   bool binds_pairs = false;
   std::array<std::uint32_t, 3> most_groups = {};
+  /// For a program that starts with a task stage, and with a mesh stage. They are 0 if the device
+  /// has no such draws.
+  WorkgroupLimits task_groups = {};
+  WorkgroupLimits mesh_groups = {};
   /// Whether one indirect call can draw several meshes, each with its own records.
   bool merges_meshes = false;
   std::uint32_t most_indirect_draws = 1;
@@ -129,6 +157,8 @@ struct IndirectDraws {
   std::uint32_t stride;
   /// Where in the page a shader wrote how many of them to draw, if one did.
   std::optional<std::uint32_t> count_offset = {};
+  /// Commands for Mesh::tasks() name no instance. The first has this one, and the others follow on.
+  std::uint32_t first_instance = 0;
 };
 
 /// Records into one command buffer or pass. It skips nothing.

@@ -364,6 +364,8 @@ Result<void> DrawListState::write_place(std::uint32_t place) {
     if (auto converted = convert(listed.material); !converted) return converted;
     draw = listed_draw(listed.mesh, instance_of(place), 1, listed.row.index);
     link = link_of(listed);
+    if (listed.mesh.source == Mesh::Source::tasks)
+      most_groups_.raise_to(WorkgroupLimits::needed_by(listed.mesh));
   }
   drawn_.assign(place, entries_.exists(place));
   draws->rows.put(place, &draw);

@@ -21,6 +21,10 @@ namespace ferry {
 
 inline ListedDraw listed_draw(const Mesh& mesh, std::uint32_t first_instance,
                               std::uint32_t instances, std::uint32_t row) {
+  // The command for workgroups is the first three words.
+  if (mesh.source == Mesh::Source::tasks)
+    return {mesh.count, mesh.first,     static_cast<std::uint32_t>(mesh.vertex_offset),
+            0,          first_instance, row};
   const bool is_indexed = mesh.source == Mesh::Source::indices;
   const auto base = is_indexed ? static_cast<std::uint32_t>(mesh.vertex_offset) : first_instance;
   return {mesh.count, instances, mesh.first, base, first_instance, row};
@@ -126,6 +130,8 @@ class DrawListState {
   [[nodiscard]] const FamilyLayout* compiled_for() const { return layout_.get(); }
   /// Whether instances number the links, and not the rows in a window of the table.
   [[nodiscard]] bool is_linked() const { return layout_ && layout_->material_table; }
+  /// These allow every Mesh::tasks() that an ordered list has ever been compiled with.
+  [[nodiscard]] const WorkgroupLimits& most_groups() const { return most_groups_; }
   [[nodiscard]] std::uint32_t window_rows() const { return window_rows_; }
   [[nodiscard]] std::uint32_t instance_of(std::uint32_t place) const;
   /// The material as that layout reads it; null for 0.
@@ -203,6 +209,7 @@ class DrawListState {
   std::shared_ptr<ResourceStore> store_;
   std::shared_ptr<const FamilyLayout> layout_;
   std::uint32_t window_rows_ = 0;
+  WorkgroupLimits most_groups_;
   /// How many rows `draws` and `links` can each have in one binding.
   std::uint32_t most_rows_;
   RowStore entries_;

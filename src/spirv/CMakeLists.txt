@@ -13,6 +13,7 @@ target_sources(ferry_core PRIVATE
   instruction.cpp
   locations.cpp
   merge.cpp
+  mesh_stages.cpp
   module.cpp
   move_members.cpp
   move_to_array.cpp

@@ -27,6 +27,19 @@ void DrawIndex::receive(std::uint32_t location) {
   make_flat(variable_, location);
 }
 
+void DrawIndex::take(Id instance) {
+  keep(editor_.int_type(), instance, "ferry_selected");
+  if (links_) follow_link();
+}
+
+void DrawIndex::take_sent(Id value) { keep(sent_type(), value, "ferry_selected"); }
+
+void DrawIndex::keep(Id type, Id value, std::string_view name) {
+  type_ = type;
+  variable_ = editor_.global(spv::StorageClass::Private, type, name);
+  editor_.insert_before(first_statement(), {.op = Op::OpStore, .operands = {variable_, value}});
+}
+
 // An entry point may list a built-in only once, so one that is listed is put to use.
 void DrawIndex::find_instance_index() {
   constexpr std::uint32_t instance_index = word(spv::BuiltIn::InstanceIndex);
@@ -55,9 +68,7 @@ void DrawIndex::decode_instance_index() {
       Op::OpShiftRightLogical,
       {compute(Op::OpISub, {encoded_, flag}), editor_.int_constant(InstanceStart::chunk_bits)});
   const Id selected = compute(Op::OpSelect, {is_flagged_, middle, encoded_});
-  type_ = editor_.int_type();
-  variable_ = editor_.global(spv::StorageClass::Private, type_, "ferry_selected");
-  editor_.insert_before(start, {.op = Op::OpStore, .operands = {variable_, selected}});
+  keep(editor_.int_type(), selected, "ferry_selected");
 }
 
 void DrawIndex::restore_draw_parameters(std::span<const Id> start) {
@@ -95,9 +106,7 @@ void DrawIndex::follow_link() {
       start, Op::OpAccessChain, editor_.pointer_type(spv::StorageClass::StorageBuffer, pair),
       {links, editor_.int_constant(0), load(start)});
   const Id link = editor_.compute_before(start, Op::OpLoad, pair, {pointer});
-  variable_ = editor_.global(spv::StorageClass::Private, pair, "ferry_link");
-  type_ = pair;
-  editor_.insert_before(start, {.op = Op::OpStore, .operands = {variable_, link}});
+  keep(pair, link, "ferry_link");
 }
 
 void DrawIndex::add_input(Id type) {

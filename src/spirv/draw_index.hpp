@@ -25,6 +25,14 @@ class DrawIndex {
   void restore_draw_parameters(std::span<const Id> start);
   /// For the fragment stage.
   void receive(std::uint32_t location);
+  /// For the first of the mesh stages. `instance` stands for the instance index, and was computed
+  /// before first_statement().
+  void take(Id instance);
+  /// The same for a later stage, which was given what an earlier one has as sent().
+  void take_sent(Id value);
+  /// Loads the index, or the pair, before `at`.
+  Id sent(const Instruction& at) { return load(at); }
+  Id sent_type();
 
   /// These compute an integer before `at`. The second requires links.
   Id record(const Instruction& at) { return component(at, 0); }
@@ -41,7 +49,7 @@ class DrawIndex {
   Id compute(Op op, Words operands);
   void add_input(Id type);
   void make_flat(Id variable, std::uint32_t location);
-  Id sent_type();
+  void keep(Id type, Id value, std::string_view name);
   Id load(const Instruction& at);
   Id component(const Instruction& at, std::uint32_t which);
 

@@ -59,7 +59,9 @@ DrawParameters find_draw_parameters(const Shader& shader) {
     }
     const auto named = draw_parameter_at(module, variable.id);
     if (!named || !variable.used) continue;
-    if (shader.stage() != Stage::vertex || type.op != Op::OpTypeInt || type[0] != 32 ||
+    const bool has_it = shader.stage() == Stage::vertex ||
+                        (is_mesh_stage(shader) && named->built_in == spv::BuiltIn::DrawIndex);
+    if (!has_it || type.op != Op::OpTypeInt || type[0] != 32 ||
         std::ranges::count(found.read, named->built_in, &DrawParameter::built_in) != 0)
       return refuse(*named);
     DrawParameter parameter{&variable, named->built_in};

@@ -201,6 +201,11 @@ Result<std::vector<EntryPoint>> find_entry_points(const Module& module) {
   return all;
 }
 
+bool is_mesh_stage(const Shader& shader) {
+  const std::uint32_t model = shader.parsed().globals()[shader.parsed_entry().position][0];
+  return model == word(spv::ExecutionModel::TaskEXT) || model == word(spv::ExecutionModel::MeshEXT);
+}
+
 std::vector<const Instruction*> code_of(const Module& module, const EntryPoint& entry) {
   std::vector<const Instruction*> code;
   for (const Id function : entry.functions)

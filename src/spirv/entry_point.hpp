@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ferry/shader/interface.hpp>
+#include <ferry/shader/shader.hpp>
 
 #include "spirv/module.hpp"
 
@@ -39,6 +39,9 @@ Result<EntryPoint> find_entry_point(const Module& module, std::string_view name,
                                     std::optional<Stage> wanted);
 /// All of them, in the module's order.
 Result<std::vector<EntryPoint>> find_entry_points(const Module& module);
+
+/// Whether it is a task or a mesh shader of VK_EXT_mesh_shader.
+[[nodiscard]] bool is_mesh_stage(const Shader& shader);
 
 /// The instructions of the entry point's functions, without debug information.
 [[nodiscard]] std::vector<const Instruction*> code_of(const Module& module,

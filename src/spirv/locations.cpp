@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "align.hpp"
 #include "spirv/entry_point.hpp"
 
 namespace ferry::spirv {
@@ -12,6 +13,8 @@ namespace {
 constexpr std::uint64_t all_locations = INT32_MAX;
 /// What the limit already leaves for built-in variables.
 constexpr std::uint64_t reserved_locations = 2;
+/// What every device has beside those, in a mesh stage.
+constexpr std::uint32_t least_mesh_locations = 30;
 
 /// How many locations each type of a module takes.
 class Sizes {
@@ -51,6 +54,13 @@ class Sizes {
   std::unordered_map<Id, std::uint64_t> sizes_;
 };
 
+/// Whether it is a mesh stage's array of indices, which no limit on outputs counts.
+bool holds_indices(const Module& module, const Variable& output) {
+  const std::uint32_t built_in = module.decoration(output.id, spv::Decoration::BuiltIn).value_or(0);
+  return built_in >= word(spv::BuiltIn::PrimitivePointIndicesEXT) &&
+         built_in <= word(spv::BuiltIn::PrimitiveTriangleIndicesEXT);
+}
+
 /// From `first` up to `second`.
 using Range = std::pair<std::uint64_t, std::uint64_t>;
 
@@ -62,10 +72,13 @@ class Side {
         shader.stage() == Stage::fragment ? spv::StorageClass::Input : spv::StorageClass::Output;
     std::set<std::pair<Id, bool>> blocks;
     for (const Variable& variable : shader.parsed_entry().variables) {
-      if (variable.storage != storage) continue;
-      add(variable.id, variable.type, all_locations, sizes_.of(variable.type));
-      const Instruction& block = module_.without_arrays(variable.type);
-      if (block.op == Op::OpTypeStruct) blocks.emplace(block.result, block.result != variable.type);
+      if (variable.storage != storage || holds_indices(module_, variable)) continue;
+      // A mesh stage's outputs have an element for each vertex or primitive.
+      const Id type =
+          shader.stage() == Stage::mesh ? module_.definition(variable.type)[0] : variable.type;
+      add(variable.id, type, all_locations, sizes_.of(type));
+      const Instruction& block = module_.without_arrays(type);
+      if (block.op == Op::OpTypeStruct) blocks.emplace(block.result, block.result != type);
     }
     // A block's members may have locations of their own, and those without follow on.
     for (const auto& [block, arrayed] : blocks) {
@@ -106,6 +119,7 @@ std::optional<std::uint32_t> free_location(std::span<const Shader> stages, std::
   std::vector<Range> taken;
   std::uint64_t built_in = reserved_locations;
   for (const Shader& shader : stages) {
+    if (shader.stage() == Stage::mesh) limit = std::min(limit, least_mesh_locations);
     const Side side(shader);
     taken.insert(taken.end(), side.taken().begin(), side.taken().end());
     built_in = std::max(built_in, side.built_in_locations());
@@ -116,6 +130,25 @@ std::optional<std::uint32_t> free_location(std::span<const Shader> stages, std::
     if (first <= location) location = std::max(location, end);
   if (location + (built_in - reserved_locations) >= limit) return std::nullopt;
   return static_cast<std::uint32_t>(location);
+}
+
+std::uint64_t mesh_output_bytes(const Shader& mesh, std::uint32_t added_elements) {
+  const auto bytes_for = [](std::uint64_t locations, std::uint64_t elements) {
+    constexpr std::uint64_t coarsest_granularity = 32;
+    constexpr std::uint64_t too_many = 1U << 16;
+    return 16 * std::min(locations, too_many) *
+           align_up(std::min(elements, too_many), coarsest_granularity);
+  };
+  const Module& module = mesh.parsed();
+  const Sizes sizes(module);
+  std::uint64_t bytes = bytes_for(1, added_elements);
+  for (const Variable& variable : mesh.parsed_entry().variables) {
+    if (variable.storage != spv::StorageClass::Output || holds_indices(module, variable)) continue;
+    const Instruction& array = module.definition(variable.type);
+    const Instruction& length = module.definition(array[1]);
+    bytes += bytes_for(sizes.of(array[0]), length.op == Op::OpConstant ? length[0] : all_locations);
+  }
+  return bytes;
 }
 
 }  // namespace ferry::spirv

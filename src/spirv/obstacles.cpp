@@ -9,6 +9,7 @@
 #include "spirv/draw_parameters.hpp"
 #include "spirv/limits.hpp"
 #include "spirv/locations.hpp"
+#include "spirv/mesh_stages.hpp"
 #include "spirv/opcodes.hpp"
 #include "spirv/stage_editor.hpp"
 #include "spirv/texture_uses.hpp"
@@ -128,6 +129,8 @@ Obstacle stage_push_obstacle(const Shader& shader, Slot slot) {
     return text("already has ", to_string(*other));
   const BlockUses uses = find_uses(shader, slot);
   if (!uses.variable) return std::nullopt;
+  if (Obstacle reason = is_mesh_stage(shader) ? base_obstacle(shader, slot) : std::nullopt)
+    return reason;
   if (Obstacle reason = width_obstacle(shader, slot, spv::Capability::StoragePushConstant8,
                                        spv::Capability::StoragePushConstant16, "push constants"))
     return reason;
@@ -143,8 +146,11 @@ Obstacle merge_obstacle(const Shader& shader) {
   const Module& module = shader.parsed();
   if (Obstacle reason = find_draw_parameters(shader).obstacle) return reason;
   for (const Instruction* instruction : code_of(module, shader.parsed_entry())) {
-    if (is_subgroup_operation(module, *instruction))
+    if (is_subgroup_operation(module, *instruction)) {
+      // A subgroup of these stages lies within one workgroup, and so within one draw.
+      if (is_mesh_stage(shader)) continue;
       return "uses subgroup operations, which would mix the invocations of merged draws";
+    }
     if (!is_understood(module, *instruction))
       return text("has ", describe(module, *instruction),
                   ", and ferry does not know that it allows draws to merge");
@@ -183,22 +189,27 @@ Obstacle stage_bindless_obstacle(const Shader& shader, Slot slot) {
   return removal_obstacle(shader, slot);
 }
 
-/// Why the record's index can't get from the vertex stage to the `readers`.
-Obstacle forwarding_obstacle(std::span<const Shader> stages, StageMask readers,
+/// Why the record's index can't get from the first stage to the `readers` of `slot`.
+Obstacle forwarding_obstacle(std::span<const Shader> stages, Slot slot, StageMask readers,
                              std::uint32_t varying_locations) {
+  if (std::ranges::any_of(stages, is_mesh_stage)) {
+    if (Obstacle reason = mesh_index_obstacle(stages, slot, readers)) return reason;
+    if ((readers & mask_of(Stage::fragment)) == 0) return std::nullopt;
+  }
   if (readers == mask_of(Stage::vertex)) return std::nullopt;
   Obstacle between = in_any(stages, [&](const Shader& shader) -> Obstacle {
     const Stage stage = shader.stage();
-    if (stage == Stage::vertex || stage == Stage::fragment) return std::nullopt;
+    if (stage == Stage::vertex || stage == Stage::fragment || is_mesh_stage(shader))
+      return std::nullopt;
     if ((readers & mask_of(stage)) != 0)
       return "reads it, and only the vertex and fragment stages can read a record";
     return "lies between the vertex stage and the fragment stage that reads it";
   });
   if (between) return between;
   if (!free_location(stages, varying_locations))
-    return text("none of the ", varying_locations,
-                " locations between the vertex and the fragment ",
-                "stage is free to carry the record's index");
+    return text("none of the ", varying_locations, " locations between the ",
+                std::ranges::any_of(stages, is_mesh_stage) ? "mesh" : "vertex",
+                " and the fragment stage is free to carry the record's index");
   // The vertex stage is edited to send the index even where it does not declare the block.
   return in_any(stages,
                 [](const Shader& shader) { return removal_obstacle(shader, std::nullopt); });
@@ -214,12 +225,14 @@ Obstacle instancing_obstacle(std::span<const Shader> stages, Slot slot,
     present |= mask_of(shader.stage());
     if (const Resource* block = shader.resources().find(slot)) readers |= block->used_in;
   }
-  const bool has_vertex = (present & mask_of(Stage::vertex)) != 0;
-  if (readers != 0 && !has_vertex) return "there is no vertex stage to take the instance index";
+  const bool has_index =
+      (present & mask_of(Stage::vertex)) != 0 || std::ranges::any_of(stages, is_mesh_stage);
+  if (readers != 0 && !has_index) return "there is no vertex stage to take the instance index";
   Obstacle reason = in_any(stages, [&](const Shader& shader) { return in_stage(shader, slot); });
-  if (!reason && has_vertex) reason = in_any(stages, merge_obstacle);
+  if (!reason && has_index) reason = in_any(stages, merge_obstacle);
   if (reason || readers == 0) return reason;
-  if (Obstacle blocked = forwarding_obstacle(stages, readers, varying_locations)) return blocked;
+  if (Obstacle blocked = forwarding_obstacle(stages, slot, readers, varying_locations))
+    return blocked;
   return in_any(stages, [&](const Shader& shader) {
     const Uniformity found = find_uniformity(stages, shader, slot, marks_nonuniform);
     return found.unmarked_textures.empty() ? found.obstacle

@@ -24,6 +24,7 @@ bool is_understood(const Module& module, const Instruction& instruction) {
          among(op, Op::OpRayQueryInitializeKHR, Op::OpRayQueryGetIntersectionTypeKHR) ||
          among(op, Op::OpRayQueryGetRayTMinKHR, Op::OpRayQueryGetIntersectionWorldToObjectKHR) ||
          op == Op::OpBeginInvocationInterlockEXT || op == Op::OpEndInvocationInterlockEXT ||
+         op == Op::OpEmitMeshTasksEXT || op == Op::OpSetMeshOutputsEXT ||
          op == Op::OpDemoteToHelperInvocation || op == Op::OpIsHelperInvocationEXT ||
          op == Op::OpAtomicFAddEXT || op == Op::OpAtomicFMinEXT || op == Op::OpAtomicFMaxEXT;
 }

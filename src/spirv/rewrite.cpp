@@ -7,6 +7,7 @@
 #include "shader/members.hpp"
 #include "spirv/block_uses.hpp"
 #include "spirv/locations.hpp"
+#include "spirv/mesh_stages.hpp"
 #include "spirv/move_to_array.hpp"
 #include "spirv/move_to_record.hpp"
 #include "spirv/uniformity.hpp"
@@ -192,8 +193,34 @@ bool sends_unasked(std::span<const Shader> stages, const Rewrite& moves) {
          });
 }
 
-void move_to_instances(const Shader& shader, const Rewrite& moves,
-                       std::optional<std::uint32_t> location, StageEditor& editor) {
+/// Nothing unless the program has a mesh stage, and reads something that the index selects.
+std::optional<MeshIndexPath> find_mesh_path(std::span<const Shader> stages, const Rewrite& moves,
+                                            std::optional<std::uint32_t> location) {
+  StageMask readers = 0;
+  for (const Shader& shader : stages)
+    if (is_among(shader, moves, &Resource::used_in)) readers |= mask_of(shader.stage());
+  if (readers == 0 || std::ranges::none_of(stages, is_mesh_stage)) return std::nullopt;
+  MeshIndexPath path{moves.first_draw_offset, moves.push, readers != mask_of(Stage::task),
+                     location};
+  if (!path.pushed && std::ranges::count(moves.instanced(), push_slot) == 0)
+    path.pushed = push_slot;
+  return path;
+}
+
+Result<void> check_base_offset(std::span<const Shader> stages, const MeshIndexPath& path) {
+  std::uint32_t end = 0;
+  for (const Shader& shader : stages) {
+    const Resource* block = path.pushed ? shader.resources().find(*path.pushed) : nullptr;
+    if (block != nullptr && block->used_in != 0) end = std::max(end, block->block->size());
+  }
+  if (path.base_offset % 4 == 0 && path.base_offset >= end) return {};
+  return fail(ErrorCode::invalid_argument, "the first draw's index does not fit at offset ",
+              path.base_offset, " of push constants that have ", end, " bytes already");
+}
+
+void move_to_instances(std::span<const Shader> stages, const Shader& shader, const Rewrite& moves,
+                       std::optional<std::uint32_t> location,
+                       const std::optional<MeshIndexPath>& mesh_path, StageEditor& editor) {
   const auto& table = moves.materials;
   DrawIndex index(shader, editor, table ? std::optional(table->links) : std::nullopt);
   const bool reads = is_among(shader, moves, &Resource::used_in);
@@ -205,6 +232,8 @@ void move_to_instances(const Shader& shader, const Rewrite& moves,
     index.take_from_instance(location, !start_words.empty());
   } else if (location && shader.stage() == Stage::fragment) {
     index.receive(*location);
+  } else if (mesh_path && is_mesh_stage(shader)) {
+    pass_mesh_index(stages, shader, *mesh_path, index, editor);
   }
   std::vector<Id> start;
   if (moves.record) {
@@ -238,10 +267,11 @@ std::vector<Id> unmarked_textures(std::span<const Shader> stages, const Shader& 
 }
 
 Words rewrite_stage(std::span<const Shader> stages, const Shader& shader, const Rewrite& moves,
-                    std::optional<std::uint32_t> location) {
+                    std::optional<std::uint32_t> location,
+                    const std::optional<MeshIndexPath>& mesh_path) {
   const bool pushes = moves.push && moves.push != push_slot && shader.resources().find(*moves.push);
   const bool batches =
-      is_among(shader, moves, &Resource::declared_in) ||
+      is_among(shader, moves, &Resource::declared_in) || (mesh_path && is_mesh_stage(shader)) ||
       (location && (shader.stage() == Stage::vertex || shader.stage() == Stage::fragment));
   const std::vector<Id> unmarked = unmarked_textures(stages, shader, moves);
   if (!pushes && !batches && unmarked.empty())
@@ -249,7 +279,7 @@ Words rewrite_stage(std::span<const Shader> stages, const Shader& shader, const 
   StageEditor editor(shader);
   for (const Id texture : unmarked) editor.mark_nonuniform(texture);
   if (pushes) move_to_push(shader, *moves.push, editor);
-  if (batches) move_to_instances(shader, moves, location, editor);
+  if (batches) move_to_instances(stages, shader, moves, location, mesh_path, editor);
   return editor.finish();
 }
 
@@ -277,10 +307,13 @@ Result<std::vector<std::vector<std::uint32_t>>> rewrite(std::span<const Shader> 
   };
   if (std::ranges::any_of(stages, needs_index) || sends_unasked(stages, moves))
     location = free_location(stages, moves.varying_locations);
+  const auto mesh_path = find_mesh_path(stages, moves, location);
+  if (auto fits = mesh_path ? check_base_offset(stages, *mesh_path) : Result<void>(); !fits)
+    return fits.error();
   std::vector<Words> modules;
   modules.reserve(stages.size());
   for (const Shader& shader : stages)
-    modules.push_back(rewrite_stage(stages, shader, moves, location));
+    modules.push_back(rewrite_stage(stages, shader, moves, location, mesh_path));
   return modules;
 }
 

@@ -34,7 +34,8 @@ std::vector<const Instruction*> onlookers(const Module& module) {
 
 }  // namespace
 
-std::optional<std::string> removal_obstacle(const Shader& shader, std::optional<Slot> slot) {
+std::optional<std::string> removal_obstacle(const Shader& shader, std::optional<Slot> slot,
+                                            Id other) {
   const Module& module = shader.parsed();
   const EntryPoint& entry = shader.parsed_entry();
   for (const Instruction& global : module.globals())
@@ -43,7 +44,7 @@ std::optional<std::string> removal_obstacle(const Shader& shader, std::optional<
 
   std::unordered_set<Id> removed(entry.foreign_resources.begin(), entry.foreign_resources.end());
   for (const Variable& variable : entry.variables)
-    if (slot && variable.slot == slot) removed.insert(variable.id);
+    if ((slot && variable.slot == slot) || variable.id == other) removed.insert(variable.id);
   for (const Instruction* instruction : foreign_code(module, entry)) {
     // Without knowing its result, we could leave a decoration of it behind.
     if (instruction->result == 0 && !is_understood(module, *instruction))

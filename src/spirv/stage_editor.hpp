@@ -7,10 +7,10 @@
 
 namespace ferry::spirv {
 
-/// Why a StageEditor can't edit this module and take out the variables at `slot`, if one is given.
-/// It follows the words "the vertex stage".
+/// Why a StageEditor can't edit this module and take out the variables at `slot`, if one is given,
+/// and the variable `other`. It follows the words "the vertex stage".
 [[nodiscard]] std::optional<std::string> removal_obstacle(const Shader& shader,
-                                                          std::optional<Slot> slot);
+                                                          std::optional<Slot> slot, Id other = 0);
 
 /// Edits a module for one entry point. The others go, with their functions and resources: they
 /// would still look for a moved block at its old slot.

@@ -18,7 +18,7 @@ std::vector<Id> sources_of(std::span<const Shader> stages, const Shader& shader,
       shader.stage() != Stage::vertex &&
       (written || std::any_of(stages.begin(), stages.end(), [&](const Shader& each) {
          const Resource* block = each.resources().find(slot);
-         return block && block->used_in == mask_of(Stage::vertex);
+         return block && block->used_in != 0 && each.stage() != Stage::fragment;
        }));
   std::vector<Id> sources;
   for (const Variable& variable : shader.parsed_entry().variables)
@@ -133,6 +133,8 @@ bool indexes_push_block(const Module& module, const Instruction& chain, const Id
 
 Uniformity find_uniformity(std::span<const Shader> stages, const Shader& shader, Slot slot,
                            bool can_mark) {
+  // Each draw keeps an indirect command of its own, within which the draw index is uniform.
+  if (is_mesh_stage(shader)) return {};
   const Module& module = shader.parsed();
   const auto code = code_of(module, shader.parsed_entry());
   const Ids varying = varying_between_draws(stages, shader, slot, code);

@@ -11,13 +11,15 @@ endfunction()
 # In this tree, under our warnings.
 add_subdirectory("${examples}/quickstart" quickstart)
 add_subdirectory("${examples}/culling" culling)
+add_subdirectory("${examples}/meshlets" meshlets)
 ferry_strict(quickstart)
 ferry_strict(culling)
-ferry_unoptimised(culling)
+ferry_strict(meshlets)
+ferry_unoptimised(culling meshlets)
 ferry_test(examples DEVICE SOURCES examples_test.cpp LIBRARIES ferry_test_support)
 target_compile_definitions(examples_test PRIVATE "FERRY_QUICKSTART=\"$<TARGET_FILE:quickstart>\""
-  "FERRY_CULLING=\"$<TARGET_FILE:culling>\"")
-add_dependencies(examples_test quickstart culling)
+  "FERRY_CULLING=\"$<TARGET_FILE:culling>\"" "FERRY_MESHLETS=\"$<TARGET_FILE:meshlets>\"")
+add_dependencies(examples_test quickstart culling meshlets)
 
 ferry_test(vulkan_hpp DEVICE SOURCES vulkan_hpp_test.cpp LIBRARIES ferry_test_rig)
 ferry_unoptimised(vulkan_hpp_test)

@@ -47,6 +47,29 @@ TEST(Culling, GivesThePictureOfTheWholeList) {
   EXPECT_GT(std::ranges::count(culled.bytes, static_cast<char>(153)), 512 * 512 / 2);
 }
 
+TEST(Meshlets, DrawEachBallWithItsOwnRowInOneCall) {
+  constexpr int unsupported = 77;
+  const ScratchFolder folder;
+  if (const Outcome tried = run_process({FERRY_MESHLETS, folder / "tried.ppm"});
+      tried.exit_code == unsupported)
+    GTEST_SKIP() << tried.err;
+  const Shown shown = run_example({FERRY_MESHLETS});
+  EXPECT_THAT(shown.out, HasSubstr("64 draws in 1 call"));
+  EXPECT_THAT(shown.out, testing::Not(HasSubstr("Validation")));
+  if (!pixels_are_drawn()) return;
+  // The balls are 63 pixels apart. Their blue is their light, and red and green rise with their
+  // cell.
+  for (int index = 0; index < 64; ++index) {
+    const int column = index % 8;
+    const int row = index / 8;
+    const auto [r, g, b] = shown.pixel(35 + 63 * column, 476 - 63 * row);
+    EXPECT_GT(b, 140) << index;
+    EXPECT_NEAR(r, b * column / 7.0, 2) << index;
+    EXPECT_NEAR(g, b * row / 7.0, 2) << index;
+  }
+  EXPECT_THAT(shown.pixel(256, 256), ElementsAre(0, 0, 0));
+}
+
 #ifdef FERRY_RENDERER
 /// Sprites are 12 by 8 pixels, on a grid of 16 that moves down by 4 each frame.
 Rgb expected_sprite_pixel(int frame, int x, int y) {

@@ -34,10 +34,14 @@ ferry_embed_shaders(vulkan_shaders_test NAME from_slang LANGUAGE slang-column-ma
   SHADERS "${stripped}")
 
 # It holds its shaders and the C API, so that the one file can be taken to a machine with a GPU.
-ferry_test(vulkan_modern DEVICE SOURCES modern_test.cpp rays_test.cpp
+ferry_test(vulkan_modern DEVICE SOURCES meshes_test.cpp modern_test.cpp rays_test.cpp
   LIBRARIES ferry_test_rig ferry_c_core_calls ferry_c_vulkan_calls $<TARGET_NAME_IF_EXISTS:renderer_vma>)
 target_compile_definitions(vulkan_modern_test PRIVATE FERRY_HAS_VMA=$<TARGET_EXISTS:renderer_vma>)
 set(modern buffers.comp cover.vert fill.comp four_textures.frag plain.frag pointer.comp query.frag
   sky.rmiss textured.rchit textures.frag trace.rgen ui.frag ui.vert value.rchit)
 list(TRANSFORM modern PREPEND shaders/modern/)
 ferry_embed_shaders(vulkan_modern_test NAME shaders TARGET_ENV vulkan1.2 SHADERS ${modern})
+set(meshes alone.mesh bare.task behind.mesh full.mesh full.task payload.mesh payload.task pick.comp
+  pushed_object.frag pushed_object.mesh pushed_surface.mesh seen.frag textured.frag)
+list(TRANSFORM meshes PREPEND shaders/mesh/)
+ferry_embed_shaders(vulkan_modern_test NAME mesh_shaders TARGET_ENV vulkan1.2 SHADERS ${meshes})

@@ -143,6 +143,7 @@ class DrawList {
 };
 
 /// One place of a list as a shader reads it: an indirect command of either kind, and its row.
+/// For Mesh::tasks(), the first three members are the workgroups in x, y and z.
 struct ListedDraw {
   std::uint32_t count;
   std::uint32_t instances;

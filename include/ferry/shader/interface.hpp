@@ -37,6 +37,9 @@ constexpr StageMask mask_of(Stage stage) { return 1U << static_cast<unsigned>(st
 inline constexpr StageMask ray_tracing_stages =
     2 * mask_of(Stage::callable) - mask_of(Stage::ray_generation);
 
+/// The stages that take the place of the vertex stage in a mesh pipeline.
+inline constexpr StageMask mesh_stages = mask_of(Stage::task) | mask_of(Stage::mesh);
+
 /// A set and a binding.
 struct Slot {
   std::uint32_t set = 0;

@@ -73,6 +73,9 @@ struct Rewrite {
   /// Whether the device has shaderSampledImageArrayNonUniformIndexing, so that a texture which a
   /// moved block picks from an array can be marked nonuniform. A TextureArray implies it.
   bool marks_nonuniform = false;
+  /// Task and mesh shaders have no instance index. In its place, the first of them adds the draw
+  /// index to the push constant at this offset, which must lie past any block that is pushed.
+  std::uint32_t first_draw_offset = 0;
 
   /// The blocks and textures that the instance index is to select.
   [[nodiscard]] std::vector<Slot> instanced() const;

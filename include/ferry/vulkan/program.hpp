@@ -70,7 +70,7 @@ struct LayoutInfo {
   /// matrix.
   std::vector<ShaderCode> shaders = {};
   /// Those that may read anything, besides the stages of `shaders`. Add ray_tracing_stages for ray
-  /// tracing programs.
+  /// tracing programs, and mesh_stages for task and mesh shaders.
   StageMask stages = mask_of(Stage::vertex) | mask_of(Stage::fragment) | mask_of(Stage::compute);
 };
 

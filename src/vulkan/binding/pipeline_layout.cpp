@@ -155,8 +155,9 @@ class Draft {
 
   Result<void> add_table(const PipelineLayout::Plan& plan) {
     const auto& [links, rows, array] = *plan.layout.material_layout;
-    if (auto added = add_storage(links, mask_of(Stage::vertex), sizeof(DrawLink)); !added)
-      return added;
+    const StageMask first_stages =
+        mask_of(Stage::vertex) | (plan.layout.schema.all().stages & mesh_stages);
+    if (auto added = add_storage(links, first_stages, sizeof(DrawLink)); !added) return added;
     if (auto added = add_records(rows, plan.layout.schema.all(),
                                  array ? array->textures : std::span<const Slot>());
         !added || !array)
@@ -235,6 +236,12 @@ Result<std::unique_ptr<PipelineLayout>> PipelineLayout::create(std::shared_ptr<c
 
   auto layout = std::make_unique<PipelineLayout>(std::move(device));
   layout->push_range_ = draft.push_range;
+  layout->push_block_size_ = draft.push_range.size;
+  // No two ranges may have a stage in common, so one range serves the block and the index.
+  if (const auto offset = plan.layout.first_draw_offset) {
+    layout->push_range_.stageFlags |= stage_flags(plan.layout.schema.all().stages & mesh_stages);
+    layout->push_range_.size = *offset + 4;
+  }
   for (std::uint32_t set = 0; set < shapes.size(); ++set) {
     const auto hosts = plan.host.sets.find(set);
     const auto made = hosts != plan.host.sets.end()

@@ -51,6 +51,8 @@ class PipelineLayout {
   [[nodiscard]] std::span<const VkDescriptorSetLayout> set_handles() const { return set_handles_; }
   /// Of size 0 if ferry pushes nothing.
   [[nodiscard]] const VkPushConstantRange& push_range() const { return push_range_; }
+  /// How much of that range is a block's, and not for ProgramLayout::first_draw_offset.
+  [[nodiscard]] std::uint32_t push_block_size() const { return push_block_size_; }
   /// The host's ranges, and then ferry's.
   [[nodiscard]] std::span<const VkPushConstantRange> push_ranges() const { return push_ranges_; }
 
@@ -61,6 +63,7 @@ class PipelineLayout {
   std::vector<std::shared_ptr<const DescriptorSetLayout>> sets_;
   std::vector<VkDescriptorSetLayout> set_handles_;
   VkPushConstantRange push_range_{};
+  std::uint32_t push_block_size_ = 0;
   std::vector<VkPushConstantRange> push_ranges_;
   VkPipelineLayout handle_ = VK_NULL_HANDLE;
 };

@@ -23,7 +23,8 @@ VkPipelineBindPoint bind_point_of(PipelineKind kind) {
 void Encoder::select(const FamilyLayout& layout, PipelineKind kind) {
   layout_ = &VulkanLayout::of(layout);
   pipeline_layout_ = layout_->pipeline_layout->handle();
-  push_range_ = layout_->pipeline_layout->push_range();
+  push_stages_ = layout_->pipeline_layout->push_range().stageFlags;
+  push_block_size_ = layout_->pipeline_layout->push_block_size();
   bind_point_ = bind_point_of(kind);
   has_shader_objects_ =
       kind == PipelineKind::graphics_shader_objects || kind == PipelineKind::compute_shader_objects;
@@ -111,22 +112,39 @@ void Encoder::push_group(const GroupLayout& group, const GroupContents& contents
 }
 
 void Encoder::push_constants(std::span<const std::byte> bytes) {
-  device_.vkCmdPushConstants(commands_, pipeline_layout_, push_range_.stageFlags, 0,
-                             push_range_.size, bytes.data());
+  device_.vkCmdPushConstants(commands_, pipeline_layout_, push_stages_, 0, push_block_size_,
+                             bytes.data());
+}
+
+void Encoder::push_first_draw(std::uint32_t instance) const {
+  if (const auto offset = layout_->first_draw_offset) {
+    device_.vkCmdPushConstants(commands_, pipeline_layout_, push_stages_, *offset, sizeof instance,
+                               &instance);
+  }
 }
 
 void Encoder::draw(detail::PackedMesh mesh, std::uint32_t first_instance, std::uint32_t instances) {
   const auto [count, first, vertex_offset, source] = mesh.unpack();
   if (source == Mesh::Source::indices) {
     device_.vkCmdDrawIndexed(commands_, count, instances, first, vertex_offset, first_instance);
-  } else {
+  } else if (source == Mesh::Source::vertices) {
     device_.vkCmdDraw(commands_, count, instances, first, first_instance);
+  } else {
+    assert(instances == 1);
+    push_first_draw(first_instance);
+    device_.vkCmdDrawMeshTasksEXT(commands_, count, first,
+                                  static_cast<std::uint32_t>(vertex_offset));
   }
 }
 
 void Encoder::draw_indirect(const IndirectDraws& draws) {
   const bool is_indexed = draws.source == Mesh::Source::indices;
   VkBuffer buffer = buffer_of(*draws.page);
+  if (draws.source == Mesh::Source::tasks) {
+    push_first_draw(draws.first_instance);
+    return device_.vkCmdDrawMeshTasksIndirectEXT(commands_, buffer, draws.offset, draws.count,
+                                                 draws.stride);
+  }
   if (draws.count_offset) {
     const auto record =
         is_indexed ? device_.vkCmdDrawIndexedIndirectCount : device_.vkCmdDrawIndirectCount;

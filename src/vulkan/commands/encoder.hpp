@@ -40,6 +40,7 @@ class Encoder final : public CommandEncoder {
 
  private:
   void bind_shaders(Handle shaders) const;
+  void push_first_draw(std::uint32_t instance) const;
 
   const Device& device_;
   VkCommandBuffer commands_ = VK_NULL_HANDLE;
@@ -47,7 +48,8 @@ class Encoder final : public CommandEncoder {
   /// Whether the pipeline's handle is the address of a ShaderBindings.
   bool has_shader_objects_ = false;
   VkPipelineLayout pipeline_layout_ = VK_NULL_HANDLE;
-  VkPushConstantRange push_range_{};
+  VkShaderStageFlags push_stages_ = 0;
+  std::uint32_t push_block_size_ = 0;
   VkDeviceSize index_offset_ = 0;
   const VulkanLayout* layout_ = nullptr;
   SetWriter writer_;

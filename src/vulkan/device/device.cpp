@@ -3,6 +3,7 @@
 #include <ferry/vulkan/context.hpp>
 
 #include <algorithm>
+#include <cstddef>
 
 #include "message.hpp"
 
@@ -93,6 +94,21 @@ std::uint32_t bindless_limit(const Functions& functions, const DeviceInfo& info)
                    indexing.maxDescriptorSetUpdateAfterBindSampledImages});
 }
 
+/// This is VkPhysicalDeviceMeshShaderPropertiesEXT, which the oldest headers that we support lack.
+struct MeshShaderProperties {
+  VkStructureType type = static_cast<VkStructureType>(1000328001);
+  void* next = nullptr;
+  WorkgroupLimits task_groups = {};
+  std::array<std::uint32_t, 7> other_task_limits = {};
+  WorkgroupLimits mesh_groups = {};
+  std::array<std::uint32_t, 21> other_limits = {};
+};
+#ifdef VK_EXT_mesh_shader
+static_assert(sizeof(MeshShaderProperties) == sizeof(VkPhysicalDeviceMeshShaderPropertiesEXT));
+static_assert(offsetof(MeshShaderProperties, mesh_groups) ==
+              offsetof(VkPhysicalDeviceMeshShaderPropertiesEXT, maxMeshWorkGroupTotalCount));
+#endif
+
 std::string describe(std::string_view kind, const BufferLimits& buffers) {
   return text(kind, " buffers: alignment ", buffers.alignment, ", range ", buffers.max_range, ", ",
               buffers.max_dynamic, " dynamic, ", buffers.max_per_stage, " a stage");
@@ -133,7 +149,15 @@ Result<Device> Device::adopt(const DeviceInfo& info) {
   device.vkCmdSetCullMode = reinterpret_cast<PFN_vkCmdSetCullModeEXT>(
       find(has_1_3 ? "vkCmdSetCullMode" : "vkCmdSetCullModeEXT"));
   device.has_mesh_stages =
-      find("vkCmdDrawMeshTasksEXT") != nullptr || find("vkCmdDrawMeshTasksNV") != nullptr;
+      device.vkCmdDrawMeshTasksEXT != nullptr || find("vkCmdDrawMeshTasksNV") != nullptr;
+  if (device.vkCmdDrawMeshTasksEXT != nullptr) {
+    const auto meshes = query(*functions, info, MeshShaderProperties{});
+    device.task_groups = meshes.task_groups;
+    device.mesh_groups = meshes.mesh_groups;
+    // WorkgroupLimits::needed_by() gives UINT32_MAX for any greater total.
+    for (WorkgroupLimits* groups : {&device.task_groups, &device.mesh_groups})
+      groups->total = std::min(groups->total, UINT32_MAX - 1);
+  }
   if (find("vkCmdBuildAccelerationStructuresKHR") != nullptr) {
     const auto structures = query(
         *functions, info,

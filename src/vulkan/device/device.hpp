@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "resources/backend.hpp"
 #include "vulkan/device/device_loss.hpp"
 #include "vulkan/device/driver_faults.hpp"
 #include "vulkan/device/functions.hpp"
@@ -38,6 +39,9 @@ struct Device : Functions {
   std::optional<DescriptorLimit> acceleration_structures = {};
   /// Whether the device has the task and the mesh stage, which shader objects must then unbind.
   bool has_mesh_stages = false;
+  /// These are as in DeviceTraits.
+  WorkgroupLimits task_groups = {};
+  WorkgroupLimits mesh_groups = {};
   std::shared_ptr<DeviceLoss> loss = std::make_shared<DeviceLoss>();
 
   /// Of an offset at which a uniform or a storage descriptor may point, and a shader load vectors.

@@ -70,6 +70,8 @@ Result<Functions> Functions::load(const DeviceInfo& info) {
   FERRY_LOAD(vkCmdBindShadersEXT)
   FERRY_LOAD(vkCmdSetViewportWithCountEXT)
   FERRY_LOAD(vkCmdSetScissorWithCountEXT)
+  FERRY_LOAD(vkCmdDrawMeshTasksEXT)
+  FERRY_LOAD(vkCmdDrawMeshTasksIndirectEXT)
   table.vkGetBufferDeviceAddress = reinterpret_cast<PFN_vkGetBufferDeviceAddress>(
       table.vkGetDeviceProcAddr(info.device, "vkGetBufferDeviceAddressKHR"));
   if (table.vkGetBufferDeviceAddress == nullptr) FERRY_LOAD(vkGetBufferDeviceAddress)

@@ -81,6 +81,10 @@ struct Functions {
   BindShaders vkCmdBindShadersEXT = nullptr;
   PFN_vkCmdSetViewportWithCountEXT vkCmdSetViewportWithCountEXT = nullptr;
   PFN_vkCmdSetScissorWithCountEXT vkCmdSetScissorWithCountEXT = nullptr;
+  /// These two come with VK_EXT_mesh_shader, which those headers lack too. They take the same
+  /// arguments as the commands whose types they borrow.
+  PFN_vkCmdDispatch vkCmdDrawMeshTasksEXT = nullptr;
+  PFN_vkCmdDrawIndirect vkCmdDrawMeshTasksIndirectEXT = nullptr;
 
   /// Fails with unsupported, naming a function that is missing.
   static Result<Functions> load(const DeviceInfo& info);

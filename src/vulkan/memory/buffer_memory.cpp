@@ -29,6 +29,8 @@ DeviceTraits traits_of(const Device& device) {
           .range_rounding = device.faults.rounds_ranges ? 4U : 1U,
           .binds_pairs = true,
           .most_groups = {groups[0], groups[1], groups[2]},
+          .task_groups = device.task_groups,
+          .mesh_groups = device.mesh_groups,
           .merges_meshes = device.merges_meshes(),
           .most_indirect_draws = device.most_indirect_draws(),
           .counts_indirect_draws = device.enabled.draw_indirect_count,

@@ -262,7 +262,7 @@ Result<VkPipeline> Program::create_graphics_pipeline(const VkGraphicsPipelineCre
   const ProgramUse& program = state_->plan->use;
   if (auto suits = check_kind(*state_->plan, PipelineKind::graphics); !suits) return suits.error();
   const PipelineParts parts = parts_of(info);
-  if (program.drawn_by == DrawnBy::ferry) {
+  if (program.drawn_by == DrawnBy::ferry && program.first_stage == FirstStage::vertex) {
     if (auto checked = check_no_instance_rate(info, parts, options); !checked)
       return checked.error();
   }

@@ -1,0 +1,5 @@
+#version 460
+#extension GL_GOOGLE_include_directive : require
+#define FRAGMENT
+#define TEXTURED
+#include "stages.glsl"
