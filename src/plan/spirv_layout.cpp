@@ -1,6 +1,5 @@
 #include "plan/spirv_layout.hpp"
 
-#include "align.hpp"
 #include "message.hpp"
 #include "shader/members.hpp"
 
@@ -42,18 +41,13 @@ void show_to_stages(Interface& all, StageMask stages, std::span<const BlockDecla
   }
 }
 
-/// Where the first draw's index can follow `block` in the push constants.
-std::uint32_t offset_after(const Resource& block) {
-  return align_up(block.block->size(), std::max(storage_alignment(*block.block), 16U));
-}
-
 /// The moves of `layout` that concern one program.
 Rewrite moves_of(const ProgramLayout& layout, const SpirvSource& program, const ProgramRoutes& own,
                  const ProgramUse& use) {
   Rewrite moves{.record = layout.record ? std::optional(layout.record_for(use)) : std::nullopt,
                 .materials = layout.material_layout,
                 .always_sends_index = layout.is_open,
-                .first_draw_offset = layout.first_draw_offset.value_or(0)};
+                .first_draw_offset = layout.first_draw_offset};
   for (const BlockRoute& block : own.routes) {
     if (block.route == Route::push && block.slot != push_slot) moves.push = block.slot;
   }
@@ -211,7 +205,7 @@ std::optional<std::string> SpirvLayout::first_draw_obstacle() const {
     return "merged mesh draws need a push constant, and the host keeps the push constants";
   const Resource* const pushed = block_that_must_push();
   if (pushed == nullptr ||
-      std::uint64_t{offset_after(*pushed)} + 4 <= target_.limits.max_push_bytes)
+      std::uint64_t{first_draw_offset_after(*pushed->block)} + 4 <= target_.limits.max_push_bytes)
     return std::nullopt;
   return text("merged mesh draws need a push constant, and ", to_string(*pushed),
               " leaves no room in the device's ", target_.limits.max_push_bytes, " bytes");
@@ -229,7 +223,7 @@ void SpirvLayout::place_first_draw() {
   for (std::size_t id = 0; id < layout_.routes.size(); ++id) {
     if (layout_.fallbacks[id].value_or(layout_.routes[id]).route == Route::push)
       layout_.first_draw_offset =
-          offset_after(layout_.schema.resource_of(layout_.schema.blocks()[id]));
+          first_draw_offset_after(*layout_.schema.resource_of(layout_.schema.blocks()[id]).block);
   }
 }
 

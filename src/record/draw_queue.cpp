@@ -1,5 +1,6 @@
 #include "record/draw_queue.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "message.hpp"
@@ -41,15 +42,15 @@ void DrawQueue::flush(std::uint64_t& reason) {
   const detail::DrawRun* const first = runs_.data() + 1;
   const detail::DrawRun* const last = std::exchange(cursor_.run, runs_.data());
   cursor_.dirty &= ~dirty::full_queue;
-  // The inlined draw takes any mesh, so each run is checked here.
-  const detail::DrawRun* end = first;
-  for (; end <= last; ++end) {
-    if (needs_check(end->base) && end->base != DrawSorter::no_mesh &&
-        !check(detail::PackedMesh(end->range, InstancePart::plain_base(*end)).unpack()))
-        [[unlikely]] {
-      if (end == first) return;
-      break;
-    }
+  const detail::DrawRun* end = last + 1;
+  // The inlined draw takes any mesh, so the runs are checked here.
+  if (checks_every_mesh_ ||
+      std::any_of(first, end, [](const auto& run) { return is_tasks(run.base); })) [[unlikely]] {
+    end = std::find_if(first, end, [&](const detail::DrawRun& run) {
+      const detail::PackedMesh mesh(run.range, InstancePart::plain_base(run));
+      return run.base != DrawSorter::no_mesh && needs_check(mesh.base) && !check(mesh.unpack());
+    });
+    if (end == first) return;
   }
   if (sorts()) return sorter_.hold({first, end});
   writer_.write({first, end}, reason);

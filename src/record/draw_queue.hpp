@@ -168,7 +168,7 @@ class DrawQueue {
   void flush(std::uint64_t& reason);
 
   [[nodiscard]] FERRY_DETAIL_INLINE bool needs_check(std::uint64_t mesh_base) const {
-    return checks_every_mesh_ || (mesh_base & tasks_bit) != 0;
+    return checks_every_mesh_ || is_tasks(mesh_base);
   }
   /// Whether the program in use can draw `mesh`. If not, it stops, and refuses all later meshes.
   bool check(const Mesh& mesh);

@@ -162,14 +162,21 @@ bool has_uniform_count(const Shader& shader, const Instruction& call) {
   std::unordered_map<Id, Id> variable_of;
   const auto root = [&](Id id) { return variable_of.contains(id) ? variable_of[id] : id; };
   const auto varies = [&](Id id) { return varying.contains(id) || varying.contains(root(id)); };
+  std::unordered_set<Id> earlier_blocks;
+  bool is_uniform = false;
   for (const Instruction& each : module.function(shader.parsed_entry().functions.front())) {
-    if (&each == &call) return !varies(call[0]);
-    if (module.is_non_semantic(each)) continue;
+    if (among(each.op, Op::OpBranch, Op::OpSwitch) &&
+        std::ranges::any_of(each.operands, [&](Id id) { return earlier_blocks.contains(id); }))
+      return false;
+    if (&each == &call && varies(call[0])) return false;
+    is_uniform |= &each == &call;
+    if (is_uniform || module.is_non_semantic(each)) continue;
+    if (each.op == Op::OpLabel) earlier_blocks.insert(each.result);
     const std::vector<Id> ids = each.possible_ids();
     const bool is_varying = std::ranges::any_of(ids, varies) || is_subgroup_operation(module, each);
     const bool takes_pointer =
         std::ranges::any_of(ids, [&](Id id) { return module.storage_of(id).has_value(); });
-    if (each.op == Op::OpLoopMerge || each.op == Op::OpFunctionCall ||
+    if (each.op == Op::OpFunctionCall ||
         (takes_pointer && !starts_with_pointer(each) && each.op != Op::OpArrayLength) ||
         (is_varying && (each.op == Op::OpBranchConditional || each.op == Op::OpSwitch)))
       return false;
@@ -177,7 +184,7 @@ bool has_uniform_count(const Shader& shader, const Instruction& call) {
     if (is_varying) varying.insert(each.op == Op::OpStore ? root(each[0]) : each.result);
     varying.erase(0);
   }
-  return false;
+  return is_uniform;
 }
 
 class MeshStageEditor {
@@ -382,8 +389,8 @@ class MeshStageEditor {
     return editor_.int_constant((*literals)[2] * (*literals)[3] * (*literals)[4]);
   }
 
-  /// Adds `void f(first, count, step, index) { for (i = first; i < count; i += step) out[i] =
-  /// index; }`.
+  /// Adds a function of `first`, `count`, `step` and the index. It writes the index for the
+  /// vertices from `first` up to `count`, which are `step` apart.
   Id add_vertex_loop(std::uint32_t location) {
     const Id type = index_.sent_type();
     const std::uint32_t vertices =

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "align.hpp"
 #include "message.hpp"
 #include "shader/members.hpp"
 #include "spirv/block_uses.hpp"
@@ -194,28 +195,28 @@ bool sends_unasked(std::span<const Shader> stages, const Rewrite& moves) {
 }
 
 /// Nothing unless the program has a mesh stage, and reads something that the index selects.
-std::optional<MeshIndexPath> find_mesh_path(std::span<const Shader> stages, const Rewrite& moves,
-                                            std::optional<std::uint32_t> location) {
+Result<std::optional<MeshIndexPath>> find_mesh_path(std::span<const Shader> stages,
+                                                    const Rewrite& moves,
+                                                    std::optional<std::uint32_t> location) {
   StageMask readers = 0;
   for (const Shader& shader : stages)
     if (is_among(shader, moves, &Resource::used_in)) readers |= mask_of(shader.stage());
-  if (readers == 0 || std::ranges::none_of(stages, is_mesh_stage)) return std::nullopt;
-  MeshIndexPath path{moves.first_draw_offset, moves.push, readers != mask_of(Stage::task),
-                     location};
-  if (!path.pushed && std::ranges::count(moves.instanced(), push_slot) == 0)
-    path.pushed = push_slot;
-  return path;
-}
-
-Result<void> check_base_offset(std::span<const Shader> stages, const MeshIndexPath& path) {
-  std::uint32_t end = 0;
+  if (readers == 0 || std::ranges::none_of(stages, is_mesh_stage))
+    return std::optional<MeshIndexPath>();
+  std::optional<Slot> pushed = moves.push;
+  if (!pushed && std::ranges::count(moves.instanced(), push_slot) == 0) pushed = push_slot;
+  std::uint32_t least = 0;
   for (const Shader& shader : stages) {
-    const Resource* block = path.pushed ? shader.resources().find(*path.pushed) : nullptr;
-    if (block != nullptr && block->used_in != 0) end = std::max(end, block->block->size());
+    const Resource* block = pushed ? shader.resources().find(*pushed) : nullptr;
+    if (block != nullptr && block->used_in != 0)
+      least = std::max(least, first_draw_offset_after(*block->block));
   }
-  if (path.base_offset % 4 == 0 && path.base_offset >= end) return {};
-  return fail(ErrorCode::invalid_argument, "the first draw's index does not fit at offset ",
-              path.base_offset, " of push constants that have ", end, " bytes already");
+  const std::uint32_t offset = moves.first_draw_offset.value_or(least);
+  if (offset % 4 != 0 || offset < least) {
+    return fail(ErrorCode::invalid_argument, "the first draw's index has offset ", offset,
+                " in the push constants, and needs a multiple of 4 from ", least, " on");
+  }
+  return std::optional(MeshIndexPath{offset, pushed, readers != mask_of(Stage::task), location});
 }
 
 void move_to_instances(std::span<const Shader> stages, const Shader& shader, const Rewrite& moves,
@@ -285,6 +286,11 @@ Words rewrite_stage(std::span<const Shader> stages, const Shader& shader, const 
 
 }  // namespace
 
+// No member may lie in the padding that follows an array or a struct.
+std::uint32_t first_draw_offset_after(const ShaderType& pushed) {
+  return align_up(pushed.size(), std::max(storage_alignment(pushed), 16U));
+}
+
 std::vector<Slot> Rewrite::instanced() const {
   std::vector<Slot> slots;
   if (materials && materials->array) slots = materials->array->textures;
@@ -308,12 +314,11 @@ Result<std::vector<std::vector<std::uint32_t>>> rewrite(std::span<const Shader> 
   if (std::ranges::any_of(stages, needs_index) || sends_unasked(stages, moves))
     location = free_location(stages, moves.varying_locations);
   const auto mesh_path = find_mesh_path(stages, moves, location);
-  if (auto fits = mesh_path ? check_base_offset(stages, *mesh_path) : Result<void>(); !fits)
-    return fits.error();
+  if (!mesh_path) return mesh_path.error();
   std::vector<Words> modules;
   modules.reserve(stages.size());
   for (const Shader& shader : stages)
-    modules.push_back(rewrite_stage(stages, shader, moves, location, mesh_path));
+    modules.push_back(rewrite_stage(stages, shader, moves, location, *mesh_path));
   return modules;
 }
 

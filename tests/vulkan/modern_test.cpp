@@ -6,6 +6,8 @@
 #include <ferry/vulkan/vma.hpp>
 #endif
 
+#include <mesh_shaders.hpp>
+
 #include <cstring>
 
 #include "gpu/pipeline.hpp"
@@ -165,10 +167,12 @@ class ShaderObjects : public testing::Test {
                             std::span<const VkPushConstantRange> ranges, int mark) {
     const VkSpecializationMapEntry entry{0, 0, sizeof mark};
     const VkSpecializationInfo constants{1, &entry, sizeof mark, &mark};
+    VkShaderStageFlags next_stage = VK_SHADER_STAGE_FRAGMENT_BIT;
+    if (shader.stage == VK_SHADER_STAGE_TASK_BIT_NV) next_stage = VK_SHADER_STAGE_MESH_BIT_NV;
+    if (shader.stage == VK_SHADER_STAGE_FRAGMENT_BIT || shader.stage == VK_SHADER_STAGE_COMPUTE_BIT)
+      next_stage = 0;
     const ShaderCreateInfo info{.stage = static_cast<VkShaderStageFlags>(shader.stage),
-                                .next_stage = shader.stage == VK_SHADER_STAGE_VERTEX_BIT
-                                                  ? VkShaderStageFlags{VK_SHADER_STAGE_FRAGMENT_BIT}
-                                                  : 0,
+                                .next_stage = next_stage,
                                 .code_size = shader.spirv.size_bytes(),
                                 .code = shader.spirv.data(),
                                 .name = shader.entry_point,
@@ -293,6 +297,26 @@ TEST_F(ShaderObjects, DrawOnEveryRouteAndMergeInEitherOrder) {
                                                                    : 4U);
     }
   }
+}
+
+TEST_F(ShaderObjects, OfMeshAndVertexProgramsTakeTurns) {
+  FERRY_NEED("VK_EXT_mesh_shader");
+  const vk::Program meshes = value_of(rig.context().program(
+      DrawnBy::ferry,
+      {mesh_shaders::payload_task, mesh_shaders::payload_mesh, mesh_shaders::seen_frag},
+      surface_and_object()));
+  const std::array both{objects_of(plain()), objects_of(meshes)};
+  const Picture picture = batch(Order::as_given, [&](vk::Batch& pass, VkCommandBuffer) {
+    for (std::uint32_t i = 0; i < 12; ++i) {
+      pass.use(both[i / 4 % 2]);
+      if (i == 0) cover(pass);
+      pass.set(Surface{shade(0)});
+      pass.draw(i / 4 == 1 ? Mesh::tasks(1) : triangle, numbered(i));
+    }
+  });
+  for (std::uint32_t i = 0; i < 12; ++i)
+    EXPECT_EQ(Row{picture.row(i, 3)[i / 4 == 1 ? 2 : 0]}, Row{numbered(i).value});
+  EXPECT_EQ(picture.counts().draw_calls, 3U);
 }
 
 TEST_F(ShaderObjects, TakeTurnsWithAPipelineAndKeepTheirScissors) {

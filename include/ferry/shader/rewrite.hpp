@@ -56,6 +56,9 @@ struct PlacedBlock {
 /// struct that must change is also part of a block that must not.
 Result<Shader> move_members(const Shader& shader, std::span<const PlacedBlock> blocks);
 
+/// The least Rewrite::first_draw_offset beside a block that is in the push constants.
+[[nodiscard]] std::uint32_t first_draw_offset_after(const ShaderType& pushed);
+
 /// The blocks to move.
 struct Rewrite {
   /// Becomes the push constant block, with its offsets unchanged.
@@ -74,8 +77,8 @@ struct Rewrite {
   /// moved block picks from an array can be marked nonuniform. A TextureArray implies it.
   bool marks_nonuniform = false;
   /// Task and mesh shaders have no instance index. In its place, the first of them adds the draw
-  /// index to the push constant at this offset, which must lie past any block that is pushed.
-  std::uint32_t first_draw_offset = 0;
+  /// index to the push constant at this offset, which by default is the least that is free.
+  std::optional<std::uint32_t> first_draw_offset = {};
 
   /// The blocks and textures that the instance index is to select.
   [[nodiscard]] std::vector<Slot> instanced() const;
