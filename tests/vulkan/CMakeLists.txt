@@ -42,6 +42,7 @@ set(modern buffers.comp cover.vert fill.comp four_textures.frag plain.frag point
 list(TRANSFORM modern PREPEND shaders/modern/)
 ferry_embed_shaders(vulkan_modern_test NAME shaders TARGET_ENV vulkan1.2 SHADERS ${modern})
 set(meshes alone.mesh bare.task behind.mesh full.mesh full.task payload.mesh payload.task pick.comp
-  pushed_object.frag pushed_object.mesh pushed_surface.mesh seen.frag textured.frag)
+  pushed_object.frag pushed_object.mesh pushed_surface.mesh row.frag row.mesh row.task seen.frag
+  textured.frag)
 list(TRANSFORM meshes PREPEND shaders/mesh/)
 ferry_embed_shaders(vulkan_modern_test NAME mesh_shaders TARGET_ENV vulkan1.2 SHADERS ${meshes})

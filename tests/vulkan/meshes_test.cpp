@@ -164,6 +164,47 @@ TEST_F(Meshes, ScatteredRowsAndListsAreOneCall) {
   }
 }
 
+TEST_F(Meshes, ListsAndStoredValuesHaveMaterialsWithAndWithoutOptionalFeatures) {
+  vk::DeviceInfo plain = shared_device(DeviceKind::modern).device->info();
+  plain.enabled = {};
+  for (const bool has_features : {true, false}) {
+    const vk::Context own = value_of(vk::Context::adopt(
+        has_features ? shared_device(DeviceKind::modern).device->info() : plain));
+    const Pipeline pipeline =
+        rig.pipeline(own.program(DrawnBy::ferry, tasked, surface_and_object()));
+    const std::array materials{value_of(own.material(pipeline.program, {}, Surface{shade(0)})),
+                               value_of(own.material(pipeline.program, {}, Surface{shade(1)}))};
+    auto table = value_of(own.table<Object>(pipeline.program, "object"));
+    auto list = value_of(own.draw_list(pipeline.program, table));
+    for (std::uint32_t i = 0; i < draws / 2; ++i)
+      value_of(list.insert(groups_of(i), value_of(table.insert(numbered(i))), materials[i % 2]));
+    RecordCounts counts;
+    const auto pictures = rig.shoot([&](Shot& shot) {
+      auto pass = own.begin_frame(0, -1).record(shot.cmd());
+      pass.upload(list);
+      shot.render([&] {
+        pipeline.use_in(pass);
+        pass.draw(list);
+        pass.batch([&](vk::Batch& batch) {
+          for (std::uint32_t i = draws / 2; i < draws; ++i)
+            batch.draw(groups_of(i), batch.store(numbered(i)), materials[i % 2]);
+        });
+      });
+      counts = value_of(pass.finish());
+    });
+    for (std::uint32_t i = 0; i < draws; ++i)
+      EXPECT_EQ(pictures[0].row(i, 5), shown(i, shade(i % 2))) << i;
+    EXPECT_EQ(counts.draws, draws);
+    EXPECT_EQ(counts.draw_calls, has_features ? 2 : draws);
+  }
+}
+
+TEST_F(Meshes, MergeWhereOnlyTheTaskStageReadsTheBlocks) {
+  const Picture picture = rig.batch(make({row_task, row_mesh, row_frag}, blocks), draw_all);
+  for (std::uint32_t i = 0; i < draws; ++i) EXPECT_EQ(picture.row(i), Row{numbered(i).value});
+  EXPECT_EQ(picture.counts().draw_calls, 1U);
+}
+
 TEST_F(Meshes, ShareThePushConstantsWithABlock) {
   const std::vector<BlockDeclaration> forced{per_frame<Surface>("surface", Route::push), blocks[1]};
   expect_shown(rig.batch(make({pushed_surface_mesh, seen_frag}, blocks), draw_all), 1);
