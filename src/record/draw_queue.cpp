@@ -42,25 +42,29 @@ void DrawQueue::flush(std::uint64_t& reason) {
   const detail::DrawRun* const first = runs_.data() + 1;
   const detail::DrawRun* const last = std::exchange(cursor_.run, runs_.data());
   cursor_.dirty &= ~dirty::full_queue;
-  const detail::DrawRun* end = last + 1;
   // The inlined draw takes any mesh, so the runs are checked here.
-  if (checks_every_mesh_ ||
-      std::any_of(first, end, [](const auto& run) { return is_tasks(run.base); })) [[unlikely]] {
-    end = std::find_if(first, end, [&](const detail::DrawRun& run) {
-      const detail::PackedMesh mesh(run.range, InstancePart::plain_base(run));
-      return run.base != DrawSorter::no_mesh && needs_check(mesh.base) && !check(mesh.unpack());
-    });
-    if (end == first) return;
+  std::uint64_t bases = last->base;
+  for (const detail::DrawRun* run = first; run != last; ++run) bases |= run->base;
+  if (needs_check(bases)) [[unlikely]] {
+    return send_checked({first, last + 1}, reason);
   }
-  if (sorts()) return sorter_.hold({first, end});
-  writer_.write({first, end}, reason);
+  send({first, last + 1}, reason);
 }
 
-bool DrawQueue::check(const Mesh& mesh) {
+FERRY_DETAIL_NOINLINE void DrawQueue::send_checked(std::span<const detail::DrawRun> runs,
+                                                   std::uint64_t& reason) {
+  const auto refused = std::ranges::find_if(runs, [&](const detail::DrawRun& run) {
+    return run.base != DrawSorter::no_mesh && needs_check(run.base) &&
+           !check({run.range, InstancePart::plain_base(run)});
+  });
+  if (refused != runs.begin()) send({runs.begin(), refused}, reason);
+}
+
+FERRY_DETAIL_NOINLINE bool DrawQueue::check(detail::PackedMesh mesh) {
   if (error) return false;
-  std::optional<Error> refusal = refusal_of(mesh);
+  std::optional<Error> refusal = refusal_of(mesh.unpack());
   if (!refusal) return true;
-  checks_every_mesh_ = true;
+  checked_bit_ = tasks_bit;
   return stop(*std::move(refusal));
 }
 
@@ -114,7 +118,7 @@ void DrawQueue::select(const FamilyLayout& layout, PipelineKind kind) {
 }
 
 void DrawQueue::draw_instances(detail::PackedMesh mesh, std::uint32_t first, std::uint32_t count) {
-  if (needs_check(mesh.base) && !check(mesh.unpack())) return;
+  if (needs_check(mesh.base) && !check(mesh)) return;
   ++counts.draw_calls;
   ++counts.run_ends.flush;
   flushed(counts.run_ends.flush).draw(mesh, first, count);
@@ -122,8 +126,8 @@ void DrawQueue::draw_instances(detail::PackedMesh mesh, std::uint32_t first, std
 
 void DrawQueue::draw_indirect(const IndirectDraws& draws) {
   drained();
-  const Mesh any{.source = draws.source};
-  if (needs_check(detail::PackedMesh(any).base) && !check(any)) return;
+  const detail::PackedMesh any(Mesh{.source = draws.source});
+  if (needs_check(any.base) && !check(any)) return;
   const std::uint64_t calls_before = counts.draw_calls;
   writer_.write(draws);
   counts.run_ends.flush += counts.draw_calls - calls_before;

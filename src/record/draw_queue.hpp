@@ -68,7 +68,7 @@ class DrawQueue {
   /// flushed.
   void expect(FirstStage stage) {
     first_stage_ = stage;
-    checks_every_mesh_ = stage != FirstStage::vertex;
+    checked_bit_ = stage != FirstStage::vertex ? tasks_bit : 0;
   }
 
   /// For the stage that is expected, if that is a task or a mesh stage.
@@ -122,7 +122,7 @@ class DrawQueue {
   /// Records a draw that can't merge.
   FERRY_DETAIL_INLINE void draw(detail::PackedMesh mesh, std::uint32_t first_instance,
                                 std::uint32_t instances = 1) {
-    if (needs_check(mesh.base) && !check(mesh.unpack())) [[unlikely]] {
+    if (needs_check(mesh.base) && !check(mesh)) [[unlikely]] {
       return;
     }
     ++counts.draws;
@@ -166,12 +166,17 @@ class DrawQueue {
   /// So few stay in the CPU's caches between being written and being recorded.
   static constexpr std::size_t most_runs = 2048;
   void flush(std::uint64_t& reason);
+  FERRY_DETAIL_INLINE void send(std::span<const detail::DrawRun> runs, std::uint64_t& reason) {
+    sorts() ? sorter_.hold(runs) : writer_.write(runs, reason);
+  }
+  /// Sends the runs that come before any that check() refuses.
+  void send_checked(std::span<const detail::DrawRun> runs, std::uint64_t& reason);
 
   [[nodiscard]] FERRY_DETAIL_INLINE bool needs_check(std::uint64_t mesh_base) const {
-    return checks_every_mesh_ || is_tasks(mesh_base);
+    return ((mesh_base | checked_bit_) & tasks_bit) != 0;
   }
   /// Whether the program in use can draw `mesh`. If not, it stops, and refuses all later meshes.
-  bool check(const Mesh& mesh);
+  bool check(detail::PackedMesh mesh);
   [[nodiscard]] std::optional<Error> refusal_of(const Mesh& mesh) const;
 
   /// Whether a change of state can wait in the queue, as no draw will go past that.
@@ -198,7 +203,8 @@ class DrawQueue {
   std::uint64_t* lone_reason_ = &counts.run_ends.unbatched;
 
   FirstStage first_stage_ = FirstStage::vertex;
-  bool checks_every_mesh_ = false;
+  /// It is tasks_bit while every mesh needs check(), and else 0.
+  std::uint64_t checked_bit_ = 0;
 
   bool remembers_state_ = false;
   /// A bit for each slot of the key that holds what the commands have.

@@ -32,7 +32,7 @@ class DrawSorter final : public CommandEncoder {
 
   /// A change of state can wait among the queue's runs, as two of them that no draw extends. The
   /// searches for many draws then overlap, and no store to mapped memory comes between them.
-  static constexpr std::uint64_t no_mesh = UINT64_MAX;
+  static constexpr std::uint64_t no_mesh = ~tasks_bit;
   FERRY_DETAIL_INLINE static void write_change(detail::DrawRun* pair, std::uint32_t slot,
                                                const StateValue& value) {
     pair[0].range = value[0];

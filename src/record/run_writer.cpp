@@ -122,7 +122,8 @@ void RunWriter::write_tasks(std::span<const DrawRun> runs) {
       } else {
         encoder_.draw(run->mesh(), next, 1);
       }
-      if (++next == run->end && ++run != runs.end()) next = run->first;
+      if (++next != run->end) continue;
+      if (++run != runs.end()) next = run->first;
     }
     if (place)
       encoder_.draw_indirect(

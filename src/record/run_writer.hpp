@@ -17,10 +17,8 @@ FERRY_DETAIL_INLINE std::uint64_t& reason_for(StateSlot slot, RunEnds& ends) {
   return slot < StateSlot::first_vertex_buffer ? ends.dynamic_state : ends.vertex_buffer;
 }
 
-/// Whether a PackedMesh::base is that of Mesh::tasks(), whatever is in its spare bits.
-constexpr bool is_tasks(std::uint64_t base) {
-  return (base >> 32 & 3) == static_cast<std::uint64_t>(Mesh::Source::tasks);
-}
+/// This bit of PackedMesh::base is set for Mesh::tasks(), and for no other mesh.
+inline constexpr std::uint64_t tasks_bit = detail::PackedMesh(Mesh::tasks(0, 0, 0)).base;
 
 /// What one record or link of a draw with an instance count stands for. It is kept in the spare
 /// bits of the run's mesh, so that the queue and the sorter need not know of it.
@@ -64,7 +62,7 @@ class RunWriter {
   FERRY_DETAIL_INLINE void write(std::span<const detail::DrawRun> runs, std::uint64_t& reason) {
     ++reason;
     if (expects_parts) return write_parts(runs);
-    if (runs.size() != 1 || is_tasks(runs.front().base)) return write_many(runs);
+    if (runs.size() != 1 || (runs.front().base & tasks_bit) != 0) return write_many(runs);
     write(runs.front());
   }
 

@@ -123,6 +123,15 @@ void Encoder::push_first_draw(std::uint32_t instance) const {
   }
 }
 
+// Inlined, its two calls would make every other draw save registers.
+FERRY_DETAIL_NOINLINE void Encoder::draw_tasks(detail::PackedMesh mesh,
+                                               std::uint32_t instance) const {
+  const Mesh groups = mesh.unpack();
+  push_first_draw(instance);
+  device_.vkCmdDrawMeshTasksEXT(commands_, groups.count, groups.first,
+                                static_cast<std::uint32_t>(groups.vertex_offset));
+}
+
 void Encoder::draw(detail::PackedMesh mesh, std::uint32_t first_instance, std::uint32_t instances) {
   const auto [count, first, vertex_offset, source] = mesh.unpack();
   if (source == Mesh::Source::indices) {
@@ -131,9 +140,7 @@ void Encoder::draw(detail::PackedMesh mesh, std::uint32_t first_instance, std::u
     device_.vkCmdDraw(commands_, count, instances, first, first_instance);
   } else {
     assert(instances == 1);
-    push_first_draw(first_instance);
-    device_.vkCmdDrawMeshTasksEXT(commands_, count, first,
-                                  static_cast<std::uint32_t>(vertex_offset));
+    draw_tasks(mesh, first_instance);
   }
 }
 

@@ -41,6 +41,7 @@ class Encoder final : public CommandEncoder {
  private:
   void bind_shaders(Handle shaders) const;
   void push_first_draw(std::uint32_t instance) const;
+  void draw_tasks(detail::PackedMesh mesh, std::uint32_t instance) const;
 
   const Device& device_;
   VkCommandBuffer commands_ = VK_NULL_HANDLE;
