@@ -1,5 +1,7 @@
 #include <ferry/layout/copy_plan.hpp>
 
+#include <ferry/detail/mapped_copy.hpp>
+
 #include <algorithm>
 #include <bit>
 #include <cstring>
@@ -143,7 +145,7 @@ void CopyPlan::pack(std::byte* block, const void* value, Items items) const {
   if (!tail_) return;
   const auto* elements = static_cast<const std::byte*>(items.data);
   if (tail_->verbatim && items.count != 0) {
-    std::memcpy(block + tail_->to, elements, items.count * tail_->loop.to_stride);
+    detail::copy_array(block + tail_->to, elements, items.count * tail_->loop.to_stride);
   } else {
     run_loop(tail_->loop, items.count, block + tail_->to, elements);
   }

@@ -168,16 +168,17 @@ FERRY_DETAIL_INLINE const detail::DrawRun* DrawSorter::hold_alike(const detail::
   HeldDraw* const first = &held_[held_count_];
   HeldDraw* held = first;
   do {
-    const std::uint32_t mesh = meshes_.find_or_add(run->range, run->base, stretch);
+    const detail::DrawRun& own = *run++;
+    const std::uint32_t mesh = meshes_.find_or_add(own.range, own.base, stretch);
     if (links == nullptr) {
-      *held++ = {run_entry(run->first, run->end - run->first), mesh, state};
+      *held++ = {run_entry(own.first, own.end - own.first), mesh, state};
       continue;
     }
-    std::uint32_t instance = run->first;
+    std::uint32_t instance = own.first;
     do {
       *held++ = {links[instance % detail::DrawCursor::buffered_links], mesh, state};
-    } while (++instance != run->end);
-  } while (++run != end && run->base != no_mesh);
+    } while (++instance != own.end);
+  } while (run != end && run->base != no_mesh);
   stretches_[stretch].end = run[-1].end;
   held_states_[state].draws += static_cast<std::uint32_t>(held - first);
   held_count_ += static_cast<std::uint32_t>(held - first);

@@ -3,6 +3,7 @@
 // struct is a constant. docs/contributing.md follows a draw through it.
 #pragma once
 
+#include <ferry/detail/mapped_copy.hpp>
 #include <ferry/detail/name_key.hpp>
 #include <ferry/layout/copy_plan.hpp>
 #include <ferry/layout/host_type.hpp>
@@ -172,33 +173,6 @@ struct BlockField {
 /// are not inlined. There are so many places that this befalls one pair of types in 256.
 using BlockFields = std::array<BlockField, 256>;
 inline constexpr BlockFields no_block_fields{};
-
-/// Values usually come from an array, and stores to mapped memory keep the processor from running
-/// far enough ahead to fetch them in time. Where the guess is wrong, it costs a cycle or two.
-FERRY_DETAIL_INLINE void prefetch_later([[maybe_unused]] const void* value,
-                                        [[maybe_unused]] std::size_t size) {
-#if defined(__GNUC__)
-  constexpr std::uintptr_t distance = 4096;
-  for (std::uintptr_t line = 0; line < size && line < 256; line += 64) {
-    __builtin_prefetch(
-        reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(value) + distance + line));
-  }
-#endif
-}
-
-/// Copies a multiple of 16 bytes. Blocks are so small that a call of memcpy would cost more, and so
-/// would a jump back after each vector.
-FERRY_DETAIL_INLINE void copy_vectors(std::byte* to, const std::byte* from, std::size_t size) {
-  for (; size != 0; size -= 128, to += 128, from += 128) {
-#if defined(__GNUC__)
-#pragma GCC unroll 8
-#endif
-    for (std::size_t at = 0; at != 128; at += 16) {
-      std::memcpy(to + at, from + at, 16);
-      if (size == at + 16) return;
-    }
-  }
-}
 
 struct DrawCursor {
   /// Links wait on the CPU, since small stores between the records would reach the GPU in parts.
