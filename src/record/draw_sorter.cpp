@@ -67,7 +67,7 @@ void DrawSorter::forget_state() {
   recorded_ = {};
   recorded_[layout_slot] = wanted_[layout_slot];
   known_ = slot_bit(pipeline_slot);
-  recent_pipelines_ = {wants_graphics_pipeline() ? wanted_[pipeline_slot][0] : 0};
+  given_since_pipeline_ = 0;
 }
 
 FERRY_DETAIL_INLINE void DrawSorter::change(std::uint32_t slot, const StateValue& value) {
@@ -97,8 +97,7 @@ FERRY_DETAIL_INLINE void DrawSorter::change_known(std::uint32_t slot, const Stat
     known_ |= slot_bit(slot);
     recorded_[slot] = {~value[0]};
   }
-  if (slot == pipeline_slot && wants_graphics_pipeline() && value[0] != recent_pipelines_[0])
-    recent_pipelines_ = {value[0], recent_pipelines_[0]};
+  given_since_pipeline_ = slot == pipeline_slot ? 0 : given_since_pipeline_ | slot_bit(slot);
   change(slot, value);
 }
 
@@ -115,7 +114,7 @@ FERRY_DETAIL_NOINLINE void DrawSorter::vary(std::uint32_t slot) {
   value_hashes_[place] = hash_at(place, wanted_[slot]);
   state_hash_ += value_hashes_[place];
   decltype(state_key_) key{};
-  key[place] = wanted_[slot];
+  key[place] = first_values_[place] = wanted_[slot];
   auto* const bytes = reinterpret_cast<std::byte*>(key.data());
   for (std::uint32_t state = 0; state < shorter.size(); ++state) {
     std::copy_n(shorter.key(state), place * sizeof(StateValue), bytes);
@@ -134,10 +133,33 @@ StateValue DrawSorter::value_in(std::uint32_t state, std::size_t place) const {
 
 /// Gives the wanted state a new number. Unless it `merges`, no later draw will find it.
 FERRY_DETAIL_NOINLINE std::uint32_t DrawSorter::add_state(bool merges) {
+  note_pipeline();
   const auto* const key = reinterpret_cast<const std::byte*>(state_key_.data());
   merges ? states_->add(key, state_hash_) : states_->add_unindexed(key);
   held_states_.push_back({merges, state_hash_});
   return states_->size() - 1;
+}
+
+FERRY_DETAIL_INLINE void DrawSorter::find_state() {
+  state_ = states_->find(reinterpret_cast<const std::byte*>(state_key_.data()), state_hash_);
+  if (state_ == ContentIndex::absent) state_ = add_state(true);
+}
+
+/// Mesh shaders read no vertex or index buffer, so all their draws take the same ones.
+FERRY_DETAIL_NOINLINE void DrawSorter::find_state_of_tasks() {
+  const auto exchange_buffers = [&] {
+    for (std::size_t place = 0; place < varying_.size(); ++place) {
+      const std::uint32_t slot = varying_[place];
+      if ((slot_bit(slot) & (dynamic_state_slots | slot_bit(pipeline_slot))) == 0 &&
+          slot < layout_slot)
+        change(slot, std::exchange(first_values_[place], wanted_[slot]));
+    }
+  };
+  exchange_buffers();
+  find_state();
+  const std::uint32_t found = state_;
+  exchange_buffers();
+  state_ = found;
 }
 
 FERRY_DETAIL_NOINLINE void DrawSorter::find_stretch(std::uint32_t first) {
@@ -158,10 +180,7 @@ FERRY_DETAIL_INLINE const detail::DrawRun* DrawSorter::hold_alike(const detail::
   if (stretch_ == no_id) [[unlikely]] {
     find_stretch(run->first);
   }
-  if (state_ == no_id) {
-    state_ = states_->find(reinterpret_cast<const std::byte*>(state_key_.data()), state_hash_);
-    if (state_ == ContentIndex::absent) state_ = add_state(true);
-  }
+  if (state_ == no_id) (run->base & tasks_bit) != 0 ? find_state_of_tasks() : find_state();
   const std::uint32_t state = state_;
   const std::uint32_t stretch = stretch_;
   const std::uint64_t* const links = stretches_[stretch].instances.links;
@@ -180,6 +199,7 @@ FERRY_DETAIL_INLINE const detail::DrawRun* DrawSorter::hold_alike(const detail::
     } while (++instance != own.end);
   } while (run != end && run->base != no_mesh);
   stretches_[stretch].end = run[-1].end;
+  held_states_[state].dynamic |= given_since_pipeline_;
   held_states_[state].draws += static_cast<std::uint32_t>(held - first);
   held_count_ += static_cast<std::uint32_t>(held - first);
   return run;
@@ -206,10 +226,12 @@ void DrawSorter::draw(detail::PackedMesh mesh, std::uint32_t first_instance,
   if ((recorded_[pipeline_slot][0] == 0 && held_count_ == 0) ||
       recorded_[pipeline_slot][0] == wanted_[pipeline_slot][0]) {
     touched_ |= varying_mask_;
-    record_state();
+    note_pipeline();
+    record_state(given_since_pipeline_);
     return encoder_.draw(mesh, first_instance, instances);
   }
   const std::uint32_t state = add_state(false);
+  held_states_[state].dynamic = given_since_pipeline_;
   held_states_[state].draws = 1;
   room_in(held_, held_count_ + 1)[held_count_] = {run_entry(first_instance, instances),
                                                   meshes_.find_or_add(mesh.range, mesh.base, no_id),
@@ -314,7 +336,8 @@ void DrawSorter::drain() {
   }
   forget_stretch();
   reasons_.fill(nullptr);
-  record_state();
+  record_state(0);
+  early_pipelines_ = {};
   counts_.set_binds -= std::exchange(binds_asked_, 0);
 }
 
@@ -465,8 +488,8 @@ void DrawSorter::record_states() {
   want(order_.front());
   std::uint32_t first = 0;
   for (auto state = order_.begin(); state != order_.end();) {
-    record_state();
-    const HeldState& held = held_states_[*state++];
+    const HeldState& held = held_states_[*state];
+    record_state(held.dynamic, *state++);
     const auto runs =
         std::span(runs_.data(), held.runs_end).subspan(std::exchange(first, held.runs_end));
     const std::uint64_t changed = state != order_.end() ? want(*state) : 0;
@@ -479,7 +502,24 @@ void DrawSorter::record_states() {
   counts_.draws_reordered += counts_.draws - draws_before;
 }
 
-void DrawSorter::record_state() {
+void DrawSorter::note_pipeline() {
+  const Handle handle = wanted_[pipeline_slot][0];
+  auto& [first, second] = early_pipelines_;
+  if (second.handle == 0 && first.handle != handle && wants_graphics_pipeline())
+    (first.handle == 0 ? first : second) = {handle, states_->size()};
+}
+
+/// A pipeline besides the wanted one that can be bound before `state`, or 0. It overwrites no state
+/// that a later draw needs, since the host bound it before all of those too.
+Handle DrawSorter::other_pipeline(std::uint32_t state) const {
+  const EarlyPipeline& other =
+      early_pipelines_[early_pipelines_[0].handle == wanted_[pipeline_slot][0] ? 1 : 0];
+  return wants_graphics_pipeline() && other.state <= state ? other.handle : 0;
+}
+
+/// `dynamic` has slots that are known to be so in the wanted pipeline, and `state` is the number of
+/// the wanted state if it has one.
+void DrawSorter::record_state(std::uint64_t dynamic, std::uint32_t state) {
   const auto differs = [&](std::uint32_t slot) {
     return !is_same_value(wanted_[slot], recorded_[slot]);
   };
@@ -490,16 +530,16 @@ void DrawSorter::record_state() {
     touched_ |= ~(slot_bit(constants_slot) - 1) | slot_bit(pipeline_slot);
   }
   // A pipeline overwrites each state that it does not list as dynamic, and forbids setting it. So
-  // they all come before the pipeline, whichever of them changed.
-  const std::uint64_t with_pipeline = (known_ & dynamic_state_slots) | slot_bit(pipeline_slot);
+  // they all come before the pipeline if one changed that may be such a state.
+  known_dynamic_ = (dynamic & dynamic_state_slots) | (differs(pipeline_slot) ? 0 : known_dynamic_);
+  const std::uint64_t with_pipeline =
+      (known_ & dynamic_state_slots & ~known_dynamic_) | slot_bit(pipeline_slot);
   bool binds_pipeline = false;
   for (std::uint64_t rest = touched_ & with_pipeline; rest != 0; rest &= rest - 1)
     binds_pipeline |= differs(static_cast<std::uint32_t>(std::countr_zero(rest)));
   if (binds_pipeline) {
     // Older drivers skip the bind of a pipeline that is bound already, and with it its own state.
-    const Handle other =
-        recent_pipelines_[recent_pipelines_[0] == wanted_[pipeline_slot][0] ? 1 : 0];
-    if (!differs(pipeline_slot) && wants_graphics_pipeline() && other != 0)
+    if (const Handle other = other_pipeline(state); other != 0 && !differs(pipeline_slot))
       encoder_.set_state(StateSlot::pipeline, {other});
     for (std::uint64_t rest = known_ & dynamic_state_slots; rest != 0; rest &= rest - 1)
       record_slot(static_cast<std::uint32_t>(std::countr_zero(rest)));

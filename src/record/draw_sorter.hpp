@@ -118,6 +118,8 @@ class DrawSorter final : public CommandEncoder {
     bool merges = false;
     std::uint32_t hash = 0;
     std::uint32_t draws = 0;
+    /// The slots that its draws show to be dynamic in its pipeline.
+    std::uint64_t dynamic = 0;
     /// Where its runs end in `runs_`, once they are sorted.
     std::uint32_t runs_end = 0;
   };
@@ -130,6 +132,8 @@ class DrawSorter final : public CommandEncoder {
   void vary(std::uint32_t slot);
   [[nodiscard]] StateValue value_in(std::uint32_t state, std::size_t place) const;
   std::uint32_t add_state(bool merges);
+  void find_state();
+  void find_state_of_tasks();
   const detail::DrawRun* hold_alike(const detail::DrawRun* run, const detail::DrawRun* end);
   void find_stretch(std::uint32_t first);
   StateValue keep(std::span<const std::byte> bytes);
@@ -141,7 +145,9 @@ class DrawSorter final : public CommandEncoder {
   void record_states();
   std::uint64_t want(std::uint32_t state);
   std::uint64_t& reason_for_change(std::uint64_t slots);
-  void record_state();
+  void note_pipeline();
+  [[nodiscard]] Handle other_pipeline(std::uint32_t state) const;
+  void record_state(std::uint64_t dynamic, std::uint32_t state = no_id);
   void record_slot(std::uint32_t slot);
 
   CommandEncoder& encoder_;
@@ -155,8 +161,17 @@ class DrawSorter final : public CommandEncoder {
   std::uint64_t touched_ = 0;
   /// The slots of StateSlot that were given. The others have what the host left there.
   std::uint64_t known_ = 0;
-  /// The last two graphics pipelines that were given, the newer first.
-  std::array<Handle, 2> recent_pipelines_{};
+  /// The slots that were given since the wanted pipeline. A draw that follows shows them to be
+  /// dynamic in it, and the second has those for which that is known of the recorded pipeline.
+  std::uint64_t given_since_pipeline_ = 0;
+  std::uint64_t known_dynamic_ = 0;
+  /// The first two graphics pipelines that drew since the last drain(), and how many states came
+  /// before each.
+  struct EarlyPipeline {
+    Handle handle = 0;
+    std::uint32_t state = 0;
+  };
+  std::array<EarlyPipeline, 2> early_pipelines_{};
   /// The binds that were asked for since the last drain(), which the counts have too.
   std::uint64_t binds_asked_ = 0;
   /// What blame() said since then.
@@ -176,6 +191,8 @@ class DrawSorter final : public CommandEncoder {
   /// The hash of each of those values, and their sum.
   std::array<std::uint32_t, std::tuple_size_v<State>> value_hashes_{};
   std::uint32_t state_hash_ = 0;
+  /// The value that each of those slots had for the first held draw.
+  State first_values_{};
   std::vector<HeldState> held_states_;
   /// It numbers pairs of a mesh and a stretch. A draw that can't merge has no_id for a stretch.
   WordIndex meshes_;

@@ -4,6 +4,7 @@
 
 #include "align.hpp"
 #include "message.hpp"
+#include "spirv/constants.hpp"
 #include "spirv/dependence.hpp"
 #include "spirv/locations.hpp"
 #include "spirv/opcodes.hpp"
@@ -56,14 +57,26 @@ const Instruction* any_32_bit_integer(const Module& module) {
   return nullptr;
 }
 
+/// The integer constants that no pipeline can give another value.
+Constants settled_constants(const Shader& shader) {
+  std::vector<ShaderCode::Constant> given;
+  for (const Specialization& each : shader.specializations())
+    given.push_back({each.id, each.value});
+  auto constants = evaluate_constants(shader.parsed(), given);
+  if (!constants) return {};
+  std::erase_if(*constants, [](const auto& each) { return !each.second.assumed.empty(); });
+  return *std::move(constants);
+}
+
 /// At most how many bytes the stage's variables of one storage class take. An array whose length
-/// is a specialization constant counts as too large for any limit.
+/// awaits a specialization constant counts as too large for any limit.
 std::uint64_t most_bytes(const Shader& shader, Class storage) {
   struct Extent {
     std::uint64_t size = UINT32_MAX;
     std::uint64_t alignment = 1;
   };
   const Module& module = shader.parsed();
+  const Constants constants = settled_constants(shader);
   std::unordered_map<Id, Extent> types;
   const auto append = [&](Extent& whole, Id type) {
     const Extent part = types[type];
@@ -80,8 +93,9 @@ std::uint64_t most_bytes(const Shader& shader, Class storage) {
       own = {8, 8};
     } else if (type.op == Op::OpTypeMatrix) {
       own = {types[type[0]].size * type[1], types[type[0]].alignment};
-    } else if (type.op == Op::OpTypeArray && module.definition(type[1]).op == Op::OpConstant) {
-      own = {types[type[0]].size * module.definition(type[1])[0], types[type[0]].alignment};
+    } else if (type.op == Op::OpTypeArray && constants.contains(type[1])) {
+      const std::uint64_t length = std::min<std::uint64_t>(constants.at(type[1]).value, UINT32_MAX);
+      own = {types[type[0]].size * length, types[type[0]].alignment};
     } else if (type.op == Op::OpTypeStruct) {
       own.size = 0;
       for (const Id member : type.operands) append(own, member);
@@ -125,8 +139,10 @@ std::optional<std::string> payload_obstacle(const Shader& shader) {
   const std::uint64_t with_shared =
       shader.stage() == Stage::task ? least_task_payload_and_shared : least_mesh_payload_and_shared;
   if (bytes > least_payload)
-    return text("may have no room for the record's index in the ", least_payload,
-                " bytes of its payload");
+    return text(
+        "may have no room for the record's index in the ", least_payload, " bytes of its payload",
+        bytes > UINT32_MAX ? "; give the constants that size it with ShaderCode::specialized()"
+                           : "");
   if (bytes + most_bytes(shader, Class::Workgroup) > with_shared)
     return text("may have no room for the record's index in the ", with_shared,
                 " bytes of its payload and shared memory");
@@ -137,7 +153,9 @@ std::optional<std::string> payload_obstacle(const Shader& shader) {
 std::optional<std::string> output_obstacle(const Shader& mesh, bool sends_index) {
   const Instruction* const vertices = execution_mode(mesh, spv::ExecutionMode::OutputVertices);
   if (vertices == nullptr || (*vertices)[2] == 0) return "does not say how many vertices it has";
-  const std::uint64_t bytes = mesh_output_bytes(mesh, sends_index ? (*vertices)[2] : 0);
+  // An output that depends on the view counts once for each. Known devices allow up to four.
+  const std::uint64_t views = mesh.parsed().has_capability(spv::Capability::MultiView) ? 4 : 1;
+  const std::uint64_t bytes = views * mesh_output_bytes(mesh, sends_index ? (*vertices)[2] : 0);
   if (bytes > least_output ||
       bytes + most_bytes(mesh, payload_class) + payload_growth > least_payload_and_output)
     return text("may have no room for the record's index beside its ", mesh_output_bytes(mesh, 0),
@@ -473,6 +491,10 @@ std::optional<std::string> mesh_index_obstacle(std::span<const Shader> stages, S
   if (task != nullptr) {
     if (used_payload(*mesh) != nullptr && used_payload(*task) == nullptr)
       return about(*mesh, "reads a payload that the task stage does not write");
+    if (used_payload(*mesh) == nullptr && used_payload(*task) != nullptr &&
+        task->parsed().has_capability(spv::Capability::WorkgroupMemoryExplicitLayoutKHR))
+      return about(*task,
+                   "has blocks of shared memory, beside which its unread payload has no place");
     for (const Shader* shader : {task, mesh})
       if (const auto reason = payload_obstacle(*shader)) return about(*shader, *reason);
   }

@@ -116,7 +116,39 @@ TEST(MeshStages, HaveAnObstacleWhereTheIndexMayNotFit) {
   EXPECT_THAT(obstacle("layout(constant_id = 0) const int count = 1; taskPayloadSharedEXT uint "
                        "sent[count]; void main() { sent[0] = 1;",
                        triangle_outputs + empty),
-              HasSubstr("16384 bytes of its payload"));
+              HasSubstr("16384 bytes of its payload; give the constants"));
+}
+
+TEST(MeshStages, KnowTheSizeOfAPayloadWhoseConstantsWereGiven) {
+  const std::string payload =
+      "layout(constant_id = 0) const int count = 1; taskPayloadSharedEXT uint sent[2 * count];";
+  const Shader task =
+      stage_of(Stage::task, payload + "void main() { sent[0] = 1; EmitMeshTasksEXT(1, 1, 1); }");
+  const Shader mesh = stage_of(
+      Stage::mesh, payload + triangle_outputs + "void main() { SetMeshOutputsEXT(sent[0], 0); }");
+  const Shader fragment = reading_fragment();
+  for (const std::uint32_t count : {32U, 2048U}) {
+    const std::vector code{ShaderCode(task.words()).specialized({{0, count}}),
+                           ShaderCode(mesh.words()).specialized({{0, count}}),
+                           ShaderCode(fragment.words())};
+    const Preview made = value_of(preview(DrawnBy::ferry, code, {per_draw("object")}));
+    EXPECT_EQ(made.routes[0].route == Route::batch, count == 32) << made.routes[0].reason;
+  }
+}
+
+TEST(MeshStages, KeepAnUnreadPayloadOutOfBlocksOfSharedMemory) {
+  const std::array stages{
+      shader(Stage::task, R"(
+    #extension GL_EXT_mesh_shader : require
+    #extension GL_EXT_shared_memory_block : require
+    shared Totals { uint total; };
+    taskPayloadSharedEXT uint sent;
+    void main() { sent = total; EmitMeshTasksEXT(1, 1, 1); })",
+             spirv_1_4),
+      stage_of(Stage::mesh, triangle_outputs + "void main() { SetMeshOutputsEXT(0, 0); }"),
+      reading_fragment()};
+  EXPECT_THAT(batch_obstacle(stages, object_slot, 16).value_or(""),
+              HasSubstr("blocks of shared memory"));
 }
 
 TEST(MeshStages, DoNotMergeBesideAPushBlockThatFillsThePushConstants) {

@@ -69,6 +69,39 @@ TEST(AnyOrder, GroupsByPipelineThenByBuffersThenByMesh) {
   EXPECT_EQ(ids_in(seen, "object"), expected);
 }
 
+// Another pipeline between the draws of one would undo the dynamic state that the host gave it.
+TEST(AnyOrder, BindsEachPipelineOnceForAStateThatIsSeenToBeDynamic) {
+  Rig rig;
+  const Scene scene(rig);
+  const Outcome seen = any_order(rig, [&](vk::Batch& batch) {
+    for (std::uint32_t id = 0; id < 100; ++id) {
+      scene.pipelines[id % 2].use(batch);
+      batch.scissor({{0, 0}, {id + 1, 1}});
+      scene.draw(batch, id);
+    }
+  });
+  scene.expect_drawn(rig, seen, 100);
+  EXPECT_EQ(rig.driver.calls("vkCmdBindPipeline"), 2U);
+  EXPECT_EQ(rig.driver.calls("vkCmdSetScissor"), 100U);
+}
+
+TEST(AnyOrder, BindsNoPipelineAheadOfTheDrawsThatTheHostGaveBeforeIt) {
+  Rig rig;
+  const Scene scene(rig);
+  const Pipeline idle = rig.pipeline(scene.pipelines[0].program);
+  const Outcome seen = any_order(rig, [&](vk::Batch& batch) {
+    for (const std::uint32_t id : {0U, 2U}) {
+      idle.use(batch);
+      batch.scissor({{0, 0}, {id + 1, 1}});
+      scene.draw(batch, id);
+    }
+    scene.draw(batch, 1);
+  });
+  EXPECT_EQ(ids_in(seen, "object"), (Ids{0, 2, 1}));
+  // The first pipeline is bound again after its second scissor, and then comes the other.
+  EXPECT_EQ(rig.driver.calls("vkCmdBindPipeline"), 3U);
+}
+
 TEST(AnyOrder, IsRightOnEveryRouteAndAcrossPages) {
   for (const Route route : {Route::push, Route::uniform, Route::dynamic, Route::batch}) {
     for (const fake::Config& device : {plain_device(), bindless_device()}) {
