@@ -3,7 +3,7 @@
 // clang-format off
 #include <ferry/ferry.hpp>
 
-#include <cstring>
+#include <algorithm>
 
 namespace manual_modern {
 
@@ -15,6 +15,9 @@ struct Camera { float view[16]; };
 FERRY_FIELDS(Camera, view);
 struct Bounce { int number; };
 FERRY_FIELDS(Bounce, number);
+struct Style { float colour[4]; };
+FERRY_FIELDS(Style, colour);
+struct Shape { uint32_t count, first; Style style; };
 
 void trace_my_rays();
 VkShaderEXT create_my_shader(const ProgramShader&, std::span<const VkDescriptorSetLayout>,
@@ -26,7 +29,8 @@ void ray_queries(Recorder& pass, VkAccelerationStructureKHR top_level) {
 
 void ray_tracing(const Context& context, Spirv generation, Spirv sky_miss, Spirv shadow_miss,
                  Spirv closest_hit, const VkRayTracingPipelineCreateInfoKHR& info, Recorder& pass,
-                 VkAccelerationStructureKHR top_level, const AnyTable& lights, const Camera& camera) {
+                 VkAccelerationStructureKHR top_level, VkImageView target, const AnyTable& lights,
+                 const Camera& camera) {
   Program tracer = *context.program(DrawnBy::host, {generation, sky_miss, shadow_miss, closest_hit},
                                     {per_frame<Camera>("camera"), per_draw<Bounce>("bounce")});
   VkPipeline pipeline = *tracer.create_ray_tracing_pipeline(info);   // info has the groups
@@ -34,6 +38,7 @@ void ray_tracing(const Context& context, Spirv generation, Spirv sky_miss, Spirv
   pass.use(tracer, pipeline);
   pass.set(camera);
   pass.bind("scene", AccelerationStructure{top_level});
+  pass.bind("image", Texture{target});                               // a storage image, in GENERAL
   pass.bind("lights", lights);
   if (pass.prepare(Bounce{0})) trace_my_rays();                      // vkCmdTraceRaysKHR
 }
@@ -48,22 +53,22 @@ void open_arrays(const Context& context, const std::vector<ShaderCode>& stages,
   for (uint32_t i = 0; i < textures.size(); ++i) pass.bind("textures", textures[i], i);
 }
 
-void shader_objects(const Program& program, Recorder& pass, VkViewport area, VkRect2D rectangle) {
+void shader_objects(const Program& program, Recorder& pass) {
   std::vector<VkShaderEXT> handles;
   for (const ProgramShader& shader : program.shaders())   // .stage, .spirv and .entry_point
     handles.push_back(create_my_shader(shader, program.set_layouts(), program.push_ranges()));
-  ShaderObjects shaders = *program.shader_objects(handles);
+  ShaderObjects shaders = *program.shader_objects(handles, {.all_attributes_per_vertex = true});
 
   pass.use(shaders);
-  pass.viewport(area);
-  pass.scissor(rectangle);
 }
 
-void debug_lines(Recorder& pass, std::span<const float> lines, uint32_t vertex_count) {
-  Slice vertices = *pass.allocate(lines.size_bytes());
-  std::memcpy(vertices.bytes.data(), lines.data(), lines.size_bytes());
-  pass.vertex_buffer(0, vertices.buffer, vertices.offset);
-  pass.draw(Mesh::vertices(vertex_count));
+void debug_lines(Recorder& pass, std::span<const float> vertices, std::span<const Shape> shapes) {
+  Slice slice = *pass.allocate(vertices.size_bytes());   // for all the shapes; it may be empty
+  std::ranges::copy(std::as_bytes(vertices), slice.bytes.begin());
+  pass.vertex_buffer(0, slice.buffer, slice.offset);
+  pass.batch([&](Batch& batch) {
+    for (const Shape& shape : shapes) batch.draw(Mesh::vertices(shape.count, shape.first), shape.style);
+  });
 }
 
 void addresses(const DeviceInfo& device) {

@@ -30,8 +30,10 @@ struct RunEnds {
   /// The next draw's data lay in another buffer: a new page, another table, other stored values, or
   /// the frame's rows in place of the materials' own. Or else the recorder's queue was full.
   std::uint64_t memory = 0;
-  /// A batch ended or was flushed, or the command is a draw list's.
+  /// A batch ended or was flushed.
   std::uint64_t flush = 0;
+  /// The command is one that a draw list keeps, or the last of a list that was walked.
+  std::uint64_t list = 0;
   /// The most frequent come first, and unused entries count 0.
   std::array<Binding, 4> bindings{};
   /// Those for which `bindings` had no room.

@@ -783,11 +783,15 @@ VK_DEFINE_NON_DISPATCHABLE_HANDLE(VkShaderEXT)
 #endif
 
 /** A program with your shader objects, one for each of its shaders in their order. They stay yours,
- * and must live until the frames that use them have finished. */
+ * and must live until the frames that use them have finished. `all_attributes_per_vertex` is your
+ * word that no attribute has the instance rate. A FERRY_DRAWN_BY_FERRY program whose vertex shader
+ * reads attributes needs it. */
 typedef struct FerryVkShaderObjects FerryVkShaderObjects;
 FERRY_API FerryVkShaderObjects* ferry_vk_shader_objects_create(const FerryProgram* program,
                                                                const VkShaderEXT* shaders,
-                                                               size_t count, FerryError* error);
+                                                               size_t count,
+                                                               bool all_attributes_per_vertex,
+                                                               FerryError* error);
 FERRY_API void ferry_vk_shader_objects_destroy(FerryVkShaderObjects* shaders);
 
 /** Fails with FERRY_TYPE_MISMATCH if the resource takes another kind of object. */
@@ -846,7 +850,7 @@ FERRY_API FerryRecorder* ferry_vk_record(const FerryFrame* frame, VkCommandBuffe
 /** Binds `pipeline`, which was created from `program` and lives until the frame has finished. */
 FERRY_API void ferry_vk_use(FerryRecorder* recorder, const FerryProgram* program,
                             VkPipeline pipeline);
-/** The same for shader objects. Give the viewport and the scissor after it. */
+/** The same for shader objects. The last viewport and scissor that you gave still hold. */
 FERRY_API void ferry_vk_use_shader_objects(FerryRecorder* recorder,
                                            const FerryVkShaderObjects* shaders);
 /** Binds one of your objects for all later draws. */
@@ -874,7 +878,8 @@ typedef struct FerryVkSlice {
   VkDeviceAddress address;
 } FerryVkSlice;
 
-/** Takes `size` bytes of the frame's memory. A lack of memory does not stop the recorder. */
+/** Takes `size` bytes of the frame's memory, which may be 0. A lack of memory does not stop the
+ * recorder. */
 FERRY_API FerryResult ferry_vk_allocate(FerryRecorder* recorder, size_t size, FerryVkSlice* slice,
                                         FerryError* error);
 

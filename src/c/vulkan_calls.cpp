@@ -321,11 +321,12 @@ FerryVkLayoutParts ferry_vk_layout_parts(const FerryLayout* layout) {
 
 FerryVkShaderObjects* ferry_vk_shader_objects_create(const FerryProgram* program,
                                                      const VkShaderEXT* shaders, size_t count,
+                                                     bool all_attributes_per_vertex,
                                                      FerryError* error) {
   const auto* own = Vk::as<ProgramOf>(program);
   if (own == nullptr) return Vk::no_own(__func__, "program", error);
   if (shaders == nullptr) return no_handle(__func__, "shader objects", error);
-  const auto made = own->program.shader_objects({shaders, count});
+  const auto made = own->program.shader_objects({shaders, count}, {all_attributes_per_vertex});
   return report(made, error) ? nullptr : new FerryVkShaderObjects{*made};
 }
 

@@ -350,6 +350,9 @@ void ProgramLayout::plan_groups(ProgramPlan& plan, bool finds_groups) const {
       use.reads_a_block |= binding.source == Source::block;
       use.bindings.push_back(binding);
       use.reads |= part_bit(part);
+      if (binding.source == Source::objects && binding.count > 1 &&
+          plan.use.has_element(binding.id, 1))
+        use.reads |= array_gaps;
       if (binding.source == Source::records ||
           (binding.source == Source::block && !plan.is_instanced &&
            std::ranges::count(format.blocks, binding.id) != 0)) {

@@ -31,6 +31,8 @@ inline constexpr std::uint32_t descriptor_size = 32;
 /// The bit of a group's or a row's `part`th part, in a mask of those that a program reads or that a
 /// material lacks. The last parts share one, which can only make a material seem to lack more.
 constexpr std::uint32_t part_bit(std::size_t part) { return 1U << std::min<std::size_t>(part, 31); }
+/// In a group's masks, that last bit also stands for the elements of an array past its first.
+inline constexpr std::uint32_t array_gaps = part_bit(31);
 
 /// How much of the batch route one program can take. The rest it binds, by the blocks' fallbacks.
 enum class Merging : std::uint8_t {
@@ -122,7 +124,7 @@ struct GroupLayout {
 struct GroupUse {
   const GroupLayout* group = nullptr;
   std::vector<GroupBinding> bindings = {};
-  /// The part_bit() of each.
+  /// The part_bit() of each, and array_gaps if it needs more of an array than element 0.
   std::uint32_t reads = 0;
   bool reads_a_block = false;
   /// The descriptors of the host's objects that it does not read, and the part_bit() of each.

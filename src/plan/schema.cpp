@@ -7,6 +7,7 @@
 
 #include "layout/nearest_name.hpp"
 #include "message.hpp"
+#include "shader/members.hpp"
 
 namespace ferry {
 namespace {
@@ -24,6 +25,22 @@ std::string difference(const HostType& declared, const HostType& given) {
     return text(" (in C++, ", declared.cpp_name, " and not ", given.cpp_name, ")");
   return " (another type of that name: it is another source file's, or has changed since the "
          "program was made)";
+}
+
+/// Explains an error about a push block of which the stages declare different parts.
+Error with_push_advice(Error error, const Resource& merged, const ShaderViews& views) {
+  const auto has_a_part = [&](const Interface* stage) {
+    const Resource* view = stage->find(push_slot);
+    return view != nullptr && view->block->members.size() < merged.block->members.size();
+  };
+  if (merged.slot != push_slot || merged.conflict || std::ranges::none_of(views.stages, has_a_part))
+    return error;
+  error.message +=
+      ". The push blocks of all stages are one block: declare it once, by any of its names or by "
+      "push_slot, with one struct that has ";
+  for (const ShaderMember& member : merged.block->members)
+    error.message += text(&member == merged.block->members.data() ? "" : ", ", describe(member));
+  return error;
 }
 
 }  // namespace
@@ -139,7 +156,16 @@ Result<void> Schema::declare(const BlockDeclaration& declaration, const ShaderVi
   const Address address = declaration.slot ? Address(*declaration.slot) : declaration.name;
 
   const auto index = find_resource(address);
-  if (!index) return index.error();
+  if (!index) {
+    Error error = index.error();
+    if (views.is_open && error.code == ErrorCode::not_found) {
+      error.message += text(
+          ". A block that none of a layout's shaders declares needs a name and a slot, as in "
+          "per_draw<T>(\"name\").at(",
+          address.slot == push_slot ? "push_slot" : "{set, binding}", ")");
+    }
+    return error;
+  }
   Resource& resource = all_.resources[*index];
   if (!resource.block) {
     return fail(ErrorCode::type_mismatch, to_string(resource),
@@ -150,12 +176,16 @@ Result<void> Schema::declare(const BlockDeclaration& declaration, const ShaderVi
                 " is an array of blocks; leave it undeclared and give each with bind()");
   }
   if (block_of(*index)) {
-    return fail(ErrorCode::invalid_argument, to_string(resource), " is declared twice");
+    return with_push_advice(
+        fail(ErrorCode::invalid_argument, to_string(resource), " is declared twice"), resource,
+        views);
   }
   auto shape = BlockShape::make(declaration, resource, views, previous);
   if (!shape) {
     const bool is_conflict = resource.conflict && shape.error().code == ErrorCode::stage_conflict;
-    return is_conflict ? *resource.conflict : within(shape.error(), to_string(resource));
+    return is_conflict
+               ? *resource.conflict
+               : with_push_advice(within(shape.error(), to_string(resource)), resource, views);
   }
   if (shape->copy.has_runtime_array() && resource.kind != ResourceKind::storage_block) {
     return fail(ErrorCode::unsupported, to_string(resource),

@@ -77,7 +77,7 @@ Result<std::vector<SpirvProgram>> SpirvLayout::plan_family(std::vector<SpirvSour
   auto all = merge_programs(programs);
   if (!all) return all.error();
   if (auto added = add_declared(*all, blocks_, {}); !added) return added.error();
-  if (auto sized = give_lengths(*all, target_.array_lengths, previous != nullptr); !sized)
+  if (auto sized = give_lengths(*all, target_.array_lengths, {}, previous != nullptr); !sized)
     return sized.error();
   ShaderViews views{.are_one_program = programs.size() == 1};
   for (const SpirvSource& program : programs) {
@@ -113,7 +113,8 @@ Result<void> SpirvLayout::plan_open(const OpenLayout& declared) {
     views.stages.push_back(&shaders.emplace_back(*std::move(shader)).resources());
   }
   if (auto added = add_declared(all, blocks_, declared.resources); !added) return added;
-  if (auto sized = give_lengths(all, target_.array_lengths, false); !sized) return sized;
+  if (auto sized = give_lengths(all, target_.array_lengths, declared.resources, false); !sized)
+    return sized;
   show_to_stages(all, declared.stages, blocks_, declared.resources);
   for (const SlotDeclaration& resource : declared.resources)
     layout_.frequencies[resource.slot] = resource.frequency;
@@ -331,7 +332,8 @@ Result<SpirvProgram> SpirvLayout::build(const SpirvSource& program,
     built.stages.push_back({shader.stage(),
                             shader.entry_point(),
                             std::move((*modules)[i]),
-                            {shader.specializations().begin(), shader.specializations().end()}});
+                            {shader.specializations().begin(), shader.specializations().end()},
+                            reads_attributes(shader)});
   }
   return built;
 }

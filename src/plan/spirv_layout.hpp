@@ -49,6 +49,8 @@ struct StageCode {
   std::string entry_point;
   std::vector<std::uint32_t> words;
   std::vector<Specialization> specializations;
+  /// Whether it is a vertex shader that reads vertex attributes.
+  bool reads_attributes = false;
 };
 
 /// One program, as its driver and a recorder are to have it.

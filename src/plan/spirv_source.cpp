@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <map>
 
 #include "message.hpp"
 #include "shader/arrangement.hpp"
@@ -223,7 +224,12 @@ Result<void> add_declared(Interface& all, std::span<const BlockDeclaration> bloc
   return {};
 }
 
-Result<void> give_lengths(Interface& all, std::span<const ArrayLength> lengths, bool is_reload) {
+Result<void> give_lengths(Interface& all, std::span<const ArrayLength> lengths,
+                          std::span<const SlotDeclaration> declared, bool is_reload) {
+  std::map<Slot, std::uint32_t> known;
+  for (const SlotDeclaration& slot : declared) {
+    if (slot.count != 1) known[slot.slot] = slot.count;
+  }
   for (const ArrayLength& given : lengths) {
     const std::string label = given.slot
                                   ? text("set ", given.slot->set, ", binding ", given.slot->binding)
@@ -237,13 +243,33 @@ Result<void> give_lengths(Interface& all, std::span<const ArrayLength> lengths, 
                            !share_a_name(resource.type_names, {given.name}))
         continue;
       is_found = true;
-      if (resource.count == 0) resource.count = given.length;
+      if (const std::uint32_t other = known.emplace(resource.slot, given.length).first->second;
+          other != given.length)
+        return fail(ErrorCode::invalid_argument, to_string(resource), " was given two lengths, ",
+                    other, " and ", given.length);
+      const bool is_declared =
+          std::ranges::count(declared, resource.slot, &SlotDeclaration::slot) != 0;
+      const bool may_be_array =
+          resource.is_array || resource.count != 1 || (is_declared && resource.declared_in == 0);
+      if (!may_be_array && !is_reload)
+        return fail(ErrorCode::type_mismatch, "there is an array length for ", to_string(resource),
+                    ", which is no array");
+      if (resource.count == 0 || is_declared)
+        resource.count = std::max(resource.count, given.length);
     }
     if (!is_found && !is_reload)
       return fail(ErrorCode::not_found, "there is an array length for ", label,
                   ", which no shader declares");
   }
   return {};
+}
+
+bool reads_attributes(const Shader& shader) {
+  return shader.stage() == Stage::vertex &&
+         std::ranges::any_of(shader.parsed_entry().variables, [&](const spirv::Variable& variable) {
+           return variable.storage == spv::StorageClass::Input && variable.used &&
+                  !shader.parsed().decoration(variable.id, spv::Decoration::BuiltIn);
+         });
 }
 
 Result<void> check_belongs(const ProgramLayout& layout, const Resource& read) {

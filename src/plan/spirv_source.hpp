@@ -40,9 +40,14 @@ Result<Interface> merge_programs(std::span<const SpirvSource> programs);
 Result<void> add_declared(Interface& all, std::span<const BlockDeclaration> blocks,
                           std::span<const SlotDeclaration> resources);
 
-/// Gives the descriptor arrays of unknown length theirs. Unless `is_reload`, it fails with
-/// not_found for a length that names nothing.
-Result<void> give_lengths(Interface& all, std::span<const ArrayLength> lengths, bool is_reload);
+/// Gives their lengths to the descriptor arrays of unknown length, and to the `declared` resources
+/// without a count. Fails on two lengths for one array and, unless `is_reload`, on one for no
+/// array.
+Result<void> give_lengths(Interface& all, std::span<const ArrayLength> lengths,
+                          std::span<const SlotDeclaration> declared, bool is_reload);
+
+/// Whether it is a vertex shader that reads an input which is not built in.
+bool reads_attributes(const Shader& shader);
 
 /// Fails unless `layout`, which was not made from it, has a resource that can be `read`.
 Result<void> check_belongs(const ProgramLayout& layout, const Resource& read);

@@ -11,9 +11,10 @@ namespace ferry {
 namespace {
 
 constexpr std::array plain_ends{
-    &RunEnds::unbatched,    &RunEnds::route,         &RunEnds::pipeline, &RunEnds::vertex_buffer,
-    &RunEnds::index_buffer, &RunEnds::dynamic_state, &RunEnds::mesh,     &RunEnds::memory,
-    &RunEnds::flush,        &RunEnds::other_bindings};
+    &RunEnds::unbatched,     &RunEnds::route,         &RunEnds::pipeline,
+    &RunEnds::vertex_buffer, &RunEnds::index_buffer,  &RunEnds::dynamic_state,
+    &RunEnds::mesh,          &RunEnds::memory,        &RunEnds::flush,
+    &RunEnds::list,          &RunEnds::other_bindings};
 
 }  // namespace
 
@@ -83,14 +84,18 @@ std::string RecordCounts::advice() const {
       "both meshes are indexed or neither.");
   say(ends.flush > draws / 20 ? ends.flush : 0,
       "ended at flush() or with their batch. Put more draws in each batch.");
+  say(ends.list > draws / 20 ? ends.list : 0,
+      "were of draw lists. A list takes one for each pipeline, geometry and set of bindings, so "
+      "share those, and use few lists. Without multi-draw indirect, it takes one for each mesh "
+      "too.");
   say(ends.memory > draws / 20 ? ends.memory : 0,
       "ended with a page, at a change of table, between values that were stored apart or not "
       "stored, or between a whole Material and one given in parts.",
       sort);
   for (const RunEnds::Binding& binding : ends.bindings) {
     say(binding.count, "ended at a change of ", binding.name.data(), ".", sort,
-        " If it is the same few values, store() them or put them in materials. Otherwise the "
-        "program's routes() say why it does not merge.");
+        " The program's routes() say why it does not merge. If it is the same few values, and "
+        "they are not yet in materials, put them there or store() them.");
   }
   say(ends.other_bindings, "ended at a change of other blocks or textures.", sort);
   std::ranges::stable_sort(lines, std::greater(), [](const auto& line) { return line.first; });

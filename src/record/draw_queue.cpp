@@ -120,8 +120,8 @@ void DrawQueue::select(const FamilyLayout& layout, PipelineKind kind) {
 void DrawQueue::draw_instances(detail::PackedMesh mesh, std::uint32_t first, std::uint32_t count) {
   if (needs_check(mesh.base) && !check(mesh)) return;
   ++counts.draw_calls;
-  ++counts.run_ends.flush;
-  flushed(counts.run_ends.flush).draw(mesh, first, count);
+  ++counts.run_ends.list;
+  flushed(counts.run_ends.list).draw(mesh, first, count);
 }
 
 void DrawQueue::draw_indirect(const IndirectDraws& draws) {
@@ -130,7 +130,7 @@ void DrawQueue::draw_indirect(const IndirectDraws& draws) {
   if (needs_check(any.base) && !check(any)) return;
   const std::uint64_t calls_before = counts.draw_calls;
   writer_.write(draws);
-  counts.run_ends.flush += counts.draw_calls - calls_before;
+  counts.run_ends.list += counts.draw_calls - calls_before;
 }
 
 }  // namespace ferry

@@ -103,6 +103,7 @@ void DrawState::end() {
     *object.descriptor = {};
   }
   given_objects_.clear();
+  for (GroupState& group : groups_) group.fills_gaps = 0;
   tables_.clear();
   if (queue_.counts.run_ends.total() != queue_.counts.draw_calls) name_run_ends();
 }
@@ -398,7 +399,13 @@ void DrawState::retain(std::uint32_t id, const ErasedObject& given) {
 void DrawState::give(std::uint32_t resource, std::uint32_t element, const Descriptor& descriptor) {
   const ObjectLayout& home = layout_.objects[resource];
   const std::uint64_t before = objects_[home.first + element].given_in;
-  if (before == 0) given_objects_.push_back(home.first + element);
+  if (before == 0) {
+    given_objects_.push_back(home.first + element);
+    for (std::size_t i = 0; element != 0 && i < groups_.size(); ++i) {
+      if ((home.all_targets >> layout_.groups[i].number & 1) != 0)
+        groups_[i].fills_gaps = array_gaps;
+    }
+  }
   if (const MaterialVersion* material = cursor_.material.version;
       before != cursor_.material_epoch && material != nullptr &&
       (material->targets & home.target) != 0 && material->find(resource, element) != nullptr)
@@ -454,7 +461,8 @@ bool DrawState::take(std::span<const Value> values, Arguments& arguments) {
   for (const Value& value : values) {
     if (value.type->kind == HostType::Kind::material) {
       if (std::exchange(arguments.has_material, true))
-        return queue_.stop({ErrorCode::ambiguous, "one draw was given two materials"});
+        return queue_.stop(
+            fail(ErrorCode::ambiguous, "one ", call_noun(), " was given two materials"));
       arguments.material =
           detail::Access::ref(*static_cast<const AnyMaterial*>(value.data)).version;
       continue;
@@ -483,8 +491,8 @@ bool DrawState::take(std::span<const Value> values, Arguments& arguments) {
     }
     const std::uint64_t last_call = std::exchange(blocks_[block].argument_call, call_);
     if (last_call == call_) [[unlikely]] {
-      return queue_.stop(fail(ErrorCode::ambiguous, "one draw gave block '", layout_.name_of(block),
-                              "' two values"));
+      return queue_.stop(fail(ErrorCode::ambiguous, "one ", call_noun(), " gave block '",
+                              layout_.name_of(block), "' two values"));
     }
     const Dirty target = plan_->resource_targets[layout_.schema.blocks()[block].resource];
     if (target == 0) continue;

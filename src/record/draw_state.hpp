@@ -241,6 +241,9 @@ class DrawState final : public FrameResource {
     Handle handle = 0;
     /// Whether all of ferry's buffers in it point somewhere.
     bool is_filled = false;
+    /// It is array_gaps once the recorder has an element past the first of one of the group's
+    /// arrays, since that element must show through a material's gaps.
+    std::uint32_t fills_gaps = 0;
     std::unique_ptr<GroupAllocator> allocator = {};
     /// The runs that ended as one material's own group took the place of another's.
     std::uint64_t run_ends = 0;
@@ -337,6 +340,8 @@ class DrawState final : public FrameResource {
   }
   /// The end of an error's message, where the host may think that it gave what is missing.
   [[nodiscard]] const char* why_missing() const;
+  /// For messages: "draw", "dispatch" or "trace".
+  [[nodiscard]] const char* call_noun() const;
   [[nodiscard]] std::string name_draw() const;
   bool skip_for_value(std::uint32_t block);
   bool skip_for_object(std::uint32_t resource, std::uint32_t element);
@@ -350,6 +355,7 @@ class DrawState final : public FrameResource {
   bool apply_push();
   bool compose(const GroupUse& use);
   bool put(GroupState& state, const GroupBinding& binding, bool& changed);
+  bool put_array(GroupState& state, const GroupBinding& binding, bool& changed);
   bool put_block(GroupState& state, const GroupBinding& binding, bool& changed);
   bool bind_composed(GroupState& state, const GroupLayout& group, bool may_repeat,
                      std::uint64_t& reason);

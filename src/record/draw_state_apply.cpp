@@ -47,7 +47,8 @@ bool DrawState::apply_groups() {
     const MaterialGroup* own = ((material_targets_ & ~replaced) >> number & 1) != 0
                                    ? &material_->groups[group.index]
                                    : nullptr;
-    if (own == nullptr || own->handle == 0 || (own->lacks & use.reads) != 0 ||
+    if (own == nullptr || own->handle == 0 ||
+        (own->lacks != 0 && (own->lacks & (use.reads | groups_[group.index].fills_gaps)) != 0) ||
         &group == plan_->record.group ||
         (layout_.backend.traits.uses_whole_groups && (use.unread & ~own->lacks) != 0)) {
       if (!compose(use)) return false;
@@ -86,7 +87,7 @@ void DrawState::plan_exchange() {
   exchange_ = {material_->index.key - (has_row ? material_->row->size_class : 0),
                has_row ? size_classes : 1,
                bound,
-               use != nullptr ? use->reads : 0,
+               use != nullptr ? use->reads | groups_[group.index].fills_gaps : 0,
                group.index + 1,
                has_row,
                use != nullptr && !use->reads_a_block && material_->groups[group.index].hash != 0};
@@ -134,14 +135,18 @@ inline const Descriptor* DrawState::object_of(std::uint32_t resource, std::uint3
 
 const char* DrawState::why_missing() const {
   if (!material_stands_ && cursor_.material.version != nullptr)
-    return ". The draw's own material takes the place of all of the one that set() gave";
+    return ". The call's own material takes the place of all of the one that set() gave";
   return layout_.generation > 1 && !layout_.is_open
              ? ". A reloaded program has nothing that was given to the old one"
              : "";
 }
 
+const char* DrawState::call_noun() const {
+  return plan_->use.traces ? "trace" : plan_->use.computes ? "dispatch" : "draw";
+}
+
 std::string DrawState::name_draw() const {
-  return material_ != nullptr ? text("a draw with ", material_->label()) : "a draw";
+  return text("a ", call_noun(), material_ != nullptr ? " with " + material_->label() : "");
 }
 
 bool DrawState::skip_for_value(std::uint32_t block) {
@@ -149,7 +154,7 @@ bool DrawState::skip_for_value(std::uint32_t block) {
     const Schema::Block& declared = layout_.schema.blocks()[block];
     return fail(ErrorCode::missing_value, name_draw(), " reads ",
                 to_string(layout_.schema.resource_of(declared)), ", which has no value; give your ",
-                to_string(*declared.type), " to set() or to the draw", why_missing());
+                to_string(*declared.type), " to set() or to the ", call_noun(), why_missing());
   });
 }
 
@@ -158,7 +163,7 @@ bool DrawState::skip_for_object(std::uint32_t resource, std::uint32_t element) {
     const Resource& declared = layout_.schema.resources()[resource];
     return fail(ErrorCode::missing_value, name_draw(), " reads ",
                 declared.count > 1 ? text("element ", element, " of ") : "", to_string(declared),
-                ", which was never given to bind() or to the draw's material",
+                ", which was never given to bind() or to the ", call_noun(), "'s material",
                 declared.block ? ", nor declared when the program was made" : "", why_missing());
   });
 }
@@ -333,14 +338,10 @@ void point(GroupContents& contents, Handle& handle, const GroupBinding& binding,
 inline bool DrawState::put(GroupState& state, const GroupBinding& binding, bool& changed) {
   if (binding.source == Source::block) return put_block(state, binding, changed);
   if (binding.source == Source::objects) {
-    for (std::uint32_t element = 0; element < binding.count; ++element) {
-      const Descriptor* object = object_of(binding.id, element);
-      // The set's layout has the element even where this program has not, so something must fill
-      // it.
-      if (object == nullptr && !plan_->use.has_element(binding.id, element))
-        object = object_of(binding.id, 0);
-      if (object == nullptr) return skip_for_object(binding.id, element);
-      if (!state.contents.put(binding.first + element, *object)) continue;
+    if (binding.count != 1) return put_array(state, binding, changed);
+    const Descriptor* object = object_of(binding.id, 0);
+    if (object == nullptr) return skip_for_object(binding.id, 0);
+    if (state.contents.put(binding.first, *object)) {
       state.handle = 0;
       changed = true;
     }
@@ -351,6 +352,36 @@ inline bool DrawState::put(GroupState& state, const GroupBinding& binding, bool&
                           : binding.source == Source::links ? context_.stream.links()
                                                             : bound_rows_;
   point(state.contents, state.handle, binding, place, changed);
+  return true;
+}
+
+// This chooses as object_of() does, but walks the material's elements once.
+FERRY_DETAIL_NOINLINE bool DrawState::put_array(GroupState& state, const GroupBinding& binding,
+                                                bool& changed) {
+  const auto shorter = plan_->use.short_arrays.find(binding.id);
+  const std::uint32_t count = binding.count;
+  const std::uint32_t needed = shorter != plan_->use.short_arrays.end() ? shorter->second : count;
+  // The set's layout has elements that this program does not need, and something must fill them.
+  const Descriptor* filler = layout_.array_default(binding.id);
+  if (filler == nullptr) filler = object_of(binding.id, 0);
+  const ObjectState* const given = &objects_[layout_.objects[binding.id].first];
+  Descriptor* const descriptors = &state.contents[binding.first];
+  auto own =
+      material_ != nullptr ? material_->objects_of(binding.id) : std::span<const BoundObject>();
+  for (std::uint32_t element = 0; element < count; ++element) {
+    const Descriptor* object = given[element].given_in != 0 ? given[element].descriptor
+                               : element >= needed          ? filler
+                                                            : nullptr;
+    if (!own.empty() && own.front().element == element) {
+      if (!overrides_material(given[element].given_in)) object = &own.front().descriptor;
+      own = own.subspan(1);
+    }
+    if (object == nullptr) return skip_for_object(binding.id, element);
+    if (descriptors[element] == *object) continue;
+    descriptors[element] = *object;
+    state.handle = 0;
+    changed = true;
+  }
   return true;
 }
 

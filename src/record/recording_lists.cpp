@@ -208,7 +208,10 @@ std::uint32_t Recording::draw_one_by_one(const DrawListState& list, std::uint32_
   std::uint32_t count = 0;
   for (; first != end && !has_error(); first = list.drawn().next(first + 1, end), ++count)
     draw_listed(list, first);
-  if (is_in_own_batch) end_batch(false);
+  if (is_in_own_batch) {
+    queue_.flushed(queue_.counts.run_ends.list);
+    end_batch(false);
+  }
   return count;
 }
 
@@ -255,6 +258,7 @@ void Recording::draw_groups(const DrawListState& list, const PipelineChoice& cho
     }
     draw_group(list, group, must_walk);
   }
+  queue_.flushed(queue_.counts.run_ends.list);
   // Which pipeline came last is the list's own affair, so no later draw may rely on it.
   if (list.has_pipelines() && state_ != nullptr)
     use(layout_after ? layout_after : state_->layout().held.lock());

@@ -60,6 +60,14 @@ void Family::add_table(std::weak_ptr<const TableSource> table) {
   tables_.push_back(std::move(table));
 }
 
+const Descriptor* FamilyLayout::array_default(std::uint32_t resource) const {
+  const Descriptor* last = nullptr;
+  for (const BoundObject& object : defaults) {
+    if (object.resource == resource && object.element == 0) last = &object.descriptor;
+  }
+  return last;
+}
+
 Result<void> check_owner(const std::shared_ptr<const FamilyLayout>& program,
                          const Backend& backend) {
   if (program && &program->backend == &backend) return {};

@@ -73,6 +73,10 @@ class FamilyLayout : public ProgramLayout, public std::enable_shared_from_this<F
   explicit FamilyLayout(std::shared_ptr<Family> of)
       : family(std::move(of)), backend(*family->backend) {}
 
+  /// The default of an array's element 0, which fills the elements that nobody gave. It may be
+  /// null.
+  [[nodiscard]] const Descriptor* array_default(std::uint32_t resource) const;
+
   const std::shared_ptr<Family> family;
   Backend& backend;
   /// Its number in the family, from 1.

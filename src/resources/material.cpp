@@ -298,11 +298,18 @@ Result<void> MaterialVersion::write_group(const GroupLayout& group) {
     const GroupBinding& binding = group.bindings[part];
     if (binding.source == GroupBinding::Source::nothing) continue;
     if (binding.source == GroupBinding::Source::objects) {
-      for (std::uint32_t element = 0; element < binding.count; ++element) {
-        const BoundObject* object = find(binding.id, element);
-        if (object != nullptr) contents->put(binding.first + element, object->descriptor);
-        if (object == nullptr) made.lacks |= part_bit(part);
+      const std::span<const BoundObject> own = objects_of(binding.id);
+      if (own.empty() || own.front().element != 0) {
+        made.lacks |= part_bit(part);
+      } else if (own.size() < binding.count) {
+        made.lacks |= array_gaps;
+        const Descriptor* filler = layout->array_default(binding.id);
+        for (std::uint32_t element = 0; element < binding.count; ++element)
+          contents->put(binding.first + element,
+                        filler != nullptr ? *filler : own.front().descriptor);
       }
+      for (const BoundObject& object : own)
+        contents->put(binding.first + object.element, object.descriptor);
       continue;
     }
     // A buffer of ferry's can't be left unwritten, as its dynamic offset must be in range.

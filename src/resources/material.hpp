@@ -3,6 +3,7 @@
 
 #include <ferry/resources/material.hpp>
 
+#include <algorithm>
 #include <atomic>
 #include <memory>
 #include <span>
@@ -106,6 +107,12 @@ struct MaterialVersion {
       if (object.resource == resource && object.element == element) return &object;
     }
     return nullptr;
+  }
+
+  /// The elements that it has of one resource, in rising order.
+  [[nodiscard]] std::span<const BoundObject> objects_of(std::uint32_t resource) const {
+    const auto found = std::ranges::equal_range(objects, resource, {}, &BoundObject::resource);
+    return {found.begin(), found.end()};
   }
 
   /// Whether one draw call can serve both, as each differs from the other only in its row. Requires

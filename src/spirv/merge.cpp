@@ -190,6 +190,7 @@ Result<Resource> merge_resources(const Resource& first, const Resource& second) 
   }
   if (!merged.conflict) merged.conflict = second.conflict;
   merged.count = longer(first.count, second.count);
+  merged.is_array = first.is_array || second.is_array;
   merged.declared_in |= second.declared_in;
   merged.used_in |= second.used_in;
   merged.writable_in |= second.writable_in;

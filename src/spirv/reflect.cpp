@@ -108,6 +108,7 @@ class Reflector {
     const auto count = descriptor_count(variable.type, type.result);
     if (!count) return within(count.error(), to_string(resource));
     resource.count = *count;
+    resource.is_array = variable.type != type.result;
     if (type.op != Op::OpTypeStruct) return resource;
 
     auto block = types_.block(type);

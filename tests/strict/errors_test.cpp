@@ -247,5 +247,23 @@ TEST(Programs, PastTheDevicesLimitsNeverReachTheDriver) {
                ErrorCode::limit_exceeded, {"vertex", "17", "16"});
 }
 
+TEST(PushConstants, ThatStagesSplitAreSaidToBeOneBlock) {
+  const Rig rig;
+  const auto stages = compile_stages(
+      {{{push_slot, "uniform First { uint id; } first", "float(first.id)"}},
+       {{push_slot, "uniform Second { layout(offset = 4) float gloss; } second", "second.gloss"}}});
+  const auto with = [&](const std::vector<BlockDeclaration>& blocks) {
+    return rig.context().program(DrawnBy::ferry, {stages.begin(), stages.end()}, blocks);
+  };
+  const Words advice{"one block", "push_slot", "'id' at offset 0", "'gloss' at offset 4"};
+  expect_error(with({per_draw<Stranger>("first"), per_material<float>("second")}),
+               ErrorCode::missing_member, advice);
+  expect_error(with({per_draw("first"), per_material("second")}), ErrorCode::invalid_argument,
+               advice);
+  EXPECT_TRUE(with({per_draw(push_slot)}));
+  expect_error(rig.context().layout({.blocks = {per_draw<Stranger>(push_slot)}}),
+               ErrorCode::not_found, {".at(push_slot)"});
+}
+
 }  // namespace
 }  // namespace ferry::test::errors_test

@@ -198,7 +198,8 @@ TEST(Stream, HandsOutAlignedSlicesThatShadersCanRead) {
 TEST(Stream, RefusesWhatItCannotServeAndCarriesOn) {
   Rig rig({}, with_budget(4 * page));
   vk::Stream stream = rig.begin_frame().stream();
-  expect_error(stream.allocate(0), ErrorCode::invalid_argument, {"0 bytes"});
+  const vk::Slice empty = value_of(stream.allocate(0));
+  EXPECT_TRUE(empty.bytes.empty() && empty.buffer != VK_NULL_HANDLE);
   expect_error(stream.allocate((std::size_t{1} << 31) + 1), ErrorCode::limit_exceeded,
                {"2147483649"});
   expect_error(stream.allocate(std::size_t{1} << 31), ErrorCode::over_budget, {"16384"});

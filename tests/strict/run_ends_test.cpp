@@ -23,6 +23,7 @@ Ends ends_in(const RunEnds& ends) {
            {"mesh", ends.mesh},
            {"memory", ends.memory},
            {"flush", ends.flush},
+           {"list", ends.list},
            {"others", ends.other_bindings}};
   for (const RunEnds::Binding& binding : ends.bindings) all[binding.name.data()] = binding.count;
   std::erase_if(all, [](const auto& each) { return each.second == 0; });
@@ -72,6 +73,10 @@ TEST(RunEnds, NameWhatChanged) {
     };
     EXPECT_EQ(ends_in(alternate(rig, first, Order::as_given, change).run_ends),
               (Ends{{what, 39}, {"flush", 1}}));
+    if (what.front() == '\'') {
+      EXPECT_THAT(alternate(rig, first, Order::as_given, change).advice(),
+                  testing::AllOf(HasSubstr("routes() say why"), HasSubstr("not yet in materials")));
+    }
     // A block that is given again by value lies in another place, and so starts another group.
     const bool regroups = what != "'camera'" && what != "'material'";
     EXPECT_EQ(ends_in(alternate(rig, first, Order::any, change).run_ends),
@@ -133,6 +138,23 @@ TEST(Advice, FitsTheOrderAndIsEmptyWhenAllMerged) {
   EXPECT_THAT(alternate(rig, first, Order::any, change).advice(),
               testing::AllOf(StartsWith("2 of 3 draw calls"), Not(HasSubstr("Order::any"))));
   EXPECT_EQ(alternate(rig, first, Order::as_given, [](vk::Batch&, std::uint32_t) {}).advice(), "");
+}
+
+TEST(Advice, DoesNotBlameABatchForAList) {
+  Rig rig;
+  const Pipeline pipeline = rig.object_program(Route::batch);
+  auto table = value_of(rig.context().table<Object>(pipeline.program, "object"));
+  auto list = value_of(rig.context().draw_list(pipeline.program, table));
+  for (std::uint32_t id = 0; id < 4; ++id)
+    value_of(list.insert(Mesh::vertices(3, id), value_of(table.insert({id}))));
+  const Outcome seen = rig.frame([&](vk::Recorder& pass) {
+    pass.upload(list);
+    pipeline.use(pass);
+    pass.draw(list);
+  });
+  EXPECT_EQ(ends_in(seen.result->run_ends), (Ends{{"list", 4}}));
+  EXPECT_THAT(seen.result->advice(),
+              testing::AllOf(HasSubstr("draw lists"), Not(HasSubstr("batch"))));
 }
 
 }  // namespace

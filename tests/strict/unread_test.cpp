@@ -60,7 +60,7 @@ TEST_P(UnreadErrors, OfAStream) {
   const auto good = [&] { return frame.stream(); };
   expect_reported_once(reports, "frame 3", good, [&] { return refused.stream(); });
   reports.expect("", [&] { EXPECT_FALSE(refused.stream().allocate(4)); });
-  reports.expect("", [&] { EXPECT_FALSE(frame.stream().allocate(0)); });
+  reports.expect("", [&] { EXPECT_FALSE(frame.stream().allocate(SIZE_MAX)); });
   reports.expect("vkFlushMappedMemoryRanges", [&] {
     vk::Stream stream = frame.stream();
     value_of(stream.allocate(4));

@@ -37,8 +37,9 @@ ferry_embed_shaders(vulkan_shaders_test NAME from_slang LANGUAGE slang-column-ma
 ferry_test(vulkan_modern DEVICE SOURCES meshes_test.cpp modern_test.cpp rays_test.cpp
   LIBRARIES ferry_test_rig ferry_c_core_calls ferry_c_vulkan_calls $<TARGET_NAME_IF_EXISTS:renderer_vma>)
 target_compile_definitions(vulkan_modern_test PRIVATE FERRY_HAS_VMA=$<TARGET_EXISTS:renderer_vma>)
-set(modern buffers.comp cover.vert fill.comp four_textures.frag plain.frag pointer.comp query.frag
-  sky.rmiss textured.rchit textures.frag trace.rgen ui.frag ui.vert value.rchit)
+set(modern buffers.comp call.rgen cover.vert fill.comp four_textures.frag plain.frag pointer.comp
+  query.frag sky.rmiss textured.rchit textures.frag tint.rcall trace.rgen ui.frag ui.vert value.rahit
+  value.rchit)
 list(TRANSFORM modern PREPEND shaders/modern/)
 ferry_embed_shaders(vulkan_modern_test NAME shaders TARGET_ENV vulkan1.2 SHADERS ${modern})
 set(meshes alone.mesh bare.task behind.mesh full.mesh full.task payload.mesh payload.task pick.comp

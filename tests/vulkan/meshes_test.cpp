@@ -164,6 +164,28 @@ TEST_F(Meshes, ScatteredRowsAndListsAreOneCall) {
   }
 }
 
+TEST_F(Meshes, ScatteredRowsAndListsDoNotMergeBesideAPushDescriptor) {
+  if (!rig.has(Route::push_descriptor)) GTEST_SKIP() << "the device has no push descriptors";
+  const Pipeline pipeline =
+      make(tasked, {per_frame<Surface>("surface", Route::push_descriptor), blocks[1]});
+  auto table = value_of(context.table<Object>(pipeline.program, "object"));
+  std::vector<RowHandle> rows;
+  grow(table, rows, draws);
+  for (const std::uint32_t step : {1U, 7U}) {
+    auto list = value_of(context.draw_list(pipeline.program, table));
+    for (std::uint32_t i = 0; i < step * draws; i += step)
+      value_of(list.insert(groups_of(i % draws), rows[i % draws]));
+    const auto pictures = rig.shoot([&](Shot& shot) {
+      shot.pass().upload(list);
+      shot.batch(pipeline, [&](vk::Batch& batch) {
+        batch.set(Surface{shade(0)});
+        batch.draw(list);
+      });
+    });
+    expect_shown(pictures[0], step == 1 ? 1 : draws);
+  }
+}
+
 TEST_F(Meshes, ListsAndStoredValuesHaveMaterialsWithAndWithoutOptionalFeatures) {
   vk::DeviceInfo plain = shared_device(DeviceKind::modern).device->info();
   plain.enabled = {};

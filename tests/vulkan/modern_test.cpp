@@ -39,7 +39,7 @@ class OpenArrays : public testing::Test {
                                              per_draw<Object>("object")};
 };
 
-TEST_F(OpenArrays, TakeTheHostsLengthAndElementZeroStandsInForTheUnbound) {
+TEST_F(OpenArrays, TakeTheHostsLengthAndTheDefaultStandsInForTheUnbound) {
   const vk::Texture red_texture = textures.alternate(0);
   const vk::Texture green_texture = textures.alternate(1);
   // Past 1,024 descriptors, ferry asks the driver about the set.
@@ -57,17 +57,23 @@ TEST_F(OpenArrays, TakeTheHostsLengthAndElementZeroStandsInForTheUnbound) {
            {{.name = "textures", .frequency = Frequency::per_frame, .slot = {0, 1}, .count = 12}},
        .shaders = {shaders::cover_vert}},
       {.defaults = {{"textures", red_texture}}}));
-  for (const auto& each : {program, context.reload(value_of(program), stages),
+  const vk::Layout without_count = value_of(context.layout(
+      {.blocks = blocks,
+       .resources = {{"textures", Frequency::per_frame, {0, 1}}},
+       .shaders = {shaders::cover_vert}},
+      {.defaults = {{"textures", red_texture}}, .array_lengths = {{"textures", 12}}}));
+  for (const auto& each : {program, context.program(without_count, {DrawnBy::ferry, stages}),
+                           context.reload(value_of(program), stages),
                            context.program(by_slot, {DrawnBy::ferry, stages}),
                            context.program(declared, {DrawnBy::ferry, stages})}) {
     const Picture picture = rig.batch(rig.pipeline(each), [&](vk::Batch& batch) {
       batch.set(Surface{shade(0)});
       batch.bind("textures", green_texture, 11);
-      batch.bind("textures", green_texture, 3);
+      batch.bind("textures", green_texture, 0);
       for (std::uint32_t i = 0; i < 12; ++i) batch.draw(triangle, numbered(i));
     });
     for (std::uint32_t i = 0; i < 12; ++i)
-      EXPECT_EQ(picture.row(i, 3), (Row{numbered(i).value, shade(0), i % 8 == 3 ? green : red}));
+      EXPECT_EQ(picture.row(i, 3), (Row{numbered(i).value, shade(0), i % 11 == 0 ? green : red}));
     EXPECT_EQ(picture.counts().draw_calls, 1U);
   }
 }
@@ -89,6 +95,45 @@ TEST_F(OpenArrays, BelongToMaterialsToo) {
   const std::array colours{red, green, green, red};
   for (std::uint32_t i = 0; i < 4; ++i)
     EXPECT_EQ(picture.row(i, 3), (Row{numbered(i).value, shade(i == 2 ? 1 : 0), colours[i]}));
+}
+
+TEST_F(OpenArrays, OfAPartlyFilledMaterialAreWrittenOnceUnlessBindFillsAGap) {
+  const vk::Texture green_texture = textures.alternate(1);
+  const Pipeline pipeline = rig.pipeline(context.program(
+      DrawnBy::ferry, stages, surface_and_object(Route::push),
+      {.defaults = {{"textures", textures.alternate(0)}}, .array_lengths = {{"textures", 4}}}));
+  const auto with_green = [&](std::uint32_t element) {
+    return value_of(context.material(pipeline.program, {{"textures", green_texture, element}},
+                                     Surface{shade(0)}));
+  };
+  const std::array materials{with_green(0), with_green(1)};
+  for (const bool binds : {true, false}) {
+    const Picture picture = rig.batch(pipeline, [&](vk::Batch& batch) {
+      for (std::uint32_t i = 0; i < 4; ++i) {
+        if (binds && i == 2) batch.bind("textures", green_texture, 3);
+        batch.draw(triangle, materials[i % 2], numbered(i));
+      }
+    });
+    const std::array colours{green, green, red, binds ? green : red};
+    for (std::uint32_t i = 0; i < 4; ++i)
+      EXPECT_EQ(picture.row(i, 3), (Row{numbered(i).value, shade(0), colours[i]})) << i;
+    EXPECT_EQ(picture.counts().set_writes, binds ? 2U : 0U);
+  }
+}
+
+TEST_F(OpenArrays, HaveNoGapsForAProgramThatGivesThemALength) {
+  const auto programs = value_of(
+      context.family({{DrawnBy::ferry, stages},
+                      {DrawnBy::ferry, {shaders::cover_vert, shaders::four_textures_frag}}},
+                     surface_and_object(Route::push), {.array_lengths = {{"textures", 8}}}));
+  const vk::Material material =
+      value_of(context.material(programs[0], {{"textures", textures.alternate(0)}}, Surface{}));
+  const Pipeline fixed = rig.pipeline(programs[1]);
+  const auto body = [&](vk::Recorder& pass, VkCommandBuffer) {
+    fixed.use_in(pass);
+    pass.draw(triangle, material, numbered(1));
+  };
+  expect_error(rig.frame(body).finished, missing_value, {"element 1"});
 }
 
 TEST_F(OpenArrays, MayBeOfBuffersBesideAPerDrawBlock) {
@@ -120,6 +165,15 @@ TEST_F(OpenArrays, SayInTheFirstErrorWhatTheHostMustDo) {
   expect_error(with({{"textures", UINT32_MAX - 1}}), limit_exceeded, {"shorten", "whole of set 0"});
   expect_error(with({{"texture", 4}}), not_found, {"'texture'"});
   expect_error(with({{"textures", 0}}), invalid_argument, {"'textures'"});
+  expect_error(with({{"textures", 4}, {Slot{0, 1}, 8}}), invalid_argument, {"4 and 8"});
+  expect_error(with({{"textures", 4}, {"surface", 2}}), type_mismatch, {"'surface'", "no array"});
+  const auto declared_with = [&](std::uint32_t count) {
+    return context.layout({blocks, {{.name = "textures", .slot = {0, 1}, .count = count}}, stages},
+                          {.array_lengths = {{"textures", 8}}});
+  };
+  expect_error(declared_with(4), invalid_argument, {"4 and 8"});
+  const vk::Layout lengthened = value_of(declared_with(1));
+  EXPECT_THAT(lengthened.resources(), testing::Contains(testing::Field(&ResourceInfo::count, 8U)));
   expect_error(
       context.family({{DrawnBy::ferry, stages},
                       {DrawnBy::ferry, {shaders::cover_vert, shaders::four_textures_frag}}},
@@ -203,6 +257,20 @@ class ShaderObjects : public testing::Test {
   [[nodiscard]] vk::Program plain(Route route = Route::automatic) const {
     return value_of(rig.context().program(
         DrawnBy::ferry, {shaders::cover_vert, shaders::plain_frag}, surface_and_object(route)));
+  }
+
+  /// A pipeline for render(). Only its viewport and scissor are dynamic.
+  gpu::Owned<VkPipeline> pipeline_of(const vk::Program& program) {
+    const auto create = [&](VkGraphicsPipelineCreateInfo info) {
+      const VkPipelineRenderingCreateInfo rendering{
+          .sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
+          .colorAttachmentCount = 1,
+          .pColorAttachmentFormats = &format};
+      info.pNext = &rendering;
+      info.renderPass = VK_NULL_HANDLE;
+      return value_of(program.create_graphics_pipeline(info));
+    };
+    return gpu::make_pipeline(rig.device(), rig.target(), {.create = create});
   }
 
   /// Sets all that a draw needs but the viewport, the scissor and the cull mode.
@@ -322,16 +390,7 @@ TEST_F(ShaderObjects, OfMeshAndVertexProgramsTakeTurns) {
 TEST_F(ShaderObjects, TakeTurnsWithAPipelineAndKeepTheirScissors) {
   const vk::Program program = plain();
   const vk::ShaderObjects objects = objects_of(program, 1);
-  const auto create = [&](VkGraphicsPipelineCreateInfo info) {
-    const VkPipelineRenderingCreateInfo rendering{
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
-        .colorAttachmentCount = 1,
-        .pColorAttachmentFormats = &format};
-    info.pNext = &rendering;
-    info.renderPass = VK_NULL_HANDLE;
-    return value_of(program.create_graphics_pipeline(info));
-  };
-  const auto pipeline = gpu::make_pipeline(rig.device(), rig.target(), {.create = create});
+  const auto pipeline = pipeline_of(program);
   for (const Order order : {Order::as_given, Order::any}) {
     const Picture picture = batch(order, [&](vk::Batch& pass, VkCommandBuffer cmd) {
       for (std::uint32_t i = 0; i < 12; i += 4) {
@@ -345,7 +404,6 @@ TEST_F(ShaderObjects, TakeTurnsWithAPipelineAndKeepTheirScissors) {
           pass.draw(triangle, numbered(row));
         }
         pass.use(program, pipeline.get());
-        pass.viewport({0, 0, extent.width, extent.height, 0, 1});
         pass.scissor({{}, extent});
         pass.draw(triangle, numbered(i + 3));
       }
@@ -367,7 +425,7 @@ TEST_F(ShaderObjects, AreThePipelinesOfAList) {
                          value_of(table.insert(numbered(i))), material));
   const auto pictures = rig.shoot([&](Shot& shot) {
     shot.pass().upload(list);
-    shot.pass().use(both[0]);
+    shot.pass().use(program);
     cover(shot.pass());
     render(shot, [&] { shot.pass().draw(list); });
     render(shot, [&] {
@@ -379,6 +437,80 @@ TEST_F(ShaderObjects, AreThePipelinesOfAList) {
     EXPECT_EQ(pictures[1].row(i, 3), (Row{numbered(i).value, shade(0), all(i % 2 == 0 ? 1 : 0)}));
   }
   EXPECT_EQ(pictures[0].counts().draw_calls, 4U);
+}
+
+TEST_F(ShaderObjects, ShareOneViewportAndScissorWithPipelines) {
+  const vk::Program program = plain();
+  const vk::ShaderObjects objects = objects_of(program, 1);
+  const auto pipeline = pipeline_of(program);
+  auto table = value_of(rig.context().table<Object>(program, "object"));
+  auto list = value_of(rig.context().draw_list(program, table, Order::any));
+  const vk::Material material = value_of(rig.context().material(program, {}, Surface{shade(0)}));
+  const std::array<vk::DrawPipeline, 2> both{objects, vk::DrawPipeline(program, pipeline.get())};
+  for (std::uint32_t i = 0; i < 4; ++i)
+    value_of(list.insert(both[i % 2], vk::DrawGeometry(), triangle,
+                         value_of(table.insert(numbered(i))), material));
+  // Grouping puts the shader objects first, before the pipeline undoes the rest of their state.
+  const auto take_turns = [&](vk::Commands& pass) {
+    for (std::uint32_t i = 0; i < 4; ++i) {
+      i % 2 == 0 ? pass.use(objects) : pass.use(program, pipeline.get());
+      pass.draw(triangle, material, numbered(i));
+    }
+  };
+  const std::array<std::function<void(vk::Recorder&)>, 2> ways{
+      [&](vk::Recorder& pass) { pass.batch(Order::any, take_turns); },
+      [&](vk::Recorder& pass) { pass.draw(list); }};
+  for (const auto& way : ways) {
+    const Picture picture = rig.shoot([&](Shot& shot) {
+      shot.pass().upload(list);
+      cover(shot.pass());
+      shot.pass().scissor({{}, {3, extent.height}});
+      shot.pass().forget_bindings();
+      render(shot, [&] { way(shot.pass()); });
+    })[0];
+    for (std::uint32_t i = 0; i < 4; ++i)
+      EXPECT_EQ(picture.row(i, 4),
+                (Row{numbered(i).value, shade(0), all(i % 2 == 0 ? 1 : 0), undrawn}));
+  }
+
+  // The viewport and the scissor of an earlier recorder must not replace the host's own.
+  const Picture own = batch(Order::as_given, [&](vk::Batch& pass, VkCommandBuffer cmd) {
+    const VkViewport viewport{0, 0, extent.width, extent.height, 0, 1};
+    const VkRect2D scissor{{}, {1, extent.height}};
+    vkCmdSetViewportWithCount(cmd, 1, &viewport);
+    vkCmdSetScissorWithCount(cmd, 1, &scissor);
+    pass.cull_mode(VK_CULL_MODE_NONE);
+    pass.use(objects);
+    pass.draw(triangle, material, numbered(0));
+  });
+  EXPECT_EQ(own.row(0, 2), (Row{numbered(0).value, undrawn}));
+}
+
+TEST_F(ShaderObjects, NeedThePromiseIfFerryDrawsAShaderWithAttributes) {
+  for (const DrawnBy drawn_by : {DrawnBy::ferry, DrawnBy::host}) {
+    const vk::Program program = value_of(rig.context().program(drawn_by, {shaders::ui_vert}, {}));
+    const std::array handles{create_shader(program.shaders()[0], {}, {}, 0)};
+    EXPECT_TRUE(program.shader_objects(handles, {.all_attributes_per_vertex = true}));
+    if (drawn_by == DrawnBy::host) {
+      EXPECT_TRUE(program.shader_objects(handles));
+      continue;
+    }
+    expect_error(program.shader_objects(handles), invalid_argument,
+                 {"instance rate", "all_attributes_per_vertex"});
+    expect_error(plain().shader_objects(std::array{handles[0], handles[0]}), invalid_argument,
+                 {"vertex", "another stage"});
+
+    const CModern c;
+    const auto in_c = c.program(FERRY_DRAWN_BY_FERRY, {shaders::ui_vert, shaders::plain_frag});
+    const std::array pair{handles[0], create_shader(program.shaders()[0], {}, {}, 0)};
+    const auto create = [&](bool promise) {
+      static_cast<void>(c_create(ferry_vk_shader_objects_destroy, ferry_vk_shader_objects_create,
+                                 in_c.get(), pair.data(), pair.size(), promise));
+    };
+    create(true);
+    EXPECT_THAT([&] { create(false); }, testing::ThrowsMessage<std::runtime_error>(
+                                            testing::HasSubstr("all_attributes_per_vertex")));
+  }
 }
 
 TEST_F(ShaderObjects, DispatchThroughTheCApi) {
@@ -400,7 +532,7 @@ TEST_F(ShaderObjects, DispatchThroughTheCApi) {
                                      {parts.set_layouts, parts.set_layout_count},
                                      {parts.push_ranges, parts.push_range_count}, 0);
   const auto objects = c_create(ferry_vk_shader_objects_destroy, ferry_vk_shader_objects_create,
-                                program.get(), &handle, 1U);
+                                program.get(), &handle, 1U, false);
   const auto pictures = rig.shoot([&](Shot& shot) {
     c.record(shot, [&](FerryRecorder* pass) {
       const FerryVkObject canvas{.buffer = shot.canvas().buffer};
@@ -501,6 +633,11 @@ void expect_geometry(const vk::Options& options) {
     vk::Recorder& pass = shot.pass();
     shot.render([&] {
       pass.use(program, pipeline.get());
+      const vk::Slice empty = value_of(pass.allocate(0));
+      EXPECT_TRUE(empty.bytes.empty());
+      pass.vertex_buffer(0, empty.buffer, empty.offset);
+      pass.draw(Mesh::vertices(0));
+
       auto vertices = pass.allocate(sizeof corners);
       auto indices = pass.allocate(sizeof order);
       if (!vertices || !indices) return;
@@ -559,7 +696,6 @@ TEST(FrameMemory, HoldsVerticesIndicesAndIndirectCommands) {
 TEST(FrameMemory, IsRefusedToAFinishedRecorder) {
   Rig rig;
   Shot shot(rig);
-  expect_error(shot.pass().allocate(0), invalid_argument);
   value_of(shot.pass().finish());
   expect_error(shot.pass().allocate(16), wrong_order, {"finished"});
 }

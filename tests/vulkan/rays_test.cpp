@@ -169,7 +169,8 @@ class Tracer {
 
   [[nodiscard]] VkPipeline handle() const { return pipeline_.get(); }
 
-  /// Writes the shader binding table into the frame's memory, and traces three rays.
+  /// Writes the shader binding table into the frame's memory, and traces three rays. The last
+  /// group may be a callable shader.
   void trace(Shot& shot) const {
     // Vulkan fixes the size of a handle at 32 bytes, and its alignment at no more than 64.
     constexpr std::uint32_t handle_size = 32;
@@ -187,8 +188,7 @@ class Tracer {
       return VkStridedDeviceAddressRegionKHR{table.address + first * stride, stride,
                                              count * stride};
     };
-    const std::array regions{region(0, 1), region(1, 1), region(2, 2),
-                             VkStridedDeviceAddressRegionKHR{}};
+    const std::array regions{region(0, 1), region(1, 1), region(2, 2), region(3, 1)};
     const auto& [generation, miss, hit, callable] = regions;
     FERRY_VK(vkCmdTraceRaysKHR)(shot.cmd(), &generation, &miss, &hit, &callable, 3, 1, 1);
     gpu::full_barrier(shot.cmd());
@@ -293,6 +293,36 @@ TEST_F(RayTracing, TakesTurnsWithDispatchesOfItsLayout) {
     EXPECT_EQ(picture.row(8 + i, 2), (Row{numbered(8 + i).value, shade(i)}));
 }
 
+TEST_F(RayTracing, GivesValuesToAnyHitAndCallableShaders) {
+  const vk::Program program = value_of(rig->context().program(
+      DrawnBy::host,
+      {shaders::call_rgen, shaders::sky_rmiss, shaders::value_rahit, shaders::tint_rcall},
+      surface_and_object()));
+  const Tracer tracer([&](VkRayTracingPipelineCreateInfoKHR info) {
+    expect_error(program.create_ray_tracing_pipeline(info), invalid_argument,
+                 {"pGroups[2].closestHitShader", "any hit"});
+    std::vector groups(info.pGroups, info.pGroups + info.groupCount);
+    info.pGroups = groups.data();
+    std::swap(groups[2].closestHitShader, groups[2].anyHitShader);
+    groups[3] = groups[1];
+    groups[3].generalShader = 4;
+    expect_error(program.create_ray_tracing_pipeline(info), invalid_argument,
+                 {"pGroups[3].generalShader", "4 shaders"});
+    groups[3].generalShader = 3;
+    return value_of(program.create_ray_tracing_pipeline(info));
+  });
+  const auto pictures = rig->shoot([&](Shot& shot) {
+    vk::Recorder& pass = shot.pass();
+    const vk::Buffer canvas = shot.canvas();
+    pass.use(program, tracer.handle());
+    pass.bind("scene", scenes[0].object());
+    pass.bind("lights", canvas);  // No ray misses, so nothing reads it.
+    pass.bind("canvas", canvas);
+    if (pass.prepare(Surface{shade(2)}, numbered(1))) tracer.trace(shot);
+  });
+  EXPECT_EQ(pictures[0].row(1, 2), (Row{numbered(1).value, shade(2)}));
+}
+
 TEST_F(RayTracing, NamesEachMistake) {
   const vk::Context& context = rig->context();
   expect_error(context.program(DrawnBy::ferry, tracing_stages, {}), invalid_argument,
@@ -329,7 +359,7 @@ TEST_F(RayTracing, NamesEachMistake) {
                  pass.bind("albedo", textures->alternate(0));
                  EXPECT_FALSE(pass.prepare(Surface{}, numbered(0)));
                }),
-               missing_value, {"acceleration structure 'scene'"});
+               missing_value, {"a trace reads", "acceleration structure 'scene'"});
 }
 
 TEST_F(RayTracing, WorksThroughTheCApi) {

@@ -64,7 +64,8 @@ struct SlotDeclaration {
   Frequency frequency = Frequency::per_material;
   Slot slot;
   ResourceKind kind = ResourceKind::combined_image_sampler;
-  /// Descriptors in the binding. It is also the length of an array that a shader leaves open.
+  /// Descriptors in the binding. It is also the length of an array that a shader leaves open. If
+  /// it is 1, an ArrayLength may give another.
   std::uint32_t count = 1;
   /// What a buffer holds, which the shaders lay out by std140 or, in a storage block, by std430. A
   /// uniform block needs it, and a storage block only if it is to take a table.

@@ -93,6 +93,10 @@ struct RouteChoice {
 ///   material has a slot in a shared buffer;
 /// - per frame: uniform.
 ///
+/// In two cases dynamic comes before push and inline: for a per-draw block that only compute
+/// shaders read, and for the blocks of a DrawnBy::host program that has both per-draw and
+/// per-material ones.
+///
 /// When those are used up, any other route will do. Fails with route_unavailable if a forced route
 /// can't serve, and with limit_exceeded if no route can.
 Result<std::vector<RouteChoice>> plan_routes(const Limits& limits, const Interface& all,

@@ -22,8 +22,8 @@ enum class Frequency : std::uint8_t { per_frame, per_material, per_draw };
 
 /// Who records a program's draws or dispatches. The pipeline depends on it, so it has no default.
 enum class DrawnBy : std::uint8_t {
-  /// ferry does, one instance at a time. The pipeline has no instance-rate attributes, since ferry
-  /// may use instancing to merge draws.
+  /// ferry does, with or without instances. The pipeline has no instance-rate attributes, since
+  /// ferry may use instancing to merge draws.
   ferry,
   /// The host does, with any instances it likes; ferry only binds. Such draws are never merged.
   host,

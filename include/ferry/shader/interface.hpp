@@ -89,6 +89,8 @@ struct Resource {
   /// Set by merge_views() if stages read the block as different types. `block` is then the largest
   /// view, and this error is the answer to anyone who asks ferry to fill the block.
   std::optional<Error> conflict = {};
+  /// Whether some stage declares it as an array, which may have one element.
+  bool is_array = false;
 };
 
 /// What one stage, one program or a whole family declares.

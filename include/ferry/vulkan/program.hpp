@@ -53,9 +53,10 @@ struct FamilyOptions {
   /// They must live for as long as they are used so.
   std::vector<Binding> defaults = {};
   /// Each descriptor array of unknown length that a shader reads needs one, unless it is in a host
-  /// set or a SlotDeclaration gives its count. A draw needs element 0, which also stands in for
-  /// every element that was not bound. An array to which the shaders give a length keeps that.
-  /// Fails with not_found if no shader declares the array, except in a reload.
+  /// set or a SlotDeclaration gives its count. A draw needs element 0. The array's default stands
+  /// in for every element that was not bound, or without a default, element 0 does. An array to
+  /// which the shaders give a length keeps that. Fails with invalid_argument on two lengths for one
+  /// array, and, except in a reload, with not_found or type_mismatch if there is no such array.
   std::vector<ArrayLength> array_lengths = {};
 };
 
@@ -112,6 +113,13 @@ struct PipelineOptions {
   bool all_attributes_per_vertex = false;
 };
 
+/// For Program::shader_objects().
+struct ShaderObjectOptions {
+  /// Your word that no attribute will have the instance rate, since ferry can't see the vertex
+  /// input. A DrawnBy::ferry program needs it, unless its vertex shader reads no attribute.
+  bool all_attributes_per_vertex = false;
+};
+
 /// One pipeline's shaders, rewritten for their layout. It creates pipelines.
 class Program : public Layout {
  public:
@@ -134,17 +142,18 @@ class Program : public Layout {
                                              const PipelineOptions& options = {}) const;
   /// The same for a ray tracing program. `info.pGroups` number its shaders in the order in which
   /// you gave them. `pStages` is empty, or has an entry for each of them in that order. Fails with
-  /// unsupported without VK_KHR_ray_tracing_pipeline.
+  /// unsupported without VK_KHR_ray_tracing_pipeline, and with invalid_argument if a group names a
+  /// shader of the wrong stage.
   Result<VkPipeline> create_ray_tracing_pipeline(const VkRayTracingPipelineCreateInfoKHR& info,
                                                  const PipelineOptions& options = {}) const;
 
   /// Pairs the program with your shader objects, one for each of shaders() in that order, so that a
-  /// recorder can bind them in place of a pipeline. They stay yours. Nothing checks the vertex
-  /// input: a DrawnBy::ferry program may have no attribute with the instance rate. Safe on any
-  /// thread; it takes a lock, so keep the result. Fails with unsupported without
-  /// VK_EXT_shader_object, and with invalid_argument on a null handle, another number of handles,
-  /// or a ray tracing program.
-  [[nodiscard]] Result<ShaderObjects> shader_objects(std::span<const VkShaderEXT> handles) const;
+  /// recorder can bind them in place of a pipeline. They stay yours. Safe on any thread; it takes a
+  /// lock, so keep the result. Fails with unsupported without VK_EXT_shader_object, and with
+  /// invalid_argument on a null or repeated handle, another number of handles, a ray tracing
+  /// program, or a promise that `options` lacks.
+  [[nodiscard]] Result<ShaderObjects> shader_objects(std::span<const VkShaderEXT> handles,
+                                                     const ShaderObjectOptions& options = {}) const;
 
   /// All its shaders, rewritten, in the order in which you gave them.
   [[nodiscard]] std::vector<ProgramShader> shaders() const;

@@ -30,10 +30,9 @@ class Commands : public AnyCommands {
   /// Context::layout(). You may drop the program at once. The pipeline must live until the frame
   /// has finished.
   void use(const Program& program, VkPipeline pipeline);
-  /// The same for shader objects. It unbinds the graphics stages that the program lacks. While they
-  /// are in use, viewport() and scissor() record the commands with a count, so give both again
-  /// after you change between pipelines and shader objects. State that ferry has no call for is
-  /// yours to set, and a pipeline undoes it: in a batch, set it again after use() and flush().
+  /// The same for shader objects. It unbinds the graphics stages that the program lacks. State that
+  /// ferry has no call for is yours to set, and a pipeline undoes it: in a batch, set it again
+  /// after use() and flush().
   void use(const ShaderObjects& shaders);
 
   using AnyCommands::use;
@@ -53,6 +52,11 @@ class Commands : public AnyCommands {
   /// already set records nothing and ends no run. Outside a batch you may as well record them
   /// yourself. Those from scissor() on are dynamic state: the pipeline must list it, and after a
   /// pipeline that does not, you must give it again.
+  ///
+  /// The last viewport() and scissor() hold across pipelines and shader objects, even after
+  /// forget_bindings(): ferry records them again at each change between the two kinds, over any
+  /// that you recorded yourself. For a pipeline with VIEWPORT_WITH_COUNT or SCISSOR_WITH_COUNT,
+  /// record that state yourself, and do not call these two.
   void vertex_buffer(std::uint32_t binding, VkBuffer buffer, VkDeviceSize offset = 0);
   void index_buffer(VkBuffer buffer, VkIndexType type, VkDeviceSize offset = 0);
   void scissor(const VkRect2D& rectangle);

@@ -33,8 +33,9 @@ struct Slice {
 /// does.
 class Stream {
  public:
-  /// Fails with over_budget or driver_failure when no page can be had, and with invalid_argument
-  /// or limit_exceeded when `size` is 0 or more than 2 GiB.
+  /// A `size` of 0 gives a slice without bytes, whose buffer and offset can still be bound. Fails
+  /// with over_budget or driver_failure when no page can be had, and with limit_exceeded when
+  /// `size` is more than 2 GiB.
   Result<Slice> allocate(std::size_t size);
 
   /// A new set, yours to write and to use until the frame finishes, when its pool is reset.

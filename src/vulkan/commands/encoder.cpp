@@ -28,6 +28,22 @@ void Encoder::select(const FamilyLayout& layout, PipelineKind kind) {
   bind_point_ = bind_point_of(kind);
   has_shader_objects_ =
       kind == PipelineKind::graphics_shader_objects || kind == PipelineKind::compute_shader_objects;
+  if (bind_point_ != VK_PIPELINE_BIND_POINT_GRAPHICS || counts_viewports_ == has_shader_objects_)
+    return;
+  // These come before the pipeline, since one with a static viewport forbids them after its bind.
+  counts_viewports_ = has_shader_objects_;
+  if (viewport_) record_viewport(*viewport_);
+  if (scissor_) record_scissor(*scissor_);
+}
+
+void Encoder::record_viewport(const VkViewport& viewport) const {
+  if (counts_viewports_) return device_.vkCmdSetViewportWithCountEXT(commands_, 1, &viewport);
+  device_.vkCmdSetViewport(commands_, 0, 1, &viewport);
+}
+
+void Encoder::record_scissor(const VkRect2D& scissor) const {
+  if (counts_viewports_) return device_.vkCmdSetScissorWithCountEXT(commands_, 1, &scissor);
+  device_.vkCmdSetScissor(commands_, 0, 1, &scissor);
 }
 
 void Encoder::bind_shaders(Handle shaders) const {
@@ -47,16 +63,10 @@ void Encoder::set_state(StateSlot slot, const StateValue& value) {
       index_offset_ = value[1];
       return device_.vkCmdBindIndexBuffer(commands_, handle_as<VkBuffer>(value[0]), value[1],
                                           static_cast<VkIndexType>(value[2]));
-    case StateSlot::scissor: {
-      const auto rectangle = unpack_state<VkRect2D>(value);
-      if (has_shader_objects_) return device_.vkCmdSetScissorWithCountEXT(commands_, 1, &rectangle);
-      return device_.vkCmdSetScissor(commands_, 0, 1, &rectangle);
-    }
-    case StateSlot::viewport: {
-      const auto viewport = unpack_state<VkViewport>(value);
-      if (has_shader_objects_) return device_.vkCmdSetViewportWithCountEXT(commands_, 1, &viewport);
-      return device_.vkCmdSetViewport(commands_, 0, 1, &viewport);
-    }
+    case StateSlot::scissor:
+      return record_scissor(scissor_.emplace(unpack_state<VkRect2D>(value)));
+    case StateSlot::viewport:
+      return record_viewport(viewport_.emplace(unpack_state<VkViewport>(value)));
     case StateSlot::depth_bias: {
       const auto [constant, clamp, slope] = unpack_state<std::array<float, 3>>(value);
       return device_.vkCmdSetDepthBias(commands_, constant, clamp, slope);

@@ -14,7 +14,9 @@ class Encoder final : public CommandEncoder {
   void begin(VkCommandBuffer commands) {
     commands_ = commands;
     index_offset_ = 0;
-    has_shader_objects_ = false;
+    has_shader_objects_ = counts_viewports_ = false;
+    viewport_.reset();
+    scissor_.reset();
   }
 
   void select(const FamilyLayout& layout, PipelineKind kind) override;
@@ -39,6 +41,8 @@ class Encoder final : public CommandEncoder {
   void barrier(Work before, Work after) override;
 
  private:
+  void record_viewport(const VkViewport& viewport) const;
+  void record_scissor(const VkRect2D& scissor) const;
   void bind_shaders(Handle shaders) const;
   void push_first_draw(std::uint32_t instance) const;
   void draw_tasks(detail::PackedMesh mesh, std::uint32_t instance) const;
@@ -48,11 +52,16 @@ class Encoder final : public CommandEncoder {
   VkPipelineBindPoint bind_point_ = VK_PIPELINE_BIND_POINT_GRAPHICS;
   /// Whether the pipeline's handle is the address of a ShaderBindings.
   bool has_shader_objects_ = false;
+  /// Whether the last graphics program had shader objects, which need the commands with a count.
+  bool counts_viewports_ = false;
   VkPipelineLayout pipeline_layout_ = VK_NULL_HANDLE;
   VkShaderStageFlags push_stages_ = 0;
   std::uint32_t push_block_size_ = 0;
   VkDeviceSize index_offset_ = 0;
   const VulkanLayout* layout_ = nullptr;
+  /// The last that were recorded. They are recorded again when `counts_viewports_` changes.
+  std::optional<VkViewport> viewport_;
+  std::optional<VkRect2D> scissor_;
   SetWriter writer_;
   std::vector<VkBufferCopy> regions_;
 };

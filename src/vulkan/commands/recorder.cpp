@@ -27,12 +27,12 @@ StateValue index_buffer_state(VkBuffer buffer, VkIndexType type, VkDeviceSize of
 }
 
 Result<Slice> allocate_slice(Recording& recording, std::size_t size) {
-  if (size == 0) return fail(ErrorCode::invalid_argument, "a slice can't have 0 bytes");
   if (size > max_page_bytes)
     return fail(ErrorCode::limit_exceeded, "a slice of ", size, " bytes exceeds the limit of ",
                 max_page_bytes);
+  // An empty slice takes a byte too, since an offset that is bound must lie within its buffer.
   const auto place = recording.context().shared.allocate(
-      static_cast<std::uint32_t>(size), recording.backend().traits.buffer_alignment);
+      std::max(static_cast<std::uint32_t>(size), 1U), recording.backend().traits.buffer_alignment);
   if (!place) return place.error();
   return Slice{buffer_of(*place->page), place->offset, {place->bytes(), size}, address_of(*place)};
 }

@@ -3,6 +3,7 @@
 #include <ferry/vulkan/program.hpp>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <deque>
 
@@ -198,6 +199,14 @@ bool has_dynamic_vertex_input(const VkGraphicsPipelineCreateInfo& info) {
   return std::ranges::count(states, VK_DYNAMIC_STATE_VERTEX_INPUT_EXT) != 0;
 }
 
+Error unseen_input_error(std::string_view why, std::string_view options) {
+  return fail(
+      ErrorCode::invalid_argument, "the vertex input ", why,
+      ", so ferry can't check that no attribute has the instance rate, which would misplace "
+      "objects of a DrawnBy::ferry program; set ",
+      options, "::all_attributes_per_vertex, or make the program DrawnBy::host");
+}
+
 /// A divisor changes nothing: even with 0, an attribute is read at the first instance, which ferry
 /// chooses. Every route is held to this, so that a program behaves alike on every device.
 Result<void> check_no_instance_rate(const VkGraphicsPipelineCreateInfo& info,
@@ -205,12 +214,8 @@ Result<void> check_no_instance_rate(const VkGraphicsPipelineCreateInfo& info,
   const bool unseen = parts.vertex_input ? has_dynamic_vertex_input(info)
                                          : parts.links_libraries && !parts.is_library;
   if (unseen && !options.all_attributes_per_vertex) {
-    return fail(
-        ErrorCode::invalid_argument, "the vertex input ",
-        parts.vertex_input ? "is dynamic" : "comes from a library",
-        ", so ferry can't check that no attribute has the instance rate, which would misplace "
-        "objects of a DrawnBy::ferry program; "
-        "set PipelineOptions::all_attributes_per_vertex, or make the program DrawnBy::host");
+    return unseen_input_error(parts.vertex_input ? "is dynamic" : "comes from a library",
+                              "PipelineOptions");
   }
   if (unseen || !parts.vertex_input || info.pVertexInputState == nullptr) return {};
   const VkPipelineVertexInputStateCreateInfo& input = *info.pVertexInputState;
@@ -232,6 +237,38 @@ Result<void> check_kind(const ProgramPlan& plan, PipelineKind wanted) {
               plan.use.traces ? "it is a ray tracing program; call create_ray_tracing_pipeline()"
               : plan.use.computes ? "it is a compute program; call create_compute_pipeline()"
                                   : "it is a graphics program; call create_graphics_pipeline()");
+}
+
+/// Fails unless each shader that a group names is one of `shaders`, and of a stage for that place.
+Result<void> check_groups(std::span<const VkRayTracingShaderGroupCreateInfoKHR> groups,
+                          std::span<const StageCode> shaders) {
+  using Group = VkRayTracingShaderGroupCreateInfoKHR;
+  struct Place {
+    const char* name;
+    std::uint32_t Group::*index;
+    StageMask stages;
+  };
+  constexpr std::array places{
+      Place{"generalShader", &Group::generalShader,
+            mask_of(Stage::ray_generation) | mask_of(Stage::miss) | mask_of(Stage::callable)},
+      Place{"closestHitShader", &Group::closestHitShader, mask_of(Stage::closest_hit)},
+      Place{"anyHitShader", &Group::anyHitShader, mask_of(Stage::any_hit)},
+      Place{"intersectionShader", &Group::intersectionShader, mask_of(Stage::intersection)}};
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    for (const Place& place : places) {
+      const std::uint32_t index = groups[i].*place.index;
+      const bool exists = index < shaders.size();
+      if (index == VK_SHADER_UNUSED_KHR ||
+          (exists && (mask_of(shaders[index].stage) & place.stages) != 0))
+        continue;
+      return fail(
+          ErrorCode::invalid_argument, "pGroups[", i, "].", place.name, " is ", index,
+          exists ? text(", which is the program's ", to_string(shaders[index].stage), " shader")
+                 : text(", and the program has ", shaders.size(), " shaders"),
+          "; number them in the order in which you gave them, or give VK_SHADER_UNUSED_KHR");
+    }
+  }
+  return {};
 }
 
 template <class Create, class Info>
@@ -310,6 +347,10 @@ Result<VkPipeline> Program::create_ray_tracing_pipeline(
   const auto create = FERRY_LOOK_UP(device, vkCreateRayTracingPipelinesKHR);
   if (create == nullptr)
     return fail(ErrorCode::unsupported, "VK_KHR_ray_tracing_pipeline is not enabled");
+  if (auto checked =
+          check_groups({info.pGroups, info.groupCount}, VulkanProgram::of(*state_).stages);
+      !checked)
+    return checked.error();
   PipelineStages stages(device);
   if (auto added =
           stages.add_in_order(VulkanProgram::of(*state_).stages, {info.pStages, info.stageCount});
@@ -322,7 +363,8 @@ Result<VkPipeline> Program::create_ray_tracing_pipeline(
   return create_pipeline(family, create, "vkCreateRayTracingPipelinesKHR", filled, options);
 }
 
-Result<ShaderObjects> Program::shader_objects(std::span<const VkShaderEXT> handles) const {
+Result<ShaderObjects> Program::shader_objects(std::span<const VkShaderEXT> handles,
+                                              const ShaderObjectOptions& options) const {
   const VulkanLayout& family = VulkanLayout::of(*family_);
   const Device& device = family.pipeline_layout->device();
   const std::vector<StageCode>& own = VulkanProgram::of(*state_).stages;
@@ -338,7 +380,13 @@ Result<ShaderObjects> Program::shader_objects(std::span<const VkShaderEXT> handl
     if (handles[i] == VK_NULL_HANDLE)
       return fail(ErrorCode::invalid_argument, "the shader object for the ",
                   to_string(own[i].stage), " stage is null");
+    if (std::ranges::count(handles, handles[i]) > 1)
+      return fail(ErrorCode::invalid_argument, "the shader object for the ",
+                  to_string(own[i].stage), " stage was given for another stage too");
   }
+  if (use.drawn_by == DrawnBy::ferry && !options.all_attributes_per_vertex &&
+      std::ranges::any_of(own, &StageCode::reads_attributes))
+    return unseen_input_error("of shader objects is dynamic", "ShaderObjectOptions");
   // A draw needs every graphics stage of the device bound, if only to nothing.
   std::vector stages{Stage::vertex, Stage::tessellation_control, Stage::tessellation_evaluation,
                      Stage::geometry, Stage::fragment};
