@@ -48,8 +48,9 @@ bool DrawState::find_value(const Bytes& bytes, std::uint32_t& block, BlockValue&
   const auto found = layout_.schema.find_member(where);
   if (!found) return queue_.stop(found.error());
   if (!found->member.is_whole()) {
-    return queue_.stop(fail(ErrorCode::invalid_argument, "a draw takes whole blocks, and '",
-                            where.name, "' is a member; give that to set()"));
+    return queue_.stop(fail(ErrorCode::invalid_argument, "a ", call_noun(),
+                            " takes whole blocks, and '", where.name,
+                            "' is a member; give that to set()"));
   }
   block = found->block;
   return find_whole_value(*found, {&host_type<std::span<const std::byte>>, &bytes.bytes}, nullptr,

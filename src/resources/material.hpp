@@ -111,8 +111,8 @@ struct MaterialVersion {
 
   /// The elements that it has of one resource, in rising order.
   [[nodiscard]] std::span<const BoundObject> objects_of(std::uint32_t resource) const {
-    const auto found = std::ranges::equal_range(objects, resource, {}, &BoundObject::resource);
-    return {found.begin(), found.end()};
+    return {std::ranges::lower_bound(objects, resource, {}, &BoundObject::resource),
+            std::ranges::upper_bound(objects, resource, {}, &BoundObject::resource)};
   }
 
   /// Whether one draw call can serve both, as each differs from the other only in its row. Requires
