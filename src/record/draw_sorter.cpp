@@ -395,7 +395,7 @@ void DrawSorter::group_by_mesh(std::span<const HeldDraw> draws) {
   if (!std::ranges::is_partitioned(met, is_indexed)) {
     starts_.clear();
     std::ranges::remove_copy_if(met, std::back_inserter(starts_), is_indexed);
-    std::ranges::copy(starts_, std::ranges::remove_if(met, std::not_fn(is_indexed)).begin());
+    std::ranges::copy(starts_, std::remove_if(met.begin(), met.end(), std::not_fn(is_indexed)));
   }
 
   std::uint32_t start = 0;

@@ -295,6 +295,22 @@ TEST_F(Meshes, ShareAFamilyOrALayoutAndAListWithVertexPrograms) {
   }
 }
 
+TEST_F(Meshes, GroupInAnyOrderWhateverVertexBufferIsBound) {
+  const Pipeline pipeline = make(tasked, blocks);
+  const Picture picture = rig.frame([&](vk::Recorder& pass, VkCommandBuffer) {
+    pipeline.use_in(pass);
+    pass.set(Surface{shade(0)});
+    const vk::Slice unread = value_of(pass.allocate(std::size_t{16} * draws));
+    pass.batch(Order::any, [&](vk::Batch& batch) {
+      for (std::uint32_t i = 0; i < draws; ++i) {
+        batch.vertex_buffer(0, unread.buffer, unread.offset + VkDeviceSize{16} * i);
+        batch.draw(groups_of(i), numbered(i));
+      }
+    });
+  });
+  expect_shown(picture, 1);
+}
+
 TEST_F(Meshes, ADrawThatDoesNotSuitItsProgramIsAnErrorAndNeverReachesTheDriver) {
   const Pipeline merged = make(tasked, blocks);
   const Pipeline bound = make(untasked, {blocks[0], per_draw<Object>("object", Route::dynamic)});
