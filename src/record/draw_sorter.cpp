@@ -413,14 +413,15 @@ void DrawSorter::group_by_mesh(std::span<const HeldDraw> draws) {
 /// Records that lie in place keep their own runs.
 FERRY_DETAIL_INLINE void DrawSorter::place_group(std::uint32_t mesh,
                                                  std::span<const std::uint64_t> entries) {
-  const auto [range, base, number] = meshes_.key(mesh);
-  const auto add_run = [&, range = range, base = base](std::uint32_t first, std::uint32_t end) {
+  const WordIndex::Key key = meshes_.key(mesh);
+  const auto number = static_cast<std::uint32_t>(key[2]);
+  const auto add_run = [&](std::uint32_t first, std::uint32_t end) {
     // A run that is built on the stack would be stored in parts and loaded whole.
     detail::DrawRun& run = runs_.emplace_back();
-    run.range = range;
+    run.range = key[0];
     run.first = first;
     run.end = end;
-    run.base = base;
+    run.base = key[1];
   };
   if (number == no_id || stretches_[number].instances.page == nullptr) {
     const std::size_t own = runs_.size();
@@ -441,7 +442,8 @@ FERRY_DETAIL_INLINE void DrawSorter::place_group(std::uint32_t mesh,
     for (const std::uint64_t entry : entries) {
       const auto count = static_cast<std::uint32_t>(entry >> 32);
       std::byte* const to = page + std::size_t{next} * stride;
-      const std::byte* const from = records + (entry & UINT32_MAX) * stride;
+      const std::byte* const from =
+          records + std::size_t{static_cast<std::uint32_t>(entry)} * stride;
       if (count == 1) {
         detail::copy_vectors(to, from, size);
       } else {

@@ -52,7 +52,8 @@ class WordIndex {
 
   /// The bucket that has the key, or else the empty one that would.
   FERRY_DETAIL_INLINE Bucket& bucket_for(std::uint64_t a, std::uint64_t b, std::uint64_t c) {
-    for (std::size_t at = mix(a, b, c) >> shift_;; at = (at + 1) & (buckets_.size() - 1)) {
+    for (auto at = static_cast<std::size_t>(mix(a, b, c) >> shift_);;
+         at = (at + 1) & (buckets_.size() - 1)) {
       Bucket& bucket = buckets_[at];
       if ((bucket.key[0] == a && bucket.key[1] == b && bucket.key[2] == c) ||
           bucket.number == absent)
