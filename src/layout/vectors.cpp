@@ -3,6 +3,7 @@
 #include <ferry/layout/copy_plan.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "align.hpp"
@@ -14,13 +15,6 @@ namespace {
 constexpr std::uint32_t vector_bytes = 16;
 /// Keeps a plan's size from growing with the lengths of arrays.
 constexpr std::uint32_t most_vectors = 256;
-
-// One store from a register. Words that were stored and then loaded together would stall.
-#if defined(__GNUC__)
-using FourWords = std::uint32_t __attribute__((vector_size(vector_bytes)));
-#else
-using FourWords = std::array<std::uint32_t, 4>;
-#endif
 
 /// Where each byte of a block comes from: an offset in the value, or one of these.
 constexpr std::int64_t is_padding = -1;
@@ -43,25 +37,41 @@ std::optional<std::int64_t> common_start(Origins origins) {
 
 }  // namespace
 
-std::optional<CopyPlan::Word> CopyPlan::Word::plan(Origins origins, std::uint32_t value_size) {
+bool CopyPlan::Gather::plan(std::size_t word, Origins origins, std::uint32_t value_size) {
   const auto extension = std::ranges::find_if(origins, [](auto each) { return each < is_padding; });
   const Origins loaded(origins.begin(), extension);
   const auto start = common_start(loaded);
   if (!start || std::any_of(extension, origins.end(), [](auto each) { return each >= 0; }))
-    return std::nullopt;
+    return false;
   const bool extends_sign = extension != origins.end() && *extension == is_sign;
-  if (loaded.empty()) return extends_sign ? std::nullopt : std::optional(Word{});
+  if (loaded.empty()) return !extends_sign;
 
   const auto bits = static_cast<std::uint32_t>(loaded.size() * 8);
-  const std::uint32_t from = std::min(static_cast<std::uint32_t>(*start), value_size - 4);
-  return Word{from, (static_cast<std::uint32_t>(*start) - from) * 8, ~0U >> (32 - bits),
-              extends_sign ? 1U << (bits - 1) : 0};
+  from[word] = std::min(static_cast<std::uint32_t>(*start), value_size - 4);
+  shift[word] = (static_cast<std::uint32_t>(*start) - from[word]) * 8;
+  mask[word] = ~0U >> (32 - bits);
+  sign[word] = extends_sign ? 1U << (bits - 1) : 0;
+  return true;
 }
 
-inline std::uint32_t CopyPlan::Word::read(const std::byte* value) const {
-  std::uint32_t word = 0;
-  std::memcpy(&word, value + from, sizeof word);
-  return (((word >> shift) & mask) ^ sign) - sign;
+inline void CopyPlan::Gather::write(std::byte* to, const std::byte* value) const {
+  const auto load = [&](std::size_t word) {
+    std::uint32_t loaded = 0;
+    std::memcpy(&loaded, value + from[word], sizeof loaded);
+    return loaded >> shift[word];
+  };
+#if defined(__GNUC__)
+  // This is one store from a register. Words that were stored and then loaded together would stall.
+  using Vector = std::uint32_t __attribute__((vector_size(vector_bytes)));
+  const auto signs = std::bit_cast<Vector>(sign);
+  const Vector loaded{load(0), load(1), load(2), load(3)};
+  const Vector words = ((loaded & std::bit_cast<Vector>(mask)) ^ signs) - signs;
+#else
+  Words words;
+  for (std::size_t i = 0; i < words.size(); ++i)
+    words[i] = ((load(i) & mask[i]) ^ sign[i]) - sign[i];
+#endif
+  std::memcpy(to, &words, vector_bytes);
 }
 
 void CopyPlan::plan_vectors(std::uint32_t value_size) {
@@ -74,22 +84,23 @@ void CopyPlan::plan_vectors(std::uint32_t value_size) {
       origins[to + i] = i < size ? from + i : (is_signed ? is_sign : is_zero);
   }
 
-  std::vector<Vector> vectors;
+  std::vector<std::uint32_t> vectors;
+  std::vector<Gather> gathers;
   for (Origins rest = origins; !rest.empty(); rest = rest.subspan(vector_bytes)) {
-    Vector& vector = vectors.emplace_back();
     const auto start = common_start(rest.first(vector_bytes));
     if (start && *start + vector_bytes <= value_size) {
-      vector.from = static_cast<std::uint32_t>(*start);
+      vectors.push_back(static_cast<std::uint32_t>(*start));
       continue;
     }
-    vector.from = Vector::gathered;
-    for (std::size_t i = 0; i < 4; ++i) {
-      const auto word = Word::plan(rest.subspan(4 * i, 4), value_size);
-      if (!word) return;
-      vector.words[i] = *word;
+    vectors.push_back(gathered);
+    Gather& gather = gathers.emplace_back();
+    for (std::size_t word = 0; word < 4; ++word) {
+      if (!gather.plan(word, rest.subspan(4 * word, 4), value_size)) return;
     }
   }
+  vectors.push_back(no_vector);
   vectors_ = std::move(vectors);
+  gathers_ = std::move(gathers);
 }
 
 void CopyPlan::pack_padded(std::byte* block, const void* value) const {
@@ -97,15 +108,22 @@ void CopyPlan::pack_padded(std::byte* block, const void* value) const {
     return pack(block, value);
   }
   const auto* source = static_cast<const std::byte*>(value);
-  for (const auto& [from, words] : vectors_) {
-    if (from != Vector::gathered) {
-      std::memcpy(block, source + from, vector_bytes);
-    } else {
-      const FourWords gathered{words[0].read(source), words[1].read(source), words[2].read(source),
-                               words[3].read(source)};
-      std::memcpy(block, &gathered, vector_bytes);
+  // A jump back after each vector would cost as much as its copy.
+  constexpr std::size_t step = 4;
+  const Gather* gather = gathers_.data();
+  for (const std::uint32_t* from = vectors_.data();; from += step, block += step * vector_bytes) {
+#if defined(__GNUC__)
+#pragma GCC unroll 4
+#endif
+    for (std::size_t i = 0; i < step; ++i) {
+      if (from[i] < gathered) [[likely]] {
+        std::memcpy(block + i * vector_bytes, source + from[i], vector_bytes);
+      } else if (from[i] == gathered) {
+        gather++->write(block + i * vector_bytes, source);
+      } else {
+        return;
+      }
     }
-    block += vector_bytes;
   }
 }
 

@@ -14,7 +14,7 @@
 namespace ferry {
 
 /// Numbers keys of one size in the order of their arrival, and finds them again by their bytes: the
-/// contents of descriptor sets, or single descriptors. It keeps its capacity when it is cleared.
+/// contents of descriptor sets, or the states of draws. It keeps its capacity when it is cleared.
 class ContentIndex {
  public:
   static constexpr std::uint32_t absent = UINT32_MAX;
@@ -31,10 +31,6 @@ class ContentIndex {
   }
   [[nodiscard]] bool has_at(std::uint32_t number, const std::byte* bytes) const {
     return number < size_ && are_equal(key(number), bytes, key_size_);
-  }
-
-  [[nodiscard]] std::uint32_t find(const std::byte* bytes, std::uint32_t hashed) const {
-    return find(bytes, key_size_, hashed);
   }
 
   /// The four multiplications of a stretch do not wait for each other. A caller may use another
@@ -54,14 +50,13 @@ class ContentIndex {
     return static_cast<std::uint32_t>((sum ^ sum >> 32) * factor >> 32);
   }
 
-  /// This takes the size of a key again, for a caller to whom it is a constant.
-  [[nodiscard]] FERRY_DETAIL_INLINE std::uint32_t find(const std::byte* bytes, std::size_t size,
+  [[nodiscard]] FERRY_DETAIL_INLINE std::uint32_t find(const std::byte* bytes,
                                                        std::uint32_t hashed) const {
     if (indexed_ == 0) return absent;
     for (std::size_t at = hashed;; ++at) {
-      const Bucket& bucket = buckets_[at & (buckets_.size() - 1)];
+      const Bucket& bucket = buckets_[at & last_bucket_];
       if (bucket.number == absent ||
-          (bucket.hash == hashed && are_equal(keys_.data() + bucket.number * size, bytes, size)))
+          (bucket.hash == hashed && are_equal(key(bucket.number), bytes, key_size_)))
         return bucket.number;
     }
   }
@@ -70,7 +65,7 @@ class ContentIndex {
   void add(const std::byte* bytes, std::uint32_t hashed) {
     if (2 * std::size_t{indexed_++} >= buckets_.size()) {
       old_buckets_.assign(buckets_.begin(), buckets_.end());
-      buckets_.assign(std::max<std::size_t>(2 * buckets_.size(), 16), {});
+      resize(std::max<std::size_t>(2 * buckets_.size(), 16));
       for (const Bucket& bucket : old_buckets_) {
         if (bucket.number != absent) place(bucket);
       }
@@ -89,8 +84,7 @@ class ContentIndex {
   // whose capacity stays.
   void clear() {
     if (indexed_ != 0)
-      buckets_.assign(
-          std::min<std::size_t>(buckets_.size(), std::bit_ceil(16 * std::size_t{indexed_})), {});
+      resize(std::min<std::size_t>(buckets_.size(), std::bit_ceil(16 * std::size_t{indexed_})));
     keys_.clear();
     size_ = indexed_ = 0;
   }
@@ -126,10 +120,15 @@ class ContentIndex {
     std::uint32_t number = absent;
   };
 
+  void resize(std::size_t buckets) {
+    buckets_.assign(buckets, {});
+    last_bucket_ = buckets - 1;
+  }
+
   void place(const Bucket& bucket) {
     std::size_t at = bucket.hash;
-    while (buckets_[at & (buckets_.size() - 1)].number != absent) ++at;
-    buckets_[at & (buckets_.size() - 1)] = bucket;
+    while (buckets_[at & last_bucket_].number != absent) ++at;
+    buckets_[at & last_bucket_] = bucket;
   }
 
   std::size_t key_size_;
@@ -138,6 +137,7 @@ class ContentIndex {
   std::vector<std::byte> keys_;
   /// Open addressing, at most half full.
   std::vector<Bucket> buckets_;
+  std::size_t last_bucket_ = 0;
   /// It is kept for its capacity.
   std::vector<Bucket> old_buckets_;
 };

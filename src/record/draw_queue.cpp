@@ -16,7 +16,7 @@ DrawQueue::DrawQueue(detail::DrawCursor& cursor, CommandEncoder& encoder,
       sorter_(encoder, writer_, stream, counts),
       target_(&encoder),
       runs_(most_runs + 1) {
-  runs_.front().base = DrawSorter::no_mesh;
+  runs_.front().base = QueuedChange::no_mesh;
   cursor_.run = runs_.data();
   cursor_.last_run = &runs_.back();
 }
@@ -28,7 +28,6 @@ void DrawQueue::begin() {
   remember_state(false);
   expect(FirstStage::vertex);
   known_ = 0;
-  writer_.expects_parts = false;
 }
 
 bool DrawQueue::stop(Error failure) {
@@ -42,29 +41,40 @@ void DrawQueue::flush(std::uint64_t& reason) {
   const detail::DrawRun* const first = runs_.data() + 1;
   const detail::DrawRun* const last = std::exchange(cursor_.run, runs_.data());
   cursor_.dirty &= ~dirty::full_queue;
+  const std::uint32_t marks = std::exchange(cursor_.marks, 0);
   // The inlined draw takes any mesh, so the runs are checked here.
-  std::uint64_t bases = last->base;
-  for (const detail::DrawRun* run = first; run != last; ++run) bases |= run->base;
-  if (needs_check(bases)) [[unlikely]] {
-    return send_checked({first, last + 1}, reason);
+  if (needs_check(marks)) [[unlikely]] {
+    return send_checked({first, last + 1}, marks, reason);
   }
-  send({first, last + 1}, reason);
+  send({first, last + 1}, marks, reason);
+}
+
+FERRY_DETAIL_NOINLINE void DrawQueue::defer_after_flush(std::uint32_t slot, std::uint64_t first,
+                                                        std::uint64_t second, std::uint64_t third) {
+  flush(counts.run_ends.memory);
+  QueuedChange{slot, {first, second, third}}.write(cursor_.run + 1);
+  cursor_.run += QueuedChange::runs;
+}
+
+FERRY_DETAIL_NOINLINE void DrawQueue::record_state(StateSlot slot, std::uint64_t first,
+                                                   std::uint64_t second, std::uint64_t third) {
+  flushed(reason_for(slot, counts.run_ends)).set_state(slot, {first, second, third});
 }
 
 FERRY_DETAIL_NOINLINE void DrawQueue::send_checked(std::span<const detail::DrawRun> runs,
-                                                   std::uint64_t& reason) {
+                                                   std::uint32_t marks, std::uint64_t& reason) {
   const auto refused = std::ranges::find_if(runs, [&](const detail::DrawRun& run) {
-    return run.base != DrawSorter::no_mesh && needs_check(run.base) &&
+    return !QueuedChange::is_part(run) && needs_check(run.mesh().marks()) &&
            !check({run.range, InstancePart::plain_base(run)});
   });
-  if (refused != runs.begin()) send({runs.begin(), refused}, reason);
+  if (refused != runs.begin()) send({runs.begin(), refused}, marks, reason);
 }
 
 FERRY_DETAIL_NOINLINE bool DrawQueue::check(detail::PackedMesh mesh) {
   if (error) return false;
   std::optional<Error> refusal = refusal_of(mesh.unpack());
   if (!refusal) return true;
-  checked_bit_ = tasks_bit;
+  checked_mark_ = tasks_mark;
   return stop(*std::move(refusal));
 }
 
@@ -118,7 +128,7 @@ void DrawQueue::select(const FamilyLayout& layout, PipelineKind kind) {
 }
 
 void DrawQueue::draw_instances(detail::PackedMesh mesh, std::uint32_t first, std::uint32_t count) {
-  if (needs_check(mesh.base) && !check(mesh)) return;
+  if (needs_check(mesh.marks()) && !check(mesh)) return;
   ++counts.draw_calls;
   ++counts.run_ends.list;
   flushed(counts.run_ends.list).draw(mesh, first, count);
@@ -127,7 +137,7 @@ void DrawQueue::draw_instances(detail::PackedMesh mesh, std::uint32_t first, std
 void DrawQueue::draw_indirect(const IndirectDraws& draws) {
   drained();
   const detail::PackedMesh any(Mesh{.source = draws.source});
-  if (needs_check(any.base) && !check(any)) return;
+  if (needs_check(any.marks()) && !check(any)) return;
   const std::uint64_t calls_before = counts.draw_calls;
   writer_.write(draws);
   counts.run_ends.list += counts.draw_calls - calls_before;

@@ -33,9 +33,9 @@ class DrawQueue {
     return *target_;
   }
 
-  /// The same for a change of the group of that number, or of DrawSorter::constants.
-  FERRY_DETAIL_INLINE CommandEncoder& rebinding(std::uint32_t number, std::uint64_t& reason) {
-    if (sorts()) sorter_.blame(number, reason);
+  /// The same for a change of a group's slot, or of the constants'.
+  FERRY_DETAIL_INLINE CommandEncoder& rebinding(std::uint32_t slot, std::uint64_t& reason) {
+    if (sorts()) sorter_.blame(slot, reason);
     return flushed(reason);
   }
 
@@ -62,13 +62,16 @@ class DrawQueue {
   void sort(bool is_order_free);
   [[nodiscard]] bool sorts() const { return target_ != &encoder_; }
 
+  /// Whether commands() takes bind_pair().
+  [[nodiscard]] bool binds_pairs() const { return traits_.binds_pairs && !sorts(); }
+
   void select(const FamilyLayout& layout, PipelineKind kind);
 
   /// Says what the next draws launch, so that their meshes can be checked. Requires that it is
   /// flushed.
   void expect(FirstStage stage) {
     first_stage_ = stage;
-    checked_bit_ = stage != FirstStage::vertex ? tasks_bit : 0;
+    checked_mark_ = stage != FirstStage::vertex ? tasks_mark : 0;
   }
 
   /// For the stage that is expected, if that is a task or a mesh stage.
@@ -86,18 +89,17 @@ class DrawQueue {
   /// Records a change of state, unless it is none.
   FERRY_DETAIL_INLINE void set_state(StateSlot slot, const StateValue& value) {
     if (has_state(slot, value)) return;
+    // A copy of the whole would load wider words than the caller has just stored, and wait.
+    const auto [first, second, third] = value;
     const auto at = static_cast<std::uint32_t>(slot);
     // A pipeline in which a state is not dynamic overwrites that state.
     if (slot == StateSlot::pipeline) known_ &= ~dynamic_state_slots;
     if (remembers_state_ && at < key_.size()) {
       known_ |= std::uint64_t{1} << at;
-      // A copy of the whole would load wider words than the caller has just stored, and wait.
-      key_[at][0] = value[0];
-      key_[at][1] = value[1];
-      key_[at][2] = value[2];
+      key_[at] = {first, second, third};
     }
-    if (defers() && DrawSorter::can_wait(slot)) return defer(at, value);
-    flushed(reason_for(slot, counts.run_ends)).set_state(slot, value);
+    if (defers() && DrawSorter::tracks(slot)) return defer({at, {first, second, third}});
+    record_state(slot, first, second, third);
   }
 
   /// Only a batch remembers its state, since the host records nothing between its flushes.
@@ -112,17 +114,16 @@ class DrawQueue {
                                       std::uint64_t& reason) {
     ++counts.set_binds;
     if (defers() && offset_count <= 1) {
-      sorter_.blame(number, reason);
-      return defer(DrawSorter::group_slot(number),
-                   DrawSorter::group_value(group, offsets, offset_count));
+      sorter_.expect_bind(group_slot(number), reason);
+      return defer({group_slot(number), StateTracker::short_value(group, offsets, offset_count)});
     }
-    rebinding(number, reason).bind_group(number, group, offsets, offset_count);
+    rebinding(group_slot(number), reason).bind_group(number, group, offsets, offset_count);
   }
 
   /// Records a draw that can't merge.
   FERRY_DETAIL_INLINE void draw(detail::PackedMesh mesh, std::uint32_t first_instance,
                                 std::uint32_t instances = 1) {
-    if (needs_check(mesh.base) && !check(mesh)) [[unlikely]] {
+    if (needs_check(mesh.marks()) && !check(mesh)) [[unlikely]] {
       return;
     }
     ++counts.draws;
@@ -133,7 +134,6 @@ class DrawQueue {
 
   /// Holds back one record's part of a draw with an instance count. Requires that it is not full.
   void enqueue(detail::PackedMesh mesh, InstancePart part, std::uint32_t instance) {
-    writer_.expects_parts = true;
     cursor_.enqueue(part.mark(mesh), instance);
   }
   /// Follows the last part.
@@ -166,14 +166,16 @@ class DrawQueue {
   /// So few stay in the CPU's caches between being written and being recorded.
   static constexpr std::size_t most_runs = 2048;
   void flush(std::uint64_t& reason);
-  FERRY_DETAIL_INLINE void send(std::span<const detail::DrawRun> runs, std::uint64_t& reason) {
-    sorts() ? sorter_.hold(runs) : writer_.write(runs, reason);
+  FERRY_DETAIL_INLINE void send(std::span<const detail::DrawRun> runs, std::uint32_t marks,
+                                std::uint64_t& reason) {
+    sorts() ? sorter_.hold(runs, marks) : writer_.write(runs, marks, reason);
   }
   /// Sends the runs that come before any that check() refuses.
-  void send_checked(std::span<const detail::DrawRun> runs, std::uint64_t& reason);
+  void send_checked(std::span<const detail::DrawRun> runs, std::uint32_t marks,
+                    std::uint64_t& reason);
 
-  [[nodiscard]] FERRY_DETAIL_INLINE bool needs_check(std::uint64_t mesh_base) const {
-    return ((mesh_base | checked_bit_) & tasks_bit) != 0;
+  [[nodiscard]] FERRY_DETAIL_INLINE bool needs_check(std::uint32_t marks) const {
+    return ((marks | checked_mark_) & tasks_mark) != 0;
   }
   /// Whether the program in use can draw `mesh`. If not, it stops, and refuses all later meshes.
   bool check(detail::PackedMesh mesh);
@@ -181,13 +183,18 @@ class DrawQueue {
 
   /// Whether a change of state can wait in the queue, as no draw will go past that.
   [[nodiscard]] FERRY_DETAIL_INLINE bool defers() const { return sorts() && cursor_.merges; }
-  FERRY_DETAIL_INLINE void defer(std::uint32_t slot, const StateValue& value) {
-    if (cursor_.last_run - cursor_.run <= 2) [[unlikely]] {
-      flush(counts.run_ends.memory);
+  FERRY_DETAIL_INLINE void defer(const QueuedChange& change) {
+    const auto [first, second, third] = change.value;
+    if (cursor_.last_run - cursor_.run <= QueuedChange::runs) [[unlikely]] {
+      return defer_after_flush(change.slot, first, second, third);
     }
-    DrawSorter::write_change(cursor_.run + 1, slot, value);
-    cursor_.run += 2;
+    change.write(cursor_.run + 1);
+    cursor_.run += QueuedChange::runs;
   }
+  /// These two take a StateValue in registers, so that their callers need no stack.
+  void defer_after_flush(std::uint32_t slot, std::uint64_t first, std::uint64_t second,
+                         std::uint64_t third);
+  void record_state(StateSlot slot, std::uint64_t first, std::uint64_t second, std::uint64_t third);
 
   detail::DrawCursor& cursor_;
   CommandEncoder& encoder_;
@@ -203,8 +210,8 @@ class DrawQueue {
   std::uint64_t* lone_reason_ = &counts.run_ends.unbatched;
 
   FirstStage first_stage_ = FirstStage::vertex;
-  /// It is tasks_bit while every mesh needs check(), and else 0.
-  std::uint64_t checked_bit_ = 0;
+  /// It is tasks_mark while every mesh needs check(), and else 0.
+  std::uint32_t checked_mark_ = 0;
 
   bool remembers_state_ = false;
   /// A bit for each slot of the key that holds what the commands have.

@@ -7,20 +7,8 @@
 #include <iterator>
 #include <numeric>
 
-#include "align.hpp"
-
 namespace ferry {
 namespace {
-
-constexpr auto pipeline_slot = static_cast<std::uint32_t>(StateSlot::pipeline);
-/// A bound group's value has this many dynamic offsets in itself.
-constexpr std::uint32_t short_offsets = 3;
-
-constexpr std::uint64_t slot_bit(std::uint32_t slot) { return std::uint64_t{1} << slot; }
-
-bool is_same_value(const StateValue& first, const StateValue& second) {
-  return ((first[0] ^ second[0]) | (first[1] ^ second[1]) | (first[2] ^ second[2])) == 0;
-}
 
 /// Lengthens `items` to at least `size`. They never shrink, so none is zeroed twice.
 template <class T>
@@ -28,12 +16,6 @@ T* room_in(std::vector<T>& items, std::size_t size) {
   if (items.size() < size) [[unlikely]]
     items.resize(size + size / 2);
   return items.data();
-}
-
-/// The place counts too, since two slots may trade their values.
-constexpr std::uint32_t hash_at(std::size_t place, const StateValue& value) {
-  const std::uint64_t sum = WordIndex::mix(value[0], value[1], value[2] + place);
-  return static_cast<std::uint32_t>((sum ^ sum >> 32) * 0x9e3779b97f4a7c15 >> 32);
 }
 
 constexpr std::uint64_t run_entry(std::uint32_t first, std::uint32_t count) {
@@ -48,122 +30,95 @@ DrawSorter::DrawSorter(CommandEncoder& encoder, RunWriter& writer, RecordStream&
       writer_(writer),
       stream_(stream),
       counts_(counts),
-      states_(&states_by_width_.emplace_back(0)) {}
+      tracker_(encoder, counts) {}
 
 void DrawSorter::start() {
-  wanted_ = {};
-  touched_ = 0;
-  forget_state();
+  tracker_.start();
+  given_since_pipeline_ = 0;
   stream_.hold(true);
 }
 
 void DrawSorter::stop() {
-  assert(held_count_ == 0);
-  for (ContentIndex& values : long_values_) values.clear();
+  assert(held().empty());
+  tracker_.stop();
   stream_.hold(false);
 }
 
 void DrawSorter::forget_state() {
-  recorded_ = {};
-  recorded_[layout_slot] = wanted_[layout_slot];
-  known_ = slot_bit(pipeline_slot);
+  tracker_.forget();
   given_since_pipeline_ = 0;
+}
+
+void DrawSorter::make_room(std::size_t draws) {
+  const std::size_t count = held().size();
+  held_end_ = room_in(held_, count + draws) + count;
 }
 
 FERRY_DETAIL_INLINE void DrawSorter::change(std::uint32_t slot, const StateValue& value) {
   const auto [a, b, c] = value;
-  if ((varying_mask_ & slot_bit(slot)) == 0) [[unlikely]] {
-    if (held_count_ == 0 || is_same_value(wanted_[slot], value)) {
-      wanted_[slot] = {a, b, c};
-      touched_ |= slot_bit(slot);
-      return;
-    }
-    vary(slot);
+  if (states_.varies(slot)) [[likely]] {
+    // drain() counts every varying slot as touched.
+    tracker_.wanted[slot] = {a, b, c};
+    states_.change(slot, {a, b, c});
+  } else {
+    change_constant(slot, {a, b, c});
   }
-  // drain() counts every varying slot as touched.
-  wanted_[slot] = {a, b, c};
-  const std::uint32_t place = place_of_[slot];
-  state_key_[place] = {a, b, c};
-  const std::uint32_t hash = hash_at(place, {a, b, c});
-  state_hash_ += hash - std::exchange(value_hashes_[place], hash);
   state_ = no_id;
+  if (slot < static_cast<std::uint32_t>(StateSlot::first_vertex_buffer)) {
+    given_since_pipeline_ =
+        slot == pipeline_slot ? 0 : (given_since_pipeline_ | slot_bit(slot)) & dynamic_state_slots;
+  }
 }
 
-/// The same for a slot in which the host may have left a state of its own.
-FERRY_DETAIL_INLINE void DrawSorter::change_known(std::uint32_t slot, const StateValue& value) {
-  if (slot < layout_slot && (known_ & slot_bit(slot)) == 0) [[unlikely]] {
+/// Changes a slot in which all held draws agree.
+FERRY_DETAIL_NOINLINE void DrawSorter::change_constant(std::uint32_t slot, StateValue value) {
+  if (!tracker_.knows(slot)) {
     // The draws so far need what the host left in the slot, which nothing could bring back.
-    if (held_count_ != 0) drain();
-    known_ |= slot_bit(slot);
-    recorded_[slot] = {~value[0]};
+    if (!held().empty()) drain();
+    tracker_.learn(slot, value);
   }
-  given_since_pipeline_ = slot == pipeline_slot ? 0 : given_since_pipeline_ | slot_bit(slot);
-  change(slot, value);
-}
-
-/// Lengthens the key of each state by the value that `slot` has had so far.
-FERRY_DETAIL_NOINLINE void DrawSorter::vary(std::uint32_t slot) {
-  const std::size_t place = varying_.size();
-  place_of_[slot] = static_cast<std::uint8_t>(place);
-  varying_.push_back(slot);
-  varying_mask_ |= slot_bit(slot);
-  if (states_by_width_.size() == varying_.size())
-    states_by_width_.emplace_back(align_up<std::size_t>(varying_.size() * sizeof(StateValue), 32));
-  ContentIndex& shorter = states_by_width_[place];
-  states_ = &shorter + 1;
-  value_hashes_[place] = hash_at(place, wanted_[slot]);
-  state_hash_ += value_hashes_[place];
-  decltype(state_key_) key{};
-  key[place] = first_values_[place] = wanted_[slot];
-  auto* const bytes = reinterpret_cast<std::byte*>(key.data());
-  for (std::uint32_t state = 0; state < shorter.size(); ++state) {
-    std::copy_n(shorter.key(state), place * sizeof(StateValue), bytes);
-    HeldState& held = held_states_[state];
-    held.hash += value_hashes_[place];
-    held.merges ? states_->add(bytes, held.hash) : states_->add_unindexed(bytes);
+  StateValue& wanted = tracker_.wanted[slot];
+  if (!held().empty() && !is_same_value(wanted, value)) {
+    states_.vary(slot, wanted);
+    states_.change(slot, value);
   }
-  shorter.clear();
+  wanted = value;
+  tracker_.touched |= slot_bit(slot);
 }
 
-StateValue DrawSorter::value_in(std::uint32_t state, std::size_t place) const {
-  StateValue value;
-  std::memcpy(value.data(), states_->key(state) + place * sizeof value, sizeof value);
-  return value;
-}
-
-/// Gives the wanted state a new number. Unless it `merges`, no later draw will find it.
 FERRY_DETAIL_NOINLINE std::uint32_t DrawSorter::add_state(bool merges) {
-  note_pipeline();
-  const auto* const key = reinterpret_cast<const std::byte*>(state_key_.data());
-  merges ? states_->add(key, state_hash_) : states_->add_unindexed(key);
-  held_states_.push_back({merges, state_hash_});
-  return states_->size() - 1;
+  tracker_.note_pipeline(states_.size());
+  held_states_.push_back({given_since_pipeline_});
+  return states_.add(merges);
 }
 
-FERRY_DETAIL_INLINE void DrawSorter::find_state() {
-  state_ = states_->find(reinterpret_cast<const std::byte*>(state_key_.data()), state_hash_);
-  if (state_ == ContentIndex::absent) state_ = add_state(true);
+FERRY_DETAIL_INLINE std::uint32_t DrawSorter::find_state() {
+  const std::uint32_t state = states_.find();
+  if (state == no_id) [[unlikely]] {
+    return add_state(true);
+  }
+  if (given_since_pipeline_ != 0) held_states_[state].dynamic |= given_since_pipeline_;
+  return state;
 }
 
-/// Mesh shaders read no vertex or index buffer, so all their draws take the same ones.
-FERRY_DETAIL_NOINLINE void DrawSorter::find_state_of_tasks() {
-  const auto exchange_buffers = [&] {
-    for (std::size_t place = 0; place < varying_.size(); ++place) {
-      const std::uint32_t slot = varying_[place];
-      if ((slot_bit(slot) & (dynamic_state_slots | slot_bit(pipeline_slot))) == 0 &&
-          slot < layout_slot)
-        change(slot, std::exchange(first_values_[place], wanted_[slot]));
+/// Mesh shaders read no vertex or index buffer, so all their draws take those of the first state.
+FERRY_DETAIL_NOINLINE std::uint32_t DrawSorter::find_state_of_tasks() {
+  const auto change_buffers = [&](const auto& value_of) {
+    for (const std::uint32_t slot : states_.varying()) {
+      if (slot < layout_slot && slot != pipeline_slot &&
+          (slot_bit(slot) & dynamic_state_slots) == 0)
+        states_.change(slot, value_of(slot));
     }
   };
-  exchange_buffers();
-  find_state();
-  const std::uint32_t found = state_;
-  exchange_buffers();
-  state_ = found;
+  change_buffers([&](std::uint32_t slot) { return states_.value_in(0, slot); });
+  const std::uint32_t state = find_state();
+  change_buffers([&](std::uint32_t slot) { return tracker_.wanted[slot]; });
+  return state;
 }
 
 FERRY_DETAIL_NOINLINE void DrawSorter::find_stretch(std::uint32_t first) {
   const RecordStream::Instances instances = stream_.held_instances();
+  links_ = instances.links;
   const auto goes_on = [&](const Stretch& each) {
     return each.instances == instances && (each.end == first || instances.page == nullptr);
   };
@@ -174,135 +129,87 @@ FERRY_DETAIL_NOINLINE void DrawSorter::find_stretch(std::uint32_t first) {
   stretches_.push_back({instances, first, first});
 }
 
-/// Holds the runs up to the next change of state, and returns that. Requires room in `held_`.
-FERRY_DETAIL_INLINE const detail::DrawRun* DrawSorter::hold_alike(const detail::DrawRun* run,
-                                                                  const detail::DrawRun* end) {
+/// Requires room in `held_`.
+FERRY_DETAIL_INLINE void DrawSorter::hold(const detail::DrawRun& run) {
   if (stretch_ == no_id) [[unlikely]] {
-    find_stretch(run->first);
+    find_stretch(run.first);
   }
-  if (state_ == no_id) (run->base & tasks_bit) != 0 ? find_state_of_tasks() : find_state();
+  if (state_ == no_id)
+    state_ = (run.mesh().marks() & tasks_mark) != 0 ? find_state_of_tasks() : find_state();
+  const std::uint32_t mesh = meshes_.find_or_add(run.range, run.base, stretch_);
   const std::uint32_t state = state_;
-  const std::uint32_t stretch = stretch_;
-  const std::uint64_t* const links = stretches_[stretch].instances.links;
-  HeldDraw* const first = &held_[held_count_];
-  HeldDraw* held = first;
-  do {
-    const detail::DrawRun& own = *run++;
-    const std::uint32_t mesh = meshes_.find_or_add(own.range, own.base, stretch);
-    if (links == nullptr) {
-      *held++ = {run_entry(own.first, own.end - own.first), mesh, state};
-      continue;
+  const std::uint32_t end = stretch_end_ = run.end;
+  const std::uint64_t* const links = links_;
+  std::uint32_t instance = run.first;
+  if (links == nullptr) {
+    *held_end_++ = {run_entry(instance, end - instance), mesh, state};
+    return;
+  }
+  *held_end_++ = {links[instance % detail::DrawCursor::buffered_links], mesh, state};
+  while (++instance != end) [[unlikely]] {
+      *held_end_++ = {links[instance % detail::DrawCursor::buffered_links], mesh, state};
     }
-    std::uint32_t instance = own.first;
-    do {
-      *held++ = {links[instance % detail::DrawCursor::buffered_links], mesh, state};
-    } while (++instance != own.end);
-  } while (run != end && run->base != no_mesh);
-  stretches_[stretch].end = run[-1].end;
-  held_states_[state].dynamic |= given_since_pipeline_;
-  held_states_[state].draws += static_cast<std::uint32_t>(held - first);
-  held_count_ += static_cast<std::uint32_t>(held - first);
-  return run;
 }
 
-void DrawSorter::hold(std::span<const detail::DrawRun> runs) {
+void DrawSorter::hold(std::span<const detail::DrawRun> runs, std::uint32_t marks) {
   // Runs with links have no more draws than the cursor has links.
-  room_in(held_, held_count_ + runs.size() + detail::DrawCursor::buffered_links);
+  make_room(runs.size() + detail::DrawCursor::buffered_links);
   for (const detail::DrawRun *run = runs.data(), *end = run + runs.size(); run != end;) {
-    if (run->base != no_mesh) {
-      run = hold_alike(run, end);
-      continue;
+    if (QueuedChange::is_part(*run)) {
+      const auto [slot, value] = QueuedChange::read(run);
+      change(slot, value);
+      run += QueuedChange::runs;
+    } else {
+      marks_ |= marks;
+      hold(*run++);
     }
-    binds_asked_ += run->first >= first_group_slot ? 1 : 0;
-    change_known(run->first,
-                 {run->range, run[1].range, run[1].first | std::uint64_t{run[1].end} << 32});
-    run += 2;
   }
 }
 
 void DrawSorter::draw(detail::PackedMesh mesh, std::uint32_t first_instance,
                       std::uint32_t instances) {
   // The first pipeline's draws would come first anyway.
-  if ((recorded_[pipeline_slot][0] == 0 && held_count_ == 0) ||
-      recorded_[pipeline_slot][0] == wanted_[pipeline_slot][0]) {
-    touched_ |= varying_mask_;
-    note_pipeline();
-    record_state(given_since_pipeline_);
+  const Handle recorded = tracker_.recorded_pipeline();
+  if ((recorded == 0 && held().empty()) || recorded == tracker_.wanted[pipeline_slot][0]) {
+    tracker_.touched |= states_.varying_mask();
+    tracker_.note_pipeline(states_.size());
+    tracker_.record(given_since_pipeline_);
     return encoder_.draw(mesh, first_instance, instances);
   }
-  const std::uint32_t state = add_state(false);
-  held_states_[state].dynamic = given_since_pipeline_;
-  held_states_[state].draws = 1;
-  room_in(held_, held_count_ + 1)[held_count_] = {run_entry(first_instance, instances),
-                                                  meshes_.find_or_add(mesh.range, mesh.base, no_id),
-                                                  state};
-  ++held_count_;
+  make_room(1);
+  *held_end_++ = {run_entry(first_instance, instances),
+                  meshes_.find_or_add(mesh.range, mesh.base, no_id), add_state(false)};
 }
 
 void DrawSorter::select(const FamilyLayout& layout, PipelineKind kind) {
   change(layout_slot,
          {reinterpret_cast<std::uintptr_t>(&layout), static_cast<std::uint64_t>(kind)});
   change(pipeline_slot, {});
-  for (std::uint32_t slot = constants_slot; slot < wanted_.size(); ++slot) {
-    if (wanted_[slot][0] != 0) change(slot, {});
+  for (std::uint32_t slot = constants_slot; slot < slot_count; ++slot) {
+    if (tracker_.wanted[slot][0] != 0) change(slot, {});
   }
 }
 
 void DrawSorter::set_state(StateSlot slot, const StateValue& value) {
-  if (can_wait(slot)) return change_known(static_cast<std::uint32_t>(slot), value);
+  if (tracks(slot)) return change(static_cast<std::uint32_t>(slot), value);
   drain();
   encoder_.set_state(slot, value);
 }
 
-StateValue DrawSorter::keep(std::span<const std::byte> bytes) {
-  padded_.assign(align_up<std::size_t>(bytes.size(), 32), {});
-  std::ranges::copy(bytes, padded_.begin());
-  const auto has_size = [&](const ContentIndex& each) { return each.key_size() == padded_.size(); };
-  auto values = std::ranges::find_if(long_values_, has_size);
-  if (values == long_values_.end()) values = long_values_.emplace(values, padded_.size());
-  const std::uint32_t hash = values->hash(padded_.data());
-  const std::uint32_t number = std::min(values->find(padded_.data(), hash), values->size());
-  if (number == values->size()) values->add(padded_.data(), hash);
-  return {bytes.size(), 0,
-          static_cast<std::uint64_t>(values - long_values_.begin()) << 32 | number};
-}
-
-const std::byte* DrawSorter::kept(const StateValue& value) const {
-  return long_values_[value[2] >> 32].key(static_cast<std::uint32_t>(value[2]));
-}
-
-// The second word has the count of offsets, which for a pushed group is UINT32_MAX.
 void DrawSorter::bind_group(std::uint32_t number, Handle group, const std::uint32_t* offsets,
                             std::uint32_t offset_count) {
   ++binds_asked_;
-  const auto offset = [&](std::uint32_t i) {
-    return std::uint64_t{i < offset_count ? offsets[i] : 0};
-  };
-  change(
-      first_group_slot + number,
-      {group, offset_count | offset(0) << 32,
-       offset_count <= short_offsets ? offset(1) | offset(2) << 32
-                                     : keep(std::as_bytes(std::span(offsets, offset_count)))[2]});
-}
-
-void DrawSorter::bind_pair(std::uint32_t number, Handle first, Handle second,
-                           const std::uint32_t* offsets, std::uint32_t first_count,
-                           std::uint32_t second_count) {
-  bind_group(number, first, offsets, first_count);
-  bind_group(number + 1, second, offsets + first_count, second_count);
-  --binds_asked_;
+  change(group_slot(number), tracker_.value_of(group, offsets, offset_count));
 }
 
 void DrawSorter::push_constants(std::span<const std::byte> bytes) {
-  change(constants_slot, keep(bytes));
+  change(constants_slot, tracker_.value_of(bytes));
 }
 
 void DrawSorter::push_group(const GroupLayout& group, const GroupContents& contents,
                             const GroupBinding* /*only*/) {
   ++binds_asked_;
-  change(first_group_slot + group.number,
-         {reinterpret_cast<std::uintptr_t>(&group), UINT32_MAX,
-          keep({contents.bytes(), GroupContents::size_for(group)})[2]});
+  change(group_slot(group.number), tracker_.value_of(group, contents));
 }
 
 void DrawSorter::dispatch(const Groups& groups) {
@@ -316,40 +223,38 @@ void DrawSorter::copy(const Page& from, const Page& to, std::span<const CopyRegi
 }
 
 void DrawSorter::drain() {
-  if (held_count_ != 0) {
-    const State last = wanted_;
+  forget_stretch();
+  if (!held().empty()) {
+    const StateTracker::State last = tracker_.wanted;
     // The pages are written before any command, since a driver's call would part the writes to a
     // line of mapped memory.
     order_states();
     record_states();
-    wanted_ = last;
-    touched_ |= std::exchange(varying_mask_, 0);
-    std::exchange(states_, states_by_width_.data())->clear();
-    state_hash_ = 0;
-    std::fill_n(state_key_.begin(), varying_.size(), StateValue{});
-    varying_.clear();
-    meshes_.clear();
+    tracker_.wanted = last;
+    tracker_.touched |= states_.varying_mask();
+    states_.clear();
     held_states_.clear();
     state_ = no_id;
-    held_count_ = 0;
+    meshes_.clear();
+    held_end_ = held_.data();
+    marks_ = 0;
     stretches_.clear();
   }
-  forget_stretch();
   reasons_.fill(nullptr);
-  record_state(0);
-  early_pipelines_ = {};
+  tracker_.record(0);
+  tracker_.forget_pipelines();
   counts_.set_binds -= std::exchange(binds_asked_, 0);
 }
 
 /// Puts the states into `order_`, by pipeline, and their draws into `runs_`.
 void DrawSorter::order_states() {
-  const std::uint32_t state_count = states_->size();
-  const bool has_pipelines = (varying_mask_ & slot_bit(pipeline_slot)) != 0;
+  const std::uint32_t state_count = states_.size();
+  const bool has_pipelines = states_.varies(pipeline_slot);
   pipelines_.clear();
   pipeline_of_.resize(state_count);
   for (std::uint32_t state = 0; state < state_count; ++state) {
-    pipeline_of_[state] = pipelines_.find_or_add(
-        has_pipelines ? value_in(state, place_of_[pipeline_slot])[0] : 0, 0, 0);
+    pipeline_of_[state] =
+        pipelines_.find_or_add(has_pipelines ? states_.value_in(state, pipeline_slot)[0] : 0, 0, 0);
   }
   starts_.assign(pipelines_.size(), 0);
   for (const std::uint32_t pipeline : pipeline_of_) ++starts_[pipeline];
@@ -359,14 +264,18 @@ void DrawSorter::order_states() {
     order_[starts_[pipeline_of_[state]]++] = state;
 
   const HeldDraw* next = held_.data();
-  if (state_count > 1) {
+  if (state_count == 1) {
+    held_states_.front().draws = static_cast<std::uint32_t>(held().size());
+  } else {
+    HeldState* const states = held_states_.data();
+    for (const HeldDraw& draw : held()) ++states[draw.state].draws;
     starts_.resize(state_count);
     std::uint32_t start = 0;
     for (const std::uint32_t state : order_)
       starts_[state] = std::exchange(start, start + held_states_[state].draws);
-    HeldDraw* const sorted = room_in(by_state_, held_count_);
+    HeldDraw* const sorted = room_in(by_state_, held().size());
     std::uint32_t* const starts = starts_.data();
-    for (const HeldDraw& draw : std::span(next, held_count_)) sorted[starts[draw.state]++] = draw;
+    for (const HeldDraw& draw : held()) sorted[starts[draw.state]++] = draw;
     next = sorted;
   }
 
@@ -392,7 +301,7 @@ void DrawSorter::group_by_mesh(std::span<const HeldDraw> draws) {
   const std::span met(met_.data(), met_end);
   // No indirect call has both indexed meshes and others, so the indexed ones come first.
   const auto is_indexed = [&](std::uint32_t mesh) { return (meshes_.key(mesh)[1] >> 32 & 3) == 0; };
-  if (!std::ranges::is_partitioned(met, is_indexed)) {
+  if (marks_ != 0 && !std::ranges::is_partitioned(met, is_indexed)) {
     starts_.clear();
     std::ranges::remove_copy_if(met, std::back_inserter(starts_), is_indexed);
     std::ranges::copy(starts_, std::remove_if(met.begin(), met.end(), std::not_fn(is_indexed)));
@@ -458,14 +367,13 @@ FERRY_DETAIL_INLINE void DrawSorter::place_group(std::uint32_t mesh,
 /// Makes `state` the one that is wanted, and returns the slots that this changes.
 std::uint64_t DrawSorter::want(std::uint32_t state) {
   std::uint64_t changed = 0;
-  for (std::size_t place = 0; place < varying_.size(); ++place) {
-    const StateValue value = value_in(state, place);
-    StateValue& wanted = wanted_[varying_[place]];
-    if (is_same_value(wanted, value)) continue;
-    wanted = value;
-    changed |= slot_bit(varying_[place]);
+  for (const std::uint32_t slot : states_.varying()) {
+    const StateValue value = states_.value_in(state, slot);
+    if (is_same_value(tracker_.wanted[slot], value)) continue;
+    tracker_.wanted[slot] = value;
+    changed |= slot_bit(slot);
   }
-  touched_ |= changed;
+  tracker_.touched |= changed;
   return changed;
 }
 
@@ -476,9 +384,7 @@ std::uint64_t& DrawSorter::reason_for_change(std::uint64_t slots) {
   for (; slots != 0; slots &= slots - 1) {
     const auto slot = static_cast<std::uint32_t>(std::countr_zero(slots));
     if (slot < layout_slot) return reason_for(static_cast<StateSlot>(slot), ends);
-    if (std::uint64_t* reason =
-            reasons_[slot == constants_slot ? constants : slot - first_group_slot])
-      return *reason;
+    if (std::uint64_t* reason = reasons_[slot - constants_slot]) return *reason;
   }
   return ends.memory;
 }
@@ -486,98 +392,23 @@ std::uint64_t& DrawSorter::reason_for_change(std::uint64_t slots) {
 void DrawSorter::record_states() {
   const std::uint64_t draws_before = counts_.draws;
   // A draw that went straight through may have left the commands in a later state.
-  touched_ |= varying_mask_;
+  tracker_.touched |= states_.varying_mask();
   want(order_.front());
   std::uint32_t first = 0;
   for (auto state = order_.begin(); state != order_.end();) {
     const HeldState& held = held_states_[*state];
-    record_state(held.dynamic, *state++);
+    const bool merges = states_.recurs(*state);
+    tracker_.record(held.dynamic, *state++);
     const auto runs =
         std::span(runs_.data(), held.runs_end).subspan(std::exchange(first, held.runs_end));
     const std::uint64_t changed = state != order_.end() ? want(*state) : 0;
-    if (held.merges) {
-      writer_.write(runs, reason_for_change(changed));
+    if (merges) {
+      writer_.write(runs, marks_, reason_for_change(changed));
     } else {
       encoder_.draw(runs.front().mesh(), runs.front().first, runs.front().end - runs.front().first);
     }
   }
   counts_.draws_reordered += counts_.draws - draws_before;
-}
-
-void DrawSorter::note_pipeline() {
-  const Handle handle = wanted_[pipeline_slot][0];
-  auto& [first, second] = early_pipelines_;
-  if (second.handle == 0 && first.handle != handle && wants_graphics_pipeline())
-    (first.handle == 0 ? first : second) = {handle, states_->size()};
-}
-
-/// A pipeline besides the wanted one that can be bound before `state`, or 0. It overwrites no state
-/// that a later draw needs, since the host bound it before all of those too.
-Handle DrawSorter::other_pipeline(std::uint32_t state) const {
-  const EarlyPipeline& other =
-      early_pipelines_[early_pipelines_[0].handle == wanted_[pipeline_slot][0] ? 1 : 0];
-  return wants_graphics_pipeline() && other.state <= state ? other.handle : 0;
-}
-
-/// `dynamic` has slots that are known to be so in the wanted pipeline, and `state` is the number of
-/// the wanted state if it has one.
-void DrawSorter::record_state(std::uint64_t dynamic, std::uint32_t state) {
-  const auto differs = [&](std::uint32_t slot) {
-    return !is_same_value(wanted_[slot], recorded_[slot]);
-  };
-  if ((touched_ & slot_bit(layout_slot)) != 0 && differs(layout_slot)) {
-    record_slot(layout_slot);
-    recorded_[pipeline_slot] = {};
-    std::fill(recorded_.begin() + constants_slot, recorded_.end(), StateValue{});
-    touched_ |= ~(slot_bit(constants_slot) - 1) | slot_bit(pipeline_slot);
-  }
-  // A pipeline overwrites each state that it does not list as dynamic, and forbids setting it. So
-  // they all come before the pipeline if one changed that may be such a state.
-  known_dynamic_ = (dynamic & dynamic_state_slots) | (differs(pipeline_slot) ? 0 : known_dynamic_);
-  const std::uint64_t with_pipeline =
-      (known_ & dynamic_state_slots & ~known_dynamic_) | slot_bit(pipeline_slot);
-  bool binds_pipeline = false;
-  for (std::uint64_t rest = touched_ & with_pipeline; rest != 0; rest &= rest - 1)
-    binds_pipeline |= differs(static_cast<std::uint32_t>(std::countr_zero(rest)));
-  if (binds_pipeline) {
-    // Older drivers skip the bind of a pipeline that is bound already, and with it its own state.
-    if (const Handle other = other_pipeline(state); other != 0 && !differs(pipeline_slot))
-      encoder_.set_state(StateSlot::pipeline, {other});
-    for (std::uint64_t rest = known_ & dynamic_state_slots; rest != 0; rest &= rest - 1)
-      record_slot(static_cast<std::uint32_t>(std::countr_zero(rest)));
-    record_slot(pipeline_slot);
-  }
-  for (std::uint64_t rest = std::exchange(touched_, 0) & ~with_pipeline; rest != 0;
-       rest &= rest - 1) {
-    const auto slot = static_cast<std::uint32_t>(std::countr_zero(rest));
-    if (differs(slot)) record_slot(slot);
-  }
-}
-
-void DrawSorter::record_slot(std::uint32_t slot) {
-  const StateValue& value = wanted_[slot];
-  if (value[0] == 0 && (slot == pipeline_slot || slot >= layout_slot)) return;
-  recorded_[slot] = value;
-  if (slot < layout_slot) return encoder_.set_state(static_cast<StateSlot>(slot), value);
-  const auto address = static_cast<std::uintptr_t>(value[0]);
-  if (slot == layout_slot)
-    return encoder_.select(*reinterpret_cast<const FamilyLayout*>(address),
-                           static_cast<PipelineKind>(value[1]));
-  if (slot == constants_slot) return encoder_.push_constants({kept(value), address});
-  ++counts_.set_binds;
-  const auto count = static_cast<std::uint32_t>(value[1]);
-  if (count == UINT32_MAX) {
-    const auto& group = *reinterpret_cast<const GroupLayout*>(address);
-    pushed_.assign(group, kept(value));
-    return encoder_.push_group(group, pushed_, nullptr);
-  }
-  const std::array offsets{static_cast<std::uint32_t>(value[1] >> 32),
-                           static_cast<std::uint32_t>(value[2]),
-                           static_cast<std::uint32_t>(value[2] >> 32)};
-  encoder_.bind_group(
-      slot - first_group_slot, value[0],
-      count <= short_offsets ? offsets.data() : reinterpret_cast<const std::uint32_t*>(kept(value)),
-      count);
 }
 
 }  // namespace ferry

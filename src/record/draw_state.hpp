@@ -114,6 +114,8 @@ class DrawState final : public FrameResource {
     const MaterialVersion* material = nullptr;
     /// How many of the record's blocks they give.
     std::uint32_t fields = 0;
+    /// Whether the call has put its record at the cursor itself.
+    bool is_written = false;
     /// One of these is set if the shader reads the record where it lies.
     const TableRow* row = nullptr;
     const detail::StoredValue* stored = nullptr;
@@ -135,31 +137,31 @@ class DrawState final : public FrameResource {
   /// bound. Otherwise it returns false, having done nothing. It does not follow `next.version`.
   FERRY_DETAIL_INLINE bool exchange(const detail::MaterialRef& next, bool is_argument) {
     if (next.index.key - exchange_.first_key >= exchange_.key_count ||
-        ((next.index.lacks & cursor_.row_reads) | (next.group.lacks & exchange_.reads) |
-         (next.group.id ^ exchange_.group)) != 0)
+        ((next.index.lacks & exchange_.row_reads) | (next.group.lacks & exchange_.reads) |
+         (next.group.id ^ exchange_.group)) != 0) [[unlikely]] {
       return false;
+    }
     BoundGroup* const bound = exchange_.bound;
+    const Handle handle = next.group.handle;
     const std::uint32_t offset = next.group.offset & exchange_.offset_mask;
-    const bool binds =
-        bound != nullptr && (bound->handle != next.group.handle || bound->offset != offset);
+    if (bound == nullptr || (bound->handle == handle && bound->offset == offset)) {
+      note_exchanged(next, is_argument);
+      return true;
+    }
     // Two groups may hold the same textures, which only their contents can tell.
-    if (binds && exchange_.compares_contents && next.group.hash == bound->hash) return false;
-    given_material_ = material_ = next.version;
-    material_stands_ = !is_argument;
-    if (exchange_.has_row) cursor_.applied_row = next.index.row;
-    note_applied(next.version, is_argument);
-    if (!binds) return true;
+    if (next.group.hash == bound->hash && exchange_.compares_contents) return false;
     bound->owner = next.version;
-    bound->handle = next.group.handle;
+    bound->handle = handle;
     bound->offset = offset;
     bound->hash = next.group.hash;
+    note_exchanged(next, is_argument);
     if (exchange_.pairs_with_record && record_group_->handle != 0) {
-      unsent_ = bound;
+      is_pair_due_ = true;
       cursor_.is_standing_bound = false;
       return true;
     }
-    queue_.bind_group(bound->group->number, next.group.handle, &bound->offset,
-                      bound->group->dynamic_count, groups_[next.group.id - 1].run_ends);
+    queue_.bind_group(exchange_.number, handle, &bound->offset, exchange_.dynamic_count,
+                      *exchange_.run_ends);
     return true;
   }
   /// The same for a call without a material, if only the row is dirty and set() and bind() gave all
@@ -170,6 +172,7 @@ class DrawState final : public FrameResource {
   bool write_record(const Arguments& arguments, bool& is_standing);
   /// Binds a record that no instance index selects, at `offset` in its page.
   FERRY_DETAIL_INLINE bool bind_record(std::uint32_t offset) {
+    if (is_pair_due_) return bind_pair(offset);
     const RecordFormat& format = plan_->record;
     if (format.binding == RecordFormat::Binding::push_constants) {
       queue_.commands().push_constants({cursor_.next_record(), format.size});
@@ -179,7 +182,6 @@ class DrawState final : public FrameResource {
       return bind_record_otherwise(offset);
     std::vector<std::uint32_t>& offsets = record_group_->contents.offsets;
     offsets[format.place.dynamic_offset] = offset;
-    if (unsent_ != nullptr) return bind_pair(*std::exchange(unsent_, nullptr), offset);
     ++queue_.counts.set_binds;
     queue_.commands().bind_group(format.group->number, record_group_->handle, offsets.data(),
                                  format.group->dynamic_count);
@@ -265,17 +267,23 @@ class DrawState final : public FrameResource {
   struct Exchange {
     std::uint64_t first_key = 0;
     std::uint64_t key_count = 0;
-    /// Null, with no reads, if the program does not read that group.
-    BoundGroup* bound = nullptr;
-    std::uint32_t reads = 0;
-    /// Its OwnGroup::id.
+    std::uint32_t row_reads = 0;
+    /// The OwnGroup::id of that group.
     std::uint32_t group = 0;
     bool has_row = false;
-    bool compares_contents = false;
-    /// Whether the command that binds the record can bind that group too.
-    bool pairs_with_record = false;
+    /// It is null, and the rest is not set, if the program does not read the group.
+    BoundGroup* bound = nullptr;
+    std::uint32_t reads = 0;
+    /// These two are the group's, and the third is its GroupState's.
+    std::uint32_t number = 0;
+    std::uint32_t dynamic_count = 0;
+    std::uint64_t* run_ends = nullptr;
     /// It is 0 if the program does not read the block at the group's offset.
-    std::uint32_t offset_mask = UINT32_MAX;
+    std::uint32_t offset_mask = 0;
+    bool compares_contents = false;
+    /// Whether the command that binds the record can bind the group too, and which comes first.
+    bool pairs_with_record = false;
+    bool follows_record = false;
   };
 
   FERRY_DETAIL_INLINE void note_applied(const MaterialVersion* material, bool is_argument) {
@@ -285,18 +293,30 @@ class DrawState final : public FrameResource {
     cursor_.dirty =
         (cursor_.dirty & ~dirty::standing_material) | (serves ? 0 : dirty::standing_material);
   }
-  FERRY_DETAIL_INLINE bool bind_pair(const BoundGroup& own, std::uint32_t record_offset) {
-    const std::uint32_t number = plan_->record.group->number;
-    const std::uint32_t count = own.group->dynamic_count;
+  FERRY_DETAIL_INLINE void note_exchanged(const detail::MaterialRef& next, bool is_argument) {
+    given_material_ = material_ = next.version;
+    if (exchange_.has_row) cursor_.applied_row = next.index.row;
+    // From one argument to the next, nothing changes for the standing material.
+    if (is_argument && !material_stands_) [[likely]] {
+      cursor_.applied_argument = next.version;
+      return;
+    }
+    material_stands_ = !is_argument;
+    note_applied(next.version, is_argument);
+  }
+  FERRY_DETAIL_INLINE bool bind_pair(std::uint32_t record_offset) {
+    is_pair_due_ = false;
+    const BoundGroup& own = *exchange_.bound;
+    const std::uint32_t count = exchange_.dynamic_count;
     ++queue_.counts.set_binds;
-    if (own.group->number > number) {
+    if (exchange_.follows_record) {
       const std::array offsets{record_offset, own.offset};
-      queue_.commands().bind_pair(number, record_group_->handle, own.handle, offsets.data(), 1,
-                                  count);
+      queue_.commands().bind_pair(exchange_.number - 1, record_group_->handle, own.handle,
+                                  offsets.data(), 1 + count);
     } else {
       const std::array offsets{own.offset, record_offset};
-      queue_.commands().bind_pair(number - 1, own.handle, record_group_->handle,
-                                  &offsets[1 - count], count, 1);
+      queue_.commands().bind_pair(exchange_.number, own.handle, record_group_->handle,
+                                  &offsets[1 - count], count + 1);
     }
     return true;
   }
@@ -387,8 +407,8 @@ class DrawState final : public FrameResource {
 
   std::vector<BoundGroup> bound_;
   Exchange exchange_;
-  /// The group that exchange() has left for the bind_record() that follows it.
-  const BoundGroup* unsent_ = nullptr;
+  /// Whether exchange() has left its group for the bind_record() that follows it.
+  bool is_pair_due_ = false;
   /// The material table's buffer and array that are bound, and the size class of the materials'
   /// own.
   Placement bound_rows_;

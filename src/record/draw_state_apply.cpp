@@ -84,19 +84,26 @@ void DrawState::plan_exchange() {
   const GroupUse* use = bound != nullptr ? &plan_->groups[group.number] : nullptr;
   // The next material may have a texture that the program does not read, and is drawing into.
   if (use != nullptr && use->unread != 0 && layout_.backend.traits.uses_whole_groups) return;
-  exchange_ = {material_->index.key - (has_row ? material_->row->size_class : 0),
-               has_row ? size_classes : 1,
-               bound,
-               use != nullptr ? use->reads | groups_[group.index].fills_gaps : 0,
-               group.index + 1,
-               has_row,
-               use != nullptr && !use->reads_a_block && material_->groups[group.index].hash != 0};
-  if (use != nullptr && !use->reads_a_block) exchange_.offset_mask = 0;
+  exchange_ = {.first_key = material_->index.key - (has_row ? material_->row->size_class : 0),
+               .key_count = has_row ? size_classes : 1,
+               .row_reads = plan_->row_reads,
+               .group = group.index + 1,
+               .has_row = has_row,
+               .bound = bound};
+  if (use == nullptr) return;
+  exchange_.reads = use->reads | groups_[group.index].fills_gaps;
+  exchange_.number = group.number;
+  exchange_.dynamic_count = group.dynamic_count;
+  exchange_.run_ends = &groups_[group.index].run_ends;
+  exchange_.offset_mask = use->reads_a_block ? UINT32_MAX : 0;
+  exchange_.compares_contents = !use->reads_a_block && material_->groups[group.index].hash != 0;
   const RecordFormat& record = plan_->record;
+  if (!queue_.binds_pairs() || record.binding != RecordFormat::Binding::dynamic_offset ||
+      record.group->dynamic_count != 1)
+    return;
+  exchange_.follows_record = group.number == record.group->number + 1;
   exchange_.pairs_with_record =
-      layout_.backend.traits.binds_pairs &&
-      record.binding == RecordFormat::Binding::dynamic_offset && record.group->dynamic_count == 1 &&
-      (group.number == record.group->number + 1 || group.number + 1 == record.group->number);
+      exchange_.follows_record || group.number + 1 == record.group->number;
 }
 
 bool DrawState::change_material(const MaterialVersion* material, Dirty overridden) {
@@ -278,7 +285,7 @@ bool DrawState::apply_push() {
   pushed_.assign(bytes.begin(), bytes.end());
   ++pushes_;
   std::uint64_t& reason = run_ends_[layout_.schema.blocks()[plan_->push_block].resource];
-  queue_.rebinding(DrawSorter::constants, reason).push_constants(bytes);
+  queue_.rebinding(constants_slot, reason).push_constants(bytes);
   return true;
 }
 
@@ -431,7 +438,7 @@ bool DrawState::bind_composed(GroupState& state, const GroupLayout& group, bool 
   if (group.is_pushed) {
     state.handle = 1;
     ++queue_.counts.set_binds;
-    queue_.rebinding(group.number, reason).push_group(group, state.contents, nullptr);
+    queue_.rebinding(group_slot(group.number), reason).push_group(group, state.contents, nullptr);
     return true;
   }
   // The program does not read these buffers, but a dynamic offset must still be in range, and a set
@@ -488,8 +495,7 @@ bool DrawState::write_record(const Arguments& arguments, bool& is_standing) {
     cursor_.is_standing_bound = false;
   }
   if (is_standing) {
-    if (!cursor_.is_standing_bound)
-      detail::copy_vectors(record, cursor_.standing_record, format.size);
+    if (!cursor_.is_standing_bound) cursor_.write_standing();
     return true;
   }
   for (const std::uint32_t block : format.blocks) {

@@ -72,12 +72,12 @@ Result<void> FrameMaterials::reserve_textures(std::uint32_t count) {
   return {};
 }
 
-std::uint32_t FrameMaterials::add_texture(const Descriptor* textures, std::uint32_t place,
-                                          std::uint32_t hash) {
-  const std::uint32_t element = elements_.size();
-  arrays_[current_].array->write(element, {textures + place, 1}, {textures, row_textures_});
-  elements_.add(reinterpret_cast<const std::byte*>(textures + place), hash);
-  return element;
+FERRY_DETAIL_NOINLINE std::uint32_t FrameMaterials::add_texture(const Descriptor* textures,
+                                                                std::uint32_t place) {
+  arrays_[current_].array->write(elements_.size(), {textures + place, 1},
+                                 {textures, row_textures_});
+  const auto& [sampler, view, layout] = textures[place].words;
+  return elements_.find_or_add(sampler, view, layout);
 }
 
 // The rows that are left are given up, since the memory that a recorder took is flushed only once.
@@ -101,7 +101,7 @@ void FrameMaterials::rewind(Tick now, Tick cutoff) {
       std::min(std::max(reserved_, outgrown_ + elements_.size() + row_textures_), most);
   std::uint32_t next = 0;
   while (capacity_of(next) < needed) ++next;
-  if (next < first_) elements_.release();
+  if (next < first_) elements_ = {};
   first_ = current_ = next;
   elements_.clear();
   capacity_ = outgrown_ = reserved_ = 0;

@@ -3,8 +3,8 @@
 #include <memory>
 #include <vector>
 
-#include "memory/content_index.hpp"
 #include "memory/linear_allocator.hpp"
+#include "record/word_index.hpp"
 #include "resources/family.hpp"
 
 namespace ferry {
@@ -62,14 +62,11 @@ class FrameMaterials {
   };
 
   FERRY_DETAIL_INLINE std::uint32_t element_of(const Descriptor* textures, std::uint32_t place) {
-    const auto* key = reinterpret_cast<const std::byte*>(textures + place);
-    // A view and a sampler tell most textures apart.
     const auto& [sampler, view, layout] = textures[place].words;
-    const auto hash = static_cast<std::uint32_t>((sampler * 31 + view) * 0x9e3779b97f4a7c15 >> 32);
-    const std::uint32_t element = elements_.find(key, sizeof(Descriptor), hash);
-    return element != ContentIndex::absent ? element : add_texture(textures, place, hash);
+    const std::uint32_t element = elements_.find(sampler, view, layout);
+    return element != WordIndex::absent ? element : add_texture(textures, place);
   }
-  std::uint32_t add_texture(const Descriptor* textures, std::uint32_t place, std::uint32_t hash);
+  std::uint32_t add_texture(const Descriptor* textures, std::uint32_t place);
   Result<void> reserve_rows(std::uint32_t count);
   Result<void> reserve_textures(std::uint32_t count);
   [[nodiscard]] std::uint32_t capacity_of(std::uint32_t size_class) const;
@@ -97,7 +94,7 @@ class FrameMaterials {
   std::uint32_t current_ = 0;
   Handle textures_ = 0;
   std::uint32_t capacity_ = 0;
-  ContentIndex elements_{sizeof(Descriptor)};
+  WordIndex elements_;
   /// The elements that the frame has left behind in full arrays, and the most that it asked for.
   std::uint32_t outgrown_ = 0;
   std::uint32_t reserved_ = 0;

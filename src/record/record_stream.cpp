@@ -162,6 +162,8 @@ void RecordStream::hold(bool holds) {
   if (is_staged_) claim_records();
   is_staged_ = false;
   holds_ = holds;
+  // The next refill() may choose the stage, which moves the next record.
+  cursor_.record_end = cursor_.record;
   rooms_.clear();
   for (Mirror& mirror : mirrors_) mirror.page = nullptr;
   if (own_records_.page != nullptr) aim_cursor();

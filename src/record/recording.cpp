@@ -11,6 +11,16 @@ namespace ferry {
 using detail::Call;
 using detail::PackedMesh;
 
+namespace {
+
+DrawState::Arguments written_arguments(Dirty heeded, const detail::MaterialRef& material) {
+  return {.has_material = dirty::has_material(heeded),
+          .material = dirty::has_material(heeded) ? material.version : nullptr,
+          .is_written = dirty::has_record(heeded)};
+}
+
+}  // namespace
+
 Recording::Recording(Backend& backend, FrameContext& context)
     : backend_(backend),
       context_(context),
@@ -179,48 +189,67 @@ FERRY_DETAIL_INLINE bool Recording::make_room() {
   return refilled ? true : stop(refilled.error());
 }
 
-FERRY_DETAIL_INLINE bool Recording::update(Dirty heeded, const detail::MaterialRef* argument) {
+bool Recording::make_room(Call kind) {
+  return (cursor.dirty & dirty::refuses(kind)) == 0 && make_room();
+}
+
+FERRY_DETAIL_INLINE bool Recording::apply_material(Dirty heeded, const MaterialRef& material,
+                                                   std::uint64_t& row) {
+  if (cursor.is_bound(heeded, material, row)) return true;
   const Dirty due = cursor.dirty & heeded;
+  const bool is_argument = dirty::has_material(heeded);
   assert(state_ != nullptr || (due & dirty::refuses_all) != 0);
-  if (cursor.record == cursor.record_end) return update_all(heeded, argument);
-  if ((due & ~dirty::standing_material) == 0) {
-    if (state_->exchange(argument != nullptr ? *argument : cursor.material, argument != nullptr))
-      return true;
-  } else if (due == dirty::material_row && argument == nullptr && state_->apply_given_row()) {
-    return true;
-  }
-  return update_all(heeded, argument);
+  const bool is_applied =
+      (due & ~dirty::standing_material) == 0
+          ? state_->exchange(material, is_argument)
+          : !is_argument && due == dirty::material_row && state_->apply_given_row();
+  row = cursor.applied_row;
+  return is_applied;
 }
 
-FERRY_DETAIL_NOINLINE bool Recording::update_all(Dirty heeded,
-                                                 const detail::MaterialRef* argument) {
-  // A refusal, and a record that has yet to be put together, are for the call that takes any
-  // values.
-  const Dirty obstacles = heeded & (dirty::refuses_all | dirty::standing_record);
-  if ((cursor.dirty & obstacles) != 0) return false;
-  state_->take_none();
-  return make_room() &&
-         state_->apply(argument != nullptr ? argument->version : nullptr, argument != nullptr) &&
-         (cursor.dirty & obstacles) == 0;
+FERRY_DETAIL_INLINE bool Recording::apply_written(Dirty heeded, const MaterialRef& material,
+                                                  std::uint64_t& row) {
+  if (!apply_material(heeded, material, row)) return false;
+  if (!dirty::has_record(heeded) && !cursor.is_standing_bound) cursor.write_standing();
+  return true;
 }
 
-FERRY_DETAIL_INLINE bool Recording::bind_record(bool is_argument) {
-  if (!is_argument && cursor.is_standing_bound) return true;
-  cursor.is_standing_bound = !is_argument;
+template <class AnyMesh>
+FERRY_DETAIL_NOINLINE void Recording::draw_dirty(AnyMesh mesh, Dirty heeded,
+                                                 const MaterialRef& material) {
+  draw_values(mesh, {}, written_arguments(heeded, material));
+}
+
+FERRY_DETAIL_NOINLINE bool Recording::bind_dirty(const Groups* groups, Dirty heeded,
+                                                 const MaterialRef& material) {
+  return bind_values(groups, {}, written_arguments(heeded, material));
+}
+
+FERRY_DETAIL_INLINE bool Recording::bind_record(bool is_standing) {
+  if (is_standing && cursor.is_standing_bound) return true;
+  cursor.is_standing_bound = is_standing;
   const std::uint32_t offset = stream_.next_offset();
   ++cursor.record;
   return state_->bind_record(offset);
 }
 
-FERRY_DETAIL_INLINE void Recording::draw_written(PackedMesh mesh, std::uint32_t row,
-                                                 bool is_argument) {
+FERRY_DETAIL_INLINE void Recording::draw_record(PackedMesh mesh, std::uint64_t row,
+                                                bool is_standing) {
+  if (cursor.merges) return cursor.enqueue(mesh, cursor.take_record(row));
   std::uint32_t instance = 0;
   if (plan_->is_instanced) {
     instance = cursor.take_record(row);
-  } else if (!bind_record(is_argument)) {
+  } else if (!bind_record(is_standing)) {
     return;
   }
   queue_.draw(mesh, instance);
+}
+
+FERRY_DETAIL_INLINE void Recording::draw_written(PackedMesh mesh, Dirty heeded,
+                                                 const MaterialRef& material) {
+  std::uint64_t row = 0;
+  if (!apply_written(heeded, material, row)) return draw_dirty(mesh, heeded, material);
+  draw_record(mesh, row, !dirty::has_record(heeded));
 }
 
 // Neither a compute program nor one that the host draws is instanced, so no draw is held back.
@@ -245,9 +274,12 @@ bool Recording::dispatch(const Groups& groups) {
   return true;
 }
 
-FERRY_DETAIL_INLINE bool Recording::bind_written(const Groups* groups, bool is_argument) {
+FERRY_DETAIL_INLINE bool Recording::bind_written(const Groups* groups, Dirty heeded,
+                                                 const MaterialRef& material) {
+  std::uint64_t row = 0;
+  if (!apply_written(heeded, material, row)) return bind_dirty(groups, heeded, material);
   assert(!plan_->is_instanced);
-  return bind_record(is_argument) && end_binding(groups);
+  return bind_record(!dirty::has_record(heeded)) && end_binding(groups);
 }
 
 bool Recording::show_window(const Placement& window) {
@@ -278,17 +310,20 @@ bool Recording::show_stored(const detail::StoredValue& stored) {
   return show_window(stored.place->window);
 }
 
-inline bool Recording::apply_arguments(const DrawState::Arguments& arguments, bool& is_standing) {
+inline bool Recording::apply_arguments(const Arguments& arguments, bool& is_standing) {
+  [[maybe_unused]] const std::byte* const written = cursor.next_record();
   const bool is_shown = arguments.row != nullptr
                             ? show_row(*arguments.row->table, arguments.row->handle)
                         : arguments.stored != nullptr ? show_stored(*arguments.stored)
                                                       : make_room();
-  return (is_shown && state_->apply(arguments.material, arguments.has_material) &&
-          (arguments.is_placed() || state_->write_record(arguments, is_standing))) ||
-         count_skipped();
+  if (!is_shown || !state_->apply(arguments.material, arguments.has_material))
+    return count_skipped();
+  assert(!arguments.is_written || cursor.next_record() == written);
+  return arguments.is_written || arguments.is_placed() ||
+         state_->write_record(arguments, is_standing) || count_skipped();
 }
 
-inline bool Recording::apply_values(std::span<const Value> values, DrawState::Arguments& arguments,
+inline bool Recording::apply_values(std::span<const Value> values, Arguments& arguments,
                                     bool& is_standing) {
   if (values.empty()) {
     state_->take_none();
@@ -314,29 +349,20 @@ inline void Recording::draw_placed(PackedMesh mesh, std::uint32_t row) {
   queue_.draw(mesh, instance);
 }
 
-bool Recording::draw_in_place(PackedMesh mesh, std::uint32_t index,
-                              const detail::MaterialRef* material) {
-  const Dirty heeded = dirty::heeded_in_place(material != nullptr);
+bool Recording::draw_in_place(PackedMesh mesh, std::uint32_t index, Dirty heeded,
+                              const MaterialRef& material) {
   std::uint64_t row = 0;
-  if (!cursor.can_link()) return false;
-  if (!cursor.is_bound(heeded, material, row)) {
-    if ((cursor.dirty & heeded & ~dirty::standing_material) != 0 ||
-        !state_->exchange(material != nullptr ? *material : cursor.material, material != nullptr))
-      return false;
-    row = cursor.applied_row;
-  }
+  if (!cursor.can_link() || !apply_material(heeded, material, row)) return false;
   placed_.index = index;
   draw_placed(mesh, static_cast<std::uint32_t>(row));
   return true;
 }
 
-void Recording::draw_values(PackedMesh mesh, std::span<const Value> values) {
-  DrawState::Arguments arguments;
+void Recording::draw_values(PackedMesh mesh, std::span<const Value> values, Arguments arguments) {
   bool is_standing = false;
   if (!accepts(Call::draw, nullptr) || !apply_values(values, arguments, is_standing)) return;
   if (arguments.is_placed()) return draw_placed(mesh, cursor.applied_row);
-  if (!cursor.merges) return draw_written(mesh, cursor.applied_row, !is_standing);
-  cursor.enqueue(mesh, cursor.take_record(cursor.applied_row));
+  draw_record(mesh, cursor.applied_row, is_standing);
 }
 
 bool Recording::allows_instances(const InstancedMesh& mesh) {
@@ -368,17 +394,19 @@ std::uint32_t Recording::enqueue_part(const InstancedMesh& mesh, std::uint32_t d
   return taken;
 }
 
-void Recording::draw_written(const InstancedMesh& mesh, std::uint32_t row, bool is_argument) {
+void Recording::draw_written(const InstancedMesh& mesh, Dirty heeded, const MaterialRef& material) {
+  std::uint64_t row = 0;
+  if (!apply_written(heeded, material, row)) return draw_dirty(mesh, heeded, material);
   if (!allows_instances(mesh)) return;
   if (plan_->is_instanced) {
-    enqueue_part(mesh, 0, row, false);
-  } else if (bind_record(is_argument)) {
+    enqueue_part(mesh, 0, static_cast<std::uint32_t>(row), false);
+  } else if (bind_record(!dirty::has_record(heeded))) {
     queue_.draw(PackedMesh(mesh.mesh), mesh.first_instance, mesh.instances);
   }
 }
 
-void Recording::draw_values(const InstancedMesh& mesh, std::span<const Value> values) {
-  DrawState::Arguments arguments;
+void Recording::draw_values(const InstancedMesh& mesh, std::span<const Value> values,
+                            Arguments arguments) {
   bool is_standing = false;
   if (!accepts(Call::draw, nullptr) || mesh.instances == 0 || !allows_instances(mesh)) return;
   if (mesh.instances > UINT32_MAX - mesh.first_instance) {
@@ -388,7 +416,7 @@ void Recording::draw_values(const InstancedMesh& mesh, std::span<const Value> va
   }
   if (!apply_values(values, arguments, is_standing)) return;
   if (!plan_->is_instanced) {
-    if (arguments.is_placed() ? bind_placed() : bind_record(!is_standing))
+    if (arguments.is_placed() ? bind_placed() : bind_record(is_standing))
       queue_.draw(PackedMesh(mesh.mesh), mesh.first_instance, mesh.instances);
     return;
   }
@@ -401,12 +429,12 @@ void Recording::draw_values(const InstancedMesh& mesh, std::span<const Value> va
   }
 }
 
-bool Recording::bind_values(const Groups* groups, std::span<const Value> values) {
-  DrawState::Arguments arguments;
+bool Recording::bind_values(const Groups* groups, std::span<const Value> values,
+                            Arguments arguments) {
   bool is_standing = false;
   return accepts(groups != nullptr ? Call::dispatch : Call::prepare, nullptr) &&
          apply_values(values, arguments, is_standing) &&
-         (arguments.is_placed() ? bind_placed() : bind_record(!is_standing)) && end_binding(groups);
+         (arguments.is_placed() ? bind_placed() : bind_record(is_standing)) && end_binding(groups);
 }
 
 detail::StoredValue Recording::store(const Value& first, std::size_t count) {
@@ -534,22 +562,44 @@ bool AnyCommands::replace_array(const detail::BlockField& field, Items items, bo
   return state != nullptr && state->replace_array(field.block, items, is_argument);
 }
 
-bool AnyCommands::update(Dirty heeded, const detail::MaterialRef* material) {
-  return recording_ != nullptr && recording_->update(heeded, material);
+bool AnyCommands::make_room(Call kind) {
+  return recording_ != nullptr && recording_->make_room(kind);
 }
 
-// The cursor is ready for a record only while there is a recording.
-void AnyCommands::draw_written(PackedMesh mesh, std::uint32_t row, bool is_argument) {
-  recording_->draw_written(mesh, row, is_argument);
+// The cursor has room for a record only while there is a recording.
+template <Dirty Heeded>
+void AnyCommands::draw_written(std::uint64_t range, std::uint64_t base,
+                               const detail::MaterialRef& material) {
+  recording_->draw_written(PackedMesh(range, base), Heeded, material);
 }
 
-void AnyCommands::draw_written(const InstancedMesh& mesh, std::uint32_t row, bool is_argument) {
-  recording_->draw_written(mesh, row, is_argument);
+template <Dirty Heeded>
+bool AnyCommands::bind_written(const Groups* groups, const detail::MaterialRef& material) {
+  constexpr bool prepares = (Heeded & dirty::refuses(Call::prepare)) != 0;
+  return recording_->bind_written(prepares ? nullptr : groups, Heeded, material);
 }
 
-bool AnyCommands::draw_in_place(PackedMesh mesh, std::uint32_t index,
-                                const detail::MaterialRef* material) {
-  return recording_->draw_in_place(mesh, index, material);
+#define FERRY_CALLS_WITH(record, material)                                                     \
+  template void AnyCommands::draw_written<dirty::heeded_by(Call::draw, record, material)>(     \
+      std::uint64_t, std::uint64_t, const detail::MaterialRef&);                               \
+  template bool AnyCommands::bind_written<dirty::heeded_by(Call::dispatch, record, material)>( \
+      const Groups*, const detail::MaterialRef&);                                              \
+  template bool AnyCommands::bind_written<dirty::heeded_by(Call::prepare, record, material)>(  \
+      const Groups*, const detail::MaterialRef&)
+FERRY_CALLS_WITH(false, false);
+FERRY_CALLS_WITH(false, true);
+FERRY_CALLS_WITH(true, false);
+FERRY_CALLS_WITH(true, true);
+#undef FERRY_CALLS_WITH
+
+void AnyCommands::draw_written(const InstancedMesh& mesh, Dirty heeded,
+                               const detail::MaterialRef& material) {
+  recording_->draw_written(mesh, heeded, material);
+}
+
+bool AnyCommands::draw_in_place(PackedMesh mesh, std::uint32_t index, Dirty heeded,
+                                const detail::MaterialRef& material) {
+  return recording_->draw_in_place(mesh, index, heeded, material);
 }
 
 detail::StoredValue AnyCommands::store_values(detail::Value first, std::size_t count) {
@@ -558,10 +608,6 @@ detail::StoredValue AnyCommands::store_values(detail::Value first, std::size_t c
 
 void AnyCommands::draw_values(const InstancedMesh& mesh, std::span<const detail::Value> values) {
   if (recording_ != nullptr) recording_->draw_values(mesh, values);
-}
-
-bool AnyCommands::bind_written(const Groups* groups, bool is_argument) {
-  return recording_->bind_written(groups, is_argument);
 }
 
 void AnyCommands::draw_values(PackedMesh mesh, std::span<const detail::Value> values) {

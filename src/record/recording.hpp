@@ -20,6 +20,8 @@ namespace ferry {
 class Recording {
  public:
   using Value = detail::Value;
+  using MaterialRef = detail::MaterialRef;
+  using Arguments = DrawState::Arguments;
 
   Recording(Backend& backend, FrameContext& context);
 
@@ -66,16 +68,19 @@ class Recording {
   Result<void> read(const Address& where, const Value& value) const;
 
   /// These are AnyCommands' calls of the same names.
-  bool update(Dirty heeded, const detail::MaterialRef* argument);
-  void draw_written(detail::PackedMesh mesh, std::uint32_t row, bool is_argument);
-  void draw_written(const InstancedMesh& mesh, std::uint32_t row, bool is_argument);
-  bool bind_written(const Groups* groups, bool is_argument);
-  bool draw_in_place(detail::PackedMesh mesh, std::uint32_t index,
-                     const detail::MaterialRef* material);
+  bool make_room(detail::Call kind);
+  void draw_written(detail::PackedMesh mesh, Dirty heeded, const MaterialRef& material);
+  void draw_written(const InstancedMesh& mesh, Dirty heeded, const MaterialRef& material);
+  bool bind_written(const Groups* groups, Dirty heeded, const MaterialRef& material);
+  bool draw_in_place(detail::PackedMesh mesh, std::uint32_t index, Dirty heeded,
+                     const MaterialRef& material);
   detail::StoredValue store(const Value& first, std::size_t count);
-  void draw_values(const InstancedMesh& mesh, std::span<const Value> values);
-  void draw_values(detail::PackedMesh mesh, std::span<const Value> values);
-  bool bind_values(const Groups* groups, std::span<const Value> values);
+  /// `arguments` has what the call gave besides `values`.
+  void draw_values(const InstancedMesh& mesh, std::span<const Value> values,
+                   Arguments arguments = {});
+  void draw_values(detail::PackedMesh mesh, std::span<const Value> values,
+                   Arguments arguments = {});
+  bool bind_values(const Groups* groups, std::span<const Value> values, Arguments arguments = {});
   std::size_t repeat_draw(const HostType& type, const void* values, std::size_t count);
 
   void upload(const std::shared_ptr<TableState>& table);
@@ -119,17 +124,26 @@ class Recording {
   bool refuse(const char* call, std::optional<detail::Call> kind);
   bool accepts(detail::Call kind, const char* call);
   bool make_room();
-  bool update_all(Dirty heeded, const detail::MaterialRef* argument);
+  /// Binds all but the record if that is bound already, or if only the material or its row has
+  /// changed. It then gives the call's `row`, and otherwise returns false.
+  bool apply_material(Dirty heeded, const MaterialRef& material, std::uint64_t& row);
+  /// The same for a call that follows AnyCommands::write_record(). If it has no record of its own,
+  /// the standing one is then written.
+  bool apply_written(Dirty heeded, const MaterialRef& material, std::uint64_t& row);
+  /// These take such a call if that returned false.
+  template <class AnyMesh>
+  void draw_dirty(AnyMesh mesh, Dirty heeded, const MaterialRef& material);
+  bool bind_dirty(const Groups* groups, Dirty heeded, const MaterialRef& material);
   /// Takes any arguments, and binds all but the record. A record of the cursor's is then written.
-  bool apply_values(std::span<const Value> values, DrawState::Arguments& arguments,
-                    bool& is_standing);
+  bool apply_values(std::span<const Value> values, Arguments& arguments, bool& is_standing);
   /// The second half of that, which may be done again for another record of the same call.
-  bool apply_arguments(const DrawState::Arguments& arguments, bool& is_standing);
+  bool apply_arguments(const Arguments& arguments, bool& is_standing);
   /// These make a record that lies elsewhere the `placed_` one.
   bool show_row(const TableState& table, RowHandle row);
   bool show_stored(const detail::StoredValue& stored);
   bool show_window(const Placement& window);
-  bool bind_record(bool is_argument);
+  bool bind_record(bool is_standing);
+  void draw_record(detail::PackedMesh mesh, std::uint64_t row, bool is_standing);
   bool bind_placed();
   void draw_placed(detail::PackedMesh mesh, std::uint32_t row);
   /// Stops, and returns false, if the program in use has no instances to give `mesh`.

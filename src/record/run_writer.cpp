@@ -78,18 +78,18 @@ void RunWriter::write_parts(std::span<const DrawRun> runs) {
       draws += run.end - run.first;
     }
   }
-  write_many(commands_);
+  write_many(commands_, false);
   counts_.draws = draws;
 }
 
-void RunWriter::write_many(std::span<const DrawRun> runs) {
+void RunWriter::write_many(std::span<const DrawRun> runs, bool are_alike) {
   const std::uint64_t calls_before = counts_.draw_calls;
   // The runs are all for one program, and DrawQueue has checked that their meshes suit it.
   if (source_of(runs.front()) == Mesh::Source::tasks) write_tasks(std::exchange(runs, {}));
   while (!runs.empty()) {
     const Mesh::Source source = source_of(runs.front());
-    const auto other =
-        std::ranges::find_if(runs, [&](const DrawRun& run) { return source_of(run) != source; });
+    const auto differs = [&](const DrawRun& run) { return source_of(run) != source; };
+    const auto other = are_alike ? runs.end() : std::ranges::find_if(runs, differs);
     auto count = static_cast<std::size_t>(other - runs.begin());
     if (traits_.merges_meshes) count = std::min<std::size_t>(count, traits_.most_indirect_draws);
     if (!traits_.merges_meshes || count == 1 || !write_indirect(runs.first(count))) {

@@ -17,8 +17,8 @@ FERRY_DETAIL_INLINE std::uint64_t& reason_for(StateSlot slot, RunEnds& ends) {
   return slot < StateSlot::first_vertex_buffer ? ends.dynamic_state : ends.vertex_buffer;
 }
 
-/// This bit of PackedMesh::base is set for Mesh::tasks(), and for no other mesh.
-inline constexpr std::uint64_t tasks_bit = detail::PackedMesh(Mesh::tasks(0, 0, 0)).base;
+/// Mesh::tasks() has this among its marks, and no other mesh does.
+inline constexpr std::uint32_t tasks_mark = detail::PackedMesh(Mesh::tasks(0, 0, 0)).marks();
 
 /// What one record or link of a draw with an instance count stands for. It is kept in the spare
 /// bits of the run's mesh, so that the queue and the sorter need not know of it.
@@ -28,6 +28,7 @@ struct InstancePart {
   static constexpr std::uint32_t whole_chunk = InstanceStart::chunk + 1;
   static constexpr std::uint32_t repeated = InstanceStart::chunk + 2;
 
+  static bool is_among(std::uint32_t marks) { return marks >> (count_shift - 32) != 0; }
   static InstancePart of(const detail::DrawRun& run) {
     return {static_cast<std::uint32_t>(run.base >> count_shift) % (1U << count_bits),
             static_cast<std::uint32_t>(run.base >> (count_shift + count_bits))};
@@ -58,19 +59,17 @@ class RunWriter {
             RecordCounts& counts)
       : encoder_(encoder), traits_(traits), pages_(pages), counts_(counts) {}
 
-  /// `reason` is the one of RunEnds that the last call counts under.
-  FERRY_DETAIL_INLINE void write(std::span<const detail::DrawRun> runs, std::uint64_t& reason) {
+  /// `marks` has at least those of all the runs. `reason` is the one of RunEnds that the last call
+  /// counts under.
+  FERRY_DETAIL_INLINE void write(std::span<const detail::DrawRun> runs, std::uint32_t marks,
+                                 std::uint64_t& reason) {
     ++reason;
-    if (expects_parts) return write_parts(runs);
-    if (runs.size() != 1 || (runs.front().base & tasks_bit) != 0) return write_many(runs);
-    write(runs.front());
+    if (runs.size() == 1 && marks < tasks_mark) return write(runs.front());
+    InstancePart::is_among(marks) ? write_parts(runs) : write_many(runs, marks == 0);
   }
 
   /// It counts the calls, and leaves the draws that they stand for to its caller.
   void write(IndirectDraws draws);
-
-  /// Whether a run may have an InstancePart.
-  bool expects_parts = false;
 
  private:
   void write_parts(std::span<const detail::DrawRun> runs);
@@ -79,7 +78,8 @@ class RunWriter {
     ++counts_.draw_calls;
     encoder_.draw(run.mesh(), run.first, run.end - run.first);
   }
-  void write_many(std::span<const detail::DrawRun> runs);
+  /// `are_alike` says that all the runs are known to have one source.
+  void write_many(std::span<const detail::DrawRun> runs, bool are_alike);
   void write_tasks(std::span<const detail::DrawRun> runs);
   bool write_indirect(std::span<const detail::DrawRun> runs);
 

@@ -16,20 +16,19 @@ namespace ferry {
 class WordIndex {
  public:
   using Key = std::array<std::uint64_t, 3>;
+  static constexpr std::uint32_t absent = UINT32_MAX;
 
   WordIndex() { resize(fewest_buckets); }
 
   [[nodiscard]] std::uint32_t size() const { return size_; }
   [[nodiscard]] const Key& key(std::uint32_t number) const { return keys_[number]; }
 
-  /// A hash whose high bits are the good ones.
-  static constexpr std::uint64_t mix(std::uint64_t a, std::uint64_t b, std::uint64_t c) {
-    return a * 0x9e3779b97f4a7c15 + b * 0xc2b2ae3d27d4eb4f + c * 0x165667b19e3779f9;
+  FERRY_DETAIL_INLINE std::uint32_t find(std::uint64_t a, std::uint64_t b, std::uint64_t c) {
+    return bucket_for(a, b, c).number;
   }
-
   FERRY_DETAIL_INLINE std::uint32_t find_or_add(std::uint64_t a, std::uint64_t b, std::uint64_t c) {
-    const Bucket& bucket = bucket_for(a, b, c);
-    return bucket.number != absent ? bucket.number : add(a, b, c);
+    const std::uint32_t number = find(a, b, c);
+    return number != absent ? number : add(a, b, c);
   }
 
   /// The next keys get as many buckets as these needed.
@@ -40,7 +39,6 @@ class WordIndex {
   }
 
  private:
-  static constexpr std::uint32_t absent = UINT32_MAX;
   /// A second probe is a branch that the processor can't predict, so there are many.
   static constexpr std::size_t buckets_per_key = 4;
   static constexpr std::size_t fewest_buckets = 16;
@@ -52,7 +50,9 @@ class WordIndex {
 
   /// The bucket that has the key, or else the empty one that would.
   FERRY_DETAIL_INLINE Bucket& bucket_for(std::uint64_t a, std::uint64_t b, std::uint64_t c) {
-    for (auto at = static_cast<std::size_t>(mix(a, b, c) >> shift_);;
+    const std::uint64_t hash =
+        a * 0x9e3779b97f4a7c15 + b * 0xc2b2ae3d27d4eb4f + c * 0x165667b19e3779f9;
+    for (auto at = static_cast<std::size_t>(hash >> shift_);;
          at = (at + 1) & (buckets_.size() - 1)) {
       Bucket& bucket = buckets_[at];
       if ((bucket.key[0] == a && bucket.key[1] == b && bucket.key[2] == c) ||

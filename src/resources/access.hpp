@@ -41,7 +41,7 @@ struct Access {
     commands.set_value(&where, value);
   }
   FERRY_DETAIL_INLINE static bool try_draw(auto& commands, PackedMesh mesh, const auto&... values) {
-    return commands.try_draw(mesh, values...);
+    return commands.template try_draw<true>(mesh, values...);
   }
   static void draw_values(auto& commands, const Mesh& mesh, std::span<const Value> values) {
     commands.draw_values(PackedMesh(mesh), values);

@@ -175,8 +175,7 @@ class CommandEncoder {
                           std::uint32_t offset_count) = 0;
   /// Binds the groups at `number` and the next, where DeviceTraits::binds_pairs.
   virtual void bind_pair(std::uint32_t /*number*/, Handle /*first*/, Handle /*second*/,
-                         const std::uint32_t* /*offsets*/, std::uint32_t /*first_count*/,
-                         std::uint32_t /*second_count*/) {
+                         const std::uint32_t* /*offsets*/, std::uint32_t /*offset_count*/) {
     assert(false);
   }
   virtual void draw(detail::PackedMesh mesh, std::uint32_t first_instance,

@@ -41,6 +41,12 @@ struct PackedMesh {
             static_cast<std::int32_t>(base), static_cast<Mesh::Source>(base >> 32)};
   }
 
+  /// Its source, and above that whatever the queue notes of a draw. They are 0 for a plain draw of
+  /// indices, which the compiler can often see.
+  [[nodiscard]] constexpr std::uint32_t marks() const {
+    return static_cast<std::uint32_t>(base >> 32);
+  }
+
   std::uint64_t range;
   std::uint64_t base;
 };
@@ -133,15 +139,18 @@ inline constexpr Dirty refuses_all =
     refuses(Call::draw) | refuses(Call::dispatch) | refuses(Call::prepare);
 
 /// The bits that a call must heed, given whether its arguments include the record and a material.
-constexpr Dirty heeded_by(Call call, bool has_record, bool has_material) {
-  return ~(refuses_all | (has_record ? standing_record : 0) |
-           (has_material ? standing_material : 0)) |
+constexpr Dirty heeded_by(Call call, bool with_record, bool with_material) {
+  return ~(refuses_all | (with_record ? standing_record : 0) |
+           (with_material ? standing_material : 0)) |
          refuses(call);
 }
 
-/// The same for a draw whose record lies elsewhere than at the cursor.
-constexpr Dirty heeded_in_place(bool has_material) {
-  return heeded_by(Call::draw, true, has_material) & ~stream;
+constexpr bool has_record(Dirty heeded) { return (heeded & standing_record) == 0; }
+constexpr bool has_material(Dirty heeded) { return (heeded & standing_material) == 0; }
+
+/// The bits that a draw heeds whose record lies elsewhere than at the cursor.
+constexpr Dirty heeded_in_place(bool with_material) {
+  return heeded_by(Call::draw, true, with_material) & ~stream;
 }
 
 }  // namespace dirty
@@ -183,7 +192,8 @@ struct DrawCursor {
   /// These are the blocks that the program in use reads.
   const BlockFields* fields = &no_block_fields;
 
-  /// Draws take the records from `record` up to `record_end`.
+  /// Draws take the records from `record` up to `record_end`. While there is one, nothing that a
+  /// draw does moves it, so the draw may write it first.
   std::uint32_t record = 0;
   std::uint32_t record_end = 0;
   std::uint32_t stride = 0;
@@ -212,6 +222,8 @@ struct DrawCursor {
   /// The queue's newest run, and the last that it has room for.
   DrawRun* run = nullptr;
   const DrawRun* last_run = nullptr;
+  /// The marks of all the queue's runs together.
+  std::uint32_t marks = 0;
 
   /// The values that set() gave, the record among them, and for each block the `material_epoch` in
   /// which it was given.
@@ -248,30 +260,29 @@ struct DrawCursor {
     return fields->data()[block.whole_type % std::tuple_size_v<BlockFields>];
   }
 
-  /// Whether all but the record is bound for a call with `argument`, or else the standing material.
-  /// If so, `row` is its row in the material table. That is a whole word, since GCC would spill
-  /// half of one and load all of it, which stalls.
-  FERRY_DETAIL_INLINE bool is_bound(Dirty heeded, const MaterialRef* argument,
+  /// Whether all but the record is bound for a call whose material is `used`. If so, `row` is its
+  /// row in the material table. That is a whole word, since GCC would spill half of one and load
+  /// all of it, which stalls.
+  FERRY_DETAIL_INLINE bool is_bound(Dirty heeded, const MaterialRef& used,
                                     std::uint64_t& row) const {
-    if (argument == nullptr) {
+    if (!dirty::has_material(heeded)) {
       row = standing_row;
-    } else if (selects(argument->index)) [[likely]] {
-      row = argument->index.row;
+    } else if (selects(used.index)) [[likely]] {
+      row = used.index.row;
     } else {
       row = applied_row;
-      if (argument->version != applied_argument) return false;
+      if (used.version != applied_argument) return false;
     }
     return (dirty & heeded) == 0;
   }
 
-  /// The same, and whether there is room for the record.
-  FERRY_DETAIL_INLINE bool is_ready(Dirty heeded, const MaterialRef* argument,
-                                    std::uint64_t& row) const {
-    return is_bound(heeded, argument, row) && record != record_end;
-  }
-
   [[nodiscard]] FERRY_DETAIL_INLINE std::byte* next_record() const {
     return reinterpret_cast<std::byte*>(records + std::uintptr_t{record} * stride);
+  }
+
+  /// Copies the record that set() gave into the next one.
+  FERRY_DETAIL_INLINE void write_standing() const {
+    copy_vectors(next_record(), standing_record, record_size);
   }
 
   template <class T>
@@ -345,6 +356,7 @@ struct DrawCursor {
       last->range = mesh.range;
       last->first = instance;
       last->base = mesh.base;
+      marks |= mesh.marks();
       if (last == last_run) [[unlikely]] {
         dirty |= dirty::full_queue;
       }

@@ -117,25 +117,23 @@ class CopyPlan {
     bool verbatim;
   };
 
-  /// Four bytes of the block, from one load of four within the value.
-  struct Word {
-    static std::optional<Word> plan(std::span<const std::int64_t> origins,
-                                    std::uint32_t value_size);
-    std::uint32_t read(const std::byte* value) const;
+  /// Sixteen bytes of the block, as four words that each come from one load within the value.
+  struct Gather {
+    /// Returns false if that word has several sources.
+    bool plan(std::size_t word, std::span<const std::int64_t> origins, std::uint32_t value_size);
+    void write(std::byte* to, const std::byte* value) const;
 
-    std::uint32_t from = 0;
-    std::uint32_t shift = 0;
-    std::uint32_t mask = 0;
+    using Words = std::array<std::uint32_t, 4>;
+    Words from = {};
+    Words shift = {};
+    Words mask = {};
     /// The bit to extend, if any.
-    std::uint32_t sign = 0;
+    Words sign = {};
   };
 
-  /// Sixteen bytes of the block: one load at `from`, or four words.
-  struct Vector {
-    static constexpr std::uint32_t gathered = UINT32_MAX;
-    std::uint32_t from = 0;
-    std::array<Word, 4> words = {};
-  };
+  /// Among `vectors_`, these stand for the next of `gathers_`, and for the end.
+  static constexpr std::uint32_t gathered = UINT32_MAX - 1;
+  static constexpr std::uint32_t no_vector = UINT32_MAX;
 
   void plan_vectors(std::uint32_t value_size);
   void run(const Steps& steps, std::byte* to, const std::byte* from) const;
@@ -149,8 +147,10 @@ class CopyPlan {
   Steps steps_;
   /// For unpacking: the same copies, not joined across gaps, since in C++ a gap may be a member.
   Steps exact_steps_;
-  /// For pack_padded(). Empty if the block is too large, or some word has two sources.
-  std::vector<Vector> vectors_;
+  /// For pack_padded(): where in the value each 16 bytes of the block are. It is empty if the block
+  /// is too large, or some word has two sources.
+  std::vector<std::uint32_t> vectors_;
+  std::vector<Gather> gathers_;
   std::vector<Loop> loops_;
   std::optional<Tail> tail_;
   std::uint32_t fixed_size_ = 0;

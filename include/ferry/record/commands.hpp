@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ferry/detail/draw_cursor.hpp>
+#include <ferry/layout/packing_rules.hpp>
 #include <ferry/mesh.hpp>
 #include <ferry/plan/declaration.hpp>
 #include <ferry/record/frame_value.hpp>
@@ -204,9 +205,8 @@ class AnyCommands {
   /// is not null. Returns false after an error.
   template <detail::Call Kind, class... Values>
   FERRY_DETAIL_INLINE bool bind_for(const Groups* groups, const Values&... values) {
-    if (std::uint64_t row = 0; make_ready<Kind>(row, values...)) [[likely]] {
-      write_record<false>(values...);
-      return bind_written(groups, (is_plain<Values> || ...));
+    if (write_record<Kind>(values...)) [[likely]] {
+      return bind_written<heeded_by<Values...>(Kind)>(groups, material_among(values...));
     }
     return bind_values(groups, std::array<detail::Value, sizeof...(Values)>{erase(values)...});
   }
@@ -234,6 +234,16 @@ class AnyCommands {
   template <class T>
   static constexpr bool is_plain = !is_material<T> && !std::is_same_v<T, TableRow> &&
                                    !detail::is_frame_value<T> && !detail::is_sequence<T>;
+  /// Whether T is smaller than its std140 block. Only the shader can tell, so this merely chooses
+  /// which kind of draw is inlined.
+  template <class T>
+  static constexpr bool looks_repacked = [] {
+    if constexpr (is_plain<T>) {
+      return footprint(host_type<T>, Packing::std140).size > detail::round_up(sizeof(T), 16);
+    } else {
+      return false;
+    }
+  }();
   template <class T, class... Values>
   static constexpr int count_of = (0 + ... + (std::is_same_v<T, Values> ? 1 : 0));
 
@@ -253,21 +263,23 @@ class AnyCommands {
            (is_field(*cursor_, fields, values) && ...);
   }
 
+  /// The call's own material, or else the one that set() gave.
   template <class... Values>
-  FERRY_DETAIL_INLINE static const detail::MaterialRef* material_among(const Values&... values) {
-    const detail::MaterialRef* material = nullptr;
+  [[nodiscard]] FERRY_DETAIL_INLINE const detail::MaterialRef& material_among(
+      const Values&... values) const {
+    const detail::MaterialRef* material = &cursor_->material;
     (note_material(material, values), ...);
-    return material;
+    return *material;
   }
 
-  /// Readies the cursor for a call. Returns false if draw_values() or bind_values() must take it.
+  /// Puts a call's values into the next record, which stays free until the call takes it. Returns
+  /// false if draw_values() or bind_values() must take them instead.
   template <detail::Call Kind, class... Values>
-  FERRY_DETAIL_INLINE bool make_ready(std::uint64_t& row, const Values&... values) {
-    if (!fills_record(values...)) return false;
-    constexpr detail::Dirty heeded = heeded_by<Values...>(Kind);
-    if (cursor_->is_ready(heeded, material_among(values...), row)) return true;
-    if (!update(heeded, material_among(values...))) return false;
-    row = cursor_->applied_row;
+  FERRY_DETAIL_INLINE bool write_record(const Values&... values) {
+    const detail::DrawCursor& cursor = *cursor_;
+    if (!fills_record(values...) || (cursor.record == cursor.record_end && !make_room(Kind)))
+      return false;
+    write_fields<false>(values...);
     return true;
   }
 
@@ -294,16 +306,12 @@ class AnyCommands {
     if constexpr (is_material<T>) material = &value.ref_;
   }
 
-  /// `IsInlined` says that the draw merges, and that no value needs repacking.
-  template <bool IsInlined, class... Values>
-  FERRY_DETAIL_INLINE void write_record(const Values&... values) const {
-    const detail::DrawCursor& cursor = *cursor_;
-    std::byte* const record = cursor.next_record();
-    if constexpr ((is_plain<Values> || ...)) {
-      (write_field<IsInlined>(cursor, record, values), ...);
-    } else if (IsInlined || !cursor.is_standing_bound) {
-      detail::copy_vectors(record, cursor.standing_record, cursor.record_size);
-    }
+  /// `IsVerbatim` says that no value needs repacking.
+  template <bool IsVerbatim, class... Values>
+  FERRY_DETAIL_INLINE void write_fields(const Values&... values) const {
+    [[maybe_unused]] const detail::DrawCursor& cursor = *cursor_;
+    [[maybe_unused]] std::byte* const record = cursor.next_record();
+    (write_field<IsVerbatim>(cursor, record, values), ...);
   }
 
   template <bool IsVerbatim, class T>
@@ -316,19 +324,31 @@ class AnyCommands {
     }
   }
 
-  /// Only a draw that merges, with nothing dirty or to repack, is inlined. It makes no call, and so
-  /// keeps all its values in registers. For any other, this does nothing and returns false.
+  /// Follows write_fields(). Only a draw that merges, with nothing dirty, is inlined to its end.
   template <class... Values>
-  FERRY_DETAIL_INLINE bool try_draw(detail::PackedMesh mesh, const Values&... values) {
+  FERRY_DETAIL_INLINE void draw_record(detail::PackedMesh mesh, const Values&... values) {
     detail::DrawCursor& cursor = *cursor_;
+    constexpr detail::Dirty heeded = heeded_by<Values...>(detail::Call::draw);
     std::uint64_t row = 0;
-    if (!cursor.merges || !fills_record(values...) || (repacks(cursor, values) || ...) ||
-        !cursor.is_ready(heeded_by<Values...>(detail::Call::draw), material_among(values...), row))
-        [[unlikely]] {
+    if (!cursor.merges || !cursor.is_bound(heeded, material_among(values...), row)) [[unlikely]] {
+      return draw_written<heeded>(mesh.range, mesh.base, material_among(values...));
+    }
+    if constexpr (!(is_plain<Values> || ...)) cursor.write_standing();
+    cursor.enqueue(mesh, cursor.take_record(row));
+  }
+
+  /// Takes a draw whose values are its record, if there is room for that. For any other draw, it
+  /// does nothing and returns false. With `IsVerbatim` it leaves those that need repacking too, and
+  /// so makes no call before its last step.
+  template <bool IsVerbatim, class... Values>
+  FERRY_DETAIL_INLINE bool try_draw(detail::PackedMesh mesh, const Values&... values) {
+    const detail::DrawCursor& cursor = *cursor_;
+    if (!fills_record(values...) || (IsVerbatim && (repacks(cursor, values) || ...)) ||
+        cursor.record == cursor.record_end) [[unlikely]] {
       return false;
     }
-    write_record<true>(values...);
-    cursor.enqueue(mesh, cursor.take_record(row));
+    write_fields<IsVerbatim>(values...);
+    draw_record(mesh, values...);
     return true;
   }
 
@@ -338,8 +358,8 @@ class AnyCommands {
       draw_stored(mesh, values...);
     } else if constexpr ((0 + ... + (detail::is_sequence<Values> ? 1 : 0)) == 1) {
       draw_with_array(mesh, values...);
-    } else if (!try_draw(mesh, values...)) [[unlikely]] {
-      draw_otherwise(mesh, values...);
+    } else if (!try_draw<!(looks_repacked<Values> || ...)>(mesh, values...)) [[unlikely]] {
+      draw_otherwise(mesh.range, mesh.base, values...);
     }
   }
 
@@ -351,12 +371,12 @@ class AnyCommands {
         detail::dirty::heeded_by(detail::Call::draw, true, (is_material<Values> || ...)) &
         ~detail::dirty::arguments;
     std::uint64_t row = 0;
-    if (!cursor.merges || !fills_record<1>(values...) ||
-        !cursor.is_ready(heeded, material_among(values...), row) || !(pools(values) && ...))
+    if (!cursor.merges || !fills_record<1>(values...) || cursor.record == cursor.record_end ||
+        !cursor.is_bound(heeded, material_among(values...), row) || !(pools(values) && ...))
         [[unlikely]] {
-      return draw_otherwise(mesh, values...);
+      return draw_otherwise(mesh.range, mesh.base, values...);
     }
-    (write_field<false>(cursor, cursor.next_record(), values), ...);
+    write_fields<false>(values...);
     cursor.enqueue(mesh, cursor.take_record(row));
   }
 
@@ -378,18 +398,18 @@ class AnyCommands {
     constexpr std::size_t materials = (0U + ... + (is_material<Values> ? 1U : 0U));
     if constexpr (materials <= 1 && materials + 1 == sizeof...(Values)) {
       if (stored.place == cursor.stored_in_place && stored.frame == cursor.frame) [[likely]] {
-        const detail::MaterialRef* const material = material_among(values...);
+        constexpr detail::Dirty heeded = detail::dirty::heeded_in_place(materials != 0);
+        const detail::MaterialRef& material = material_among(values...);
         if (std::uint64_t row = 0; cursor.merges && cursor.can_link() &&
-                                   cursor.is_bound(detail::dirty::heeded_in_place(materials != 0),
-                                                   material, row)) [[likely]] {
+                                   cursor.is_bound(heeded, material, row)) [[likely]] {
           return cursor.enqueue(mesh, cursor.link(stored.index, row));
         }
-        if (draw_in_place(mesh, stored.index, material)) return;
+        if (draw_in_place(mesh, stored.index, heeded, material)) return;
       }
     }
     if (stored.place == cursor.stored_copied && stored.frame == cursor.frame)
       return draw_packed(mesh, copy_in(values)...);
-    draw_otherwise(mesh, rebuilt(values)...);
+    draw_otherwise(mesh.range, mesh.base, rebuilt(values)...);
   }
 
   template <class T>
@@ -417,12 +437,10 @@ class AnyCommands {
 
   template <class... Values>
   void draw_instances(const InstancedMesh& mesh, const Values&... values) {
-    std::uint64_t row = 0;
     if (mesh.instances - 1 >= std::min(cursor_->most_instances, UINT32_MAX - mesh.first_instance) ||
-        !make_ready<detail::Call::draw>(row, values...))
+        !write_record<detail::Call::draw>(values...))
       return draw_values(mesh, std::array<detail::Value, sizeof...(Values)>{erase(values)...});
-    write_record<false>(values...);
-    draw_written(mesh, static_cast<std::uint32_t>(row), (is_plain<Values> || ...));
+    draw_written(mesh, heeded_by<Values...>(detail::Call::draw), material_among(values...));
   }
 
   template <class T>
@@ -445,14 +463,13 @@ class AnyCommands {
     }
   }
 
+  /// It takes a PackedMesh in parts, which GCC would otherwise join on the stack.
   template <class... Values>
-  FERRY_DETAIL_NOINLINE void draw_otherwise(detail::PackedMesh mesh, const Values&... values) {
-    std::uint64_t row = 0;
-    if (!make_ready<detail::Call::draw>(row, values...))
-      return draw_values(mesh, std::array<detail::Value, sizeof...(Values)>{erase(values)...});
-    write_record<false>(values...);
-    if (cursor_->merges) return cursor_->enqueue(mesh, cursor_->take_record(row));
-    draw_written(mesh, static_cast<std::uint32_t>(row), (is_plain<Values> || ...));
+  FERRY_DETAIL_NOINLINE void draw_otherwise(std::uint64_t range, std::uint64_t base,
+                                            const Values&... values) {
+    const detail::PackedMesh mesh(range, base);
+    if (write_record<detail::Call::draw>(values...)) return draw_record(mesh, values...);
+    draw_values(mesh, std::array<detail::Value, sizeof...(Values)>{erase(values)...});
   }
 
   void set_material(const detail::MaterialRef& material);
@@ -460,16 +477,21 @@ class AnyCommands {
   /// Pools a sequence in the page of the one that set(), or the last call, gave that block. An
   /// argument's span goes into the next record. Returns false, having done nothing, if it can't.
   bool replace_array(const detail::BlockField& field, Items items, bool is_argument);
-  /// Does the work for the dirty bits that a call heeds. Returns false if that is not enough.
-  bool update(detail::Dirty heeded, const detail::MaterialRef* material);
-  /// These follow write_record(); `is_argument` says that it wrote the call's own values.
-  void draw_written(const InstancedMesh& mesh, std::uint32_t row, bool is_argument);
-  void draw_written(detail::PackedMesh mesh, std::uint32_t row, bool is_argument);
-  bool bind_written(const Groups* groups, bool is_argument);
+  /// Gives the cursor room for a record. Returns false if it can't, or if that call is refused.
+  bool make_room(detail::Call kind);
+  /// These end a call whose values, if it has any besides a material, are in the next record. They
+  /// first do the work for the dirty bits that it heeds. The library has the templates for each
+  /// result of heeded_by().
+  template <detail::Dirty Heeded>
+  void draw_written(std::uint64_t range, std::uint64_t base, const detail::MaterialRef& material);
+  template <detail::Dirty Heeded>
+  bool bind_written(const Groups* groups, const detail::MaterialRef& material);
+  void draw_written(const InstancedMesh& mesh, detail::Dirty heeded,
+                    const detail::MaterialRef& material);
   /// Draws one of the records that are in place. Returns false, having done nothing, if more than
   /// the material has changed.
-  bool draw_in_place(detail::PackedMesh mesh, std::uint32_t index,
-                     const detail::MaterialRef* material);
+  bool draw_in_place(detail::PackedMesh mesh, std::uint32_t index, detail::Dirty heeded,
+                     const detail::MaterialRef& material);
   detail::StoredValue store_values(detail::Value first, std::size_t count);
   /// These take any arguments.
   void draw_values(const InstancedMesh& mesh, std::span<const detail::Value> values);

@@ -94,11 +94,10 @@ void Encoder::bind_group(std::uint32_t number, Handle group, const std::uint32_t
 }
 
 void Encoder::bind_pair(std::uint32_t number, Handle first, Handle second,
-                        const std::uint32_t* offsets, std::uint32_t first_count,
-                        std::uint32_t second_count) {
+                        const std::uint32_t* offsets, std::uint32_t offset_count) {
   const std::array sets{handle_as<VkDescriptorSet>(first), handle_as<VkDescriptorSet>(second)};
   device_.vkCmdBindDescriptorSets(commands_, bind_point_, pipeline_layout_, number, 2, sets.data(),
-                                  first_count + second_count, offsets);
+                                  offset_count, offsets);
 }
 
 void Encoder::push_group(const GroupLayout& group, const GroupContents& contents,

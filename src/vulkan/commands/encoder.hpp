@@ -24,7 +24,7 @@ class Encoder final : public CommandEncoder {
   void bind_group(std::uint32_t number, Handle group, const std::uint32_t* offsets,
                   std::uint32_t offset_count) override;
   void bind_pair(std::uint32_t number, Handle first, Handle second, const std::uint32_t* offsets,
-                 std::uint32_t first_count, std::uint32_t second_count) override;
+                 std::uint32_t offset_count) override;
   void push_group(const GroupLayout& group, const GroupContents& contents,
                   const GroupBinding* only) override;
   void push_constants(std::span<const std::byte> bytes) override;
