@@ -7,10 +7,12 @@
 namespace ferry {
 
 DeletionQueue::Frame& DeletionQueue::frame_of(FrameNumber number) {
-  const auto place = std::ranges::lower_bound(frames_, number, {}, &Frame::number);
-  Frame& frame = place != frames_.end() && place->number == number
-                     ? *place
-                     : *frames_.insert(place, {number, ++now_});
+  // It is usually the newest.
+  auto after = frames_.end();
+  while (after != frames_.begin() && after[-1].number > number) --after;
+  Frame& frame = after != frames_.begin() && after[-1].number == number
+                     ? after[-1]
+                     : *frames_.insert(after, {number, ++now_});
   frame.is_abandoned = false;
   return frame;
 }

@@ -12,12 +12,13 @@ LinearAllocator::~LinearAllocator() {
 
 Result<Placement> LinearAllocator::allocate(std::uint32_t size, std::uint32_t alignment,
                                             std::uint32_t reach) {
-  auto place = reserve(size, alignment, reach);
-  if (place) {
-    place->size = size;
-    claim(place->offset + size, size);
-  }
-  return place;
+  if (const Page* page = in_use() ? used_.back().page : nullptr;
+      const auto offset = allocate_in(page, size, alignment, reach))
+    return Placement{page, *offset, size};
+  const auto rest = reserve(size, alignment, reach);
+  if (!rest) return rest;
+  claim(size, size);
+  return Placement{rest->page, 0, size};
 }
 
 Result<Placement> LinearAllocator::reserve(std::uint32_t size, std::uint32_t alignment,

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <ferry/detail/inline.hpp>
 #include <ferry/memory/options.hpp>
 
+#include <algorithm>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -26,13 +29,14 @@ class LinearAllocator {
   Result<Placement> allocate(std::uint32_t size, std::uint32_t alignment,
                              std::uint32_t reach = max_page_bytes);
 
-  /// The same if `page` is the current one and has room. Otherwise the result has no page.
-  Placement allocate_in(const Page* page, std::uint32_t size, std::uint32_t alignment,
-                        std::uint32_t reach) {
+  /// The offset of such bytes in `page`, if that is the current one and has room.
+  FERRY_DETAIL_INLINE std::optional<std::uint32_t> allocate_in(const Page* page, std::uint32_t size,
+                                                               std::uint32_t alignment,
+                                                               std::uint32_t reach) {
     const Placement rest = rest_of_page(alignment, reach);
-    if (rest.page != page || rest.size < size) return {};
+    if (rest.page == nullptr || rest.page != page || rest.size < size) return std::nullopt;
     claim(rest.offset + size, size);
-    return {page, rest.offset, size};
+    return rest.offset;
   }
 
   /// The rest of a page from a multiple of `alignment` up to `reach`, which is at least `size`
@@ -61,6 +65,10 @@ class LinearAllocator {
 
   /// Makes all that was allocated visible to the GPU.
   Result<void> publish();
+  [[nodiscard]] bool has_unpublished() const {
+    return std::ranges::any_of(used_,
+                               [](const UsedPage& used) { return used.published != used.end; });
+  }
   /// Says that all of the current page has reached the GPU by other means.
   void skip_publishing() { used_.back().published = used_.back().end; }
 

@@ -44,7 +44,9 @@ std::uint64_t RunEnds::total() const {
 RunEnds& RunEnds::operator+=(const RunEnds& other) {
   for (const auto count : plain_ends) this->*count += other.*count;
   for (const Binding& binding : other.bindings) {
-    if (binding.count != 0) add(binding.name.data(), binding.count);
+    if (binding.count != 0) [[unlikely]] {
+      add(binding.name.data(), binding.count);
+    }
   }
   return *this;
 }

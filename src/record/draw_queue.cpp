@@ -108,18 +108,10 @@ CommandEncoder& DrawQueue::drained() {
   return encoder_;
 }
 
-void DrawQueue::hand_over() {
-  drained();
-  known_ = 0;
-  if (sorts()) sorter_.forget_state();
-}
-
 void DrawQueue::sort(bool is_order_free) {
-  if (is_order_free == sorts()) return;
-  drained();
-  if (sorts()) sorter_.stop();
+  assert(is_order_free != sorts() && cursor_.run == runs_.data());
+  is_order_free ? sorter_.start() : sorter_.stop();
   target_ = is_order_free ? &sorter_ : &encoder_;
-  if (sorts()) sorter_.start();
 }
 
 void DrawQueue::select(const FamilyLayout& layout, PipelineKind kind) {

@@ -55,9 +55,13 @@ class DrawQueue {
   CommandEncoder& drained();
 
   /// Drains it for the host, whose own commands may then change any state.
-  void hand_over();
+  FERRY_DETAIL_INLINE void hand_over() {
+    flushed(counts.run_ends.flush);
+    known_ = 0;
+    if (sorts()) sorter_.hand_over();
+  }
 
-  /// Says whether the draws that follow may be reordered. The caller must then select its layout
+  /// Starts or stops reordering, right after hand_over(). The caller must then select its layout
   /// and give its pipeline and its bindings again.
   void sort(bool is_order_free);
   [[nodiscard]] bool sorts() const { return target_ != &encoder_; }

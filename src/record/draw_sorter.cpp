@@ -44,7 +44,8 @@ void DrawSorter::stop() {
   stream_.hold(false);
 }
 
-void DrawSorter::forget_state() {
+void DrawSorter::hand_over() {
+  drain();
   tracker_.forget();
   given_since_pipeline_ = 0;
 }

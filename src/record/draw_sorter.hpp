@@ -80,8 +80,8 @@ class DrawSorter final : public CommandEncoder {
   /// Records all that it holds, and leaves the commands in the state that was given last.
   void drain();
 
-  /// Says that the host may have changed any state since drain().
-  void forget_state();
+  /// The same for the host, whose own commands may then change any state.
+  void hand_over();
 
   void select(const FamilyLayout& layout, PipelineKind kind) override;
   void set_state(StateSlot slot, const StateValue& value) override;

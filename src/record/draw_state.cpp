@@ -1,4 +1,4 @@
-// The half of DrawState that takes values, objects and arguments.
+// The part of DrawState that takes values, objects and arguments.
 #include "record/draw_state.hpp"
 
 #include <algorithm>
@@ -6,21 +6,9 @@
 
 #include "layout/conversion.hpp"
 #include "message.hpp"
-#include "record/runtime_array.hpp"
 #include "resources/access.hpp"
 
 namespace ferry {
-namespace {
-
-/// A copy of a runtime array up to this size stays in the CPU's caches, and costs little.
-constexpr std::size_t small_array = 64U << 10;
-
-/// Gives back the memory of a large array that is no longer needed.
-void shrink(std::vector<std::byte>& array) {
-  if (array.capacity() > std::max(4 * array.size(), small_array)) array = std::vector<std::byte>();
-}
-
-}  // namespace
 
 DrawState::DrawState(const FamilyLayout& layout, DrawContext& context)
     : layout_(layout),
@@ -208,12 +196,9 @@ void DrawState::deselect() {
 
 void DrawState::rewind(Tick now, Tick cutoff) {
   for (BlockState& block : blocks_) {
-    for (HeldValue* held : {&block.standing, &block.argument}) {
-      held->place = {};
-      shrink(held->array);
-    }
+    block.standing.place = block.argument.place = {};
   }
-  shrink(array_scratch_);
+  shrink_arrays();
   for (GroupState& group : groups_) {
     group.contents.clear();
     group.handle = 0;
@@ -242,60 +227,6 @@ bool DrawState::pack(std::uint32_t block, HeldValue& held, const BlockValue& val
   if (!changed) return true;
   std::memcpy(held.bytes, bytes, size);
   held.place = {};
-  return true;
-}
-
-bool DrawState::pack_array(std::uint32_t block, HeldValue& held, const BlockValue& value,
-                           bool& changed) {
-  const BlockLayout& home = layout_.blocks[block];
-  const auto size = array_block_size(layout_, block, value.items);
-  if (!size) return queue_.stop(size.error());
-  const bool is_as_long = std::exchange(held.size, *size) == *size;
-  // Only where draws merge is a copy for the next comparison worth its time.
-  const bool compares =
-      layout_.record && !home.is_pooled && (*size <= small_array || cursor_.merges);
-  if (home.is_writable || compares) {
-    array_scratch_.assign(std::max(*size, 1U), {});
-    layout_.schema.blocks()[block].copy.pack(array_scratch_.data(), value.data, value.items);
-    changed = !is_as_long || array_scratch_ != held.array;
-    if (!changed) return true;
-    held.array = array_scratch_;
-    held.bytes = held.array.data();
-    held.place = {};
-    return true;
-  }
-  const auto place =
-      write_array_block(layout_, block, value.data, value.items, *size, context_.shared);
-  if (!place) return queue_.stop(place.error());
-  if (home.is_pooled)
-    write_pooled_field(layout_, block, value.data, value.items, *place, held.field);
-  changed = !plan_->blocks[block].is_pooled || place->page != held.place.page;
-  held.array.clear();
-  held.place = *place;
-  held.bytes = place->bytes();
-  return true;
-}
-
-bool DrawState::replace_array(std::uint32_t block, Items items, bool is_argument) {
-  BlockState& state = blocks_[block];
-  HeldValue& held = is_argument ? state.argument : state.standing;
-  const bool is_bound = is_argument ? state.argument_call == call_ && argument_count_ == 1
-                                    : given_in_[block] >= first_epoch_;
-  const BlockLayout& home = layout_.blocks[block];
-  const CopyPlan& copy = layout_.schema.blocks()[block].copy;
-  const std::size_t size = copy.packed_size(items);
-  if (!is_bound || items.count == 0 || size > home.max_range) return false;
-  const Placement place = context_.shared.allocate_in(
-      held.place.page, static_cast<std::uint32_t>(size), home.alignment, home.max_range);
-  if (place.page == nullptr) return false;
-  // A sequence is all of its value, so only its elements are read.
-  copy.pack(place.bytes(), &items, items);
-  write_pooled_field(layout_, block, &items, items, place,
-                     is_argument ? cursor_.next_record() + home.offset : held.field);
-  held.place = place;
-  held.bytes = place.bytes();
-  held.size = place.size;
-  if (!is_argument) given_in_[block] = cursor_.material_epoch;
   return true;
 }
 
@@ -615,28 +546,6 @@ bool DrawState::take_stored(const detail::StoredValue& stored, Arguments& argume
   } else {
     changed =
         take_placed(block, {place.window.page, stored.index * place.stride, place.window.size});
-  }
-  return true;
-}
-
-bool DrawState::take_stored_array(const StoredPlace& place, Arguments& arguments, bool& changed) {
-  const std::uint32_t block = place.block;
-  const BlockLayout& home = layout_.blocks[block];
-  if (const BlockLayout& stored = place.layout->blocks[block];
-      place.layout != &layout_ &&
-      (stored.is_pooled != home.is_pooled || stored.alignment != home.alignment ||
-       !same_layout(place.layout->schema.blocks()[block].block,
-                    layout_.schema.blocks()[block].block))) {
-    return queue_.stop(fail(ErrorCode::type_mismatch, "block '", layout_.name_of(block),
-                            "' was stored before a reload gave it another layout"));
-  }
-  changed = take_placed(block, place.window);
-  HeldValue& held = blocks_[block].argument;
-  held.array.clear();
-  held.size = place.size;
-  if (plan_->blocks[block].is_pooled) {
-    detail::copy_vectors(held.field, place.field, home.size);
-    ++arguments.fields;
   }
   return true;
 }

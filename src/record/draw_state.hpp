@@ -326,7 +326,6 @@ class DrawState final : public FrameResource {
   [[nodiscard]] BlockValue value_for(std::uint32_t block, const Value& value) const;
   bool set_block(std::uint32_t id, const BlockValue& value);
   bool pack(std::uint32_t block, HeldValue& held, const BlockValue& value, bool& changed);
-  bool pack_array(std::uint32_t block, HeldValue& held, const BlockValue& value, bool& changed);
   void note_override(Dirty target);
   void give(std::uint32_t resource, std::uint32_t element, const Descriptor& descriptor);
   void retain(std::uint32_t id, const ErasedObject& given);
@@ -336,11 +335,15 @@ class DrawState final : public FrameResource {
   bool take_row(const TableRow& row, Arguments& arguments, std::uint32_t& block, bool& changed);
   bool take_stored(const detail::StoredValue& stored, Arguments& arguments, std::uint32_t& block,
                    bool& changed);
-  bool take_stored_array(const StoredPlace& place, Arguments& arguments, bool& changed);
   /// Makes `place` the argument of a block that is bound, and returns whether that is a change.
   bool take_placed(std::uint32_t block, const Placement& place);
   void drop_arguments();
   void name_run_ends();
+
+  // These are in draw_state_arrays.cpp.
+  bool pack_array(std::uint32_t block, HeldValue& held, const BlockValue& value, bool& changed);
+  bool take_stored_array(const StoredPlace& place, Arguments& arguments, bool& changed);
+  void shrink_arrays();
 
   // These are in draw_state_members.cpp.
   [[nodiscard]] const PackedValue* standing_value(std::uint32_t block) const;

@@ -1,4 +1,4 @@
-// The half of DrawState that binds what a draw reads.
+// The part of DrawState that binds what a draw reads.
 #include <algorithm>
 #include <bit>
 #include <cstring>
@@ -256,6 +256,8 @@ bool DrawState::apply_row() {
 }
 
 bool DrawState::compose_row() {
+  const bool is_given = ((material_targets_ | argument_targets_) & dirty::material_row) == 0;
+  if (is_given && is_row_given_) return add_row(storage_.data());
   for (const auto& [is_texture, id, place] : plan_->row_parts) {
     if (is_texture) {
       const Descriptor* texture = object_of(id, 0);
@@ -268,8 +270,7 @@ bool DrawState::compose_row() {
                            value->size);
     }
   }
-  if (((material_targets_ | argument_targets_) & dirty::material_row) != 0)
-    return add_row(row_scratch_);
+  if (!is_given) return add_row(row_scratch_);
   // Without a material or an argument, what set() and bind() gave already is the row's contents.
   is_row_given_ = true;
   return add_row(storage_.data());

@@ -16,18 +16,21 @@ FrameContext::FrameContext(Backend& backend, const MemoryOptions& options,
 Result<void> FrameContext::publish() {
   Result<void> first_failure;
   for (LinearAllocator* allocator : allocators()) {
+    if (!allocator->has_unpublished()) continue;
     if (auto published = allocator->publish(); !published && first_failure)
       first_failure = std::move(published);
   }
   return first_failure;
 }
 
-void FrameContext::take_usage(RecordCounts& counts) {
+LinearAllocator::Usage FrameContext::take_usage() {
+  LinearAllocator::Usage all;
   for (LinearAllocator* allocator : allocators()) {
     const LinearAllocator::Usage usage = allocator->take_usage();
-    counts.bytes_used += usage.filled;
-    counts.bytes_padded += usage.skipped;
+    all.filled += usage.filled;
+    all.skipped += usage.skipped;
   }
+  return all;
 }
 
 void FrameContext::rewind(Tick now, Tick cutoff) {

@@ -37,8 +37,8 @@ class FrameContext {
 
   /// Makes all that was allocated visible to the GPU.
   Result<void> publish();
-  /// Adds the bytes taken since the last call to `counts`.
-  void take_usage(RecordCounts& counts);
+  /// The bytes taken since the last call.
+  LinearAllocator::Usage take_usage();
 
   /// Frees what the frame used, once the GPU has finished with it.
   void rewind(Tick now, Tick cutoff);

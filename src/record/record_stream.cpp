@@ -108,8 +108,8 @@ void RecordStream::claim_records(const std::byte* apart) {
 }
 
 bool RecordStream::can_stage() const {
-  return backend_.traits.copies_pages && !holds_ && !is_in_room_ && own_records_.page != nullptr &&
-         cursor_.stride <= stage_bytes;
+  return backend_.traits.copies_pages && own_records_.page != nullptr && !holds_records() &&
+         !is_in_room_ && cursor_.stride <= stage_bytes;
 }
 
 std::uint32_t RecordStream::send_records(std::span<const std::byte> records) {

@@ -37,10 +37,19 @@ void Recording::begin(FrameNumber frame, std::uint64_t frame_id) {
   prepares_ = calls_counted_ = groups_read_ = 0;
 }
 
+FERRY_DETAIL_INLINE void Recording::note_batches() {
+  flush();
+  queue_.remember_state(in_batch());
+  if (const bool is_order_free = (free_orders_ & 1) != 0; is_order_free != queue_.sorts())
+    change_order(is_order_free);
+  cursor.merges = in_batch() && plan_ != nullptr && plan_->is_instanced;
+}
+
 Result<void> Recording::finish() {
-  open_batches_ = 0;
-  free_orders_ = scoped_levels_ = 0;
-  note_batches();
+  if (std::exchange(open_batches_, 0) != 0) {
+    free_orders_ = scoped_levels_ = 0;
+    note_batches();
+  }
   count_reads();
   stream_.close();
   if (state_ != nullptr) state_->deselect();
@@ -54,8 +63,10 @@ Result<void> Recording::finish() {
   RecordCounts& counts = queue_.counts;
   counts.binds_saved = groups_read_ - std::min(groups_read_, counts.set_binds);
   // What a stream took is not counted, and a stream is what uses no program and sends no table.
-  RecordCounts uncounted;
-  context_.take_usage(was_used || counts.bytes_uploaded != 0 ? counts : uncounted);
+  if (const auto usage = context_.take_usage(); was_used || counts.bytes_uploaded != 0) {
+    counts.bytes_used += usage.filled;
+    counts.bytes_padded += usage.skipped;
+  }
   if (!queue_.first_skip) return has_error() ? *queue_.error : Result<void>();
   Error first = *queue_.first_skip;
   if (counts.draws_skipped > 1)
@@ -263,7 +274,7 @@ FERRY_DETAIL_INLINE bool Recording::end_binding(const Groups* groups) {
 }
 
 bool Recording::dispatch(const Groups& groups) {
-  const auto& most = backend_.traits.most_groups;
+  const std::array<std::uint32_t, 3>& most = backend_.traits.most_groups;
   if (groups.x > most[0] || groups.y > most[1] || groups.z > most[2]) [[unlikely]] {
     return stop(fail(ErrorCode::limit_exceeded, "a dispatch of ", groups.x, "x", groups.y, "x",
                      groups.z, " workgroups exceeds the device's ", most[0], "x", most[1], "x",
@@ -358,7 +369,7 @@ bool Recording::draw_in_place(PackedMesh mesh, std::uint32_t index, Dirty heeded
   return true;
 }
 
-void Recording::draw_values(PackedMesh mesh, std::span<const Value> values, Arguments arguments) {
+void Recording::draw_values(PackedMesh mesh, std::span<const Value> values, Arguments&& arguments) {
   bool is_standing = false;
   if (!accepts(Call::draw, nullptr) || !apply_values(values, arguments, is_standing)) return;
   if (arguments.is_placed()) return draw_placed(mesh, cursor.applied_row);
@@ -406,7 +417,7 @@ void Recording::draw_written(const InstancedMesh& mesh, Dirty heeded, const Mate
 }
 
 void Recording::draw_values(const InstancedMesh& mesh, std::span<const Value> values,
-                            Arguments arguments) {
+                            Arguments&& arguments) {
   bool is_standing = false;
   if (!accepts(Call::draw, nullptr) || mesh.instances == 0 || !allows_instances(mesh)) return;
   if (mesh.instances > UINT32_MAX - mesh.first_instance) {
@@ -430,7 +441,7 @@ void Recording::draw_values(const InstancedMesh& mesh, std::span<const Value> va
 }
 
 bool Recording::bind_values(const Groups* groups, std::span<const Value> values,
-                            Arguments arguments) {
+                            Arguments&& arguments) {
   bool is_standing = false;
   return accepts(groups != nullptr ? Call::dispatch : Call::prepare, nullptr) &&
          apply_values(values, arguments, is_standing) &&
@@ -488,18 +499,13 @@ void Recording::upload(const std::shared_ptr<TableState>& table) {
   if (*undo) context_.uploads.push_back({table, std::move(**undo)});
 }
 
-void Recording::note_batches() {
-  flush();
-  queue_.remember_state(in_batch());
-  const bool begins_sorting = (free_orders_ & 1) != 0 && !queue_.sorts();
-  queue_.sort((free_orders_ & 1) != 0);
+void Recording::change_order(bool is_order_free) {
+  queue_.sort(is_order_free);
   cursor.stored_in_place = cursor.stored_copied = nullptr;
-  if (begins_sorting && state_ != nullptr && !has_error()) {
-    queue_.select(state_->layout(), plan_->kind);
-    if (pipeline_ != 0) queue_.set_state(StateSlot::pipeline, {pipeline_});
-    state_->select(*plan_, false);
-  }
-  cursor.merges = in_batch() && plan_ != nullptr && plan_->is_instanced;
+  if (!is_order_free || state_ == nullptr || has_error()) return;
+  queue_.select(state_->layout(), plan_->kind);
+  if (pipeline_ != 0) queue_.set_state(StateSlot::pipeline, {pipeline_});
+  state_->select(*plan_, false);
 }
 
 void Recording::begin_batch(bool is_scoped, Order order) {
@@ -521,10 +527,10 @@ void Recording::end_batch(bool is_scoped) {
   for (std::uint64_t* levels : {&free_orders_, &scoped_levels_})
     *levels = (*levels & inner) | (*levels >> 1 & ~inner);
   note_batches();
-  if (!in_scope() && after_batch) std::exchange(after_batch, nullptr)();
+  if (after_batch && !in_scope()) [[unlikely]] {
+    std::exchange(after_batch, nullptr)();
+  }
 }
-
-void Recording::flush() { queue_.hand_over(); }
 
 void Recording::forget_bindings() {
   flush();

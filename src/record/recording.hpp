@@ -77,10 +77,10 @@ class Recording {
   detail::StoredValue store(const Value& first, std::size_t count);
   /// `arguments` has what the call gave besides `values`.
   void draw_values(const InstancedMesh& mesh, std::span<const Value> values,
-                   Arguments arguments = {});
+                   Arguments&& arguments = {});
   void draw_values(detail::PackedMesh mesh, std::span<const Value> values,
-                   Arguments arguments = {});
-  bool bind_values(const Groups* groups, std::span<const Value> values, Arguments arguments = {});
+                   Arguments&& arguments = {});
+  bool bind_values(const Groups* groups, std::span<const Value> values, Arguments&& arguments = {});
   std::size_t repeat_draw(const HostType& type, const void* values, std::size_t count);
 
   void upload(const std::shared_ptr<TableState>& table);
@@ -95,7 +95,7 @@ class Recording {
   void begin_batch(bool is_scoped, Order order);
   void end_batch(bool is_scoped);
   /// Records the draws held back, and hands the commands to the host.
-  void flush();
+  void flush() { queue_.hand_over(); }
   void forget_bindings();
 
   detail::DrawCursor cursor;
@@ -155,6 +155,7 @@ class Recording {
   bool dispatch(const Groups& groups);
   void count_reads();
   void note_batches();
+  void change_order(bool is_order_free);
 
   // These are in recording_lists.cpp.
   bool can_draw(const DrawListState& list);

@@ -184,7 +184,7 @@ Result<Recording*> Runtime::lease(FrameNumber frame) {
   return &lease->recording;
 }
 
-Result<void> Runtime::finish(Recording& recording, RecordCounts& counts) {
+Result<void> Runtime::finish(Recording& recording, std::optional<RecordCounts>& counts) {
   auto finished = recording.finish();
   counts = recording.counts();
   const std::lock_guard lock(mutex_);
@@ -198,7 +198,7 @@ Result<void> Runtime::finish(Recording& recording, RecordCounts& counts) {
   // These two put all of its draws in doubt, and so come before one that was skipped.
   if (auto open = check_unfinished(frame); !open) return open;
   if (auto present = backend_->check_present(); !present) return present;
-  recorded_ += counts;
+  recorded_ += recording.counts();
   return finished;
 }
 
@@ -290,7 +290,7 @@ void FrameLease::drop() {
   if (recording_ != nullptr && recording_->in_scope()) {
     // The batch still records into it, so it finishes when that ends.
     recording_->after_batch = [runtime, was_read, recording = recording_] {
-      RecordCounts counts;
+      std::optional<RecordCounts> counts;
       const auto finished = runtime->finish(*recording, counts);
       if (!finished && !was_read) runtime->report_unread(finished.error());
     };
@@ -314,7 +314,7 @@ Result<void> FrameLease::read(const Address& where, const Value& value) const {
 }
 
 RecordCounts FrameLease::counts() const {
-  return recording_ != nullptr ? recording_->counts() : finished_counts_;
+  return recording_ != nullptr ? recording_->counts() : finished_counts_.value_or(RecordCounts{});
 }
 
 void FrameLease::forget_bindings() const {
@@ -332,7 +332,7 @@ Result<RecordCounts> FrameLease::finish() {
   if (recording_ == nullptr) return closed();
   const auto finished = runtime->finish(*std::exchange(recording_, nullptr), finished_counts_);
   if (!finished) return finished.error();
-  return finished_counts_;
+  return *finished_counts_;
 }
 
 }  // namespace detail

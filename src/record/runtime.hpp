@@ -59,7 +59,7 @@ class Runtime {
   /// The caller has the recording, and its frame context, to itself until finish().
   Result<Recording*> lease(FrameNumber frame);
   /// It also fails if the frame was reported finished in the meantime, or the device is lost.
-  Result<void> finish(Recording& recording, RecordCounts& counts);
+  Result<void> finish(Recording& recording, std::optional<RecordCounts>& counts);
 
  private:
   struct Lease {

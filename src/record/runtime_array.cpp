@@ -26,28 +26,30 @@ Result<std::uint32_t> array_block_size(const ProgramLayout& layout, std::uint32_
               " was given ", size, " bytes, and the most that it can hold is ", limit);
 }
 
-Result<Placement> write_array_block(const ProgramLayout& layout, std::uint32_t block,
-                                    const void* data, Items items, std::uint32_t size,
-                                    LinearAllocator& pages) {
+Result<void> write_array_block(const ProgramLayout& layout, std::uint32_t block, const void* data,
+                               Items items, std::uint32_t size, LinearAllocator& pages,
+                               Placement& place) {
   const BlockLayout& home = layout.blocks[block];
   // An index into an empty array must not reach the next draw's.
   const std::uint32_t zeros =
       home.is_pooled && items.count == 0 ? element_stride(layout, block) : 0;
-  auto place = pages.allocate(std::max(size + zeros, 1U), home.alignment,
-                              home.is_pooled ? reach_of(home) : max_page_bytes);
-  if (!place) return within(place.error(), "block '", layout.name_of(block), "'");
-  layout.schema.blocks()[block].copy.pack(place->bytes(), data, items);
-  if (zeros != 0) std::memset(place->bytes() + size, 0, zeros);
-  place->size = std::max(size, 1U);
-  return place;
+  const auto room = pages.allocate(std::max(size + zeros, 1U), home.alignment,
+                                   home.is_pooled ? reach_of(home) : max_page_bytes);
+  if (!room) return within(room.error(), "block '", layout.name_of(block), "'");
+  place.page = room->page;
+  place.offset = room->offset;
+  place.size = std::max(size, 1U);
+  layout.schema.blocks()[block].copy.pack(place.bytes(), data, items);
+  if (zeros != 0) std::memset(place.bytes() + size, 0, zeros);
+  return {};
 }
 
 void write_pooled_field(const ProgramLayout& layout, std::uint32_t block, const void* data,
-                        Items items, const Placement& place, std::byte* field) {
+                        std::size_t count, std::uint32_t offset, std::byte* field) {
   if (layout.blocks[block].span_offset != 0)
     layout.schema.blocks()[block].copy.pack(field, data, {});
-  const std::uint32_t first = place.offset / element_stride(layout, block);
-  const auto length = static_cast<std::uint32_t>(items.count);
+  const std::uint32_t first = offset / element_stride(layout, block);
+  const auto length = static_cast<std::uint32_t>(count);
   // It is an ArraySpan, and a zero that keeps the record free of holes.
   const std::array span{first | std::uint64_t{length} << 32,
                         std::uint64_t{first + std::max(length, 1U) - 1}};

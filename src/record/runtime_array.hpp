@@ -10,15 +10,16 @@ namespace ferry {
 Result<std::uint32_t> array_block_size(const ProgramLayout& layout, std::uint32_t block,
                                        Items items);
 
-/// Packs the value at `data`, which takes `size` bytes. The result has just those, for the sake of
-/// the array's length(), but is never empty.
-Result<Placement> write_array_block(const ProgramLayout& layout, std::uint32_t block,
-                                    const void* data, Items items, std::uint32_t size,
-                                    LinearAllocator& pages);
+/// Packs the value at `data`, which takes `size` bytes, and says where in `place`. That has just
+/// those, for the sake of the array's length(), but is never empty. It is not the result, since a
+/// copy of one would wait for the stores to mapped memory.
+Result<void> write_array_block(const ProgramLayout& layout, std::uint32_t block, const void* data,
+                               Items items, std::uint32_t size, LinearAllocator& pages,
+                               Placement& place);
 
-/// Writes what a record has of such a value at `place`, if its block is pooled: the members before
-/// the array, and the ArraySpan.
+/// Writes what a record has of such a value, if its block is pooled: the members before the array,
+/// and the ArraySpan of `count` elements at `offset` in their page.
 void write_pooled_field(const ProgramLayout& layout, std::uint32_t block, const void* data,
-                        Items items, const Placement& place, std::byte* field);
+                        std::size_t count, std::uint32_t offset, std::byte* field);
 
 }  // namespace ferry

@@ -119,14 +119,16 @@ Result<detail::StoredValue> StoredValues::store_array(const FamilyLayout& layout
   const CopyPlan& copy = layout.schema.blocks()[block].copy;
   const Items items = copy.items_in(value.data, *value.type);
   const auto size = array_block_size(layout, block, items);
-  const auto written =
-      size ? write_array_block(layout, block, value.data, items, *size, pages_) : size.error();
-  if (!written) return written.error();
-  StoredPlace place{.layout = &layout, .block = block, .window = *written, .size = *size};
+  if (!size) return size.error();
+  StoredPlace place{.layout = &layout, .block = block, .size = *size};
+  if (auto written =
+          write_array_block(layout, block, value.data, items, *size, pages_, place.window);
+      !written)
+    return written.error();
   if (home.is_pooled) {
     std::byte* const field = allocate_copy(home.size, 16);
     std::memset(field, 0, home.size);
-    write_pooled_field(layout, block, value.data, items, *written, field);
+    write_pooled_field(layout, block, value.data, items.count, place.window.offset, field);
     place.field = field;
   }
   return detail::StoredValue{.place = keep(place)};

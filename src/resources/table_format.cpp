@@ -154,6 +154,7 @@ Result<void> check_array_length(const DeviceTraits& traits, const ShaderType& bl
                 " element(s) here. Pad it, and pass the count apart");
   }
   // No binding has a size of 0, so the shader may find an element in the least that one can have.
+  if (size != 0 && traits.range_rounding == 1) return {};
   const std::uint32_t count = (size - offset) / stride;
   const auto seen = (align_up(std::max(size, 1U), traits.range_rounding) - offset) / stride;
   if (seen != count) {

@@ -35,6 +35,7 @@ ferry_embed_shaders(vulkan_shaders_test NAME from_slang LANGUAGE slang-column-ma
 
 # It holds its shaders and the C API, so that the one file can be taken to a machine with a GPU.
 ferry_test(vulkan_modern DEVICE SOURCES meshes_test.cpp modern_test.cpp rays_test.cpp
+  shader_objects_test.cpp
   LIBRARIES ferry_test_rig ferry_c_core_calls ferry_c_vulkan_calls $<TARGET_NAME_IF_EXISTS:renderer_vma>)
 target_compile_definitions(vulkan_modern_test PRIVATE FERRY_HAS_VMA=$<TARGET_EXISTS:renderer_vma>)
 set(modern buffers.comp call.rgen cover.vert fill.comp four_textures.frag plain.frag pointer.comp

@@ -8,9 +8,7 @@
 #include <vector>
 
 namespace ferry::test {
-namespace {
 
-/// A validation layer complains of an extension that is newer than itself.
 std::uint32_t layer_version() {
   for (const auto& layer : gpu::enumerate<VkLayerProperties>("vkEnumerateInstanceLayerProperties",
                                                              vkEnumerateInstanceLayerProperties)) {
@@ -19,6 +17,8 @@ std::uint32_t layer_version() {
   }
   return 0;
 }
+
+namespace {
 
 /// What DeviceKind::modern adds to a VkDeviceCreateInfo, which then points into it.
 class ModernFeatures {
@@ -52,6 +52,7 @@ class ModernFeatures {
     add("VK_EXT_mesh_shader", meshes_, 2);
     if (add("VK_EXT_graphics_pipeline_library", libraries_))
       names_.push_back("VK_KHR_pipeline_library");
+    // A validation layer complains of an extension that is newer than itself.
     if (layer_version() >= VK_MAKE_API_VERSION(0, 1, 3, 246) &&
         add("VK_KHR_dynamic_rendering", rendering_))
       add("VK_EXT_shader_object", shader_objects_);

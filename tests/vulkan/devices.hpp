@@ -24,6 +24,9 @@ enum class DeviceKind {
   modern,
 };
 
+/// The version of Vulkan that the validation layer was made for, or 0 if there is none.
+std::uint32_t layer_version();
+
 struct SharedDevice {
   std::shared_ptr<gpu::ValidationLog> log;
   std::unique_ptr<tool::host::Device> device;

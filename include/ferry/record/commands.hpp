@@ -64,9 +64,9 @@ class AnyCommands {
         const detail::BlockField& field = cursor.field_for<T>();
         if (field.set_type == id_of(host_type<T>) && cursor.set(field, value)) return;
       } else if constexpr (detail::is_sequence<T>) {
-        using Span = detail::Canonical<T>;
-        const detail::BlockField& field = cursor.field_for<Span>();
-        if (field.set_type == id_of(host_type<Span>) &&
+        using Sequence = detail::Canonical<T>;
+        const detail::BlockField& field = cursor.field_for<Sequence>();
+        if (field.set_type == id_of(host_type<Sequence>) &&
             replace_array(field, {value.data(), value.size()}, false))
           return;
       }
@@ -82,6 +82,12 @@ class AnyCommands {
       const detail::BlockField& field = cursor_->field_for<T>();
       if (field.type == id_of(host_type<T>) && field.name == detail::NameKey(block.name) &&
           cursor_->set(field, value))
+        return;
+    } else if constexpr (detail::is_sequence<T>) {
+      using Sequence = detail::Canonical<T>;
+      const detail::BlockField& field = cursor_->field_for<Sequence>();
+      if (field.type == id_of(host_type<Sequence>) && field.name == detail::NameKey(block.name) &&
+          replace_array(field, {value.data(), value.size()}, false))
         return;
     }
     const Address copy = detail::copy_of(block);

@@ -41,7 +41,7 @@ class FrameLease {
   Recording* recording_ = nullptr;
   std::optional<Error> failure_to_start_;
   mutable bool is_error_read_ = false;
-  RecordCounts finished_counts_;
+  std::optional<RecordCounts> finished_counts_;
 };
 
 }  // namespace detail
