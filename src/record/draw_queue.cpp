@@ -119,6 +119,20 @@ void DrawQueue::select(const FamilyLayout& layout, PipelineKind kind) {
   flushed(counts.run_ends.pipeline).select(layout, kind);
 }
 
+void DrawQueue::join_bind(std::uint32_t number, Handle group, const std::uint32_t* offsets,
+                          std::uint32_t offset_count, std::uint64_t& reason) {
+  if (!joins_binds() || offset_count > joined_.offsets.size())
+    return bind_group(number, group, offsets, offset_count, reason);
+  flushed(reason);
+  if (number != joined_.first + joined_.count ||
+      joined_.offset_count + offset_count > joined_.offsets.size())
+    send_binds();
+  if (joined_.count == 0) joined_.first = number;
+  joined_.groups[joined_.count++] = group;
+  for (std::uint32_t i = 0; i < offset_count; ++i)
+    joined_.offsets[joined_.offset_count++] = offsets[i];
+}
+
 void DrawQueue::draw_instances(detail::PackedMesh mesh, std::uint32_t first, std::uint32_t count) {
   if (needs_check(mesh.marks()) && !check(mesh)) return;
   ++counts.draw_calls;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "record/draw_sorter.hpp"
@@ -66,8 +67,8 @@ class DrawQueue {
   void sort(bool is_order_free);
   [[nodiscard]] bool sorts() const { return target_ != &encoder_; }
 
-  /// Whether commands() takes bind_pair().
-  [[nodiscard]] bool binds_pairs() const { return traits_.binds_pairs && !sorts(); }
+  /// Whether commands() takes bind_groups().
+  [[nodiscard]] bool joins_binds() const { return traits_.joins_binds && !sorts(); }
 
   void select(const FamilyLayout& layout, PipelineKind kind);
 
@@ -122,6 +123,16 @@ class DrawQueue {
       return defer({group_slot(number), StateTracker::short_value(group, offsets, offset_count)});
     }
     rebinding(group_slot(number), reason).bind_group(number, group, offsets, offset_count);
+  }
+
+  /// The same, but it may wait for those of the next numbers, up to send_binds().
+  void join_bind(std::uint32_t number, Handle group, const std::uint32_t* offsets,
+                 std::uint32_t offset_count, std::uint64_t& reason);
+  FERRY_DETAIL_INLINE void send_binds() {
+    if (joined_.count == 0) return;
+    ++counts.set_binds;
+    encoder_.bind_groups(joined_.first, {joined_.groups.data(), std::exchange(joined_.count, 0)},
+                         joined_.offsets.data(), std::exchange(joined_.offset_count, 0));
   }
 
   /// Records a draw that can't merge.
@@ -216,6 +227,15 @@ class DrawQueue {
   FirstStage first_stage_ = FirstStage::vertex;
   /// It is tasks_mark while every mesh needs check(), and else 0.
   std::uint32_t checked_mark_ = 0;
+
+  /// The binds that wait.
+  struct {
+    std::uint32_t first = 0;
+    std::uint32_t count = 0;
+    std::uint32_t offset_count = 0;
+    std::array<Handle, max_groups> groups{};
+    std::array<std::uint32_t, 8> offsets{};
+  } joined_;
 
   bool remembers_state_ = false;
   /// A bit for each slot of the key that holds what the commands have.

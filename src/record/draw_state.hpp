@@ -311,12 +311,12 @@ class DrawState final : public FrameResource {
     ++queue_.counts.set_binds;
     if (exchange_.follows_record) {
       const std::array offsets{record_offset, own.offset};
-      queue_.commands().bind_pair(exchange_.number - 1, record_group_->handle, own.handle,
-                                  offsets.data(), 1 + count);
+      const std::array groups{record_group_->handle, own.handle};
+      queue_.commands().bind_groups(exchange_.number - 1, groups, offsets.data(), 1 + count);
     } else {
       const std::array offsets{own.offset, record_offset};
-      queue_.commands().bind_pair(exchange_.number, own.handle, record_group_->handle,
-                                  &offsets[1 - count], count + 1);
+      const std::array groups{own.handle, record_group_->handle};
+      queue_.commands().bind_groups(exchange_.number, groups, &offsets[1 - count], count + 1);
     }
     return true;
   }
@@ -380,8 +380,9 @@ class DrawState final : public FrameResource {
   bool put(GroupState& state, const GroupBinding& binding, bool& changed);
   bool put_array(GroupState& state, const GroupBinding& binding, bool& changed);
   bool put_block(GroupState& state, const GroupBinding& binding, bool& changed);
-  bool bind_composed(GroupState& state, const GroupLayout& group, bool may_repeat,
-                     std::uint64_t& reason);
+  bool push_composed(GroupState& state, const GroupLayout& group, std::uint64_t& reason);
+  /// Gives `state` a handle for its contents. `may_repeat` is as in GroupAllocator::find().
+  bool find_composed(GroupState& state, const GroupLayout& group, bool may_repeat);
   bool bind_record_otherwise(std::uint32_t offset);
 
   const FamilyLayout& layout_;

@@ -24,7 +24,11 @@ bool DrawState::apply(const MaterialVersion* material, bool is_argument) {
   if ((cursor_.dirty & dirty::tables) != 0 && !refresh_tables()) return false;
   if ((cursor_.dirty & dirty::material_row) != 0 && !apply_row()) return false;
 
-  if ((cursor_.dirty & dirty::groups) != 0 && !apply_groups()) return false;
+  if ((cursor_.dirty & dirty::groups) != 0) {
+    const bool are_applied = apply_groups();
+    queue_.send_binds();
+    if (!are_applied) return false;
+  }
   if ((cursor_.dirty & dirty::push_constants) != 0 && !apply_push()) return false;
 
   cursor_.dirty = (cursor_.dirty & ~(dirty::groups | dirty::material_row | dirty::push_constants |
@@ -64,8 +68,8 @@ bool DrawState::apply_groups() {
     bound = {nullptr, material_, &group, own->handle, offset, own->hash};
     const std::uint32_t* offsets =
         group.dynamic_count > 1 ? own->contents->offsets.data() : &bound.offset;
-    queue_.bind_group(number, own->handle, offsets, group.dynamic_count,
-                      groups_[group.index].run_ends);
+    queue_.join_bind(number, own->handle, offsets, group.dynamic_count,
+                     groups_[group.index].run_ends);
   }
   return true;
 }
@@ -98,7 +102,7 @@ void DrawState::plan_exchange() {
   exchange_.offset_mask = use->reads_a_block ? UINT32_MAX : 0;
   exchange_.compares_contents = !use->reads_a_block && material_->groups[group.index].hash != 0;
   const RecordFormat& record = plan_->record;
-  if (!queue_.binds_pairs() || record.binding != RecordFormat::Binding::dynamic_offset ||
+  if (!queue_.joins_binds() || record.binding != RecordFormat::Binding::dynamic_offset ||
       record.group->dynamic_count != 1)
     return;
   exchange_.follows_record = group.number == record.group->number + 1;
@@ -325,7 +329,11 @@ bool DrawState::compose(const GroupUse& use) {
                           : bound.owner != nullptr ? state.run_ends
                                                    : queue_.counts.run_ends.memory;
   bound = {&state, nullptr};
-  return bind_composed(state, group, true, reason);
+  if (group.is_pushed) return push_composed(state, group, reason);
+  if (!find_composed(state, group, true)) return false;
+  queue_.join_bind(group.number, state.handle, state.contents.offsets.data(), group.dynamic_count,
+                   reason);
+  return true;
 }
 
 namespace {
@@ -434,14 +442,15 @@ bool DrawState::put_block(GroupState& state, const GroupBinding& binding, bool& 
   return true;
 }
 
-bool DrawState::bind_composed(GroupState& state, const GroupLayout& group, bool may_repeat,
-                              std::uint64_t& reason) {
-  if (group.is_pushed) {
-    state.handle = 1;
-    ++queue_.counts.set_binds;
-    queue_.rebinding(group_slot(group.number), reason).push_group(group, state.contents, nullptr);
-    return true;
-  }
+bool DrawState::push_composed(GroupState& state, const GroupLayout& group, std::uint64_t& reason) {
+  state.handle = 1;
+  ++queue_.counts.set_binds;
+  queue_.rebinding(group_slot(group.number), reason).push_group(group, state.contents, nullptr);
+  return true;
+}
+
+inline bool DrawState::find_composed(GroupState& state, const GroupLayout& group, bool may_repeat) {
+  if (state.is_filled && state.handle != 0) return true;
   // The program does not read these buffers, but a dynamic offset must still be in range, and a set
   // that outlives the frame must not keep pointing at a page that is gone.
   for (std::size_t i = 0; !state.is_filled && i < group.bindings.size(); ++i) {
@@ -458,8 +467,6 @@ bool DrawState::bind_composed(GroupState& state, const GroupLayout& group, bool 
     state.handle = state.allocator->find(state.contents, may_repeat, queue_.counts, error);
     if (error) return queue_.stop(within(*error, "set ", group.number));
   }
-  queue_.bind_group(group.number, state.handle, state.contents.offsets.data(), group.dynamic_count,
-                    reason);
   return true;
 }
 
@@ -468,18 +475,23 @@ bool DrawState::bind_record_otherwise(std::uint32_t offset) {
   const RecordFormat& format = plan_->record;
   if (format.binding == none) return true;
   GroupState& state = *record_group_;
+  const GroupLayout& group = *format.group;
   if (format.binding == dynamic_offset) {
     state.contents.offsets[format.place.dynamic_offset] = offset;
-    return bind_composed(state, *format.group, true, state.run_ends);
+  } else {
+    if (format.binding != inline_block) state.contents[format.place.first].words[1] = offset;
+    if (format.binding == pushed_descriptor && state.handle != 0) {
+      ++queue_.counts.set_binds;
+      queue_.commands().push_group(group, state.contents, &format.place);
+      return true;
+    }
+    state.handle = 0;
   }
-  if (format.binding != inline_block) state.contents[format.place.first].words[1] = offset;
-  if (format.binding == pushed_descriptor && state.handle != 0) {
-    ++queue_.counts.set_binds;
-    queue_.commands().push_group(*format.group, state.contents, &format.place);
-    return true;
-  }
-  state.handle = 0;
-  return bind_composed(state, *format.group, false, state.run_ends);
+  if (group.is_pushed) return push_composed(state, group, state.run_ends);
+  if (!find_composed(state, group, format.binding == dynamic_offset)) return false;
+  queue_.bind_group(group.number, state.handle, state.contents.offsets.data(), group.dynamic_count,
+                    state.run_ends);
+  return true;
 }
 
 bool DrawState::write_record(const Arguments& arguments, bool& is_standing) {

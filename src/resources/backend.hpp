@@ -69,8 +69,8 @@ struct DeviceTraits {
   /// Whether a draw counts as using all that its groups hold, so that an object which its program
   /// does not read must be left out.
   bool uses_whole_groups = false;
-  /// Whether one command can bind two groups, for about the cost of one.
-  bool binds_pairs = false;
+  /// Whether one command can bind neighbouring groups, for about the cost of one.
+  bool joins_binds = false;
   std::array<std::uint32_t, 3> most_groups = {};
   /// For a program that starts with a task stage, and with a mesh stage. They are 0 if the device
   /// has no such draws.
@@ -173,9 +173,9 @@ class CommandEncoder {
   virtual void set_state(StateSlot slot, const StateValue& value) = 0;
   virtual void bind_group(std::uint32_t number, Handle group, const std::uint32_t* offsets,
                           std::uint32_t offset_count) = 0;
-  /// Binds the groups at `number` and the next, where DeviceTraits::binds_pairs.
-  virtual void bind_pair(std::uint32_t /*number*/, Handle /*first*/, Handle /*second*/,
-                         const std::uint32_t* /*offsets*/, std::uint32_t /*offset_count*/) {
+  /// Binds the groups from `number` on, where DeviceTraits::joins_binds.
+  virtual void bind_groups(std::uint32_t /*number*/, std::span<const Handle> /*groups*/,
+                           const std::uint32_t* /*offsets*/, std::uint32_t /*offset_count*/) {
     assert(false);
   }
   virtual void draw(detail::PackedMesh mesh, std::uint32_t first_instance,

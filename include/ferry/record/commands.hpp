@@ -243,13 +243,11 @@ class AnyCommands {
   /// Whether T is smaller than its std140 block. Only the shader can tell, so this merely chooses
   /// which kind of draw is inlined.
   template <class T>
-  static constexpr bool looks_repacked = [] {
-    if constexpr (is_plain<T>) {
-      return footprint(host_type<T>, Packing::std140).size > detail::round_up(sizeof(T), 16);
-    } else {
-      return false;
-    }
-  }();
+  static constexpr bool looks_repacked = requires {
+    requires is_plain<T>;
+    typename std::enable_if_t<(footprint(host_type<T>, Packing::std140).size >
+                               detail::round_up(sizeof(T), 16))>;
+  };
   template <class T, class... Values>
   static constexpr int count_of = (0 + ... + (std::is_same_v<T, Values> ? 1 : 0));
 

@@ -93,11 +93,13 @@ void Encoder::bind_group(std::uint32_t number, Handle group, const std::uint32_t
                                   offset_count, offsets);
 }
 
-void Encoder::bind_pair(std::uint32_t number, Handle first, Handle second,
-                        const std::uint32_t* offsets, std::uint32_t offset_count) {
-  const std::array sets{handle_as<VkDescriptorSet>(first), handle_as<VkDescriptorSet>(second)};
-  device_.vkCmdBindDescriptorSets(commands_, bind_point_, pipeline_layout_, number, 2, sets.data(),
-                                  offset_count, offsets);
+void Encoder::bind_groups(std::uint32_t number, std::span<const Handle> groups,
+                          const std::uint32_t* offsets, std::uint32_t offset_count) {
+  // A set's handle has these 64 bits on every platform, and only the driver reads them.
+  static_assert(sizeof(VkDescriptorSet) == sizeof(Handle));
+  device_.vkCmdBindDescriptorSets(
+      commands_, bind_point_, pipeline_layout_, number, static_cast<std::uint32_t>(groups.size()),
+      reinterpret_cast<const VkDescriptorSet*>(groups.data()), offset_count, offsets);
 }
 
 void Encoder::push_group(const GroupLayout& group, const GroupContents& contents,

@@ -23,8 +23,8 @@ class Encoder final : public CommandEncoder {
   void set_state(StateSlot slot, const StateValue& value) override;
   void bind_group(std::uint32_t number, Handle group, const std::uint32_t* offsets,
                   std::uint32_t offset_count) override;
-  void bind_pair(std::uint32_t number, Handle first, Handle second, const std::uint32_t* offsets,
-                 std::uint32_t offset_count) override;
+  void bind_groups(std::uint32_t number, std::span<const Handle> groups,
+                   const std::uint32_t* offsets, std::uint32_t offset_count) override;
   void push_group(const GroupLayout& group, const GroupContents& contents,
                   const GroupBinding* only) override;
   void push_constants(std::span<const std::byte> bytes) override;

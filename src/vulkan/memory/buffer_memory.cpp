@@ -27,7 +27,7 @@ DeviceTraits traits_of(const Device& device) {
   return {.slot_alignment = std::max(device.buffer_alignment(), atom),
           .buffer_alignment = device.buffer_alignment(),
           .range_rounding = device.faults.rounds_ranges ? 4U : 1U,
-          .binds_pairs = true,
+          .joins_binds = true,
           .most_groups = {groups[0], groups[1], groups[2]},
           .task_groups = device.task_groups,
           .mesh_groups = device.mesh_groups,
