@@ -63,7 +63,9 @@ class ContentIndex {
 
   /// Adds a key that it does not have, under the number size().
   void add(const std::byte* bytes, std::uint32_t hashed) {
-    if (2 * std::size_t{indexed_++} >= buckets_.size()) {
+    // A second probe is a branch that the processor can't predict, but a long table misses caches.
+    const std::size_t buckets_per_key = buckets_.size() < 2048 ? 8 : 2;
+    if (buckets_per_key * indexed_++ >= buckets_.size()) {
       old_buckets_.assign(buckets_.begin(), buckets_.end());
       resize(std::max<std::size_t>(2 * buckets_.size(), 16));
       for (const Bucket& bucket : old_buckets_) {

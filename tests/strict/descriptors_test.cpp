@@ -167,6 +167,28 @@ TEST_P(Descriptors, AFamilyBindsItsSharedSetsOnce) {
   EXPECT_EQ(seen.result->set_writes, rig.set_writes());
 }
 
+TEST(FirstDraw, BindsNeighbouringSetsInOneCommand) {
+  for (const auto& [material_set, commands] : {std::pair{2U, 1U}, {3U, 2U}}) {
+    Rig rig;
+    const Pipeline pipeline(
+        rig.program({{uniform_block("camera", {0, 0}, 8), uniform_block("object", object_slot)},
+                     {uniform_block("material", {material_set, 0})}},
+                    {per_frame<Camera>("camera", Route::dynamic),
+                     per_material<Surface>("material", Route::dynamic),
+                     per_draw<Object>("object", Route::batch)}));
+    const Outcome seen = rig.frame([&](vk::Recorder& pass) {
+      pipeline.use(pass);
+      pass.set(Camera{1});
+      pass.draw(triangle, Surface{2}, Object{3});
+    });
+    EXPECT_EQ(ids_in(seen, "camera"), Ids{1});
+    EXPECT_EQ(ids_in(seen, "material"), Ids{2});
+    EXPECT_EQ(ids_in(seen, "object"), Ids{3});
+    EXPECT_EQ(rig.driver.calls("vkCmdBindDescriptorSets"), commands);
+    EXPECT_EQ(seen.result->set_binds, commands);
+  }
+}
+
 using PooledSets = testing::TestWithParam<Route>;
 INSTANTIATE_TEST_SUITE_P(Each, PooledSets,
                          testing::Values(Route::uniform, Route::dynamic, Route::push, Route::batch,

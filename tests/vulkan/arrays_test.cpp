@@ -43,6 +43,28 @@ TEST(RuntimeArrays, MergeHoweverTheyAreGivenAndCompiled) {
   }
 }
 
+TEST(RuntimeArrays, OfOneTypeGoToTheBlocksThatAreNamed) {
+  Rig rig;
+  const Pipeline pipeline = rig.pipeline(rig.program(
+      {object_block + "layout(set = 1, binding = 1) readonly buffer A { vec4 at[]; } now;"
+                      "layout(set = 1, binding = 2) readonly buffer B { vec4 at[]; } before;",
+       "object.row",
+       {"now.at[now.at.length() - 1]", "before.at[before.at.length() - 1]"}},
+      {skinned[0], per_draw<Joints>("now"), per_draw<Joints>("before")}));
+  const auto now = [](std::uint32_t i) { return joints_of(100 * i, 1 + i % 7); };
+  const auto before = [](std::uint32_t i) { return joints_of(100 * i + 50, 1 + i % 3); };
+  const Picture picture = rig.batch(pipeline, [&](vk::Batch& batch) {
+    for (std::uint32_t i = 0; i < 16; ++i) {
+      batch.set("now", now(i));
+      batch.set("before", before(i));
+      batch.draw(triangle, numbered(i));
+    }
+  });
+  for (std::uint32_t i = 0; i < 16; ++i)
+    EXPECT_EQ(picture.row(i, 2), (Row{now(i).back(), before(i).back()})) << i;
+  EXPECT_EQ(picture.counts().draw_calls, 1U) << picture.counts().advice();
+}
+
 TEST(RuntimeArrays, ReachBothSidesOfAReloadThatGrewTheLayout) {
   Rig rig;
   const auto probe_with = [](const std::string& members) {

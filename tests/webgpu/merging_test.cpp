@@ -106,9 +106,14 @@ FERRY_FIELDS(Wide, words);
 
 TEST_P(Merging, LongRowsOfRecordsArriveHoweverTheyAreInterrupted) {
   const Probe probe{"wide_words(draw, 0u).x", {"wide_words(draw, 63u).w"}};
-  const Pipeline pipeline = rig.pipeline(probe, {per_draw<Wide>("wide", route())});
+  const Pipeline plain = rig.pipeline(probe, {per_draw<Wide>("wide", route())});
+  // A material table brings links, and Order::any then leaves the records where they are.
+  const Pipeline linked =
+      rig.pipeline({probe.row, {"wide_words(draw, 63u).w + surface_id(draw)"}},
+                   {per_draw<Wide>("wide", route()), per_material<scene::Surface>("surface")});
   const Pipeline other = rig.pipeline(object_probe, {per_draw<Object>("object", route())});
-  for (const std::uint64_t seed : seeds(6)) {
+  for (const std::uint64_t seed : seeds(12)) {
+    const Pipeline& pipeline = seed % 2 == 0 ? plain : linked;
     std::vector<Wide> all(Picture::height);
     const auto first_id = static_cast<std::uint32_t>(1 + seed % 1000);
     for (std::uint32_t i = 0; i < all.size(); ++i) {
@@ -119,6 +124,7 @@ TEST_P(Merging, LongRowsOfRecordsArriveHoweverTheyAreInterrupted) {
     Shot shot(rig);
     value_of(shot.pass([&](webgpu::Recorder& pass) {
       pipeline.use_in(pass);
+      if (&pipeline == &linked) pass.set(scene::Surface{0});
       for (std::span<const Wide> rest(all); !rest.empty();) {
         const auto part =
             rest.first(std::min<std::size_t>(rest.size(), dice.pick({3U, 255U, 300U, 600U})));
