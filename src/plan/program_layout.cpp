@@ -28,9 +28,10 @@ std::optional<std::uint32_t> offset_in(const RecordLayout& record, Slot slot) {
 PipelineKind kind_of(const ProgramUse& use) {
   using enum PipelineKind;
   if (use.traces) return ray_tracing;
-  if (use.has_shader_objects)
-    return use.computes ? compute_shader_objects : graphics_shader_objects;
-  return use.computes ? compute : graphics;
+  if (use.computes) return use.has_shader_objects ? compute_shader_objects : compute;
+  if (use.first_stage != FirstStage::vertex)
+    return use.has_shader_objects ? mesh_shader_objects : mesh;
+  return use.has_shader_objects ? graphics_shader_objects : graphics;
 }
 
 }  // namespace

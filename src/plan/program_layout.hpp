@@ -170,14 +170,24 @@ struct RecordFormat {
   std::optional<std::uint32_t> instances = {};
 };
 
-/// What the handle that comes with a program stands for. Each kind has bindings of its own.
+/// What the handle that comes with a program stands for. Each kind has bindings of its own. Vulkan
+/// lets mesh and vertex programs share theirs, but lavapipe loses the push constants between them.
 enum class PipelineKind : std::uint8_t {
   graphics,
+  mesh,
   compute,
   ray_tracing,
   graphics_shader_objects,
+  mesh_shader_objects,
   compute_shader_objects,
 };
+
+constexpr bool is_graphics_pipeline(PipelineKind kind) {
+  return kind == PipelineKind::graphics || kind == PipelineKind::mesh;
+}
+constexpr bool has_shader_objects(PipelineKind kind) {
+  return kind >= PipelineKind::graphics_shader_objects;
+}
 
 /// The stage that a draw launches. A program that does not draw counts as having a vertex stage.
 enum class FirstStage : std::uint8_t { vertex, task, mesh, nv_mesh };

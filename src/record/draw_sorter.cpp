@@ -50,7 +50,7 @@ void DrawSorter::hand_over() {
   given_since_pipeline_ = 0;
 }
 
-void DrawSorter::make_room(std::size_t draws) {
+void DrawSorter::reserve_draws(std::size_t draws) {
   const std::size_t count = held().size();
   held_end_ = room_in(held_, count + draws) + count;
 }
@@ -58,16 +58,18 @@ void DrawSorter::make_room(std::size_t draws) {
 FERRY_DETAIL_INLINE void DrawSorter::change(std::uint32_t slot, const StateValue& value) {
   const auto [a, b, c] = value;
   if (states_.varies(slot)) [[likely]] {
-    // drain() counts every varying slot as touched.
-    tracker_.wanted[slot] = {a, b, c};
+    tracker_.want(slot, {a, b, c});
     states_.change(slot, {a, b, c});
   } else {
     change_constant(slot, {a, b, c});
   }
   state_ = no_id;
-  if (slot < static_cast<std::uint32_t>(StateSlot::first_vertex_buffer)) {
-    given_since_pipeline_ =
-        slot == pipeline_slot ? 0 : (given_since_pipeline_ | slot_bit(slot)) & dynamic_state_slots;
+  if (slot >= static_cast<std::uint32_t>(StateSlot::first_vertex_buffer)) return;
+  if (slot == pipeline_slot) {
+    given_since_pipeline_ = 0;
+    tracker_.note_pipeline(states_.size());
+  } else {
+    given_since_pipeline_ |= slot_bit(slot) & dynamic_state_slots;
   }
 }
 
@@ -78,17 +80,15 @@ FERRY_DETAIL_NOINLINE void DrawSorter::change_constant(std::uint32_t slot, State
     if (!held().empty()) drain();
     tracker_.learn(slot, value);
   }
-  StateValue& wanted = tracker_.wanted[slot];
+  const StateValue& wanted = tracker_.wanted()[slot];
   if (!held().empty() && !is_same_value(wanted, value)) {
     states_.vary(slot, wanted);
     states_.change(slot, value);
   }
-  wanted = value;
-  tracker_.touched |= slot_bit(slot);
+  tracker_.want(slot, value);
 }
 
 FERRY_DETAIL_NOINLINE std::uint32_t DrawSorter::add_state(bool merges) {
-  tracker_.note_pipeline(states_.size());
   held_states_.push_back({given_since_pipeline_});
   return states_.add(merges);
 }
@@ -113,7 +113,7 @@ FERRY_DETAIL_NOINLINE std::uint32_t DrawSorter::find_state_of_tasks() {
   };
   change_buffers([&](std::uint32_t slot) { return states_.value_in(0, slot); });
   const std::uint32_t state = find_state();
-  change_buffers([&](std::uint32_t slot) { return tracker_.wanted[slot]; });
+  change_buffers([&](std::uint32_t slot) { return tracker_.wanted()[slot]; });
   return state;
 }
 
@@ -131,7 +131,7 @@ FERRY_DETAIL_NOINLINE void DrawSorter::find_stretch(std::uint32_t first) {
 }
 
 /// Requires room in `held_`.
-FERRY_DETAIL_INLINE void DrawSorter::hold(const detail::DrawRun& run) {
+FERRY_DETAIL_INLINE void DrawSorter::hold_run(const detail::DrawRun& run) {
   if (stretch_ == no_id) [[unlikely]] {
     find_stretch(run.first);
   }
@@ -154,7 +154,7 @@ FERRY_DETAIL_INLINE void DrawSorter::hold(const detail::DrawRun& run) {
 
 void DrawSorter::hold(std::span<const detail::DrawRun> runs, std::uint32_t marks) {
   // Runs with links have no more draws than the cursor has links.
-  make_room(runs.size() + detail::DrawCursor::buffered_links);
+  reserve_draws(runs.size() + detail::DrawCursor::buffered_links);
   for (const detail::DrawRun *run = runs.data(), *end = run + runs.size(); run != end;) {
     if (QueuedChange::is_part(*run)) {
       const auto [slot, value] = QueuedChange::read(run);
@@ -162,7 +162,7 @@ void DrawSorter::hold(std::span<const detail::DrawRun> runs, std::uint32_t marks
       run += QueuedChange::runs;
     } else {
       marks_ |= marks;
-      hold(*run++);
+      hold_run(*run++);
     }
   }
 }
@@ -171,13 +171,11 @@ void DrawSorter::draw(detail::PackedMesh mesh, std::uint32_t first_instance,
                       std::uint32_t instances) {
   // The first pipeline's draws would come first anyway.
   const Handle recorded = tracker_.recorded_pipeline();
-  if ((recorded == 0 && held().empty()) || recorded == tracker_.wanted[pipeline_slot][0]) {
-    tracker_.touched |= states_.varying_mask();
-    tracker_.note_pipeline(states_.size());
+  if ((recorded == 0 && held().empty()) || recorded == tracker_.wanted()[pipeline_slot][0]) {
     tracker_.record(given_since_pipeline_);
     return encoder_.draw(mesh, first_instance, instances);
   }
-  make_room(1);
+  reserve_draws(1);
   *held_end_++ = {run_entry(first_instance, instances),
                   meshes_.find_or_add(mesh.range, mesh.base, no_id), add_state(false)};
 }
@@ -187,7 +185,7 @@ void DrawSorter::select(const FamilyLayout& layout, PipelineKind kind) {
          {reinterpret_cast<std::uintptr_t>(&layout), static_cast<std::uint64_t>(kind)});
   change(pipeline_slot, {});
   for (std::uint32_t slot = constants_slot; slot < slot_count; ++slot) {
-    if (tracker_.wanted[slot][0] != 0) change(slot, {});
+    if (tracker_.wanted()[slot][0] != 0) change(slot, {});
   }
 }
 
@@ -226,13 +224,12 @@ void DrawSorter::copy(const Page& from, const Page& to, std::span<const CopyRegi
 void DrawSorter::drain() {
   forget_stretch();
   if (!held().empty()) {
-    const StateTracker::State last = tracker_.wanted;
+    const StateTracker::State last = tracker_.wanted();
     // The pages are written before any command, since a driver's call would part the writes to a
     // line of mapped memory.
     order_states();
     record_states();
-    tracker_.wanted = last;
-    tracker_.touched |= states_.varying_mask();
+    for (const std::uint32_t slot : states_.varying()) tracker_.want(slot, last[slot]);
     states_.clear();
     held_states_.clear();
     state_ = no_id;
@@ -301,11 +298,14 @@ void DrawSorter::group_by_mesh(std::span<const HeldDraw> draws) {
   }
   const std::span met(met_.data(), met_end);
   // No indirect call has both indexed meshes and others, so the indexed ones come first.
-  const auto is_indexed = [&](std::uint32_t mesh) { return (meshes_.key(mesh)[1] >> 32 & 3) == 0; };
+  const auto is_indexed = [&](std::uint32_t mesh) {
+    const detail::DrawRun run{.base = meshes_.key(mesh)[1]};
+    return detail::PackedMesh(0, InstancePart::plain_base(run)).marks() == 0;
+  };
   if (marks_ != 0 && !std::ranges::is_partitioned(met, is_indexed)) {
-    starts_.clear();
-    std::ranges::remove_copy_if(met, std::back_inserter(starts_), is_indexed);
-    std::ranges::copy(starts_, std::remove_if(met.begin(), met.end(), std::not_fn(is_indexed)));
+    unindexed_.clear();
+    std::ranges::remove_copy_if(met, std::back_inserter(unindexed_), is_indexed);
+    std::ranges::copy(unindexed_, std::remove_if(met.begin(), met.end(), std::not_fn(is_indexed)));
   }
 
   std::uint32_t start = 0;
@@ -370,11 +370,10 @@ std::uint64_t DrawSorter::want(std::uint32_t state) {
   std::uint64_t changed = 0;
   for (const std::uint32_t slot : states_.varying()) {
     const StateValue value = states_.value_in(state, slot);
-    if (is_same_value(tracker_.wanted[slot], value)) continue;
-    tracker_.wanted[slot] = value;
+    if (is_same_value(tracker_.wanted()[slot], value)) continue;
+    tracker_.want(slot, value);
     changed |= slot_bit(slot);
   }
-  tracker_.touched |= changed;
   return changed;
 }
 
@@ -392,8 +391,6 @@ std::uint64_t& DrawSorter::reason_for_change(std::uint64_t slots) {
 
 void DrawSorter::record_states() {
   const std::uint64_t draws_before = counts_.draws;
-  // A draw that went straight through may have left the commands in a later state.
-  tracker_.touched |= states_.varying_mask();
   want(order_.front());
   std::uint32_t first = 0;
   for (auto state = order_.begin(); state != order_.end();) {

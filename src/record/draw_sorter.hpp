@@ -93,7 +93,7 @@ class DrawSorter final : public CommandEncoder {
   /// Takes a draw that can't merge. It is grouped by its pipeline alone.
   void draw(detail::PackedMesh mesh, std::uint32_t first_instance,
             std::uint32_t instances) override;
-  /// These two drain it.
+  /// A dispatch and a copy come after all draws so far, so these two call drain().
   void dispatch(const Groups& groups) override;
   void copy(const Page& from, const Page& to, std::span<const CopyRegion> regions) override;
 
@@ -124,14 +124,14 @@ class DrawSorter final : public CommandEncoder {
   };
 
   [[nodiscard]] std::span<const HeldDraw> held() const { return {held_.data(), held_end_}; }
-  void make_room(std::size_t draws);
+  void reserve_draws(std::size_t draws);
   void change(std::uint32_t slot, const StateValue& value);
   void change_constant(std::uint32_t slot, StateValue value);
   std::uint32_t add_state(bool merges);
   std::uint32_t find_state();
   std::uint32_t find_state_of_tasks();
   void find_stretch(std::uint32_t first);
-  void hold(const detail::DrawRun& run);
+  void hold_run(const detail::DrawRun& run);
 
   void order_states();
   void group_by_mesh(std::span<const HeldDraw> draws);
@@ -177,9 +177,10 @@ class DrawSorter final : public CommandEncoder {
   std::vector<std::uint32_t> starts_;
   std::vector<std::uint32_t> order_;
   std::vector<HeldDraw> by_state_;
-  /// For group_by_mesh(): the meshes that it met, a count for each that is otherwise 0, and the
-  /// entries in their new order.
+  /// For group_by_mesh(): the meshes that it met, those of them without indices, a count for each
+  /// that is otherwise 0, and the entries in their new order.
   std::vector<std::uint32_t> met_;
+  std::vector<std::uint32_t> unindexed_;
   std::vector<std::uint32_t> mesh_sizes_;
   std::vector<std::uint64_t> entries_;
   std::vector<detail::DrawRun> runs_;

@@ -175,6 +175,7 @@ void DrawState::select(const ProgramPlan& plan, bool keeps_bindings) {
 }
 
 void DrawState::deselect() {
+  assert(!exchange_.is_due);
   // The cursor changes its record's blocks without telling, and the next program may bind them.
   const MaterialVersion* material = cursor_.material.version;
   for (const std::uint32_t block : plan_->record.blocks) {

@@ -135,6 +135,7 @@ class DrawState final : public FrameResource {
   bool apply(const MaterialVersion* material, bool is_argument);
   /// The same, if nothing else is dirty and `next` can take the place of the material that is
   /// bound. Otherwise it returns false, having done nothing. It does not follow `next.version`.
+  /// If the program's records are bound one by one, bind_record() must come next.
   FERRY_DETAIL_INLINE bool exchange(const detail::MaterialRef& next, bool is_argument) {
     if (next.index.key - exchange_.first_key >= exchange_.key_count ||
         ((next.index.lacks & exchange_.row_reads) | (next.group.lacks & exchange_.reads) |
@@ -156,7 +157,7 @@ class DrawState final : public FrameResource {
     bound->hash = next.group.hash;
     note_exchanged(next, is_argument);
     if (exchange_.pairs_with_record && record_group_->handle != 0) {
-      is_pair_due_ = true;
+      exchange_.is_due = true;
       cursor_.is_standing_bound = false;
       return true;
     }
@@ -172,7 +173,7 @@ class DrawState final : public FrameResource {
   bool write_record(const Arguments& arguments, bool& is_standing);
   /// Binds a record that no instance index selects, at `offset` in its page.
   FERRY_DETAIL_INLINE bool bind_record(std::uint32_t offset) {
-    if (is_pair_due_) return bind_pair(offset);
+    if (exchange_.is_due) return bind_pair(offset);
     const RecordFormat& format = plan_->record;
     if (format.binding == RecordFormat::Binding::push_constants) {
       queue_.commands().push_constants({cursor_.next_record(), format.size});
@@ -284,6 +285,8 @@ class DrawState final : public FrameResource {
     /// Whether the command that binds the record can bind the group too, and which comes first.
     bool pairs_with_record = false;
     bool follows_record = false;
+    /// Whether exchange() has left the group for that command.
+    bool is_due = false;
   };
 
   FERRY_DETAIL_INLINE void note_applied(const MaterialVersion* material, bool is_argument) {
@@ -305,7 +308,7 @@ class DrawState final : public FrameResource {
     note_applied(next.version, is_argument);
   }
   FERRY_DETAIL_INLINE bool bind_pair(std::uint32_t record_offset) {
-    is_pair_due_ = false;
+    exchange_.is_due = false;
     const BoundGroup& own = *exchange_.bound;
     const std::uint32_t count = exchange_.dynamic_count;
     ++queue_.counts.set_binds;
@@ -411,8 +414,6 @@ class DrawState final : public FrameResource {
 
   std::vector<BoundGroup> bound_;
   Exchange exchange_;
-  /// Whether exchange() has left its group for the bind_record() that follows it.
-  bool is_pair_due_ = false;
   /// The material table's buffer and array that are bound, and the size class of the materials'
   /// own.
   Placement bound_rows_;

@@ -407,8 +407,8 @@ std::uint32_t Recording::enqueue_part(const InstancedMesh& mesh, std::uint32_t d
 
 void Recording::draw_written(const InstancedMesh& mesh, Dirty heeded, const MaterialRef& material) {
   std::uint64_t row = 0;
-  if (!apply_written(heeded, material, row)) return draw_dirty(mesh, heeded, material);
-  if (!allows_instances(mesh)) return;
+  if (plan_->use.first_stage != FirstStage::vertex || !apply_written(heeded, material, row))
+    return draw_dirty(mesh, heeded, material);
   if (plan_->is_instanced) {
     enqueue_part(mesh, 0, static_cast<std::uint32_t>(row), false);
   } else if (bind_record(!dirty::has_record(heeded))) {

@@ -24,7 +24,6 @@ void StateIndex::vary(std::uint32_t slot, const StateValue& value) {
       .place = place};
   change(slot, value);
   varying_.push_back(slot);
-  varying_mask_ |= slot_bit(slot);
   if (by_width_.size() == varying_.size())
     by_width_.emplace_back(align_up<std::size_t>(varying_.size() * sizeof(StateValue), 32));
   ContentIndex& shorter = by_width_[place];
@@ -45,7 +44,7 @@ void StateIndex::clear() {
   for (const std::uint32_t slot : varying_) key_[std::exchange(slots_[slot], {}).place] = {};
   varying_.clear();
   added_.clear();
-  varying_mask_ = hash_ = 0;
+  hash_ = 0;
 }
 
 }  // namespace ferry

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstring>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "memory/content_index.hpp"
@@ -19,14 +20,13 @@ class StateIndex {
 
   [[nodiscard]] std::uint32_t size() const { return states_->size(); }
   [[nodiscard]] bool varies(std::uint32_t slot) const { return slots_[slot].factor != 0; }
-  /// Those that vary, and a bit for each.
+  /// The slots in which states differ.
   [[nodiscard]] std::span<const std::uint32_t> varying() const { return varying_; }
-  [[nodiscard]] std::uint64_t varying_mask() const { return varying_mask_; }
 
   /// Lengthens each key by `slot`, in which all states so far have `value`.
   void vary(std::uint32_t slot, const StateValue& value);
 
-  /// Changes a slot of the present state. It must vary.
+  /// Changes a slot of the present state. Requires varies(slot).
   FERRY_DETAIL_INLINE void change(std::uint32_t slot, const StateValue& value) {
     Slot& own = slots_[slot];
     const auto [a, b, c] = value;
@@ -40,11 +40,12 @@ class StateIndex {
     static_assert(ContentIndex::absent == no_id);
     return states_->find(reinterpret_cast<const std::byte*>(key_.data()), fold(hash_));
   }
-  /// Gives it the next number. Unless it `recurs`, find() will not see that.
+  /// Gives the present state the next number. A state that does not recur belongs to one draw, and
+  /// find() never returns it.
   std::uint32_t add(bool recurs);
   [[nodiscard]] bool recurs(std::uint32_t state) const { return added_[state].recurs; }
 
-  /// The slot must vary.
+  /// Requires varies(slot).
   [[nodiscard]] StateValue value_in(std::uint32_t state, std::uint32_t slot) const {
     StateValue value;
     std::memcpy(value.data(), states_->key(state) + slots_[slot].place * sizeof value,
@@ -76,7 +77,6 @@ class StateIndex {
 
   std::array<Slot, slot_count> slots_{};
   std::vector<std::uint32_t> varying_;
-  std::uint64_t varying_mask_ = 0;
   Key key_{};
   std::uint64_t hash_ = 0;
   /// There is an index for each count of varying slots, so that a steady frame allocates nothing.

@@ -9,9 +9,10 @@
 namespace ferry {
 
 void StateTracker::start() {
-  wanted = {};
-  touched = 0;
+  wanted_ = {};
+  touched_ = 0;
   forget();
+  forget_pipelines();
 }
 
 void StateTracker::stop() {
@@ -21,7 +22,7 @@ void StateTracker::stop() {
 // The host can leave nothing that a draw needs in the pipeline's slot, or in those of bindings.
 void StateTracker::forget() {
   recorded_ = {};
-  recorded_[layout_slot] = wanted[layout_slot];
+  recorded_[layout_slot] = wanted_[layout_slot];
   known_ = slot_bit(pipeline_slot) | ~(slot_bit(layout_slot) - 1);
 }
 
@@ -59,30 +60,23 @@ StateValue StateTracker::value_of(std::span<const std::byte> constants) {
   return {constants.size(), 0, keep(constants)};
 }
 
-void StateTracker::note_pipeline(std::uint32_t states) {
-  const Handle handle = wanted[pipeline_slot][0];
-  auto& [first, second] = early_pipelines_;
-  if (second.handle == 0 && first.handle != handle && wants_graphics_pipeline())
-    (first.handle == 0 ? first : second) = {handle, states};
-}
-
 /// A pipeline besides the wanted one that can be bound before `state`, or 0. It overwrites no state
 /// that a later draw needs, since the host bound it before all of those too.
 Handle StateTracker::other_pipeline(std::uint32_t state) const {
   const EarlyPipeline& other =
-      early_pipelines_[early_pipelines_[0].handle == wanted[pipeline_slot][0] ? 1 : 0];
+      early_pipelines_[early_pipelines_[0].handle == wanted_[pipeline_slot][0] ? 1 : 0];
   return wants_graphics_pipeline() && other.state <= state ? other.handle : 0;
 }
 
 void StateTracker::record(std::uint64_t dynamic, std::uint32_t state) {
   const auto differs = [&](std::uint32_t slot) {
-    return !is_same_value(wanted[slot], recorded_[slot]);
+    return !is_same_value(wanted_[slot], recorded_[slot]);
   };
-  if ((touched & slot_bit(layout_slot)) != 0 && differs(layout_slot)) {
+  if ((touched_ & slot_bit(layout_slot)) != 0 && differs(layout_slot)) {
     record_slot(layout_slot);
     recorded_[pipeline_slot] = {};
     std::fill(recorded_.begin() + constants_slot, recorded_.end(), StateValue{});
-    touched |= ~(slot_bit(constants_slot) - 1) | slot_bit(pipeline_slot);
+    touched_ |= ~(slot_bit(constants_slot) - 1) | slot_bit(pipeline_slot);
   }
   // A pipeline overwrites each state that it does not list as dynamic, and forbids setting it. So
   // they all come before the pipeline if one changed that may be such a state.
@@ -90,7 +84,7 @@ void StateTracker::record(std::uint64_t dynamic, std::uint32_t state) {
   const std::uint64_t with_pipeline =
       (known_ & dynamic_state_slots & ~known_dynamic_) | slot_bit(pipeline_slot);
   bool binds_pipeline = false;
-  for (std::uint64_t rest = touched & with_pipeline; rest != 0; rest &= rest - 1)
+  for (std::uint64_t rest = touched_ & with_pipeline; rest != 0; rest &= rest - 1)
     binds_pipeline |= differs(static_cast<std::uint32_t>(std::countr_zero(rest)));
   if (binds_pipeline) {
     // Older drivers skip the bind of a pipeline that is bound already, and with it its own state.
@@ -100,7 +94,7 @@ void StateTracker::record(std::uint64_t dynamic, std::uint32_t state) {
       record_slot(static_cast<std::uint32_t>(std::countr_zero(rest)));
     record_slot(pipeline_slot);
   }
-  for (std::uint64_t rest = std::exchange(touched, 0) & ~with_pipeline; rest != 0;
+  for (std::uint64_t rest = std::exchange(touched_, 0) & ~with_pipeline; rest != 0;
        rest &= rest - 1) {
     const auto slot = static_cast<std::uint32_t>(std::countr_zero(rest));
     if (differs(slot)) record_slot(slot);
@@ -108,7 +102,7 @@ void StateTracker::record(std::uint64_t dynamic, std::uint32_t state) {
 }
 
 void StateTracker::record_slot(std::uint32_t slot) {
-  const StateValue& value = wanted[slot];
+  const StateValue& value = wanted_[slot];
   if (value[0] == 0 && (slot == pipeline_slot || slot >= layout_slot)) return;
   recorded_[slot] = value;
   if (slot < layout_slot) return encoder_.set_state(static_cast<StateSlot>(slot), value);

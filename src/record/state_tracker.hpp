@@ -17,6 +17,9 @@ inline constexpr std::uint32_t layout_slot = 30;
 inline constexpr std::uint32_t constants_slot = 31;
 constexpr std::uint32_t group_slot(std::uint32_t number) { return 32 + number; }
 inline constexpr std::uint32_t slot_count = group_slot(max_groups);
+static_assert(static_cast<std::uint32_t>(StateSlot::first_vertex_buffer) + 16 <= layout_slot &&
+                  slot_count <= 64,
+              "a word has a bit for each slot, with the usual vertex buffers among them");
 inline constexpr auto pipeline_slot = static_cast<std::uint32_t>(StateSlot::pipeline);
 
 constexpr std::uint64_t slot_bit(std::uint32_t slot) { return std::uint64_t{1} << slot; }
@@ -55,28 +58,43 @@ class StateTracker {
   StateValue value_of(const GroupLayout& pushed, const GroupContents& contents);
   StateValue value_of(std::span<const std::byte> constants);
 
+  /// The state that the next draw needs.
+  [[nodiscard]] const State& wanted() const { return wanted_; }
+  FERRY_DETAIL_INLINE void want(std::uint32_t slot, const StateValue& value) {
+    wanted_[slot] = {value[0], value[1], value[2]};
+    touched_ |= slot_bit(slot);
+  }
+
   /// Whether the slot has been given. If not, it has what the host left there.
   [[nodiscard]] bool knows(std::uint32_t slot) const { return (known_ & slot_bit(slot)) != 0; }
-  /// Says that it is given for the first time, and so must be recorded.
+  /// Says that the slot is given for the first time. It then counts as having anything but `value`,
+  /// so that this is recorded.
   void learn(std::uint32_t slot, const StateValue& value) {
     known_ |= slot_bit(slot);
     recorded_[slot] = {~value[0]};
   }
 
-  /// The one that was recorded last, or 0.
+  /// The pipeline that was recorded last, or 0.
   [[nodiscard]] Handle recorded_pipeline() const { return recorded_[pipeline_slot][0]; }
 
-  /// Says that the wanted pipeline draws, after `states` other states.
-  void note_pipeline(std::uint32_t states);
-  void forget_pipelines() { early_pipelines_ = {}; }
+  /// Says that the host gave the wanted pipeline after `states` states. record() may then bind it
+  /// for a moment, where it has to bind another pipeline a second time.
+  void note_pipeline(std::uint32_t states) {
+    const Handle handle = wanted_[pipeline_slot][0];
+    auto& [first, second] = early_pipelines_;
+    if (second.handle == 0 && first.handle != handle && wants_graphics_pipeline())
+      (first.handle == 0 ? first : second) = {handle, states};
+  }
+  /// Forgets all but the wanted one, as the states are numbered anew.
+  void forget_pipelines() {
+    early_pipelines_ = {};
+    note_pipeline(0);
+  }
 
-  /// Records the touched slots that differ. `dynamic` has slots that are known to be so in the
-  /// wanted pipeline, and `state` is the number of the wanted state if it has one.
+  /// Records the slots in which the commands differ from wanted(). `dynamic` has slots that are
+  /// known to be so in the wanted pipeline, and `state` is the number of the wanted state if it has
+  /// one.
   void record(std::uint64_t dynamic, std::uint32_t state = no_id);
-
-  /// What the next draw needs, and a bit for each slot in which the commands may differ from that.
-  State wanted{};
-  std::uint64_t touched = 0;
 
  private:
   struct EarlyPipeline {
@@ -85,7 +103,7 @@ class StateTracker {
   };
 
   [[nodiscard]] bool wants_graphics_pipeline() const {
-    return static_cast<PipelineKind>(wanted[layout_slot][1]) == PipelineKind::graphics;
+    return is_graphics_pipeline(static_cast<PipelineKind>(wanted_[layout_slot][1]));
   }
   [[nodiscard]] Handle other_pipeline(std::uint32_t state) const;
   void record_slot(std::uint32_t slot);
@@ -95,11 +113,14 @@ class StateTracker {
   CommandEncoder& encoder_;
   RecordCounts& counts_;
 
+  State wanted_{};
   State recorded_{};
+  /// A bit for each slot in which those two may differ, and for each that knows() is true of.
+  std::uint64_t touched_ = 0;
   std::uint64_t known_ = 0;
   /// The slots that are known to be dynamic in the recorded pipeline.
   std::uint64_t known_dynamic_ = 0;
-  /// The first two graphics pipelines that drew since forget_pipelines().
+  /// The first two graphics pipelines that were noted since forget_pipelines().
   std::array<EarlyPipeline, 2> early_pipelines_{};
   /// Values that are too long for a slot, in an index for each length.
   std::vector<ContentIndex> long_values_;

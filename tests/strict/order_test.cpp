@@ -88,10 +88,10 @@ TEST(AnyOrder, BindsEachPipelineOnceForAStateThatIsSeenToBeDynamic) {
 TEST(AnyOrder, BindsNoPipelineAheadOfTheDrawsThatTheHostGaveBeforeIt) {
   Rig rig;
   const Scene scene(rig);
-  const Pipeline idle = rig.pipeline(scene.pipelines[0].program);
+  const Scene idle(rig);
   const Outcome seen = any_order(rig, [&](vk::Batch& batch) {
     for (const std::uint32_t id : {0U, 2U}) {
-      idle.use(batch);
+      batch.use(idle.pipelines[0].program);
       batch.scissor({{0, 0}, {id + 1, 1}});
       scene.draw(batch, id);
     }

@@ -348,6 +348,44 @@ TEST_F(Meshes, ADrawThatDoesNotSuitItsProgramIsAnErrorAndNeverReachesTheDriver) 
   }
 }
 
+TEST_F(Meshes, ARefusedDrawLeavesNoBindForTheNextRecorder) {
+  const Pipeline pipeline = make(untasked, {per_material<Surface>("surface", Route::dynamic),
+                                            per_draw<Object>("object", Route::dynamic)});
+  const std::array materials{value_of(context.material(pipeline.program, {}, Surface{shade(1)})),
+                             value_of(context.material(pipeline.program, {}, Surface{shade(0)}))};
+  for (int frame = 0; frame < 4; ++frame) {
+    const Picture picture = rig.frame([&](vk::Recorder& pass, VkCommandBuffer) {
+      pipeline.use_in(pass);
+      pass.draw(groups_of(0), materials[0], numbered(0));
+      pass.draw(groups_of(1).instanced(2), materials[1], numbered(1));
+    });
+    EXPECT_FALSE(picture.finished);
+    EXPECT_EQ(picture.row(0, 5), shown(0, shade(1))) << frame;
+    EXPECT_EQ(picture.row(1), Row{undrawn});
+  }
+}
+
+TEST_F(Meshes, PushedValuesReachAVertexProgramThatFollows) {
+  const auto programs = value_of(context.family(
+      {{DrawnBy::ferry, untasked}, {DrawnBy::ferry, {shaders::cover_vert, shaders::plain_frag}}},
+      {blocks[0], per_frame<Object>("object", Route::push)}));
+  const std::array pipelines{rig.pipeline(programs[0]), rig.pipeline(programs[1])};
+  for (const Order order : {Order::as_given, Order::any}) {
+    const Picture picture = rig.frame([&](vk::Recorder& pass, VkCommandBuffer) {
+      pass.batch(order, [&](vk::Batch& batch) {
+        pipelines[0].use_in(batch);
+        batch.set(Surface{shade(0)});
+        batch.set(numbered(3));
+        batch.draw(Mesh::tasks(1));
+        pipelines[1].use_in(batch);
+        batch.draw(triangle);
+      });
+    });
+    EXPECT_EQ(picture.row(0), Row{undrawn});
+    EXPECT_EQ(picture.row(3, 2), (Row{numbered(3).value, shade(0)}));
+  }
+}
+
 TEST_F(Meshes, ListsThatDoNotSuitTheirProgramAreErrors) {
   const auto programs = value_of(context.family(
       {{DrawnBy::ferry, {shaders::cover_vert, shaders::plain_frag}}, {DrawnBy::ferry, untasked}},

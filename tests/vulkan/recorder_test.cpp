@@ -96,6 +96,27 @@ TEST(DynamicState, LeavesAPipelineWithoutItAloneInAnyOrder) {
     EXPECT_EQ(picture.row(row, 1), Row{row % 4 == 2 ? undrawn : all(1)}) << "row " << row;
 }
 
+TEST(DynamicState, OfAPipelineThatNeverDrawsLeavesTheOthersAloneInAnyOrder) {
+  Rig rig;
+  const Picture trial = rig.frame([](auto& pass, auto) { pass.cull_mode(VK_CULL_MODE_NONE); });
+  if (!trial.finished) GTEST_SKIP() << trial.finished.error().message;
+  const auto program = value_of(
+      rig.program({object_block, "object.row", {"vec4(1)"}}, {per_draw<Object>("object")}));
+  const Pipeline dynamic = with_dynamic_state(rig, program);
+  const Pipeline fixed = rig.pipeline(program);
+  const Picture picture = rig.frame([&](vk::Recorder& pass, auto) {
+    pass.batch(Order::any, [&](vk::Batch& batch) {
+      for (std::int32_t row = 0; row < 4; ++row) {
+        batch.cull_mode(row % 2 == 0 ? VK_CULL_MODE_NONE : VK_CULL_MODE_FRONT_AND_BACK);
+        dynamic.use_in(batch);
+        fixed.use_in(batch);
+        batch.draw(triangle, Object{row});
+      }
+    });
+  });
+  for (std::uint32_t row = 0; row < 4; ++row) EXPECT_EQ(picture.row(row, 1), Row{all(1)}) << row;
+}
+
 TEST(Overwritten, BlocksStartFromTheirValueInEachDispatch) {
   const Probe probe{object_block + "layout(binding = 0) buffer J { uint next; } job;" +
                         "layout(binding = 1) buffer L { uint ids[]; } list;",

@@ -107,7 +107,7 @@ FERRY_FIELDS(Wide, words);
 TEST_P(Merging, LongRowsOfRecordsArriveHoweverTheyAreInterrupted) {
   const Probe probe{"wide_words(draw, 0u).x", {"wide_words(draw, 63u).w"}};
   const Pipeline plain = rig.pipeline(probe, {per_draw<Wide>("wide", route())});
-  // A material table brings links, and Order::any then leaves the records where they are.
+  // With a material table, Order::any moves links, and leaves the records where they are.
   const Pipeline linked =
       rig.pipeline({probe.row, {"wide_words(draw, 63u).w + surface_id(draw)"}},
                    {per_draw<Wide>("wide", route()), per_material<scene::Surface>("surface")});
@@ -129,9 +129,13 @@ TEST_P(Merging, LongRowsOfRecordsArriveHoweverTheyAreInterrupted) {
         const auto part =
             rest.first(std::min<std::size_t>(rest.size(), dice.pick({3U, 255U, 300U, 600U})));
         rest = rest.subspan(part.size());
-        pass.batch(dice.one_in(4) ? Order::any : Order::as_given, [&](webgpu::Batch& batch) {
+        pass.batch(dice.one_in(3) ? Order::any : Order::as_given, [&](webgpu::Batch& batch) {
           if (dice.one_in(2)) return batch.draw_each(points(1), part);
-          for (const Wide& each : part) batch.draw(points(1), each);
+          // A held record of another program must not be sent along before it is in its page.
+          plain.use_in(batch);
+          batch.draw(points(1), part.front());
+          pipeline.use_in(batch);
+          for (const Wide& each : part.subspan(1)) batch.draw(points(1), each);
           if (!dice.one_in(3)) return;
           other.use_in(batch);
           batch.draw(points(1), Object{0, first_id});

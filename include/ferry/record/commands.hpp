@@ -356,6 +356,11 @@ class AnyCommands {
     return true;
   }
 
+  /// A draw takes the first of these ways that can serve it:
+  /// 1. try_draw() writes the record, and draw_record() holds the draw back. Both are inlined.
+  /// 2. If the draw does not merge, or needs a bind, draw_record() passes it to draw_written().
+  /// 3. If there is no room for the record, draw_otherwise() makes some, and then does the same.
+  /// 4. draw_values() takes values that are not the record.
   template <class... Values>
   FERRY_DETAIL_INLINE void draw_packed(detail::PackedMesh mesh, const Values&... values) {
     if constexpr ((0 + ... + (detail::is_frame_value<Values> ? 1 : 0)) == 1) {

@@ -26,8 +26,7 @@ void Encoder::select(const FamilyLayout& layout, PipelineKind kind) {
   push_stages_ = layout_->pipeline_layout->push_range().stageFlags;
   push_block_size_ = layout_->pipeline_layout->push_block_size();
   bind_point_ = bind_point_of(kind);
-  has_shader_objects_ =
-      kind == PipelineKind::graphics_shader_objects || kind == PipelineKind::compute_shader_objects;
+  has_shader_objects_ = has_shader_objects(kind);
   if (bind_point_ != VK_PIPELINE_BIND_POINT_GRAPHICS || counts_viewports_ == has_shader_objects_)
     return;
   // These come before the pipeline, since one with a static viewport forbids them after its bind.

@@ -232,7 +232,7 @@ Result<void> check_no_instance_rate(const VkGraphicsPipelineCreateInfo& info,
 
 /// Fails, naming the call that suits the program, unless it is of the `wanted` kind.
 Result<void> check_kind(const ProgramPlan& plan, PipelineKind wanted) {
-  if (plan.kind == wanted) return {};
+  if ((is_graphics_pipeline(plan.kind) ? PipelineKind::graphics : plan.kind) == wanted) return {};
   return fail(ErrorCode::invalid_argument,
               plan.use.traces ? "it is a ray tracing program; call create_ray_tracing_pipeline()"
               : plan.use.computes ? "it is a compute program; call create_compute_pipeline()"
