@@ -185,6 +185,10 @@ enum class PipelineKind : std::uint8_t {
 constexpr bool is_graphics_pipeline(PipelineKind kind) {
   return kind == PipelineKind::graphics || kind == PipelineKind::mesh;
 }
+constexpr bool is_for_draws(PipelineKind kind) {
+  return is_graphics_pipeline(kind) || kind == PipelineKind::graphics_shader_objects ||
+         kind == PipelineKind::mesh_shader_objects;
+}
 constexpr bool has_shader_objects(PipelineKind kind) {
   return kind >= PipelineKind::graphics_shader_objects;
 }

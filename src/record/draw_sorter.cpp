@@ -181,6 +181,8 @@ void DrawSorter::draw(detail::PackedMesh mesh, std::uint32_t first_instance,
 }
 
 void DrawSorter::select(const FamilyLayout& layout, PipelineKind kind) {
+  // The last graphics pipeline stays bound beside one that computes or traces.
+  if (!is_for_draws(kind)) drain();
   change(layout_slot,
          {reinterpret_cast<std::uintptr_t>(&layout), static_cast<std::uint64_t>(kind)});
   change(pipeline_slot, {});

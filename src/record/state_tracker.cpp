@@ -88,7 +88,9 @@ void StateTracker::record(std::uint64_t dynamic, std::uint32_t state) {
     binds_pipeline |= differs(static_cast<std::uint32_t>(std::countr_zero(rest)));
   if (binds_pipeline) {
     // Older drivers skip the bind of a pipeline that is bound already, and with it its own state.
-    if (const Handle other = other_pipeline(state); other != 0 && !differs(pipeline_slot))
+    if (const Handle other = other_pipeline(state);
+        other != 0 && (known_ & dynamic_state_slots) != 0 &&
+        encoder_.last_graphics_pipeline() == wanted_[pipeline_slot][0])
       encoder_.set_state(StateSlot::pipeline, {other});
     for (std::uint64_t rest = known_ & dynamic_state_slots; rest != 0; rest &= rest - 1)
       record_slot(static_cast<std::uint32_t>(std::countr_zero(rest)));

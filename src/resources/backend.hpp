@@ -184,6 +184,9 @@ class CommandEncoder {
   virtual void copy(const Page& from, const Page& to, std::span<const CopyRegion> regions) = 0;
   /// Orders all accesses of the work `before` with all of that `after`, if the API does not.
   virtual void barrier(Work /*before*/, Work /*after*/) {}
+  /// The graphics pipeline that it bound last, where a pipeline can overwrite dynamic state; else
+  /// 0.
+  [[nodiscard]] virtual Handle last_graphics_pipeline() const { return 0; }
   /// Fails with wrong_order if it is known to be outside a render pass.
   [[nodiscard]] virtual Result<void> check_renders() const { return {}; }
   /// Called when the recorder ends, after its pages were published.

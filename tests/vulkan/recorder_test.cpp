@@ -104,17 +104,22 @@ TEST(DynamicState, OfAPipelineThatNeverDrawsLeavesTheOthersAloneInAnyOrder) {
       rig.program({object_block, "object.row", {"vec4(1)"}}, {per_draw<Object>("object")}));
   const Pipeline dynamic = with_dynamic_state(rig, program);
   const Pipeline fixed = rig.pipeline(program);
+  const Pipeline kernel = rig.pipeline(
+      rig.kernel({object_block, "object.row", {"vec4(1)"}}, {per_draw<Object>("object")}));
   const Picture picture = rig.frame([&](vk::Recorder& pass, auto) {
     pass.batch(Order::any, [&](vk::Batch& batch) {
-      for (std::int32_t row = 0; row < 4; ++row) {
+      for (std::int32_t row = 0; row < 8; ++row) {
         batch.cull_mode(row % 2 == 0 ? VK_CULL_MODE_NONE : VK_CULL_MODE_FRONT_AND_BACK);
         dynamic.use_in(batch);
+        if (row == 6) kernel.use_in(batch);
+        if (row == 6) batch.flush();
         fixed.use_in(batch);
         batch.draw(triangle, Object{row});
+        if (row == 3) batch.flush();
       }
     });
   });
-  for (std::uint32_t row = 0; row < 4; ++row) EXPECT_EQ(picture.row(row, 1), Row{all(1)}) << row;
+  for (std::uint32_t row = 0; row < 8; ++row) EXPECT_EQ(picture.row(row, 1), Row{all(1)}) << row;
 }
 
 TEST(Overwritten, BlocksStartFromTheirValueInEachDispatch) {

@@ -12,10 +12,9 @@ VkPipelineStageFlags stages_of(CommandEncoder::Work work) {
 }
 
 VkPipelineBindPoint bind_point_of(PipelineKind kind) {
-  if (kind == PipelineKind::ray_tracing) return VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR;
-  return kind == PipelineKind::compute || kind == PipelineKind::compute_shader_objects
-             ? VK_PIPELINE_BIND_POINT_COMPUTE
-             : VK_PIPELINE_BIND_POINT_GRAPHICS;
+  if (is_for_draws(kind)) return VK_PIPELINE_BIND_POINT_GRAPHICS;
+  return kind == PipelineKind::ray_tracing ? VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR
+                                           : VK_PIPELINE_BIND_POINT_COMPUTE;
 }
 
 }  // namespace
@@ -56,6 +55,7 @@ void Encoder::set_state(StateSlot slot, const StateValue& value) {
   const auto word = static_cast<std::uint32_t>(value[0]);
   switch (slot) {
     case StateSlot::pipeline:
+      if (bind_point_ == VK_PIPELINE_BIND_POINT_GRAPHICS) graphics_pipeline_ = value[0];
       if (has_shader_objects_) return bind_shaders(value[0]);
       return device_.vkCmdBindPipeline(commands_, bind_point_, handle_as<VkPipeline>(value[0]));
     case StateSlot::index_buffer:

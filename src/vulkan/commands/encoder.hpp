@@ -13,7 +13,7 @@ class Encoder final : public CommandEncoder {
 
   void begin(VkCommandBuffer commands) {
     commands_ = commands;
-    index_offset_ = 0;
+    index_offset_ = graphics_pipeline_ = 0;
     has_shader_objects_ = counts_viewports_ = false;
     viewport_.reset();
     scissor_.reset();
@@ -34,6 +34,7 @@ class Encoder final : public CommandEncoder {
     return !device_.faults.ignores_index_offsets || index_offset_ == 0 ||
            source != Mesh::Source::indices;
   }
+  [[nodiscard]] Handle last_graphics_pipeline() const override { return graphics_pipeline_; }
   void draw_indirect(const IndirectDraws& draws) override;
   void dispatch(const Groups& groups) override;
   void copy(const Page& from, const Page& to, std::span<const CopyRegion> regions) override;
@@ -50,6 +51,7 @@ class Encoder final : public CommandEncoder {
   const Device& device_;
   VkCommandBuffer commands_ = VK_NULL_HANDLE;
   VkPipelineBindPoint bind_point_ = VK_PIPELINE_BIND_POINT_GRAPHICS;
+  Handle graphics_pipeline_ = 0;
   /// Whether the pipeline's handle is the address of a ShaderBindings.
   bool has_shader_objects_ = false;
   /// Whether the last graphics program had shader objects, which need the commands with a count.
