@@ -15,7 +15,7 @@ Result<Placement> LinearAllocator::allocate(std::uint32_t size, std::uint32_t al
   if (const Page* page = in_use() ? used_.back().page : nullptr;
       const auto offset = allocate_in(page, size, alignment, reach))
     return Placement{page, *offset, size};
-  const auto rest = reserve(size, alignment, reach);
+  auto rest = reserve(size, alignment, reach);
   if (!rest) return rest;
   claim(size, size);
   return Placement{rest->page, 0, size};
