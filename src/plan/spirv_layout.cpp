@@ -324,6 +324,8 @@ Result<SpirvProgram> SpirvLayout::build(const SpirvSource& program,
   Rewrite moves = moves_of(layout_, program, *own, use);
   moves.varying_locations = target_.limits.varying_locations;
   moves.marks_nonuniform = !target_.bindless_obstacle;
+  // A bindless array aliases its binding too, so a driver that is trusted with one takes these.
+  moves.aliases_records = !target_.bindless_obstacle;
   auto modules = rewrite(program.stages, moves);
   if (!modules) return modules.error();
   SpirvProgram built{{}, std::move(own->routes), std::move(use)};

@@ -20,6 +20,7 @@ target_sources(ferry_core PRIVATE
   move_to_record.cpp
   obstacles.cpp
   opcodes.cpp
+  record_vectors.cpp
   reflect.cpp
   rewrite.cpp
   shader.cpp

@@ -119,7 +119,7 @@ void DrawIndex::make_flat(Id variable, std::uint32_t location) {
   editor_.decorate(variable, spv::Decoration::Flat);
 }
 
-Id DrawIndex::sent_type() { return links_ ? editor_.int_pair_type() : editor_.int_type(); }
+Id DrawIndex::sent_type() { return links_ ? editor_.int_vector_type(2) : editor_.int_type(); }
 
 Id DrawIndex::load(const Instruction& at) {
   return editor_.compute_before(at, Op::OpLoad, type_, {variable_});

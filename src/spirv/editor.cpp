@@ -72,7 +72,9 @@ Id Editor::int_type() { return find_or_declare(Op::OpTypeInt, 0, {32, 1}); }
 
 Id Editor::uint_type() { return find_or_declare(Op::OpTypeInt, 0, {32, 0}); }
 
-Id Editor::int_pair_type() { return find_or_declare(Op::OpTypeVector, 0, {int_type(), 2}); }
+Id Editor::int_vector_type(std::uint32_t count) {
+  return find_or_declare(Op::OpTypeVector, 0, {int_type(), count});
+}
 
 Id Editor::int_constant(std::uint32_t value) { return constant(int_type(), {value}); }
 

@@ -29,7 +29,7 @@ class Editor {
   Id bool_type();
   Id int_type();
   Id uint_type();
-  Id int_pair_type();
+  Id int_vector_type(std::uint32_t count);
   Id int_constant(std::uint32_t value);
   Id constant(Id type, const Words& value);
   Id pointer_type(spv::StorageClass storage, Id pointee);

@@ -10,6 +10,7 @@
 #include "spirv/block_uses.hpp"
 #include "spirv/debug_variables.hpp"
 #include "spirv/limits.hpp"
+#include "spirv/record_vectors.hpp"
 
 namespace ferry::spirv {
 namespace {
@@ -40,6 +41,7 @@ class RecordMover {
         array_(array),
         index_(index),
         editor_(editor),
+        vectors_(array, index, editor),
         loads_early_(shader.stage() == Stage::fragment) {}
 
   /// Returns a private variable that holds each of `words`.
@@ -67,7 +69,7 @@ class RecordMover {
     std::vector<Id> copies;
     copies.reserve(words.size());
     for (std::uint32_t i = 0; i < words.size(); ++i)
-      copies.push_back(load_word(first_word + i, words[i].name));
+      copies.push_back(load_word(first_word + i, words[i]));
     return copies;
   }
 
@@ -104,13 +106,33 @@ class RecordMover {
   }
 
  private:
-  /// Loads an integer `member` of the record into a private variable, before all else.
-  Id load_word(std::uint32_t member, std::string_view name) {
+  /// A number, vector or matrix of the record, and how many indices of an access chain lead to it.
+  struct Leaf {
+    Id type;
+    std::uint64_t offset;
+    /// It is 0 for a matrix.
+    std::uint32_t numbers;
+    std::size_t depth = 0;
+  };
+
+  /// Loads a leaf of the record before all else. `path` has the operands of a chain to it.
+  Id load_early(const Leaf& leaf, Words path) {
+    const Instruction& start = index_.first_statement();
+    // This load stays even if a vector takes its place, and the driver drops it. A debugger shows
+    // only a buffer that is in use, and validation takes one that is never read for written.
+    const Id by_name = editor_.compute_before(start, Op::OpLoad, leaf.type,
+                                              {chain(start, leaf.type, std::move(path))});
+    return vectors_.is_part(leaf.offset, leaf.numbers)
+               ? vectors_.read(leaf.offset, leaf.numbers, leaf.type)
+               : by_name;
+  }
+
+  /// Loads the record's `member` into a private variable.
+  Id load_word(std::uint32_t member, const RecordWord& word) {
     const Instruction& start = index_.first_statement();
     const Id type = editor_.int_type();
-    const Id value = editor_.compute_before(start, Op::OpLoad, type,
-                                            {chain(start, type, record_member(start, member))});
-    const Id copy = editor_.global(Class::Private, type, name);
+    const Id value = load_early({type, word.offset, 1}, record_member(start, member));
+    const Id copy = editor_.global(Class::Private, type, word.name);
     editor_.insert_before(start, {.op = Op::OpStore, .operands = {copy, value}});
     return copy;
   }
@@ -188,21 +210,21 @@ class RecordMover {
     return editor_.compute_before(at, Op::OpSelect, type.result, {is_within, index, limit});
   }
 
-  /// A number, vector or matrix, and how many indices of an access chain lead to it.
-  struct Leaf {
-    Id type;
-    std::size_t depth;
-  };
-
   /// Nothing unless `use` reaches one by constants, and its numbers may be in a private variable.
   /// Requires that its indices were clamped, which leaves no constant past the end.
-  [[nodiscard]] std::optional<Leaf> leaf_of(const Instruction& use, Id block_type) const {
-    const Instruction* type = &module_.definition(block_type);
+  [[nodiscard]] std::optional<Leaf> leaf_of(const Instruction& use, const Field& field) const {
+    const Instruction* type = &module_.definition(field.uses.variable->type);
+    std::uint64_t offset = field.offset;
     std::size_t depth = 0;
     while (type->op == Op::OpTypeStruct || type->op == Op::OpTypeArray) {
       const Instruction& index = module_.definition(use[++depth]);
       if (index.op != Op::OpConstant) return std::nullopt;
       const bool is_array = type->op == Op::OpTypeArray;
+      const auto bytes = is_array
+                             ? module_.decoration(type->result, Decoration::ArrayStride)
+                             : module_.decoration({type->result, index[0]}, Decoration::Offset);
+      if (!bytes) return std::nullopt;
+      offset += std::uint64_t{*bytes} * (is_array ? index[0] : 1);
       type = &module_.definition((*type)[is_array ? 0 : index[0]]);
     }
     const Instruction* number = type;
@@ -210,20 +232,27 @@ class RecordMover {
     if (number->op == Op::OpTypeVector) number = &module_.definition((*number)[0]);
     const bool is_plain =
         (number->op == Op::OpTypeFloat || number->op == Op::OpTypeInt) && (*number)[0] == 32;
-    return is_plain ? std::optional(Leaf{type->result, depth}) : std::nullopt;
+    if (!is_plain) return std::nullopt;
+    const std::uint32_t numbers =
+        type->op == Op::OpTypeMatrix ? 0 : (type->op == Op::OpTypeVector ? (*type)[1] : 1);
+    return Leaf{type->result, offset, numbers, depth};
   }
 
   // Drivers leave storage reads where they find them, a number at a time, and each pixel then waits
   // for one after another. So the fragment stage reads whole leaves first, into private variables.
   bool take_from_copy(Instruction& chain_into_block, const Field& field) {
-    constexpr std::size_t most_copies = 16;
+    constexpr std::size_t most_loads = 16;
     Words& operands = chain_into_block.operands;
-    const auto leaf = leaf_of(chain_into_block, field.uses.variable->type);
+    const auto leaf = leaf_of(chain_into_block, field);
     if (!leaf) return false;
     const auto indices = std::span(operands).subspan(1, leaf->depth);
     Words path{field.member};
     for (const Id index : indices) path.push_back(module_.definition(index)[0]);
-    if (!copies_.contains(path) && copies_.size() == most_copies) return false;
+    const bool takes_a_load =
+        !copies_.contains(path) &&
+        !(vectors_.is_part(leaf->offset, leaf->numbers) && vectors_.is_loaded(leaf->offset));
+    if (takes_a_load && early_loads_ == most_loads) return false;
+    early_loads_ += takes_a_load ? 1 : 0;
 
     Id& copy = copies_[path];
     const Id zero = editor_.int_constant(0);
@@ -234,8 +263,7 @@ class RecordMover {
       const Instruction& start = index_.first_statement();
       Words source = record_member(start, field.member);
       source.insert(source.end(), indices.begin(), indices.end());
-      const Id value = editor_.compute_before(start, Op::OpLoad, leaf->type,
-                                              {chain(start, leaf->type, std::move(source))});
+      const Id value = load_early(*leaf, std::move(source));
       const Id target = editor_.compute_before(
           start, Op::OpAccessChain, editor_.pointer_type(Class::Private, leaf->type), {copy, zero});
       editor_.insert_before(start, {.op = Op::OpStore, .operands = {target, value}});
@@ -290,7 +318,9 @@ class RecordMover {
   const RecordArray& array_;
   DrawIndex& index_;
   StageEditor& editor_;
+  RecordVectors vectors_;
   bool loads_early_;
+  std::size_t early_loads_ = 0;
   Id records_ = 0;
   /// The private copy of each leaf, by its path from the record, and the pointers into those.
   std::map<Words, Id> copies_;

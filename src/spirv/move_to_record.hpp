@@ -1,17 +1,8 @@
 #pragma once
 
-#include <ferry/shader/record_layout.hpp>
-
-#include "spirv/draw_index.hpp"
+#include "spirv/record_array.hpp"
 
 namespace ferry::spirv {
-
-/// An array of records, and how a draw finds its own.
-struct RecordArray {
-  const RecordLayout& layout;
-  std::string_view name;
-  Id (DrawIndex::*index)(const Instruction& at);
-};
 
 /// An integer of ferry's own in each record.
 struct RecordWord {

@@ -268,6 +268,8 @@ TEST_F(Commands, RewriteKeepsFileNamesAndMovesTheBlock) {
   EXPECT_THAT(output_of({"reflect", both}),
               AllOf(HasSubstr("vertex stage"), HasSubstr("fragment stage")));
   output_of({"rewrite", both, "--block", "push", "--route", "batch", "-o", out});
+  EXPECT_EQ(kinds_in(out / "both.frag.spv"), "storage storage ");  // The second is its vectors.
+  output_of({"rewrite", both, "--block", "push", "--route", "batch", "--no-bindless", "-o", out});
   EXPECT_EQ(kinds_in(out / "both.frag.spv"), "storage ");
   expect_failure(
       {"rewrite", both, "--entry", "other", "--block", "push", "--route", "batch", "-o", out}, 1,

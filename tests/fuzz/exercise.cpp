@@ -105,7 +105,7 @@ Rewrite as_material(std::span<const Shader> stages, const Interface& all,
       array.textures.push_back(resource.slot);
   }
   add_texture_array(all, array, table);
-  return {.materials = std::move(table)};
+  return {.materials = std::move(table), .aliases_records = true};
 }
 
 void plan(const Interface& all, std::span<const Slot> blocks) {
@@ -171,7 +171,8 @@ Exercised exercise(std::span<const std::uint32_t> words) {
   if (batched.empty()) return done;
   RecordLayout record = lay_out_record(all, batched);
   if (reads_instances(stages)) add_instance_start(all, record);
-  done.batched += moves_blocks(stages, {.record = record, .marks_nonuniform = true}, false);
+  done.batched += moves_blocks(
+      stages, {.record = record, .marks_nonuniform = true, .aliases_records = true}, false);
   moves_blocks(stages, as_material(stages, all, batched), false);
   return done;
 }

@@ -166,6 +166,47 @@ TEST(Rewrite, MovesTexturesOfEveryKindIntoOneArray) {
   EXPECT_THAT(bindless_obstacle(stays, {1, 1}, 16).value_or(""), HasSubstr("only textures"));
 }
 
+/// How many of the values that a stage loads from storage buffers it stores or takes apart.
+std::size_t storage_loads(const Shader& stage) {
+  const auto words = stage.words();
+  std::set<std::uint32_t> types;
+  std::set<std::uint32_t> pointers;
+  std::set<std::uint32_t> values;
+  std::size_t loads = 0;
+  for (std::size_t at = 5; at < words.size(); at += words[at] >> spv::WordCountShift) {
+    const auto op = static_cast<spv::Op>(words[at] & spv::OpCodeMask);
+    if (op == spv::Op::OpTypePointer &&
+        static_cast<spv::StorageClass>(words[at + 2]) == spv::StorageClass::StorageBuffer)
+      types.insert(words[at + 1]);
+    if (op == spv::Op::OpAccessChain && types.contains(words[at + 1]))
+      pointers.insert(words[at + 2]);
+    if (op == spv::Op::OpLoad && pointers.contains(words[at + 3])) values.insert(words[at + 2]);
+    if (op == spv::Op::OpStore) loads += values.erase(words[at + 2]);
+    if (op == spv::Op::OpCompositeExtract || op == spv::Op::OpVectorShuffle)
+      loads += values.erase(words[at + 3]);
+  }
+  return loads;
+}
+
+TEST(Rewrite, LoadsSmallMembersThatShareAVectorTogether) {
+  const Stages stages{vertex("void main() { gl_Position = vec4(0); }"), fragment(R"(
+    struct Finish { float roughness; uint flags; vec2 scale; };
+    layout(binding = 0) uniform Paint { vec3 colour; float alpha; Finish finish; } paint;
+    layout(location = 0) out vec4 pixel;
+    void main() {
+      pixel = vec4(paint.colour, paint.alpha) * paint.finish.roughness;
+      pixel.xy += paint.finish.scale * paint.finish.flags;
+    })")};
+  Rewrite moves = batch(stages, {first});
+  const Shader apart = rewritten(stages, moves).back();
+  moves.aliases_records = true;
+  const Shader together = rewritten(stages, moves).back();
+  EXPECT_EQ(storage_loads(apart), 5U);
+  EXPECT_EQ(storage_loads(together), 2U);
+  // A debugger still finds the members by their names.
+  EXPECT_EQ(block_at(together.resources(), first), block_at(apart.resources(), first));
+}
+
 TEST(Rewrite, HandlesEveryWayOfCompilingGlsl) {
   const CompileOptions ways[] = {{},
                                  {.target = "vulkan1.0"},

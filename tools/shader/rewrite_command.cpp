@@ -107,7 +107,8 @@ struct Rewritten {
 Rewritten move_block(const Pipeline& pipeline, Slot slot, const RewriteOptions& options) {
   const Resource& block = block_of(pipeline, slot);
   Rewrite moves{.varying_locations = Limits().varying_locations,
-                .marks_nonuniform = !options.no_bindless};
+                .marks_nonuniform = !options.no_bindless,
+                .aliases_records = !options.no_bindless};
   std::string outcome = " is now the push constant block";
   if (options.route == Route::push) {
     moves.push = block.slot;

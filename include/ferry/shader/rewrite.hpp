@@ -79,6 +79,10 @@ struct Rewrite {
   /// Task and mesh shaders have no instance index. In its place, the first of them adds the draw
   /// index to the push constant at this offset, which by default is the least that is free.
   std::optional<std::uint32_t> first_draw_offset = {};
+  /// Whether the fragment stage may declare the records and the rows a second time, at the same
+  /// slots, as 16-byte vectors. Small members that share a vector then take one load. Leave it off
+  /// for MoltenVK, which has been reported to mistranslate such aliases.
+  bool aliases_records = false;
 
   /// The blocks and textures that the instance index is to select.
   [[nodiscard]] std::vector<Slot> instanced() const;

@@ -9,11 +9,15 @@
   float roughness; float metallic; float occlusion; float texture_share;
 
 #ifdef PATH_bindless
-struct Material { PAINT_MEMBERS uint albedo_index; uint glow_index; };
+struct Paint { PAINT_MEMBERS };
+// The small members are read as vectors, since NVIDIA's compiler would load each by itself.
+struct Material { vec4 vectors[6]; uvec2 textures; };
 layout(MATERIAL_SLOT, std430) readonly buffer Materials { Material materials[]; };
-Material paint = materials[indices.y];
-#define albedo textures[nonuniformEXT(paint.albedo_index)]
-#define glow textures[nonuniformEXT(paint.glow_index)]
+Material row = materials[indices.y];
+Paint paint = Paint(row.vectors[0], row.vectors[1], row.vectors[2], row.vectors[3], row.vectors[4],
+                    row.vectors[5].x, row.vectors[5].y, row.vectors[5].z, row.vectors[5].w);
+#define albedo textures[nonuniformEXT(row.textures.x)]
+#define glow textures[nonuniformEXT(row.textures.y)]
 #else
 layout(MATERIAL_SLOT) uniform Paint { PAINT_MEMBERS } paint;
 layout(TEXTURE_SLOT(0)) uniform sampler2D albedo;

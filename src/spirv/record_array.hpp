@@ -1,0 +1,18 @@
+#pragma once
+
+#include <ferry/shader/record_layout.hpp>
+
+#include "spirv/draw_index.hpp"
+
+namespace ferry::spirv {
+
+/// An array of records, and how a draw finds its own.
+struct RecordArray {
+  const RecordLayout& layout;
+  std::string_view name;
+  Id (DrawIndex::*index)(const Instruction& at);
+  /// Whether the stage may also view it as RecordVectors.
+  bool has_vectors;
+};
+
+}  // namespace ferry::spirv
