@@ -147,9 +147,8 @@ FERRY_DETAIL_INLINE void DrawSorter::hold_run(const detail::DrawRun& run) {
     return;
   }
   *held_end_++ = {links[instance % detail::DrawCursor::buffered_links], mesh, state};
-  while (++instance != end) [[unlikely]] {
-      *held_end_++ = {links[instance % detail::DrawCursor::buffered_links], mesh, state};
-    }
+  while (++instance != end)
+    *held_end_++ = {links[instance % detail::DrawCursor::buffered_links], mesh, state};
 }
 
 void DrawSorter::hold(std::span<const detail::DrawRun> runs, std::uint32_t marks) {
@@ -315,31 +314,60 @@ void DrawSorter::group_by_mesh(std::span<const HeldDraw> draws) {
   std::uint64_t* const entries = room_in(entries_, draws.size());
   for (const HeldDraw& draw : draws) entries[sizes[draw.mesh]++] = draw.entry;
   start = 0;
-  for (const std::uint32_t mesh : met) {
-    const std::uint32_t end = std::exchange(sizes[mesh], 0);
-    place_group(mesh, std::span(entries, end).subspan(std::exchange(start, end)));
+  for (std::span<const std::uint32_t> rest = met; !rest.empty();) {
+    const std::uint32_t stretch = stretch_of(rest.front());
+    if (stretch != no_id && stretches_[stretch].instances.links != nullptr) {
+      rest = rest.subspan(place_links(rest, start));
+      continue;
+    }
+    const std::uint32_t end = std::exchange(sizes[rest.front()], 0);
+    place_records(rest.front(), std::span(entries, end).subspan(std::exchange(start, end)));
+    rest = rest.subspan(1);
   }
 }
 
-/// Copies what a group's instances select to the next places in its page, which makes it one run.
-/// Records that lie in place keep their own runs.
-FERRY_DETAIL_INLINE void DrawSorter::place_group(std::uint32_t mesh,
-                                                 std::span<const std::uint64_t> entries) {
-  const WordIndex::Key key = meshes_.key(mesh);
-  const auto number = static_cast<std::uint32_t>(key[2]);
-  const auto add_run = [&](std::uint32_t first, std::uint32_t end) {
-    // A run that is built on the stack would be stored in parts and loaded whole.
-    detail::DrawRun& run = runs_.emplace_back();
-    run.range = key[0];
-    run.first = first;
-    run.end = end;
-    run.base = key[1];
-  };
+FERRY_DETAIL_INLINE void DrawSorter::add_run(std::uint32_t mesh, std::uint32_t first,
+                                             std::uint32_t end) {
+  const WordIndex::Key& key = meshes_.key(mesh);
+  // A run that is built on the stack would be stored in parts and loaded whole.
+  detail::DrawRun& run = runs_.emplace_back();
+  run.range = key[0];
+  run.first = first;
+  run.end = end;
+  run.base = key[1];
+}
+
+/// Makes one run of each group of `meshes` that shares the first one's stretch, and returns how
+/// many do. Their links are the entries from `start` on, which it moves past them. One copy serves
+/// all, as most groups of a scene with many states have a single draw.
+FERRY_DETAIL_INLINE std::size_t DrawSorter::place_links(std::span<const std::uint32_t> meshes,
+                                                        std::uint32_t& start) {
+  const std::uint32_t number = stretch_of(meshes.front());
+  Stretch& stretch = stretches_[number];
+  const std::uint32_t first = start;
+  const std::uint32_t shift = stretch.next - first;
+  std::size_t placed = 0;
+  for (; placed != meshes.size() && stretch_of(meshes[placed]) == number; ++placed) {
+    const std::uint32_t end = std::exchange(mesh_sizes_[meshes[placed]], 0);
+    add_run(meshes[placed], std::exchange(start, end) + shift, end + shift);
+  }
+  const std::span links = std::span(entries_).subspan(first, start - first);
+  std::memcpy(stretch.instances.page + std::size_t{stretch.next} * stretch.instances.stride,
+              links.data(), links.size_bytes());
+  stretch.next = start + shift;
+  return placed;
+}
+
+/// Copies the records of a group without links to the next places in their page, which makes it one
+/// run. Records that lie in place keep their own runs.
+FERRY_DETAIL_INLINE void DrawSorter::place_records(std::uint32_t mesh,
+                                                   std::span<const std::uint64_t> entries) {
+  const std::uint32_t number = stretch_of(mesh);
   if (number == no_id || stretches_[number].instances.page == nullptr) {
     const std::size_t own = runs_.size();
     for (const std::uint64_t entry : entries) {
       const auto first = static_cast<std::uint32_t>(entry);
-      if (runs_.size() == own || runs_.back().end != first) add_run(first, first);
+      if (runs_.size() == own || runs_.back().end != first) add_run(mesh, first, first);
       runs_.back().end += static_cast<std::uint32_t>(entry >> 32);
     }
     return;
@@ -347,24 +375,18 @@ FERRY_DETAIL_INLINE void DrawSorter::place_group(std::uint32_t mesh,
   Stretch& stretch = stretches_[number];
   const auto [links, records, page, stride, size] = stretch.instances;
   std::uint32_t next = stretch.next;
-  if (links != nullptr) {
-    std::memcpy(page + std::size_t{next} * stride, entries.data(), entries.size_bytes());
-    next += static_cast<std::uint32_t>(entries.size());
-  } else {
-    for (const std::uint64_t entry : entries) {
-      const auto count = static_cast<std::uint32_t>(entry >> 32);
-      std::byte* const to = page + std::size_t{next} * stride;
-      const std::byte* const from =
-          records + std::size_t{static_cast<std::uint32_t>(entry)} * stride;
-      if (count == 1) {
-        detail::copy_vectors(to, from, size);
-      } else {
-        std::memcpy(to, from, std::size_t{count - 1} * stride + size);
-      }
-      next += count;
+  for (const std::uint64_t entry : entries) {
+    const auto count = static_cast<std::uint32_t>(entry >> 32);
+    std::byte* const to = page + std::size_t{next} * stride;
+    const std::byte* const from = records + std::size_t{static_cast<std::uint32_t>(entry)} * stride;
+    if (count == 1) {
+      detail::copy_vectors(to, from, size);
+    } else {
+      std::memcpy(to, from, std::size_t{count - 1} * stride + size);
     }
+    next += count;
   }
-  add_run(std::exchange(stretch.next, next), next);
+  add_run(mesh, std::exchange(stretch.next, next), next);
 }
 
 /// Makes `state` the one that is wanted, and returns the slots that this changes.

@@ -135,7 +135,12 @@ class DrawSorter final : public CommandEncoder {
 
   void order_states();
   void group_by_mesh(std::span<const HeldDraw> draws);
-  void place_group(std::uint32_t mesh, std::span<const std::uint64_t> entries);
+  [[nodiscard]] std::uint32_t stretch_of(std::uint32_t mesh) const {
+    return static_cast<std::uint32_t>(meshes_.key(mesh)[2]);
+  }
+  void add_run(std::uint32_t mesh, std::uint32_t first, std::uint32_t end);
+  std::size_t place_links(std::span<const std::uint32_t> meshes, std::uint32_t& start);
+  void place_records(std::uint32_t mesh, std::span<const std::uint64_t> entries);
   void record_states();
   std::uint64_t want(std::uint32_t state);
   std::uint64_t& reason_for_change(std::uint64_t slots);

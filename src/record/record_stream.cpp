@@ -97,7 +97,7 @@ void RecordStream::claim_records(const std::byte* apart) {
   const std::uint32_t filled = (cursor_.record - first_record_) * size;
   const std::uint32_t begin = base_ + first_record_ * cursor_.stride;
   const std::uint32_t end = next_offset() - cursor_.stride + size;
-  assert(apart == nullptr || !holds_);
+  assert(apart == nullptr || !holds_records());
   // Earlier records may be in the page, and publishing a copy can't fail.
   if (apart != nullptr) static_cast<void>(record_pages_.publish());
   is_in_room_ ? record_pages_.fill(filled) : record_pages_.claim(end, filled);
@@ -109,10 +109,11 @@ void RecordStream::claim_records(const std::byte* apart) {
 }
 
 // A stage is sent along with all that was claimed before it, which must therefore be final. Held
-// records are not, even if they are those of another program.
+// records are not, even if they are those of another program. Records that have links are.
 bool RecordStream::can_stage() const {
-  return backend_.traits.copies_pages && !holds_ && !is_in_room_ && own_records_.page != nullptr &&
-         cursor_.stride <= stage_bytes;
+  const bool has_held_records = !mirrors_.empty() && mirrors_.front().page != nullptr;
+  return backend_.traits.copies_pages && !has_held_records && !is_in_room_ &&
+         own_records_.page != nullptr && cursor_.stride <= stage_bytes;
 }
 
 std::uint32_t RecordStream::send_records(std::span<const std::byte> records) {

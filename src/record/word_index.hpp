@@ -33,15 +33,19 @@ class WordIndex {
 
   /// The next keys get as many buckets as these needed.
   void clear() {
-    if (size_ != 0) resize(std::bit_ceil(std::max(buckets_per_key * size_, fewest_buckets)));
+    if (size_ != 0) resize(buckets_for(size_));
     keys_.clear();
     size_ = 0;
   }
 
  private:
-  /// A second probe is a branch that the processor can't predict, so there are many.
-  static constexpr std::size_t buckets_per_key = 4;
   static constexpr std::size_t fewest_buckets = 16;
+
+  /// A second probe is a branch that the processor can't predict, but a long table misses caches.
+  static std::size_t buckets_for(std::size_t keys) {
+    return std::bit_ceil(
+        std::max({4 * keys, std::min<std::size_t>(16 * keys, 1024), fewest_buckets}));
+  }
 
   struct Bucket {
     Key key{};
@@ -62,9 +66,9 @@ class WordIndex {
   }
 
   FERRY_DETAIL_NOINLINE std::uint32_t add(std::uint64_t a, std::uint64_t b, std::uint64_t c) {
-    if (buckets_per_key * (size_ + 1) > buckets_.size()) {
+    if (const std::size_t needed = buckets_for(size_ + 1); needed > buckets_.size()) {
       old_buckets_.assign(buckets_.begin(), buckets_.end());
-      resize(2 * buckets_.size());
+      resize(needed);
       for (const Bucket& old : old_buckets_) {
         if (old.number != absent) bucket_for(old.key[0], old.key[1], old.key[2]) = old;
       }
