@@ -905,7 +905,8 @@ FERRY_API void ferry_vk_draw_list_with(FerryRecorder* recorder, const FerryList*
 
 typedef struct FerryWgpuContextInfo {
   WGPUDevice device;
-  /** May be null. With it, ferry steers around the known faults of its driver. */
+  /** May be null. With it, ferry steers around the known faults of its driver, and uses
+   * wgpu-native's multi-draw if the device has that and indirect-first-instance. */
   WGPUAdapter adapter;
   /** Say true for a device in compatibility mode whose maxStorageBuffersInVertexStage is 0. */
   bool lacks_vertex_storage_buffers;

@@ -64,7 +64,7 @@ class ContentIndex {
   /// Adds a key that it does not have, under the number size().
   void add(const std::byte* bytes, std::uint32_t hashed) {
     // A second probe is a branch that the processor can't predict, but a long table misses caches.
-    const std::size_t buckets_per_key = buckets_.size() < 2048 ? 8 : 2;
+    const std::size_t buckets_per_key = buckets_.size() < 2048 ? 8 : 4;
     if (buckets_per_key * indexed_++ >= buckets_.size()) {
       old_buckets_.assign(buckets_.begin(), buckets_.end());
       resize(std::max<std::size_t>(2 * buckets_.size(), 16));
@@ -109,10 +109,14 @@ class ContentIndex {
   // The wider loads of memcmp would wait for the narrow stores that have just made `bytes`.
   FERRY_DETAIL_INLINE static bool are_equal(const std::byte* known, const std::byte* bytes,
                                             std::size_t size) {
-    for (std::size_t at = 0; at != size; at += stretch) {
+    const auto is_same_at = [&](std::size_t at) {
       const auto [a, b, c, d] = words_at(bytes + at);
       const auto [e, f, g, h] = words_at(known + at);
-      if (((a ^ e) | (b ^ f) | (c ^ g) | (d ^ h)) != 0) return false;
+      return ((a ^ e) | (b ^ f) | (c ^ g) | (d ^ h)) == 0;
+    };
+    if (size == stretch) return is_same_at(0);
+    for (std::size_t at = 0; at != size; at += stretch) {
+      if (!is_same_at(at)) return false;
     }
     return true;
   }
@@ -137,7 +141,7 @@ class ContentIndex {
   std::uint32_t size_ = 0;
   std::uint32_t indexed_ = 0;
   std::vector<std::byte> keys_;
-  /// Open addressing, at most half full.
+  /// Open addressing, at most a quarter full.
   std::vector<Bucket> buckets_;
   std::size_t last_bucket_ = 0;
   /// It is kept for its capacity.

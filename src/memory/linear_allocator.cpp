@@ -15,17 +15,13 @@ Result<Placement> LinearAllocator::allocate(std::uint32_t size, std::uint32_t al
   if (const Page* page = in_use() ? used_.back().page : nullptr;
       const auto offset = allocate_in(page, size, alignment, reach))
     return Placement{page, *offset, size};
-  auto rest = reserve(size, alignment, reach);
+  auto rest = reserve_page(size, reach);
   if (!rest) return rest;
   claim(size, size);
   return Placement{rest->page, 0, size};
 }
 
-Result<Placement> LinearAllocator::reserve(std::uint32_t size, std::uint32_t alignment,
-                                           std::uint32_t reach) {
-  if (const Placement rest = rest_of_page(alignment, reach);
-      rest.page != nullptr && rest.size >= size)
-    return rest;
+Result<Placement> LinearAllocator::reserve_page(std::uint32_t size, std::uint32_t reach) {
   const auto page = next_page(size);
   if (!page) return page.error();
   used_.push_back({*page});

@@ -41,8 +41,11 @@ class LinearAllocator {
 
   /// The rest of a page from a multiple of `alignment` up to `reach`, which is at least `size`
   /// bytes. It stays free until claim(), which must come before any other call.
-  Result<Placement> reserve(std::uint32_t size, std::uint32_t alignment,
-                            std::uint32_t reach = max_page_bytes);
+  FERRY_DETAIL_INLINE Result<Placement> reserve(std::uint32_t size, std::uint32_t alignment,
+                                                std::uint32_t reach = max_page_bytes) {
+    const Placement rest = rest_of_page(alignment, reach);
+    return rest.page != nullptr && rest.size >= size ? rest : reserve_page(size, reach);
+  }
   /// Takes the current page up to `end`. Of those bytes, `filled` hold data.
   void claim(std::uint32_t end, std::uint32_t filled) {
     usage_.filled += filled;
@@ -99,6 +102,8 @@ class LinearAllocator {
     const std::uint32_t start = align_up(current.end, alignment);
     return start <= end ? Placement{current.page, start, end - start} : Placement{};
   }
+  /// As reserve(), from the start of another page.
+  Result<Placement> reserve_page(std::uint32_t size, std::uint32_t reach);
   Result<const Page*> next_page(std::uint32_t needed);
 
   PageSource& source_;

@@ -299,7 +299,9 @@ void ProgramLayout::plan_fields(ProgramPlan& plan) const {
     const bool is_in_row = plan.blocks[id].home == Home::material_row;
     const bool is_argument = !is_in_row && schema.block_id(type, Schema::Use::draw_argument) == id;
     if (field.type != no_type && (field.argument_type != no_type || !is_argument)) continue;
-    field = {.argument_type = is_argument ? id_of(type) + plan.record.blocks.size() : no_type,
+    const std::uint64_t argument = is_argument ? id_of(type) + plan.record.blocks.size() : no_type;
+    field = {.argument_type = argument,
+             .verbatim_type = declared.copy.is_verbatim() ? argument : no_type,
              .repack = declared.copy.is_verbatim() ? nullptr : &declared.copy,
              .offset = plan.blocks[id].offset,
              .standing_offset = blocks[id].standing_offset,

@@ -190,7 +190,8 @@ constexpr bool is_for_draws(PipelineKind kind) {
          kind == PipelineKind::mesh_shader_objects;
 }
 constexpr bool has_shader_objects(PipelineKind kind) {
-  return kind >= PipelineKind::graphics_shader_objects;
+  return kind == PipelineKind::graphics_shader_objects ||
+         kind == PipelineKind::mesh_shader_objects || kind == PipelineKind::compute_shader_objects;
 }
 
 /// The stage that a draw launches. A program that does not draw counts as having a vertex stage.

@@ -52,8 +52,7 @@ void DrawQueue::flush(std::uint64_t& reason) {
 FERRY_DETAIL_NOINLINE void DrawQueue::defer_after_flush(std::uint32_t slot, std::uint64_t first,
                                                         std::uint64_t second, std::uint64_t third) {
   flush(counts.run_ends.memory);
-  QueuedChange{slot, {first, second, third}}.write(cursor_.run + 1);
-  cursor_.run += QueuedChange::runs;
+  append({slot, {first, second, third}});
 }
 
 FERRY_DETAIL_NOINLINE void DrawQueue::record_state(StateSlot slot, std::uint64_t first,
@@ -135,6 +134,14 @@ void DrawQueue::join_bind(std::uint32_t number, Handle group, const std::uint32_
 
 void DrawQueue::draw_instances(detail::PackedMesh mesh, std::uint32_t first, std::uint32_t count) {
   if (needs_check(mesh.marks()) && !check(mesh)) return;
+  // Where a list's own commands can't be one call, those that are written for the frame can.
+  if (traits_.merges_meshes && !traits_.merges_listed_draws() && !sorts()) {
+    counts.draws -= count;  // The writer will count them too.
+    cursor_.enqueue(mesh, first);
+    cursor_.run->end = first + count;
+    if ((cursor_.dirty & dirty::full_queue) != 0) flush(counts.run_ends.list);
+    return;
+  }
   ++counts.draw_calls;
   ++counts.run_ends.list;
   flushed(counts.run_ends.list).draw(mesh, first, count);

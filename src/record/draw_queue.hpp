@@ -36,7 +36,7 @@ class DrawQueue {
 
   /// The same for a change of a group's slot, or of the constants'.
   FERRY_DETAIL_INLINE CommandEncoder& rebinding(std::uint32_t slot, std::uint64_t& reason) {
-    if (sorts()) sorter_.blame(slot, reason);
+    if (sorts()) sorter_.note_reason(slot, reason);
     return flushed(reason);
   }
 
@@ -153,12 +153,14 @@ class DrawQueue {
   }
   /// Follows the last part.
   void end_parts() {
-    if (!cursor_.merges) flushed(*lone_reason_);
+    if (!cursor_.merges()) flushed(*lone_reason_);
   }
 
-  /// These two are a list's. The caller counts the draws that the calls stand for.
+  /// These two are a list's. The caller counts the draws that the calls stand for, and ends with
+  /// end_listed() before it gives any other draw.
   void draw_instances(detail::PackedMesh mesh, std::uint32_t first, std::uint32_t count);
   void draw_indirect(const IndirectDraws& draws);
+  void end_listed() { flushed(counts.run_ends.list); }
 
   /// Ends the recording of commands, for the first such `failure`. Returns false, for its caller to
   /// return.
@@ -197,12 +199,15 @@ class DrawQueue {
   [[nodiscard]] std::optional<Error> refusal_of(const Mesh& mesh) const;
 
   /// Whether a change of state can wait in the queue, as no draw will go past that.
-  [[nodiscard]] FERRY_DETAIL_INLINE bool defers() const { return sorts() && cursor_.merges; }
+  [[nodiscard]] FERRY_DETAIL_INLINE bool defers() const { return sorts() && cursor_.merges(); }
   FERRY_DETAIL_INLINE void defer(const QueuedChange& change) {
     const auto [first, second, third] = change.value;
     if (cursor_.last_run - cursor_.run <= QueuedChange::runs) [[unlikely]] {
       return defer_after_flush(change.slot, first, second, third);
     }
+    append(change);
+  }
+  FERRY_DETAIL_INLINE void append(const QueuedChange& change) {
     change.write(cursor_.run + 1);
     cursor_.run += QueuedChange::runs;
   }

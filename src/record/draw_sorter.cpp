@@ -274,7 +274,12 @@ void DrawSorter::order_states() {
       starts_[state] = std::exchange(start, start + held_states_[state].draws);
     HeldDraw* const sorted = room_in(by_state_, held().size());
     std::uint32_t* const starts = starts_.data();
-    for (const HeldDraw& draw : held()) sorted[starts[draw.state]++] = draw;
+    for (const HeldDraw& draw : held()) {
+      HeldDraw* const place = sorted + starts[draw.state]++;
+      *place = draw;
+      // The processor can't follow so many streams, so each fetches its own next line.
+      detail::prefetch(place, 1, 64);
+    }
     next = sorted;
   }
 
@@ -401,6 +406,14 @@ std::uint64_t DrawSorter::want(std::uint32_t state) {
   return changed;
 }
 
+/// A handle is usually the address of the driver's object, which is seldom in the caches.
+void DrawSorter::prefetch_objects(std::uint32_t state) const {
+  for (const std::uint32_t slot : states_.varying()) {
+    const auto handle = static_cast<std::uintptr_t>(states_.value_in(state, slot)[0]);
+    detail::prefetch(reinterpret_cast<const void*>(handle));
+  }
+}
+
 std::uint64_t& DrawSorter::reason_for_change(std::uint64_t slots) {
   RunEnds& ends = counts_.run_ends;
   if (slots == 0) return ends.flush;
@@ -423,6 +436,7 @@ void DrawSorter::record_states() {
     tracker_.record(held.dynamic, *state++);
     const auto runs =
         std::span(runs_.data(), held.runs_end).subspan(std::exchange(first, held.runs_end));
+    if (order_.end() - state > 1) prefetch_objects(state[1]);
     const std::uint64_t changed = state != order_.end() ? want(*state) : 0;
     if (merges) {
       writer_.write(runs, marks_, reason_for_change(changed));

@@ -66,7 +66,7 @@ class DrawSorter final : public CommandEncoder {
   }
 
   /// Says what to count a run under if a binding's slot, which is about to change, ends it.
-  void blame(std::uint32_t slot, std::uint64_t& reason) {
+  void note_reason(std::uint32_t slot, std::uint64_t& reason) {
     // A new page is seldom the reason where anything else changes too.
     if (&reason != &counts_.run_ends.memory) reasons_[slot - constants_slot] = &reason;
   }
@@ -74,7 +74,7 @@ class DrawSorter final : public CommandEncoder {
   /// The same for a bind that is to come as a QueuedChange.
   void expect_bind(std::uint32_t slot, std::uint64_t& reason) {
     ++binds_asked_;
-    blame(slot, reason);
+    note_reason(slot, reason);
   }
 
   /// Records all that it holds, and leaves the commands in the state that was given last.
@@ -143,6 +143,7 @@ class DrawSorter final : public CommandEncoder {
   void place_records(std::uint32_t mesh, std::span<const std::uint64_t> entries);
   void record_states();
   std::uint64_t want(std::uint32_t state);
+  void prefetch_objects(std::uint32_t state) const;
   std::uint64_t& reason_for_change(std::uint64_t slots);
 
   CommandEncoder& encoder_;
@@ -156,7 +157,7 @@ class DrawSorter final : public CommandEncoder {
   std::uint64_t given_since_pipeline_ = 0;
   /// The binds that were asked for since the last drain(), which the counts have too.
   std::uint64_t binds_asked_ = 0;
-  /// What blame() said since then.
+  /// What note_reason() said since then.
   std::array<std::uint64_t*, slot_count - constants_slot> reasons_{};
 
   StateIndex states_;

@@ -154,7 +154,8 @@ void DrawState::select(const ProgramPlan& plan, bool keeps_bindings) {
       is_inline ? record_group_->contents.inline_bytes(format.place) : record_scratch_);
   std::fill_n(row_scratch_, layout_.row_contents_size / descriptor_size, Descriptor{});
 
-  cursor_.dirty = plan.refuses | plan.targets | dirty::stream | dirty::standing_material;
+  cursor_.dirty = (cursor_.dirty & dirty::unmerged) | plan.refuses | plan.targets | dirty::stream |
+                  dirty::standing_material;
   argument_targets_ = 0;
   argument_count_ = 0;
   for (BoundTable& bound : tables_) {
@@ -190,7 +191,7 @@ void DrawState::deselect() {
   if (record_group_ != nullptr && plan_->record.binding == RecordFormat::Binding::inline_block)
     record_group_->handle = 0;
   plan_ = nullptr;
-  cursor_.dirty = dirty::refuses_all;
+  cursor_.dirty = dirty::refuses_all | (cursor_.dirty & dirty::unmerged);
   cursor_.fields = &detail::no_block_fields;
   cursor_.key_count = 0;
 }

@@ -383,7 +383,11 @@ class DrawState final : public FrameResource {
   bool put(GroupState& state, const GroupBinding& binding, bool& changed);
   bool put_array(GroupState& state, const GroupBinding& binding, bool& changed);
   bool put_block(GroupState& state, const GroupBinding& binding, bool& changed);
-  bool push_composed(GroupState& state, const GroupLayout& group, std::uint64_t& reason);
+  /// Pushes or binds what `state` holds. With `Joins`, the bind may wait as in
+  /// DrawQueue::join_bind().
+  template <bool Joins>
+  bool bind_composed(GroupState& state, const GroupLayout& group, bool may_repeat,
+                     std::uint64_t& reason);
   /// Gives `state` a handle for its contents. `may_repeat` is as in GroupAllocator::find().
   bool find_composed(GroupState& state, const GroupLayout& group, bool may_repeat);
   bool bind_record_otherwise(std::uint32_t offset);

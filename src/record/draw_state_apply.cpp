@@ -294,6 +294,23 @@ bool DrawState::apply_push() {
   return true;
 }
 
+template <bool Joins>
+FERRY_DETAIL_INLINE bool DrawState::bind_composed(GroupState& state, const GroupLayout& group,
+                                                  bool may_repeat, std::uint64_t& reason) {
+  if (group.is_pushed) {
+    state.handle = 1;
+    ++queue_.counts.set_binds;
+    queue_.rebinding(group_slot(group.number), reason).push_group(group, state.contents, nullptr);
+    return true;
+  }
+  if ((!state.is_filled || state.handle == 0) && !find_composed(state, group, may_repeat))
+    return false;
+  const std::uint32_t* const offsets = state.contents.offsets.data();
+  Joins ? queue_.join_bind(group.number, state.handle, offsets, group.dynamic_count, reason)
+        : queue_.bind_group(group.number, state.handle, offsets, group.dynamic_count, reason);
+  return true;
+}
+
 // What the program does not read stays as it was, so programs that take turns can share a group.
 bool DrawState::compose(const GroupUse& use) {
   const GroupLayout& group = *use.group;
@@ -307,10 +324,11 @@ bool DrawState::compose(const GroupUse& use) {
       bound = {};  // The next draw could not tell which offsets have moved.
       return false;
     }
-    moved |= changed;
+    if (!changed) continue;
+    moved = true;
     // A pool changes only with its page.
     const bool is_pool = binding.source == Source::block && plan_->blocks[binding.id].is_pooled;
-    if (changed && !changed_resource && !is_pool) changed_resource = layout_.resource_of(binding);
+    if (!changed_resource && !is_pool) changed_resource = layout_.resource_of(binding);
   }
   if (layout_.backend.traits.uses_whole_groups) {
     for (const std::uint32_t object : use.unread_objects) {
@@ -329,19 +347,15 @@ bool DrawState::compose(const GroupUse& use) {
                           : bound.owner != nullptr ? state.run_ends
                                                    : queue_.counts.run_ends.memory;
   bound = {&state, nullptr};
-  if (group.is_pushed) return push_composed(state, group, reason);
-  if (!find_composed(state, group, true)) return false;
-  queue_.join_bind(group.number, state.handle, state.contents.offsets.data(), group.dynamic_count,
-                   reason);
-  return true;
+  return bind_composed<true>(state, group, true, reason);
 }
 
 namespace {
 
 /// Notes in `changed` whether the group must be bound again, and forgets its `handle` if it takes
 /// another.
-void point(GroupContents& contents, Handle& handle, const GroupBinding& binding,
-           const Placement& place, bool& changed) {
+FERRY_DETAIL_INLINE void point(GroupContents& contents, Handle& handle, const GroupBinding& binding,
+                               const Placement& place, bool& changed) {
   changed =
       binding.dynamic_offset != no_id && contents.offsets[binding.dynamic_offset] != place.offset;
   if (!contents.point(binding, place)) return;
@@ -442,15 +456,7 @@ bool DrawState::put_block(GroupState& state, const GroupBinding& binding, bool& 
   return true;
 }
 
-bool DrawState::push_composed(GroupState& state, const GroupLayout& group, std::uint64_t& reason) {
-  state.handle = 1;
-  ++queue_.counts.set_binds;
-  queue_.rebinding(group_slot(group.number), reason).push_group(group, state.contents, nullptr);
-  return true;
-}
-
-inline bool DrawState::find_composed(GroupState& state, const GroupLayout& group, bool may_repeat) {
-  if (state.is_filled && state.handle != 0) return true;
+bool DrawState::find_composed(GroupState& state, const GroupLayout& group, bool may_repeat) {
   // The program does not read these buffers, but a dynamic offset must still be in range, and a set
   // that outlives the frame must not keep pointing at a page that is gone.
   for (std::size_t i = 0; !state.is_filled && i < group.bindings.size(); ++i) {
@@ -487,11 +493,7 @@ bool DrawState::bind_record_otherwise(std::uint32_t offset) {
     }
     state.handle = 0;
   }
-  if (group.is_pushed) return push_composed(state, group, state.run_ends);
-  if (!find_composed(state, group, format.binding == dynamic_offset)) return false;
-  queue_.bind_group(group.number, state.handle, state.contents.offsets.data(), group.dynamic_count,
-                    state.run_ends);
-  return true;
+  return bind_composed<false>(state, group, format.binding == dynamic_offset, state.run_ends);
 }
 
 bool DrawState::write_record(const Arguments& arguments, bool& is_standing) {

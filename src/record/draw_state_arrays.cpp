@@ -34,7 +34,7 @@ bool DrawState::pack_array(std::uint32_t block, HeldValue& held, const BlockValu
   const bool is_as_long = std::exchange(held.size, *size) == *size;
   // Only where draws merge is a copy for the next comparison worth its time.
   const bool compares =
-      layout_.record && !home.is_pooled && (*size <= small_array || cursor_.merges);
+      layout_.record && !home.is_pooled && (*size <= small_array || cursor_.merges());
   if (home.is_writable || compares) {
     array_scratch_.assign(std::max(*size, 1U), {});
     layout_.schema.blocks()[block].copy.pack(array_scratch_.data(), value.data, value.items);

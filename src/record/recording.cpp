@@ -37,12 +37,17 @@ void Recording::begin(FrameNumber frame, std::uint64_t frame_id) {
   prepares_ = calls_counted_ = groups_read_ = 0;
 }
 
+FERRY_DETAIL_INLINE void Recording::note_merging() {
+  const bool merges = in_batch() && plan_ != nullptr && plan_->is_instanced;
+  cursor.dirty = merges ? cursor.dirty & ~dirty::unmerged : cursor.dirty | dirty::unmerged;
+}
+
 FERRY_DETAIL_INLINE void Recording::note_batches() {
   flush();
   queue_.remember_state(in_batch());
   if (const bool is_order_free = (free_orders_ & 1) != 0; is_order_free != queue_.sorts())
     change_order(is_order_free);
-  cursor.merges = in_batch() && plan_ != nullptr && plan_->is_instanced;
+  note_merging();
 }
 
 Result<void> Recording::finish() {
@@ -125,7 +130,7 @@ bool Recording::change_plan(const std::shared_ptr<const FamilyLayout>& layout,
   plan_ = plan;
   row_window_ = {};
   state_->select(*plan, keeps_bindings);
-  cursor.merges = in_batch() && plan->is_instanced;
+  note_merging();
   if (is_new) state_->give_defaults();
   if (!is_same_layout && layout->is_open) follow_reload(is_new);
   return !has_error();
@@ -246,7 +251,7 @@ FERRY_DETAIL_INLINE bool Recording::bind_record(bool is_standing) {
 
 FERRY_DETAIL_INLINE void Recording::draw_record(PackedMesh mesh, std::uint64_t row,
                                                 bool is_standing) {
-  if (cursor.merges) return cursor.enqueue(mesh, cursor.take_record(row));
+  if (cursor.merges()) return cursor.enqueue(mesh, cursor.take_record(row));
   std::uint32_t instance = 0;
   if (plan_->is_instanced) {
     instance = cursor.take_record(row);
@@ -353,7 +358,7 @@ inline void Recording::draw_placed(PackedMesh mesh, std::uint32_t row) {
   std::uint32_t instance = 0;
   if (plan_->is_instanced) {
     instance = cursor.link(placed_.index, row);
-    if (cursor.merges) return cursor.enqueue(mesh, instance);
+    if (cursor.merges()) return cursor.enqueue(mesh, instance);
   } else if (!bind_placed()) {
     return;
   }
@@ -459,7 +464,7 @@ detail::StoredValue Recording::store(const Value& first, std::size_t count) {
 }
 
 std::size_t Recording::repeat_draw(const HostType& type, const void* values, std::size_t count) {
-  if (!cursor.merges || has_error() || (cursor.dirty & dirty::skipped) != 0 ||
+  if (!cursor.merges() || has_error() || (cursor.dirty & dirty::skipped) != 0 ||
       plan_->record.blocks.size() != 1 || plan_->writable_targets != 0 ||
       plan_->blocks[plan_->record.blocks.front()].is_pooled ||
       state_->layout().schema.block_id(type, Schema::Use::draw_argument) !=

@@ -154,6 +154,7 @@ class Recording {
   bool end_binding(const Groups* groups);
   bool dispatch(const Groups& groups);
   void count_reads();
+  void note_merging();
   void note_batches();
   void change_order(bool is_order_free);
 

@@ -155,6 +155,7 @@ void Recording::draw(const DrawListState& list) {
       walked += draw_one_by_one(list, first, end);
     } else if (apply_listed(list, first, links)) {
       draw_stretch(list, first, end);
+      queue_.end_listed();
     } else {
       for (; first != end; first = list.drawn().next(first + 1, end), ++walked) count_skipped();
     }
@@ -178,7 +179,7 @@ void Recording::draw_stretch(const DrawListState& list, std::uint32_t first, std
   const std::uint32_t extent = list.entries().extent();
   const std::uint32_t runs = list.run_starts().size() - (extent - list.entries().size());
   const bool is_scattered =
-      backend_.traits.merges_meshes &&
+      backend_.traits.merges_listed_draws() &&
       runs > std::max(extent / places_worth_a_call, fewest_calls_worth_saving) &&
       queue_.drained().can_draw_indirect(list.entry(first).mesh.source);
   while (first != end) {
@@ -209,7 +210,7 @@ std::uint32_t Recording::draw_one_by_one(const DrawListState& list, std::uint32_
   for (; first != end && !has_error(); first = list.drawn().next(first + 1, end), ++count)
     draw_listed(list, first);
   if (is_in_own_batch) {
-    queue_.flushed(queue_.counts.run_ends.list);
+    queue_.end_listed();
     end_batch(false);
   }
   return count;
@@ -258,7 +259,7 @@ void Recording::draw_groups(const DrawListState& list, const PipelineChoice& cho
     }
     draw_group(list, group, must_walk);
   }
-  queue_.flushed(queue_.counts.run_ends.list);
+  queue_.end_listed();
   // Which pipeline came last is the list's own affair, so no later draw may rely on it.
   if (list.has_pipelines() && state_ != nullptr)
     use(layout_after ? layout_after : state_->layout().held.lock());
@@ -282,6 +283,7 @@ void Recording::draw_group(const DrawListState& list, std::uint32_t group, bool 
       for (const std::uint32_t place : groups.instances.members(command)) draw_listed(list, place);
     }
   } else if (list.needs_copies() ? draw_copies(list, group) : draw_commands(list, group)) {
+    queue_.end_listed();
     queue_.counts.draws += groups.draw_count(group);
   } else {
     count_skipped(groups.draw_count(group));
@@ -296,7 +298,7 @@ bool Recording::draw_commands(const DrawListState& list, std::uint32_t group) {
   if (!apply_listed(list, first, list.is_linked() ? *list.links->all_rows(frame()) : Placement{}))
     return false;
   const std::span<const std::uint32_t> commands = groups.commands.members(group);
-  if (commands.size() > 1 && backend_.traits.merges_meshes &&
+  if (commands.size() > 1 && backend_.traits.merges_listed_draws() &&
       queue_.drained().can_draw_indirect(list.entry(first).mesh.source)) {
     constexpr std::uint32_t stride = sizeof(ListedDraw);
     queue_.draw_indirect({list.entry(first).mesh.source, list.draws->all_rows(frame())->page,

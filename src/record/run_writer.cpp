@@ -30,14 +30,15 @@ template <bool Indexed>
 std::uint64_t write_commands(std::byte* to, std::span<const DrawRun> runs) {
   std::uint64_t draws = 0;
   for (const DrawRun& run : runs) {
-    const Mesh mesh = run.mesh().unpack();
-    const std::uint64_t counts = join(mesh.count, run.end - run.first);
+    // A run's words are the commands' own, which unpack() would take through the stack.
+    const auto count = static_cast<std::uint32_t>(run.range);
+    const auto first = static_cast<std::uint32_t>(run.range >> 32);
+    const std::uint64_t counts = join(count, run.end - run.first);
     draws += run.end - run.first;
     if constexpr (Indexed) {
-      write_words(to, counts, join(mesh.first, static_cast<std::uint32_t>(mesh.vertex_offset)),
-                  run.first);
+      write_words(to, counts, join(first, static_cast<std::uint32_t>(run.base)), run.first);
     } else {
-      write_words(to, counts, join(mesh.first, run.first));
+      write_words(to, counts, join(first, run.first));
     }
   }
   return draws;
@@ -92,7 +93,8 @@ void RunWriter::write_many(std::span<const DrawRun> runs, bool are_alike) {
     const auto other = are_alike ? runs.end() : std::ranges::find_if(runs, differs);
     auto count = static_cast<std::size_t>(other - runs.begin());
     if (traits_.merges_meshes) count = std::min<std::size_t>(count, traits_.most_indirect_draws);
-    if (!traits_.merges_meshes || count == 1 || !write_indirect(runs.first(count))) {
+    if (!traits_.merges_meshes || count < traits_.fewest_indirect_draws ||
+        !write_indirect(runs.first(count))) {
       for (const DrawRun& run : runs.first(count)) write(run);
     }
     runs = runs.subspan(count);
@@ -141,17 +143,25 @@ bool RunWriter::write_indirect(std::span<const DrawRun> runs) {
   const bool is_indexed = source == Mesh::Source::indices;
   const std::uint32_t stride = is_indexed ? 20 : 16;
   const auto count = static_cast<std::uint32_t>(runs.size());
-  const auto place = pages_.allocate(count * stride, 4);
+  const std::uint32_t size = count * stride;
+  const auto place = pages_.allocate(size + (traits_.packs_indirect_draws ? 4 : 0), 4);
   if (!place) return false;
   counts_.draws += is_indexed ? write_commands<true>(place->bytes(), runs)
                               : write_commands<false>(place->bytes(), runs);
-  write(IndirectDraws{source, place->page, place->offset, count, stride});
+  IndirectDraws draws{source, place->page, place->offset, count, stride};
+  if (traits_.packs_indirect_draws) {
+    std::memcpy(place->bytes() + size, &count, sizeof count);
+    draws.count_offset = place->offset + size;
+  }
+  encoder_.draw_indirect(draws);
+  ++counts_.draw_calls;
   return true;
 }
 
 void RunWriter::write(IndirectDraws draws) {
+  const std::uint32_t most = traits_.packs_indirect_draws ? 1 : traits_.most_indirect_draws;
   for (std::uint32_t rest = draws.count; rest != 0; rest -= draws.count) {
-    draws.count = std::min(rest, traits_.most_indirect_draws);
+    draws.count = std::min(rest, most);
     encoder_.draw_indirect(draws);
     ++counts_.draw_calls;
     draws.offset += draws.count * draws.stride;

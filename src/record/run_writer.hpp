@@ -68,7 +68,8 @@ class RunWriter {
     InstancePart::is_among(marks) ? write_parts(runs) : write_many(runs, marks == 0);
   }
 
-  /// It counts the calls, and leaves the draws that they stand for to its caller.
+  /// Draws the commands of a list. It counts the calls, and leaves the draws that they stand for to
+  /// its caller.
   void write(IndirectDraws draws);
 
  private:

@@ -78,6 +78,10 @@ struct DeviceTraits {
   WorkgroupLimits mesh_groups = {};
   /// Whether one indirect call can draw several meshes, each with its own records.
   bool merges_meshes = false;
+  /// Whether such a call needs its commands to have no gaps, and their count in the buffer too.
+  bool packs_indirect_draws = false;
+  /// Fewer plain draws than this cost less than such a call.
+  std::uint32_t fewest_indirect_draws = 2;
   std::uint32_t most_indirect_draws = 1;
   bool counts_indirect_draws = false;
   /// The name of the feature, if it is off, without which an indirect command has no first
@@ -85,6 +89,9 @@ struct DeviceTraits {
   const char* lacks_first_instance = nullptr;
   /// Whether fill_with_zeros() takes effect before all commands that are yet to be submitted.
   bool fills_before_commands = false;
+
+  /// Whether one call can draw several of the commands that a draw list keeps, which have gaps.
+  [[nodiscard]] bool merges_listed_draws() const { return merges_meshes && !packs_indirect_draws; }
 };
 
 /// A piece of the state that a draw needs, besides its bindings.

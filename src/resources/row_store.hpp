@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ferry/detail/mapped_copy.hpp>
 #include <ferry/error.hpp>
 #include <ferry/resources/row_handle.hpp>
 
@@ -62,12 +63,10 @@ class RowStore {
   [[nodiscard]] const std::byte* value(std::uint32_t index) const {
     return &values_[std::size_t{index} * value_size_];
   }
-  void prefetch([[maybe_unused]] std::uint32_t index) const {
-#if defined(__GNUC__)
-    __builtin_prefetch(&generations_[index]);
-    __builtin_prefetch(value(index));
-    __builtin_prefetch(value(index) + value_size_ - 1);
-#endif
+  void prefetch(std::uint32_t index) const {
+    detail::prefetch(&generations_[index]);
+    detail::prefetch(value(index));
+    detail::prefetch(value(index) + value_size_ - 1);
   }
 
   [[nodiscard]] const std::string& name() const { return name_; }

@@ -1,5 +1,5 @@
 ferry_library(ferry_webgpu webgpu
-  device/device.cpp
+  device/device.cpp device/multi_draw.cpp
   memory/buffer_memory.cpp memory/scatter.cpp
   binding/bind_groups.cpp binding/placeholder.cpp
   program/family_entries.cpp program/family_source.cpp program/family_wgsl.cpp program/pipeline.cpp
@@ -10,6 +10,13 @@ ferry_library(ferry_webgpu webgpu
 target_link_libraries(ferry_webgpu PUBLIC ferry::core)
 if(NOT EMSCRIPTEN)
   target_include_directories(ferry_webgpu SYSTEM PUBLIC "$<BUILD_INTERFACE:${FERRY_WEBGPU_HEADERS}>")
+  # Only the folder that was named counts: another on the path may be that of another WebGPU.
+  foreach(header webgpu/wgpu.h wgpu.h)
+    if(EXISTS "${FERRY_WEBGPU_HEADERS}/${header}")
+      target_compile_definitions(ferry_webgpu PRIVATE "FERRY_WGPU_NATIVE_HEADER=<${header}>")
+      break()
+    endif()
+  endforeach()
 else()
   target_compile_options(ferry_webgpu PUBLIC ${ferry_webgpu_compile_flag})
   target_link_options(ferry_webgpu INTERFACE ${FERRY_EMSCRIPTEN_WEBGPU})

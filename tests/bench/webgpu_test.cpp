@@ -26,13 +26,16 @@ json report_of(const tool::bench::Options& options) {
   return json::parse(out.str());
 }
 
-/// The draw calls of each row.
+/// The draw calls of each row, as in a browser.
 std::map<std::string, int> draw_calls_of(const char* workload, std::uint32_t objects,
                                          const std::vector<std::string>& names = {}) {
-  const json rows =
-      report_of(
-          {.workload = workload, .objects = objects, .frames = 1, .json = true, .rows = names})
-          .at("rows");
+  const json rows = report_of({.workload = workload,
+                               .objects = objects,
+                               .frames = 1,
+                               .json = true,
+                               .rows = names,
+                               .no_multi_draw = true})
+                        .at("rows");
   std::map<std::string, int> calls;
   for (const json& row : rows) {
     EXPECT_EQ(row.at("picture"), rows.at(0).at("picture"));
@@ -97,6 +100,21 @@ TEST(WebGpuBench, MaterialsAreEditedAndReloadedWithoutGrowing) {
 TEST(WebGpuBench, DynamicOffsetsFindEachMaterial) {
   const auto calls = draw_calls_of("mixed", 50, {"hand/batch+dynamic"});
   EXPECT_THAT(calls, AllOf(SizeIs(2), Each(Pair(_, 50))));
+}
+
+TEST(WebGpuBench, RowsDrawAlikeWithMultiDraw) {
+  const json report = report_of({.workload = "passes",
+                                 .objects = 40,
+                                 .frames = 1,
+                                 .json = true,
+                                 .rows = {"hand/grouped", "hand/batch+batch", "any-order"}});
+  if (report.at("notes").dump().find("multi-draw") == std::string::npos)
+    GTEST_SKIP() << "the device has no multi-draw";
+  const json& rows = report.at("rows");
+  ASSERT_EQ(rows.size(), 4);
+  const auto is_grouped = [](const json& row) { return row.at("route") == "grouped"; };
+  // Each shadow pass takes one, and the colour pass one for each of the two materials.
+  EXPECT_EQ(std::find_if(rows.begin(), rows.end(), is_grouped)->at("draw_calls"), 4 + 2);
 }
 
 TEST(WebGpuBench, GroupingMakesOneDrawOfEachMaterialInAGame) {

@@ -193,7 +193,7 @@ TEST(WebGpuProgram, BenchRowsDrawOnePicture) {
   EXPECT_EQ(draw_calls.at("ferry/batch-chunks"), 2);
 
   const json meshes = report_of({"bench", "--api=webgpu", "--workload=meshes", "--objects=70",
-                                 "--frames=1", "--rows=batch", "--json"});
+                                 "--frames=1", "--rows=batch", "--no-multi-draw", "--json"});
   for (const json& row : meshes.at("rows")) EXPECT_EQ(row.at("draw_calls"), 70);
   EXPECT_EQ(meshes.at("rows").size(), 3U);
 }

@@ -37,10 +37,17 @@ Pipeline with_dynamic_state(const Rig& rig, const vk::Program& program) {
   return {program, gpu::make_pipeline(rig.device(), rig.target(), options)};
 }
 
-TEST(DynamicState, KeepsItsPlaceInABatch) {
+class DynamicState : public testing::Test {
+ protected:
+  void SetUp() override {
+    const Picture trial = rig.frame([](auto& pass, auto) { pass.cull_mode(VK_CULL_MODE_NONE); });
+    if (!trial.finished) GTEST_SKIP() << trial.finished.error().message;
+  }
+
   Rig rig;
-  const Picture trial = rig.frame([](auto& pass, auto) { pass.cull_mode(VK_CULL_MODE_NONE); });
-  if (!trial.finished) GTEST_SKIP() << trial.finished.error().message;
+};
+
+TEST_F(DynamicState, KeepsItsPlaceInABatch) {
   const auto program = value_of(
       rig.program({object_block, "object.row", {"vec4(1)", "vec4(1)", "vec4(1)", "vec4(1)"}},
                   {per_draw<Object>("object", Route::batch)}));
@@ -71,10 +78,7 @@ TEST(DynamicState, KeepsItsPlaceInABatch) {
   }
 }
 
-TEST(DynamicState, LeavesAPipelineWithoutItAloneInAnyOrder) {
-  Rig rig;
-  const Picture trial = rig.frame([](auto& pass, auto) { pass.cull_mode(VK_CULL_MODE_NONE); });
-  if (!trial.finished) GTEST_SKIP() << trial.finished.error().message;
+TEST_F(DynamicState, LeavesAPipelineWithoutItAloneInAnyOrder) {
   const auto program = value_of(
       rig.program({object_block, "object.row", {"vec4(1)"}}, {per_draw<Object>("object")}));
   const Pipeline dynamic = with_dynamic_state(rig, program);
@@ -96,10 +100,7 @@ TEST(DynamicState, LeavesAPipelineWithoutItAloneInAnyOrder) {
     EXPECT_EQ(picture.row(row, 1), Row{row % 4 == 2 ? undrawn : all(1)}) << "row " << row;
 }
 
-TEST(DynamicState, OfAPipelineThatNeverDrawsLeavesTheOthersAloneInAnyOrder) {
-  Rig rig;
-  const Picture trial = rig.frame([](auto& pass, auto) { pass.cull_mode(VK_CULL_MODE_NONE); });
-  if (!trial.finished) GTEST_SKIP() << trial.finished.error().message;
+TEST_F(DynamicState, OfAPipelineThatNeverDrawsLeavesTheOthersAloneInAnyOrder) {
   const auto program = value_of(
       rig.program({object_block, "object.row", {"vec4(1)"}}, {per_draw<Object>("object")}));
   const Pipeline dynamic = with_dynamic_state(rig, program);

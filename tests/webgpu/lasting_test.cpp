@@ -120,12 +120,13 @@ TEST_P(Lasting, ATablePastTheLargestBufferIsSplitAndSendsWhatChanged) {
     const std::uint64_t before = small.context.statistics().bytes_written;
     Shot shot(small);
     shot.upload(table);
-    shot.batch(pipeline, [&](auto& batch) {
+    const RecordCounts counts = shot.batch(pipeline, [&](auto& batch) {
       for (std::uint32_t i = 0; i < 1000; ++i) batch.draw(points(1), table[rows[i * step]]);
     });
     EXPECT_EQ(shot.submit().column(1000), expected);
+    const std::uint64_t indirect_commands = small.has_multi_draw ? counts.bytes_used : 0;
     EXPECT_EQ(small.context.statistics().bytes_written - before,
-              (frame == 0 ? rows.size() : 2) * table.stride());
+              (frame == 0 ? rows.size() : 2) * table.stride() + indirect_commands);
   }
   expect_error(table.buffer(), limit_exceeded, {"'object'"});
 }

@@ -25,6 +25,46 @@ class Lists : public testing::TestWithParam<Way> {
 };
 INSTANTIATE_TEST_SUITE_P(On, Lists, testing::ValuesIn(every_way), way_name);
 
+TEST(MultiDraw, MergesMeshesInBatchesAndListsOnWgpuNative) {
+  Rig rig(Way{Route::batch, false, true});
+  if (!rig.has_multi_draw) GTEST_SKIP() << "the device has no multi-draw that ferry trusts";
+  const Probe probe{"object(draw).row", {"object(draw).id", "object(draw).id", "object(draw).id"}};
+  const Pipeline pipeline = rig.pipeline(probe, {per_draw<Object>("object")});
+  // The bound indices start past a 0, which a command that ignored their offset would draw.
+  const std::array<std::uint32_t, 4> numbers{0, 2, 1, 0};
+  const auto indices = rig.device.upload(WGPUBufferUsage_Index, std::as_bytes(std::span(numbers)));
+  constexpr std::uint32_t count = 30;
+  auto table = value_of(rig.context.table<Object>(pipeline.program, "object"));
+  std::vector<RowHandle> rows;
+  for (std::uint32_t y = 0; y < count; ++y) rows.push_back(value_of(table.insert({y, 100 + y})));
+
+  for (const bool is_indexed : {false, true}) {
+    const auto mesh_of = [&](std::uint32_t y) {
+      return is_indexed ? Mesh::indexed(1 + y % 3) : points(1 + y % 3);
+    };
+    auto list = value_of(rig.context.draw_list(pipeline.program, table));
+    for (std::uint32_t y = 0; y < count; ++y) value_of(list.insert(mesh_of(y), rows[y]));
+    for (const bool is_listed : {false, true}) {
+      Shot shot(rig);
+      shot.upload(list);
+      const RecordCounts counts = shot.batch(pipeline, [&](webgpu::Batch& batch) {
+        batch.index_buffer({indices.get(), 4}, WGPUIndexFormat_Uint32);
+        if (is_listed) return batch.draw(list);
+        for (std::uint32_t y = 0; y < count; ++y) batch.draw(mesh_of(y), Object{y, 100 + y});
+      });
+      const Picture picture = shot.submit();
+      for (std::uint32_t y = 0; y < count; ++y) {
+        Words drawn(3);
+        for (std::uint32_t i = 0; i <= y % 3; ++i) drawn[is_indexed ? 2 - i : i] = 100 + y;
+        EXPECT_EQ(picture.row(y, 3), drawn) << y;
+      }
+      EXPECT_EQ(counts.draws, count);
+      EXPECT_EQ(counts.draw_calls, 1U);
+      EXPECT_EQ(counts.run_ends.total(), 1U);
+    }
+  }
+}
+
 /// Edits a list at random, and knows what each row of the picture must then have.
 class Editor {
  public:

@@ -38,21 +38,20 @@ class Devices : public testing::Environment {
         make_small(wanted);
       }
     };
-    return made_
-        .try_emplace({kind, asks}, wgpu::DeviceOptions{limits,
-                                                       {WGPUFeatureName_ShaderF16,
-                                                        WGPUFeatureName_IndirectFirstInstance}})
-        .first->second;
+    const wgpu::DeviceOptions options{
+        limits, {WGPUFeatureName_ShaderF16, WGPUFeatureName_IndirectFirstInstance}, way.multi_draw};
+    return made_.try_emplace({kind, asks, way.multi_draw}, options).first->second;
   }
   [[nodiscard]] bool is_small(WGPUDevice device) const {
     return std::ranges::any_of(made_, [&](const auto& made) {
-      return made.first.first == DeviceKind::small && made.second.handle() == device;
+      return std::get<DeviceKind>(made.first) == DeviceKind::small &&
+             made.second.handle() == device;
     });
   }
   void TearDown() override { made_.clear(); }
 
  private:
-  std::map<std::pair<DeviceKind, bool>, wgpu::Device> made_;
+  std::map<std::tuple<DeviceKind, bool, bool>, wgpu::Device> made_;
 };
 
 // GoogleTest owns it.
@@ -85,6 +84,7 @@ extern "C" WGPUStatus __wrap_wgpuDeviceGetLimits(WGPUDevice device, WGPULimits* 
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
 std::string way_name(const testing::TestParamInfo<Way>& way) {
+  if (way.param.multi_draw) return "multi_draw";
   return way.param.chunks ? "chunks" : std::string(to_string(way.param.route));
 }
 
@@ -192,8 +192,11 @@ void Shot::abandon() {
 // compatibility mode, ferry must find out for itself that a device has none for the vertex stage.
 Rig::Rig(Way way, DeviceKind kind, const webgpu::Options& options)
     : device(devices->get(kind, way)),
-      context(value_of(webgpu::Context::adopt(
-          {device.handle(), nullptr, !way.chunks || wgpu::in_compatibility_mode()}, options))),
+      has_multi_draw(device.has_multi_draw() && !device.driver().starts_with("Mesa 22")),
+      context(value_of(
+          webgpu::Context::adopt({device.handle(), has_multi_draw ? device.adapter() : nullptr,
+                                  !way.chunks || wgpu::in_compatibility_mode()},
+                                 options))),
       target_(make_texture(device, {Picture::width, Picture::height, 1}, target_format,
                            WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_CopySrc)) {}
 

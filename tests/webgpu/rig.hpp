@@ -35,9 +35,11 @@ struct Way {
   /// As in compatibility mode, where the vertex stage has no storage buffers. In that mode
   /// itself, the device of every other way has asked for four.
   bool chunks = false;
+  /// With wgpu-native's multi-draw, where the adapter has it.
+  bool multi_draw = false;
 };
 inline constexpr std::array every_way{Way{Route::uniform}, Way{Route::dynamic}, Way{Route::batch},
-                                      Way{Route::batch, true}};
+                                      Way{Route::batch, true}, Way{Route::batch, false, true}};
 std::string way_name(const testing::TestParamInfo<Way>& way);
 
 /// WGSL whose draws each cover one row of the target. Texel i of it gets `values[i]`, a u32
@@ -128,6 +130,8 @@ class Rig {
   [[nodiscard]] wgpu::Owned<WGPUTextureView> texture(std::uint32_t texel) const;
 
   const wgpu::Device& device;
+  /// Only then does the context get the adapter, for which it would take chunks on old lavapipe.
+  const bool has_multi_draw;
   const webgpu::Context context;
 
  private:

@@ -84,7 +84,7 @@ if(TARGET ferry_wgpu)
     webgpu/entries.cpp
     webgpu/ferry_rows.cpp
     webgpu/hand/dispatches.cpp
-    webgpu/hand/materials.cpp
+    webgpu/hand/materials.cpp webgpu/hand/merged.cpp
     webgpu/hand/objects.cpp
     webgpu/hand/setup.cpp
     webgpu/hand/sparse.cpp

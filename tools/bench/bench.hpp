@@ -47,6 +47,8 @@ struct Options {
   std::vector<std::string> rows;
   /// For a profiler: the recipe runs only if `rows` names it, and no frame is submitted.
   bool record_only = false;
+  /// Leaves wgpu-native's multi-draw off, as in a browser. For WebGPU alone.
+  bool no_multi_draw = false;
   /// Says which run() to call; neither reads it.
   host::Api api = host::Api::vulkan;
 };

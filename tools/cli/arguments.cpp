@@ -146,6 +146,8 @@ void add_bench(CLI::App& command, bench::Options& options) {
       ->allow_extra_args(false);
   command.add_flag("--record-only", options.record_only,
                    "For a profiler: run only the rows named, and submit nothing");
+  command.add_flag("--no-multi-draw", options.no_multi_draw,
+                   "On WebGPU, leave wgpu-native's multi-draw off, as in a browser");
   add_api(command, options.api);
   add_report_flags(command, options.validate, options.json);
 }

@@ -1,6 +1,7 @@
 #include "wgpu/device.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <cstring>
 #include <stdexcept>
@@ -49,6 +50,7 @@ void keep_mesa_quiet() {
 #ifdef FERRY_ON_DAWN
 
 constexpr bool has_compatibility_mode = true;
+constexpr std::array<WGPUFeatureName, 0> multi_draw_features{};
 
 Owned<WGPUInstance> create_instance() {
   keep_mesa_quiet();
@@ -80,6 +82,9 @@ void finish_work(WGPUInstance instance, const Device& device) {
 #else
 
 constexpr bool has_compatibility_mode = false;
+const std::array multi_draw_features{
+    WGPUFeatureName_IndirectFirstInstance,
+    static_cast<WGPUFeatureName>(WGPUNativeFeature_MultiDrawIndirectCount)};
 
 /// Not OpenGL, whose loader prints complaints on a machine without a display.
 Owned<WGPUInstance> create_instance() {
@@ -136,7 +141,7 @@ DeviceOptions DeviceOptions::most() {
     wanted.maxTextureDimension2D = adapter.maxTextureDimension2D;
     wanted.minUniformBufferOffsetAlignment = adapter.minUniformBufferOffsetAlignment;
   };
-  return {limits, {WGPUFeatureName_TimestampQuery}};
+  return {limits, {WGPUFeatureName_TimestampQuery}, true};
 }
 
 Device::Device(const DeviceOptions& options)
@@ -157,6 +162,8 @@ Device::Device(const DeviceOptions& options)
   WGPULimits wanted = default_limits();
   if (options.limits) options.limits(wanted, best);
   std::vector<WGPUFeatureName> features = options.features;
+  if (options.multi_draw)
+    features.insert(features.end(), multi_draw_features.begin(), multi_draw_features.end());
   WGPUChainedStruct* extras = device_extras(features);
   std::erase_if(features, [&](auto feature) { return !wgpuAdapterHasFeature(adapter(), feature); });
 
@@ -179,6 +186,14 @@ Device::Device(const DeviceOptions& options)
                             .userdata1 = &answer});
   device_ = answer.value("device");
   queue_ = own(wgpuDeviceGetQueue(handle()));
+}
+
+bool Device::has_multi_draw() const {
+  const auto is_enabled = [&](auto feature) {
+    return wgpuDeviceHasFeature(handle(), feature) != 0;
+  };
+  return backend_ == WGPUBackendType_Vulkan && !multi_draw_features.empty() &&
+         std::ranges::all_of(multi_draw_features, is_enabled);
 }
 
 WGPULimits Device::limits() const {

@@ -22,8 +22,11 @@ struct DeviceOptions {
   std::function<void(WGPULimits& wanted, const WGPULimits& adapter)> limits = {};
   /// Each is enabled if the adapter has it.
   std::vector<WGPUFeatureName> features = {};
+  /// The same for the features of wgpu-native's multi-draw.
+  bool multi_draw = false;
 
-  /// The adapter's largest buffers and textures, its least uniform alignment, and timestamps.
+  /// The adapter's largest buffers and textures, its least uniform alignment, timestamps and
+  /// multi-draw.
   static DeviceOptions most();
 };
 
@@ -37,6 +40,8 @@ class Device {
 
   [[nodiscard]] WGPUDevice handle() const { return device_.get(); }
   [[nodiscard]] WGPUAdapter adapter() const { return adapter_.get(); }
+  /// Whether DeviceOptions::multi_draw was granted, on a back end where it keeps first instances.
+  [[nodiscard]] bool has_multi_draw() const;
   [[nodiscard]] WGPUQueue queue() const { return queue_.get(); }
   [[nodiscard]] const std::string& name() const { return name_; }
   /// Its version, as the driver words it; may be empty.

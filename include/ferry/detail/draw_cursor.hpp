@@ -133,6 +133,8 @@ inline constexpr Dirty standing_material = Dirty{1} << 39;
 
 /// The last call was skipped.
 inline constexpr Dirty skipped = Dirty{1} << 43;
+/// Draws are recorded at once, and join no queue. Only an inlined draw heeds it.
+inline constexpr Dirty unmerged = Dirty{1} << 44;
 /// The call is an error in the recorder's present state.
 constexpr Dirty refuses(Call call) { return Dirty{1} << (40 + static_cast<int>(call)); }
 inline constexpr Dirty refuses_all =
@@ -140,7 +142,7 @@ inline constexpr Dirty refuses_all =
 
 /// The bits that a call must heed, given whether its arguments include the record and a material.
 constexpr Dirty heeded_by(Call call, bool with_record, bool with_material) {
-  return ~(refuses_all | (with_record ? standing_record : 0) |
+  return ~(refuses_all | unmerged | (with_record ? standing_record : 0) |
            (with_material ? standing_material : 0)) |
          refuses(call);
 }
@@ -162,6 +164,8 @@ struct BlockField {
   /// The id of the type that fills it as an argument, plus the count of the record's blocks. So one
   /// comparison also shows that a call's arguments are the whole record.
   std::uint64_t argument_type = no_type;
+  /// The same, if it needs no `repack`.
+  std::uint64_t verbatim_type = no_type;
   /// Null if the value's own bytes are the block's.
   const CopyPlan* repack = nullptr;
   /// In the record, and among the values that set() gave.
@@ -187,7 +191,7 @@ struct DrawCursor {
   /// Links wait on the CPU, since small stores between the records would reach the GPU in parts.
   static constexpr std::uint32_t buffered_links = 1024;
 
-  Dirty dirty = dirty::refuses_all;
+  Dirty dirty = dirty::refuses_all | dirty::unmerged;
 
   /// These are the blocks that the program in use reads.
   const BlockFields* fields = &no_block_fields;
@@ -214,8 +218,6 @@ struct DrawCursor {
   const StoredPlace* stored_in_place = nullptr;
   const StoredPlace* stored_copied = nullptr;
 
-  /// Whether draws join the queue, or else are recorded at once.
-  bool merges = false;
   /// Whether the record that set() gave is still the one that is bound. Never so on the batch
   /// route.
   bool is_standing_bound = false;
@@ -246,6 +248,8 @@ struct DrawCursor {
   std::uint32_t row_reads = 0;
   std::uint64_t first_key = 0;
   std::uint64_t key_count = 0;
+
+  [[nodiscard]] FERRY_DETAIL_INLINE bool merges() const { return (dirty & dirty::unmerged) == 0; }
 
   [[nodiscard]] FERRY_DETAIL_INLINE bool selects(const MaterialIndex& index) const {
     return index.key - first_key < key_count && (index.lacks & row_reads) == 0;

@@ -9,17 +9,28 @@
 
 namespace ferry::detail {
 
-/// Values usually come from an array, and stores to mapped memory keep the processor from running
-/// far enough ahead to fetch them in time. Where the guess is wrong, it costs a cycle or two.
-FERRY_DETAIL_INLINE void prefetch_later([[maybe_unused]] const void* value,
-                                        [[maybe_unused]] std::size_t size) {
+/// Fetches what lies `distance` bytes after `size` bytes, or after their first 256.
+FERRY_DETAIL_INLINE void prefetch([[maybe_unused]] const void* bytes,
+                                  [[maybe_unused]] std::size_t size = 1,
+                                  [[maybe_unused]] std::uintptr_t distance = 0) {
 #if defined(__GNUC__)
-  constexpr std::uintptr_t distance = 4096;
   for (std::uintptr_t line = 0; line < size && line < 256; line += 64) {
     __builtin_prefetch(
-        reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(value) + distance + line));
+        reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(bytes) + distance + line));
   }
 #endif
+}
+
+/// Values usually come from an array, and stores to mapped memory keep the processor from running
+/// far enough ahead to fetch them in time. Where the guess is wrong, it costs a cycle or two.
+FERRY_DETAIL_INLINE void prefetch_later(const void* value, std::size_t size) {
+  prefetch(value, size, 4096);
+}
+
+/// Where records go to cached memory, as on WebGPU, each store would wait for its line in turn.
+/// Write-combined memory ignores this.
+FERRY_DETAIL_INLINE void prefetch_room(const std::byte* record, std::size_t size) {
+  prefetch(record, size, 512);
 }
 
 /// Copies a multiple of 16 bytes. Blocks are so small that a call of memcpy would cost more, and so

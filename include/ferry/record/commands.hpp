@@ -257,14 +257,14 @@ class AnyCommands {
   }
 
   /// Whether a call's values are the whole record, or none of it, besides at most one material.
-  /// `Arrays` of them may be sequences.
-  template <std::uint32_t Arrays = 0, class... Values>
+  /// With `IsVerbatim` none may need repacking. `Arrays` of them may be sequences.
+  template <bool IsVerbatim, std::uint32_t Arrays = 0, class... Values>
   [[nodiscard]] FERRY_DETAIL_INLINE bool fills_record(const Values&... values) const {
     [[maybe_unused]] constexpr std::uint32_t fields = (Arrays + ... + (is_plain<Values> ? 1U : 0U));
     constexpr std::uint32_t materials = (0U + ... + (is_material<Values> ? 1U : 0U));
     return materials <= 1 && fields + materials == sizeof...(Values) &&
            ((count_of<Values, Values...> == 1) && ...) &&
-           (is_field(*cursor_, fields, values) && ...);
+           (is_field<IsVerbatim>(*cursor_, fields, values) && ...);
   }
 
   /// The call's own material, or else the one that set() gave.
@@ -281,24 +281,26 @@ class AnyCommands {
   template <detail::Call Kind, class... Values>
   FERRY_DETAIL_INLINE bool write_record(const Values&... values) {
     const detail::DrawCursor& cursor = *cursor_;
-    if (!fills_record(values...) || (cursor.record == cursor.record_end && !make_room(Kind)))
+    if (!fills_record<false>(values...) || (cursor.record == cursor.record_end && !make_room(Kind)))
       return false;
     write_fields<false>(values...);
     return true;
   }
 
-  template <class T>
+  template <bool IsVerbatim, class T>
   FERRY_DETAIL_INLINE static bool is_field([[maybe_unused]] const detail::DrawCursor& cursor,
                                            [[maybe_unused]] std::uint32_t fields,
                                            [[maybe_unused]] const T& value) {
+    [[maybe_unused]] constexpr auto type =
+        IsVerbatim ? &detail::BlockField::verbatim_type : &detail::BlockField::argument_type;
     if constexpr (std::is_same_v<T, Bytes>) {
       // Beside another value, they might be for the same block.
       const detail::Resolved& id = value.block.resolved();
       const detail::BlockField& field = cursor.field_for(id);
-      return fields == 1 && field.argument_type == id.whole_type + 1 && field.key == id.block_key &&
+      return fields == 1 && field.*type == id.whole_type + 1 && field.key == id.block_key &&
              value.bytes.size() - id.size < 16;
     } else if constexpr (is_plain<T> || detail::is_sequence<T>) {
-      return cursor.field_for<T>().argument_type == id_of(host_type<T>) + fields;
+      return cursor.field_for<T>().*type == id_of(host_type<T>) + fields;
     } else {
       return true;
     }
@@ -324,6 +326,7 @@ class AnyCommands {
                                               [[maybe_unused]] const T& value) {
     if constexpr (is_plain<T>) {
       const detail::BlockField& field = field_of(cursor, value);
+      detail::prefetch_room(record + field.offset, sizeof(T));
       detail::DrawCursor::write(IsVerbatim ? nullptr : field.repack, record + field.offset, value);
     }
   }
@@ -334,7 +337,8 @@ class AnyCommands {
     detail::DrawCursor& cursor = *cursor_;
     constexpr detail::Dirty heeded = heeded_by<Values...>(detail::Call::draw);
     std::uint64_t row = 0;
-    if (!cursor.merges || !cursor.is_bound(heeded, material_among(values...), row)) [[unlikely]] {
+    if (!cursor.is_bound(heeded | detail::dirty::unmerged, material_among(values...), row))
+        [[unlikely]] {
       return draw_written<heeded>(mesh.range, mesh.base, material_among(values...));
     }
     if constexpr (!(is_plain<Values> || ...)) cursor.write_standing();
@@ -347,8 +351,7 @@ class AnyCommands {
   template <bool IsVerbatim, class... Values>
   FERRY_DETAIL_INLINE bool try_draw(detail::PackedMesh mesh, const Values&... values) {
     const detail::DrawCursor& cursor = *cursor_;
-    if (!fills_record(values...) || (IsVerbatim && (repacks(cursor, values) || ...)) ||
-        cursor.record == cursor.record_end) [[unlikely]] {
+    if (!fills_record<IsVerbatim>(values...) || cursor.record == cursor.record_end) [[unlikely]] {
       return false;
     }
     write_fields<IsVerbatim>(values...);
@@ -380,9 +383,9 @@ class AnyCommands {
         detail::dirty::heeded_by(detail::Call::draw, true, (is_material<Values> || ...)) &
         ~detail::dirty::arguments;
     std::uint64_t row = 0;
-    if (!cursor.merges || !fills_record<1>(values...) || cursor.record == cursor.record_end ||
-        !cursor.is_bound(heeded, material_among(values...), row) || !(pools(values) && ...))
-        [[unlikely]] {
+    if (!fills_record<false, 1>(values...) || cursor.record == cursor.record_end ||
+        !cursor.is_bound(heeded | detail::dirty::unmerged, material_among(values...), row) ||
+        !(pools(values) && ...)) [[unlikely]] {
       return draw_otherwise(mesh.range, mesh.base, values...);
     }
     write_fields<false>(values...);
@@ -409,8 +412,9 @@ class AnyCommands {
       if (stored.place == cursor.stored_in_place && stored.frame == cursor.frame) [[likely]] {
         constexpr detail::Dirty heeded = detail::dirty::heeded_in_place(materials != 0);
         const detail::MaterialRef& material = material_among(values...);
-        if (std::uint64_t row = 0; cursor.merges && cursor.can_link() &&
-                                   cursor.is_bound(heeded, material, row)) [[likely]] {
+        if (std::uint64_t row = 0;
+            cursor.can_link() && cursor.is_bound(heeded | detail::dirty::unmerged, material, row))
+            [[likely]] {
           return cursor.enqueue(mesh, cursor.link(stored.index, row));
         }
         if (draw_in_place(mesh, stored.index, heeded, material)) return;
@@ -459,16 +463,6 @@ class AnyCommands {
       return cursor.field_for(value.block.resolved());
     } else {
       return cursor.field_for<T>();
-    }
-  }
-
-  template <class T>
-  FERRY_DETAIL_INLINE static bool repacks([[maybe_unused]] const detail::DrawCursor& cursor,
-                                          [[maybe_unused]] const T& value) {
-    if constexpr (is_plain<T>) {
-      return field_of(cursor, value).repack != nullptr;
-    } else {
-      return false;
     }
   }
 

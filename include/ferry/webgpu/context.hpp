@@ -19,7 +19,8 @@ namespace ferry::webgpu {
 
 struct DeviceInfo {
   WGPUDevice device = nullptr;
-  /// May be null. With it, ferry steers around the known faults of its driver.
+  /// May be null. With it, ferry steers around the known faults of its driver, and uses
+  /// wgpu-native's multi-draw if the device has that and indirect-first-instance.
   WGPUAdapter adapter = nullptr;
   /// Say false for a device in compatibility mode whose maxStorageBuffersInVertexStage is 0, unless
   /// your webgpu.h has WGPUCompatibilityModeLimits, through which ferry then asks. Without such

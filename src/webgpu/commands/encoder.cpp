@@ -1,6 +1,7 @@
 #include "webgpu/commands/encoder.hpp"
 
 #include "webgpu/device/immediates.hpp"
+#include "webgpu/device/multi_draw.hpp"
 
 namespace ferry::webgpu {
 
@@ -60,6 +61,10 @@ void Encoder::draw(detail::PackedMesh mesh, std::uint32_t first_instance, std::u
 }
 
 void Encoder::draw_indirect(const IndirectDraws& draws) {
+  if (draws.count_offset) {
+    return multi_draw(render, draws.source, buffer_of(*draws.page), draws.offset,
+                      *draws.count_offset, draws.count);
+  }
   assert(draws.count == 1);
   if (draws.source == Mesh::Source::indices) {
     wgpuRenderPassEncoderDrawIndexedIndirect(render, buffer_of(*draws.page), draws.offset);

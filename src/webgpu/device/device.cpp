@@ -6,6 +6,7 @@
 #include "mesa_version.hpp"
 #include "message.hpp"
 #include "webgpu/device/immediates.hpp"
+#include "webgpu/device/multi_draw.hpp"
 
 namespace ferry::webgpu {
 namespace {
@@ -43,8 +44,9 @@ void add_stage_limits(const DeviceInfo& info, Device& device) {
   }
 }
 
-/// Lavapipe's helper invocations read zero from storage buffers in Mesa 22.3.
-bool helpers_skip_storage_reads(WGPUAdapter adapter) {
+/// In Mesa 22.3, its helper invocations read zero from storage buffers, and its indirect draws
+/// ignore the index buffer's offset.
+bool is_faulty_lavapipe(WGPUAdapter adapter) {
   const std::string description = adapter != nullptr ? description_of(adapter) : "";
   const std::optional<std::uint32_t> version = mesa_major_version(description);
   return description.starts_with("llvmpipe") && version.value_or(0) < mended_lavapipe;
@@ -63,7 +65,9 @@ Result<Device> Device::adopt(const DeviceInfo& info) {
   Device device{Ref<WGPUDevice>::share(info.device), Ref(wgpuDeviceGetQueue(info.device)), created};
   if (!device.queue) return gave_null("wgpuDeviceGetQueue");
   add_stage_limits(info, device);
-  const bool chunked = device.vertex.buffers == 0 || helpers_skip_storage_reads(info.adapter);
+  const bool is_faulty = is_faulty_lavapipe(info.adapter);
+  const bool chunked = device.vertex.buffers == 0 || is_faulty;
+  device.merges_meshes = !is_faulty && has_multi_draw(info);
   const std::uint32_t buffer = clamped(created.maxBufferSize);
   const std::uint32_t uniform = std::min(clamped(created.maxUniformBufferBindingSize), buffer / 2);
   const std::uint32_t storage = clamped(created.maxStorageBufferBindingSize);

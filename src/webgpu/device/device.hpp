@@ -29,6 +29,8 @@ struct Device {
   std::uint32_t chunk_bytes = 0;
   /// One storage binding can span a page of this size.
   std::uint32_t largest_page = 0;
+  /// Whether multi_draw() may be called.
+  bool merges_meshes = false;
 };
 
 /// The error for a call of WebGPU's that returned no object.

@@ -30,6 +30,11 @@ DeviceTraits traits_of(const Device& device) {
           .counts_references = true,
           .uses_whole_groups = true,
           .most_groups = {groups, groups, groups},
+          .merges_meshes = device.merges_meshes,
+          .packs_indirect_draws = true,
+          .fewest_indirect_draws = 4,
+          // Vulkan allows this many on every device.
+          .most_indirect_draws = 65535,
           .lacks_first_instance =
               wgpuDeviceHasFeature(device.handle.get(), WGPUFeatureName_IndirectFirstInstance)
                   ? nullptr

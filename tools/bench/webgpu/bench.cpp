@@ -61,8 +61,16 @@ Venue venue_of(const Rig& rig) {
   return {rig.device().name(), rig.device().is_cpu(), clear};
 }
 
+wgpu::DeviceOptions device_options(const Options& options) {
+  wgpu::DeviceOptions device = wgpu::DeviceOptions::most();
+  device.multi_draw = !options.no_multi_draw;
+  return device;
+}
+
 class WebGpuBackend final : public Backend {
  public:
+  explicit WebGpuBackend(const Options& options) : device_(device_options(options)) {}
+
   [[nodiscard]] std::string device() const override { return device_.name(); }
   [[nodiscard]] bool is_cpu() const override { return device_.is_cpu(); }
 
@@ -90,6 +98,10 @@ class WebGpuBackend final : public Backend {
     plan.report.notes.emplace_back(
         "On WebGPU the CPU's time includes writeBuffer, finish and validation. The GPU's is that "
         "of the frame's commands, without the queue's copies for writeBuffer.");
+    if (device_.has_multi_draw() && plan.workload.meshes.size() > 1) {
+      plan.report.notes.emplace_back(
+          "The device has wgpu-native's multi-draw, which browsers lack; see --no-multi-draw.");
+    }
     if (plan.workload.kind == Kind::materials) {
       plan.report.notes.emplace_back("WebGPU hides its memory, so allocations count buffers.");
     }
@@ -106,7 +118,7 @@ class WebGpuBackend final : public Backend {
   }
 
  private:
-  wgpu::Device device_{wgpu::DeviceOptions::most()};
+  wgpu::Device device_;
 };
 
 }  // namespace
@@ -114,7 +126,7 @@ class WebGpuBackend final : public Backend {
 void run(const Options& options, std::ostream& out, std::ostream& progress) {
   require_valid(options);
   if (options.threads != 1) throw Unavailable("--api webgpu records on only 1 thread");
-  WebGpuBackend backend;
+  WebGpuBackend backend(options);
   run_on(backend, options, out, progress);
 }
 

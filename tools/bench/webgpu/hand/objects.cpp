@@ -3,6 +3,7 @@
 
 #include "bench/grouping.hpp"
 #include "bench/joint_slots.hpp"
+#include "bench/webgpu/hand/merged.hpp"
 #include "bench/webgpu/hand/setup.hpp"
 
 namespace ferry::tool::bench::on_webgpu::hand {
@@ -54,7 +55,9 @@ class Instanced final : public BufferRow {
  public:
   Instanced(const Rig& rig, MaterialBlocks blocks, const Writer& writer)
       : BufferRow(rig, {Objects::storage, writer.bytes, false, {}, writer}, blocks),
-        group_(object_group(0, WGPU_WHOLE_SIZE)) {}
+        group_(object_group(0, WGPU_WHOLE_SIZE)),
+        draws_(rig),
+        switches_(rig.workload().switches()) {}
 
   std::uint64_t record(WGPURenderPassEncoder pass, FrameData frame) override {
     begin(pass, frame);
@@ -65,26 +68,38 @@ class Instanced final : public BufferRow {
       return 1;
     }
     const bool offsets = groups != nullptr && materials_->offset_step() != 0;
-    const auto alike = [&](std::uint32_t first, std::uint32_t other) {
+    const auto binds_alike = [&](std::uint32_t first, std::uint32_t other) {
       if (offsets && frame.material_of[other] != frame.material_of[first]) return false;
-      return frame.mesh_of[other] == frame.mesh_of[first] &&
-             (groups == nullptr ||
+      return (groups == nullptr ||
               groups[frame.material_of[other]] == groups[frame.material_of[first]]) &&
-             (frame.pipeline_of.empty() || frame.pipeline_of[other] == frame.pipeline_of[first]);
+             (!switches_ || (frame.buffer_of(other) == frame.buffer_of(first) &&
+                             (frame.pipeline_of.empty() ||
+                              frame.pipeline_of[other] == frame.pipeline_of[first])));
     };
-    std::uint64_t calls = 0;
+    std::uint64_t lone_calls = 0;
+    draws_.begin(frame);
     for_each_object(pass, frame, [&](std::uint32_t first) {
-      std::uint32_t end = first + 1;
-      while (end < frame.count() && alike(first, end)) ++end;
-      draw_mesh(pass, frame.mesh(first), end - first, first);
-      ++calls;
-      return end;
+      std::uint32_t stop = first + 1;
+      while (stop < frame.count() && binds_alike(first, stop)) ++stop;
+      if (stop == first + 1) {
+        draw_mesh(pass, frame.mesh(first), 1, first);
+        ++lone_calls;
+        return stop;
+      }
+      for (std::uint32_t end = first; first != stop; first = end) {
+        while (end != stop && frame.mesh_of[end] == frame.mesh_of[first]) ++end;
+        draws_.draw(pass, frame.mesh(first), end - first, first);
+      }
+      draws_.flush(pass);
+      return stop;
     });
-    return calls;
+    return lone_calls + draws_.end(pass);
   }
 
  private:
   Owned<WGPUBindGroup> group_;
+  MergedDraws draws_;
+  bool switches_;
 };
 
 /// The array `order` has all objects by state and mesh. If there are shadow passes, it then has all
@@ -98,6 +113,7 @@ class Grouped final : public BufferRow {
              .arrays = {{sent_of(rig.workload()) * sizeof(std::uint32_t), sizeof(std::uint32_t)}}},
             MaterialBlocks::table),
         group_(object_group(0, WGPU_WHOLE_SIZE)),
+        draws_(rig),
         states_(rig.workload(), *materials_),
         by_mesh_(rig.workload().meshes.size()),
         by_state_(states_.all.size()),
@@ -108,13 +124,12 @@ class Grouped final : public BufferRow {
     if (frame.pass == 0) sort(frame);
     begin(pass, frame);
     wgpuRenderPassEncoderSetBindGroup(pass, 1, group_.get(), 0, nullptr);
-    std::uint64_t calls = 0;
+    draws_.begin(frame);
     if (frame.depth_only()) {
       by_mesh_.for_each_group([&](std::uint32_t mesh, std::uint32_t first, std::uint32_t count) {
-        draw_mesh(pass, frame.meshes[mesh], count, frame.count() + first);
-        ++calls;
+        draws_.draw(pass, frame.meshes[mesh], count, frame.count() + first);
       });
-      return calls;
+      return draws_.end(pass);
     }
     const std::uint32_t* order = order_.data();
     State bound;
@@ -125,17 +140,20 @@ class Grouped final : public BufferRow {
       if (state.group != bound.group)
         wgpuRenderPassEncoderSetBindGroup(pass, 2, state.group, 0, nullptr);
       bound = state;
-      for (std::uint32_t first = start, stop = start + count; first < stop; ++calls) {
+      for (std::uint32_t first = start, stop = start + count; first < stop;) {
         const std::uint32_t object = order[first];
         std::uint32_t end = first + 1;
         while (end < stop && frame.mesh_of[order[end]] == frame.mesh_of[object]) ++end;
-        if (frame.buffer_of(object) != buffer)
+        if (frame.buffer_of(object) != buffer) {
+          draws_.flush(pass);
           set_vertex_buffer(pass, buffer = frame.buffer_of(object));
-        draw_mesh(pass, frame.mesh(object), end - first, first);
+        }
+        draws_.draw(pass, frame.mesh(object), end - first, first);
         first = end;
       }
+      draws_.flush(pass);
     });
-    return calls;
+    return draws_.end(pass);
   }
 
  private:
@@ -189,6 +207,7 @@ class Grouped final : public BufferRow {
   }
 
   Owned<WGPUBindGroup> group_;
+  MergedDraws draws_;
   States states_;
   Grouping by_mesh_;
   Grouping by_state_;

@@ -37,7 +37,7 @@ std::unique_ptr<Row> make_dynamic(const Rig& rig, std::uint32_t stride, Material
 std::unique_ptr<Row> make_uniform(const Rig& rig);
 
 /// A storage array, and an instanced draw for each run of one mesh and one set of bind groups.
-/// WebGPU has no multi-draw and no arrays of textures.
+/// WebGPU has no arrays of textures. Where it has multi-draw, the runs of one set are one call.
 std::unique_ptr<Row> make_batch(const Rig& rig, MaterialBlocks blocks, const Writer& writer);
 /// As make_batch() with a material table, after a counting sort by mesh, and for the colour pass
 /// one more by pipeline and bind group. It is the floor for draws in any order.
