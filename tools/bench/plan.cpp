@@ -88,8 +88,6 @@ const WorkloadSpec& spec_of(const Options& options) {
 }
 
 void require_valid(const Options& options) {
-  if (options.no_multi_draw && options.api != host::Api::webgpu)
-    throw UsageError("--no-multi-draw is for --api webgpu");
   if (spec_of(options).programs != 0) {
     require_in_range("--objects", options.objects, least_programs, most_programs);
     if (options.matrix || options.sorted || options.frames || options.threads != 1 ||

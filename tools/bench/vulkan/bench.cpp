@@ -68,6 +68,7 @@ class VulkanBackend final : public Backend {
 
 void run(const Options& options, std::ostream& out, std::ostream& progress) {
   require_valid(options);
+  if (options.no_multi_draw) throw UsageError("--no-multi-draw is for --api webgpu");
   const auto log = options.validate ? std::make_shared<gpu::ValidationLog>() : nullptr;
   {
     VulkanBackend backend(log);
