@@ -325,7 +325,7 @@ Result<SpirvProgram> SpirvLayout::build(const SpirvSource& program,
   moves.varying_locations = target_.limits.varying_locations;
   moves.marks_nonuniform = !target_.bindless_obstacle;
   // A bindless array aliases its binding too, so a driver that is trusted with one takes these.
-  moves.aliases_records = !target_.bindless_obstacle;
+  moves.loads_vectors = !target_.bindless_obstacle;
   auto modules = rewrite(program.stages, moves);
   if (!modules) return modules.error();
   SpirvProgram built{{}, std::move(own->routes), std::move(use)};

@@ -83,7 +83,7 @@ std::string RecordCounts::advice() const {
   say(ends.dynamic_state, "ended at a change of dynamic state, such as the scissor.", sort);
   say(ends.mesh, "ended at a change of mesh, or at a row that is not its table's next.", sort,
       " Those merge only on a device with the features for multi-draw indirect, of Vulkan or "
-      "wgpu-native, and if both meshes are indexed or neither.");
+      "wgpu-native, and if both meshes are indexed or neither. On wgpu-native it takes four.");
   say(ends.flush > draws / 20 ? ends.flush : 0,
       "ended at flush() or with their batch. Put more draws in each batch.");
   say(ends.list > draws / 20 ? ends.list : 0,

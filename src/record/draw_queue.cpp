@@ -132,19 +132,27 @@ void DrawQueue::join_bind(std::uint32_t number, Handle group, const std::uint32_
     joined_.offsets[joined_.offset_count++] = offsets[i];
 }
 
-void DrawQueue::draw_instances(detail::PackedMesh mesh, std::uint32_t first, std::uint32_t count) {
+void DrawQueue::add_listed(detail::PackedMesh mesh, std::uint32_t first, std::uint32_t count) {
   if (needs_check(mesh.marks()) && !check(mesh)) return;
-  // Where a list's own commands can't be one call, those that are written for the frame can.
-  if (traits_.merges_meshes && !traits_.merges_listed_draws() && !sorts()) {
-    counts.draws -= count;  // The writer will count them too.
-    cursor_.enqueue(mesh, first);
-    cursor_.run->end = first + count;
-    if ((cursor_.dirty & dirty::full_queue) != 0) flush(counts.run_ends.list);
-    return;
+  detail::DrawRun& run = listed_.emplace_back();
+  run.range = mesh.range;
+  run.first = first;
+  run.end = first + count;
+  run.base = mesh.base;
+  if (listed_.size() == most_runs) draw_listed();
+}
+
+void DrawQueue::draw_listed() {
+  if (traits_.multi_draw == MultiDraw::packed && listed_.size() >= traits_.fewest_indirect_draws) {
+    drained();
+    writer_.write_listed(listed_);
+  } else {
+    for (const detail::DrawRun& run : listed_)
+      flushed(counts.run_ends.list).draw(run.mesh(), run.first, run.end - run.first);
+    counts.draw_calls += listed_.size();
+    counts.run_ends.list += listed_.size();
   }
-  ++counts.draw_calls;
-  ++counts.run_ends.list;
-  flushed(counts.run_ends.list).draw(mesh, first, count);
+  listed_.clear();
 }
 
 void DrawQueue::draw_indirect(const IndirectDraws& draws) {

@@ -156,11 +156,11 @@ class DrawQueue {
     if (!cursor_.merges()) flushed(*lone_reason_);
   }
 
-  /// These two are a list's. The caller counts the draws that the calls stand for, and ends with
-  /// end_listed() before it gives any other draw.
-  void draw_instances(detail::PackedMesh mesh, std::uint32_t first, std::uint32_t count);
+  /// These three are a list's. The caller counts the draws that the calls stand for. The runs of
+  /// add_listed() wait for draw_listed(), which must come before any other call.
+  void add_listed(detail::PackedMesh mesh, std::uint32_t first, std::uint32_t count);
+  void draw_listed();
   void draw_indirect(const IndirectDraws& draws);
-  void end_listed() { flushed(counts.run_ends.list); }
 
   /// Ends the recording of commands, for the first such `failure`. Returns false, for its caller to
   /// return.
@@ -225,6 +225,7 @@ class DrawQueue {
   CommandEncoder* target_;
   /// The first is no run, and no draw extends it, so that an empty queue is no special case.
   std::vector<detail::DrawRun> runs_;
+  std::vector<detail::DrawRun> listed_;
 
   /// What a draw that can't merge counts under.
   std::uint64_t* lone_reason_ = &counts.run_ends.unbatched;

@@ -278,7 +278,7 @@ void DrawSorter::order_states() {
       HeldDraw* const place = sorted + starts[draw.state]++;
       *place = draw;
       // The processor can't follow so many streams, so each fetches its own next line.
-      detail::prefetch(place, 1, 64);
+      detail::prefetch(place, sizeof draw, /*distance=*/64);
     }
     next = sorted;
   }
@@ -406,7 +406,8 @@ std::uint64_t DrawSorter::want(std::uint32_t state) {
   return changed;
 }
 
-/// A handle is usually the address of the driver's object, which is seldom in the caches.
+/// A slot's first word is usually a handle, and that the address of a driver's object, which is
+/// seldom in the caches. Fetching any other number does no harm.
 void DrawSorter::prefetch_objects(std::uint32_t state) const {
   for (const std::uint32_t slot : states_.varying()) {
     const auto handle = static_cast<std::uintptr_t>(states_.value_in(state, slot)[0]);

@@ -108,12 +108,12 @@ void RecordStream::claim_records(const std::byte* apart) {
   aim_cursor();
 }
 
-// A stage is sent along with all that was claimed before it, which must therefore be final. Held
-// records are not, even if they are those of another program. Records that have links are.
+// A stage is sent along with all that was claimed before it, which must therefore be final. Records
+// that wait in a mirror are not, even if they are those of another program.
 bool RecordStream::can_stage() const {
-  const bool has_held_records = !mirrors_.empty() && mirrors_.front().page != nullptr;
-  return backend_.traits.copies_pages && !has_held_records && !is_in_room_ &&
-         own_records_.page != nullptr && cursor_.stride <= stage_bytes;
+  const auto is_in_use = [](const Mirror& mirror) { return mirror.page != nullptr; };
+  return backend_.traits.copies_pages && std::ranges::none_of(mirrors_, is_in_use) &&
+         !is_in_room_ && own_records_.page != nullptr && cursor_.stride <= stage_bytes;
 }
 
 std::uint32_t RecordStream::send_records(std::span<const std::byte> records) {

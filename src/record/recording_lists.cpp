@@ -155,7 +155,6 @@ void Recording::draw(const DrawListState& list) {
       walked += draw_one_by_one(list, first, end);
     } else if (apply_listed(list, first, links)) {
       draw_stretch(list, first, end);
-      queue_.end_listed();
     } else {
       for (; first != end; first = list.drawn().next(first + 1, end), ++walked) count_skipped();
     }
@@ -179,7 +178,7 @@ void Recording::draw_stretch(const DrawListState& list, std::uint32_t first, std
   const std::uint32_t extent = list.entries().extent();
   const std::uint32_t runs = list.run_starts().size() - (extent - list.entries().size());
   const bool is_scattered =
-      backend_.traits.merges_listed_draws() &&
+      backend_.traits.multi_draw == MultiDraw::strided &&
       runs > std::max(extent / places_worth_a_call, fewest_calls_worth_saving) &&
       queue_.drained().can_draw_indirect(list.entry(first).mesh.source);
   while (first != end) {
@@ -190,14 +189,16 @@ void Recording::draw_stretch(const DrawListState& list, std::uint32_t first, std
     const std::uint32_t long_run =
         is_scattered ? list.run_starts().next_before_gap(first, end) : first;
     if (long_run <= next_run) {
-      queue_.draw_instances(detail::PackedMesh(mesh), list.instance_of(first), run_end - first);
+      queue_.add_listed(detail::PackedMesh(mesh), list.instance_of(first), run_end - first);
       first = next_run;
       continue;
     }
+    queue_.draw_listed();
     queue_.draw_indirect({mesh.source, list.draws->all_rows(frame())->page, first * stride,
                           *list.drawn().previous(long_run) + 1 - first, stride});
     first = long_run;
   }
+  queue_.draw_listed();
 }
 
 /// Takes the draws from the place `first` up to `end` as the host's own loop would give them, and
@@ -210,7 +211,7 @@ std::uint32_t Recording::draw_one_by_one(const DrawListState& list, std::uint32_
   for (; first != end && !has_error(); first = list.drawn().next(first + 1, end), ++count)
     draw_listed(list, first);
   if (is_in_own_batch) {
-    queue_.end_listed();
+    queue_.flushed(queue_.counts.run_ends.list);
     end_batch(false);
   }
   return count;
@@ -259,7 +260,7 @@ void Recording::draw_groups(const DrawListState& list, const PipelineChoice& cho
     }
     draw_group(list, group, must_walk);
   }
-  queue_.end_listed();
+  queue_.flushed(queue_.counts.run_ends.list);
   // Which pipeline came last is the list's own affair, so no later draw may rely on it.
   if (list.has_pipelines() && state_ != nullptr)
     use(layout_after ? layout_after : state_->layout().held.lock());
@@ -283,7 +284,6 @@ void Recording::draw_group(const DrawListState& list, std::uint32_t group, bool 
       for (const std::uint32_t place : groups.instances.members(command)) draw_listed(list, place);
     }
   } else if (list.needs_copies() ? draw_copies(list, group) : draw_commands(list, group)) {
-    queue_.end_listed();
     queue_.counts.draws += groups.draw_count(group);
   } else {
     count_skipped(groups.draw_count(group));
@@ -298,7 +298,7 @@ bool Recording::draw_commands(const DrawListState& list, std::uint32_t group) {
   if (!apply_listed(list, first, list.is_linked() ? *list.links->all_rows(frame()) : Placement{}))
     return false;
   const std::span<const std::uint32_t> commands = groups.commands.members(group);
-  if (commands.size() > 1 && backend_.traits.merges_listed_draws() &&
+  if (commands.size() > 1 && backend_.traits.multi_draw == MultiDraw::strided &&
       queue_.drained().can_draw_indirect(list.entry(first).mesh.source)) {
     constexpr std::uint32_t stride = sizeof(ListedDraw);
     queue_.draw_indirect({list.entry(first).mesh.source, list.draws->all_rows(frame())->page,
@@ -308,9 +308,10 @@ bool Recording::draw_commands(const DrawListState& list, std::uint32_t group) {
   }
   for (const std::uint32_t command : commands) {
     const std::span<const std::uint32_t> places = groups.instances.members(command);
-    queue_.draw_instances(detail::PackedMesh(list.entry(places.front()).mesh),
-                          list.first_instance(command), static_cast<std::uint32_t>(places.size()));
+    queue_.add_listed(detail::PackedMesh(list.entry(places.front()).mesh),
+                      list.first_instance(command), static_cast<std::uint32_t>(places.size()));
   }
+  queue_.draw_listed();
   return true;
 }
 
@@ -325,13 +326,15 @@ bool Recording::draw_copies(const DrawListState& list, std::uint32_t group) {
     for (const auto end = static_cast<std::uint32_t>(slot + places.size()); slot < end;
          slot = window.end) {
       if (slot < window.first || slot >= window.end) {
+        queue_.draw_listed();
         window = list.copies()->window_of(slot, list.window_rows(), frame());
         if (!apply_listed(list, entry.material, window.place, {})) return false;
       }
-      queue_.draw_instances(detail::PackedMesh(entry.mesh), slot - window.first,
-                            std::min(end, window.end) - slot);
+      queue_.add_listed(detail::PackedMesh(entry.mesh), slot - window.first,
+                        std::min(end, window.end) - slot);
     }
   }
+  queue_.draw_listed();
   return true;
 }
 

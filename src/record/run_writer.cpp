@@ -92,9 +92,9 @@ void RunWriter::write_many(std::span<const DrawRun> runs, bool are_alike) {
     const auto differs = [&](const DrawRun& run) { return source_of(run) != source; };
     const auto other = are_alike ? runs.end() : std::ranges::find_if(runs, differs);
     auto count = static_cast<std::size_t>(other - runs.begin());
-    if (traits_.merges_meshes) count = std::min<std::size_t>(count, traits_.most_indirect_draws);
-    if (!traits_.merges_meshes || count < traits_.fewest_indirect_draws ||
-        !write_indirect(runs.first(count))) {
+    const bool merges = traits_.multi_draw != MultiDraw::none;
+    if (merges) count = std::min<std::size_t>(count, traits_.most_indirect_draws);
+    if (!merges || count < traits_.fewest_indirect_draws || !write_indirect(runs.first(count))) {
       for (const DrawRun& run : runs.first(count)) write(run);
     }
     runs = runs.subspan(count);
@@ -144,12 +144,13 @@ bool RunWriter::write_indirect(std::span<const DrawRun> runs) {
   const std::uint32_t stride = is_indexed ? 20 : 16;
   const auto count = static_cast<std::uint32_t>(runs.size());
   const std::uint32_t size = count * stride;
-  const auto place = pages_.allocate(size + (traits_.packs_indirect_draws ? 4 : 0), 4);
+  const bool has_count = traits_.multi_draw == MultiDraw::packed;
+  const auto place = pages_.allocate(size + (has_count ? 4 : 0), 4);
   if (!place) return false;
   counts_.draws += is_indexed ? write_commands<true>(place->bytes(), runs)
                               : write_commands<false>(place->bytes(), runs);
   IndirectDraws draws{source, place->page, place->offset, count, stride};
-  if (traits_.packs_indirect_draws) {
+  if (has_count) {
     std::memcpy(place->bytes() + size, &count, sizeof count);
     draws.count_offset = place->offset + size;
   }
@@ -158,8 +159,16 @@ bool RunWriter::write_indirect(std::span<const DrawRun> runs) {
   return true;
 }
 
+void RunWriter::write_listed(std::span<const DrawRun> runs) {
+  const std::uint64_t draws = counts_.draws;
+  ++counts_.run_ends.list;
+  write_many(runs, false);
+  counts_.draws = draws;
+}
+
 void RunWriter::write(IndirectDraws draws) {
-  const std::uint32_t most = traits_.packs_indirect_draws ? 1 : traits_.most_indirect_draws;
+  const std::uint32_t most =
+      traits_.multi_draw == MultiDraw::packed ? 1 : traits_.most_indirect_draws;
   for (std::uint32_t rest = draws.count; rest != 0; rest -= draws.count) {
     draws.count = std::min(rest, most);
     encoder_.draw_indirect(draws);

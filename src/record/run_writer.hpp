@@ -68,8 +68,9 @@ class RunWriter {
     InstancePart::is_among(marks) ? write_parts(runs) : write_many(runs, marks == 0);
   }
 
-  /// Draws the commands of a list. It counts the calls, and leaves the draws that they stand for to
-  /// its caller.
+  /// These two draw a list's runs, and its own commands. They count the calls, and leave the draws
+  /// that those stand for to their caller.
+  void write_listed(std::span<const detail::DrawRun> runs);
   void write(IndirectDraws draws);
 
  private:

@@ -44,6 +44,14 @@ struct WorkgroupLimits {
   std::array<std::uint32_t, 3> each = {};
 };
 
+/// How one indirect call can draw several meshes, each with its own records.
+enum class MultiDraw : std::uint8_t {
+  none,
+  /// From commands without gaps, whose count is in the buffer too. Those of a draw list have gaps.
+  packed,
+  strided,
+};
+
 /// What a device can do, beyond the Limits that routes are planned by.
 struct DeviceTraits {
   /// Every slot of a material starts at, and takes, a multiple of this.
@@ -76,11 +84,8 @@ struct DeviceTraits {
   /// has no such draws.
   WorkgroupLimits task_groups = {};
   WorkgroupLimits mesh_groups = {};
-  /// Whether one indirect call can draw several meshes, each with its own records.
-  bool merges_meshes = false;
-  /// Whether such a call needs its commands to have no gaps, and their count in the buffer too.
-  bool packs_indirect_draws = false;
-  /// Fewer plain draws than this cost less than such a call.
+  MultiDraw multi_draw = MultiDraw::none;
+  /// Fewer plain draws than this cost less than one multi-draw.
   std::uint32_t fewest_indirect_draws = 2;
   std::uint32_t most_indirect_draws = 1;
   bool counts_indirect_draws = false;
@@ -89,9 +94,6 @@ struct DeviceTraits {
   const char* lacks_first_instance = nullptr;
   /// Whether fill_with_zeros() takes effect before all commands that are yet to be submitted.
   bool fills_before_commands = false;
-
-  /// Whether one call can draw several of the commands that a draw list keeps, which have gaps.
-  [[nodiscard]] bool merges_listed_draws() const { return merges_meshes && !packs_indirect_draws; }
 };
 
 /// A piece of the state that a draw needs, besides its bindings.

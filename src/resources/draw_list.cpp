@@ -308,7 +308,8 @@ bool DrawListState::follow_newest() {
   window_rows_ = window_rows;
   std::ranges::fill(compiled_materials_, CompiledMaterial{});
   alike_.clear();
-  if (groups_) groups_.emplace(is_linked() || !table->backend().traits.merges_listed_draws());
+  if (groups_)
+    groups_.emplace(is_linked() || table->backend().traits.multi_draw != MultiDraw::strided);
   for (std::uint32_t place = 0; place < entries_.extent(); ++place) entries_.changed.add(place);
   ++entries_.revision;
   return true;

@@ -80,7 +80,8 @@ Result<void> DrawListState::compile_groups(bool is_afresh) {
 void DrawListState::write_commands() {
   SlotRanges& commands = groups_->commands;
   for (const std::uint32_t command : commands.outdated.all()) {
-    if (commands.owner_of(command) == no_id || !table->backend().traits.merges_listed_draws())
+    if (commands.owner_of(command) == no_id ||
+        table->backend().traits.multi_draw != MultiDraw::strided)
       continue;
     const std::span<const std::uint32_t> places = groups_->instances.members(command);
     const Entry first = entry(places.front());

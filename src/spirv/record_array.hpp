@@ -12,7 +12,7 @@ struct RecordArray {
   std::string_view name;
   Id (DrawIndex::*index)(const Instruction& at);
   /// Whether the stage may also view it as RecordVectors.
-  bool has_vectors;
+  bool loads_vectors;
 };
 
 }  // namespace ferry::spirv

@@ -6,7 +6,7 @@ namespace ferry::spirv {
 
 bool RecordVectors::is_part(std::uint64_t offset, std::uint32_t numbers) const {
   const std::uint64_t size = std::uint64_t{4} * numbers;
-  return array_.has_vectors && array_.layout.stride % vector_size == 0 &&
+  return array_.loads_vectors && array_.layout.stride % vector_size == 0 &&
          offset < array_.layout.stride && offset % 4 == 0 && numbers != 0 && size < vector_size &&
          offset % vector_size + size <= vector_size;
 }

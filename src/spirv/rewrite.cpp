@@ -236,17 +236,17 @@ void move_to_instances(std::span<const Shader> stages, const Shader& shader, con
   } else if (mesh_path && is_mesh_stage(shader)) {
     pass_mesh_index(stages, shader, *mesh_path, index, editor);
   }
-  const bool has_vectors = moves.aliases_records && shader.stage() == Stage::fragment;
+  const bool loads_vectors = moves.loads_vectors && shader.stage() == Stage::fragment;
   std::vector<Id> start;
   if (moves.record) {
     start =
-        move_to_record(shader, {*moves.record, "ferry_records", &DrawIndex::record, has_vectors},
+        move_to_record(shader, {*moves.record, "ferry_records", &DrawIndex::record, loads_vectors},
                        index, editor, start_words);
   }
   if (takes_instance) index.restore_draw_parameters(start);
   if (!table) return;
   const std::vector<Id> elements = move_to_record(
-      shader, {table->rows, "ferry_materials", &DrawIndex::material, has_vectors}, index, editor,
+      shader, {table->rows, "ferry_materials", &DrawIndex::material, loads_vectors}, index, editor,
       table->array ? texture_elements(shader, *table->array) : std::vector<RecordWord>());
   if (table->array) move_to_array(shader, *table->array, elements, index.first_statement(), editor);
 }

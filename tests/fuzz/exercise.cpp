@@ -105,7 +105,7 @@ Rewrite as_material(std::span<const Shader> stages, const Interface& all,
       array.textures.push_back(resource.slot);
   }
   add_texture_array(all, array, table);
-  return {.materials = std::move(table), .aliases_records = true};
+  return {.materials = std::move(table), .loads_vectors = true};
 }
 
 void plan(const Interface& all, std::span<const Slot> blocks) {
@@ -172,7 +172,7 @@ Exercised exercise(std::span<const std::uint32_t> words) {
   RecordLayout record = lay_out_record(all, batched);
   if (reads_instances(stages)) add_instance_start(all, record);
   done.batched += moves_blocks(
-      stages, {.record = record, .marks_nonuniform = true, .aliases_records = true}, false);
+      stages, {.record = record, .marks_nonuniform = true, .loads_vectors = true}, false);
   moves_blocks(stages, as_material(stages, all, batched), false);
   return done;
 }

@@ -199,7 +199,7 @@ TEST(Rewrite, LoadsSmallMembersThatShareAVectorTogether) {
     })")};
   Rewrite moves = batch(stages, {first});
   const Shader apart = rewritten(stages, moves).back();
-  moves.aliases_records = true;
+  moves.loads_vectors = true;
   const Shader together = rewritten(stages, moves).back();
   EXPECT_EQ(storage_loads(apart), 5U);
   EXPECT_EQ(storage_loads(together), 2U);

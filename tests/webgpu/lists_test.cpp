@@ -44,14 +44,19 @@ TEST(MultiDraw, MergesMeshesInBatchesAndListsOnWgpuNative) {
     };
     auto list = value_of(rig.context.draw_list(pipeline.program, table));
     for (std::uint32_t y = 0; y < count; ++y) value_of(list.insert(mesh_of(y), rows[y]));
-    for (const bool is_listed : {false, true}) {
+    for (const auto& [is_listed, order] :
+         {std::pair(false, Order::as_given), std::pair(true, Order::as_given),
+          std::pair(true, Order::any)}) {
       Shot shot(rig);
       shot.upload(list);
-      const RecordCounts counts = shot.batch(pipeline, [&](webgpu::Batch& batch) {
+      const auto draw_all = [&, of_list = is_listed](webgpu::Batch& batch) {
+        pipeline.use_in(batch);
         batch.index_buffer({indices.get(), 4}, WGPUIndexFormat_Uint32);
-        if (is_listed) return batch.draw(list);
+        if (of_list) return batch.draw(list);
         for (std::uint32_t y = 0; y < count; ++y) batch.draw(mesh_of(y), Object{y, 100 + y});
-      });
+      };
+      const RecordCounts counts = value_of(
+          shot.pass([&, in = order](webgpu::Recorder& pass) { pass.batch(in, draw_all); }));
       const Picture picture = shot.submit();
       for (std::uint32_t y = 0; y < count; ++y) {
         Words drawn(3);
@@ -63,6 +68,23 @@ TEST(MultiDraw, MergesMeshesInBatchesAndListsOnWgpuNative) {
       EXPECT_EQ(counts.run_ends.total(), 1U);
     }
   }
+}
+
+TEST(MultiDraw, LeavesAMeshPastItsIndicesForWebGpuToReport) {
+  Rig rig(Way{Route::batch, false, true});
+  if (!rig.has_multi_draw) GTEST_SKIP() << "the device has no multi-draw that ferry trusts";
+  const Pipeline pipeline = rig.pipeline(object_probe, {per_draw<Object>("object")});
+  const std::array<std::uint32_t, 8> zeros{};
+  const auto indices = rig.device.upload(WGPUBufferUsage_Index, std::as_bytes(std::span(zeros)));
+  Shot shot(rig);
+  const RecordCounts counts = shot.batch(pipeline, [&](webgpu::Batch& batch) {
+    batch.index_buffer({indices.get()}, WGPUIndexFormat_Uint32);
+    for (const std::uint32_t first : {0U, 1U, 8U, 2U, 3U})
+      batch.draw(Mesh::indexed(1, first), Object{first, 1});
+  });
+  EXPECT_EQ(counts.draw_calls, 1U);
+  EXPECT_THAT([&] { shot.submit(); },
+              testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("index buffer")));
 }
 
 /// Edits a list at random, and knows what each row of the picture must then have.

@@ -108,7 +108,7 @@ Rewritten move_block(const Pipeline& pipeline, Slot slot, const RewriteOptions& 
   const Resource& block = block_of(pipeline, slot);
   Rewrite moves{.varying_locations = Limits().varying_locations,
                 .marks_nonuniform = !options.no_bindless,
-                .aliases_records = !options.no_bindless};
+                .loads_vectors = !options.no_bindless};
   std::string outcome = " is now the push constant block";
   if (options.route == Route::push) {
     moves.push = block.slot;

@@ -82,7 +82,7 @@ struct Rewrite {
   /// Whether the fragment stage may declare the records and the rows a second time, at the same
   /// slots, as 16-byte vectors. Small members that share a vector then take one load. Leave it off
   /// for MoltenVK, which has been reported to mistranslate such aliases.
-  bool aliases_records = false;
+  bool loads_vectors = false;
 
   /// The blocks and textures that the instance index is to select.
   [[nodiscard]] std::vector<Slot> instanced() const;

@@ -31,7 +31,7 @@ DeviceTraits traits_of(const Device& device) {
           .most_groups = {groups[0], groups[1], groups[2]},
           .task_groups = device.task_groups,
           .mesh_groups = device.mesh_groups,
-          .merges_meshes = device.merges_meshes(),
+          .multi_draw = device.merges_meshes() ? MultiDraw::strided : MultiDraw::none,
           .most_indirect_draws = device.most_indirect_draws(),
           .counts_indirect_draws = device.enabled.draw_indirect_count,
           .lacks_first_instance =

@@ -1,9 +1,29 @@
 #include "webgpu/commands/encoder.hpp"
 
+#include <cstring>
+
 #include "webgpu/device/immediates.hpp"
 #include "webgpu/device/multi_draw.hpp"
 
 namespace ferry::webgpu {
+namespace {
+
+/// The mesh that reaches furthest into its indices or vertices, of commands that are on the CPU.
+Mesh furthest_of(const IndirectDraws& draws) {
+  Mesh furthest{.source = draws.source};
+  const std::byte* command = draws.page->bytes + draws.offset;
+  for (std::uint32_t i = 0; i < draws.count; ++i, command += draws.stride) {
+    std::array<std::uint32_t, 3> words{};
+    std::memcpy(words.data(), command, sizeof words);
+    const auto [count, instances, first] = words;
+    if (std::uint64_t{first} + count <= std::uint64_t{furthest.first} + furthest.count) continue;
+    furthest.first = first;
+    furthest.count = count;
+  }
+  return furthest;
+}
+
+}  // namespace
 
 void Encoder::set_state(StateSlot slot, const StateValue& value) {
   WGPUBuffer buffer = handle_as<WGPUBuffer>(value[0]);
@@ -62,6 +82,8 @@ void Encoder::draw(detail::PackedMesh mesh, std::uint32_t first_instance, std::u
 
 void Encoder::draw_indirect(const IndirectDraws& draws) {
   if (draws.count_offset) {
+    // wgpu checks no multi-draw against the buffers, but it does check a draw of no instances.
+    draw(detail::PackedMesh(furthest_of(draws)), 0, 0);
     return multi_draw(render, draws.source, buffer_of(*draws.page), draws.offset,
                       *draws.count_offset, draws.count);
   }

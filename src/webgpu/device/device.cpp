@@ -67,7 +67,7 @@ Result<Device> Device::adopt(const DeviceInfo& info) {
   add_stage_limits(info, device);
   const bool is_faulty = is_faulty_lavapipe(info.adapter);
   const bool chunked = device.vertex.buffers == 0 || is_faulty;
-  device.merges_meshes = !is_faulty && has_multi_draw(info);
+  device.has_multi_draw = !is_faulty && can_multi_draw(info);
   const std::uint32_t buffer = clamped(created.maxBufferSize);
   const std::uint32_t uniform = std::min(clamped(created.maxUniformBufferBindingSize), buffer / 2);
   const std::uint32_t storage = clamped(created.maxStorageBufferBindingSize);

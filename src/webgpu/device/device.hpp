@@ -30,7 +30,7 @@ struct Device {
   /// One storage binding can span a page of this size.
   std::uint32_t largest_page = 0;
   /// Whether multi_draw() may be called.
-  bool merges_meshes = false;
+  bool has_multi_draw = false;
 };
 
 /// The error for a call of WebGPU's that returned no object.

@@ -11,7 +11,7 @@ namespace ferry::webgpu {
 #ifdef FERRY_WGPU_NATIVE_HEADER
 
 // On Direct3D 12, wgpu leaves the first instance of such a command out of the instance index.
-bool has_multi_draw(const DeviceInfo& info) {
+bool can_multi_draw(const DeviceInfo& info) {
   const auto counted = static_cast<WGPUFeatureName>(WGPUNativeFeature_MultiDrawIndirectCount);
   WGPUAdapterInfo adapter{};
   if (info.adapter == nullptr || wgpuDeviceHasFeature(info.device, counted) == 0 ||
@@ -33,7 +33,7 @@ void multi_draw(WGPURenderPassEncoder pass, Mesh::Source source, WGPUBuffer buff
 
 #else
 
-bool has_multi_draw(const DeviceInfo& /*info*/) { return false; }
+bool can_multi_draw(const DeviceInfo& /*info*/) { return false; }
 
 void multi_draw(WGPURenderPassEncoder /*pass*/, Mesh::Source /*source*/, WGPUBuffer /*buffer*/,
                 std::uint32_t /*offset*/, std::uint32_t /*count_offset*/, std::uint32_t /*most*/) {

@@ -1,6 +1,6 @@
 // wgpu-native's multi-draw, which the standard webgpu.h lacks. Of its two forms, ferry takes the
-// one with a count in the buffer: wgpu checks each command of the other, for half the cost of a
-// draw.
+// one with a count in the buffer: wgpu has a shader check each command of the other, for half the
+// cost of a draw.
 #pragma once
 
 #include <ferry/mesh.hpp>
@@ -11,9 +11,9 @@
 namespace ferry::webgpu {
 
 /// Whether the host enabled it, on a back end where the shader gets each command's first instance.
-[[nodiscard]] bool has_multi_draw(const DeviceInfo& info);
+[[nodiscard]] bool can_multi_draw(const DeviceInfo& info);
 
-/// Draws up to `most` commands that are packed at `offset`. Requires has_multi_draw().
+/// Draws up to `most` commands that are packed at `offset`. Requires can_multi_draw().
 void multi_draw(WGPURenderPassEncoder pass, Mesh::Source source, WGPUBuffer buffer,
                 std::uint32_t offset, std::uint32_t count_offset, std::uint32_t most);
 

@@ -30,11 +30,10 @@ DeviceTraits traits_of(const Device& device) {
           .counts_references = true,
           .uses_whole_groups = true,
           .most_groups = {groups, groups, groups},
-          .merges_meshes = device.merges_meshes,
-          .packs_indirect_draws = true,
+          .multi_draw = device.has_multi_draw ? MultiDraw::packed : MultiDraw::none,
           .fewest_indirect_draws = 4,
-          // Vulkan allows this many on every device.
-          .most_indirect_draws = 65535,
+          // Vulkan allows this many on every device that has multi-draw.
+          .most_indirect_draws = device.has_multi_draw ? 65535U : 1U,
           .lacks_first_instance =
               wgpuDeviceHasFeature(device.handle.get(), WGPUFeatureName_IndirectFirstInstance)
                   ? nullptr
