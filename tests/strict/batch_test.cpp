@@ -54,6 +54,27 @@ std::vector<Mesh> different_meshes(std::uint32_t count) {
   return meshes;
 }
 
+TEST(Batch, ARecorderOfOneDrawTakesNoMoreCallsThanWithMergingOff) {
+  const auto calls_on = [](Route route) {
+    Rig rig;
+    const Pipeline pipeline = rig.object_program(route);
+    const vk::Frame frame = rig.begin_frame();
+    std::uint64_t calls = 0;
+    for (std::uint32_t id = 0; id < 50; ++id) {
+      const Outcome seen =
+          rig.record(frame, [&](auto& pass) { draw_objects(pass, pipeline, {id}); });
+      EXPECT_THAT(ids_in(seen, "object"), ElementsAre(id));
+      EXPECT_THAT(draw_calls(seen), ElementsAre(Pair("vkCmdDraw", 1)));
+      // The first writes the set that all share.
+      if (id != 0) calls += seen.commands.size() + value_of(seen.result).set_writes;
+    }
+    return calls;
+  };
+  const std::uint64_t merged = calls_on(Route::batch);
+  EXPECT_LE(merged, calls_on(Route::push));
+  EXPECT_LE(merged, calls_on(Route::dynamic));
+}
+
 TEST(Batch, OfOneMeshIsOneInstancedDraw) {
   EXPECT_THAT(batch_of(std::vector(5000, cube), {}), ElementsAre(Pair("vkCmdDrawIndexed", 5000)));
   EXPECT_THAT(batch_of(std::vector(9, quad), {.features = indirect_features}),
