@@ -134,15 +134,11 @@ void DrawQueue::join_bind(std::uint32_t number, Handle group, const std::uint32_
 
 void DrawQueue::add_listed(detail::PackedMesh mesh, std::uint32_t first, std::uint32_t count) {
   if (needs_check(mesh.marks()) && !check(mesh)) return;
-  detail::DrawRun& run = listed_.emplace_back();
-  run.range = mesh.range;
-  run.first = first;
-  run.end = first + count;
-  run.base = mesh.base;
-  if (listed_.size() == most_runs) draw_listed();
+  append_run(listed_, mesh, first, first + count);
+  if (listed_.size() == most_runs) flush_listed();
 }
 
-void DrawQueue::draw_listed() {
+void DrawQueue::flush_listed() {
   if (traits_.multi_draw == MultiDraw::packed && listed_.size() >= traits_.fewest_indirect_draws) {
     drained();
     writer_.write_listed(listed_);

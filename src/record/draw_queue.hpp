@@ -157,9 +157,9 @@ class DrawQueue {
   }
 
   /// These three are a list's. The caller counts the draws that the calls stand for. The runs of
-  /// add_listed() wait for draw_listed(), which must come before any other call.
+  /// add_listed() wait for flush_listed(), which must come before any other call.
   void add_listed(detail::PackedMesh mesh, std::uint32_t first, std::uint32_t count);
-  void draw_listed();
+  void flush_listed();
   void draw_indirect(const IndirectDraws& draws);
 
   /// Ends the recording of commands, for the first such `failure`. Returns false, for its caller to

@@ -146,6 +146,7 @@ FERRY_DETAIL_INLINE void DrawSorter::hold_run(const detail::DrawRun& run) {
     *held_end_++ = {run_entry(instance, end - instance), mesh, state};
     return;
   }
+  // Most runs have one draw, which stays outside the loop so as not to pay for setting it up.
   *held_end_++ = {links[instance % detail::DrawCursor::buffered_links], mesh, state};
   while (++instance != end)
     *held_end_++ = {links[instance % detail::DrawCursor::buffered_links], mesh, state};
@@ -334,12 +335,7 @@ void DrawSorter::group_by_mesh(std::span<const HeldDraw> draws) {
 FERRY_DETAIL_INLINE void DrawSorter::add_run(std::uint32_t mesh, std::uint32_t first,
                                              std::uint32_t end) {
   const WordIndex::Key& key = meshes_.key(mesh);
-  // A run that is built on the stack would be stored in parts and loaded whole.
-  detail::DrawRun& run = runs_.emplace_back();
-  run.range = key[0];
-  run.first = first;
-  run.end = end;
-  run.base = key[1];
+  append_run(runs_, {key[0], key[1]}, first, end);
 }
 
 /// Makes one run of each group of `meshes` that shares the first one's stretch, and returns how

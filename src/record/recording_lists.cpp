@@ -193,12 +193,12 @@ void Recording::draw_stretch(const DrawListState& list, std::uint32_t first, std
       first = next_run;
       continue;
     }
-    queue_.draw_listed();
+    queue_.flush_listed();
     queue_.draw_indirect({mesh.source, list.draws->all_rows(frame())->page, first * stride,
                           *list.drawn().previous(long_run) + 1 - first, stride});
     first = long_run;
   }
-  queue_.draw_listed();
+  queue_.flush_listed();
 }
 
 /// Takes the draws from the place `first` up to `end` as the host's own loop would give them, and
@@ -311,7 +311,7 @@ bool Recording::draw_commands(const DrawListState& list, std::uint32_t group) {
     queue_.add_listed(detail::PackedMesh(list.entry(places.front()).mesh),
                       list.first_instance(command), static_cast<std::uint32_t>(places.size()));
   }
-  queue_.draw_listed();
+  queue_.flush_listed();
   return true;
 }
 
@@ -326,7 +326,7 @@ bool Recording::draw_copies(const DrawListState& list, std::uint32_t group) {
     for (const auto end = static_cast<std::uint32_t>(slot + places.size()); slot < end;
          slot = window.end) {
       if (slot < window.first || slot >= window.end) {
-        queue_.draw_listed();
+        queue_.flush_listed();
         window = list.copies()->window_of(slot, list.window_rows(), frame());
         if (!apply_listed(list, entry.material, window.place, {})) return false;
       }
@@ -334,7 +334,7 @@ bool Recording::draw_copies(const DrawListState& list, std::uint32_t group) {
                         std::min(end, window.end) - slot);
     }
   }
-  queue_.draw_listed();
+  queue_.flush_listed();
   return true;
 }
 

@@ -51,6 +51,16 @@ struct InstancePart {
   static constexpr int count_bits = InstanceStart::chunk_bits + 1;
 };
 
+/// A run that is built on the stack would be stored in parts and loaded whole, which stalls.
+FERRY_DETAIL_INLINE void append_run(std::vector<detail::DrawRun>& runs, detail::PackedMesh mesh,
+                                    std::uint32_t first, std::uint32_t end) {
+  detail::DrawRun& run = runs.emplace_back();
+  run.range = mesh.range;
+  run.first = first;
+  run.end = end;
+  run.base = mesh.base;
+}
+
 /// Records runs of draws that need the same state, in as few calls as the device allows.
 class RunWriter {
  public:
