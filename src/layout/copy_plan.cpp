@@ -111,10 +111,6 @@ std::size_t CopyPlan::packed_size(const void* value) const {
   return packed_size(tail_->sequence->items(static_cast<const std::byte*>(value) + tail_->from));
 }
 
-std::size_t CopyPlan::packed_size(Items items) const {
-  return tail_ ? tail_->to + items.count * tail_->loop.to_stride : fixed_size_;
-}
-
 void CopyPlan::pack(std::byte* block, const void* value) const {
   const auto* source = static_cast<const std::byte*>(value);
   pack(block, value, tail_ ? tail_->sequence->items(source + tail_->from) : Items{});

@@ -23,7 +23,7 @@ enum class PageUse : std::uint8_t {
 };
 
 /// Makes a graphics API's buffers. Safe on any thread.
-class DeviceMemory {
+class DeviceMemory : public Publisher {
  public:
   explicit DeviceMemory(std::uint64_t budget_bytes) : budget_(budget_bytes) {}
   DeviceMemory(const DeviceMemory&) = delete;
@@ -33,9 +33,6 @@ class DeviceMemory {
   virtual Result<const Page*> create_page(std::uint32_t size, PageUse use,
                                           std::string_view name) = 0;
   virtual void destroy_page(const Page& page) = 0;
-  /// As PageSource::publish().
-  virtual Result<std::uint32_t> publish(const Page& page, std::uint32_t begin,
-                                        std::uint32_t end) = 0;
   /// Fills a slot, which the GPU sees from the end of the next recorder on.
   virtual Result<void> write(const Placement& slot, const std::byte* bytes) = 0;
 
@@ -84,6 +81,10 @@ class PageAllocator final : public PageSource {
   void release(const Page& page) override { memory_.destroy_page(page); }
   Result<std::uint32_t> publish(const Page& page, std::uint32_t begin, std::uint32_t end) override {
     return memory_.publish(page, begin, end);
+  }
+  std::uint32_t send(const Page& page, std::uint32_t offset,
+                     std::span<const std::byte> bytes) override {
+    return memory_.send(page, offset, bytes);
   }
 
  private:

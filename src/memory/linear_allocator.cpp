@@ -12,19 +12,18 @@ LinearAllocator::~LinearAllocator() {
 
 Result<Placement> LinearAllocator::allocate(std::uint32_t size, std::uint32_t alignment,
                                             std::uint32_t reach) {
-  if (const Page* page = in_use() ? used_.back().page : nullptr;
-      const auto offset = allocate_in(page, size, alignment, reach))
-    return Placement{page, *offset, size};
-  auto rest = reserve_page(size, reach);
+  auto rest = reserve(size, alignment, reach);
   if (!rest) return rest;
-  claim(size, size);
-  return Placement{rest->page, 0, size};
+  claim(rest->offset + size, size);
+  return Placement{rest->page, rest->offset, size};
 }
 
 Result<Placement> LinearAllocator::reserve_page(std::uint32_t size, std::uint32_t reach) {
   const auto page = next_page(size);
   if (!page) return page.error();
   used_.push_back({*page});
+  stage_start_ = 0;
+  stage_end_ = (*page)->is_copy ? std::max(stage_bytes, size) : max_page_bytes;
   expected_ -= std::min<std::uint64_t>(expected_, (*page)->size);
   return Placement{*page, 0, std::min((*page)->size, reach)};
 }
@@ -58,8 +57,46 @@ Result<const Page*> LinearAllocator::next_page(std::uint32_t needed) {
   return page || smallest == wanted ? page : source_.acquire(smallest);
 }
 
+Result<Placement> LinearAllocator::next_stage(std::uint32_t size, std::uint32_t alignment,
+                                              std::uint32_t reach, bool overwrites) {
+  constexpr std::uint32_t cache_line = 64;
+  if (in_use() && used_.back().page->is_copy) {
+    UsedPage& current = used_.back();
+    send(current);
+    if (!overwrites) stage_start_ = current.end;
+    current.shift = (current.end - stage_start_) / cache_line * cache_line;
+    stage_end_ = current.end + stage_bytes;
+  }
+  auto rest = reserve_anywhere(size, alignment, reach);
+  if (!rest) return rest;
+  stage_end_ = std::max(stage_end_, rest->offset + size);
+  return rest_of_stage(alignment, reach);
+}
+
+void LinearAllocator::leave_stage() {
+  if (!in_use() || used_.back().shift == 0) return;
+  send(used_.back());
+  used_.back().shift = 0;
+  stage_end_ = used_.back().end + stage_bytes;
+}
+
+void LinearAllocator::send(std::uint32_t offset, std::span<const std::byte> bytes) {
+  UsedPage& current = used_.back();
+  send(current);
+  current.published = source_.send(*current.page, offset, bytes);
+  claim(current.published, static_cast<std::uint32_t>(bytes.size()));
+}
+
+void LinearAllocator::send(UsedPage& used) {
+  if (used.published == used.end) return;
+  const std::byte* const bytes = used.page->bytes + (used.published - used.shift);
+  used.published = used.end =
+      source_.send(*used.page, used.published, {bytes, used.end - used.published});
+}
+
 Result<void> LinearAllocator::publish() {
   for (UsedPage& used : used_) {
+    if (used.page->is_copy) send(used);
     if (used.published == used.end) continue;
     const auto writable = source_.publish(*used.page, used.published, used.end);
     if (!writable) return writable.error();

@@ -4,7 +4,8 @@
 #include <ferry/memory/options.hpp>
 
 #include <algorithm>
-#include <optional>
+#include <cassert>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -16,8 +17,14 @@ namespace ferry {
 /// Hands out one frame's memory front to back, and grows by pages. It never moves or reuses a byte
 /// before rewind(). A frame starts in a page that would have held the one before, if it has such a
 /// page. From then on equal requests get equal places, which lets descriptor sets last.
+///
+/// Where a page is only a copy, what is written once and in order can take a *stage*: a part of
+/// that copy which is sent when it is full, and then written again. It stays in the CPU's cache, so
+/// the only write to memory is the queue's own.
 class LinearAllocator {
  public:
+  static constexpr std::uint32_t stage_bytes = 512U << 10;
+
   LinearAllocator(PageSource& source, const MemoryOptions& options)
       : source_(source), options_(options) {}
   LinearAllocator(const LinearAllocator&) = delete;
@@ -29,23 +36,34 @@ class LinearAllocator {
   Result<Placement> allocate(std::uint32_t size, std::uint32_t alignment,
                              std::uint32_t reach = max_page_bytes);
 
-  /// The offset of such bytes in `page`, if that is the current one and has room.
-  FERRY_DETAIL_INLINE std::optional<std::uint32_t> allocate_in(const Page* page, std::uint32_t size,
-                                                               std::uint32_t alignment,
-                                                               std::uint32_t reach) {
-    const Placement rest = rest_of_page(alignment, reach);
-    if (rest.page == nullptr || rest.page != page || rest.size < size) return std::nullopt;
-    claim(rest.offset + size, size);
-    return rest.offset;
-  }
-
   /// The rest of a page from a multiple of `alignment` up to `reach`, which is at least `size`
-  /// bytes. It stays free until claim(), which must come before any other call.
+  /// bytes. It stays free until claim(), which must come before any other call. Both calls require
+  /// leave_stage() after any use of the stage.
   FERRY_DETAIL_INLINE Result<Placement> reserve(std::uint32_t size, std::uint32_t alignment,
                                                 std::uint32_t reach = max_page_bytes) {
-    const Placement rest = rest_of_page(alignment, reach);
-    return rest.page != nullptr && rest.size >= size ? rest : reserve_page(size, reach);
+    assert(!in_use() || used_.back().shift == 0);
+    return reserve_anywhere(size, alignment, reach);
   }
+
+  /// As reserve(), but only as far as the stage goes. It has a size of 0 if there is no such room.
+  [[nodiscard]] FERRY_DETAIL_INLINE Placement rest_of_stage(std::uint32_t alignment,
+                                                            std::uint32_t reach) const {
+    return rest_of_page(alignment, std::min(reach, stage_end_));
+  }
+  /// The same for at least `size` bytes, in a new stage. What was claimed in the current page must
+  /// be final, since that is sent. If it `overwrites`, the last stage can no longer be read.
+  Result<Placement> next_stage(std::uint32_t size, std::uint32_t alignment, std::uint32_t reach,
+                               bool overwrites);
+  /// Where the host writes what belongs at `offset` of the current page.
+  [[nodiscard]] std::byte* bytes_at(std::uint32_t offset) const {
+    return used_.back().page->bytes + (offset - used_.back().shift);
+  }
+  /// Makes the host write at Placement::bytes() again. It may send what was claimed.
+  void leave_stage();
+  /// Claims the current page, which is a copy, from `offset` on, and sends `bytes` there. What was
+  /// claimed in it before must be final. Both ends are multiples of 4.
+  void send(std::uint32_t offset, std::span<const std::byte> bytes);
+
   /// Takes the current page up to `end`. Of those bytes, `filled` hold data.
   void claim(std::uint32_t end, std::uint32_t filled) {
     usage_.filled += filled;
@@ -72,8 +90,6 @@ class LinearAllocator {
     return std::ranges::any_of(used_,
                                [](const UsedPage& used) { return used.published != used.end; });
   }
-  /// Says that all of the current page has reached the GPU by other means.
-  void skip_publishing() { used_.back().published = used_.back().end; }
 
   /// Frees all that was allocated, once the GPU has finished with it.
   void rewind(Tick now);
@@ -88,6 +104,8 @@ class LinearAllocator {
     const Page* page;
     std::uint32_t published = 0;
     std::uint32_t end = 0;
+    /// How much earlier in the page's bytes those lie that are not published yet.
+    std::uint32_t shift = 0;
   };
   struct SparePage {
     const Page* page;
@@ -102,15 +120,27 @@ class LinearAllocator {
     const std::uint32_t start = align_up(current.end, alignment);
     return start <= end ? Placement{current.page, start, end - start} : Placement{};
   }
+  FERRY_DETAIL_INLINE Result<Placement> reserve_anywhere(std::uint32_t size,
+                                                         std::uint32_t alignment,
+                                                         std::uint32_t reach) {
+    const Placement rest = rest_of_page(alignment, reach);
+    return rest.page != nullptr && rest.size >= size ? rest : reserve_page(size, reach);
+  }
   /// As reserve(), from the start of another page.
   Result<Placement> reserve_page(std::uint32_t size, std::uint32_t reach);
   Result<const Page*> next_page(std::uint32_t needed);
+  /// Publishes a page that is a copy, which can't fail.
+  void send(UsedPage& used);
 
   PageSource& source_;
   const MemoryOptions& options_;
   /// The last is the current page.
   std::vector<UsedPage> used_;
   std::vector<SparePage> spare_;
+  /// Where the stage starts in the current page's bytes, and the offset up to which it serves. A
+  /// page that is no copy is all one stage.
+  std::uint32_t stage_start_ = 0;
+  std::uint32_t stage_end_ = 0;
   Usage usage_;
   /// What the last frame used, less the pages that this one has.
   std::uint64_t expected_ = 0;

@@ -4,8 +4,10 @@
 #include <ferry/memory/options.hpp>
 
 #include <algorithm>
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 namespace ferry {
 
@@ -26,6 +28,8 @@ struct Page {
   /// Whether the host can write a part of it, beside a part that a shader wrote, and the GPU then
   /// sees that with no command. Flushing by atoms could undo the shader's work.
   bool is_coherent = false;
+  /// Whether `bytes` are only a copy on the CPU, which Publisher::send() can bypass.
+  bool is_copy = false;
 };
 
 /// The largest page, and so the largest block: its offsets fit 32 bits with room to align.
@@ -47,15 +51,30 @@ struct Placement {
   [[nodiscard]] std::byte* bytes() const { return page->bytes + offset; }
 };
 
-/// Where a graphics API's pages come from.
-class PageSource {
+/// Shows the GPU what the host wrote.
+class Publisher {
  public:
-  virtual Result<const Page*> acquire(std::uint32_t size) = 0;
-  virtual void release(const Page& page) = 0;
   /// Makes the host's writes to [begin, end) visible to the GPU. Returns the first offset, not
   /// below `end`, that the host may write while the GPU reads those.
   virtual Result<std::uint32_t> publish(const Page& page, std::uint32_t begin,
                                         std::uint32_t end) = 0;
+  /// As publish(), for a page that is a copy, if what belongs at `offset` lies elsewhere. That
+  /// offset is a multiple of 4, and `bytes` can be read up to the next one.
+  virtual std::uint32_t send(const Page& /*page*/, std::uint32_t offset,
+                             std::span<const std::byte> /*bytes*/) {
+    assert(false);
+    return offset;
+  }
+
+ protected:
+  ~Publisher() = default;
+};
+
+/// Where a graphics API's pages come from.
+class PageSource : public Publisher {
+ public:
+  virtual Result<const Page*> acquire(std::uint32_t size) = 0;
+  virtual void release(const Page& page) = 0;
 
  protected:
   ~PageSource() = default;

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "record/array_stream.hpp"
 #include "record/draw_queue.hpp"
 #include "record/frame_materials.hpp"
 #include "record/record_stream.hpp"
@@ -21,8 +22,9 @@ struct DrawContext {
   detail::DrawCursor& cursor;
   DrawQueue& queue;
   RecordStream& stream;
+  ArrayStream& arrays;
   PageAllocator& pages;
-  /// For all but records and links.
+  /// For all that those two streams do not take.
   LinearAllocator& shared;
   FrameNumber frame = 0;
 };
@@ -345,6 +347,8 @@ class DrawState final : public FrameResource {
 
   // These are in draw_state_arrays.cpp.
   bool pack_array(std::uint32_t block, HeldValue& held, const BlockValue& value, bool& changed);
+  /// Packs into `held.array`, and so finds out whether the value is the one that it had.
+  bool hold_array(std::uint32_t block, HeldValue& held, const BlockValue& value, bool& changed);
   bool take_stored_array(const StoredPlace& place, Arguments& arguments, bool& changed);
   void shrink_arrays();
 

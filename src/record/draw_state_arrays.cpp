@@ -3,7 +3,6 @@
 
 #include "message.hpp"
 #include "record/draw_state.hpp"
-#include "record/runtime_array.hpp"
 
 namespace ferry {
 namespace {
@@ -14,6 +13,10 @@ constexpr std::size_t small_array = 64U << 10;
 /// Gives back the memory of a large array that is no longer needed.
 void shrink(std::vector<std::byte>& array) {
   if (array.capacity() > std::max(4 * array.size(), small_array)) array = std::vector<std::byte>();
+}
+
+ArrayStream::Lifetime lifetime_of(bool is_argument) {
+  return is_argument ? ArrayStream::Lifetime::one_call : ArrayStream::Lifetime::stands;
 }
 
 }  // namespace
@@ -29,25 +32,15 @@ void DrawState::shrink_arrays() {
 bool DrawState::pack_array(std::uint32_t block, HeldValue& held, const BlockValue& value,
                            bool& changed) {
   const BlockLayout& home = layout_.blocks[block];
-  const auto size = array_block_size(layout_, block, value.items);
-  if (!size) return queue_.stop(size.error());
-  const bool is_as_long = std::exchange(held.size, *size) == *size;
+  const CopyPlan& copy = layout_.schema.blocks()[block].copy;
+  const std::size_t size = copy.packed_size(value.items);
   // Only where draws merge is a copy for the next comparison worth its time.
   const bool compares =
-      layout_.record && !home.is_pooled && (*size <= small_array || cursor_.merges());
-  if (home.is_writable || compares) {
-    array_scratch_.assign(std::max(*size, 1U), {});
-    layout_.schema.blocks()[block].copy.pack(array_scratch_.data(), value.data, value.items);
-    changed = !is_as_long || array_scratch_ != held.array;
-    if (!changed) return true;
-    held.array = array_scratch_;
-    held.bytes = held.array.data();
-    held.place = {};
-    return true;
-  }
+      layout_.record && !home.is_pooled && (size <= small_array || cursor_.merges());
+  if (home.is_writable || compares) return hold_array(block, held, value, changed);
   const Page* const before = held.place.page;
-  if (auto written = write_array_block(layout_, block, value.data, value.items, *size,
-                                       context_.shared, held.place);
+  if (auto written = context_.arrays.write(layout_, block, value.data, value.items,
+                                           lifetime_of(&held == &blocks_[block].argument), held);
       !written)
     return queue_.stop(written.error());
   if (home.is_pooled)
@@ -55,7 +48,23 @@ bool DrawState::pack_array(std::uint32_t block, HeldValue& held, const BlockValu
                        held.field);
   changed = !plan_->blocks[block].is_pooled || held.place.page != before;
   held.array.clear();
-  held.bytes = held.place.bytes();
+  return true;
+}
+
+FERRY_DETAIL_NOINLINE bool DrawState::hold_array(std::uint32_t block, HeldValue& held,
+                                                 const BlockValue& value, bool& changed) {
+  const CopyPlan& copy = layout_.schema.blocks()[block].copy;
+  const std::size_t size = copy.packed_size(value.items);
+  if (size > most_array_bytes(layout_.blocks[block]))
+    return queue_.stop(too_long_for(layout_, block, size));
+  const bool is_as_long = std::exchange(held.size, static_cast<std::uint32_t>(size)) == size;
+  array_scratch_.assign(std::max(held.size, 1U), {});
+  copy.pack(array_scratch_.data(), value.data, value.items);
+  changed = !is_as_long || array_scratch_ != held.array;
+  if (!changed) return true;
+  held.array = array_scratch_;
+  held.bytes = held.array.data();
+  held.place = {};
   return true;
 }
 
@@ -64,20 +73,13 @@ bool DrawState::replace_array(std::uint32_t block, Items items, bool is_argument
   HeldValue& held = is_argument ? state.argument : state.standing;
   const bool is_bound = is_argument ? state.argument_call == call_ && argument_count_ == 1
                                     : given_in_[block] >= first_epoch_;
-  const BlockLayout& home = layout_.blocks[block];
-  const CopyPlan& copy = layout_.schema.blocks()[block].copy;
-  const std::size_t size = copy.packed_size(items);
-  if (!is_bound || items.count == 0 || size > home.max_range) return false;
-  const auto offset = context_.shared.allocate_in(held.place.page, static_cast<std::uint32_t>(size),
-                                                  home.alignment, home.max_range);
-  if (!offset) return false;
-  held.place.offset = *offset;
-  held.size = held.place.size = static_cast<std::uint32_t>(size);
-  held.bytes = held.place.bytes();
   // A sequence is all of its value, so only its elements are read.
-  copy.pack(held.bytes, items.data, items);
-  write_pooled_field(layout_, block, items.data, items.count, *offset,
-                     is_argument ? cursor_.next_record() + home.offset : held.field);
+  if (!is_bound || !context_.arrays.append(layout_, block, held.place.page, items.data, items,
+                                           lifetime_of(is_argument), held))
+    return false;
+  write_pooled_field(
+      layout_, block, items.data, items.count, held.place.offset,
+      is_argument ? cursor_.next_record() + layout_.blocks[block].offset : held.field);
   if (!is_argument) given_in_[block] = cursor_.material_epoch;
   return true;
 }

@@ -7,8 +7,10 @@ FrameContext::FrameContext(Backend& backend, const MemoryOptions& options,
     : pages(backend, PageUse::stream, "per-frame data", std::move(release_spare)),
       records(pages, options),
       links(pages, options),
+      array_pages(pages, options),
       shared(pages, options),
-      stored(shared, options),
+      arrays(array_pages),
+      stored(shared, arrays, options),
       encoder(backend.create_encoder()),
       uploading{*encoder, shared, pages, options.largest_page_bytes},
       drops_unused_(backend.traits.counts_references) {}
@@ -57,12 +59,13 @@ void FrameContext::trim(Tick cutoff) {
 }
 
 bool FrameContext::in_use() const {
-  return uses_kept_ || !uploads.empty() || records.in_use() || links.in_use() || shared.in_use();
+  return uses_kept_ || !uploads.empty() ||
+         std::ranges::any_of(allocators(), &LinearAllocator::in_use);
 }
 
 bool FrameContext::holds_nothing() const {
-  return kept_.empty() && uploads.empty() && !records.has_pages() && !links.has_pages() &&
-         !shared.has_pages();
+  return kept_.empty() && uploads.empty() &&
+         std::ranges::none_of(allocators(), &LinearAllocator::has_pages);
 }
 
 }  // namespace ferry

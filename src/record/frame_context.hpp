@@ -51,7 +51,9 @@ class FrameContext {
   PageAllocator pages;
   LinearAllocator records;
   LinearAllocator links;
+  LinearAllocator array_pages;
   LinearAllocator shared;
+  ArrayStream arrays;
   StoredValues stored;
   const std::unique_ptr<CommandEncoder> encoder;
   UploadContext uploading;
@@ -65,7 +67,10 @@ class FrameContext {
     std::optional<Tick> idle_since = {};
   };
 
-  std::array<LinearAllocator*, 3> allocators() { return {&records, &links, &shared}; }
+  std::array<LinearAllocator*, 4> allocators() { return {&records, &links, &array_pages, &shared}; }
+  [[nodiscard]] std::array<const LinearAllocator*, 4> allocators() const {
+    return {&records, &links, &array_pages, &shared};
+  }
 
   /// Groups hold references to the host's objects, and so go as soon as a frame does without them.
   bool drops_unused_;

@@ -86,44 +86,36 @@ void RecordStream::close() {
   cursor_.links = nullptr;
   cursor_.stored_in_place = cursor_.stored_copied = nullptr;
   first_record_ = records_end_ = first_link_ = cursor_.links_end = 0;
-  is_in_room_ = is_staged_ = false;
+  is_in_room_ = false;
   own_records_ = own_links_ = shown_records_ = shown_links_ = {};
 }
 
-void RecordStream::claim_records(const std::byte* apart) {
+void RecordStream::claim_records() {
   if (own_records_.page == nullptr || cursor_.record == first_record_) return;
-  if (apart == nullptr && is_staged_) apart = stage_.data();
   const std::uint32_t size = plan_->record.size;
   const std::uint32_t filled = (cursor_.record - first_record_) * size;
-  const std::uint32_t begin = base_ + first_record_ * cursor_.stride;
-  const std::uint32_t end = next_offset() - cursor_.stride + size;
-  assert(apart == nullptr || !holds_records());
-  // Earlier records may be in the page, and publishing a copy can't fail.
-  if (apart != nullptr) static_cast<void>(record_pages_.publish());
-  is_in_room_ ? record_pages_.fill(filled) : record_pages_.claim(end, filled);
+  is_in_room_ ? record_pages_.fill(filled)
+              : record_pages_.claim(next_offset() - cursor_.stride + size, filled);
   first_record_ = cursor_.record;
-  if (apart == nullptr) return;
-  backend_.send(*own_records_.page, begin, {apart, end - begin});
-  record_pages_.skip_publishing();
-  aim_cursor();
 }
 
 // A stage is sent along with all that was claimed before it, which must therefore be final. Records
 // that wait in a mirror are not, even if they are those of another program.
 bool RecordStream::can_stage() const {
-  const auto is_in_use = [](const Mirror& mirror) { return mirror.page != nullptr; };
-  return backend_.traits.copies_pages && std::ranges::none_of(mirrors_, is_in_use) &&
-         !is_in_room_ && own_records_.page != nullptr && cursor_.stride <= stage_bytes;
+  return !holds_records() && (mirrors_.empty() || mirrors_.front().page == nullptr);
 }
 
 std::uint32_t RecordStream::send_records(std::span<const std::byte> records) {
-  if (!can_stage() || cursor_.links != nullptr) return 0;
-  const auto count = static_cast<std::uint32_t>(
-      std::min<std::size_t>(records.size() / cursor_.stride, records_end_ - cursor_.record));
-  if (count < stage_bytes / cursor_.stride) return 0;
+  const Page* const page = own_records_.page;
+  if (!page->is_copy || !can_stage() || cursor_.links != nullptr || layout_->window_records != 0)
+    return 0;
+  const std::uint32_t stride = cursor_.stride;
+  const auto count = static_cast<std::uint32_t>(std::min<std::size_t>(
+      records.size() / stride, std::min(page->size, reach_for(stride)) / stride - cursor_.record));
+  if (count * stride < fewest_sent) return 0;
   claim_records();
-  cursor_.record_end = cursor_.record += count;
-  claim_records(records.data());
+  record_pages_.send(next_offset(), records.first(std::size_t{count} * stride));
+  cursor_.record_end = first_record_ = records_end_ = cursor_.record += count;
   return count;
 }
 
@@ -152,25 +144,20 @@ std::byte* RecordStream::mirror_of(const Page& page) {
 }
 
 void RecordStream::aim_cursor() {
-  const auto address = [](const std::byte* bytes) {
-    return reinterpret_cast<std::uintptr_t>(bytes);
-  };
-  const Page& page = *own_records_.page;
-  cursor_.records = is_staged_
-                        ? address(stage_.data()) - std::uintptr_t{first_record_} * cursor_.stride
-                        : address((holds_records() ? mirror_of(page) : page.bytes) + base_);
+  const std::uint32_t offset = next_offset();
+  const std::byte* const next =
+      holds_records() ? mirror_of(*own_records_.page) + offset : record_pages_.bytes_at(offset);
+  cursor_.records = reinterpret_cast<std::uintptr_t>(next) - (offset - base_);
 }
 
 void RecordStream::hold(bool holds) {
   claim_links();
-  if (is_staged_) claim_records();
-  is_staged_ = false;
+  claim_records();
   holds_ = holds;
-  // The next refill() may choose the stage, which moves the next record.
-  cursor_.record_end = cursor_.record;
+  // The next record may be for a mirror or a stage, so it is reserved anew.
+  cursor_.record_end = records_end_ = cursor_.record;
   rooms_.clear();
   for (Mirror& mirror : mirrors_) mirror.page = nullptr;
-  if (own_records_.page != nullptr) aim_cursor();
 }
 
 RecordStream::Instances RecordStream::held_instances() {
@@ -188,6 +175,17 @@ std::uint32_t RecordStream::reach_for(std::uint32_t stride) const {
                                                               : max_page_bytes;
 }
 
+FERRY_DETAIL_INLINE Result<Placement> RecordStream::reserve_page_room(std::uint32_t alignment) {
+  const std::uint32_t size = plan_->record.size;
+  const std::uint32_t reach = reach_for(plan_->record.stride);
+  if (!can_stage()) {
+    record_pages_.leave_stage();
+    return record_pages_.reserve(size, alignment, reach);
+  }
+  const Placement rest = record_pages_.rest_of_stage(alignment, reach);
+  return rest.size >= size ? rest : record_pages_.next_stage(size, alignment, reach, true);
+}
+
 Result<void> RecordStream::reserve_records() {
   claim_records();
   const RecordFormat& format = plan_->record;
@@ -201,7 +199,7 @@ Result<void> RecordStream::reserve_records() {
     const std::uint32_t alignment =
         !is_indexed ? bound->alignment
                     : (window != 0 ? std::max(limits_.uniform.alignment, 16U) : format.stride);
-    const auto rest = record_pages_.reserve(format.size, alignment, reach_for(format.stride));
+    const auto rest = reserve_page_room(alignment);
     if (!rest) {
       return format.blocks.empty()
                  ? within(rest.error(), "a draw's instances")
@@ -262,16 +260,6 @@ Result<void> RecordStream::refill() {
     if (auto reserved = reserve_records(); !reserved) return reserved;
   }
   std::uint32_t room = records_end_ - cursor_.record;
-  if (can_stage()) {
-    const std::uint32_t most = stage_bytes / cursor_.stride;
-    if (cursor_.record - first_record_ >= most) {
-      claim_records();
-      stage_.resize(stage_bytes);
-      is_staged_ = true;
-      aim_cursor();
-    }
-    room = std::min(room, most - (cursor_.record - first_record_));
-  }
   if (cursor_.links != nullptr) {
     if (next_link() == cursor_.links_end) {
       if (auto reserved = reserve_links(); !reserved) return reserved;

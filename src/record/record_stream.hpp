@@ -30,8 +30,7 @@ class RecordStream {
   /// Makes room for one more draw with a record of the cursor's, and shows the shader those.
   Result<void> refill();
   /// Takes as many of `records` as its page has room for without copying them, and returns how
-  /// many. That is 0 unless they are many, need no links, and the back end can send them as they
-  /// are.
+  /// many. That is 0 unless they are many, need no links, and their page is only a copy.
   std::uint32_t send_records(std::span<const std::byte> records);
   /// Makes room for one more draw of a record that lies in `window`, of a table or of stored
   /// values.
@@ -77,9 +76,8 @@ class RecordStream {
 
  private:
   static constexpr std::uint32_t link_size = sizeof(DrawLink);
-  /// Where a page is only a copy, a long row of records goes through a stage of this size instead.
-  /// That stays in the CPU's cache, so the only write to memory is the queue's own.
-  static constexpr std::uint32_t stage_bytes = 256U << 10;
+  /// Fewer bytes than this are cheaper to copy than to send apart.
+  static constexpr std::uint32_t fewest_sent = 256U << 10;
 
   static bool is_same(const Placement& first, const Placement& second) {
     return first.page == second.page && first.offset == second.offset && first.size == second.size;
@@ -92,8 +90,8 @@ class RecordStream {
   [[nodiscard]] std::uint32_t reach_for(std::uint32_t stride) const;
   Result<void> reserve_records();
   Result<void> reserve_links();
-  /// The records are at `apart`, if that is not null, and not in their page.
-  void claim_records(const std::byte* apart = nullptr);
+  void claim_records();
+  Result<Placement> reserve_page_room(std::uint32_t alignment);
   [[nodiscard]] bool can_stage() const;
 
   /// Where held records wait for `page`.
@@ -119,9 +117,6 @@ class RecordStream {
   std::uint32_t base_ = 0;
   std::uint32_t first_record_ = 0;
   std::uint32_t records_end_ = 0;
-  /// Whether those from `first_record_` on are in `stage_`.
-  bool is_staged_ = false;
-  std::vector<std::byte> stage_;
 
   /// The links that were reserved, of which those from `first_link_` on are only in `links_`.
   Placement own_links_;

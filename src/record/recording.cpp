@@ -26,7 +26,7 @@ Recording::Recording(Backend& backend, FrameContext& context)
       context_(context),
       stream_(cursor, backend, context.records, context.links),
       queue_(cursor, *context.encoder, backend.traits, context.shared, stream_),
-      draw_context_{cursor, queue_, stream_, context.pages, context.shared} {}
+      draw_context_{cursor, queue_, stream_, context.arrays, context.pages, context.shared} {}
 
 void Recording::begin(FrameNumber frame, std::uint64_t frame_id) {
   assert(state_ == nullptr && begun_.empty() && !in_batch());

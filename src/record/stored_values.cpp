@@ -5,7 +5,6 @@
 
 #include "align.hpp"
 #include "message.hpp"
-#include "record/runtime_array.hpp"
 
 namespace ferry {
 namespace {
@@ -118,13 +117,12 @@ Result<detail::StoredValue> StoredValues::store_array(const FamilyLayout& layout
   }
   const CopyPlan& copy = layout.schema.blocks()[block].copy;
   const Items items = copy.items_in(value.data, *value.type);
-  const auto size = array_block_size(layout, block, items);
-  if (!size) return size.error();
-  StoredPlace place{.layout = &layout, .block = block, .size = *size};
+  PackedValue packed;
   if (auto written =
-          write_array_block(layout, block, value.data, items, *size, pages_, place.window);
+          arrays_.write(layout, block, value.data, items, ArrayStream::Lifetime::one_call, packed);
       !written)
     return written.error();
+  StoredPlace place{.layout = &layout, .block = block, .window = packed.place, .size = packed.size};
   if (home.is_pooled) {
     std::byte* const field = allocate_copy(home.size, 16);
     std::memset(field, 0, home.size);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "memory/linear_allocator.hpp"
+#include "record/array_stream.hpp"
 #include "resources/family.hpp"
 
 namespace ferry {
@@ -30,9 +31,9 @@ void pack_each(const CopyPlan& copy, std::byte* to, std::uint32_t stride,
 /// The values that one FrameContext has stored for its frame.
 class StoredValues {
  public:
-  /// What the shaders read goes into `pages`.
-  StoredValues(LinearAllocator& pages, const MemoryOptions& options)
-      : pages_(pages), copies_(heap_, options) {}
+  /// What the shaders read goes into `pages`, or if it has a runtime array into `arrays`.
+  StoredValues(LinearAllocator& pages, ArrayStream& arrays, const MemoryOptions& options)
+      : pages_(pages), arrays_(arrays), copies_(heap_, options) {}
 
   /// Stores `count` values that follow each other, and returns the first without its frame. The
   /// caller keeps `layout` alive until rewind().
@@ -63,6 +64,7 @@ class StoredValues {
   const StoredPlace* keep(const StoredPlace& place);
 
   LinearAllocator& pages_;
+  ArrayStream& arrays_;
   Heap heap_;
   LinearAllocator copies_;
   /// The newest place of each block. Values that share one can be drawn in turn at no cost.

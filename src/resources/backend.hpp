@@ -69,8 +69,6 @@ struct DeviceTraits {
   std::uint32_t bytes_worth_a_copy = 0;
   /// From so many copies on, an upload is one CommandEncoder::scatter() instead.
   std::uint32_t copies_worth_a_scatter = UINT32_MAX;
-  /// Whether a page's bytes are only a copy on the CPU, which Backend::send() can bypass.
-  bool copies_pages = false;
   /// Whether the host may release an object that ferry still needs, so that ferry must retain() it.
   bool counts_references = false;
 
@@ -284,12 +282,6 @@ class Backend : public DeviceMemory {
   virtual Result<std::unique_ptr<BindlessArray>> create_bindless_array(
       const FamilyLayout& /*layout*/, std::uint32_t /*length*/) {
     return Error{ErrorCode::unsupported, "this graphics API has no bindless textures"};
-  }
-
-  /// Where DeviceTraits::copies_pages, gives the GPU `bytes` for that place, as a publish() would.
-  virtual void send(const Page& /*page*/, std::uint32_t /*offset*/,
-                    std::span<const std::byte> /*bytes*/) {
-    assert(false);
   }
 
   /// Follows the abandoning of a frame. No lock is held.

@@ -98,6 +98,67 @@ TEST_P(Merging, GivesEachDrawItsOwnArray) {
   }
 }
 
+TEST_P(Merging, LongRowsOfArraysArriveAndThoseThatStandCanStillBeRead) {
+  if (GetParam().chunks) GTEST_SKIP() << "the vertex stage has no storage buffers";
+  using Weights = std::span<const std::int32_t>;
+  const Pipeline pipeline = rig.pipeline(
+      {"object(draw).row",
+       {"joints_at(draw, 0u)", "joints_at(draw, 999999u)", "u32(weights_at(draw, 999999u))"}},
+      {per_draw<Object>("object", route()), per_draw<Joints>("joints", route()),
+       per_draw<Weights>("weights", route())});
+  for (const std::uint64_t seed : seeds(4)) {
+    Dice dice(seed);
+    std::vector<Words> expected;
+    Shot shot(rig);
+    value_of(shot.pass([&](webgpu::Recorder& pass) {
+      pipeline.use_in(pass);
+      const std::uint64_t writes = rig.context.statistics().writes;
+      std::vector<std::int32_t> weights;
+      std::string dumped;
+      pass.begin_batch(dice.pick({Order::any, Order::as_given}));
+      for (std::uint32_t row = 0; row < 1000; ++row) {
+        if (row == 0 || dice.one_in(150)) {
+          weights.assign(3, static_cast<std::int32_t>(row + 1));
+          pass.set(Weights(weights));
+          dumped = value_of(pass.dump("weights"));
+        }
+        Words joints(dice.one_in(400) ? 150'000 : dice.pick({1U, 700U, 3000U}));
+        std::iota(joints.begin(), joints.end(), 7 * row);
+        if (dice.one_in(3)) {
+          pass.set(Joints(joints));
+          pass.draw(points(3), Object{row, 0});
+        } else if (dice.one_in(4)) {
+          pass.draw(points(3), Object{row, 0}, pass.store(Joints(joints)));
+        } else {
+          pass.draw(points(3), Object{row, 0}, Joints(joints));
+        }
+        expected.push_back({joints.front(), joints.back(), static_cast<std::uint32_t>(weights[0])});
+        ASSERT_EQ(value_of(pass.dump("weights")), dumped) << seed << ' ' << row;
+      }
+      pass.end_batch();
+      EXPECT_GE(rig.context.statistics().writes, writes + 4) << "they are sent as they come";
+    }));
+    const Picture picture = shot.submit();
+    for (std::size_t row = 0; row < expected.size(); ++row)
+      ASSERT_EQ(picture.row(row, 3), expected[row]) << seed << ' ' << row;
+  }
+}
+
+TEST_P(Merging, ProgramsThatEachReadOneOfTwoBlocksTakeTurns) {
+  const auto made = pipelines(
+      {{"first(draw).x", {"first(draw).w"}}, {"u32(second(draw).x)", {"u32(second(draw).w)"}}},
+      {per_draw<glm::uvec4>("first", route()), per_draw<glm::ivec4>("second", route())}, false);
+  Shot shot(rig);
+  shot.batch(made[0], [&](webgpu::Batch& batch) {
+    for (std::uint32_t row = 0; row < 30; ++row) {
+      const glm::uvec4 value(row, 0, 0, 1 + row);
+      if (row % 3 == 0) made[row / 3 % 2].use_in(batch);
+      row / 3 % 2 == 0 ? batch.draw(points(1), value) : batch.draw(points(1), glm::ivec4(value));
+    }
+  });
+  EXPECT_EQ(shot.submit().column(30), sequence(1, 30));
+}
+
 /// It has the shader's own layout, and is so large that a pass sends its records in several parts.
 struct Wide {
   std::array<glm::uvec4, 64> words;
@@ -127,7 +188,7 @@ TEST_P(Merging, LongRowsOfRecordsArriveHoweverTheyAreInterrupted) {
       if (&pipeline == &linked) pass.set(scene::Surface{0});
       for (std::span<const Wide> rest(all); !rest.empty();) {
         const auto part =
-            rest.first(std::min<std::size_t>(rest.size(), dice.pick({3U, 255U, 300U, 600U})));
+            rest.first(std::min<std::size_t>(rest.size(), dice.pick({3U, 255U, 300U, 511U, 600U})));
         rest = rest.subspan(part.size());
         pass.batch(dice.one_in(3) ? Order::any : Order::as_given, [&](webgpu::Batch& batch) {
           if (dice.one_in(2)) return batch.draw_each(points(1), part);

@@ -44,7 +44,9 @@ class CopyPlan {
 
   /// The same two, given the elements of its runtime array. They call none of the code that the
   /// plan was matched in, which may have been unloaded since.
-  [[nodiscard]] std::size_t packed_size(Items items) const;
+  [[nodiscard]] std::size_t packed_size(Items items) const {
+    return tail_ ? tail_->to + items.count * tail_->loop.to_stride : fixed_size_;
+  }
   void pack(std::byte* block, const void* value, Items items) const;
 
   /// Those elements, where `type` is the caller's own description of the matched type.

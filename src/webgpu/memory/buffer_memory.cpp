@@ -26,7 +26,6 @@ DeviceTraits traits_of(const Device& device) {
           .binds_empty_arrays = false,
           .bytes_worth_a_copy = bytes_worth_a_call,
           .copies_worth_a_scatter = 64,
-          .copies_pages = true,
           .counts_references = true,
           .uses_whole_groups = true,
           .most_groups = {groups, groups, groups},
@@ -77,6 +76,7 @@ Result<const Page*> BufferMemory::create_page(std::uint32_t size, PageUse use,
   if (use != PageUse::device) {
     page->copy.resize(page->size);
     page->bytes = page->copy.data();
+    page->is_copy = true;
   }
   return page.release();
 }
@@ -107,19 +107,19 @@ Result<void> BufferMemory::write(const Placement& slot, const std::byte* bytes) 
   return {};
 }
 
-/// Returns where the write ended, which is a multiple of 4.
 std::uint32_t BufferMemory::send(const Page& page, Span bytes) {
   const std::uint32_t begin = bytes.begin / 4 * 4;
-  const std::uint32_t end = align_up(bytes.end, 4);
-  send(page, begin, {page.bytes + begin, end - begin});
-  return end;
+  return send(page, begin, {page.bytes + begin, bytes.end - begin});
 }
 
-void BufferMemory::send(const Page& page, std::uint32_t offset, std::span<const std::byte> bytes) {
-  wgpuQueueWriteBuffer(device_.queue.get(), buffer_of(page), offset, bytes.data(), bytes.size());
+std::uint32_t BufferMemory::send(const Page& page, std::uint32_t offset,
+                                 std::span<const std::byte> bytes) {
+  const std::uint32_t size = align_up(static_cast<std::uint32_t>(bytes.size()), 4);
+  wgpuQueueWriteBuffer(device_.queue.get(), buffer_of(page), offset, bytes.data(), size);
   const std::lock_guard lock(mutex_);
   ++held_.writes;
-  held_.bytes_written += bytes.size();
+  held_.bytes_written += size;
+  return offset + size;
 }
 
 void BufferMemory::send_zeros(const Page& page, std::uint32_t size) {

@@ -33,8 +33,9 @@ class BufferMemory : public Backend {
   Result<const Page*> create_page(std::uint32_t size, PageUse use, std::string_view name) final;
   void destroy_page(const Page& page) final;
   Result<std::uint32_t> publish(const Page& page, std::uint32_t begin, std::uint32_t end) final;
+  std::uint32_t send(const Page& page, std::uint32_t offset,
+                     std::span<const std::byte> bytes) final;
   Result<void> write(const Placement& slot, const std::byte* bytes) final;
-  void send(const Page& page, std::uint32_t offset, std::span<const std::byte> bytes) final;
   void note_abandoned() final { has_abandoned_ = true; }
   /// WebGPU may keep the bytes of every write until the next submit, which a minimised window never
   /// makes. A submit of no commands lets them go. It waits for the next frame, since a host also
