@@ -17,7 +17,7 @@ constexpr std::uint32_t largest_streamed_block = 64U << 10;
 
 Dirty group_bit(std::uint32_t number) {
   assert(number < max_groups);
-  return Dirty{1} << number;
+  return dirty::group(number);
 }
 
 std::optional<std::uint32_t> offset_in(const RecordLayout& record, Slot slot) {
@@ -314,6 +314,7 @@ void ProgramLayout::plan_fields(ProgramPlan& plan) const {
     if (!declared.name.empty() && declared.name.size() <= detail::NameKey::longest_whole &&
         schema.resource_id(declared.name) == declared.resource)
       field.name = detail::NameKey(declared.name);
+    if (is_argument && plan.record.blocks.size() == 1) plan.sole_field = field;
   }
 }
 

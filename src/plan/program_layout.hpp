@@ -271,6 +271,8 @@ struct ProgramPlan {
   bool is_instanced = false;
   bool is_linked = false;
   detail::BlockFields fields = {};
+  /// The one of those that is all that it reads of the record, if there is such a one.
+  detail::BlockField sole_field = {};
 };
 
 /// A family's blocks and resources on their routes. A back end fills in the members up to

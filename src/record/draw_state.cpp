@@ -163,6 +163,7 @@ void DrawState::select(const ProgramPlan& plan, bool keeps_bindings) {
     cursor_.dirty |= dirty::tables;
   }
   cursor_.fields = &plan.fields;
+  cursor_.sole_type = plan.sole_field.verbatim_type;
   cursor_.standing = standing();
   cursor_.is_standing_bound = false;
   cursor_.standing_record = plan.is_instanced || format.blocks.empty()
@@ -193,6 +194,7 @@ void DrawState::deselect() {
   plan_ = nullptr;
   cursor_.dirty = dirty::refuses_all | (cursor_.dirty & dirty::unmerged);
   cursor_.fields = &detail::no_block_fields;
+  cursor_.sole_type = detail::BlockField::no_type;
   cursor_.key_count = 0;
 }
 
@@ -335,7 +337,7 @@ void DrawState::give(std::uint32_t resource, std::uint32_t element, const Descri
   if (before == 0) {
     given_objects_.push_back(home.first + element);
     for (std::size_t i = 0; element != 0 && i < groups_.size(); ++i) {
-      if ((home.all_targets >> layout_.groups[i].number & 1) != 0)
+      if ((home.all_targets & dirty::group(layout_.groups[i].number)) != 0)
         groups_[i].fills_gaps = array_gaps;
     }
   }

@@ -45,10 +45,10 @@ bool DrawState::apply(const MaterialVersion* material, bool is_argument) {
 bool DrawState::apply_groups() {
   const Dirty replaced = applied_overrides_ | argument_targets_ | common_targets_;
   for (Dirty rest = cursor_.dirty & dirty::groups; rest != 0; rest &= rest - 1) {
-    const auto number = static_cast<std::uint32_t>(std::countr_zero(rest));
+    const auto number = static_cast<std::uint32_t>(std::countr_zero(rest)) - dirty::first_group_bit;
     const GroupUse& use = plan_->groups[number];
     const GroupLayout& group = *use.group;
-    const MaterialGroup* own = ((material_targets_ & ~replaced) >> number & 1) != 0
+    const MaterialGroup* own = (material_targets_ & ~replaced & dirty::group(number)) != 0
                                    ? &material_->groups[group.index]
                                    : nullptr;
     if (own == nullptr || own->handle == 0 ||
@@ -80,7 +80,8 @@ void DrawState::plan_exchange() {
   if (((applied_overrides_ | argument_targets_ | common_targets_) & material_targets_) != 0 ||
       (has_row && !has_own_row_))
     return;
-  BoundGroup* bound = (plan_->targets >> group.number & 1) != 0 ? &bound_[group.number] : nullptr;
+  BoundGroup* bound =
+      (plan_->targets & dirty::group(group.number)) != 0 ? &bound_[group.number] : nullptr;
   if (bound != nullptr && (bound->owner == nullptr || bound->group != &group)) return;
   const std::uint32_t size_classes = plan_->row_parts.empty() || !has_row
                                          ? MaterialRows::most_size_classes
@@ -215,7 +216,7 @@ bool DrawState::refresh_tables() {
 FERRY_DETAIL_INLINE void DrawState::show_rows(const Placement& rows, Handle textures) {
   if (bound_rows_.page != rows.page || bound_rows_.offset != rows.offset) {
     bound_rows_ = rows;
-    cursor_.dirty |= Dirty{1} << layout_.material_layout->rows.slot.set;
+    cursor_.dirty |= dirty::group(layout_.material_layout->rows.slot.set);
   }
   if (plan_->texture_places.empty() || std::exchange(bound_textures_, textures) == textures) return;
   queue_.bind_group(layout_.material_layout->array->slot.set, textures, nullptr, 0,
@@ -510,7 +511,7 @@ bool DrawState::write_record(const Arguments& arguments, bool& is_standing) {
     cursor_.is_standing_bound = false;
   }
   if (is_standing) {
-    if (!cursor_.is_standing_bound) cursor_.write_standing();
+    if (!cursor_.is_standing_bound) cursor_.write_standing(record);
     return true;
   }
   for (const std::uint32_t block : format.blocks) {

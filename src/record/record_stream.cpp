@@ -37,6 +37,7 @@ void RecordStream::select(const ProgramLayout& layout, const ProgramPlan& plan,
   }
   layout_ = &layout;
   plan_ = &plan;
+  cursor_.sole_fields = cursor_.records + plan.sole_field.offset;
   if (!carries_on && holds_records()) return_to_room();
 }
 
@@ -148,6 +149,7 @@ void RecordStream::aim_cursor() {
   const std::byte* const next =
       holds_records() ? mirror_of(*own_records_.page) + offset : record_pages_.bytes_at(offset);
   cursor_.records = reinterpret_cast<std::uintptr_t>(next) - (offset - base_);
+  cursor_.sole_fields = cursor_.records + plan_->sole_field.offset;
 }
 
 void RecordStream::hold(bool holds) {
@@ -243,7 +245,7 @@ void RecordStream::show(Placement& shown, Placement wanted) {
   shown = wanted;
   const std::uint32_t number =
       plan_->record.group != nullptr ? plan_->record.group->number : layout_->record->slot.set;
-  cursor_.dirty |= Dirty{1} << number & plan_->targets;
+  cursor_.dirty |= dirty::group(number) & plan_->targets;
 }
 
 void RecordStream::show_records(Placement window) {

@@ -226,7 +226,8 @@ FERRY_DETAIL_INLINE bool Recording::apply_material(Dirty heeded, const MaterialR
 FERRY_DETAIL_INLINE bool Recording::apply_written(Dirty heeded, const MaterialRef& material,
                                                   std::uint64_t& row) {
   if (!apply_material(heeded, material, row)) return false;
-  if (!dirty::has_record(heeded) && !cursor.is_standing_bound) cursor.write_standing();
+  if (!dirty::has_record(heeded) && !cursor.is_standing_bound)
+    cursor.write_standing(cursor.next_record());
   return true;
 }
 

@@ -179,7 +179,7 @@ Result<void> MaterialVersion::bind(const ObjectBinding& binding) {
   merged_targets |= home.target;
   if (home.target == dirty::material_row) row.reset();
   for (const GroupLayout& group : layout->groups) {
-    if ((home.all_targets >> group.number & 1) != 0) groups[group.index] = {};
+    if ((home.all_targets & dirty::group(group.number)) != 0) groups[group.index] = {};
   }
   return {};
 }
@@ -227,7 +227,7 @@ Result<void> MaterialVersion::write_missing() {
     if (auto written = write_row(); !written) return within(written.error(), "the material table");
   }
   for (const GroupLayout& group : layout->groups) {
-    if ((targets >> group.number & 1) == 0 || group.is_pushed) continue;
+    if ((targets & dirty::group(group.number)) == 0 || group.is_pushed) continue;
     if (auto written = write_group(group); !written)
       return within(written.error(), "set ", group.number);
   }
@@ -256,7 +256,7 @@ void MaterialVersion::choose_key() {
   keyed_group = nullptr;
   if (has_row && !row) return;
   for (const GroupLayout& group : layout->groups) {
-    if (keyed_group == nullptr && (targets & ~dirty::material_row) == Dirty{1} << group.number &&
+    if (keyed_group == nullptr && (targets & ~dirty::material_row) == dirty::group(group.number) &&
         groups[group.index].handle != 0 && group.dynamic_count <= 1)
       keyed_group = &group;
   }

@@ -222,10 +222,11 @@ class FerryLoop {
 
   /// Calls `draw(mesh, object, more...)` for each object, where `more` is its element of
   /// `materials`, its joints, or nothing. The frame comes by value, so that the loop need not
-  /// reload it after each call.
+  /// reload it after each call. Each style's loop is a function of its own, as in a host that has
+  /// only one.
   template <class Commands, class Objects, class Material, class Draw>
-  void for_each_object(Commands& pass, FrameData frame, Objects objects, const Material* materials,
-                       Draw draw) const {
+  [[gnu::noinline]] void for_each_object(Commands& pass, FrameData frame, Objects objects,
+                                         const Material* materials, Draw draw) const {
     walk<Scene::switches>(
         frame, [&](std::uint32_t pipeline) { pass.use(programs[pipeline], pipelines[pipeline]); },
         [&](std::uint32_t buffer) { pass.vertex_buffer(0, vertex_buffers[buffer]); },

@@ -111,32 +111,36 @@ struct StoredValue {
 /// The calls that read what a recorder was given.
 enum class Call : std::uint8_t { draw, dispatch, prepare };
 
-/// What must be seen to before the next draw. Bit N below 32 stands for descriptor set N.
+/// What must be seen to before the next draw. The descriptor sets have the upper half, so that the
+/// masks of a draw fit into its instructions.
 using Dirty = std::uint64_t;
 
 namespace dirty {
 
-inline constexpr Dirty groups = UINT32_MAX;
-inline constexpr Dirty material_row = Dirty{1} << 32;
-inline constexpr Dirty push_constants = Dirty{1} << 33;
+inline constexpr std::uint32_t first_group_bit = 32;
+inline constexpr Dirty groups = ~Dirty{0} << first_group_bit;
+constexpr Dirty group(std::uint32_t number) { return Dirty{1} << (first_group_bit + number); }
+
+inline constexpr Dirty material_row = Dirty{1} << 0;
+inline constexpr Dirty push_constants = Dirty{1} << 1;
 /// A draw without values can't just copy the record that set() gave.
-inline constexpr Dirty standing_record = Dirty{1} << 34;
+inline constexpr Dirty standing_record = Dirty{1} << 2;
 /// The shader's records or links are not those of the cursor, but a table's or a list's.
-inline constexpr Dirty stream = Dirty{1} << 35;
-inline constexpr Dirty full_queue = Dirty{1} << 36;
+inline constexpr Dirty stream = Dirty{1} << 3;
+inline constexpr Dirty full_queue = Dirty{1} << 4;
 /// Some bindings hold the previous draw's arguments.
-inline constexpr Dirty arguments = Dirty{1} << 37;
+inline constexpr Dirty arguments = Dirty{1} << 5;
 /// The program reads bound tables, which the host may edit without the recorder hearing of it.
-inline constexpr Dirty tables = Dirty{1} << 38;
+inline constexpr Dirty tables = Dirty{1} << 6;
 /// The bindings do not serve the material that set() gave, or the lack of one.
-inline constexpr Dirty standing_material = Dirty{1} << 39;
+inline constexpr Dirty standing_material = Dirty{1} << 7;
 
 /// The last call was skipped.
-inline constexpr Dirty skipped = Dirty{1} << 43;
+inline constexpr Dirty skipped = Dirty{1} << 11;
 /// Draws are recorded at once, and join no queue. Only an inlined draw heeds it.
-inline constexpr Dirty unmerged = Dirty{1} << 44;
+inline constexpr Dirty unmerged = Dirty{1} << 12;
 /// The call is an error in the recorder's present state.
-constexpr Dirty refuses(Call call) { return Dirty{1} << (40 + static_cast<int>(call)); }
+constexpr Dirty refuses(Call call) { return Dirty{1} << (8 + static_cast<int>(call)); }
 inline constexpr Dirty refuses_all =
     refuses(Call::draw) | refuses(Call::dispatch) | refuses(Call::prepare);
 
@@ -195,6 +199,10 @@ struct DrawCursor {
 
   /// These are the blocks that the program in use reads.
   const BlockFields* fields = &no_block_fields;
+  /// If its record has just one of them, that one's `verbatim_type`, and its address in record 0.
+  /// The usual draw then needs no table.
+  std::uint64_t sole_type = BlockField::no_type;
+  std::uintptr_t sole_fields = 0;
 
   /// Draws take the records from `record` up to `record_end`. While there is one, nothing that a
   /// draw does moves it, so the draw may write it first.
@@ -284,9 +292,13 @@ struct DrawCursor {
     return reinterpret_cast<std::byte*>(records + std::uintptr_t{record} * stride);
   }
 
-  /// Copies the record that set() gave into the next one.
-  FERRY_DETAIL_INLINE void write_standing() const {
-    copy_vectors(next_record(), standing_record, record_size);
+  [[nodiscard]] FERRY_DETAIL_INLINE std::byte* next_sole_field() const {
+    return reinterpret_cast<std::byte*>(sole_fields + std::uintptr_t{record} * stride);
+  }
+
+  /// Copies the record that set() gave.
+  FERRY_DETAIL_INLINE void write_standing(std::byte* to) const {
+    copy_vectors(to, standing_record, record_size);
   }
 
   template <class T>
@@ -331,12 +343,14 @@ struct DrawCursor {
     return true;
   }
 
-  /// Takes the next record, links it to `row`, and returns the draw's instance.
-  FERRY_DETAIL_INLINE std::uint32_t take_record(std::uint64_t row) {
+  /// Takes the next record, links it to `row`, and returns the draw's instance. The row is
+  /// loaded only if there are links.
+  template <class Row>
+  FERRY_DETAIL_INLINE std::uint32_t take_record(const Row& row) {
     const std::uint32_t taken = record++;
     if (links == nullptr) return taken;
     const std::uint32_t instance = taken + link_offset;
-    links[instance % buffered_links] = taken | row << 32;
+    links[instance % buffered_links] = taken | std::uint64_t{row} << 32;
     return instance;
   }
 
@@ -354,18 +368,20 @@ struct DrawCursor {
 
   /// Holds back a draw. Requires that the queue is not full.
   FERRY_DETAIL_INLINE void enqueue(PackedMesh mesh, std::uint32_t instance) {
-    DrawRun* last = run;
-    if (last->range != mesh.range || last->base != mesh.base || last->end != instance) {
-      run = ++last;
-      last->range = mesh.range;
-      last->first = instance;
-      last->base = mesh.base;
-      marks |= mesh.marks();
-      if (last == last_run) [[unlikely]] {
-        dirty |= dirty::full_queue;
-      }
+    DrawRun* const last = run;
+    if (last->range == mesh.range && last->base == mesh.base && last->end == instance) {
+      last->end = instance + 1;
+      return;
     }
-    last->end = instance + 1;
+    DrawRun* const next = run = last + 1;
+    next->range = mesh.range;
+    next->first = instance;
+    next->base = mesh.base;
+    next->end = instance + 1;
+    marks |= mesh.marks();
+    if (next == last_run) [[unlikely]] {
+      dirty |= dirty::full_queue;
+    }
   }
 };
 

@@ -251,6 +251,12 @@ class AnyCommands {
   template <class T, class... Values>
   static constexpr int count_of = (0 + ... + (std::is_same_v<T, Values> ? 1 : 0));
 
+  /// Whether a draw's values are one that needs no repacking, and perhaps a material.
+  template <bool IsVerbatim, class... Values>
+  static constexpr bool is_sole = IsVerbatim && (0 + ... + (is_material<Values> ? 0 : 1)) == 1 &&
+                                  sizeof...(Values) <= 2 &&
+                                  (is_plain<Values> || ...) && count_of<Bytes, Values...> == 0;
+
   template <class... Values>
   static constexpr detail::Dirty heeded_by(detail::Call call) {
     return detail::dirty::heeded_by(call, (is_plain<Values> || ...), (is_material<Values> || ...));
@@ -260,11 +266,19 @@ class AnyCommands {
   /// With `IsVerbatim` none may need repacking. `Arrays` of them may be sequences.
   template <bool IsVerbatim, std::uint32_t Arrays = 0, class... Values>
   [[nodiscard]] FERRY_DETAIL_INLINE bool fills_record(const Values&... values) const {
+    if constexpr (is_sole<IsVerbatim, Values...>)
+      return ((is_material<Values> || is_sole_type<Values>()) && ...);
     [[maybe_unused]] constexpr std::uint32_t fields = (Arrays + ... + (is_plain<Values> ? 1U : 0U));
     constexpr std::uint32_t materials = (0U + ... + (is_material<Values> ? 1U : 0U));
     return materials <= 1 && fields + materials == sizeof...(Values) &&
            ((count_of<Values, Values...> == 1) && ...) &&
            (is_field<IsVerbatim>(*cursor_, fields, values) && ...);
+  }
+
+  template <class T>
+  [[nodiscard]] FERRY_DETAIL_INLINE bool is_sole_type() const {
+    if constexpr (is_plain<T>) return cursor_->sole_type == id_of(host_type<T>) + 1;
+    return false;
   }
 
   /// The call's own material, or else the one that set() gave.
@@ -276,14 +290,20 @@ class AnyCommands {
     return *material;
   }
 
-  /// Puts a call's values into the next record, which stays free until the call takes it. Returns
-  /// false if draw_values() or bind_values() must take them instead.
+  /// Whether a call's values are the next record, for which it makes room. If not, draw_values() or
+  /// bind_values() must take them.
+  template <detail::Call Kind, class... Values>
+  FERRY_DETAIL_INLINE bool has_room_for(const Values&... values) {
+    const detail::DrawCursor& cursor = *cursor_;
+    return fills_record<false>(values...) &&
+           (cursor.record != cursor.record_end || make_room(Kind));
+  }
+
+  /// The same, and it puts them there. The record stays free until the call takes it.
   template <detail::Call Kind, class... Values>
   FERRY_DETAIL_INLINE bool write_record(const Values&... values) {
-    const detail::DrawCursor& cursor = *cursor_;
-    if (!fills_record<false>(values...) || (cursor.record == cursor.record_end && !make_room(Kind)))
-      return false;
-    write_fields<false>(values...);
+    if (!has_room_for<Kind>(values...)) return false;
+    write_fields(values...);
     return true;
   }
 
@@ -312,37 +332,46 @@ class AnyCommands {
     if constexpr (is_material<T>) material = &value.ref_;
   }
 
-  /// `IsVerbatim` says that no value needs repacking.
-  template <bool IsVerbatim, class... Values>
+  template <class... Values>
   FERRY_DETAIL_INLINE void write_fields(const Values&... values) const {
     [[maybe_unused]] const detail::DrawCursor& cursor = *cursor_;
     [[maybe_unused]] std::byte* const record = cursor.next_record();
-    (write_field<IsVerbatim>(cursor, record, values), ...);
+    (write_field<false, false>(cursor, record, values), ...);
   }
 
-  template <bool IsVerbatim, class T>
+  /// `IsVerbatim` says that the value needs no repacking, and `IsSole` that `record` is its field.
+  template <bool IsVerbatim, bool IsSole, class T>
   FERRY_DETAIL_INLINE static void write_field([[maybe_unused]] const detail::DrawCursor& cursor,
                                               [[maybe_unused]] std::byte* record,
                                               [[maybe_unused]] const T& value) {
     if constexpr (is_plain<T>) {
       const detail::BlockField& field = field_of(cursor, value);
-      detail::prefetch_room(record + field.offset, sizeof(T));
-      detail::DrawCursor::write(IsVerbatim ? nullptr : field.repack, record + field.offset, value);
+      std::byte* const block = IsSole ? record : record + field.offset;
+      detail::DrawCursor::write(IsVerbatim ? nullptr : field.repack, block, value);
     }
   }
 
-  /// Follows write_fields(). Only a draw that merges, with nothing dirty, is inlined to its end.
-  template <class... Values>
+  /// Draws with values that are the next record. Only a draw that merges, with nothing dirty, is
+  /// inlined to its end.
+  template <bool IsVerbatim, class... Values>
   FERRY_DETAIL_INLINE void draw_record(detail::PackedMesh mesh, const Values&... values) {
     detail::DrawCursor& cursor = *cursor_;
+    constexpr bool sole = is_sole<IsVerbatim, Values...>;
     constexpr detail::Dirty heeded = heeded_by<Values...>(detail::Call::draw);
+    std::byte* const record = sole ? cursor.next_sole_field() : cursor.next_record();
     std::uint64_t row = 0;
     if (!cursor.is_bound(heeded | detail::dirty::unmerged, material_among(values...), row))
         [[unlikely]] {
+      (write_field<IsVerbatim, sole>(cursor, record, values), ...);
       return draw_written<heeded>(mesh.range, mesh.base, material_among(values...));
     }
-    if constexpr (!(is_plain<Values> || ...)) cursor.write_standing();
-    cursor.enqueue(mesh, cursor.take_record(row));
+    // The copy comes last. It may alias anything, so after it the cursor would be loaded again.
+    cursor.enqueue(mesh, detail::dirty::has_material(heeded)
+                             ? cursor.take_record(row)
+                             : cursor.take_record(cursor.standing_row));
+    detail::prefetch_room(record, (0 + ... + (is_plain<Values> ? sizeof(Values) : 0)));
+    if constexpr (!(is_plain<Values> || ...)) cursor.write_standing(record);
+    (write_field<IsVerbatim, sole>(cursor, record, values), ...);
   }
 
   /// Takes a draw whose values are its record, if there is room for that. For any other draw, it
@@ -354,13 +383,12 @@ class AnyCommands {
     if (!fills_record<IsVerbatim>(values...) || cursor.record == cursor.record_end) [[unlikely]] {
       return false;
     }
-    write_fields<IsVerbatim>(values...);
-    draw_record(mesh, values...);
+    draw_record<IsVerbatim>(mesh, values...);
     return true;
   }
 
   /// A draw takes the first of these ways that can serve it:
-  /// 1. try_draw() writes the record, and draw_record() holds the draw back. Both are inlined.
+  /// 1. try_draw() finds room, and draw_record() holds the draw back. Both are inlined.
   /// 2. If the draw does not merge, or needs a bind, draw_record() passes it to draw_written().
   /// 3. If there is no room for the record, draw_otherwise() makes some, and then does the same.
   /// 4. draw_values() takes values that are not the record.
@@ -388,7 +416,7 @@ class AnyCommands {
         !(pools(values) && ...)) [[unlikely]] {
       return draw_otherwise(mesh.range, mesh.base, values...);
     }
-    write_fields<false>(values...);
+    write_fields(values...);
     cursor.enqueue(mesh, cursor.take_record(row));
   }
 
@@ -471,7 +499,7 @@ class AnyCommands {
   FERRY_DETAIL_NOINLINE void draw_otherwise(std::uint64_t range, std::uint64_t base,
                                             const Values&... values) {
     const detail::PackedMesh mesh(range, base);
-    if (write_record<detail::Call::draw>(values...)) return draw_record(mesh, values...);
+    if (has_room_for<detail::Call::draw>(values...)) return draw_record<false>(mesh, values...);
     draw_values(mesh, std::array<detail::Value, sizeof...(Values)>{erase(values)...});
   }
 
