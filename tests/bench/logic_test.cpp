@@ -210,14 +210,17 @@ TEST(Report, ComparesARowOnlyWithThoseThatHaveItsFreedomOfOrder) {
   EXPECT_THAT(to_json(report), HasSubstr(R"("best_in_any_order": "grouped-streamed")"));
 }
 
-/// A row that draws two pixels, takes `ms` for a frame, and throws in the frame `fails_at`.
+/// A row that draws two pixels, takes `ms` for a frame, and throws in the frame `fails_at`. It adds
+/// the number of each frame to `log`.
 class FakePlayer final : public Player, RowFacts {
  public:
-  FakePlayer(std::uint8_t pixel, std::int64_t fails_at, int ms)
-      : pixel_(pixel), fails_at_(fails_at), ms_(ms) {}
+  FakePlayer(std::uint8_t pixel, std::int64_t fails_at, int ms,
+             std::vector<std::int64_t>* log = nullptr)
+      : pixel_(pixel), fails_at_(fails_at), ms_(ms), log_(log) {}
 
   FrameCost play(const FrameData& frame, Take /*take*/) override {
     if (frame.number == fails_at_) throw std::runtime_error("it broke");
+    if (log_ != nullptr) log_->push_back(frame.number);
     std::this_thread::sleep_for(std::chrono::milliseconds(ms_));
     return {1, static_cast<double>(ms_)};
   }
@@ -231,6 +234,7 @@ class FakePlayer final : public Player, RowFacts {
   std::uint8_t pixel_;
   std::int64_t fails_at_;
   int ms_;
+  std::vector<std::int64_t>* log_;
 };
 
 Contender fake(const char* route, std::uint8_t pixel = 0, std::int64_t fails_at = -1, int ms = 2) {
@@ -286,6 +290,19 @@ TEST(Turns, SpareASlowRowItsWarmUpOnlyUnderATimeLimit) {
   ASSERT_EQ(results.failed.size(), 1);
   EXPECT_THAT(results.failed[0].reason, HasSubstr("pixels differ"));
   EXPECT_EQ(results_of({fake("slow", 0, -1, 30)}, {.frames = 1}).rows.at(0).frames, 1);
+}
+
+TEST(Turns, OfSlowRowsLastOneFrame) {
+  std::vector<std::int64_t> slow;
+  std::vector<std::int64_t> fast;
+  const auto logged = [](const char* route, int ms, std::vector<std::int64_t>& log) -> Contender {
+    return {
+        {"hand", route}, "", [ms, &log] { return std::make_unique<FakePlayer>(0, -1, ms, &log); }};
+  };
+  results_of({logged("one", 26, slow), logged("other", 26, slow)}, {.frames = 1});
+  EXPECT_THAT(slow, testing::ElementsAre(0, 0, 1, 1, 2, 2, 3, 3, 4, 4));
+  results_of({logged("one", 0, fast), logged("other", 0, fast)}, {.frames = 1});
+  EXPECT_THAT(fast, testing::ElementsAre(0, 1, 2, 3, 4, 0, 1, 2, 3, 4));
 }
 
 TEST(Report, GivesCreationAndReloads) {

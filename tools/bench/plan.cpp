@@ -127,7 +127,8 @@ Plan make_plan(const Options& options, const std::string& device, bool on_cpu) {
   }
   Schedule schedule{.frames = options.frames.value_or(defaults.frames),
                     .threads = options.threads,
-                    .record_only = options.record_only};
+                    .record_only = options.record_only,
+                    .pauses_briefly = options.matrix};
   if (options.matrix && !options.frames) {
     schedule.frames = std::min(schedule.frames, matrix_frames);
     schedule.row_ms = matrix_row_ms;

@@ -21,9 +21,10 @@ namespace {
 /// as warm as in a program that does nothing else. The first frames of a turn don't count.
 constexpr std::uint32_t settling_frames = frames_in_flight;
 constexpr std::uint32_t measured_frames_per_turn = 5;
-/// The longest that a schedule with a time limit keeps the GPU busy between two turns.
+/// The longest that a brief pause keeps the GPU busy between two turns.
 constexpr Clock::duration brief_pause = std::chrono::milliseconds(15);
-/// Cold caches make no difference to a frame that takes more CPU time than this.
+/// Cold caches make no difference to a frame that takes more CPU time than this. Such rows take
+/// turns frame by frame instead, so that a machine whose speed drifts treats them alike.
 constexpr double slow_frame_ms = 25;
 
 /// Each distinct picture by its hash. Rows that agree share one, so there are usually two.
@@ -77,24 +78,24 @@ class Runner {
   explicit Runner(const Contender& contender)
       : player_(contender.make()), result_{.name = contender.name, .method = contender.method} {}
 
-  /// Returns whether it played all frames of the turn. A failure ends this row alone.
-  bool take(const Turn& turn, Script& script, Pictures& pictures) {
+  /// Plays the rest of the turn, or while it is slow just one frame. A failure ends this row alone.
+  void take(const Turn& turn, Script& script, Pictures& pictures) {
     try {
-      for (std::int64_t number = turn.first; number < turn.end; ++number) {
-        const bool all_pictured = number >= turn.pictured_end;
-        if (turn.row_ms && slow_ && all_pictured && spent_ms_ > *turn.row_ms) return false;
-        run(script.advance(number, player_->row().form()), turn);
-        if (!all_pictured && number + frames_in_flight >= turn.pictured_end &&
+      do {
+        const bool all_pictured = next_frame_ >= turn.pictured_end;
+        if (turn.row_ms && slow_ && all_pictured && spent_ms_ > *turn.row_ms) return;
+        run(script.advance(next_frame_, player_->row().form()), turn);
+        if (!all_pictured && next_frame_ + frames_in_flight >= turn.pictured_end &&
             player_->row().draws()) {
           pictures_.push_back(pictures.add(player_->read_pixels()));
         }
-      }
+      } while (++next_frame_ < turn.end && !slow_);
     } catch (const std::exception& error) {
       failure_ = error.what();
     }
-    return !failure_;
   }
 
+  [[nodiscard]] std::int64_t next_frame() const { return next_frame_; }
   [[nodiscard]] const RowName& name() const { return result_.name; }
   [[nodiscard]] const std::vector<std::uint64_t>& pictures() const { return pictures_; }
   [[nodiscard]] const std::optional<std::string>& failure() const { return failure_; }
@@ -141,6 +142,7 @@ class Runner {
   std::vector<std::uint64_t> pictures_;
   std::optional<std::string> failure_;
   double spent_ms_ = 0;
+  std::int64_t next_frame_ = 0;
   /// Whether every frame so far was slow.
   bool slow_ = true;
 };
@@ -173,6 +175,7 @@ void keep_gpu_busy(const Venue& venue, Clock::duration time) {
 void play_rounds(const Venue& venue, const Workload& workload, std::vector<Runner*> order,
                  const Schedule& schedule, Pictures& pictures, std::ostream& progress) {
   Script script(workload);
+  Script played = script;
   std::mt19937 random(1);
   Turn turn{.submitted = !schedule.record_only, .row_ms = schedule.row_ms};
   for (std::uint32_t done = 0; done < schedule.frames && !order.empty();) {
@@ -188,20 +191,16 @@ void play_rounds(const Venue& venue, const Workload& workload, std::vector<Runne
     }
     // A new order each round, so that no row always inherits the caches and clocks of one other.
     std::shuffle(order.begin(), order.end(), random);
-    const Script start_of_round = script;
-    bool played_out = true;
-    for (Runner* runner : order) {
-      script = start_of_round;  // Each row plays the same frames, and so sees every change.
-      const Clock::time_point start = Clock::now();
-      played_out = runner->take(turn, script, pictures);
-      const Clock::duration taken = Clock::now() - start;
-      keep_gpu_busy(venue, schedule.row_ms ? std::min(taken, brief_pause) : taken);
-    }
-    if (!played_out) {
-      script = start_of_round;  // The last row left it in the middle of the turn.
-      for (std::int64_t number = turn.first; number < turn.end; ++number) {
-        script.advance(number, Form::object);
+    for (std::int64_t number = turn.first; number < turn.end; ++number) {
+      for (Runner* runner : order) {
+        if (runner->failure() || runner->next_frame() != number) continue;
+        played = script;  // Each row plays the same frames, and so sees every change.
+        const Clock::time_point start = Clock::now();
+        runner->take(turn, played, pictures);
+        const Clock::duration taken = Clock::now() - start;
+        keep_gpu_busy(venue, schedule.pauses_briefly ? std::min(taken, brief_pause) : taken);
       }
+      script.advance(number, Form::object);
     }
     std::erase_if(order, [&](const Runner* runner) {
       return runner->failure() || (schedule.row_ms && runner->spent_ms() > *schedule.row_ms);

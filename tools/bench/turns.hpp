@@ -115,10 +115,13 @@ struct Schedule {
   std::optional<double> row_ms = {};
   /// Nothing is submitted, so there are no pictures.
   bool record_only = false;
+  /// The GPU is kept busy for only a moment after a turn, so a slow row's GPU time may read long.
+  bool pauses_briefly = false;
 };
 
-/// Runs the contenders in turns of a few frames, and adds each to `results`. A row's pictures, one
-/// for each frame slot, are compared with those of the first row that draws.
+/// Runs the contenders in turns of a few frames, or of one if they are slow, and adds each to
+/// `results`. A row's pictures, one for each frame slot, are compared with those of the first row
+/// that draws.
 void take_turns(const Venue& venue, const Workload& workload, std::span<const Contender> contenders,
                 const Schedule& schedule, Results& results, std::ostream& progress);
 
