@@ -23,7 +23,7 @@ Result<Placement> LinearAllocator::reserve_page(std::uint32_t size, std::uint32_
   if (!page) return page.error();
   used_.push_back({*page});
   stage_start_ = 0;
-  stage_end_ = (*page)->is_copy ? std::max(stage_bytes, size) : max_page_bytes;
+  stage_end_ = (*page)->is_copy ? std::max(long_stage, size) : max_page_bytes;
   expected_ -= std::min<std::uint64_t>(expected_, (*page)->size);
   return Placement{*page, 0, std::min((*page)->size, reach)};
 }
@@ -58,7 +58,8 @@ Result<const Page*> LinearAllocator::next_page(std::uint32_t needed) {
 }
 
 Result<Placement> LinearAllocator::next_stage(std::uint32_t size, std::uint32_t alignment,
-                                              std::uint32_t reach, bool overwrites) {
+                                              std::uint32_t reach, std::uint32_t stage_bytes,
+                                              bool overwrites) {
   constexpr std::uint32_t cache_line = 64;
   if (in_use() && used_.back().page->is_copy) {
     UsedPage& current = used_.back();
@@ -77,7 +78,7 @@ void LinearAllocator::leave_stage() {
   if (!in_use() || used_.back().shift == 0) return;
   send(used_.back());
   used_.back().shift = 0;
-  stage_end_ = used_.back().end + stage_bytes;
+  stage_end_ = used_.back().end + long_stage;
 }
 
 void LinearAllocator::send(std::uint32_t offset, std::span<const std::byte> bytes) {

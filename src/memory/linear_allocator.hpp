@@ -23,7 +23,9 @@ namespace ferry {
 /// the only write to memory is the queue's own.
 class LinearAllocator {
  public:
-  static constexpr std::uint32_t stage_bytes = 512U << 10;
+  /// A long stage takes fewer writes. A short one leaves the cache to a loop that binds as it goes.
+  static constexpr std::uint32_t long_stage = 512U << 10;
+  static constexpr std::uint32_t short_stage = 128U << 10;
 
   LinearAllocator(PageSource& source, const MemoryOptions& options)
       : source_(source), options_(options) {}
@@ -50,10 +52,11 @@ class LinearAllocator {
                                                             std::uint32_t reach) const {
     return rest_of_page(alignment, std::min(reach, stage_end_));
   }
-  /// The same for at least `size` bytes, in a new stage. What was claimed in the current page must
-  /// be final, since that is sent. If it `overwrites`, the last stage can no longer be read.
+  /// The same for at least `size` bytes, in a new stage of `stage_bytes` or just that size. What
+  /// was claimed in the current page must be final, since that is sent. If it `overwrites`, the
+  /// last stage can no longer be read.
   Result<Placement> next_stage(std::uint32_t size, std::uint32_t alignment, std::uint32_t reach,
-                               bool overwrites);
+                               std::uint32_t stage_bytes, bool overwrites);
   /// Where the host writes what belongs at `offset` of the current page.
   [[nodiscard]] std::byte* bytes_at(std::uint32_t offset) const {
     return used_.back().page->bytes + (offset - used_.back().shift);

@@ -36,7 +36,8 @@ Result<void> ArrayStream::write_otherwise(const ProgramLayout& layout, std::uint
   Placement room = pages_.rest_of_stage(home.alignment, reach_of(home));
   if (room.size < taken) {
     const bool overwrites = !has_other_readers_ && (reader_ == nullptr || reader_ == &value);
-    const auto next = pages_.next_stage(taken, home.alignment, reach_of(home), overwrites);
+    const auto next = pages_.next_stage(taken, home.alignment, reach_of(home),
+                                        LinearAllocator::long_stage, overwrites);
     if (!next) return within(next.error(), "block '", layout.name_of(block), "'");
     room = *next;
     reader_ = nullptr;

@@ -185,7 +185,11 @@ FERRY_DETAIL_INLINE Result<Placement> RecordStream::reserve_page_room(std::uint3
     return record_pages_.reserve(size, alignment, reach);
   }
   const Placement rest = record_pages_.rest_of_stage(alignment, reach);
-  return rest.size >= size ? rest : record_pages_.next_stage(size, alignment, reach, true);
+  if (rest.size >= size) return rest;
+  const bool may_bind = !plan_->is_instanced || plan_->is_linked;
+  return record_pages_.next_stage(
+      size, alignment, reach, may_bind ? LinearAllocator::short_stage : LinearAllocator::long_stage,
+      true);
 }
 
 Result<void> RecordStream::reserve_records() {

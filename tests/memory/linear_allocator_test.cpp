@@ -154,13 +154,14 @@ struct CopySource final : PageSource {
 
 class Staging : public testing::Test {
  protected:
-  static constexpr std::uint32_t stage_bytes = LinearAllocator::stage_bytes;
+  static constexpr std::uint32_t stage_bytes = LinearAllocator::long_stage;
 
   /// Fills a place with its number, and returns the bytes that it wrote.
   std::span<std::byte> write(std::uint32_t size, std::uint32_t alignment, bool overwrites = true) {
     Placement room = allocator.rest_of_stage(alignment, max_page_bytes);
     if (room.size < size)
-      room = value_of(allocator.next_stage(size, alignment, max_page_bytes, overwrites));
+      room =
+          value_of(allocator.next_stage(size, alignment, max_page_bytes, stage_bytes, overwrites));
     allocator.claim(room.offset + size, size);
     return fill({room.page, room.offset, size}, allocator.bytes_at(room.offset));
   }

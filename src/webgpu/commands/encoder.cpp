@@ -1,5 +1,6 @@
 #include "webgpu/commands/encoder.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include "webgpu/device/immediates.hpp"
@@ -8,19 +9,19 @@
 namespace ferry::webgpu {
 namespace {
 
-/// The mesh that reaches furthest into its indices or vertices, of commands that are on the CPU.
+/// A mesh that reaches as far into the indices or vertices as any of commands that are on the CPU.
 Mesh furthest_of(const IndirectDraws& draws) {
-  Mesh furthest{.source = draws.source};
+  std::uint64_t reach = 0;
   const std::byte* command = draws.page->bytes + draws.offset;
   for (std::uint32_t i = 0; i < draws.count; ++i, command += draws.stride) {
     std::array<std::uint32_t, 3> words{};
     std::memcpy(words.data(), command, sizeof words);
     const auto [count, instances, first] = words;
-    if (std::uint64_t{first} + count <= std::uint64_t{furthest.first} + furthest.count) continue;
-    furthest.first = first;
-    furthest.count = count;
+    reach = std::max(reach, std::uint64_t{first} + count);
   }
-  return furthest;
+  const auto count = static_cast<std::uint32_t>(std::min<std::uint64_t>(reach, UINT32_MAX));
+  return {
+      .count = count, .first = static_cast<std::uint32_t>(reach - count), .source = draws.source};
 }
 
 }  // namespace

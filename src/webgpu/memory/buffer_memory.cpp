@@ -77,6 +77,10 @@ Result<const Page*> BufferMemory::create_page(std::uint32_t size, PageUse use,
     page->copy.resize(page->size);
     page->bytes = page->copy.data();
     page->is_copy = true;
+    // wgpu looks again, with every bind, at bytes that were unwritten when their group was made. A
+    // group with a dynamic offset spans the first ones.
+    wgpuQueueWriteBuffer(device_.queue.get(), page->owner.get(), 0, page->bytes,
+                         std::min(page->size, bytes_worth_a_call));
   }
   return page.release();
 }
