@@ -45,14 +45,14 @@ FERRY_DETAIL_INLINE void Recording::note_merging() {
 FERRY_DETAIL_INLINE void Recording::note_batches() {
   flush();
   queue_.remember_state(in_batch());
-  if (const bool is_order_free = (free_orders_ & 1) != 0; is_order_free != queue_.sorts())
-    change_order(is_order_free);
+  if (batches_.is_order_free() != queue_.sorts()) change_order(batches_.is_order_free());
   note_merging();
 }
 
 Result<void> Recording::finish() {
-  if (std::exchange(open_batches_, 0) != 0) {
-    free_orders_ = scoped_levels_ = 0;
+  assert(!in_scope());
+  if (in_batch()) {
+    batches_ = {};
     note_batches();
   }
   count_reads();
@@ -515,23 +515,14 @@ void Recording::change_order(bool is_order_free) {
 }
 
 void Recording::begin_batch(bool is_scoped, Order order) {
-  free_orders_ = free_orders_ << 1 | (order == Order::any ? 1 : 0);
-  scoped_levels_ = scoped_levels_ << 1 | (is_scoped ? 1 : 0);
-  ++(is_scoped ? scopes_ : open_batches_);
+  batches_.open(is_scoped, order);
   note_batches();
 }
 
 void Recording::end_batch(bool is_scoped) {
-  std::uint32_t& depth = is_scoped ? scopes_ : open_batches_;
-  if (depth == 0)
+  if (!batches_.close(is_scoped))
     return static_cast<void>(
         stop({ErrorCode::wrong_order, "end_batch() came without begin_batch()"}));
-  --depth;
-  // The two kinds may overlap, so the one that ends need not be the innermost.
-  const std::uint64_t of_its_kind = is_scoped ? scoped_levels_ : ~scoped_levels_;
-  const std::uint64_t inner = (of_its_kind - 1) & ~of_its_kind;
-  for (std::uint64_t* levels : {&free_orders_, &scoped_levels_})
-    *levels = (*levels & inner) | (*levels >> 1 & ~inner);
   note_batches();
   if (after_batch && !in_scope()) [[unlikely]] {
     std::exchange(after_batch, nullptr)();

@@ -11,6 +11,7 @@
 
 #include "record/draw_state.hpp"
 #include "record/frame_context.hpp"
+#include "record/open_batches.hpp"
 #include "resources/gpu_draw_list.hpp"
 
 namespace ferry {
@@ -28,9 +29,9 @@ class Recording {
   [[nodiscard]] FrameContext& context() { return context_; }
   [[nodiscard]] Backend& backend() const { return backend_; }
   [[nodiscard]] FrameNumber frame() const { return draw_context_.frame; }
-  [[nodiscard]] bool in_batch() const { return scopes_ + open_batches_ != 0; }
+  [[nodiscard]] bool in_batch() const { return batches_.any(); }
   /// Whether a Batch records into it.
-  [[nodiscard]] bool in_scope() const { return scopes_ != 0; }
+  [[nodiscard]] bool in_scope() const { return batches_.any_scoped(); }
   [[nodiscard]] const RecordCounts& counts() const { return queue_.counts; }
   /// Whether it has stopped. A draw that was skipped does not stop it.
   [[nodiscard]] bool has_error() const { return queue_.error.has_value(); }
@@ -181,13 +182,7 @@ class Recording {
 
   DrawState* state_ = nullptr;
   const ProgramPlan* plan_ = nullptr;
-  /// The batches that are open: those of a Batch, and those of begin_batch().
-  std::uint32_t scopes_ = 0;
-  std::uint32_t open_batches_ = 0;
-  /// A bit for each whose order is free, and for each that is a Batch's, with the innermost lowest.
-  /// Those that are shifted out keep their order.
-  std::uint64_t free_orders_ = 0;
-  std::uint64_t scoped_levels_ = 0;
+  OpenBatches batches_;
   /// The one in use, or 0.
   Handle pipeline_ = 0;
   RowWindow row_window_;
