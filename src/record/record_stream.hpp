@@ -14,13 +14,9 @@ namespace ferry {
 /// two allocators to itself, so that nothing comes between one draw's data and the next's.
 class RecordStream {
  public:
-  RecordStream(detail::DrawCursor& cursor, Backend& backend, LinearAllocator& record_pages,
+  RecordStream(detail::DrawCursor& cursor, const Limits& limits, LinearAllocator& record_pages,
                LinearAllocator& link_pages)
-      : cursor_(cursor),
-        backend_(backend),
-        limits_(backend.limits),
-        record_pages_(record_pages),
-        link_pages_(link_pages) {}
+      : cursor_(cursor), limits_(limits), record_pages_(record_pages), link_pages_(link_pages) {}
 
   /// Serves `plan` from now on. A record without a stride is written to `scratch`.
   void select(const ProgramLayout& layout, const ProgramPlan& plan, std::byte* scratch);
@@ -104,7 +100,6 @@ class RecordStream {
   void return_to_room();
 
   detail::DrawCursor& cursor_;
-  Backend& backend_;
   const Limits& limits_;
   LinearAllocator& record_pages_;
   LinearAllocator& link_pages_;

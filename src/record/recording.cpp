@@ -24,7 +24,7 @@ DrawState::Arguments written_arguments(Dirty heeded, const detail::MaterialRef& 
 Recording::Recording(Backend& backend, FrameContext& context)
     : backend_(backend),
       context_(context),
-      stream_(cursor, backend, context.records, context.links),
+      stream_(cursor, backend.limits, context.records, context.links),
       queue_(cursor, *context.encoder, backend.traits, context.shared, stream_),
       draw_context_{cursor, queue_, stream_, context.arrays, context.pages, context.shared} {}
 
