@@ -22,8 +22,8 @@ Result<Placement> LinearAllocator::reserve_page(std::uint32_t size, std::uint32_
   const auto page = next_page(size);
   if (!page) return page.error();
   used_.push_back({*page});
-  stage_start_ = 0;
-  stage_end_ = (*page)->is_copy ? std::max(long_stage, size) : max_page_bytes;
+  staging_start_ = 0;
+  staging_end_ = (*page)->is_copy ? std::max(long_staging, size) : max_page_bytes;
   expected_ -= std::min<std::uint64_t>(expected_, (*page)->size);
   return Placement{*page, 0, std::min((*page)->size, reach)};
 }
@@ -57,38 +57,38 @@ Result<const Page*> LinearAllocator::next_page(std::uint32_t needed) {
   return page || smallest == wanted ? page : source_.acquire(smallest);
 }
 
-Result<Placement> LinearAllocator::next_stage(std::uint32_t size, std::uint32_t alignment,
-                                              std::uint32_t reach, std::uint32_t stage_bytes,
-                                              bool overwrites) {
+Result<Placement> LinearAllocator::restart_staging(std::uint32_t size, std::uint32_t alignment,
+                                                   std::uint32_t reach, std::uint32_t staging_bytes,
+                                                   Earlier earlier) {
   constexpr std::uint32_t cache_line = 64;
   if (in_use() && used_.back().page->is_copy) {
     UsedPage& current = used_.back();
-    send(current);
-    if (!overwrites) stage_start_ = current.end;
-    current.shift = (current.end - stage_start_) / cache_line * cache_line;
-    stage_end_ = current.end + stage_bytes;
+    publish_copy(current);
+    if (earlier == Earlier::kept) staging_start_ = current.end;
+    current.shift = (current.end - staging_start_) / cache_line * cache_line;
+    staging_end_ = current.end + staging_bytes;
   }
   auto rest = reserve_anywhere(size, alignment, reach);
   if (!rest) return rest;
-  stage_end_ = std::max(stage_end_, rest->offset + size);
-  return rest_of_stage(alignment, reach);
+  staging_end_ = std::max(staging_end_, rest->offset + size);
+  return rest_of_staging(alignment, reach);
 }
 
-void LinearAllocator::leave_stage() {
+void LinearAllocator::stop_staging() {
   if (!in_use() || used_.back().shift == 0) return;
-  send(used_.back());
+  publish_copy(used_.back());
   used_.back().shift = 0;
-  stage_end_ = used_.back().end + long_stage;
+  staging_end_ = used_.back().end + long_staging;
 }
 
-void LinearAllocator::send(std::uint32_t offset, std::span<const std::byte> bytes) {
+void LinearAllocator::claim_and_send(std::uint32_t offset, std::span<const std::byte> bytes) {
   UsedPage& current = used_.back();
-  send(current);
+  publish_copy(current);
   current.published = source_.send(*current.page, offset, bytes);
   claim(current.published, static_cast<std::uint32_t>(bytes.size()));
 }
 
-void LinearAllocator::send(UsedPage& used) {
+void LinearAllocator::publish_copy(UsedPage& used) {
   if (used.published == used.end) return;
   const std::byte* const bytes = used.page->bytes + (used.published - used.shift);
   used.published = used.end =
@@ -97,7 +97,7 @@ void LinearAllocator::send(UsedPage& used) {
 
 Result<void> LinearAllocator::publish() {
   for (UsedPage& used : used_) {
-    if (used.page->is_copy) send(used);
+    if (used.page->is_copy) publish_copy(used);
     if (used.published == used.end) continue;
     const auto writable = source_.publish(*used.page, used.published, used.end);
     if (!writable) return writable.error();

@@ -18,14 +18,19 @@ namespace ferry {
 /// before rewind(). A frame starts in a page that would have held the one before, if it has such a
 /// page. From then on equal requests get equal places, which lets descriptor sets last.
 ///
-/// Where a page is only a copy, what is written once and in order can take a *stage*: a part of
-/// that copy which is sent when it is full, and then written again. It stays in the CPU's cache, so
-/// the only write to memory is the queue's own.
+/// Where a page is only a copy, what is written once and in order can go through a *staging area*.
+/// That is a part of the copy which is sent when it is full, and then written again. It stays in
+/// the CPU's cache, so the only write to memory is the queue's own. A staged place is written at
+/// bytes_at(), and never at Placement::bytes().
 class LinearAllocator {
  public:
-  /// A long stage takes fewer writes. A short one leaves the cache to a loop that binds as it goes.
-  static constexpr std::uint32_t long_stage = 512U << 10;
-  static constexpr std::uint32_t short_stage = 128U << 10;
+  /// A long staging area takes fewer writes. A short one leaves the cache to a loop that binds as
+  /// it goes.
+  static constexpr std::uint32_t long_staging = 512U << 10;
+  static constexpr std::uint32_t short_staging = 128U << 10;
+
+  /// What becomes of the bytes in the last staging area.
+  enum class Earlier : std::uint8_t { overwritten, kept };
 
   LinearAllocator(PageSource& source, const MemoryOptions& options)
       : source_(source), options_(options) {}
@@ -40,32 +45,33 @@ class LinearAllocator {
 
   /// The rest of a page from a multiple of `alignment` up to `reach`, which is at least `size`
   /// bytes. It stays free until claim(), which must come before any other call. Both calls require
-  /// leave_stage() after any use of the stage.
+  /// stop_staging() after any staging.
   FERRY_DETAIL_INLINE Result<Placement> reserve(std::uint32_t size, std::uint32_t alignment,
                                                 std::uint32_t reach = max_page_bytes) {
     assert(!in_use() || used_.back().shift == 0);
     return reserve_anywhere(size, alignment, reach);
   }
 
-  /// As reserve(), but only as far as the stage goes. It has a size of 0 if there is no such room.
-  [[nodiscard]] FERRY_DETAIL_INLINE Placement rest_of_stage(std::uint32_t alignment,
-                                                            std::uint32_t reach) const {
-    return rest_of_page(alignment, std::min(reach, stage_end_));
+  /// As reserve(), but only as far as the staging area goes. It has a size of 0 if there is no such
+  /// room.
+  [[nodiscard]] FERRY_DETAIL_INLINE Placement rest_of_staging(std::uint32_t alignment,
+                                                              std::uint32_t reach) const {
+    return rest_of_page(alignment, std::min(reach, staging_end_));
   }
-  /// The same for at least `size` bytes, in a new stage of `stage_bytes` or just that size. What
-  /// was claimed in the current page must be final, since that is sent. If it `overwrites`, the
-  /// last stage can no longer be read.
-  Result<Placement> next_stage(std::uint32_t size, std::uint32_t alignment, std::uint32_t reach,
-                               std::uint32_t stage_bytes, bool overwrites);
+  /// The same for at least `size` bytes, in a new area of `staging_bytes` or just that size. What
+  /// was claimed in the current page must be final, since that is sent.
+  Result<Placement> restart_staging(std::uint32_t size, std::uint32_t alignment,
+                                    std::uint32_t reach, std::uint32_t staging_bytes,
+                                    Earlier earlier);
   /// Where the host writes what belongs at `offset` of the current page.
   [[nodiscard]] std::byte* bytes_at(std::uint32_t offset) const {
     return used_.back().page->bytes + (offset - used_.back().shift);
   }
   /// Makes the host write at Placement::bytes() again. It may send what was claimed.
-  void leave_stage();
+  void stop_staging();
   /// Claims the current page, which is a copy, from `offset` on, and sends `bytes` there. What was
   /// claimed in it before must be final. Both ends are multiples of 4.
-  void send(std::uint32_t offset, std::span<const std::byte> bytes);
+  void claim_and_send(std::uint32_t offset, std::span<const std::byte> bytes);
 
   /// Takes the current page up to `end`. Of those bytes, `filled` hold data.
   void claim(std::uint32_t end, std::uint32_t filled) {
@@ -133,17 +139,17 @@ class LinearAllocator {
   Result<Placement> reserve_page(std::uint32_t size, std::uint32_t reach);
   Result<const Page*> next_page(std::uint32_t needed);
   /// Publishes a page that is a copy, which can't fail.
-  void send(UsedPage& used);
+  void publish_copy(UsedPage& used);
 
   PageSource& source_;
   const MemoryOptions& options_;
   /// The last is the current page.
   std::vector<UsedPage> used_;
   std::vector<SparePage> spare_;
-  /// Where the stage starts in the current page's bytes, and the offset up to which it serves. A
-  /// page that is no copy is all one stage.
-  std::uint32_t stage_start_ = 0;
-  std::uint32_t stage_end_ = 0;
+  /// Where the staging area starts in the current page's bytes, and the offset up to which it
+  /// serves. A page that is no copy is all one such area.
+  std::uint32_t staging_start_ = 0;
+  std::uint32_t staging_end_ = 0;
   Usage usage_;
   /// What the last frame used, less the pages that this one has.
   std::uint64_t expected_ = 0;

@@ -4,9 +4,9 @@
 #include <ferry/memory/options.hpp>
 
 #include <algorithm>
-#include <cassert>
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <span>
 
 namespace ferry {
@@ -60,10 +60,9 @@ class Publisher {
                                         std::uint32_t end) = 0;
   /// As publish(), for a page that is a copy, if what belongs at `offset` lies elsewhere. That
   /// offset is a multiple of 4, and `bytes` can be read up to the next one.
-  virtual std::uint32_t send(const Page& /*page*/, std::uint32_t offset,
+  virtual std::uint32_t send(const Page& /*page*/, std::uint32_t /*offset*/,
                              std::span<const std::byte> /*bytes*/) {
-    assert(false);
-    return offset;
+    std::abort();  // A source whose pages are copies overrides this.
   }
 
  protected:

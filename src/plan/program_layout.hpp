@@ -271,7 +271,7 @@ struct ProgramPlan {
   bool is_instanced = false;
   bool is_linked = false;
   detail::BlockFields fields = {};
-  /// The one of those that is all that it reads of the record, if there is such a one.
+  /// If the program reads just one block of the record, this is that block's field.
   detail::BlockField sole_field = {};
 };
 

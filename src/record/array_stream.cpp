@@ -33,15 +33,16 @@ Result<void> ArrayStream::write_otherwise(const ProgramLayout& layout, std::uint
   const std::uint32_t zeros =
       home.is_pooled && items.count == 0 ? element_stride(layout, block) : 0;
   const std::uint32_t taken = std::max(size + zeros, 1U);
-  Placement room = pages_.rest_of_stage(home.alignment, reach_of(home));
+  Placement room = pages_.rest_of_staging(home.alignment, reach_of(home));
   if (room.size < taken) {
-    const bool overwrites = !has_other_readers_ && (reader_ == nullptr || reader_ == &value);
-    const auto next = pages_.next_stage(taken, home.alignment, reach_of(home),
-                                        LinearAllocator::long_stage, overwrites);
+    using enum LinearAllocator::Earlier;
+    const bool is_read = has_other_readers_ || (reader_ != nullptr && reader_ != &value);
+    const auto next =
+        pages_.restart_staging(taken, home.alignment, reach_of(home), LinearAllocator::long_staging,
+                               is_read ? kept : overwritten);
     if (!next) return within(next.error(), "block '", layout.name_of(block), "'");
     room = *next;
-    reader_ = nullptr;
-    has_other_readers_ = false;
+    forget_readers();
   }
   std::byte* const bytes = claim(room, size, taken, lifetime, value);
   copy.pack(bytes, data, items);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cstring>
 
 #include "memory/linear_allocator.hpp"
 #include "plan/program_layout.hpp"
@@ -22,7 +21,8 @@ inline std::uint32_t most_array_bytes(const BlockLayout& home) {
 void write_pooled_field(const ProgramLayout& layout, std::uint32_t block, const void* data,
                         std::size_t count, std::uint32_t offset, std::byte* field);
 
-/// It has an allocator to itself, since all that it writes is final at once, and so can be staged.
+/// Writes a frame's runtime arrays. Each is final at once, and so can be staged, which takes an
+/// allocator that nothing else uses.
 class ArrayStream {
  public:
   /// The `bytes` of a value that stands stay readable until that PackedValue is written again.
@@ -30,27 +30,34 @@ class ArrayStream {
 
   explicit ArrayStream(LinearAllocator& pages) : pages_(pages) {}
 
-  /// Packs the value at `data`, and says where in `value`. Its place has just the block's bytes,
-  /// for the sake of the array's length(), but is never empty. It is not the result, since a copy
-  /// of one would wait for the stores to mapped memory.
+  /// Says that no value which stands is in the staging area, as when a frame is over.
+  void forget_readers() {
+    reader_ = nullptr;
+    has_other_readers_ = false;
+  }
+
+  /// Packs the value at `data`, and says where in `value`, which an error leaves as it was. Its
+  /// place has just the block's bytes, for the sake of the array's length(), but is never empty. To
+  /// return the place instead would take a copy, which waits for the stores to mapped memory.
   FERRY_DETAIL_INLINE Result<void> write(const ProgramLayout& layout, std::uint32_t block,
                                          const void* data, Items items, Lifetime lifetime,
                                          PackedValue& value) {
-    if (append(layout, block, nullptr, data, items, lifetime, value)) return {};
+    if (append<false>(layout, block, data, items, lifetime, value)) return {};
     return write_otherwise(layout, block, data, items, lifetime, value);
   }
 
-  /// The same, if the array has elements and the stage has room, in `page` unless that is null.
-  /// Otherwise it returns false, having done nothing.
+  /// The same, if the array has elements and the staging area has room. With `KeepsPage`, that room
+  /// must be in the page that `value` has. Otherwise it returns false, having done nothing.
+  template <bool KeepsPage>
   FERRY_DETAIL_INLINE bool append(const ProgramLayout& layout, std::uint32_t block,
-                                  const Page* page, const void* data, Items items,
-                                  Lifetime lifetime, PackedValue& value) {
+                                  const void* data, Items items, Lifetime lifetime,
+                                  PackedValue& value) {
     const BlockLayout& home = layout.blocks[block];
     const CopyPlan& copy = layout.schema.blocks()[block].copy;
     const std::size_t size = copy.packed_size(items);
-    const Placement room = pages_.rest_of_stage(home.alignment, reach_of(home));
+    const Placement room = pages_.rest_of_staging(home.alignment, reach_of(home));
     if (items.count == 0 || size > std::min(room.size, home.max_range) ||
-        (page != nullptr && room.page != page))
+        (KeepsPage && room.page != value.place.page))
       return false;
     const auto taken = static_cast<std::uint32_t>(size);
     copy.pack(claim(room, taken, taken, lifetime, value), data, items);
@@ -82,8 +89,8 @@ class ArrayStream {
                                Items items, Lifetime lifetime, PackedValue& value);
 
   LinearAllocator& pages_;
-  /// The last value that stands and was written to the present stage, and whether another was too.
-  /// The stage may be overwritten only for the sake of its one reader.
+  /// The last value that stands and was written to the present staging area, and whether another
+  /// was too. dump() may read them, so the area is overwritten only to replace its one such value.
   const PackedValue* reader_ = nullptr;
   bool has_other_readers_ = false;
 };

@@ -271,7 +271,10 @@ bool DrawState::set_block(std::uint32_t id, const BlockValue& value) {
     return true;
   }
   bool changed = false;
-  if (!pack(id, held, value, changed)) return false;
+  if (!pack(id, held, value, changed)) {
+    given_in_[id] = before;  // dump() still works, and must not read an earlier frame's array.
+    return false;
+  }
   // An earlier recorder of the frame left these bytes in a page. Which one came first is often
   // chance, and the counts should not be.
   if (before < first_epoch_ && held.place.page != nullptr && !changed)

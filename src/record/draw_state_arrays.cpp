@@ -1,5 +1,6 @@
 // The part of DrawState that takes values with a runtime array.
 #include <algorithm>
+#include <cstring>
 
 #include "message.hpp"
 #include "record/draw_state.hpp"
@@ -58,11 +59,18 @@ FERRY_DETAIL_NOINLINE bool DrawState::hold_array(std::uint32_t block, HeldValue&
   if (size > most_array_bytes(layout_.blocks[block]))
     return queue_.stop(too_long_for(layout_, block, size));
   const bool is_as_long = std::exchange(held.size, static_cast<std::uint32_t>(size)) == size;
-  array_scratch_.assign(std::max(held.size, 1U), {});
-  copy.pack(array_scratch_.data(), value.data, value.items);
-  changed = !is_as_long || array_scratch_ != held.array;
+  std::span<const std::byte> bytes;
+  if (size != 0 && copy.is_verbatim_array()) {
+    bytes = {static_cast<const std::byte*>(value.items.data), size};
+  } else {
+    array_scratch_.assign(std::max(held.size, 1U), {});
+    copy.pack(array_scratch_.data(), value.data, value.items);
+    bytes = array_scratch_;
+  }
+  changed = !is_as_long || bytes.size() != held.array.size() ||
+            std::memcmp(bytes.data(), held.array.data(), bytes.size()) != 0;
   if (!changed) return true;
-  held.array = array_scratch_;
+  held.array.assign(bytes.begin(), bytes.end());
   held.bytes = held.array.data();
   held.place = {};
   return true;
@@ -74,8 +82,8 @@ bool DrawState::replace_array(std::uint32_t block, Items items, bool is_argument
   const bool is_bound = is_argument ? state.argument_call == call_ && argument_count_ == 1
                                     : given_in_[block] >= first_epoch_;
   // A sequence is all of its value, so only its elements are read.
-  if (!is_bound || !context_.arrays.append(layout_, block, held.place.page, items.data, items,
-                                           lifetime_of(is_argument), held))
+  if (!is_bound || !context_.arrays.append<true>(layout_, block, items.data, items,
+                                                 lifetime_of(is_argument), held))
     return false;
   write_pooled_field(
       layout_, block, items.data, items.count, held.place.offset,

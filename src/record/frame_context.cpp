@@ -44,6 +44,7 @@ void FrameContext::rewind(Tick now, Tick cutoff) {
     kept.idle_since = now;
   }
   for (LinearAllocator* allocator : allocators()) allocator->rewind(now);
+  arrays.forget_readers();
   stored.rewind(now);
   uploads.clear();
   uploading.sent_rows.clear();

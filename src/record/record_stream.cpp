@@ -37,7 +37,7 @@ void RecordStream::select(const ProgramLayout& layout, const ProgramPlan& plan,
   }
   layout_ = &layout;
   plan_ = &plan;
-  cursor_.sole_fields = cursor_.records + plan.sole_field.offset;
+  cursor_.sole_field = cursor_.records + plan.sole_field.offset;
   if (!carries_on && holds_records()) return_to_room();
 }
 
@@ -100,8 +100,8 @@ void RecordStream::claim_records() {
   first_record_ = cursor_.record;
 }
 
-// A stage is sent along with all that was claimed before it, which must therefore be final. Records
-// that wait in a mirror are not, even if they are those of another program.
+// A staging area is sent along with all that was claimed before it, which must therefore be final.
+// Records that wait in a mirror are not, even if they are those of another program.
 bool RecordStream::can_stage() const {
   return !holds_records() && (mirrors_.empty() || mirrors_.front().page == nullptr);
 }
@@ -115,7 +115,7 @@ std::uint32_t RecordStream::send_records(std::span<const std::byte> records) {
       records.size() / stride, std::min(page->size, reach_for(stride)) / stride - cursor_.record));
   if (count * stride < fewest_sent) return 0;
   claim_records();
-  record_pages_.send(next_offset(), records.first(std::size_t{count} * stride));
+  record_pages_.claim_and_send(next_offset(), records.first(std::size_t{count} * stride));
   cursor_.record_end = first_record_ = records_end_ = cursor_.record += count;
   return count;
 }
@@ -149,14 +149,14 @@ void RecordStream::aim_cursor() {
   const std::byte* const next =
       holds_records() ? mirror_of(*own_records_.page) + offset : record_pages_.bytes_at(offset);
   cursor_.records = reinterpret_cast<std::uintptr_t>(next) - (offset - base_);
-  cursor_.sole_fields = cursor_.records + plan_->sole_field.offset;
+  cursor_.sole_field = cursor_.records + plan_->sole_field.offset;
 }
 
 void RecordStream::hold(bool holds) {
   claim_links();
   claim_records();
   holds_ = holds;
-  // The next record may be for a mirror or a stage, so it is reserved anew.
+  // The next record may be for a mirror or a staging area, so it is reserved anew.
   cursor_.record_end = records_end_ = cursor_.record;
   rooms_.clear();
   for (Mirror& mirror : mirrors_) mirror.page = nullptr;
@@ -181,15 +181,20 @@ FERRY_DETAIL_INLINE Result<Placement> RecordStream::reserve_page_room(std::uint3
   const std::uint32_t size = plan_->record.size;
   const std::uint32_t reach = reach_for(plan_->record.stride);
   if (!can_stage()) {
-    record_pages_.leave_stage();
+    record_pages_.stop_staging();
     return record_pages_.reserve(size, alignment, reach);
   }
-  const Placement rest = record_pages_.rest_of_stage(alignment, reach);
-  if (rest.size >= size) return rest;
+  const Placement rest = record_pages_.rest_of_staging(alignment, reach);
+  // A window of a uniform buffer that the staging area cut short would take one more draw call.
+  const bool cuts_window =
+      plan_->is_instanced && rest.size < layout_->window_records * plan_->record.stride &&
+      rest.page != nullptr && rest.page->is_copy && rest.offset + rest.size < rest.page->size;
+  if (rest.size >= size && !cuts_window) return rest;
   const bool may_bind = !plan_->is_instanced || plan_->is_linked;
-  return record_pages_.next_stage(
-      size, alignment, reach, may_bind ? LinearAllocator::short_stage : LinearAllocator::long_stage,
-      true);
+  return record_pages_.restart_staging(
+      size, alignment, reach,
+      may_bind ? LinearAllocator::short_staging : LinearAllocator::long_staging,
+      LinearAllocator::Earlier::overwritten);
 }
 
 Result<void> RecordStream::reserve_records() {

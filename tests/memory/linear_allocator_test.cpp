@@ -154,14 +154,16 @@ struct CopySource final : PageSource {
 
 class Staging : public testing::Test {
  protected:
-  static constexpr std::uint32_t stage_bytes = LinearAllocator::long_stage;
+  using Earlier = LinearAllocator::Earlier;
+  static constexpr std::uint32_t staging_bytes = LinearAllocator::long_staging;
 
   /// Fills a place with its number, and returns the bytes that it wrote.
-  std::span<std::byte> write(std::uint32_t size, std::uint32_t alignment, bool overwrites = true) {
-    Placement room = allocator.rest_of_stage(alignment, max_page_bytes);
+  std::span<std::byte> write(std::uint32_t size, std::uint32_t alignment,
+                             Earlier earlier = Earlier::overwritten) {
+    Placement room = allocator.rest_of_staging(alignment, max_page_bytes);
     if (room.size < size)
-      room =
-          value_of(allocator.next_stage(size, alignment, max_page_bytes, stage_bytes, overwrites));
+      room = value_of(
+          allocator.restart_staging(size, alignment, max_page_bytes, staging_bytes, earlier));
     allocator.claim(room.offset + size, size);
     return fill({room.page, room.offset, size}, allocator.bytes_at(room.offset));
   }
@@ -183,21 +185,21 @@ class Staging : public testing::Test {
   }
 
   CopySource source;
-  MemoryOptions options{.first_page_bytes = 8 * stage_bytes};
+  MemoryOptions options{.first_page_bytes = 8 * staging_bytes};
   LinearAllocator allocator{source, options};
   std::vector<Placement> places;
 };
 
-TEST_F(Staging, ALongRowTouchesOnlyOneStageOfItsPage) {
-  for (std::uint32_t i = 0; i < 6 * stage_bytes / 1024; ++i) write(1024, 16);
+TEST_F(Staging, ALongRowTouchesOnlyTheStartOfItsPage) {
+  for (std::uint32_t i = 0; i < 6 * staging_bytes / 1024; ++i) write(1024, 16);
   expect_all_sent();
   EXPECT_EQ(source.sends, 6);
-  EXPECT_EQ(std::ranges::count(source.pages.front().host, std::byte{0}), 7 * stage_bytes);
+  EXPECT_EQ(std::ranges::count(source.pages.front().host, std::byte{0}), 7 * staging_bytes);
 }
 
-TEST_F(Staging, AStageThatIsKeptOutlastsThoseAfterIt) {
-  const std::span<std::byte> kept = write(stage_bytes - 6, 2);
-  write(100, 2, false);
+TEST_F(Staging, AnAreaThatIsKeptOutlastsThoseAfterIt) {
+  const std::span<std::byte> kept = write(staging_bytes - 6, 2);
+  write(100, 2, Earlier::kept);
   for (int i = 0; i < 3000; ++i) write(1002, 2);
   expect_all_sent();
   EXPECT_EQ(std::ranges::count(kept, mark(0)), kept.size());
@@ -206,18 +208,18 @@ TEST_F(Staging, AStageThatIsKeptOutlastsThoseAfterIt) {
 TEST_F(Staging, EveryByteArrivesWhateverComesBetween) {
   Dice dice(5);
   for (int i = 0; i < 3000; ++i) {
-    const std::uint32_t size = 1 + dice.below(dice.one_in(300) ? 2 * stage_bytes : 9000);
+    const std::uint32_t size = 1 + dice.below(dice.one_in(300) ? 2 * staging_bytes : 9000);
     const std::uint32_t alignment = 1 + dice.below(256);
     if (dice.one_in(200)) {
-      allocator.leave_stage();
+      allocator.stop_staging();
       const Placement place = value_of(allocator.allocate(size, alignment));
       fill(place, place.bytes());
-    } else if (const Placement room = allocator.rest_of_stage(16, max_page_bytes);
+    } else if (const Placement room = allocator.rest_of_staging(16, max_page_bytes);
                room.size >= 64 && dice.one_in(50)) {
       std::array<std::byte, 64> apart{};
-      allocator.send(room.offset, fill({room.page, room.offset, 64}, apart.data()));
+      allocator.claim_and_send(room.offset, fill({room.page, room.offset, 64}, apart.data()));
     } else {
-      write(size, alignment, !dice.one_in(4));
+      write(size, alignment, dice.one_in(4) ? Earlier::kept : Earlier::overwritten);
     }
     if (dice.one_in(100)) value_of(allocator.publish());
   }

@@ -160,6 +160,28 @@ TEST(RuntimeArrays, ThatAreEqualBreakNoRun) {
   }
 }
 
+TEST(RuntimeArrays, ThatAreRepackedOrFollowMembersAreComparedWhole) {
+  using Normals = std::vector<std::array<float, 3>>;
+  Rig rig;
+  const Pipeline pipeline = rig.pipeline(rig.program(
+      {object_block + R"(struct Bone { float weights[3]; };
+          layout(set = 0, binding = 0) readonly buffer S { int row; vec4 tint; Bone bones[]; } skin;
+          layout(set = 1, binding = 1) readonly buffer N { vec3 normals[]; };)",
+       "object.row",
+       {"skin.tint", "vec4(skin.bones[1].weights[2])", "vec4(normals[1].z)"}},
+      {per_draw<Object>("object"), per_frame<Skin>("skin"), per_frame<Normals>(Slot{1, 1})}));
+  const Picture picture = rig.batch(pipeline, [&](vk::Batch& batch) {
+    for (std::uint32_t i = 0; i < 8; ++i) {
+      batch.set(Skin{0, shade(i / 4), std::vector(2, Bone{{1, 2, 3}})});
+      batch.set(Normals{{0, 0, 0}, {0, 0, i < 6 ? 5.0F : 7.0F}});
+      batch.draw(triangle, numbered(i));
+    }
+  });
+  for (std::uint32_t i = 0; i < 8; ++i)
+    EXPECT_EQ(picture.row(i, 3), (Row{shade(i / 4), all(3), all(i < 6 ? 5 : 7)})) << i;
+  EXPECT_EQ(picture.counts().draw_calls, 3U);
+}
+
 TEST(RuntimeArrays, ThatAShaderMayWriteAreBound) {
   Rig rig;
   const auto program = value_of(

@@ -1,4 +1,6 @@
 // Each draw reads the values given for it, on every route and at the device's limits.
+#include <glm/vec4.hpp>
+
 #include <thread>
 
 #include "webgpu/rig.hpp"
@@ -246,6 +248,42 @@ TEST(RuntimeArrays, HaveTheirLengthAndAreNeverEmpty) {
       Rig({Route::batch, true})
           .context.program(DrawnBy::ferry, Probe{"ids[0]"}.wgsl(), {per_draw<Words>("ids")}),
       limit_exceeded, {"'ids'", "vertex stage"});
+}
+
+TEST(RuntimeArrays, ThatAreRefusedLeaveNoValueOfAnEarlierFrame) {
+  using Numbers = std::span<const std::uint32_t>;
+  Rig rig({Route::automatic}, DeviceKind::small);
+  const Pipeline pipeline = rig.pipeline({"0u", {"numbers[0]"}}, {per_frame<Numbers>("numbers")});
+  const Words fits(4, 7);
+  const Words too_long(1 << 20);
+  for (const Words* numbers : {&fits, &too_long}) {
+    Shot shot(rig);
+    const auto done = shot.pass([&](webgpu::Recorder& pass) {
+      pipeline.use_in(pass);
+      pass.set(Numbers(*numbers));
+      if (numbers == &too_long) expect_error(pass.dump("numbers"), missing_value);
+    });
+    EXPECT_EQ(static_cast<bool>(done), numbers == &fits);
+    shot.submit();
+  }
+}
+
+TEST(Chunks, AreFullHoweverManyTheRecords) {
+  using Record = std::array<glm::uvec4, 3>;
+  // The end of a page cuts a chunk short, so one page has them all.
+  Rig rig({Route::batch, true}, DeviceKind::plain, {.memory = {.first_page_bytes = 4 << 20}});
+  const Pipeline pipeline =
+      rig.pipeline({"record(draw)[0].x", {"record(draw)[2].w"}}, {per_draw<Record>("record")});
+  constexpr std::uint32_t chunks = 40;
+  constexpr std::uint32_t chunk_bytes = 255 * 256;  // The most whole records that end on a slot.
+  constexpr std::uint32_t count = chunks * chunk_bytes / sizeof(Record);
+  Shot shot(rig);
+  const RecordCounts counts = shot.batch(pipeline, [&](webgpu::Batch& batch) {
+    for (std::uint32_t i = 0; i < count; ++i)
+      batch.draw(points(1), Record{glm::uvec4(i / 100), {}, glm::uvec4(i / 100 + 1)});
+  });
+  EXPECT_EQ(shot.submit().column(count / 100), sequence(1, count / 100));
+  EXPECT_EQ(counts.draw_calls, chunks);
 }
 
 TEST(Frames, ThatAreNotSubmittedYetKeepTheirDataAndThreadsRecordSideBySide) {

@@ -199,10 +199,10 @@ struct DrawCursor {
 
   /// These are the blocks that the program in use reads.
   const BlockFields* fields = &no_block_fields;
-  /// If its record has just one of them, that one's `verbatim_type`, and its address in record 0.
-  /// The usual draw then needs no table.
+  /// If its record has just one of them, these are that block's `verbatim_type` and its address in
+  /// record 0. The usual draw then needs no table.
   std::uint64_t sole_type = BlockField::no_type;
-  std::uintptr_t sole_fields = 0;
+  std::uintptr_t sole_field = 0;
 
   /// Draws take the records from `record` up to `record_end`. While there is one, nothing that a
   /// draw does moves it, so the draw may write it first.
@@ -293,7 +293,7 @@ struct DrawCursor {
   }
 
   [[nodiscard]] FERRY_DETAIL_INLINE std::byte* next_sole_field() const {
-    return reinterpret_cast<std::byte*>(sole_fields + std::uintptr_t{record} * stride);
+    return reinterpret_cast<std::byte*>(sole_field + std::uintptr_t{record} * stride);
   }
 
   /// Copies the record that set() gave.

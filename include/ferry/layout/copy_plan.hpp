@@ -48,6 +48,10 @@ class CopyPlan {
     return tail_ ? tail_->to + items.count * tail_->loop.to_stride : fixed_size_;
   }
   void pack(std::byte* block, const void* value, Items items) const;
+  /// Whether the block is just a runtime array, whose elements are packed as they lie.
+  [[nodiscard]] bool is_verbatim_array() const {
+    return tail_ && tail_->verbatim && tail_->to == 0;
+  }
 
   /// Those elements, where `type` is the caller's own description of the matched type.
   [[nodiscard]] Items items_in(const void* value, const HostType& type) const;

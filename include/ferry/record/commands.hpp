@@ -275,6 +275,7 @@ class AnyCommands {
            (is_field<IsVerbatim>(*cursor_, fields, values) && ...);
   }
 
+  /// As is_field(), for a record of 1 block.
   template <class T>
   [[nodiscard]] FERRY_DETAIL_INLINE bool is_sole_type() const {
     if constexpr (is_plain<T>) return cursor_->sole_type == id_of(host_type<T>) + 1;

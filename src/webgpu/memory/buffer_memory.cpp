@@ -11,6 +11,9 @@ namespace {
 /// A write or a copy command costs about as much as sending this many bytes more.
 constexpr std::uint32_t bytes_worth_a_call = 4096;
 
+/// Few blocks that are bound with a dynamic offset are larger.
+constexpr std::uint32_t usual_block_bytes = 4096;
+
 struct BufferPage : Page {
   Ref<WGPUBuffer> owner;
   std::vector<std::byte> copy;
@@ -80,7 +83,7 @@ Result<const Page*> BufferMemory::create_page(std::uint32_t size, PageUse use,
     // wgpu looks again, with every bind, at bytes that were unwritten when their group was made. A
     // group with a dynamic offset spans the first ones.
     wgpuQueueWriteBuffer(device_.queue.get(), page->owner.get(), 0, page->bytes,
-                         std::min(page->size, bytes_worth_a_call));
+                         std::min(page->size, usual_block_bytes));
   }
   return page.release();
 }
