@@ -350,6 +350,7 @@ class DrawState final : public FrameResource {
   /// Packs into `held.array`, and so finds out whether the value is the one that it had.
   bool hold_array(std::uint32_t block, HeldValue& held, const BlockValue& value, bool& changed);
   bool take_stored_array(const StoredPlace& place, Arguments& arguments, bool& changed);
+  /// Gives back the memory of large arrays, if the frame that is over held none like them.
   void shrink_arrays();
 
   // These are in draw_state_members.cpp.
@@ -454,6 +455,8 @@ class DrawState final : public FrameResource {
   std::byte* record_scratch_ = nullptr;
   /// This is room to pack a runtime array.
   std::vector<std::byte> array_scratch_;
+  /// The most bytes that hold_array() has taken at once in this frame.
+  std::size_t longest_held_ = 0;
   std::vector<BlockState> blocks_;
   std::vector<std::uint64_t> given_in_;
   std::vector<ObjectState> objects_;

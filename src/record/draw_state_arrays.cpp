@@ -11,11 +11,6 @@ namespace {
 /// A copy of a runtime array up to this size stays in the CPU's caches, and costs little.
 constexpr std::size_t small_array = 64U << 10;
 
-/// Gives back the memory of a large array that is no longer needed.
-void shrink(std::vector<std::byte>& array) {
-  if (array.capacity() > std::max(4 * array.size(), small_array)) array = std::vector<std::byte>();
-}
-
 ArrayStream::Lifetime lifetime_of(bool is_argument) {
   return is_argument ? ArrayStream::Lifetime::one_call : ArrayStream::Lifetime::stands;
 }
@@ -23,6 +18,10 @@ ArrayStream::Lifetime lifetime_of(bool is_argument) {
 }  // namespace
 
 void DrawState::shrink_arrays() {
+  const std::size_t most = std::max(4 * std::exchange(longest_held_, 0), small_array);
+  const auto shrink = [most](std::vector<std::byte>& array) {
+    if (array.capacity() > most) array = std::vector<std::byte>();
+  };
   for (BlockState& block : blocks_) {
     shrink(block.standing.array);
     shrink(block.argument.array);
@@ -33,11 +32,12 @@ void DrawState::shrink_arrays() {
 bool DrawState::pack_array(std::uint32_t block, HeldValue& held, const BlockValue& value,
                            bool& changed) {
   const BlockLayout& home = layout_.blocks[block];
-  const CopyPlan& copy = layout_.schema.blocks()[block].copy;
-  const std::size_t size = copy.packed_size(value.items);
-  // Only where draws merge is a copy for the next comparison worth its time.
-  const bool compares =
-      layout_.record && !home.is_pooled && (size <= small_array || cursor_.merges());
+  const Schema::Block& declared = layout_.schema.blocks()[block];
+  const std::size_t size = declared.copy.packed_size(value.items);
+  // A copy for the next comparison is worth its time if an equal array is likely or would let draws
+  // merge. For a large array, only the second is.
+  const bool may_gain = layout_.record || declared.frequency != Frequency::per_draw;
+  const bool compares = may_gain && !home.is_pooled && (size <= small_array || cursor_.merges());
   if (home.is_writable || compares) return hold_array(block, held, value, changed);
   const Page* const before = held.place.page;
   if (auto written = context_.arrays.write(layout_, block, value.data, value.items,
@@ -58,6 +58,7 @@ FERRY_DETAIL_NOINLINE bool DrawState::hold_array(std::uint32_t block, HeldValue&
   const std::size_t size = copy.packed_size(value.items);
   if (size > most_array_bytes(layout_.blocks[block]))
     return queue_.stop(too_long_for(layout_, block, size));
+  longest_held_ = std::max(longest_held_, size);
   const bool is_as_long = std::exchange(held.size, static_cast<std::uint32_t>(size)) == size;
   std::span<const std::byte> bytes;
   if (size != 0 && copy.is_verbatim_array()) {

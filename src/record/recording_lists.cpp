@@ -17,6 +17,13 @@ Error not_one_call(const DrawListState& list, std::string_view reason) {
               "' can't be one indirect call: ", reason);
 }
 
+std::string why_materials_differ(const ProgramPlan& plan) {
+  return text("its materials need different bindings; make a list for each set of textures",
+              plan.is_linked ? ""
+                             : ", and for each material that holds a value, since the program has "
+                               "no material table");
+}
+
 std::uint32_t first_draw(const DrawListState& list) {
   return list.drawn().next(0, list.entries().extent());
 }
@@ -119,8 +126,7 @@ bool Recording::link_afresh(const DrawListState& list, Placement& links) {
       is_applied = apply_listed(list, place, links);
       if (!is_applied) break;
       if (binds.value_or(state_->binds()) != state_->binds())
-        stop(not_one_call(
-            list, "its materials need different bindings; make a list for each set of textures"));
+        stop(not_one_call(list, why_materials_differ(*plan_)));
       binds = state_->binds();
       row = cursor.applied_row;
     }

@@ -250,6 +250,29 @@ TEST(RuntimeArrays, HaveTheirLengthAndAreNeverEmpty) {
       limit_exceeded, {"'ids'", "vertex stage"});
 }
 
+TEST(RuntimeArrays, OfAFrameAreSentOnlyWhenTheyChangeOnEveryRoute) {
+  Rig rig;
+  for (const Route route : {Route::batch, Route::dynamic, Route::uniform}) {
+    const Pipeline pipeline =
+        rig.pipeline({"object(draw).row", {"lights[8191]"}},
+                     {per_frame<Words>("lights"), per_draw<Object>("object", route)});
+    Words lights(8192);
+    for (const std::uint32_t frame : sequence(0, 3)) {
+      Words expected;
+      Shot shot(rig);
+      const RecordCounts counts = shot.batch(pipeline, [&](webgpu::Batch& batch) {
+        for (std::uint32_t i = 0; i < 100; ++i) {
+          expected.push_back(lights.back() = 1 + frame + i / 50);
+          batch.set(lights);
+          batch.draw(points(1), Object{i});
+        }
+      });
+      EXPECT_EQ(shot.submit().column(100), expected);
+      EXPECT_LT(counts.bytes_used, 3 * std::span(lights).size_bytes()) << to_string(route);
+    }
+  }
+}
+
 TEST(RuntimeArrays, ThatAreRefusedLeaveNoValueOfAnEarlierFrame) {
   using Numbers = std::span<const std::uint32_t>;
   Rig rig({Route::automatic}, DeviceKind::small);

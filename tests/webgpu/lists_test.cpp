@@ -267,7 +267,7 @@ constexpr const char* culling_wgsl = R"(
 
 class Culling : public testing::Test {
  protected:
-  Culling() {
+  explicit Culling(Way way = {Route::automatic}) : rig(way) {
     for (const std::uint32_t i : sequence(0, 100)) {
       const auto own =
           value_of(rig.context.material(family.program(), {{"map", map.get()}}, Surface{200 + i}));
@@ -377,6 +377,19 @@ TEST_F(Culling, MaterialsWithOtherTexturesAreRefused) {
   shot.upload(list);
   EXPECT_THAT([&] { cull_and_draw(shot, 0, 1); },
               testing::ThrowsMessage<std::exception>(testing::HasSubstr("each set of textures")));
+  shot.abandon();
+}
+
+class CullingInChunks : public Culling {
+ protected:
+  CullingInChunks() : Culling({Route::batch, true}) {}
+};
+
+TEST_F(CullingInChunks, MaterialsWithOtherValuesAreRefused) {
+  Shot shot(rig);
+  shot.upload(list);
+  EXPECT_THAT([&] { cull_and_draw(shot, 0, 1); },
+              testing::ThrowsMessage<std::exception>(testing::HasSubstr("no material table")));
   shot.abandon();
 }
 

@@ -66,6 +66,28 @@ TEST(Steady, AWholeFrameAllocatesNothing) {
   EXPECT_EQ(allocations, 0U);
 }
 
+TEST(Steady, AFrameWithALongArrayAndThenAShortOneAllocatesNothing) {
+  Rig rig;
+  const Pipeline pipeline = rig.pipeline({"object(draw).row", {"arrayLength(&lights)"}},
+                                         {per_frame<Words>("lights"), per_draw<Object>("object")});
+  const Words many(40'000);
+  const Words few(10);
+  std::uint64_t allocations = 0;
+  for (std::uint32_t frame = 0; frame < 6; ++frame) {
+    Shot shot(rig);
+    shot.batch(pipeline, [&](webgpu::Batch& batch) {
+      allocations = costs_of([&] {
+                      batch.set(many);
+                      batch.draw(points(1), Object{0, 0});
+                      batch.set(few);
+                      batch.draw(points(1), Object{1, 0});
+                    }).allocations;
+    });
+    EXPECT_EQ(shot.submit().column(2), (Words{40'000, 10}));
+  }
+  EXPECT_EQ(allocations, 0U);
+}
+
 class SteadyDraws : public testing::TestWithParam<Way> {
  protected:
   static constexpr std::uint32_t count = 24;
