@@ -298,8 +298,10 @@ TEST(Chunks, AreFullHoweverManyTheRecords) {
   const Pipeline pipeline =
       rig.pipeline({"record(draw)[0].x", {"record(draw)[2].w"}}, {per_draw<Record>("record")});
   constexpr std::uint32_t chunks = 40;
-  constexpr std::uint32_t chunk_bytes = 255 * 256;  // The most whole records that end on a slot.
-  constexpr std::uint32_t count = chunks * chunk_bytes / sizeof(Record);
+  const auto chunk_bytes = static_cast<std::uint32_t>(
+      std::min<std::uint64_t>(rig.device.limits().maxUniformBufferBindingSize, 64 << 10));
+  // A chunk must end at a multiple of 256 bytes, as 16 of these records do.
+  const std::uint32_t count = chunks * (chunk_bytes / std::uint32_t{16 * sizeof(Record)} * 16);
   Shot shot(rig);
   const RecordCounts counts = shot.batch(pipeline, [&](webgpu::Batch& batch) {
     for (std::uint32_t i = 0; i < count; ++i)
