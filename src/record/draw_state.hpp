@@ -183,7 +183,7 @@ class DrawState final : public FrameResource {
     }
     if (format.binding != RecordFormat::Binding::dynamic_offset || record_group_->handle == 0)
       return bind_record_otherwise(offset);
-    std::vector<std::uint32_t>& offsets = record_group_->contents.offsets;
+    SlabVector<std::uint32_t>& offsets = record_group_->contents.offsets;
     offsets[format.place.dynamic_offset] = offset;
     ++queue_.counts.set_binds;
     queue_.commands().bind_group(format.group->number, record_group_->handle, offsets.data(),

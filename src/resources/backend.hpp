@@ -293,6 +293,8 @@ class Backend : public DeviceMemory {
 
   const Limits limits;
   const DeviceTraits traits;
+  /// For all that a material keeps on the CPU.
+  mutable SlabPool slabs;
 };
 
 }  // namespace ferry

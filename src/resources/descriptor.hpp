@@ -7,9 +7,9 @@
 #include <cstring>
 #include <span>
 #include <utility>
-#include <vector>
 
 #include "memory/page.hpp"
+#include "memory/slab_pool.hpp"
 #include "plan/program_layout.hpp"
 
 namespace ferry {
@@ -66,9 +66,9 @@ class GroupContents {
            sizeof(Descriptor);
   }
 
-  explicit GroupContents(const GroupLayout& group)
-      : offsets(group.dynamic_count),
-        storage_(size_for(group) / sizeof(Descriptor)),
+  explicit GroupContents(const GroupLayout& group, SlabAllocator<std::byte> memory = {})
+      : offsets(group.dynamic_count, memory),
+        storage_(size_for(group) / sizeof(Descriptor), memory),
         descriptor_count_(group.descriptor_count) {}
 
   /// Becomes the contents of `group` that had those bytes().
@@ -105,10 +105,10 @@ class GroupContents {
     return storage_ == other.storage_;
   }
 
-  std::vector<std::uint32_t> offsets;
+  SlabVector<std::uint32_t> offsets;
 
  private:
-  std::vector<Descriptor> storage_;
+  SlabVector<Descriptor> storage_;
   std::uint32_t descriptor_count_;
 };
 

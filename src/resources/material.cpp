@@ -50,9 +50,10 @@ Error unusable_material() {
 
 MaterialVersion::MaterialVersion(std::shared_ptr<const FamilyLayout> of, ResourceStore& in)
     : layout(std::move(of)),
-      groups(layout->groups.size()),
+      groups(layout->groups.size(), in.slabs()),
       store(in),
-      values(layout->blocks.size()) {}
+      values(layout->blocks.size(), in.slabs()),
+      objects(in.slabs()) {}
 
 MaterialVersion::MaterialVersion(const MaterialVersion& previous)
     : layout(previous.layout),
@@ -75,7 +76,7 @@ Result<void> MaterialVersion::create(const std::shared_ptr<const FamilyLayout>& 
                                      ResourceStore& store, std::span<const ObjectBinding> objects,
                                      std::span<const detail::Value> values, AnyMaterial& material) {
   if (auto own = check_owner(layout, store.backend()); !own) return own;
-  auto version = std::make_shared<MaterialVersion>(layout->shared_from_this(), store);
+  auto version = make_shared_in<MaterialVersion>(store.slabs(), layout->shared_from_this(), store);
   for (const BoundObject& object : layout->defaults) {
     if (!may_be_a_materials(*layout, object.resource)) continue;
     if (auto bound = version->bind(object.given->binding()); !bound) return bound;
@@ -112,13 +113,12 @@ Result<void> MaterialVersion::assign(const Address* block, detail::Value value) 
     if (!found) return found.error();
     std::vector<std::byte> host = current_value(found->block, schema);
     if (auto written = found->member.write(host.data(), value); !written) return written;
-    store_value(found->block, std::move(host));
+    store_value(found->block, host);
     return {};
   }
   const auto id = schema.find_material_block(block, *value.type);
   if (!id) return id.error();
-  const auto* bytes = static_cast<const std::byte*>(value.data);
-  store_value(*id, std::vector<std::byte>(bytes, bytes + value.type->size));
+  store_value(*id, std::span(static_cast<const std::byte*>(value.data), value.type->size));
   return {};
 }
 
@@ -143,11 +143,12 @@ Result<void> MaterialVersion::overwrite(const Address& block, std::uint32_t offs
   return {};
 }
 
-void MaterialVersion::store_value(std::uint32_t block, std::vector<std::byte> host) {
+void MaterialVersion::store_value(std::uint32_t block, std::span<const std::byte> host) {
   const CopyPlan& copy = layout->schema.blocks()[block].copy;
-  std::vector<std::byte> storage(copy.padded_size());
-  copy.pack(storage.data(), host.data());
-  store_value(block, Value{std::move(host), std::move(storage)});
+  Value made{SlabVector<std::byte>(host.begin(), host.end(), store.slabs()),
+             SlabVector<std::byte>(copy.padded_size(), store.slabs())};
+  copy.pack(made.storage.data(), made.host.data());
+  store_value(block, std::move(made));
 }
 
 void MaterialVersion::store_value(std::uint32_t block, Value value) {
@@ -163,7 +164,7 @@ void MaterialVersion::store_value(std::uint32_t block, Value value) {
   const bool is_per_draw = layout->schema.blocks()[block].frequency == Frequency::per_draw;
   merged_targets |= home.target | (is_per_draw ? dirty::standing_record : 0);
   targets |= home.all_targets | merged_targets;
-  values[block] = std::make_shared<Value>(std::move(value));
+  values[block] = make_shared_in<Value>(store.slabs(), std::move(value));
 }
 
 Result<void> MaterialVersion::bind(const ObjectBinding& binding) {
@@ -190,7 +191,7 @@ std::vector<std::byte> MaterialVersion::current_value(std::uint32_t block,
   const Schema::Block& wanted = schema.blocks()[block];
   std::vector<std::byte> host;
   if (values[block]) {
-    host = values[block]->host;
+    host.assign(values[block]->host.begin(), values[block]->host.end());
     own.copy.unpack(values[block]->storage.data(), host.data());
     if (same_type(*own.type, *wanted.type)) return host;
   }
@@ -243,7 +244,7 @@ Result<void> MaterialVersion::write_slot(std::uint32_t block) {
   auto slot = store.create_slot(std::span(value->storage).first(home.size));
   if (!slot) return slot.error();
   // Only a copy that was made in the middle of an edit can share a value that has no slot yet.
-  if (value.use_count() != 1) value = std::make_shared<Value>(*value);
+  if (value.use_count() != 1) value = make_shared_in<Value>(store.slabs(), *value);
   auto& own = const_cast<Value&>(*value);
   own.slot = *std::move(slot);
   own.packed = {own.storage.data(), own.packed.size, *own.slot};
@@ -291,7 +292,7 @@ Result<void> MaterialVersion::write_row() {
 }
 
 Result<void> MaterialVersion::write_group(const GroupLayout& group) {
-  auto contents = std::make_shared<GroupContents>(group);
+  auto contents = make_shared_in<GroupContents>(store.slabs(), group, store.slabs());
   MaterialGroup made;
   bool has_blocks = false;
   for (std::size_t part = 0; part < group.bindings.size(); ++part) {
@@ -375,7 +376,8 @@ Result<const MaterialVersion*> MaterialVersion::as_read_by(const FamilyLayout& r
     unused = node;
   }
   // It does not own the layout, or every material would keep the shaders of earlier reloads.
-  auto version = std::make_shared<MaterialVersion>(
+  auto version = make_shared_in<MaterialVersion>(
+      store.slabs(),
       std::shared_ptr<const FamilyLayout>(std::shared_ptr<const FamilyLayout>(), &reader), store);
   version->origin_ = this;
   version->take_parts(*this);

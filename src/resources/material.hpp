@@ -52,8 +52,8 @@ inline std::uint64_t key_of(const GroupLayout& group) {
 struct MaterialVersion {
   struct Value {
     /// The value in the layout of its C++ type, which unlike the shader's no reload changes.
-    std::vector<std::byte> host = {};
-    std::vector<std::byte> storage = {};
+    SlabVector<std::byte> host;
+    SlabVector<std::byte> storage;
     /// Its bytes are `storage`, and it is placed in `slot` on the routes that need a buffer.
     PackedValue packed = {};
     std::shared_ptr<const Placement> slot = {};
@@ -131,7 +131,7 @@ struct MaterialVersion {
   Dirty targets = 0;
   Dirty merged_targets = 0;
   /// For each of the layout's groups.
-  std::vector<MaterialGroup> groups;
+  SlabVector<MaterialGroup> groups;
   detail::MaterialIndex index;
   /// The group that has all that it has besides a row, if one does.
   const GroupLayout* keyed_group = nullptr;
@@ -140,8 +140,8 @@ struct MaterialVersion {
 
   ResourceStore& store;
   /// For each of the layout's blocks; null where it has no value.
-  std::vector<std::shared_ptr<const Value>> values;
-  std::vector<BoundObject> objects;
+  SlabVector<std::shared_ptr<const Value>> values;
+  SlabVector<BoundObject> objects;
   /// Objects that an earlier layout took and this one has no place for. A later one may again.
   std::vector<std::shared_ptr<const MaterialObject>> unplaced;
 
@@ -156,7 +156,7 @@ struct MaterialVersion {
   };
 
   void store_value(std::uint32_t block, Value value);
-  void store_value(std::uint32_t block, std::vector<std::byte> host);
+  void store_value(std::uint32_t block, std::span<const std::byte> host);
   Result<void> write_missing();
   Result<void> write_slot(std::uint32_t block);
   void choose_key();

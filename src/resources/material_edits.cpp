@@ -26,19 +26,20 @@ Result<void> edit(AnyMaterial& material, const Change& change, Draft draft = Dra
                 " for ", version->label());
   }
   const auto newest = version->layout->family->newest();
+  ResourceStore& store = version->store;
   std::shared_ptr<MaterialVersion> made;
   if (newest && newest != version->layout) {
-    made = std::make_shared<MaterialVersion>(newest->shared_from_this(), version->store);
+    made = make_shared_in<MaterialVersion>(store.slabs(), newest->shared_from_this(), store);
     made->take_parts(*version);
   } else if (!is_draft || version.use_count() != 1) {
-    made = std::make_shared<MaterialVersion>(*version);
+    made = make_shared_in<MaterialVersion>(store.slabs(), *version);
   }
   MaterialVersion& next = made ? *made : const_cast<MaterialVersion&>(*version);
   if (auto changed = change(next); !changed) return changed;
   const bool finishes = draft == Draft::ends || (draft == Draft::as_before && !is_draft);
   if (auto finished = finishes ? next.finish() : Result<void>(); !finished) return finished;
   ref = finishes ? next.ref() : detail::MaterialRef{};
-  if (made) version = next.store.share(std::move(made));
+  if (made) version = store.share(std::move(made));
   return {};
 }
 
@@ -116,7 +117,7 @@ Result<std::string> AnyMaterial::dump(Address block) const {
   const auto id = version_->valued(newest->schema.find_block(block));
   if (!id) return id.error();
   const Schema::Block& declared = newest->schema.blocks()[*id];
-  std::vector<std::byte> bytes = version_->values[*id]->storage;
+  SlabVector<std::byte> bytes = version_->values[*id]->storage;
   if (newest != version_->layout) {
     bytes.assign(declared.copy.padded_size(), {});
     declared.copy.pack(bytes.data(), version_->current_value(*id, newest->schema).data(), {});

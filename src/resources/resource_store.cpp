@@ -2,10 +2,22 @@
 
 namespace ferry {
 
+struct ResourceStore::HeldSlot : Placement {
+  HeldSlot(ResourceStore& in, const Placement& place) : Placement(place), store(in) {}
+  HeldSlot(const HeldSlot&) = delete;
+  HeldSlot& operator=(const HeldSlot&) = delete;
+  ~HeldSlot() {
+    const std::lock_guard lock(store.slots_mutex_);
+    store.slots_.free(*this, store.now_);
+  }
+
+  ResourceStore& store;
+};
+
 ResourceStore::ResourceStore(std::shared_ptr<Backend> backend, const MemoryOptions& options)
     : backend_(std::move(backend)),
       options_(options),
-      pages_(*backend_, PageUse::slots, "material table", [this] { release_spare_(); }),
+      pages_(*backend_, PageUse::rows, "material table", [this] { release_spare_(); }),
       slot_pages_(*backend_, PageUse::slots, "materials", nullptr),
       slots_(slot_pages_, options_, backend_->traits.slot_alignment) {}
 
@@ -16,11 +28,7 @@ Result<std::shared_ptr<const Placement>> ResourceStore::create_slot(
     return slots_.allocate(static_cast<std::uint32_t>(bytes.size()));
   });
   if (!place) return place.error();
-  std::shared_ptr<const Placement> slot(new Placement(*place), [this](const Placement* dropped) {
-    const std::unique_ptr<const Placement> owned(dropped);
-    const std::lock_guard lock(slots_mutex_);
-    slots_.free(*owned, now_);
-  });
+  std::shared_ptr<const Placement> slot = make_shared_in<HeldSlot>(slabs(), *this, *place);
   if (auto written = backend_->write(*slot, bytes.data()); !written) return written.error();
   return slot;
 }

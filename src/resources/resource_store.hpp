@@ -61,6 +61,7 @@ class ResourceStore : public std::enable_shared_from_this<ResourceStore> {
   }
 
   [[nodiscard]] Backend& backend() const { return *backend_; }
+  [[nodiscard]] SlabPool& slabs() const { return backend_->slabs; }
   [[nodiscard]] DeletionQueue& deletions() { return deletions_; }
   /// For its `with_retry()`, and for pages that their owner frees itself.
   [[nodiscard]] PageAllocator& pages() { return pages_; }
@@ -100,6 +101,8 @@ class ResourceStore : public std::enable_shared_from_this<ResourceStore> {
   }
 
  private:
+  struct HeldSlot;
+
   static FrameNumber last_use_of(const LastingPage* page) { return page->last_use(); }
   static FrameNumber last_use_of(const void* /*other*/) { return INT64_MAX; }
 

@@ -112,8 +112,9 @@ Ref<WGPUBindGroup> BindGroupLayout::create_group(const Device& device,
   return Ref(wgpuDeviceCreateBindGroup(device.handle.get(), &descriptor));
 }
 
-HeldObjects BindGroupLayout::objects_in(const GroupContents& contents) const {
-  HeldObjects objects;
+HeldObjects BindGroupLayout::objects_in(const GroupContents& contents,
+                                        SlabAllocator<std::byte> memory) const {
+  HeldObjects objects(memory);
   const auto hold = [&]<class WgpuHandle>(WgpuHandle object) {
     objects.emplace_back(Ref<WgpuHandle>::share(object));
   };
@@ -139,14 +140,16 @@ Result<std::shared_ptr<const LastingGroup>> BindGroupLayout::share_group(
     std::erase_if(shared_, [](const auto& each) { return each.second.expired(); });
     next_sweep_ = 2 * shared_.size() + 16;
   }
-  std::weak_ptr<const LastingGroup>& known = shared_[std::string(
-      reinterpret_cast<const char*>(contents.bytes()), contents.descriptors().size_bytes())];
+  std::weak_ptr<const LastingGroup>& known =
+      shared_[Key(reinterpret_cast<const char*>(contents.bytes()),
+                  contents.descriptors().size_bytes(), slabs_)];
   std::shared_ptr<const LastingGroup> group = known.lock();
   if (group) return group;
   auto made = create_group(device, contents);
   if (!made) return gave_null("wgpuDeviceCreateBindGroup");
-  known = group = std::make_shared<SharedGroup>(
-      SharedGroup{{erase_handle(made.get())}, std::move(made), objects_in(contents)});
+  known = group = make_shared_in<SharedGroup>(
+      slabs_,
+      SharedGroup{{erase_handle(made.get())}, std::move(made), objects_in(contents, slabs_)});
   return group;
 }
 

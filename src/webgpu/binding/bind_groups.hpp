@@ -1,7 +1,6 @@
 // The host's objects as descriptors, and bind groups that hold them.
 #pragma once
 
-#include <map>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -29,10 +28,13 @@ void count_reference(const ErasedObject& object, bool adds);
 
 /// References to the host's objects. While they last, no other object gets one of their handles.
 using HeldObjects =
-    std::vector<std::variant<Ref<WGPUTextureView>, Ref<WGPUSampler>, Ref<WGPUBuffer>>>;
+    SlabVector<std::variant<Ref<WGPUTextureView>, Ref<WGPUSampler>, Ref<WGPUBuffer>>>;
 
 /// What some of a family's programs read of one bind group, or all that an open layout has there.
 struct BindGroupLayout {
+  /// What share_group() keeps goes into `slabs`.
+  explicit BindGroupLayout(SlabPool& slabs) : slabs_(slabs), shared_(slabs) {}
+
   [[nodiscard]] Ref<WGPUBindGroup> create_group(const Device& device,
                                                 const GroupContents& contents) const;
   /// Materials with equal contents get the same group, so that their draws merge in any order. Safe
@@ -40,7 +42,8 @@ struct BindGroupLayout {
   [[nodiscard]] Result<std::shared_ptr<const LastingGroup>> share_group(
       const Device& device, const GroupContents& contents) const;
   /// The host's objects among the descriptors of a group's contents.
-  [[nodiscard]] HeldObjects objects_in(const GroupContents& contents) const;
+  [[nodiscard]] HeldObjects objects_in(const GroupContents& contents,
+                                       SlabAllocator<std::byte> memory = {}) const;
 
   std::string label;
   /// By rising binding.
@@ -50,8 +53,12 @@ struct BindGroupLayout {
   std::vector<Placeholder> placeholders = {};
 
  private:
+  /// The bytes of a group's descriptors.
+  using Key = std::basic_string<char, std::char_traits<char>, SlabAllocator<char>>;
+
+  SlabPool& slabs_;
   mutable std::mutex mutex_;
-  mutable std::map<std::string, std::weak_ptr<const LastingGroup>> shared_;
+  mutable SlabMap<Key, std::weak_ptr<const LastingGroup>> shared_;
   /// When there are so many, those that have expired are dropped.
   mutable std::size_t next_sweep_ = 0;
 };
