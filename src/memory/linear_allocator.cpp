@@ -22,8 +22,6 @@ Result<Placement> LinearAllocator::reserve_page(std::uint32_t size, std::uint32_
   const auto page = next_page(size);
   if (!page) return page.error();
   used_.push_back({*page});
-  staging_start_ = 0;
-  staging_end_ = (*page)->is_copy ? std::max(long_staging, size) : max_page_bytes;
   expected_ -= std::min<std::uint64_t>(expected_, (*page)->size);
   return Placement{*page, 0, std::min((*page)->size, reach)};
 }
@@ -57,47 +55,13 @@ Result<const Page*> LinearAllocator::next_page(std::uint32_t needed) {
   return page || smallest == wanted ? page : source_.acquire(smallest);
 }
 
-Result<Placement> LinearAllocator::restart_staging(std::uint32_t size, std::uint32_t alignment,
-                                                   std::uint32_t reach, std::uint32_t staging_bytes,
-                                                   Earlier earlier) {
-  constexpr std::uint32_t cache_line = 64;
-  if (in_use() && used_.back().page->is_copy) {
-    UsedPage& current = used_.back();
-    publish_copy(current);
-    if (earlier == Earlier::kept) staging_start_ = current.end;
-    current.shift = (current.end - staging_start_) / cache_line * cache_line;
-    staging_end_ = current.end + staging_bytes;
-  }
-  auto rest = reserve_anywhere(size, alignment, reach);
-  if (!rest) return rest;
-  staging_end_ = std::max(staging_end_, rest->offset + size);
-  return rest_of_staging(alignment, reach);
-}
-
-void LinearAllocator::stop_staging() {
-  if (!in_use() || used_.back().shift == 0) return;
-  publish_copy(used_.back());
-  used_.back().shift = 0;
-  staging_end_ = used_.back().end + long_staging;
-}
-
-void LinearAllocator::claim_and_send(std::uint32_t offset, std::span<const std::byte> bytes) {
-  UsedPage& current = used_.back();
-  publish_copy(current);
-  current.published = source_.send(*current.page, offset, bytes);
-  claim(current.published, static_cast<std::uint32_t>(bytes.size()));
-}
-
-void LinearAllocator::publish_copy(UsedPage& used) {
-  if (used.published == used.end) return;
-  const std::byte* const bytes = used.page->bytes + (used.published - used.shift);
-  used.published = used.end =
-      source_.send(*used.page, used.published, {bytes, used.end - used.published});
+void LinearAllocator::send(std::uint32_t offset, const std::byte* bytes) {
+  UsedPage& used = used_.back();
+  used.published = used.end = source_.send(*used.page, offset, {bytes, used.end - offset});
 }
 
 Result<void> LinearAllocator::publish() {
   for (UsedPage& used : used_) {
-    if (used.page->is_copy) publish_copy(used);
     if (used.published == used.end) continue;
     const auto writable = source_.publish(*used.page, used.published, used.end);
     if (!writable) return writable.error();

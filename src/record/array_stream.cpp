@@ -33,13 +33,12 @@ Result<void> ArrayStream::write_otherwise(const ProgramLayout& layout, std::uint
   const std::uint32_t zeros =
       home.is_pooled && items.count == 0 ? element_stride(layout, block) : 0;
   const std::uint32_t taken = std::max(size + zeros, 1U);
-  Placement room = pages_.rest_of_staging(home.alignment, reach_of(home));
+  Placement room = pages_.rest_of_area(home.alignment, reach_of(home));
   if (room.size < taken) {
-    using enum LinearAllocator::Earlier;
+    using enum StagingAllocator::Earlier;
     const bool is_read = has_other_readers_ || (reader_ != nullptr && reader_ != &value);
-    const auto next =
-        pages_.restart_staging(taken, home.alignment, reach_of(home), LinearAllocator::long_staging,
-                               is_read ? kept : overwritten);
+    const auto next = pages_.start_area(taken, home.alignment, reach_of(home),
+                                        StagingAllocator::long_area, is_read ? kept : overwritten);
     if (!next) return within(next.error(), "block '", layout.name_of(block), "'");
     room = *next;
     forget_readers();

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "memory/linear_allocator.hpp"
+#include "memory/staging_allocator.hpp"
 #include "plan/program_layout.hpp"
 #include "resources/material.hpp"
 
@@ -21,14 +21,13 @@ inline std::uint32_t most_array_bytes(const BlockLayout& home) {
 void write_pooled_field(const ProgramLayout& layout, std::uint32_t block, const void* data,
                         std::size_t count, std::uint32_t offset, std::byte* field);
 
-/// Writes a frame's runtime arrays. Each is final at once, and so can be staged, which takes an
-/// allocator that nothing else uses.
+/// Writes a frame's runtime arrays. Each is final at once, and so can be staged.
 class ArrayStream {
  public:
   /// The `bytes` of a value that stands stay readable until that PackedValue is written again.
   enum class Lifetime : std::uint8_t { one_call, stands };
 
-  explicit ArrayStream(LinearAllocator& pages) : pages_(pages) {}
+  explicit ArrayStream(StagingAllocator& pages) : pages_(pages) {}
 
   /// Says that no value which stands is in the staging area, as when a frame is over.
   void forget_readers() {
@@ -55,7 +54,7 @@ class ArrayStream {
     const BlockLayout& home = layout.blocks[block];
     const CopyPlan& copy = layout.schema.blocks()[block].copy;
     const std::size_t size = copy.packed_size(items);
-    const Placement room = pages_.rest_of_staging(home.alignment, reach_of(home));
+    const Placement room = pages_.rest_of_area(home.alignment, reach_of(home));
     if (items.count == 0 || size > std::min(room.size, home.max_range) ||
         (KeepsPage && room.page != value.place.page))
       return false;
@@ -88,7 +87,7 @@ class ArrayStream {
   Result<void> write_otherwise(const ProgramLayout& layout, std::uint32_t block, const void* data,
                                Items items, Lifetime lifetime, PackedValue& value);
 
-  LinearAllocator& pages_;
+  StagingAllocator& pages_;
   /// The last value that stands and was written to the present staging area, and whether another
   /// was too. dump() may read them, so the area is overwritten only to replace its one such value.
   const PackedValue* reader_ = nullptr;

@@ -1,6 +1,17 @@
 #include "record/frame_context.hpp"
 
 namespace ferry {
+namespace {
+
+template <class Context, class Visit>
+FERRY_DETAIL_INLINE void for_each_allocator(Context& context, const Visit& visit) {
+  visit(context.records);
+  visit(context.links);
+  visit(context.array_pages);
+  visit(context.shared);
+}
+
+}  // namespace
 
 FrameContext::FrameContext(Backend& backend, const MemoryOptions& options,
                            std::function<void()> release_spare)
@@ -17,21 +28,21 @@ FrameContext::FrameContext(Backend& backend, const MemoryOptions& options,
 
 Result<void> FrameContext::publish() {
   Result<void> first_failure;
-  for (LinearAllocator* allocator : allocators()) {
-    if (!allocator->has_unpublished()) continue;
-    if (auto published = allocator->publish(); !published && first_failure)
+  for_each_allocator(*this, [&](auto& allocator) {
+    if (!allocator.has_unpublished()) return;
+    if (auto published = allocator.publish(); !published && first_failure)
       first_failure = std::move(published);
-  }
+  });
   return first_failure;
 }
 
 LinearAllocator::Usage FrameContext::take_usage() {
   LinearAllocator::Usage all;
-  for (LinearAllocator* allocator : allocators()) {
-    const LinearAllocator::Usage usage = allocator->take_usage();
+  for_each_allocator(*this, [&](auto& allocator) {
+    const LinearAllocator::Usage usage = allocator.take_usage();
     all.filled += usage.filled;
     all.skipped += usage.skipped;
-  }
+  });
   return all;
 }
 
@@ -43,7 +54,7 @@ void FrameContext::rewind(Tick now, Tick cutoff) {
     kept.resource->rewind(now, cutoff);
     kept.idle_since = now;
   }
-  for (LinearAllocator* allocator : allocators()) allocator->rewind(now);
+  for_each_allocator(*this, [&](auto& allocator) { allocator.rewind(now); });
   arrays.forget_readers();
   stored.rewind(now);
   uploads.clear();
@@ -55,18 +66,20 @@ void FrameContext::trim(Tick cutoff) {
   std::erase_if(kept_, [&](const auto& each) {
     return each.second.idle_since && *each.second.idle_since < cutoff;
   });
-  for (LinearAllocator* allocator : allocators()) allocator->trim(cutoff);
+  for_each_allocator(*this, [&](auto& allocator) { allocator.trim(cutoff); });
   stored.trim(cutoff);
 }
 
 bool FrameContext::in_use() const {
-  return uses_kept_ || !uploads.empty() ||
-         std::ranges::any_of(allocators(), &LinearAllocator::in_use);
+  bool is_used = uses_kept_ || !uploads.empty();
+  for_each_allocator(*this, [&](const auto& allocator) { is_used |= allocator.in_use(); });
+  return is_used;
 }
 
 bool FrameContext::holds_nothing() const {
-  return kept_.empty() && uploads.empty() &&
-         std::ranges::none_of(allocators(), &LinearAllocator::has_pages);
+  bool holds = !kept_.empty() || !uploads.empty();
+  for_each_allocator(*this, [&](const auto& allocator) { holds |= allocator.has_pages(); });
+  return !holds;
 }
 
 }  // namespace ferry

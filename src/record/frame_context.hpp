@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -49,9 +48,9 @@ class FrameContext {
   [[nodiscard]] bool holds_nothing() const;
 
   PageAllocator pages;
-  LinearAllocator records;
+  StagingAllocator records;
   LinearAllocator links;
-  LinearAllocator array_pages;
+  StagingAllocator array_pages;
   LinearAllocator shared;
   ArrayStream arrays;
   StoredValues stored;
@@ -66,11 +65,6 @@ class FrameContext {
     /// Nothing while the frame uses it.
     std::optional<Tick> idle_since = {};
   };
-
-  std::array<LinearAllocator*, 4> allocators() { return {&records, &links, &array_pages, &shared}; }
-  [[nodiscard]] std::array<const LinearAllocator*, 4> allocators() const {
-    return {&records, &links, &array_pages, &shared};
-  }
 
   /// Groups hold references to the host's objects, and so go as soon as a frame does without them.
   bool drops_unused_;

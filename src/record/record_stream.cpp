@@ -180,21 +180,17 @@ std::uint32_t RecordStream::reach_for(std::uint32_t stride) const {
 FERRY_DETAIL_INLINE Result<Placement> RecordStream::reserve_page_room(std::uint32_t alignment) {
   const std::uint32_t size = plan_->record.size;
   const std::uint32_t reach = reach_for(plan_->record.stride);
-  if (!can_stage()) {
-    record_pages_.stop_staging();
-    return record_pages_.reserve(size, alignment, reach);
-  }
-  const Placement rest = record_pages_.rest_of_staging(alignment, reach);
+  if (!can_stage()) return record_pages_.reserve_unstaged(size, alignment, reach);
+  const Placement rest = record_pages_.rest_of_area(alignment, reach);
   // A window of a uniform buffer that the staging area cut short would take one more draw call.
   const bool cuts_window =
       plan_->is_instanced && rest.size < layout_->window_records * plan_->record.stride &&
       rest.page != nullptr && rest.page->is_copy && rest.offset + rest.size < rest.page->size;
   if (rest.size >= size && !cuts_window) return rest;
   const bool may_bind = !plan_->is_instanced || plan_->is_linked;
-  return record_pages_.restart_staging(
-      size, alignment, reach,
-      may_bind ? LinearAllocator::short_staging : LinearAllocator::long_staging,
-      LinearAllocator::Earlier::overwritten);
+  return record_pages_.start_area(
+      size, alignment, reach, may_bind ? StagingAllocator::short_area : StagingAllocator::long_area,
+      StagingAllocator::Earlier::overwritten);
 }
 
 Result<void> RecordStream::reserve_records() {

@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "memory/linear_allocator.hpp"
+#include "memory/staging_allocator.hpp"
 #include "resources/backend.hpp"
 
 namespace ferry {
@@ -14,7 +14,7 @@ namespace ferry {
 /// two allocators to itself, so that nothing comes between one draw's data and the next's.
 class RecordStream {
  public:
-  RecordStream(detail::DrawCursor& cursor, const Limits& limits, LinearAllocator& record_pages,
+  RecordStream(detail::DrawCursor& cursor, const Limits& limits, StagingAllocator& record_pages,
                LinearAllocator& link_pages)
       : cursor_(cursor), limits_(limits), record_pages_(record_pages), link_pages_(link_pages) {}
 
@@ -101,7 +101,7 @@ class RecordStream {
 
   detail::DrawCursor& cursor_;
   const Limits& limits_;
-  LinearAllocator& record_pages_;
+  StagingAllocator& record_pages_;
   LinearAllocator& link_pages_;
 
   const ProgramLayout* layout_ = nullptr;
