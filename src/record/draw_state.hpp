@@ -167,9 +167,9 @@ class DrawState final : public FrameResource {
                       *exchange_.run_ends);
     return true;
   }
-  /// The same for a call without a material, if only the row is dirty and set() and bind() gave all
-  /// of it.
-  bool apply_given_row();
+  /// As apply(), for a call without a material, if only the row and groups are dirty, and set() and
+  /// bind() gave all of them. Where it returns false, apply() does what is left.
+  bool apply_given();
   /// After apply(), puts the call's record together at the cursor. `is_standing` then says whether
   /// it is just what set() gave.
   bool write_record(const Arguments& arguments, bool& is_standing);
@@ -381,6 +381,7 @@ class DrawState final : public FrameResource {
   bool compose_row();
   bool add_row(const Descriptor* contents);
   bool apply_groups();
+  bool bind_dirty_groups();
   void plan_exchange();
   void show_rows(const Placement& rows, Handle textures);
   bool apply_push();

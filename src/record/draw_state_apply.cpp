@@ -10,6 +10,17 @@ namespace ferry {
 
 using Source = GroupBinding::Source;
 
+FERRY_DETAIL_INLINE bool DrawState::apply_groups() {
+  if ((cursor_.dirty & dirty::groups) != 0) {
+    const bool are_bound = bind_dirty_groups();
+    queue_.send_binds();
+    if (!are_bound) return false;
+  }
+  // A shader may change its copy of a block, so the next draw binds another.
+  cursor_.dirty = (cursor_.dirty & ~dirty::groups) | plan_->writable_targets;
+  return true;
+}
+
 bool DrawState::apply(const MaterialVersion* material, bool is_argument) {
   const Dirty overridden =
       !is_argument && overrides_epoch_ == cursor_.material_epoch ? overrides_ : 0;
@@ -23,17 +34,10 @@ bool DrawState::apply(const MaterialVersion* material, bool is_argument) {
   }
   if ((cursor_.dirty & dirty::tables) != 0 && !refresh_tables()) return false;
   if ((cursor_.dirty & dirty::material_row) != 0 && !apply_row()) return false;
-
-  if ((cursor_.dirty & dirty::groups) != 0) {
-    const bool are_applied = apply_groups();
-    queue_.send_binds();
-    if (!are_applied) return false;
-  }
+  if (!apply_groups()) return false;
   if ((cursor_.dirty & dirty::push_constants) != 0 && !apply_push()) return false;
 
-  cursor_.dirty = (cursor_.dirty & ~(dirty::groups | dirty::material_row | dirty::push_constants |
-                                     dirty::skipped)) |
-                  plan_->writable_targets;
+  cursor_.dirty &= ~(dirty::material_row | dirty::push_constants | dirty::skipped);
   exchange_.key_count = 0;
   if (material != nullptr && material == material_ && material->keyed_group != nullptr &&
       material->index.key != 0)
@@ -42,7 +46,7 @@ bool DrawState::apply(const MaterialVersion* material, bool is_argument) {
   return true;
 }
 
-bool DrawState::apply_groups() {
+bool DrawState::bind_dirty_groups() {
   const Dirty replaced = applied_overrides_ | argument_targets_ | common_targets_;
   for (Dirty rest = cursor_.dirty & dirty::groups; rest != 0; rest &= rest - 1) {
     const auto number = static_cast<std::uint32_t>(std::countr_zero(rest)) - dirty::first_group_bit;
@@ -233,11 +237,14 @@ FERRY_DETAIL_INLINE bool DrawState::add_row(const Descriptor* contents) {
   return true;
 }
 
-bool DrawState::apply_given_row() {
-  if (!is_row_given_ || given_material_ != nullptr || !add_row(storage_.data())) return false;
-  cursor_.standing_row = cursor_.applied_row;
-  cursor_.dirty &= ~dirty::material_row;
-  return (cursor_.dirty & dirty::groups) == 0;
+bool DrawState::apply_given() {
+  if (given_material_ != nullptr) return false;
+  if ((cursor_.dirty & dirty::material_row) != 0) {
+    if (!is_row_given_ || !add_row(storage_.data())) return false;
+    cursor_.standing_row = cursor_.applied_row;
+    cursor_.dirty &= ~dirty::material_row;
+  }
+  return apply_groups();
 }
 
 bool DrawState::apply_row() {

@@ -125,8 +125,9 @@ class Recording {
   bool refuse(const char* call, std::optional<detail::Call> kind);
   bool accepts(detail::Call kind, const char* call);
   bool make_room();
-  /// Binds all but the record if that is bound already, or if only the material or its row has
-  /// changed. It then gives the call's `row`, and otherwise returns false.
+  /// Binds all but the record if that is bound already, if only the material has changed, or if the
+  /// call has none and only rows and groups have. It then gives the call's `row`, and otherwise
+  /// returns false.
   bool apply_material(Dirty heeded, const MaterialRef& material, std::uint64_t& row);
   /// The same for a call that follows AnyCommands::write_record(). If it has no record of its own,
   /// the standing one is then written.

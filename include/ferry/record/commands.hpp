@@ -520,8 +520,8 @@ class AnyCommands {
   bool bind_written(const Groups* groups, const detail::MaterialRef& material);
   void draw_written(const InstancedMesh& mesh, detail::Dirty heeded,
                     const detail::MaterialRef& material);
-  /// Draws one of the records that are in place. Returns false, having done nothing, if more than
-  /// the material has changed.
+  /// Draws one of the records that are in place. Returns false, having drawn nothing, if that
+  /// takes draw_values().
   bool draw_in_place(detail::PackedMesh mesh, std::uint32_t index, detail::Dirty heeded,
                      const detail::MaterialRef& material);
   detail::StoredValue store_values(detail::Value first, std::size_t count);

@@ -158,9 +158,10 @@ BindGroupCache::BindGroupCache(const Device& device, const BindGroupLayout& layo
 
 Handle BindGroupCache::find(const GroupContents& contents, bool /*may_repeat*/,
                             RecordCounts& counts, std::optional<Error>& error) {
-  if (!index_.has_at(next_, contents.bytes())) {
+  if (!is_in_order_ || !index_.has_at(next_, contents.bytes())) {
     const std::uint32_t hash = index_.hash(contents.bytes());
-    next_ = index_.find(contents.bytes(), hash);
+    const std::uint32_t expected = std::exchange(next_, index_.find(contents.bytes(), hash));
+    is_in_order_ = next_ == expected;
     if (next_ == ContentIndex::absent) {
       auto made = layout_.create_group(device_, contents);
       if (!made) {

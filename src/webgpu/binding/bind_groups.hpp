@@ -87,8 +87,10 @@ class BindGroupCache final : public GroupAllocator {
   const BindGroupLayout& layout_;
   ContentIndex index_;
   std::vector<Group> groups_;
-  /// The group that followed the last one found, which is usually the next to be asked for.
+  /// The group that followed the last one found, which is often the next to be asked for. It is
+  /// tried only if that was so last time, since a wrong guess costs a cache miss.
   std::uint32_t next_ = 0;
+  bool is_in_order_ = false;
 };
 
 }  // namespace ferry::webgpu
