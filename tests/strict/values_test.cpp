@@ -77,6 +77,22 @@ TEST_P(Overwritten, RuntimeArraysStartFromTheirValueEachTime) {
   }
 }
 
+TEST(OverwrittenByInstances, ABlockStartsFromItsValueInTheNextDraw) {
+  Rig rig(bindless_device());
+  const Pipeline pipeline = rig.program(
+      {{overwritten(storage_block("job", {0, 0}, 8)), uniform_block("object", object_slot)}},
+      {per_frame<Tint>("job"), per_draw<Object>("object", Route::batch)});
+  const Outcome seen = rig.frame([&](vk::Recorder& pass) {
+    pipeline.use(pass);
+    pass.set(Tint{2});
+    pass.draw(triangle.instanced(3), Object{0});
+    pass.draw(triangle, Object{1});
+  });
+  ASSERT_EQ(ids_in(seen, "object"), (Ids{0, 0, 0, 1}));
+  EXPECT_EQ(words_in(seen.draws.front(), "job").front(), 2);
+  EXPECT_EQ(words_in(seen.draws.back(), "job").front(), 2);
+}
+
 struct Half {
   std::uint16_t bits;
 };
