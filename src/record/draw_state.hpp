@@ -140,7 +140,8 @@ class DrawState final : public FrameResource {
   /// If the program's records are bound one by one, bind_record() must come next.
   FERRY_DETAIL_INLINE bool exchange(const detail::MaterialRef& next, bool is_argument) {
     if (next.index.key - exchange_.first_key >= exchange_.key_count ||
-        ((next.index.lacks & exchange_.row_reads) | (next.group.lacks & exchange_.reads) |
+        ((next.index.lacks & exchange_.row_reads) |
+         ((next.group.lacks ^ exchange_.lacks) & exchange_.parts) |
          (next.group.id ^ exchange_.group)) != 0) [[unlikely]] {
       return false;
     }
@@ -276,7 +277,9 @@ class DrawState final : public FrameResource {
     bool has_row = false;
     /// It is null, and the rest is not set, if the program does not read the group.
     BoundGroup* bound = nullptr;
-    std::uint32_t reads = 0;
+    /// Of these parts of the group, a material must lack just those in `lacks`.
+    std::uint32_t parts = 0;
+    std::uint32_t lacks = 0;
     /// These two are the group's, and the third is its GroupState's.
     std::uint32_t number = 0;
     std::uint32_t dynamic_count = 0;

@@ -91,8 +91,6 @@ void DrawState::plan_exchange() {
                                          ? MaterialRows::most_size_classes
                                          : bound_size_class_ + 1;
   const GroupUse* use = bound != nullptr ? &plan_->groups[group.number] : nullptr;
-  // The next material may have a texture that the program does not read, and is drawing into.
-  if (use != nullptr && use->unread != 0 && layout_.backend.traits.uses_whole_groups) return;
   exchange_ = {.first_key = material_->index.key - (has_row ? material_->row->size_class : 0),
                .key_count = has_row ? size_classes : 1,
                .row_reads = plan_->row_reads,
@@ -100,7 +98,9 @@ void DrawState::plan_exchange() {
                .has_row = has_row,
                .bound = bound};
   if (use == nullptr) return;
-  exchange_.reads = use->reads | groups_[group.index].fills_gaps;
+  // The program may be drawing into a texture that it does not read.
+  exchange_.lacks = layout_.backend.traits.uses_whole_groups ? use->unread : 0;
+  exchange_.parts = use->reads | groups_[group.index].fills_gaps | exchange_.lacks;
   exchange_.number = group.number;
   exchange_.dynamic_count = group.dynamic_count;
   exchange_.run_ends = &groups_[group.index].run_ends;

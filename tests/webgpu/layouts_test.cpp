@@ -53,6 +53,33 @@ class Layouts : public testing::TestWithParam<Way> {
     pass.draw(all_values, Bytes{object, std::as_bytes(std::span(words))}, values...);
   }
 
+  /// A map that draw_into() takes.
+  wgpu::Owned<WGPUTextureView> target() const {
+    const WGPUTextureDescriptor descriptor{
+        .usage = WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_TextureBinding,
+        .dimension = WGPUTextureDimension_2D,
+        .size = {Picture::width, Picture::height, 1},
+        .format = WGPUTextureFormat_RG32Uint,
+        .mipLevelCount = 1,
+        .sampleCount = 1};
+    const auto texture = own(wgpuDeviceCreateTexture(rig.device.handle(), &descriptor));
+    return own(wgpuTextureCreateView(texture.get(), nullptr));
+  }
+
+  template <class Body>
+  static void draw_into(Shot& shot, WGPUTextureView view, const Body& body) {
+    const WGPURenderPassColorAttachment color{.view = view,
+                                              .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
+                                              .loadOp = WGPULoadOp_Clear,
+                                              .storeOp = WGPUStoreOp_Store};
+    const WGPURenderPassDescriptor into_map{.colorAttachmentCount = 1, .colorAttachments = &color};
+    const auto raw = own(wgpuCommandEncoderBeginRenderPass(shot.encoder(), &into_map));
+    webgpu::Recorder pass = shot.frame().record(raw.get());
+    body(pass);
+    value_of(pass.finish());
+    wgpuRenderPassEncoderEnd(raw.get());
+  }
+
   Rig rig{GetParam()};
   bool merges = GetParam().route == Route::batch;
   webgpu::Layout layout = make_layout();
@@ -119,15 +146,7 @@ TEST_P(Layouts, GiveAProgramTheSameWgslOnAnyThreadWhateverCameBefore) {
 }
 
 TEST_P(Layouts, LetAProgramDrawIntoAMapThatAnotherReads) {
-  const WGPUTextureDescriptor descriptor{
-      .usage = WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_TextureBinding,
-      .dimension = WGPUTextureDimension_2D,
-      .size = {Picture::width, Picture::height, 1},
-      .format = WGPUTextureFormat_RG32Uint,
-      .mipLevelCount = 1,
-      .sampleCount = 1};
-  const auto texture = own(wgpuDeviceCreateTexture(rig.device.handle(), &descriptor));
-  const auto view = own(wgpuTextureCreateView(texture.get(), nullptr));
+  const auto view = target();
   const webgpu::Material mirror = value_of(rig.context.material(layout, {{"map", view.get()}}));
   const std::array casters{
       add(object_probe), add({"object(draw).row", {"object(draw).id + surface(draw).gloss - 5"}})};
@@ -142,24 +161,42 @@ TEST_P(Layouts, LetAProgramDrawIntoAMapThatAnotherReads) {
     });
   };
   draw_lit(0);
-  const WGPURenderPassColorAttachment color{.view = view.get(),
-                                            .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
-                                            .loadOp = WGPULoadOp_Clear,
-                                            .storeOp = WGPUStoreOp_Store};
-  const WGPURenderPassDescriptor into_map{.colorAttachmentCount = 1, .colorAttachments = &color};
-  const auto raw = own(wgpuCommandEncoderBeginRenderPass(shot.encoder(), &into_map));
-  webgpu::Recorder pass = shot.frame().record(raw.get());
-  for (std::uint32_t i = 0; i < casters.size(); ++i) {
-    casters[i].use_in(pass);
-    pass.bind("shadow", view.get());
-    draw(pass, 7 + i, mirror);
-  }
-  value_of(pass.finish());
-  wgpuRenderPassEncoderEnd(raw.get());
+  draw_into(shot, view.get(), [&](webgpu::Recorder& pass) {
+    for (std::uint32_t i = 0; i < casters.size(); ++i) {
+      casters[i].use_in(pass);
+      pass.bind("shadow", view.get());
+      draw(pass, 7 + i, mirror);
+    }
+  });
   draw_lit(1);
   const Picture picture = shot.submit();
   EXPECT_THAT(picture.row(0, 2), ElementsAre(0, 0));
   EXPECT_THAT(picture.row(1, 2), ElementsAre(8, 9));
+}
+
+TEST_P(Layouts, LeaveOutAnUnreadMapThatOnlySomeMaterialsHave) {
+  layout = value_of(rig.context.layout(
+      {{per_draw("object", object_type, GetParam().route)},
+       {map_of("map", Frequency::per_material), map_of("mirror", Frequency::per_material)}}));
+  object = value_of(layout.find("object"));
+  const auto view = target();
+  const std::array materials{
+      value_of(rig.context.material(layout, {{"map", textures[0].get()}})),
+      value_of(rig.context.material(layout, {{"map", textures[1].get()}})),
+      value_of(rig.context.material(layout, {{"map", textures[0].get()}, {"mirror", view.get()}}))};
+  const Pipeline painter = add({"object(draw).row", {"textureLoad(map, vec2u(), 0).x"}});
+  const Pipeline reader =
+      add({"object(draw).row", {"textureLoad(mirror, vec2u(0, object(draw).row), 0).x"}});
+  constexpr std::uint32_t rows = 6;
+  Shot shot(rig);
+  draw_into(shot, view.get(), [&](webgpu::Recorder& pass) {
+    painter.use_in(pass);
+    for (std::uint32_t row = 0; row < rows; ++row) draw(pass, row, materials[row % 3]);
+  });
+  shot.batch(reader, [&](webgpu::Batch& batch) {
+    for (std::uint32_t row = 0; row < rows; ++row) draw(batch, row, materials[2]);
+  });
+  EXPECT_THAT(shot.submit().column(rows), ElementsAre(70, 71, 70, 70, 71, 70));
 }
 
 TEST_P(Layouts, SkipAndCountTheDrawsOfABadMaterial) {
