@@ -16,9 +16,7 @@ namespace ferry {
 enum class PageUse : std::uint8_t {
   /// The host writes it front to back, and publishes what it wrote.
   stream,
-  /// The host writes scattered rows of it, and its descriptors begin where it does.
-  rows,
-  /// The host writes scattered slots of it, each of which may have a descriptor of its own.
+  /// The host writes scattered slots of it, each with DeviceMemory::write().
   slots,
   /// It is in the GPU's own memory, where the host may not be able to write it.
   device,

@@ -11,11 +11,9 @@
 
 namespace ferry {
 
-/// Keeps small blocks together, in slabs that each have one size of block. Safe on any thread.
-///
-/// On the heap, a material's parts would lie between the WebGPU implementation's bind groups. Those
-/// would then span twice as many pages, and a loop that binds them would wait for the TLB. The
-/// standard's pools give no memory back, and macOS has them only from version 14.
+/// Keeps small blocks together, in slabs that each have one size of block. Safe on any thread, and
+/// takes no other lock. The standard's pools give no memory back, and macOS has them only from
+/// version 14.
 class SlabPool {
  public:
   static constexpr std::size_t slab_bytes = 32U << 10;
@@ -78,8 +76,8 @@ template <class Key, class T>
 using SlabMap = std::map<Key, T, std::less<>, SlabAllocator<std::pair<const Key, T>>>;
 
 template <class T, class... Arguments>
-std::shared_ptr<T> make_shared_in(SlabPool& pool, Arguments&&... arguments) {
-  return std::allocate_shared<T>(SlabAllocator<T>(pool), std::forward<Arguments>(arguments)...);
+std::shared_ptr<T> make_shared_in(SlabAllocator<std::byte> memory, Arguments&&... arguments) {
+  return std::allocate_shared<T>(memory, std::forward<Arguments>(arguments)...);
 }
 
 }  // namespace ferry

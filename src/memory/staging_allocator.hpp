@@ -10,8 +10,8 @@ namespace ferry {
 ///
 /// Where a page is only a copy, that goes through a *staging area*: a part of the copy which is
 /// sent when it is full, and then written again. It stays in the CPU's cache, so the only write to
-/// memory is the queue's own. A place is therefore written at bytes_at(), and not at
-/// Placement::bytes().
+/// memory is the queue's own. A place is therefore written at bytes_at(), which is
+/// Placement::bytes() only after reserve_unstaged().
 class StagingAllocator : private LinearAllocator {
  public:
   /// A long area takes fewer writes. A short one leaves the cache to a loop that binds as it goes.

@@ -168,8 +168,10 @@ class DrawState final : public FrameResource {
                       *exchange_.run_ends);
     return true;
   }
-  /// As apply(), for a call without a material, if only the row and groups are dirty, and set() and
-  /// bind() gave all of them. Where it returns false, apply() does what is left.
+  /// As apply(), for a call without arguments beside its record. Requires that only the row and
+  /// groups are dirty, which means that the last apply() succeeded, and had no such arguments
+  /// either. It returns false if a material stands, or the row must be put together, or on an
+  /// error; apply() then does what is left, or the recorder has stopped.
   bool apply_given();
   /// After apply(), puts the call's record together at the cursor. `is_standing` then says whether
   /// it is just what set() gave.

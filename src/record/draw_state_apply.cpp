@@ -239,6 +239,7 @@ FERRY_DETAIL_INLINE bool DrawState::add_row(const Descriptor* contents) {
 
 bool DrawState::apply_given() {
   if (given_material_ != nullptr) return false;
+  assert(argument_targets_ == 0 && material_stands_);
   if ((cursor_.dirty & dirty::material_row) != 0) {
     if (!is_row_given_ || !add_row(storage_.data())) return false;
     cursor_.standing_row = cursor_.applied_row;

@@ -215,11 +215,12 @@ FERRY_DETAIL_INLINE bool Recording::apply_material(Dirty heeded, const MaterialR
   const Dirty due = cursor.dirty & heeded;
   const bool is_argument = dirty::has_material(heeded);
   assert(state_ != nullptr || (due & dirty::refuses_all) != 0);
-  const bool is_applied = (due & ~dirty::standing_material) == 0
-                              ? state_->exchange(material, is_argument)
-                              : !is_argument &&
-                                    (due & ~(dirty::material_row | dirty::groups)) == 0 &&
-                                    state_->apply_given();
+  bool is_applied = false;
+  if ((due & ~dirty::standing_material) == 0) {
+    is_applied = state_->exchange(material, is_argument);
+  } else if (!is_argument && (due & ~(dirty::material_row | dirty::groups)) == 0) {
+    is_applied = state_->apply_given();
+  }
   row = cursor.applied_row;
   return is_applied;
 }

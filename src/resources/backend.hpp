@@ -284,6 +284,10 @@ class Backend : public DeviceMemory {
     return Error{ErrorCode::unsupported, "this graphics API has no bindless textures"};
   }
 
+  /// Where the small parts of materials go on the CPU. It is the heap, unless they would get in the
+  /// API's way there.
+  [[nodiscard]] virtual SlabAllocator<std::byte> material_memory() const { return {}; }
+
   /// Follows the abandoning of a frame. No lock is held.
   virtual void note_abandoned() {}
 
@@ -293,8 +297,6 @@ class Backend : public DeviceMemory {
 
   const Limits limits;
   const DeviceTraits traits;
-  /// For all that a material keeps on the CPU.
-  mutable SlabPool slabs;
 };
 
 }  // namespace ferry

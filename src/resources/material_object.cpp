@@ -12,7 +12,7 @@ Result<BoundObject> BoundObject::make(const ProgramLayout& layout, const Backend
       describe(backend, binding.object, layout.schema.resources()[*resource], binding.element);
   if (!descriptor) return descriptor.error();
   return BoundObject{*resource, binding.element, *descriptor,
-                     make_shared_in<MaterialObject>(backend.slabs, backend, binding)};
+                     make_shared_in<MaterialObject>(backend.material_memory(), backend, binding)};
 }
 
 Result<Descriptor> describe(const Backend& backend, const ErasedObject& object,

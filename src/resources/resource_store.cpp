@@ -17,7 +17,7 @@ struct ResourceStore::HeldSlot : Placement {
 ResourceStore::ResourceStore(std::shared_ptr<Backend> backend, const MemoryOptions& options)
     : backend_(std::move(backend)),
       options_(options),
-      pages_(*backend_, PageUse::rows, "material table", [this] { release_spare_(); }),
+      pages_(*backend_, PageUse::slots, "material table", [this] { release_spare_(); }),
       slot_pages_(*backend_, PageUse::slots, "materials", nullptr),
       slots_(slot_pages_, options_, backend_->traits.slot_alignment) {}
 
@@ -28,7 +28,7 @@ Result<std::shared_ptr<const Placement>> ResourceStore::create_slot(
     return slots_.allocate(static_cast<std::uint32_t>(bytes.size()));
   });
   if (!place) return place.error();
-  std::shared_ptr<const Placement> slot = make_shared_in<HeldSlot>(slabs(), *this, *place);
+  std::shared_ptr<const Placement> slot = make_shared_in<HeldSlot>(memory(), *this, *place);
   if (auto written = backend_->write(*slot, bytes.data()); !written) return written.error();
   return slot;
 }

@@ -48,7 +48,7 @@ class BlockArrayState {
     const Device& device = memory().device();
     const std::uint32_t slots = std::clamp(device.largest_page / stride, 1U, wanted);
     auto page =
-        store->create_page((slots - 1) * stride + binding_size, PageUse::rows, "block array");
+        store->create_page((slots - 1) * stride + binding_size, PageUse::slots, "block array");
     if (!page) return page.error();
     const WGPUBindGroupEntry entry{
         .binding = binding, .buffer = buffer_of((*page)->page), .size = binding_size};

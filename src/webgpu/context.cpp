@@ -37,7 +37,12 @@ class WebGpuBackend final : public BufferMemory {
     return WebGpuLayout::of(layout).group_layouts[group.index].share_group(device(), contents);
   }
 
+  // On the heap, a material's parts would lie between WebGPU's own bind groups. Those would then
+  // span twice as many pages, and a loop that binds thousands would wait for the TLB.
+  [[nodiscard]] SlabAllocator<std::byte> material_memory() const override { return slabs_; }
+
  private:
+  mutable SlabPool slabs_;
   Scatter scatter_;
 };
 

@@ -88,6 +88,26 @@ TEST(Steady, AFrameWithALongArrayAndThenAShortOneAllocatesNothing) {
   EXPECT_EQ(allocations, 0U);
 }
 
+TEST(MaterialParts, StayOffTheHeapWhereWebGpuHasItsGroups) {
+  constexpr std::uint32_t count = 200;
+  for (const Route route : {Route::dynamic, Route::batch}) {
+    Rig rig;
+    Programs family(rig, route);
+    std::vector<webgpu::Material> materials;
+    materials.reserve(count);
+    std::uint64_t allocations = 0;
+    for (std::uint32_t i = 0; i < count; ++i) {
+      const auto map = rig.texture(i);
+      allocations += costs_of([&] {
+                       materials.push_back(value_of(rig.context.material(
+                           family.program(), {{"map", map.get()}}, Surface{i})));
+                     }).allocations;
+    }
+    // One of these is the handle's own, and the others do not last.
+    EXPECT_LE(allocations / count, 7U);
+  }
+}
+
 class SteadyDraws : public testing::TestWithParam<Way> {
  protected:
   static constexpr std::uint32_t count = 24;

@@ -46,7 +46,7 @@ struct Options {
 struct Statistics {
   std::uint64_t buffers = 0;
   std::uint64_t buffer_bytes = 0;
-  /// Calls of wgpuQueueWriteBuffer, and their bytes, but for the zeros that a new buffer gets.
+  /// Calls of wgpuQueueWriteBuffer, and their bytes, but for the few zeros that a new buffer gets.
   std::uint64_t writes = 0;
   std::uint64_t bytes_written = 0;
   /// Of all recorders and uploads that have finished with no error but skipped draws.

@@ -142,14 +142,14 @@ Result<std::shared_ptr<const LastingGroup>> BindGroupLayout::share_group(
   }
   std::weak_ptr<const LastingGroup>& known =
       shared_[Key(reinterpret_cast<const char*>(contents.bytes()),
-                  contents.descriptors().size_bytes(), slabs_)];
+                  contents.descriptors().size_bytes(), memory_)];
   std::shared_ptr<const LastingGroup> group = known.lock();
   if (group) return group;
   auto made = create_group(device, contents);
   if (!made) return gave_null("wgpuDeviceCreateBindGroup");
   known = group = make_shared_in<SharedGroup>(
-      slabs_,
-      SharedGroup{{erase_handle(made.get())}, std::move(made), objects_in(contents, slabs_)});
+      memory_,
+      SharedGroup{{erase_handle(made.get())}, std::move(made), objects_in(contents, memory_)});
   return group;
 }
 

@@ -81,10 +81,9 @@ Result<const Page*> BufferMemory::create_page(std::uint32_t size, PageUse use,
     page->bytes = page->copy.data();
     page->is_copy = true;
     // wgpu looks again, with every bind, at bytes that were unwritten when their group was made. A
-    // group with a dynamic offset spans the first ones, and a material's may span any slot.
-    wgpuQueueWriteBuffer(
-        device_.queue.get(), page->owner.get(), 0, page->bytes,
-        use == PageUse::slots ? page->size : std::min(page->size, usual_block_bytes));
+    // group with a dynamic offset spans the first ones.
+    wgpuQueueWriteBuffer(device_.queue.get(), page->owner.get(), 0, page->bytes,
+                         std::min(page->size, usual_block_bytes));
   }
   return page.release();
 }

@@ -298,7 +298,7 @@ Result<std::uint32_t> WebGpuLayout::group_like(
   }
   const WGPUBindGroupLayoutDescriptor descriptor{
       .label = string_of(label.c_str()), .entryCount = entries.size(), .entries = entries.data()};
-  BindGroupLayout& made = group_layouts.emplace_back(backend.slabs);
+  BindGroupLayout& made = group_layouts.emplace_back(backend.material_memory());
   made.label = label;
   made.entries = entries;
   made.handle = Ref(wgpuDeviceCreateBindGroupLayout(device().handle.get(), &descriptor));
