@@ -54,7 +54,7 @@ struct alignas(SlabPool::alignment) SlabPool::Slab {
 
   std::size_t block_size;
   /// Its index among the slabs with room, while it is one.
-  std::size_t place = 0;
+  std::size_t index = 0;
   std::size_t used = 0;
   FreeBlock* freed = nullptr;
 };
@@ -94,13 +94,13 @@ void SlabPool::free(void* block, std::size_t size) {
   std::vector<Slab*>& slabs = with_room_[size_class_of(size)];
   Slab& slab = Slab::of(block);
   if (slab.is_full()) {
-    slab.place = slabs.size();
+    slab.index = slabs.size();
     slabs.push_back(&slab);
   }
   slab.give_back(block);
   if (slab.used != 0 || slabs.size() == 1) return;
-  slabs.back()->place = slab.place;
-  slabs[slab.place] = slabs.back();
+  slabs.back()->index = slab.index;
+  slabs[slab.index] = slabs.back();
   slabs.pop_back();
   destroy(slab);
 }

@@ -50,10 +50,10 @@ Error unusable_material() {
 
 MaterialVersion::MaterialVersion(std::shared_ptr<const FamilyLayout> of, ResourceStore& in)
     : layout(std::move(of)),
-      groups(layout->groups.size(), in.memory()),
+      groups(layout->groups.size(), in.material_memory()),
       store(in),
-      values(layout->blocks.size(), in.memory()),
-      objects(in.memory()) {}
+      values(layout->blocks.size(), in.material_memory()),
+      objects(in.material_memory()) {}
 
 MaterialVersion::MaterialVersion(const MaterialVersion& previous)
     : layout(previous.layout),
@@ -76,7 +76,8 @@ Result<void> MaterialVersion::create(const std::shared_ptr<const FamilyLayout>& 
                                      ResourceStore& store, std::span<const ObjectBinding> objects,
                                      std::span<const detail::Value> values, AnyMaterial& material) {
   if (auto own = check_owner(layout, store.backend()); !own) return own;
-  auto version = make_shared_in<MaterialVersion>(store.memory(), layout->shared_from_this(), store);
+  auto version =
+      make_shared_in<MaterialVersion>(store.material_memory(), layout->shared_from_this(), store);
   for (const BoundObject& object : layout->defaults) {
     if (!may_be_a_materials(*layout, object.resource)) continue;
     if (auto bound = version->bind(object.given->binding()); !bound) return bound;
@@ -145,8 +146,8 @@ Result<void> MaterialVersion::overwrite(const Address& block, std::uint32_t offs
 
 void MaterialVersion::store_value(std::uint32_t block, std::span<const std::byte> host) {
   const CopyPlan& copy = layout->schema.blocks()[block].copy;
-  Value made{SlabVector<std::byte>(host.begin(), host.end(), store.memory()),
-             SlabVector<std::byte>(copy.padded_size(), store.memory())};
+  Value made{SlabVector<std::byte>(host.begin(), host.end(), store.material_memory()),
+             SlabVector<std::byte>(copy.padded_size(), store.material_memory())};
   copy.pack(made.storage.data(), made.host.data());
   store_value(block, std::move(made));
 }
@@ -164,7 +165,7 @@ void MaterialVersion::store_value(std::uint32_t block, Value value) {
   const bool is_per_draw = layout->schema.blocks()[block].frequency == Frequency::per_draw;
   merged_targets |= home.target | (is_per_draw ? dirty::standing_record : 0);
   targets |= home.all_targets | merged_targets;
-  values[block] = make_shared_in<Value>(store.memory(), std::move(value));
+  values[block] = make_shared_in<Value>(store.material_memory(), std::move(value));
 }
 
 Result<void> MaterialVersion::bind(const ObjectBinding& binding) {
@@ -244,7 +245,7 @@ Result<void> MaterialVersion::write_slot(std::uint32_t block) {
   auto slot = store.create_slot(std::span(value->storage).first(home.size));
   if (!slot) return slot.error();
   // Only a copy that was made in the middle of an edit can share a value that has no slot yet.
-  if (value.use_count() != 1) value = make_shared_in<Value>(store.memory(), *value);
+  if (value.use_count() != 1) value = make_shared_in<Value>(store.material_memory(), *value);
   auto& own = const_cast<Value&>(*value);
   own.slot = *std::move(slot);
   own.packed = {own.storage.data(), own.packed.size, *own.slot};
@@ -292,7 +293,8 @@ Result<void> MaterialVersion::write_row() {
 }
 
 Result<void> MaterialVersion::write_group(const GroupLayout& group) {
-  auto contents = make_shared_in<GroupContents>(store.memory(), group, store.memory());
+  auto contents =
+      make_shared_in<GroupContents>(store.material_memory(), group, store.material_memory());
   MaterialGroup made;
   bool has_blocks = false;
   for (std::size_t part = 0; part < group.bindings.size(); ++part) {
@@ -377,7 +379,7 @@ Result<const MaterialVersion*> MaterialVersion::as_read_by(const FamilyLayout& r
   }
   // It does not own the layout, or every material would keep the shaders of earlier reloads.
   auto version = make_shared_in<MaterialVersion>(
-      store.memory(),
+      store.material_memory(),
       std::shared_ptr<const FamilyLayout>(std::shared_ptr<const FamilyLayout>(), &reader), store);
   version->origin_ = this;
   version->take_parts(*this);

@@ -29,10 +29,11 @@ Result<void> edit(AnyMaterial& material, const Change& change, Draft draft = Dra
   ResourceStore& store = version->store;
   std::shared_ptr<MaterialVersion> made;
   if (newest && newest != version->layout) {
-    made = make_shared_in<MaterialVersion>(store.memory(), newest->shared_from_this(), store);
+    made =
+        make_shared_in<MaterialVersion>(store.material_memory(), newest->shared_from_this(), store);
     made->take_parts(*version);
   } else if (!is_draft || version.use_count() != 1) {
-    made = make_shared_in<MaterialVersion>(store.memory(), *version);
+    made = make_shared_in<MaterialVersion>(store.material_memory(), *version);
   }
   MaterialVersion& next = made ? *made : const_cast<MaterialVersion&>(*version);
   if (auto changed = change(next); !changed) return changed;
@@ -117,12 +118,10 @@ Result<std::string> AnyMaterial::dump(Address block) const {
   const auto id = version_->valued(newest->schema.find_block(block));
   if (!id) return id.error();
   const Schema::Block& declared = newest->schema.blocks()[*id];
-  const std::span<const std::byte> stored = version_->values[*id]->storage;
-  std::vector<std::byte> bytes(stored.begin(), stored.end());
-  if (newest != version_->layout) {
-    bytes.assign(declared.copy.padded_size(), {});
-    declared.copy.pack(bytes.data(), version_->current_value(*id, newest->schema).data(), {});
-  }
+  if (newest == version_->layout)
+    return ferry::dump(declared.block, version_->values[*id]->storage);
+  std::vector<std::byte> bytes(declared.copy.padded_size());
+  declared.copy.pack(bytes.data(), version_->current_value(*id, newest->schema).data(), {});
   return ferry::dump(declared.block, bytes);
 }
 

@@ -87,7 +87,7 @@ Result<std::shared_ptr<const MaterialRow>> MaterialTable::add(std::span<std::byt
     rows->bytes.resize(rows->bytes.size() + bytes.size());
   }
   std::shared_ptr<const MaterialRow> row =
-      make_shared_in<MaterialRow>(store.memory(), rows, *index);
+      make_shared_in<MaterialRow>(store.material_memory(), rows, *index);
   for (std::uint32_t place = 0; place < textures.size(); ++place) {
     const std::uint32_t element = *index * static_cast<std::uint32_t>(textures.size()) + place;
     std::memcpy(&bytes[shape_.array->elements_offset + place * sizeof element], &element,

@@ -28,7 +28,8 @@ Result<std::shared_ptr<const Placement>> ResourceStore::create_slot(
     return slots_.allocate(static_cast<std::uint32_t>(bytes.size()));
   });
   if (!place) return place.error();
-  std::shared_ptr<const Placement> slot = make_shared_in<HeldSlot>(memory(), *this, *place);
+  std::shared_ptr<const Placement> slot =
+      make_shared_in<HeldSlot>(material_memory(), *this, *place);
   if (auto written = backend_->write(*slot, bytes.data()); !written) return written.error();
   return slot;
 }

@@ -61,7 +61,9 @@ class ResourceStore : public std::enable_shared_from_this<ResourceStore> {
   }
 
   [[nodiscard]] Backend& backend() const { return *backend_; }
-  [[nodiscard]] SlabAllocator<std::byte> memory() const { return backend_->material_memory(); }
+  [[nodiscard]] SlabAllocator<std::byte> material_memory() const {
+    return backend_->material_memory();
+  }
   [[nodiscard]] DeletionQueue& deletions() { return deletions_; }
   /// For its `with_retry()`, and for pages that their owner frees itself.
   [[nodiscard]] PageAllocator& pages() { return pages_; }

@@ -55,14 +55,8 @@ class Layouts : public testing::TestWithParam<Way> {
 
   /// A map that draw_into() takes.
   wgpu::Owned<WGPUTextureView> target() const {
-    const WGPUTextureDescriptor descriptor{
-        .usage = WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_TextureBinding,
-        .dimension = WGPUTextureDimension_2D,
-        .size = {Picture::width, Picture::height, 1},
-        .format = WGPUTextureFormat_RG32Uint,
-        .mipLevelCount = 1,
-        .sampleCount = 1};
-    const auto texture = own(wgpuDeviceCreateTexture(rig.device.handle(), &descriptor));
+    const auto texture =
+        rig.attachment(WGPUTextureFormat_RG32Uint, WGPUTextureUsage_TextureBinding);
     return own(wgpuTextureCreateView(texture.get(), nullptr));
   }
 

@@ -14,19 +14,8 @@ using wgpu::own;
 /// A colour target of the probes' size, with a stencil buffer that starts as 5.
 struct StencilTarget {
   explicit StencilTarget(const Rig& rig)
-      : color(make(rig, WGPUTextureFormat_RG32Uint)),
-        stencil(make(rig, WGPUTextureFormat_Depth24PlusStencil8)) {}
-
-  static wgpu::Owned<WGPUTexture> make(const Rig& rig, WGPUTextureFormat format) {
-    const WGPUTextureDescriptor descriptor{
-        .usage = WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_CopySrc,
-        .dimension = WGPUTextureDimension_2D,
-        .size = {Picture::width, Picture::height, 1},
-        .format = format,
-        .mipLevelCount = 1,
-        .sampleCount = 1};
-    return own(wgpuDeviceCreateTexture(rig.device.handle(), &descriptor));
-  }
+      : color(rig.attachment(WGPUTextureFormat_RG32Uint, WGPUTextureUsage_CopySrc)),
+        stencil(rig.attachment(WGPUTextureFormat_Depth24PlusStencil8, WGPUTextureUsage_CopySrc)) {}
 
   /// It draws where the stencil equals the reference, in the bits of `mask`.
   static Pipeline pipeline(const webgpu::Program& program, std::uint32_t mask) {

@@ -197,8 +197,7 @@ Rig::Rig(Way way, DeviceKind kind, const webgpu::Options& options)
           webgpu::Context::adopt({device.handle(), has_multi_draw ? device.adapter() : nullptr,
                                   !way.chunks || wgpu::in_compatibility_mode()},
                                  options))),
-      target_(make_texture(device, {Picture::width, Picture::height, 1}, target_format,
-                           WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_CopySrc)) {}
+      target_(attachment(target_format, WGPUTextureUsage_CopySrc)) {}
 
 Rig::~Rig() { EXPECT_NO_THROW(device.check()); }
 
@@ -228,6 +227,11 @@ Pipeline Rig::pipeline(const Result<webgpu::Program>& made) const {
   auto compute = own(value_of(program.create_compute_pipeline()));
   device.check();
   return {program, nullptr, std::move(compute)};
+}
+
+wgpu::Owned<WGPUTexture> Rig::attachment(WGPUTextureFormat format, WGPUTextureUsage usage) const {
+  return make_texture(device, {Picture::width, Picture::height, 1}, format,
+                      WGPUTextureUsage_RenderAttachment | usage);
 }
 
 wgpu::Owned<WGPUTextureView> Rig::texture(std::uint32_t texel) const {

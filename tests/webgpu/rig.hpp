@@ -128,6 +128,9 @@ class Rig {
                                                                 WGPUPipelineLayout layout) const;
   /// One texel of R32Uint.
   [[nodiscard]] wgpu::Owned<WGPUTextureView> texture(std::uint32_t texel) const;
+  /// A render attachment of a Picture's size, which has `usage` too.
+  [[nodiscard]] wgpu::Owned<WGPUTexture> attachment(WGPUTextureFormat format,
+                                                    WGPUTextureUsage usage) const;
 
   const wgpu::Device& device;
   /// Only then does the context get the adapter, for which it would take chunks on old lavapipe.

@@ -140,16 +140,17 @@ Result<std::shared_ptr<const LastingGroup>> BindGroupLayout::share_group(
     std::erase_if(shared_, [](const auto& each) { return each.second.expired(); });
     next_sweep_ = 2 * shared_.size() + 16;
   }
+  const SlabAllocator<std::byte> memory = shared_.get_allocator();
   std::weak_ptr<const LastingGroup>& known =
       shared_[Key(reinterpret_cast<const char*>(contents.bytes()),
-                  contents.descriptors().size_bytes(), memory_)];
+                  contents.descriptors().size_bytes(), memory)];
   std::shared_ptr<const LastingGroup> group = known.lock();
   if (group) return group;
   auto made = create_group(device, contents);
   if (!made) return gave_null("wgpuDeviceCreateBindGroup");
   known = group = make_shared_in<SharedGroup>(
-      memory_,
-      SharedGroup{{erase_handle(made.get())}, std::move(made), objects_in(contents, memory_)});
+      memory,
+      SharedGroup{{erase_handle(made.get())}, std::move(made), objects_in(contents, memory)});
   return group;
 }
 

@@ -33,7 +33,7 @@ using HeldObjects =
 /// What some of a family's programs read of one bind group, or all that an open layout has there.
 struct BindGroupLayout {
   /// What share_group() keeps goes into `memory`.
-  explicit BindGroupLayout(SlabAllocator<std::byte> memory) : memory_(memory), shared_(memory) {}
+  explicit BindGroupLayout(SlabAllocator<std::byte> memory) : shared_(memory) {}
 
   [[nodiscard]] Ref<WGPUBindGroup> create_group(const Device& device,
                                                 const GroupContents& contents) const;
@@ -56,7 +56,6 @@ struct BindGroupLayout {
   /// The bytes of a group's descriptors.
   using Key = std::basic_string<char, std::char_traits<char>, SlabAllocator<char>>;
 
-  SlabAllocator<std::byte> memory_;
   mutable std::mutex mutex_;
   mutable SlabMap<Key, std::weak_ptr<const LastingGroup>> shared_;
   /// When there are so many, those that have expired are dropped.
